@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Where pointers and integers come from, across functions and files.
+///
+/// Each unit gives an OriginSummary. Summaries merge, and solving the merged
+/// one gives the ProgramFacts that plans ask their questions of.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_ORIGINS_H
+#define CUDA_VECTORIZE_ANALYSIS_ORIGINS_H
+
+#include "cuda-vectorize/Analysis/Congruence.h"
+#include "cuda-vectorize/Finding.h"
+#include "cuda-vectorize/Options.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+class ValueDecl;
+} // namespace clang
+
+namespace cuda_vectorize {
+
+class Source;
+
+/// Names a declaration alike in every unit that sees it. As a value, a
+/// parameter stands for what it holds on entry, a field for what it holds in
+/// any object, an array for its address, and a function for its result.
+using DeclId = std::string;
+DeclId idOf(const clang::ValueDecl &Decl, const Source &Src);
+
+/// What holds of a value in every run of the program.
+struct Origin {
+  Congruence Bits;
+  /// `Bits` rests on the user's word about an allocator or accessor.
+  bool Declared = false;
+  /// Where `Bits` comes from, or why no more is known.
+  std::vector<Note> Trail;
+};
+
+class OriginSummary {
+public:
+  void merge(const OriginSummary &Other);
+};
+
+OriginSummary summarizeOrigins(const Source &Src, const Options &Opts);
+
+class ProgramFacts {
+public:
+  ProgramFacts(const OriginSummary &Summary, const Options &Opts,
+               bool HasUnparsedUnit);
+
+  Origin originOf(const DeclId &Value) const;
+  /// Whether two pointers that one function uses always point into different
+  /// allocations.
+  bool areDistinct(const DeclId &First, const DeclId &Second) const;
+  /// Why a function may have callers or launches that were not seen.
+  std::optional<Note> findUnseenUse(const DeclId &Function) const;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_ORIGINS_H

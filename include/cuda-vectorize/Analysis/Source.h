@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The text behind an AST: files, offsets, macros and `#if` regions.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_SOURCE_H
+#define CUDA_VECTORIZE_ANALYSIS_SOURCE_H
+
+#include "cuda-vectorize/Finding.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/DenseMap.h"
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cuda_vectorize {
+
+class PreprocessorLog {
+public:
+  /// Text that an `#if` left out, directives included.
+  std::vector<clang::SourceRange> Skipped;
+};
+
+/// Bytes `[Begin, End)` of a file that the context names.
+struct Span {
+  unsigned Begin = 0;
+  unsigned End = 0;
+
+  bool contains(Span Other) const {
+    return Begin <= Other.Begin && Other.End <= End;
+  }
+  bool overlaps(Span Other) const {
+    return Begin < Other.End && Other.Begin < End;
+  }
+  auto operator<=>(const Span &) const = default;
+};
+
+class Source {
+public:
+  Source(clang::ASTContext &Context, const PreprocessorLog &Log)
+      : Context(Context), Log(Log) {}
+
+  clang::ASTContext &context() const { return Context; }
+  const clang::SourceManager &manager() const {
+    return Context.getSourceManager();
+  }
+  const PreprocessorLog &log() const { return Log; }
+
+  /// Whether `Loc` is in a file that is the user's to edit.
+  bool isInProject(clang::SourceLocation Loc) const;
+  /// The text of each project file of the unit, by path.
+  std::map<std::string, std::string> projectFiles() const;
+  /// Where `Loc` is written, or where its macro is used.
+  Location locate(clang::SourceLocation Loc) const;
+
+  /// The bytes that spell exactly the tokens of `Range`, if any do.
+  std::optional<Span> spanOf(clang::SourceRange Range) const;
+  std::optional<llvm::StringRef> textOf(clang::SourceRange Range) const;
+
+  /// The first `#if`, `#else`, `#define` or other directive, except `#pragma`,
+  /// between the ends of `Range`.
+  clang::SourceLocation findDirective(clang::SourceRange Range) const;
+  /// Whether another build may define differently what is at `Loc`: it comes
+  /// from the command line, or stands in an `#if` that is no include guard.
+  bool isConfigurable(clang::SourceLocation Loc) const;
+
+private:
+  struct Directive {
+    unsigned Offset;
+    /// How many `#if`s, include guards aside, are open after it.
+    unsigned Depth;
+  };
+  const std::vector<Directive> &directivesOf(clang::FileID File) const;
+  std::string pathOf(clang::FileEntryRef File) const;
+
+  clang::ASTContext &Context;
+  const PreprocessorLog &Log;
+  mutable std::map<clang::FileID, std::vector<Directive>> Directives;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_SOURCE_H

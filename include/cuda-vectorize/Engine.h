@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The engine that the command, the clang-tidy module and clangd share.
+///
+///   compile command -> AST -> accesses -> plans -> edits -> verified edits
+///      lib/Driver       lib/Analysis     lib/Plan  lib/Rewrite  lib/Verify
+///
+/// analyzeUnit() turns one AST into plain data, so the AST can go. A Program
+/// merges that data over files and only then chooses spellings, since what is
+/// proved of a pointer, or true of a header, depends on every file.
+
+#ifndef CUDA_VECTORIZE_ENGINE_H
+#define CUDA_VECTORIZE_ENGINE_H
+
+#include "cuda-vectorize/Finding.h"
+#include "cuda-vectorize/Options.h"
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace cuda_vectorize {
+
+class PreprocessorLog;
+struct UnitResult;
+
+/// Call before parsing: records what the AST does not keep.
+std::shared_ptr<const PreprocessorLog> watchPreprocessor(clang::Preprocessor &);
+
+/// Analyses a translation unit that was parsed for the device. Functions with
+/// errors in them are passed over. Safe to call for several units at once.
+std::shared_ptr<const UnitResult>
+analyzeUnit(clang::ASTContext &, const PreprocessorLog &, const Options &);
+
+struct Results {
+  /// In order of file and offset. `NOLINT` is the front ends' to apply.
+  std::vector<Finding> Findings;
+  /// Kernels that `cuda-vectorize-widen` would improve, when it is off.
+  unsigned WidenableKernels = 0;
+};
+
+class Program {
+public:
+  explicit Program(Options Opts);
+  ~Program();
+
+  /// The order of the units does not change the results.
+  void add(const UnitResult &Unit);
+  /// A file did not parse, so any launch or use of a type may be unseen.
+  void addUnparsedUnit();
+
+  Results results() const;
+  /// The analysed text of each project file, to which offsets refer.
+  const std::map<std::string, std::string> &sources() const;
+
+private:
+  struct Merged;
+  std::unique_ptr<Merged> State;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ENGINE_H

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What the user asked of the engine.
+
+#ifndef CUDA_VECTORIZE_OPTIONS_H
+#define CUDA_VECTORIZE_OPTIONS_H
+
+#include "cuda-vectorize/Finding.h"
+#include <map>
+#include <set>
+#include <string>
+
+namespace cuda_vectorize {
+
+enum class Style : uint8_t { Helper, Cast };
+
+struct Options {
+  std::set<Check> Checks;
+  Style Spelling = Style::Helper;
+  /// The analysed sources hold every launch and every use of their types.
+  bool WholeProgram = false;
+  bool Explain = false;
+  /// Allocators and accessors by qualified name, with the alignment in bytes
+  /// that the user declares for the memory that they return.
+  std::map<std::string, unsigned> AlignedFunctions;
+
+  bool enables(Check Id) const { return Checks.contains(Id); }
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_OPTIONS_H

@@ -1,0 +1,4 @@
+target_sources(CudaVectorize PRIVATE
+  Congruence.cpp
+  Source.cpp
+)
