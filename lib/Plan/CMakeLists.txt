@@ -1,2 +1,4 @@
 target_sources(CudaVectorize PRIVATE
+  AlignType.cpp
+  MisalignedCast.cpp
 )

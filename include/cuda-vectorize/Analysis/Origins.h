@@ -17,7 +17,7 @@
 #include <vector>
 
 namespace clang {
-class FunctionDecl;
+class RecordDecl;
 class ValueDecl;
 } // namespace clang
 
@@ -30,6 +30,10 @@ class Source;
 /// any object, an array for its address, and a function for its result.
 using DeclId = std::string;
 DeclId idOf(const clang::ValueDecl &Decl, const Source &Src);
+
+/// Names the definition that one would edit: the pattern, for a template.
+using TypeId = std::string;
+TypeId idOfType(const clang::RecordDecl &Record, const Source &Src);
 
 /// What holds of a value in every run of the program.
 struct Origin {
