@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Everything that the command does once the analysis is over.
+///
+///   findings -> NOLINT -> place cuvec.cuh -> verify -> write -> print
+
+#ifndef CUDA_VECTORIZE_REPORT_DELIVER_H
+#define CUDA_VECTORIZE_REPORT_DELIVER_H
+
+#include "cuda-vectorize/Engine.h"
+#include "cuda-vectorize/Verify/BuildUnit.h"
+#include "llvm/Support/raw_ostream.h"
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cuda_vectorize {
+
+/// A file that could not be analysed or written.
+struct FileError {
+  std::string File;
+  /// The cause; for a parse, its first error with that error's location.
+  std::string Message;
+};
+
+struct AnalysedProject {
+  Results Found;
+  /// The text to which the findings' offsets refer.
+  FileTexts Sources;
+  /// The units that were analysed.
+  std::vector<BuildUnit> Units;
+  std::vector<FileError> Unanalysed;
+  /// Every CUDA file of the compilation database, asked for or not, so that
+  /// runs on parts of a project agree on the place of `cuvec.cuh`.
+  std::vector<std::string> DatabaseFiles;
+  Reparser Reparse;
+};
+
+enum class OutputFormat : uint8_t { Text, Json, Sarif };
+
+struct DeliveryOptions {
+  OutputFormat Format = OutputFormat::Text;
+  bool Explain = false;
+  bool Fix = false;
+  bool Verify = true;
+  /// Prints a patch in place of the findings. Needs the text format.
+  bool Diff = false;
+  std::string ExportFixes;
+  std::string HeaderDirectory;
+  std::set<Check> WarningsAsErrors;
+  /// How many compilers may run at once; 0 for one per core.
+  unsigned Jobs = 0;
+  std::string ToolVersion;
+};
+
+/// Prints findings, patches and documents on `Out`; errors and the summary on
+/// `Err`. Returns false if something could not be analysed or written, or a
+/// warning counts as an error.
+bool deliver(AnalysedProject Project, const DeliveryOptions &Opts,
+             llvm::raw_ostream &Out, llvm::raw_ostream &Err);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_REPORT_DELIVER_H
