@@ -1,0 +1,85 @@
+"""The lit suite.
+
+    ninja -C build check                    all tests
+    lit -sv build/test/Area/name.cu         one test, named under the build folder
+    build/test/unit/CudaVectorizeTests      the unit tests alone
+
+A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's tools
+(FileCheck, not, count, split-file, clang-tidy, ...) and build/bin are on the PATH.
+
+    %cuda-vectorize   the command
+    %nvcc             nvcc for sm_80, with warnings as errors
+    %clang-cuda       Clang for the device, sm_80, at -O2; add -S to get PTX
+    %clangxx          Clang for the host
+    %cmake, %python   the ones that run the suite
+    %cuda-home        the toolkit's root
+    %cuvec-dir        the folder that holds cuvec.cuh
+    %source-root      the checkout
+    %build-root       the build folder
+
+Features: `nvcc` when it is on the PATH, `gpu` when nvidia-smi lists a device.
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent
+root = tests.parent
+build = Path(config.build_dir)
+clangxx = Path(config.llvm_tools_dir, "clang++")
+
+config.name = "cuda-vectorize"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".cu", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "NVCC_CCBIN", "CONDA_PREFIX"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+
+def substitute(name, *words):
+    config.substitutions.append((name + r"(?!\w)", shlex.join(map(str, words))))
+
+
+substitute("%cuda-vectorize", build / "bin" / "cuda-vectorize")
+substitute("%clangxx", clangxx)
+substitute("%cmake", config.cmake)
+substitute("%python", sys.executable)
+substitute("%cuvec-dir", root / "include" / "cuvec")
+substitute("%source-root", root)
+substitute("%build-root", build)
+
+if nvcc := shutil.which("nvcc"):
+    config.available_features.add("nvcc")
+    cuda_home = Path(nvcc).resolve().parents[1]
+    substitute("%cuda-home", cuda_home)
+    substitute("%nvcc", nvcc, "-arch=sm_80", "-Werror=all-warnings")
+    substitute(
+        "%clang-cuda",
+        clangxx,
+        "-xcuda",
+        "--cuda-device-only",
+        "--cuda-gpu-arch=sm_80",
+        f"--cuda-path={cuda_home}",
+        f"-isystem{cuda_home}/include/cccl",
+        "-Wno-unknown-cuda-version",
+        "-O2",
+    )
+
+if shutil.which("nvidia-smi"):
+    listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False)
+    if listing.stdout.startswith(b"GPU"):
+        config.available_features.add("gpu")
