@@ -16,6 +16,12 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
     %cuvec-dir        the folder that holds cuvec.cuh
     %source-root      the checkout
     %build-root       the build folder
+    %compare-on-cpu   `%compare-on-cpu %s ARGS` fixes a copy of a program that uses
+                      harness/harness.h, runs both under sanitizers and compares their
+                      bytes; the wide path must run, and a second -fix do nothing.
+                      ARGS are the tool's, but for --wide=LABEL and --narrow=LABEL
+                      (the path taken before that checkpoint) and --maybe-narrow.
+                      Execution/gpu.test runs the same programs on a GPU.
 
 Features: `nvcc` when it is on the PATH, `gpu` when nvidia-smi lists a device.
 """
@@ -37,13 +43,14 @@ clangxx = Path(config.llvm_tools_dir, "clang++")
 config.name = "cuda-vectorize"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".cu", ".cpp", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", "harness"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
+config.environment["PYTHONPATH"] = str(root / "tools")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "NVCC_CCBIN", "CONDA_PREFIX"):
     if name in os.environ:
@@ -54,7 +61,10 @@ def substitute(name, *words):
     config.substitutions.append((name + r"(?!\w)", shlex.join(map(str, words))))
 
 
-substitute("%cuda-vectorize", build / "bin" / "cuda-vectorize")
+tool = build / "bin" / "cuda-vectorize"
+execute = (sys.executable, "-m", "execute", f"--tool={tool}")
+substitute("%compare-on-cpu", *execute, "compare", "--scratch=%t.cpu")
+substitute("%cuda-vectorize", tool)
 substitute("%clangxx", clangxx)
 substitute("%cmake", config.cmake)
 substitute("%python", sys.executable)

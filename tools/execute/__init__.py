@@ -1,0 +1,1 @@
+"""Runs CUDA programs before and after `cuda-vectorize -fix` and compares bytes."""
