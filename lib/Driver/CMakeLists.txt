@@ -1,2 +1,20 @@
 target_sources(CudaVectorize PRIVATE
+  BigStack.cpp
+  Chevrons.cpp
+  CompileFlags.cpp
+  ErrorLog.cpp
+  Parse.cpp
+  Toolkit.cpp
+  Translator.cpp
 )
+
+# What a parse needs at run time, laid out as it is installed.
+set(support_dir ${PROJECT_BINARY_DIR}/lib/cuda-vectorize)
+set(clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
+file(MAKE_DIRECTORY ${support_dir}/clang)
+file(CREATE_LINK ${clang_headers} ${support_dir}/clang/include SYMBOLIC)
+foreach(header clang.h cuda.h curand_mtgp32_kernel.h nvcc.h nvcc_functions.h
+    ${clang_headers}/__clang_cuda_runtime_wrapper.h)
+  cmake_path(ABSOLUTE_PATH header BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/dialect)
+  configure_file(${header} ${support_dir}/dialect/ COPYONLY)
+endforeach()

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Reads what matters to a parse out of an nvcc or Clang command line.
+
+#ifndef CUDA_VECTORIZE_DRIVER_COMPILEFLAGS_H
+#define CUDA_VECTORIZE_DRIVER_COMPILEFLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cuda_vectorize {
+
+enum class Compiler : uint8_t { Nvcc, Clang, Other };
+
+/// Tells compilers apart by the name of their executable.
+Compiler compilerNamed(llvm::StringRef Path);
+
+/// The compiler and its arguments, without launchers such as ccache and
+/// without other commands of the same shell line.
+llvm::ArrayRef<std::string> compilerCall(llvm::ArrayRef<std::string> Command);
+
+/// Whether `Flags` hold one that only Clang's CUDA mode takes.
+bool hasClangCudaFlag(llvm::ArrayRef<std::string> Flags);
+
+struct CompileFlags {
+  /// `-x cu` or `-x cuda`: the input is CUDA whatever its extension.
+  bool ForcesCuda = false;
+  bool RelocatableDeviceCode = false;
+  /// The newest architecture that is named, as in "90a"; empty if none is.
+  std::string Architecture;
+  std::string Standard;     ///< As in "c++17"; empty if none is named.
+  std::string HostCompiler; ///< nvcc's `-ccbin`.
+  std::string ToolkitRoot;  ///< Clang's `--cuda-path`.
+  std::vector<std::string> IncludeDirs; ///< `-I`, in order.
+  /// Macros, other search paths and language options, as Clang spells them.
+  std::vector<std::string> ClangFlags;
+};
+
+/// Reads the arguments that follow the compiler's name. Flags that cannot
+/// change a parse are dropped; `Files` supplies response files.
+llvm::Expected<CompileFlags> readFlags(Compiler Dialect,
+                                       llvm::ArrayRef<std::string> Arguments,
+                                       llvm::vfs::FileSystem &Files);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_DRIVER_COMPILEFLAGS_H

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Parses one unit as nvcc would, and no more of it than the engine needs.
+
+#ifndef CUDA_VECTORIZE_DRIVER_PARSE_H
+#define CUDA_VECTORIZE_DRIVER_PARSE_H
+
+#include "cuda-vectorize/Driver/Translator.h"
+#include "cuda-vectorize/Engine.h"
+#include <map>
+
+namespace cuda_vectorize {
+
+/// How deep parentheses, brackets and braces may nest.
+constexpr unsigned MaxBracketDepth = 1024;
+/// How deep the statements and expressions of a function may nest.
+constexpr unsigned MaxTreeDepth = 20000;
+
+struct ParsedUnit {
+  std::shared_ptr<const UnitResult> Result;
+  /// The project's files that the unit reads, itself included.
+  std::vector<std::string> ProjectFiles;
+  /// Errors in code that nvcc may accept. Their functions were passed over.
+  std::vector<std::string> ToleratedErrors;
+};
+
+/// Parses and analyses `Input`. The error is the first in the source, or says
+/// that Clang crashed.
+llvm::Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts);
+
+/// Parses `Input` with the files in `Replaced`, by path, holding other text.
+llvm::Error checkSyntax(const Unit &Input,
+                        const std::map<std::string, std::string> &Replaced);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_DRIVER_PARSE_H

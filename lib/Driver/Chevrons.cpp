@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Closes up spaced chevrons without moving anything else.
+
+#include "cuda-vectorize/Driver/Chevrons.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// A cheap test for three `<` with nothing but white space between them.
+static bool mayHaveLaunch(StringRef Text) {
+  for (size_t At = Text.find("<<"); At != StringRef::npos;
+       At = Text.find("<<", At + 1))
+    if (Text.substr(At + 2).ltrim().starts_with("<") ||
+        Text.take_front(At).rtrim().ends_with("<"))
+      return true;
+  return false;
+}
+
+/// The length of the run at the start of `Text` that holds three `Chevron`s and
+/// white space between them, or 0.
+static size_t tripleLength(StringRef Text, char Chevron) {
+  StringRef Rest = Text;
+  for (int Count = 0; Count != 3; ++Count) {
+    Rest = Rest.ltrim();
+    if (!Rest.consume_front(StringRef(&Chevron, 1)))
+      return 0;
+  }
+  return Text.size() - Rest.size();
+}
+
+/// Moves the white space of a run behind its chevrons.
+static void closeUp(std::string &Text, size_t Offset, size_t Length) {
+  MutableArrayRef<char> Run(&Text[Offset], Length);
+  std::stable_partition(Run.begin(), Run.end(),
+                        [](char C) { return !isWhitespace(C); });
+}
+
+std::optional<std::string> closeChevrons(StringRef Text) {
+  if (!mayHaveLaunch(Text))
+    return std::nullopt;
+  const std::string Original = Text.str(); // The lexer needs a final null.
+  std::string Closed = Original;
+  LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus14 = Language.LineComment = true;
+  Language.RawStringLiterals = true;
+  Lexer Raw(SourceLocation(), Language, Original.data(), Original.data(),
+            Original.data() + Original.size());
+  bool InLaunch = false;
+  bool AfterOperator = false;
+  Token Tok;
+  do {
+    Raw.LexFromRawLexer(Tok);
+    size_t Offset = Raw.getCurrentBufferOffset() - Tok.getLength();
+    StringRef Rest = Text.substr(Offset);
+    size_t Length = tripleLength(Rest, InLaunch ? '>' : '<');
+    // `operator<< <T>` names a template, and `f<g<T>> >>>` ends at the last.
+    bool IsChevron = InLaunch
+                         ? !Rest.substr(Length).ltrim().starts_with(">")
+                         : !AfterOperator;
+    if (Length && IsChevron) {
+      closeUp(Closed, Offset, Length);
+      InLaunch = !InLaunch;
+    }
+    InLaunch &= Tok.isNot(tok::semi);
+    AfterOperator =
+        Tok.is(tok::raw_identifier) && Tok.getRawIdentifier() == "operator";
+  } while (Tok.isNot(tok::eof));
+  if (Closed == Original)
+    return std::nullopt;
+  return Closed;
+}
+
+namespace {
+
+struct PatchedFile {
+  MutableArrayRef<char> Buffer;
+  std::string Original;
+};
+
+class ChevronCloser : public PPCallbacks {
+public:
+  ChevronCloser(SourceManager &SM,
+                std::shared_ptr<std::vector<PatchedFile>> Patched)
+      : SM(SM), Patched(std::move(Patched)) {}
+
+  void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (!SrcMgr::isSystem(Kind))
+      patch(File);
+  }
+
+  /// No lexer may be reading `File` yet, since its buffer is replaced.
+  void patch(OptionalFileEntryRef File) {
+    if (!File || !Seen.insert(&File->getFileEntry()).second)
+      return;
+    auto Content = SM.getMemoryBufferForFileOrNone(*File);
+    auto Closed = Content ? closeChevrons(Content->getBuffer()) : std::nullopt;
+    if (!Closed)
+      return;
+    auto Buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+        Closed->size(), File->getName());
+    llvm::copy(*Closed, Buffer->getBufferStart());
+    Patched->push_back({Buffer->getBuffer(), Content->getBuffer().str()});
+    SM.overrideFileContents(*File, std::move(Buffer));
+  }
+
+private:
+  SourceManager &SM;
+  std::shared_ptr<std::vector<PatchedFile>> Patched;
+  llvm::DenseSet<const FileEntry *> Seen;
+};
+
+} // namespace
+
+std::function<void()> acceptSpacedChevrons(Preprocessor &PP) {
+  SourceManager &SM = PP.getSourceManager();
+  auto Patched = std::make_shared<std::vector<PatchedFile>>();
+  auto Closer = std::make_unique<ChevronCloser>(SM, Patched);
+  Closer->patch(SM.getFileEntryRefForID(SM.getMainFileID()));
+  PP.addPPCallbacks(std::move(Closer));
+  return [Patched] {
+    for (const PatchedFile &File : *Patched)
+      llvm::copy(File.Original, File.Buffer.begin());
+  };
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The option syntax of nvcc, and the part of Clang's that overlaps with it.
+
+#include "cuda-vectorize/Driver/CompileFlags.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace cuda_vectorize {
+namespace {
+
+enum class Meaning : uint8_t {
+  Ignored, ///< Listed so that its value is not mistaken for a flag.
+  Macro,
+  Path,
+  IncludeDir,
+  Standard,
+  Language,
+  Architecture,
+  Relocatable,
+  DefaultStream,
+  HostCompiler,
+  HostFlags,
+  ToolkitRoot,
+  ResponseFile,
+};
+
+/// An option whose value is the next argument or follows `=`. The value of a
+/// one-letter option may also follow at once.
+struct ValueOption {
+  StringRef Name; ///< Also Clang's spelling, where the option is passed on.
+  StringRef LongName;
+  Meaning Means;
+};
+
+constexpr ValueOption ValueOptions[] = {
+    {"-D", "--define-macro", Meaning::Macro},
+    {"-U", "--undefine-macro", Meaning::Macro},
+    {"-I", "--include-path", Meaning::IncludeDir},
+    {"-isystem", "--system-include", Meaning::Path},
+    {"-include", "--pre-include", Meaning::Path},
+    {"-iquote", "", Meaning::Path},
+    {"-idirafter", "", Meaning::Path},
+    {"-imacros", "", Meaning::Path},
+    {"--sysroot", "", Meaning::Path},
+    {"-std", "--std", Meaning::Standard},
+    {"-x", "--x", Meaning::Language},
+    {"-arch", "--gpu-architecture", Meaning::Architecture},
+    {"-gencode", "--generate-code", Meaning::Architecture},
+    {"--cuda-gpu-arch", "--offload-arch", Meaning::Architecture},
+    {"-rdc", "--relocatable-device-code", Meaning::Relocatable},
+    {"-default-stream", "--default-stream", Meaning::DefaultStream},
+    {"-ccbin", "--compiler-bindir", Meaning::HostCompiler},
+    {"-Xcompiler", "--compiler-options", Meaning::HostFlags},
+    {"--cuda-path", "", Meaning::ToolkitRoot},
+    {"-optf", "--options-file", Meaning::ResponseFile},
+    {"-Xptxas", "--ptxas-options", Meaning::Ignored},
+    {"-Xlinker", "--linker-options", Meaning::Ignored},
+    {"-Xnvlink", "--nvlink-options", Meaning::Ignored},
+    {"-Xarchive", "--archive-options", Meaning::Ignored},
+    {"-Xfatbin", "--fatbin-options", Meaning::Ignored},
+    {"-Xcudafe", "-Xcicc", Meaning::Ignored},
+    {"-Xcuda-ptxas", "-Xcuda-fatbinary", Meaning::Ignored},
+    {"-mllvm", "-include-pch", Meaning::Ignored},
+};
+
+/// Flags without a value that define a macro in nvcc.
+struct MacroSwitch {
+  StringRef Name;
+  StringRef Definition;
+};
+
+constexpr MacroSwitch MacroSwitches[] = {
+    {"expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__"},
+    {"expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
+    {"extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
+    {"G", "-D__CUDACC_DEBUG__"},
+    {"device-debug", "-D__CUDACC_DEBUG__"},
+};
+
+/// Host compilers' flags that change layouts, the language or its library.
+constexpr StringRef LanguageFlags[] = {
+    "-fsigned-char",  "-funsigned-char", "-fshort-enums",
+    "-fshort-wchar",  "-fpack-struct",   "-fno-exceptions",
+    "-fno-rtti",      "-fms-extensions", "-pthread",
+    "-stdlib=libc++", "--gcc-toolchain", "--gcc-install-dir",
+};
+
+constexpr unsigned MaxResponseFileDepth = 16;
+
+class FlagReader {
+public:
+  FlagReader(Compiler Dialect, vfs::FileSystem &Files)
+      : TakesLists(Dialect != Compiler::Clang), Files(Files) {}
+
+  Error read(ArrayRef<std::string> Arguments, unsigned Depth);
+  CompileFlags takeFlags() { return std::move(Flags); }
+
+private:
+  void readSwitch(StringRef Argument);
+  Error readValue(const ValueOption &Option, StringRef Value, unsigned Depth);
+  Error readResponseFile(StringRef Path, unsigned Depth);
+  void noteArchitecture(StringRef Value);
+  std::string absolute(StringRef Path) const;
+
+  /// nvcc reads `-DA,B` as `-DA -DB`.
+  bool TakesLists;
+  vfs::FileSystem &Files;
+  CompileFlags Flags;
+};
+
+} // namespace
+
+Compiler compilerNamed(StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  if (Name.starts_with("nvcc"))
+    return Compiler::Nvcc;
+  return Name.contains("clang") ? Compiler::Clang : Compiler::Other;
+}
+
+ArrayRef<std::string> compilerCall(ArrayRef<std::string> Command) {
+  auto IsSeparator = [](StringRef Word) { return Word == "&&" || Word == ";"; };
+  for (ArrayRef<std::string> Rest = Command; !Rest.empty();) {
+    ArrayRef<std::string> Call = Rest.take_until(IsSeparator);
+    Rest = Rest.drop_front(std::min(Call.size() + 1, Rest.size()));
+    // Launchers and variable assignments come before the first flag.
+    for (auto [Index, Word] : enumerate(Call)) {
+      if (StringRef(Word).starts_with("-") && Word != "-E")
+        break;
+      if (!StringRef(Word).contains('=') &&
+          compilerNamed(Word) != Compiler::Other)
+        return Call.drop_front(Index);
+    }
+  }
+  return Command;
+}
+
+bool hasClangCudaFlag(ArrayRef<std::string> Flags) {
+  return any_of(Flags, [](StringRef Flag) {
+    return Flag == "cuda" || Flag == "-xcuda" || Flag == "-fgpu-rdc" ||
+           Flag.starts_with("--cuda-") || Flag.starts_with("--offload-");
+  });
+}
+
+/// Splits at commas that are neither escaped nor quoted, as nvcc does.
+static std::vector<std::string> splitList(StringRef List) {
+  std::vector<std::string> Items(1);
+  bool InQuotes = false;
+  while (!List.empty()) {
+    if (List.consume_front("\\,")) {
+      Items.back() += ',';
+    } else if (!InQuotes && List.consume_front(",")) {
+      Items.emplace_back();
+    } else {
+      InQuotes ^= List.front() == '"';
+      Items.back() += List.front();
+      List = List.drop_front();
+    }
+  }
+  return Items;
+}
+
+static std::vector<std::string> splitWords(StringRef Text) {
+  BumpPtrAllocator Storage;
+  StringSaver Saver(Storage);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
+/// The value that is written in the same argument as `Option`.
+static std::optional<StringRef> joinedValue(const ValueOption &Option,
+                                            StringRef Argument) {
+  if (auto [Name, Value] = Argument.split('=');
+      Name == Option.Name || (Name == Option.LongName && !Name.empty()))
+    return Value;
+  bool Joins = Option.Name.size() == 2 || Option.Name == "-isystem" ||
+               Option.Name == "-iquote";
+  if (Joins && Argument.consume_front(Option.Name))
+    return Argument;
+  return std::nullopt;
+}
+
+Error FlagReader::read(ArrayRef<std::string> Arguments, unsigned Depth) {
+  // Clang's `-Xclang -include -Xclang x.h` means `-include x.h`.
+  auto Words = to_vector_of<StringRef>(make_filter_range(
+      Arguments, [](StringRef W) { return !W.empty() && W != "-Xclang"; }));
+  for (ArrayRef<StringRef> Rest = Words; !Rest.empty();) {
+    StringRef Argument = Rest.consume_front();
+    if (Argument.consume_front("@")) {
+      if (Error Failure = readResponseFile(Argument, Depth))
+        return Failure;
+      continue;
+    }
+    const auto *Option = find_if(ValueOptions, [&](const ValueOption &Option) {
+      return joinedValue(Option, Argument).has_value();
+    });
+    if (Option == std::end(ValueOptions)) {
+      readSwitch(Argument);
+      continue;
+    }
+    StringRef Value = joinedValue(*Option, Argument).value_or("");
+    if (Argument == Option->Name || Argument == Option->LongName) {
+      if (Rest.empty())
+        return createStringError("'" + Argument + "' lacks its value");
+      Value = Rest.consume_front();
+    }
+    bool IsList = TakesLists && Option->Means != Meaning::Architecture;
+    for (StringRef Item : IsList ? splitList(Value) : std::vector{Value.str()})
+      if (Error Failure = readValue(*Option, Item, Depth))
+        return Failure;
+  }
+  return Error::success();
+}
+
+void FlagReader::readSwitch(StringRef Argument) {
+  if (!Argument.starts_with("-"))
+    return;
+  StringRef Name = Argument.ltrim('-');
+  if (is_contained({"dc", "device-c", "fgpu-rdc", "fcuda-rdc"}, Name))
+    Flags.RelocatableDeviceCode = true;
+  if (is_contained(LanguageFlags, Argument) ||
+      is_contained(LanguageFlags, Argument.split('=').first))
+    Flags.ClangFlags.push_back(Argument.str());
+  // Pragmas for the host are of no interest, but code tests for the macro.
+  if (Name == "fopenmp")
+    Flags.ClangFlags.emplace_back("-D_OPENMP=201511");
+  for (const MacroSwitch &Switch : MacroSwitches)
+    if (Name == Switch.Name)
+      Flags.ClangFlags.push_back(Switch.Definition.str());
+}
+
+Error FlagReader::readValue(const ValueOption &Option, StringRef Value,
+                            unsigned Depth) {
+  if (Value.empty())
+    return Error::success();
+  switch (Option.Means) {
+  case Meaning::Ignored:
+    break;
+  case Meaning::Macro:
+    Flags.ClangFlags.push_back((Option.Name + Value).str());
+    break;
+  case Meaning::Path:
+    // A forced include is searched for, so it cannot be made absolute.
+    Flags.ClangFlags.insert(Flags.ClangFlags.end(),
+                            {Option.Name.str(), Value.trim('"').str()});
+    break;
+  case Meaning::IncludeDir:
+    Flags.IncludeDirs.push_back(absolute(Value));
+    break;
+  case Meaning::Standard:
+    Flags.Standard = Value;
+    break;
+  case Meaning::Language:
+    Flags.ForcesCuda = Value == "cu" || Value == "cuda";
+    break;
+  case Meaning::Architecture:
+    noteArchitecture(Value);
+    break;
+  case Meaning::Relocatable:
+    Flags.RelocatableDeviceCode = Value == "true";
+    break;
+  case Meaning::DefaultStream:
+    if (Value == "per-thread")
+      Flags.ClangFlags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    break;
+  case Meaning::HostCompiler:
+    Flags.HostCompiler = Value.contains('/') ? absolute(Value) : Value.str();
+    break;
+  case Meaning::ToolkitRoot:
+    Flags.ToolkitRoot = absolute(Value);
+    break;
+  case Meaning::HostFlags:
+    return read(splitWords(Value.trim('"')), Depth);
+  case Meaning::ResponseFile:
+    return readResponseFile(Value.trim('"'), Depth);
+  }
+  return Error::success();
+}
+
+Error FlagReader::readResponseFile(StringRef Path, unsigned Depth) {
+  if (Depth == MaxResponseFileDepth)
+    return createStringError("response file '" + Path + "' includes itself");
+  auto Buffer = Files.getBufferForFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read response file '" + Path +
+                             "': " + Buffer.getError().message());
+  return read(splitWords((*Buffer)->getBuffer()), Depth + 1);
+}
+
+static unsigned numberOf(StringRef Architecture) {
+  unsigned Number = 0;
+  return Architecture.consumeInteger(10, Number) ? 0 : Number;
+}
+
+/// `Value` is like `sm_90a`, `native` or `arch=compute_80,code=sm_86`.
+void FlagReader::noteArchitecture(StringRef Value) {
+  // The source sees the virtual architecture, not that of `code=`.
+  if (size_t At = Value.find("arch="); At != StringRef::npos)
+    Value = Value.substr(At).split(',').first;
+  for (StringRef Item : split(Value, ',')) {
+    StringRef Named = Item.split('_').second.take_while(isAlnum);
+    // These depend on a machine; any recent one shows the code that matters.
+    if (Item == "native" || Item.starts_with("all"))
+      Named = "90";
+    if (numberOf(Named) > numberOf(Flags.Architecture))
+      Flags.Architecture = Named;
+  }
+}
+
+std::string FlagReader::absolute(StringRef Path) const {
+  SmallString<256> Result(Path.trim('"'));
+  if (Files.makeAbsolute(Result))
+    return Path.str();
+  sys::path::remove_dots(Result);
+  return std::string(Result);
+}
+
+Expected<CompileFlags> readFlags(Compiler Dialect,
+                                 ArrayRef<std::string> Arguments,
+                                 vfs::FileSystem &Files) {
+  FlagReader Reader(Dialect, Files);
+  if (Error Failure = Reader.read(Arguments, /*Depth=*/0))
+    return Failure;
+  return Reader.takeFlags();
+}
+
+} // namespace cuda_vectorize

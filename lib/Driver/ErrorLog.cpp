@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The errors that Clang raises on code that nvcc accepts.
+
+#include "ErrorLog.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// Errors after which the AST is complete all the same.
+static bool isHarmless(unsigned ID) {
+  switch (ID) {
+  case diag::err_ref_bad_target:
+  case diag::err_cuda_device_exceptions:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Errors that cost no more than the function that they are in.
+static bool isLocalDifference(unsigned ID) {
+  switch (ID) {
+  case diag::err_global_call_not_config:
+    return true;
+  default:
+    return false;
+  }
+}
+
+static bool isTargetMismatch(unsigned ID) {
+  return ID == diag::err_cuda_ovl_target ||
+         ID == diag::note_cuda_ovl_candidate_target_mismatch;
+}
+
+static std::string describe(const Diagnostic &Info) {
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  if (!Info.hasSourceManager() || Info.getLocation().isInvalid())
+    return std::string(Message);
+  const SourceManager &SM = Info.getSourceManager();
+  PresumedLoc Where = SM.getPresumedLoc(SM.getFileLoc(Info.getLocation()));
+  if (Where.isInvalid())
+    return std::string(Message);
+  return llvm::formatv("{0}:{1}:{2}: {3}", Where.getFilename(), Where.getLine(),
+                       Where.getColumn(), Message);
+}
+
+void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                const Diagnostic &Info) {
+  HasTargetMismatch |= isTargetMismatch(Info.getID());
+  if (Level < DiagnosticsEngine::Error || !FirstError.empty() ||
+      isHarmless(Info.getID()))
+    return;
+  FunctionDecl *Function = Semantics ? Semantics->getCurFunctionDecl() : nullptr;
+  if (Function && isLocalDifference(Info.getID()))
+    ToleratedErrors.push_back({describe(Info), Function});
+  else
+    FirstError = describe(Info);
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Runs Clang's front end on one unit.
+
+#include "cuda-vectorize/Driver/Parse.h"
+#include "BigStack.h"
+#include "ErrorLog.h"
+#include "cuda-vectorize/Analysis/Source.h"
+#include "cuda-vectorize/Driver/Chevrons.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using llvm::Error;
+
+namespace cuda_vectorize {
+
+using FileTexts = std::map<std::string, std::string>;
+using AstCallback =
+    llvm::function_ref<void(ASTContext &, const PreprocessorLog &)>;
+
+/// Whether the engine may look into the system header's function `D`: it
+/// follows small functions on values that live in memory.
+static bool isBodyNeeded(const Decl &D, const SourceManager &SM) {
+  if (const auto *Named = dyn_cast<NamedDecl>(&D);
+      Named && Named->getIdentifier() &&
+      llvm::is_contained({"min", "max", "move", "forward", "swap", "addressof"},
+                         Named->getName()))
+    return true;
+  StringRef Path = SM.getFilename(SM.getExpansionLoc(D.getLocation()));
+  StringRef Stem = llvm::sys::path::stem(Path);
+  return Stem.contains_insensitive("complex") || Path.contains("/__complex/") ||
+         Path.ends_with("/complex/arithmetic.h") ||
+         llvm::is_contained({"array", "pair", "stl_pair", "vector_functions",
+                             "vector_types", "cuvec",
+                             "__clang_cuda_builtin_vars"},
+                            Stem);
+}
+
+namespace {
+
+/// Finds code that nests too deeply for the engine's recursion.
+class DepthChecker : public DynamicRecursiveASTVisitor {
+public:
+  explicit DepthChecker(const SourceManager &SM) : SM(SM) {}
+
+  bool TraverseDecl(Decl *D) override {
+    return (D && D->getLocation().isValid() &&
+            SM.isInSystemHeader(D->getLocation())) ||
+           DynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseStmt(Stmt *Root) override {
+    SmallVector<std::pair<const Stmt *, unsigned>> Pending = {{Root, 0}};
+    while (!Pending.empty()) {
+      auto [Node, Depth] = Pending.pop_back_val();
+      if (!Node)
+        continue;
+      if (Depth > MaxTreeDepth) {
+        TooDeep = Node->getEndLoc();
+        return false;
+      }
+      for (const Stmt *Child : Node->children())
+        Pending.emplace_back(Child, Depth + 1);
+    }
+    return true;
+  }
+
+  SourceLocation TooDeep;
+
+private:
+  const SourceManager &SM;
+};
+
+class Consumer : public SemaConsumer {
+public:
+  Consumer(Preprocessor &PP, ErrorLog &Errors, AstCallback Use)
+      : SM(PP.getSourceManager()), Errors(Errors), Use(Use),
+        Log(watchPreprocessor(PP)), RestoreText(acceptSpacedChevrons(PP)) {}
+
+  void InitializeSema(Sema &Semantics) override {
+    Errors.Semantics = &Semantics;
+  }
+  void ForgetSema() override { Errors.Semantics = nullptr; }
+
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return SM.isInSystemHeader(D->getLocation()) && !isBodyNeeded(*D, SM);
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    RestoreText();
+    if (DepthChecker Checker(SM);
+        Errors.FirstError.empty() && !Checker.TraverseAST(Context))
+      Errors.FirstError =
+          llvm::formatv("{0}: code nests more than {1} levels deep",
+                        SM.getFileLoc(Checker.TooDeep).printToString(SM),
+                        MaxTreeDepth);
+    if (!Errors.FirstError.empty())
+      return;
+    for (const ErrorLog::Tolerated &Error : Errors.ToleratedErrors) {
+      Error.Function->setBody(nullptr);
+      Error.Function->setHasSkippedBody();
+    }
+    Use(Context, *Log);
+  }
+
+private:
+  const SourceManager &SM;
+  ErrorLog &Errors;
+  AstCallback Use;
+  std::shared_ptr<const PreprocessorLog> Log;
+  std::function<void()> RestoreText;
+};
+
+class Action : public ASTFrontendAction {
+public:
+  Action(ErrorLog &Errors, AstCallback Use) : Errors(Errors), Use(Use) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
+                                                 StringRef) override {
+    return std::make_unique<Consumer>(Clang.getPreprocessor(), Errors, Use);
+  }
+
+private:
+  ErrorLog &Errors;
+  AstCallback Use;
+};
+
+struct ParseRequest {
+  const Unit &Input;
+  const FileTexts &Replaced;
+  AstCallback Use;
+  /// Makes every `__device__` function `__host__` too; see dialect/nvcc.h.
+  bool MergeTargets = false;
+};
+
+} // namespace
+
+static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
+      llvm::vfs::createPhysicalFileSystem();
+  if (std::error_code Code =
+          Files->setCurrentWorkingDirectory(Request.Input.Original.Directory)) {
+    Errors.FirstError = Code.message();
+    return;
+  }
+  std::vector<const char *> Arguments;
+  for (const std::string &Argument : Request.Input.ClangCommand)
+    Arguments.push_back(Argument.c_str());
+  if (Request.MergeTargets)
+    Arguments.push_back("-DCUDA_VECTORIZE_MERGE_TARGETS");
+
+  DiagnosticOptions DriverOptions;
+  CreateInvocationOptions How;
+  How.VFS = Files;
+  How.Diags = CompilerInstance::createDiagnostics(*Files, DriverOptions, &Errors,
+                                                  /*ShouldOwnClient=*/false);
+  std::shared_ptr<CompilerInvocation> Invocation =
+      createInvocation(Arguments, How);
+  if (!Invocation && Errors.FirstError.empty())
+    Errors.FirstError = "Clang cannot run the translated command";
+  if (!Errors.FirstError.empty())
+    return;
+  Invocation->getFrontendOpts().SkipFunctionBodies = true;
+  Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getDiagnosticOpts().ErrorLimit = 0;
+  Invocation->getDiagnosticOpts().ShowCarets = false; // No count of errors.
+  Invocation->getLangOpts().SpellChecking = false;
+  for (const auto &[Path, Text] : Request.Replaced)
+    Invocation->getPreprocessorOpts().addRemappedFile(
+        Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
+
+  CompilerInstance Clang(std::move(Invocation));
+  Clang.setVirtualFileSystem(Files);
+  Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
+  Action Parse(Errors, Request.Use);
+  Clang.ExecuteAction(Parse);
+}
+
+/// Returns the errors that were tolerated.
+static Expected<std::vector<std::string>> parse(ParseRequest Request) {
+  ErrorLog Errors;
+  if (!runOnBigStack([&] { runClang(Request, Errors); }))
+    return llvm::createStringError(
+        "the analysis crashed, or the code nests too deeply to parse");
+  if (Errors.HasTargetMismatch && !Errors.FirstError.empty() &&
+      !Request.MergeTargets) {
+    Request.MergeTargets = true;
+    return parse(Request);
+  }
+  if (!Errors.FirstError.empty())
+    return llvm::createStringError(Errors.FirstError);
+  std::vector<std::string> Messages;
+  for (ErrorLog::Tolerated &Error : Errors.ToleratedErrors)
+    Messages.push_back(std::move(Error.Message));
+  return Messages;
+}
+
+Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts) {
+  ParsedUnit Parsed;
+  auto Analyze = [&](ASTContext &Context, const PreprocessorLog &Log) {
+    Parsed.Result = analyzeUnit(Context, Log, Opts);
+    for (const auto &[Path, Text] : Source(Context, Log).projectFiles())
+      Parsed.ProjectFiles.push_back(Path);
+  };
+  if (Error Failure = parse({Input, {}, Analyze}).moveInto(Parsed.ToleratedErrors))
+    return Failure;
+  return Parsed;
+}
+
+Error checkSyntax(const Unit &Input, const FileTexts &Replaced) {
+  return parse({Input, Replaced, [](ASTContext &, const PreprocessorLog &) {}})
+      .takeError();
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The layouts of NVIDIA's, Debian's and conda's toolkits.
+
+#include "cuda-vectorize/Driver/Toolkit.h"
+#include "Paths.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace cuda_vectorize {
+
+/// `CUDART_VERSION` as the headers in `IncludeDir` define it.
+static std::optional<unsigned> runtimeVersion(StringRef IncludeDir) {
+  auto Header = MemoryBuffer::getFile(IncludeDir + "/cuda_runtime_api.h");
+  if (!Header)
+    return std::nullopt;
+  StringRef Text = (*Header)->getBuffer();
+  Text = Text.split("#define CUDART_VERSION").second.ltrim();
+  unsigned Version = 0;
+  if (Text.consumeInteger(10, Version))
+    return std::nullopt;
+  return Version;
+}
+
+static std::optional<Toolkit> toolkitAt(StringRef Root) {
+  for (StringRef Folder : {"targets/x86_64-linux/include",
+                           "targets/sbsa-linux/include", "include"}) {
+    std::string IncludeDir = realPath((Root + "/" + Folder).str());
+    if (std::optional<unsigned> Version = runtimeVersion(IncludeDir))
+      return Toolkit{realPath(Root), IncludeDir, *Version / 1000,
+                     *Version % 1000 / 10};
+  }
+  return std::nullopt;
+}
+
+static std::optional<Toolkit> toolkitOf(StringRef Nvcc) {
+  for (const std::string &Path : {realPath(Nvcc), Nvcc.str()})
+    if (auto Found =
+            toolkitAt(sys::path::parent_path(sys::path::parent_path(Path))))
+      return Found;
+  return std::nullopt;
+}
+
+static Expected<Toolkit> namedToolkit(StringRef Root, StringRef NamedBy) {
+  if (std::optional<Toolkit> Found = toolkitAt(Root))
+    return *Found;
+  return createStringError("no CUDA toolkit in '" + Root + "', which " +
+                           NamedBy + " names");
+}
+
+Expected<Toolkit> findToolkit(StringRef NamedRoot, StringRef Nvcc) {
+  // Debian's `--cuda-path=/usr/lib/cuda` holds no headers, so look further.
+  if (!NamedRoot.empty() && !sys::fs::is_directory(NamedRoot))
+    return namedToolkit(NamedRoot, "--cuda-path");
+  if (auto Found = NamedRoot.empty() ? std::nullopt : toolkitAt(NamedRoot))
+    return *Found;
+  if (auto Found = Nvcc.contains('/') ? toolkitOf(Nvcc) : std::nullopt)
+    return *Found;
+  for (StringRef Variable : {"CUDA_HOME", "CUDA_PATH"})
+    if (auto Root = sys::Process::GetEnv(Variable); Root && !Root->empty())
+      return namedToolkit(*Root, Variable);
+  if (ErrorOr<std::string> OnPath = sys::findProgramByName("nvcc"))
+    if (std::optional<Toolkit> Found = toolkitOf(*OnPath))
+      return *Found;
+  if (std::optional<Toolkit> Found = toolkitAt("/usr/local/cuda"))
+    return *Found;
+  return createStringError(
+      "cannot find the CUDA toolkit; set CUDA_HOME or put nvcc on the PATH");
+}
+
+/// What `Program Question` prints, or nothing if it fails.
+static std::string ask(StringRef Program, StringRef Question) {
+  SmallString<128> Answer;
+  if (sys::fs::createTemporaryFile("cuda-vectorize", "txt", Answer))
+    return "";
+  FileRemover Remover(Answer);
+  if (sys::ExecuteAndWait(Program, {Program, Question}, std::nullopt,
+                          {StringRef(), StringRef(Answer), StringRef()}))
+    return "";
+  auto Text = MemoryBuffer::getFile(Answer);
+  return Text ? (*Text)->getBuffer().trim().str() : "";
+}
+
+std::vector<std::string> hostLibraryFlags(StringRef HostCompiler) {
+  std::string Name = HostCompiler.empty() ? "gcc" : HostCompiler.str();
+  if (sys::fs::is_directory(HostCompiler))
+    Name += "/gcc";
+  ErrorOr<std::string> Program = sys::findProgramByName(Name);
+  if (!Program)
+    return {};
+  std::string Library = ask(*Program, "-print-libgcc-file-name");
+  if (sys::path::filename(Library) != "libgcc.a" || !sys::fs::exists(Library))
+    return {};
+  std::string InstallDir = realPath(sys::path::parent_path(Library));
+  // GCC keeps headers such as omp.h to itself.
+  std::vector<std::string> Flags = {"--gcc-install-dir=" + InstallDir,
+                                    "-idirafter" + InstallDir + "/include"};
+  if (std::string Root = ask(*Program, "-print-sysroot"); !Root.empty())
+    Flags.push_back("--sysroot=" + realPath(Root));
+  return Flags;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Builds the Clang command line that stands in for nvcc.
+
+#include "cuda-vectorize/Driver/Translator.h"
+#include "Paths.h"
+#include "cuda-vectorize/Driver/Parse.h"
+#include "clang/Basic/OffloadArch.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cuda_vectorize {
+
+using Arguments = std::vector<std::string>;
+
+static void appendEnvironmentFlags(Arguments &To, StringRef Variable) {
+  BumpPtrAllocator Storage;
+  StringSaver Saver(Storage);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(sys::Process::GetEnv(Variable).value_or(""), Saver,
+                             Words);
+  append_range(To, Words);
+}
+
+Expected<CompileFlags> flagsOf(const CompileCommand &Command) {
+  if (Command.CommandLine.empty())
+    return createStringError("the compile command is empty");
+  std::unique_ptr<vfs::FileSystem> Files = vfs::createPhysicalFileSystem();
+  if (std::error_code Code =
+          Files->setCurrentWorkingDirectory(Command.Directory))
+    return createStringError("cannot enter the compile command's directory '" +
+                             Command.Directory + "': " + Code.message());
+  Compiler Dialect = compilerNamed(Command.CommandLine.front());
+  Arguments Words;
+  if (Dialect == Compiler::Nvcc)
+    appendEnvironmentFlags(Words, "NVCC_PREPEND_FLAGS");
+  append_range(Words, drop_begin(Command.CommandLine));
+  if (Dialect == Compiler::Nvcc)
+    appendEnvironmentFlags(Words, "NVCC_APPEND_FLAGS");
+  return readFlags(Dialect, Words, *Files);
+}
+
+std::string supportDirOf(const char *Argv0) {
+  static int InThisExecutable;
+  std::string Executable = sys::fs::getMainExecutable(Argv0, &InThisExecutable);
+  return resolve(sys::path::parent_path(sys::path::parent_path(Executable)),
+                 "lib/cuda-vectorize");
+}
+
+static std::string architectureFor(const CompileFlags &Flags,
+                                   const Toolkit &Cuda) {
+  if (Flags.Architecture.empty())
+    return Cuda.Major < 13 ? "sm_52" : "sm_75";
+  // Clang does not know every variant, such as the family-wide sm_100f.
+  StringRef Plain = StringRef(Flags.Architecture).take_while(isDigit);
+  for (StringRef Name : {StringRef(Flags.Architecture), Plain})
+    if (std::string Sm = ("sm_" + Name).str();
+        clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Sm)))
+      return Sm;
+  return "sm_120";
+}
+
+/// Both compilers default to GNU C++17.
+static std::string standardFor(const CompileFlags &Flags) {
+  return Flags.Standard.empty() ? "gnu++17" : Flags.Standard;
+}
+
+static Arguments searchPathFlags(const CompileFlags &Flags,
+                                 const Toolkit &Cuda) {
+  Arguments Result;
+  for (const std::string &Folder : Flags.IncludeDirs) {
+    // The toolkit is never the user's to edit, however the command names it.
+    std::string Real = realPath(Folder);
+    if (Real == Cuda.IncludeDir || Real == "/usr/include")
+      continue;
+    bool IsToolkit = isWithin(Real, Cuda.IncludeDir) ||
+                     sys::fs::exists(Real + "/crt/host_defines.h");
+    Result.push_back((IsToolkit ? "-isystem" : "-I") + Folder);
+  }
+  // Naming /usr/include would put it before the C++ library that wraps it.
+  if (Cuda.IncludeDir != "/usr/include")
+    Result.push_back("-isystem" + Cuda.IncludeDir);
+  if (sys::fs::is_directory(Cuda.IncludeDir + "/cccl"))
+    Result.push_back("-isystem" + Cuda.IncludeDir + "/cccl");
+  return Result;
+}
+
+Expected<Toolkit> Translator::toolkitFor(const CompileFlags &Flags,
+                                         StringRef Nvcc) {
+  std::pair Key(Flags.ToolkitRoot, Nvcc.str());
+  if (auto Known = Toolkits.find(Key); Known != Toolkits.end())
+    return Known->second;
+  Expected<Toolkit> Found = findToolkit(Flags.ToolkitRoot, Nvcc);
+  if (Found)
+    Toolkits.emplace(Key, *Found);
+  return Found;
+}
+
+const Arguments &Translator::libraryFlags(const std::string &Compiler) {
+  auto [Entry, IsNew] = LibraryFlags.try_emplace(Compiler);
+  if (IsNew)
+    Entry->second = hostLibraryFlags(Compiler);
+  return Entry->second;
+}
+
+Expected<Unit> Translator::translate(CompileCommand Command) {
+  Expected<CompileFlags> Flags = flagsOf(Command);
+  if (!Flags)
+    return Flags.takeError();
+  std::string Program = Command.CommandLine.front();
+  bool IsClang = compilerNamed(Program) == Compiler::Clang;
+  bool HasPath = StringRef(Program).contains('/');
+  if (HasPath)
+    Program = resolve(Command.Directory, Program);
+  Expected<Toolkit> Cuda = toolkitFor(*Flags, IsClang ? "" : Program);
+  if (!Cuda)
+    return Cuda.takeError();
+  if (!HasPath && !IsClang && !sys::findProgramByName(Program))
+    Command.CommandLine.front() = resolve(Cuda->Root, "bin/nvcc");
+
+  Arguments Line = {
+      "clang++",
+      "-xcuda",
+      "--cuda-device-only",
+      "--cuda-gpu-arch=" + architectureFor(*Flags, *Cuda),
+      "--cuda-path=" + Cuda->Root,
+      "--no-cuda-version-check",
+      // The prelude takes the place of Clang's own forced include.
+      "-nocudainc",
+      "-nocudalib",
+      "-Xclang",
+      formatv("-target-sdk-version={0}.{1}", Cuda->Major, Cuda->Minor),
+      "-resource-dir=" + SupportDir + "/clang",
+      "-std=" + standardFor(*Flags),
+      formatv("-fbracket-depth={0}", MaxBracketDepth),
+      // Some of Clang's warnings are errors by default, and none is in nvcc.
+      "-Wno-everything",
+      formatv("-DCUDA_VECTORIZE_MAJOR={0}", Cuda->Major),
+      formatv("-DCUDA_VECTORIZE_MINOR={0}", Cuda->Minor),
+      "-include",
+      SupportDir + (IsClang ? "/dialect/clang.h" : "/dialect/nvcc.h"),
+  };
+  if (Flags->RelocatableDeviceCode)
+    append_range(Line, Arguments{"-fgpu-rdc", "-D__CUDACC_RDC__"});
+  if (!IsClang || none_of(Flags->ClangFlags, [](StringRef Flag) {
+        return Flag.starts_with("--gcc-") || Flag == "--sysroot";
+      }))
+    append_range(Line, libraryFlags(Flags->HostCompiler));
+  append_range(Line, Flags->ClangFlags);
+  append_range(Line, searchPathFlags(*Flags, *Cuda));
+  // Quoted includes are found from the file's name as the command spells it.
+  std::string File = resolve(Command.Directory, Command.Filename);
+  Line.push_back(File);
+  Command.Filename = realPath(File);
+  return Unit{std::move(Command), std::move(Line)};
+}
+
+} // namespace cuda_vectorize

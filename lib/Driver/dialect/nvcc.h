@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Included before code that the project compiles with nvcc: declares what nvcc
+/// supplies unasked and Clang does not. The result is parsed, never compiled.
+
+#pragma clang system_header
+
+#include "__clang_cuda_runtime_wrapper.h"
+#undef CUDA_VERSION
+
+#include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
+#include <utility>
+
+#include "nvcc_functions.h"
+
+// The toolkit's libraries choose their compiler once, and must choose Clang.
+#if __has_include(<cuda/std/__cccl/compiler.h>)
+#include <cuda/std/__cccl/compiler.h>
+#endif
+#if __has_include(<nv/target>)
+#include <nv/target>
+#endif
+
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ CUDA_VECTORIZE_MAJOR
+#define __CUDACC_VER_MINOR__ CUDA_VECTORIZE_MINOR
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ CUDA_VECTORIZE_MAJOR
+#define __CUDA_API_VER_MINOR__ CUDA_VECTORIZE_MINOR
+#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+
+// Clang overloads on `__host__` and `__device__`, where nvcc sees one function.
+// A file whose declarations disagree is parsed again with no such difference.
+#ifdef CUDA_VECTORIZE_MERGE_TARGETS
+#undef __device__
+#define __device__ __attribute__((host, device))
+#endif

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Functions that nvcc declares in every file and Clang's headers lack.
+
+#pragma clang system_header
+
+// The host's `min` and `max`. As templates they yield to a project's own.
+#define CUDA_VECTORIZE_MIN_MAX(Min, Max, Result, Left, Right)                  \
+  template <int = 0> inline Result Min(Left A, Right B) {                      \
+    return Result(B) < Result(A) ? Result(B) : Result(A);                      \
+  }                                                                            \
+  template <int = 0> inline Result Max(Left A, Right B) {                      \
+    return Result(A) < Result(B) ? Result(B) : Result(A);                      \
+  }
+#define CUDA_VECTORIZE_MIXED_MIN_MAX(Narrow, Wide)                             \
+  CUDA_VECTORIZE_MIN_MAX(min, max, Narrow, Narrow, Narrow)                     \
+  CUDA_VECTORIZE_MIN_MAX(min, max, Wide, Wide, Wide)                           \
+  CUDA_VECTORIZE_MIN_MAX(min, max, Wide, Narrow, Wide)                         \
+  CUDA_VECTORIZE_MIN_MAX(min, max, Wide, Wide, Narrow)
+CUDA_VECTORIZE_MIXED_MIN_MAX(int, unsigned)
+CUDA_VECTORIZE_MIXED_MIN_MAX(long, unsigned long)
+CUDA_VECTORIZE_MIXED_MIN_MAX(long long, unsigned long long)
+CUDA_VECTORIZE_MIXED_MIN_MAX(float, double)
+CUDA_VECTORIZE_MIN_MAX(umin, umax, unsigned, unsigned, unsigned)
+CUDA_VECTORIZE_MIN_MAX(llmin, llmax, long long, long long, long long)
+CUDA_VECTORIZE_MIN_MAX(ullmin, ullmax, unsigned long long, unsigned long long,
+                       unsigned long long)
+#undef CUDA_VECTORIZE_MIXED_MIN_MAX
+#undef CUDA_VECTORIZE_MIN_MAX
+
+// CUDA's additions to the host's mathematics.
+#define CUDA_VECTORIZE_HOST_MATH(Name)                                         \
+  template <int = 0> double Name(double);                                      \
+  template <int = 0> float Name##f(float);
+CUDA_VECTORIZE_HOST_MATH(rsqrt)
+CUDA_VECTORIZE_HOST_MATH(rcbrt)
+CUDA_VECTORIZE_HOST_MATH(sinpi)
+CUDA_VECTORIZE_HOST_MATH(cospi)
+CUDA_VECTORIZE_HOST_MATH(erfinv)
+CUDA_VECTORIZE_HOST_MATH(erfcinv)
+CUDA_VECTORIZE_HOST_MATH(erfcx)
+CUDA_VECTORIZE_HOST_MATH(normcdf)
+CUDA_VECTORIZE_HOST_MATH(normcdfinv)
+#undef CUDA_VECTORIZE_HOST_MATH
+
+// Loads and stores with a cache operator.
+template <class T> struct __cuda_vectorize_identity {
+  typedef T type;
+};
+#define CUDA_VECTORIZE_STORE(Name)                                             \
+  template <class T>                                                           \
+  __device__ void Name(T *, typename __cuda_vectorize_identity<T>::type);
+CUDA_VECTORIZE_STORE(__stcg)
+CUDA_VECTORIZE_STORE(__stcs)
+CUDA_VECTORIZE_STORE(__stwb)
+#undef CUDA_VECTORIZE_STORE
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldlu(const T *);
+
+template <class T> __device__ unsigned __match_any_sync(unsigned, T);
+template <class T> __device__ unsigned __match_all_sync(unsigned, T, int *);
+__device__ void __nanosleep(unsigned);
+__device__ float __tanhf(float);
+__device__ void *__nv_aligned_device_malloc(size_t, size_t);
