@@ -19,6 +19,7 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
   $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-designated-field-initializers>)
 
 add_subdirectory(lib)
+add_subdirectory(tools/cuda-vectorize)
 
 option(BUILD_TESTING "Build the tests, which need lit and GoogleTest" ON)
 if(BUILD_TESTING)

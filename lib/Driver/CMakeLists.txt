@@ -1,9 +1,13 @@
 target_sources(CudaVectorize PRIVATE
+  Analyze.cpp
   BigStack.cpp
   Chevrons.cpp
   CompileFlags.cpp
+  Configuration.cpp
   ErrorLog.cpp
+  Inputs.cpp
   Parse.cpp
+  SourceTree.cpp
   Toolkit.cpp
   Translator.cpp
 )
@@ -18,3 +22,7 @@ foreach(header clang.h cuda.h curand_mtgp32_kernel.h nvcc.h nvcc_functions.h
   cmake_path(ABSOLUTE_PATH header BASE_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/dialect)
   configure_file(${header} ${support_dir}/dialect/ COPYONLY)
 endforeach()
+
+# Only the configuration reader and the globs are taken from this archive. Its
+# target would also bring static copies of what clang-cpp already holds.
+target_link_libraries(CudaVectorize PUBLIC $<TARGET_FILE:clangTidy> clang-cpp LLVM)

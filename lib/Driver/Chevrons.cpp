@@ -62,9 +62,8 @@ std::optional<std::string> closeChevrons(StringRef Text) {
     StringRef Rest = Text.substr(Offset);
     size_t Length = tripleLength(Rest, InLaunch ? '>' : '<');
     // `operator<< <T>` names a template, and `f<g<T>> >>>` ends at the last.
-    bool IsChevron = InLaunch
-                         ? !Rest.substr(Length).ltrim().starts_with(">")
-                         : !AfterOperator;
+    bool IsChevron = InLaunch ? !Rest.substr(Length).ltrim().starts_with(">")
+                              : !AfterOperator;
     if (Length && IsChevron) {
       closeUp(Closed, Offset, Length);
       InLaunch = !InLaunch;

@@ -4,6 +4,7 @@
 /// The option syntax of nvcc, and the part of Clang's that overlaps with it.
 
 #include "cuda-vectorize/Driver/CompileFlags.h"
+#include "Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -28,7 +29,6 @@ enum class Meaning : uint8_t {
   HostCompiler,
   HostFlags,
   ToolkitRoot,
-  ResponseFile,
 };
 
 /// An option whose value is the next argument or follows `=`. The value of a
@@ -59,7 +59,6 @@ constexpr ValueOption ValueOptions[] = {
     {"-ccbin", "--compiler-bindir", Meaning::HostCompiler},
     {"-Xcompiler", "--compiler-options", Meaning::HostFlags},
     {"--cuda-path", "", Meaning::ToolkitRoot},
-    {"-optf", "--options-file", Meaning::ResponseFile},
     {"-Xptxas", "--ptxas-options", Meaning::Ignored},
     {"-Xlinker", "--linker-options", Meaning::Ignored},
     {"-Xnvlink", "--nvlink-options", Meaning::Ignored},
@@ -86,32 +85,30 @@ constexpr MacroSwitch MacroSwitches[] = {
 
 /// Host compilers' flags that change layouts, the language or its library.
 constexpr StringRef LanguageFlags[] = {
-    "-fsigned-char",  "-funsigned-char", "-fshort-enums",
-    "-fshort-wchar",  "-fpack-struct",   "-fno-exceptions",
-    "-fno-rtti",      "-fms-extensions", "-pthread",
-    "-stdlib=libc++", "--gcc-toolchain", "--gcc-install-dir",
+    "-fsigned-char", "-funsigned-char", "-fshort-enums",   "-fshort-wchar",
+    "-fpack-struct", "-fno-exceptions", "-fno-rtti",       "-fms-extensions",
+    "-pthread",      "-stdlib=libc++",  "--gcc-toolchain", "--gcc-install-dir",
 };
 
 constexpr unsigned MaxResponseFileDepth = 16;
 
 class FlagReader {
 public:
-  FlagReader(Compiler Dialect, vfs::FileSystem &Files)
-      : TakesLists(Dialect != Compiler::Clang), Files(Files) {}
+  FlagReader(Compiler Dialect, StringRef Directory)
+      : TakesLists(Dialect != Compiler::Clang), Directory(Directory) {}
 
-  Error read(ArrayRef<std::string> Arguments, unsigned Depth);
+  Error read(ArrayRef<std::string> Arguments);
   CompileFlags takeFlags() { return std::move(Flags); }
 
 private:
   void readSwitch(StringRef Argument);
-  Error readValue(const ValueOption &Option, StringRef Value, unsigned Depth);
-  Error readResponseFile(StringRef Path, unsigned Depth);
+  Error readValue(const ValueOption &Option, StringRef Value);
   void noteArchitecture(StringRef Value);
   std::string absolute(StringRef Path) const;
 
   /// nvcc reads `-DA,B` as `-DA -DB`.
   bool TakesLists;
-  vfs::FileSystem &Files;
+  StringRef Directory;
   CompileFlags Flags;
 };
 
@@ -187,17 +184,12 @@ static std::optional<StringRef> joinedValue(const ValueOption &Option,
   return std::nullopt;
 }
 
-Error FlagReader::read(ArrayRef<std::string> Arguments, unsigned Depth) {
+Error FlagReader::read(ArrayRef<std::string> Arguments) {
   // Clang's `-Xclang -include -Xclang x.h` means `-include x.h`.
   auto Words = to_vector_of<StringRef>(make_filter_range(
       Arguments, [](StringRef W) { return !W.empty() && W != "-Xclang"; }));
   for (ArrayRef<StringRef> Rest = Words; !Rest.empty();) {
     StringRef Argument = Rest.consume_front();
-    if (Argument.consume_front("@")) {
-      if (Error Failure = readResponseFile(Argument, Depth))
-        return Failure;
-      continue;
-    }
     const auto *Option = find_if(ValueOptions, [&](const ValueOption &Option) {
       return joinedValue(Option, Argument).has_value();
     });
@@ -213,7 +205,7 @@ Error FlagReader::read(ArrayRef<std::string> Arguments, unsigned Depth) {
     }
     bool IsList = TakesLists && Option->Means != Meaning::Architecture;
     for (StringRef Item : IsList ? splitList(Value) : std::vector{Value.str()})
-      if (Error Failure = readValue(*Option, Item, Depth))
+      if (Error Failure = readValue(*Option, Item))
         return Failure;
   }
   return Error::success();
@@ -236,8 +228,7 @@ void FlagReader::readSwitch(StringRef Argument) {
       Flags.ClangFlags.push_back(Switch.Definition.str());
 }
 
-Error FlagReader::readValue(const ValueOption &Option, StringRef Value,
-                            unsigned Depth) {
+Error FlagReader::readValue(const ValueOption &Option, StringRef Value) {
   if (Value.empty())
     return Error::success();
   switch (Option.Means) {
@@ -277,21 +268,9 @@ Error FlagReader::readValue(const ValueOption &Option, StringRef Value,
     Flags.ToolkitRoot = absolute(Value);
     break;
   case Meaning::HostFlags:
-    return read(splitWords(Value.trim('"')), Depth);
-  case Meaning::ResponseFile:
-    return readResponseFile(Value.trim('"'), Depth);
+    return read(splitWords(Value.trim('"')));
   }
   return Error::success();
-}
-
-Error FlagReader::readResponseFile(StringRef Path, unsigned Depth) {
-  if (Depth == MaxResponseFileDepth)
-    return createStringError("response file '" + Path + "' includes itself");
-  auto Buffer = Files.getBufferForFile(Path);
-  if (!Buffer)
-    return createStringError("cannot read response file '" + Path +
-                             "': " + Buffer.getError().message());
-  return read(splitWords((*Buffer)->getBuffer()), Depth + 1);
 }
 
 static unsigned numberOf(StringRef Architecture) {
@@ -315,18 +294,54 @@ void FlagReader::noteArchitecture(StringRef Value) {
 }
 
 std::string FlagReader::absolute(StringRef Path) const {
-  SmallString<256> Result(Path.trim('"'));
-  if (Files.makeAbsolute(Result))
-    return Path.str();
-  sys::path::remove_dots(Result);
-  return std::string(Result);
+  return resolve(Directory, Path.trim('"'));
+}
+
+static Error appendExpanded(std::vector<std::string> &Result,
+                            ArrayRef<std::string> Arguments,
+                            vfs::FileSystem &Files, unsigned Depth) {
+  while (!Arguments.empty()) {
+    StringRef Argument = Arguments.consume_front();
+    auto [Name, Value] = Argument.split('=');
+    std::vector<std::string> Paths;
+    if (Argument.starts_with("@"))
+      Paths = {Argument.drop_front().str()};
+    else if (Name != "-optf" && Name != "--options-file")
+      Result.push_back(Argument.str());
+    else if (Value.empty() && !Arguments.empty())
+      Paths = splitList(Arguments.consume_front());
+    else
+      Paths = splitList(Value);
+
+    for (StringRef Path : Paths) {
+      if (Depth == MaxResponseFileDepth)
+        return createStringError("response file '" + Path +
+                                 "' includes itself");
+      auto Text = Files.getBufferForFile(Path.trim('"'));
+      if (!Text)
+        return createStringError("cannot read response file '" + Path +
+                                 "': " + Text.getError().message());
+      if (Error Failure = appendExpanded(
+              Result, splitWords((*Text)->getBuffer()), Files, Depth + 1))
+        return Failure;
+    }
+  }
+  return Error::success();
+}
+
+Expected<std::vector<std::string>>
+expandResponseFiles(ArrayRef<std::string> Arguments, vfs::FileSystem &Files) {
+  std::vector<std::string> Result;
+  if (Error Failure = appendExpanded(Result, Arguments, Files, /*Depth=*/0))
+    return Failure;
+  return Result;
 }
 
 Expected<CompileFlags> readFlags(Compiler Dialect,
                                  ArrayRef<std::string> Arguments,
-                                 vfs::FileSystem &Files) {
-  FlagReader Reader(Dialect, Files);
-  if (Error Failure = Reader.read(Arguments, /*Depth=*/0))
+                                 StringRef Directory) {
+  FlagReader Reader(Dialect, Directory);
+  if (Error Failure = Reader.read(Arguments))
     return Failure;
   return Reader.takeFlags();
 }

@@ -58,7 +58,8 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (Level < DiagnosticsEngine::Error || !FirstError.empty() ||
       isHarmless(Info.getID()))
     return;
-  FunctionDecl *Function = Semantics ? Semantics->getCurFunctionDecl() : nullptr;
+  FunctionDecl *Function =
+      Semantics ? Semantics->getCurFunctionDecl() : nullptr;
   if (Function && isLocalDifference(Info.getID()))
     ToleratedErrors.push_back({describe(Info), Function});
   else

@@ -6,7 +6,7 @@
 #include "cuda-vectorize/Driver/Parse.h"
 #include "BigStack.h"
 #include "ErrorLog.h"
-#include "cuda-vectorize/Analysis/Source.h"
+#include "Paths.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -14,14 +14,14 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <set>
 
 using namespace clang;
 using llvm::Error;
 
 namespace cuda_vectorize {
 
-using FileTexts = std::map<std::string, std::string>;
 using AstCallback =
     llvm::function_ref<void(ASTContext &, const PreprocessorLog &)>;
 
@@ -97,10 +97,9 @@ public:
     RestoreText();
     if (DepthChecker Checker(SM);
         Errors.FirstError.empty() && !Checker.TraverseAST(Context))
-      Errors.FirstError =
-          llvm::formatv("{0}: code nests more than {1} levels deep",
-                        SM.getFileLoc(Checker.TooDeep).printToString(SM),
-                        MaxTreeDepth);
+      Errors.FirstError = llvm::formatv(
+          "{0}: code nests more than {1} levels deep",
+          SM.getFileLoc(Checker.TooDeep).printToString(SM), MaxTreeDepth);
     if (!Errors.FirstError.empty())
       return;
     for (const ErrorLog::Tolerated &Error : Errors.ToleratedErrors) {
@@ -144,10 +143,12 @@ struct ParseRequest {
 } // namespace
 
 static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
-  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
-      llvm::vfs::createPhysicalFileSystem();
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::createPhysicalFileSystem());
+  auto NewFiles = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Files->pushOverlay(NewFiles);
   if (std::error_code Code =
-          Files->setCurrentWorkingDirectory(Request.Input.Original.Directory)) {
+          Files->setCurrentWorkingDirectory(Request.Input.Build.Directory)) {
     Errors.FirstError = Code.message();
     return;
   }
@@ -160,8 +161,9 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
   DiagnosticOptions DriverOptions;
   CreateInvocationOptions How;
   How.VFS = Files;
-  How.Diags = CompilerInstance::createDiagnostics(*Files, DriverOptions, &Errors,
-                                                  /*ShouldOwnClient=*/false);
+  How.Diags =
+      CompilerInstance::createDiagnostics(*Files, DriverOptions, &Errors,
+                                          /*ShouldOwnClient=*/false);
   std::shared_ptr<CompilerInvocation> Invocation =
       createInvocation(Arguments, How);
   if (!Invocation && Errors.FirstError.empty())
@@ -173,9 +175,14 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
   Invocation->getDiagnosticOpts().ErrorLimit = 0;
   Invocation->getDiagnosticOpts().ShowCarets = false; // No count of errors.
   Invocation->getLangOpts().SpellChecking = false;
-  for (const auto &[Path, Text] : Request.Replaced)
-    Invocation->getPreprocessorOpts().addRemappedFile(
-        Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
+  for (const auto &[Path, Text] : Request.Replaced) {
+    auto Buffer = llvm::MemoryBuffer::getMemBufferCopy(Text, Path);
+    // Remapping holds for every path that leads to a file, but needs the file.
+    if (Files->exists(Path))
+      Invocation->getPreprocessorOpts().addRemappedFile(Path, Buffer.release());
+    else
+      NewFiles->addFile(Path, /*ModificationTime=*/0, std::move(Buffer));
+  }
 
   CompilerInstance Clang(std::move(Invocation));
   Clang.setVirtualFileSystem(Files);
@@ -203,14 +210,27 @@ static Expected<std::vector<std::string>> parse(ParseRequest Request) {
   return Messages;
 }
 
+static std::vector<std::string> projectFiles(const SourceManager &SM,
+                                             StringRef Directory) {
+  std::set<std::string> Paths;
+  for (unsigned I = 0, End = SM.local_sloc_entry_size(); I != End; ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    if (Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
+        !SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()))
+      Paths.insert(resolve(Directory, Entry.getFile().getName()));
+  }
+  return {Paths.begin(), Paths.end()};
+}
+
 Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts) {
   ParsedUnit Parsed;
   auto Analyze = [&](ASTContext &Context, const PreprocessorLog &Log) {
     Parsed.Result = analyzeUnit(Context, Log, Opts);
-    for (const auto &[Path, Text] : Source(Context, Log).projectFiles())
-      Parsed.ProjectFiles.push_back(Path);
+    Parsed.ProjectFiles =
+        projectFiles(Context.getSourceManager(), Input.Build.Directory);
   };
-  if (Error Failure = parse({Input, {}, Analyze}).moveInto(Parsed.ToleratedErrors))
+  if (Error Failure =
+          parse({Input, {}, Analyze}).moveInto(Parsed.ToleratedErrors))
     return Failure;
   return Parsed;
 }

@@ -30,14 +30,20 @@ static void appendEnvironmentFlags(Arguments &To, StringRef Variable) {
   append_range(To, Words);
 }
 
-Expected<CompileFlags> flagsOf(const CompileCommand &Command) {
-  if (Command.CommandLine.empty())
-    return createStringError("the compile command is empty");
+Expected<CompileFlags> normalize(CompileCommand &Command) {
   std::unique_ptr<vfs::FileSystem> Files = vfs::createPhysicalFileSystem();
   if (std::error_code Code =
           Files->setCurrentWorkingDirectory(Command.Directory))
     return createStringError("cannot enter the compile command's directory '" +
                              Command.Directory + "': " + Code.message());
+  if (Error Failure =
+          expandResponseFiles(compilerCall(Command.CommandLine), *Files)
+              .moveInto(Command.CommandLine))
+    return Failure;
+  if (Command.CommandLine.empty())
+    return createStringError("the compile command is empty");
+  Command.Filename = resolve(Command.Directory, Command.Filename);
+
   Compiler Dialect = compilerNamed(Command.CommandLine.front());
   Arguments Words;
   if (Dialect == Compiler::Nvcc)
@@ -45,7 +51,7 @@ Expected<CompileFlags> flagsOf(const CompileCommand &Command) {
   append_range(Words, drop_begin(Command.CommandLine));
   if (Dialect == Compiler::Nvcc)
     appendEnvironmentFlags(Words, "NVCC_APPEND_FLAGS");
-  return readFlags(Dialect, Words, *Files);
+  return readFlags(Dialect, Words, Command.Directory);
 }
 
 std::string supportDirOf(const char *Argv0) {
@@ -112,19 +118,21 @@ const Arguments &Translator::libraryFlags(const std::string &Compiler) {
 }
 
 Expected<Unit> Translator::translate(CompileCommand Command) {
-  Expected<CompileFlags> Flags = flagsOf(Command);
+  Expected<CompileFlags> Flags = normalize(Command);
   if (!Flags)
     return Flags.takeError();
   std::string Program = Command.CommandLine.front();
   bool IsClang = compilerNamed(Program) == Compiler::Clang;
-  bool HasPath = StringRef(Program).contains('/');
-  if (HasPath)
+  if (StringRef(Program).contains('/'))
     Program = resolve(Command.Directory, Program);
   Expected<Toolkit> Cuda = toolkitFor(*Flags, IsClang ? "" : Program);
   if (!Cuda)
     return Cuda.takeError();
-  if (!HasPath && !IsClang && !sys::findProgramByName(Program))
-    Command.CommandLine.front() = resolve(Cuda->Root, "bin/nvcc");
+  // A command made up for a bare file gets the nvcc whose headers are read.
+  if (std::string Nvcc = Cuda->Root + "/bin/nvcc";
+      Program == "nvcc" && sys::fs::can_execute(Nvcc))
+    Program = Nvcc;
+  Command.CommandLine.front() = Program;
 
   Arguments Line = {
       "clang++",
@@ -156,11 +164,12 @@ Expected<Unit> Translator::translate(CompileCommand Command) {
     append_range(Line, libraryFlags(Flags->HostCompiler));
   append_range(Line, Flags->ClangFlags);
   append_range(Line, searchPathFlags(*Flags, *Cuda));
-  // Quoted includes are found from the file's name as the command spells it.
-  std::string File = resolve(Command.Directory, Command.Filename);
-  Line.push_back(File);
-  Command.Filename = realPath(File);
-  return Unit{std::move(Command), std::move(Line)};
+  Line.push_back(Command.Filename);
+  return Unit{{.MainFile = Command.Filename,
+               .Directory = Command.Directory,
+               .Kind = IsClang ? CompilerKind::Clang : CompilerKind::Nvcc,
+               .Command = std::move(Command.CommandLine)},
+              std::move(Line)};
 }
 
 } // namespace cuda_vectorize

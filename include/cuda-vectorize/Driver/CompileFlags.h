@@ -42,11 +42,16 @@ struct CompileFlags {
   std::vector<std::string> ClangFlags;
 };
 
-/// Reads the arguments that follow the compiler's name. Flags that cannot
-/// change a parse are dropped; `Files` supplies response files.
+/// Replaces `@file` and nvcc's `--options-file` by the arguments in the files.
+llvm::Expected<std::vector<std::string>>
+expandResponseFiles(llvm::ArrayRef<std::string> Arguments,
+                    llvm::vfs::FileSystem &Files);
+
+/// Reads the arguments that follow the compiler's name, for a command that runs
+/// in `Directory`. Flags that cannot change a parse are dropped.
 llvm::Expected<CompileFlags> readFlags(Compiler Dialect,
                                        llvm::ArrayRef<std::string> Arguments,
-                                       llvm::vfs::FileSystem &Files);
+                                       llvm::StringRef Directory);
 
 } // namespace cuda_vectorize
 

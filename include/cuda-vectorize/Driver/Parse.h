@@ -8,7 +8,6 @@
 
 #include "cuda-vectorize/Driver/Translator.h"
 #include "cuda-vectorize/Engine.h"
-#include <map>
 
 namespace cuda_vectorize {
 
@@ -19,7 +18,7 @@ constexpr unsigned MaxTreeDepth = 20000;
 
 struct ParsedUnit {
   std::shared_ptr<const UnitResult> Result;
-  /// The project's files that the unit reads, itself included.
+  /// The project's files that the unit reads, as its command spells them.
   std::vector<std::string> ProjectFiles;
   /// Errors in code that nvcc may accept. Their functions were passed over.
   std::vector<std::string> ToleratedErrors;
@@ -30,8 +29,7 @@ struct ParsedUnit {
 llvm::Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts);
 
 /// Parses `Input` with the files in `Replaced`, by path, holding other text.
-llvm::Error checkSyntax(const Unit &Input,
-                        const std::map<std::string, std::string> &Replaced);
+llvm::Error checkSyntax(const Unit &Input, const FileTexts &Replaced);
 
 } // namespace cuda_vectorize
 

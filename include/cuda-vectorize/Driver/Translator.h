@@ -8,6 +8,7 @@
 
 #include "cuda-vectorize/Driver/CompileFlags.h"
 #include "cuda-vectorize/Driver/Toolkit.h"
+#include "cuda-vectorize/Verify/BuildUnit.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include <map>
 
@@ -15,15 +16,14 @@ namespace cuda_vectorize {
 
 /// One source file as one command compiles it.
 struct Unit {
-  /// The project's own command, from the compiler's name on. `Filename` is
-  /// absolute and without symlinks.
-  clang::tooling::CompileCommand Original;
+  /// The project's own command. A parse fills in the files that it reads.
+  BuildUnit Build;
   /// A Clang command line that parses the same code in the same directory.
   std::vector<std::string> ClangCommand;
 };
 
-/// The flags of `Command`, whose first word is the compiler.
-llvm::Expected<CompileFlags> flagsOf(const clang::tooling::CompileCommand &);
+/// Strips `Command` of launchers, expands its response files and reads it.
+llvm::Expected<CompileFlags> normalize(clang::tooling::CompileCommand &Command);
 
 /// The folder of the files that the executable `Argv0` needs at run time.
 std::string supportDirOf(const char *Argv0);
@@ -36,7 +36,8 @@ public:
   llvm::Expected<Unit> translate(clang::tooling::CompileCommand Command);
 
 private:
-  llvm::Expected<Toolkit> toolkitFor(const CompileFlags &, llvm::StringRef Nvcc);
+  llvm::Expected<Toolkit> toolkitFor(const CompileFlags &,
+                                     llvm::StringRef Nvcc);
   const std::vector<std::string> &libraryFlags(const std::string &Compiler);
 
   std::string SupportDir;

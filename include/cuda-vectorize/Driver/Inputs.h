@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Decides which files to parse, and with which commands.
+
+#ifndef CUDA_VECTORIZE_DRIVER_INPUTS_H
+#define CUDA_VECTORIZE_DRIVER_INPUTS_H
+
+#include "cuda-vectorize/Driver/Translator.h"
+#include "cuda-vectorize/Report/Deliver.h"
+#include <optional>
+
+namespace cuda_vectorize {
+
+struct InputRequest {
+  /// Files and folders. With none, every CUDA entry of the database.
+  std::vector<std::string> Paths;
+  /// `-p`: the database or its folder. If empty, one is looked for.
+  std::string Database;
+  /// What follows `--`: all flags, or with `Database` more of them.
+  std::optional<std::vector<std::string>> Flags;
+};
+
+struct Inputs {
+  std::vector<Unit> Units;
+  /// Paths and commands that give no unit.
+  std::vector<FileError> Errors;
+  /// Every CUDA file of the database, by real path.
+  std::vector<std::string> DatabaseFiles;
+};
+
+/// Fails if the database cannot be read, or there is nothing to parse.
+llvm::Expected<Inputs> collectInputs(const InputRequest &, Translator &);
+
+/// Whether `Path` is meant to be included, so that a parse of it sees no users.
+bool isHeader(llvm::StringRef Path);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_DRIVER_INPUTS_H

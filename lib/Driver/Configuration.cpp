@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Check globs and check options.
+
+#include "cuda-vectorize/Driver/Configuration.h"
+#include "Paths.h"
+#include "clang-tidy/ClangTidyOptions.h"
+#include "clang-tidy/GlobList.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/YAMLParser.h"
+
+using namespace llvm;
+using clang::tidy::ClangTidyOptions;
+using clang::tidy::GlobList;
+
+namespace cuda_vectorize {
+
+/// Returns the globs that match no check.
+static SmallVector<StringRef> applyKnownGlobs(StringRef Globs,
+                                              std::set<Check> &Checks) {
+  SmallVector<StringRef> Items;
+  SmallVector<StringRef> Unmatched;
+  SplitString(Globs, Items, ", \t\r\n");
+  for (StringRef Glob : Items) {
+    bool Enables = !Glob.consume_front("-");
+    GlobList Pattern(Glob);
+    auto Matches = make_filter_range(allChecks(), [&](const CheckInfo &Info) {
+      return Pattern.contains(Info.Name);
+    });
+    if (Matches.empty())
+      Unmatched.push_back(Glob);
+    for (const CheckInfo &Info : Matches) {
+      if (Enables)
+        Checks.insert(Info.Id);
+      else
+        Checks.erase(Info.Id);
+    }
+  }
+  return Unmatched;
+}
+
+static Error unknownCheck(StringRef Glob) {
+  return createStringError("unknown check '" + Glob +
+                           "'; -checks='*' -list-checks shows them all");
+}
+
+Error applyGlobs(StringRef Globs, std::set<Check> &Checks) {
+  SmallVector<StringRef> Unmatched = applyKnownGlobs(Globs, Checks);
+  return Unmatched.empty() ? Error::success() : unknownCheck(Unmatched.front());
+}
+
+/// Reads a list like `pool::allocate=256; Tensor::data=16`.
+static bool readAlignedFunctions(StringRef List, Options &Into) {
+  for (StringRef Item : split(List, ';')) {
+    if (Item.trim().empty())
+      continue;
+    auto [Name, Number] = Item.rsplit('=');
+    Name = Name.trim().ltrim(':');
+    unsigned Bytes = 0;
+    if (Name.empty() || !to_integer(Number.trim(), Bytes) ||
+        !isPowerOf2_32(Bytes))
+      return false;
+    Into.AlignedFunctions[Name.str()] = Bytes;
+  }
+  return true;
+}
+
+/// The folder of the nearest `.clang-tidy` that has `Key`.
+static StringRef folderThatSets(StringRef Key, StringRef File) {
+  for (StringRef Folder : foldersAbove(File))
+    if (auto Text = MemoryBuffer::getFile(Folder + "/.clang-tidy");
+        Text && (*Text)->getBuffer().contains(Key))
+      return Folder;
+  return sys::path::parent_path(File);
+}
+
+static Error readOption(StringRef Key, StringRef Value, StringRef File,
+                        Configuration &Into) {
+  auto Expect = [&](bool IsValid, StringRef Wanted) -> Error {
+    if (IsValid)
+      return Error::success();
+    return createStringError("option '" + Key + "' is '" + Value +
+                             "', but must be " + Wanted);
+  };
+  StringRef Name = Key.drop_front(OptionPrefix.size());
+  if (Name == "Style") {
+    Into.Engine.Spelling = Value == "cast" ? Style::Cast : Style::Helper;
+    return Expect(Value == "cast" || Value == "helper", "'helper' or 'cast'");
+  }
+  if (Name == "WholeProgram") {
+    std::optional<bool> Flag = yaml::parseBool(Value);
+    Into.Engine.WholeProgram = Flag.value_or(false);
+    return Expect(Flag.has_value(), "true or false");
+  }
+  if (Name == "AlignedFunctions")
+    return Expect(readAlignedFunctions(Value, Into.Engine),
+                  "like 'name=16;other=256', with powers of two");
+  if (Name == "HeaderDirectory") {
+    if (!Value.empty())
+      Into.HeaderDirectory = resolve(folderThatSets(Key, File), Value);
+    return Error::success();
+  }
+  return createStringError("unknown option '" + Key + "'");
+}
+
+Expected<Configuration> readCheckOptions(const ClangTidyOptions &Tidy,
+                                         StringRef File) {
+  Configuration Config;
+  for (const auto &[Key, Option] : Tidy.CheckOptions)
+    if (Key.starts_with(OptionPrefix))
+      if (Error Failure = readOption(Key, Option.Value, File, Config))
+        return Failure;
+  return Config;
+}
+
+/// clang-tidy's own loader skips a broken file, where this one must fail.
+static Expected<ClangTidyOptions> loadTidyOptions(StringRef File) {
+  SmallVector<ClangTidyOptions, 2> InnermostFirst;
+  for (StringRef Folder : foldersAbove(File)) {
+    auto Text = MemoryBuffer::getFile(Folder + "/.clang-tidy");
+    if (!Text || (*Text)->getBuffer().empty())
+      continue;
+    std::string Problem;
+    ErrorOr<ClangTidyOptions> Parsed = clang::tidy::parseConfigurationWithDiags(
+        **Text, [&](const SMDiagnostic &Diag) { Problem = Diag.getMessage(); });
+    // A file for another version of clang-tidy, and not for us, is no error.
+    if (!Parsed && !(*Text)->getBuffer().contains("cuda-vectorize"))
+      break;
+    if (!Parsed)
+      return createStringError("cannot read '" + Folder +
+                               "/.clang-tidy': " + Problem);
+    InnermostFirst.push_back(*Parsed);
+    if (!Parsed->InheritParentConfig.value_or(false))
+      break;
+  }
+  ClangTidyOptions Merged;
+  for (const ClangTidyOptions &Inner : reverse(InnermostFirst))
+    Merged.mergeWith(Inner, /*Order=*/0);
+  return Merged;
+}
+
+/// A list that never names these checks was written for clang-tidy's own, and
+/// its `-*` or `*` is not meant for them.
+static Error applyConfiguredGlobs(const std::optional<std::string> &Globs,
+                                  std::set<Check> &Checks) {
+  if (!Globs || !StringRef(*Globs).contains("cuda-vectorize"))
+    return Error::success();
+  for (StringRef Glob : applyKnownGlobs(*Globs, Checks))
+    if (Glob.starts_with("cuda-vectorize"))
+      return unknownCheck(Glob);
+  return Error::success();
+}
+
+Expected<Configuration> loadConfiguration(StringRef File) {
+  Expected<ClangTidyOptions> Tidy = loadTidyOptions(File);
+  if (!Tidy)
+    return Tidy.takeError();
+  Expected<Configuration> Config = readCheckOptions(*Tidy, File);
+  if (!Config)
+    return Config;
+  for (const CheckInfo &Info : allChecks())
+    if (Info.OnByDefault)
+      Config->Engine.Checks.insert(Info.Id);
+  if (Error Failure =
+          joinErrors(applyConfiguredGlobs(Tidy->Checks, Config->Engine.Checks),
+                     applyConfiguredGlobs(Tidy->WarningsAsErrors,
+                                          Config->WarningsAsErrors)))
+    return Failure;
+  return Config;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Compilation databases, folders and bare files.
+
+#include "cuda-vectorize/Driver/Inputs.h"
+#include "Paths.h"
+#include "SourceTree.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+using clang::tooling::JSONCompilationDatabase;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace cuda_vectorize {
+
+bool isHeader(StringRef Path) {
+  return is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"},
+                      path::extension(Path));
+}
+
+namespace {
+
+/// The commands of each CUDA file, by its real path.
+using CudaEntries = std::map<std::string, std::vector<CompileCommand>>;
+
+class Collector {
+public:
+  Collector(CudaEntries Entries, std::vector<std::string> Flags,
+            bool GuessesIncludes, Translator &Commands)
+      : Entries(std::move(Entries)), Flags(std::move(Flags)),
+        GuessesIncludes(GuessesIncludes), Commands(Commands) {}
+
+  void addDatabaseEntries(StringRef Folder);
+  void addPath(const std::string &Path);
+  Inputs takeInputs();
+
+private:
+  void addFolder(StringRef Folder);
+  void addFile(const std::string &File, StringRef Named);
+  void add(CompileCommand Command);
+  GuessedIncludes guessIncludes(StringRef File, StringRef Named);
+
+  CudaEntries Entries;
+  std::vector<std::string> Flags;
+  bool GuessesIncludes;
+  Translator &Commands;
+  std::optional<IncludeGuesser> Guesser;
+  std::set<std::vector<std::string>> SeenCommands;
+  Inputs Result;
+};
+
+} // namespace
+
+static std::string workingDirectory() {
+  SmallString<256> Path;
+  return fs::current_path(Path) ? "." : std::string(Path);
+}
+
+static Compiler compilerOf(const CompileCommand &Command) {
+  ArrayRef<std::string> Call = compilerCall(Command.CommandLine);
+  return Call.empty() ? Compiler::Other : compilerNamed(Call.front());
+}
+
+static bool isCuda(CompileCommand Command) {
+  if (path::extension(Command.Filename) == ".cu")
+    return true;
+  if (compilerOf(Command) == Compiler::Other)
+    return false;
+  std::optional<CompileFlags> Flags = expectedToOptional(normalize(Command));
+  return Flags && Flags->ForcesCuda;
+}
+
+static Expected<CudaEntries> readDatabase(StringRef Path) {
+  std::string Message;
+  auto Database = JSONCompilationDatabase::loadFromFile(
+      Path, Message, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (!Database)
+    return createStringError("cannot read the compilation database '" + Path +
+                             "': " + Message);
+  CudaEntries Entries;
+  for (CompileCommand &Command : Database->getAllCompileCommands()) {
+    Command.Directory = resolve(path::parent_path(Path), Command.Directory);
+    Command.Filename = resolve(Command.Directory, Command.Filename);
+    if (isCuda(Command))
+      Entries[realPath(Command.Filename)].push_back(std::move(Command));
+  }
+  // Bear also records the host compiler's runs that nvcc starts.
+  auto IsHostRun = [](const CompileCommand &Command) {
+    return compilerOf(Command) == Compiler::Other;
+  };
+  for (auto &[File, Commands] : Entries)
+    if (!all_of(Commands, IsHostRun))
+      erase_if(Commands, IsHostRun);
+  return Entries;
+}
+
+/// The database to read; empty if there is none.
+static std::string findDatabase(const InputRequest &Request) {
+  constexpr StringRef Name = "compile_commands.json";
+  if (!Request.Database.empty()) {
+    std::string Path = resolve(workingDirectory(), Request.Database);
+    return path::extension(Path) == ".json" ? Path : resolve(Path, Name);
+  }
+  if (Request.Flags)
+    return "";
+  std::string Start = resolve(
+      workingDirectory(), Request.Paths.empty() ? "." : Request.Paths.front());
+  Start = realPath(Start) + "/.";
+  for (StringRef Folder : foldersAbove(Start))
+    for (StringRef Prefix : {"", "build/"})
+      if (std::string Path = resolve(Folder, Prefix + Name); fs::exists(Path))
+        return Path;
+  return "";
+}
+
+void Collector::add(CompileCommand Command) {
+  std::string File = Command.Filename;
+  if (std::error_code Code = fs::access(File, fs::AccessMode::Exist)) {
+    Result.Errors.push_back({File, Code.message()});
+    return;
+  }
+  append_range(Command.CommandLine, Flags);
+  Expected<Unit> Translated = Commands.translate(std::move(Command));
+  if (!Translated)
+    Result.Errors.push_back({File, toString(Translated.takeError())});
+  else if (SeenCommands.insert(Translated->ClangCommand).second)
+    Result.Units.push_back(std::move(*Translated));
+}
+
+void Collector::addDatabaseEntries(StringRef Folder) {
+  for (const auto &[File, FileCommands] : Entries)
+    if (isWithin(File, Folder))
+      for (const CompileCommand &Command : FileCommands)
+        add(Command);
+}
+
+GuessedIncludes Collector::guessIncludes(StringRef File, StringRef Named) {
+  if (!Guesser) {
+    // A missing toolkit is reported when the command is translated.
+    std::optional<Toolkit> Cuda = expectedToOptional(findToolkit("", ""));
+    Guesser.emplace(Cuda ? Cuda->IncludeDir : "");
+  }
+  return Guesser->guess(File, Named);
+}
+
+/// Adds a file that the database does not list.
+void Collector::addFile(const std::string &File, StringRef Named) {
+  // The command of a near file has the project's macros and include paths.
+  for (StringRef Folder : foldersAbove(File)) {
+    auto Near = find_if(
+        Entries, [&](auto &Entry) { return isWithin(Entry.first, Folder); });
+    if (Near == Entries.end())
+      continue;
+    CompileCommand Command = Near->second.front();
+    erase_if(Command.CommandLine, [&](StringRef Word) {
+      return resolve(Command.Directory, Word) == Command.Filename;
+    });
+    Command.Filename = File;
+    add(std::move(Command));
+    return;
+  }
+  std::vector<std::string> Line = {hasClangCudaFlag(Flags) ? "clang++"
+                                                           : "nvcc"};
+  if (GuessesIncludes)
+    for (const std::string &Folder : guessIncludes(File, Named).Folders)
+      Line.push_back("-I" + Folder);
+  add(CompileCommand(workingDirectory(), File, std::move(Line), /*Output=*/""));
+}
+
+void Collector::addFolder(StringRef Folder) {
+  std::vector<std::string> Files = filesUnder(Folder);
+  erase_if(Files, [](StringRef File) {
+    return !is_contained({".cu", ".cuh"}, path::extension(File)) ||
+           path::filename(File) == "cuvec.cuh";
+  });
+  if (Files.empty())
+    Result.Errors.push_back({Folder.str(), "holds no .cu or .cuh file"});
+  // A file that another includes is analysed there, and may not parse alone.
+  std::map<std::string, std::set<std::string>> Reads;
+  std::map<std::string, std::vector<std::string>> Readers;
+  for (const std::string &File : Files) {
+    std::string Real = realPath(File);
+    Reads[Real] = guessIncludes(File, Folder).Files;
+    for (const std::string &Read : Reads[Real])
+      Readers[Read].push_back(Real);
+  }
+  for (const std::string &File : Files) {
+    std::string Real = realPath(File);
+    if (all_of(Readers[Real], [&](const std::string &Reader) {
+          return Reads[Real].contains(Reader);
+        }))
+      addFile(File, Folder);
+  }
+}
+
+void Collector::addPath(const std::string &Path) {
+  std::string Absolute = resolve(workingDirectory(), Path);
+  std::string Real = realPath(Absolute);
+  if (any_of(Entries, [&](auto &Entry) { return isWithin(Entry.first, Real); }))
+    addDatabaseEntries(Real);
+  else if (fs::is_directory(Real))
+    addFolder(Real);
+  else
+    addFile(resolve(realPath(path::parent_path(Absolute)),
+                    path::filename(Absolute)),
+            path::parent_path(Real));
+}
+
+Inputs Collector::takeInputs() {
+  append_range(Result.DatabaseFiles, make_first_range(Entries));
+  return std::move(Result);
+}
+
+Expected<Inputs> collectInputs(const InputRequest &Request,
+                               Translator &Commands) {
+  std::string Database = findDatabase(Request);
+  CudaEntries Entries;
+  if (!Database.empty())
+    if (Error Failure = readDatabase(Database).moveInto(Entries))
+      return Failure;
+  if (Request.Paths.empty() && Database.empty())
+    return createStringError("no input: name files or folders, or a "
+                             "compilation database with -p");
+  if (Request.Paths.empty() && Entries.empty())
+    return createStringError("the compilation database '" + Database +
+                             "' lists no CUDA file");
+
+  std::vector<std::string> Flags =
+      Request.Flags.value_or(std::vector<std::string>());
+  Collector Files(std::move(Entries), std::move(Flags),
+                  /*GuessesIncludes=*/!Request.Flags, Commands);
+  if (Request.Paths.empty())
+    Files.addDatabaseEntries("/");
+  for (const std::string &Path : Request.Paths)
+    Files.addPath(Path);
+  return Files.takeInputs();
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Walks folders and guesses include paths.
+
+#include "SourceTree.h"
+#include "Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/LineIterator.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace cuda_vectorize {
+
+std::vector<std::string> filesUnder(StringRef Folder) {
+  std::vector<std::string> Files;
+  std::error_code Code;
+  for (fs::recursive_directory_iterator Entry(Folder, Code,
+                                              /*follow_symlinks=*/false),
+       End;
+       Entry != End; Entry.increment(Code)) {
+    StringRef Name = path::filename(Entry->path());
+    if (Name.starts_with(".") || Name == "CMakeFiles")
+      Entry.no_push();
+    else if (Entry->type() != fs::file_type::directory_file)
+      Files.push_back(Entry->path());
+  }
+  sort(Files);
+  return Files;
+}
+
+/// The repository that holds `Named`, or else the outermost folder with a
+/// build file or a licence. Headers from beyond it would be a stranger's.
+static std::string projectRoot(StringRef Named) {
+  StringRef Root = Named;
+  for (StringRef Folder = Named; !Folder.empty();
+       Folder = path::parent_path(Folder)) {
+    auto Holds = [&](StringRef Name) {
+      return fs::exists(Folder + "/" + Name);
+    };
+    if (Holds(".git"))
+      return Folder.str();
+    if (any_of(ArrayRef<StringRef>{"CMakeLists.txt", "Makefile", "setup.py",
+                                   "meson.build", "LICENSE", "LICENSE.md",
+                                   "LICENSE.txt"},
+               Holds))
+      Root = Folder;
+  }
+  return Root.str();
+}
+
+const std::vector<IncludeGuesser::Include> &
+IncludeGuesser::includesOf(const std::string &File) {
+  auto [Entry, IsNew] = Includes.try_emplace(File);
+  if (!IsNew)
+    return Entry->second;
+  auto Text = MemoryBuffer::getFile(File);
+  if (!Text)
+    return Entry->second;
+  for (line_iterator Lines(**Text); !Lines.is_at_end(); ++Lines) {
+    StringRef Line = Lines->ltrim(" \t\xEF\xBB\xBF");
+    if (!Line.consume_front("#"))
+      continue;
+    Line = Line.ltrim();
+    if (!Line.consume_front("include"))
+      continue;
+    Line = Line.ltrim();
+    bool IsQuoted = Line.consume_front("\"");
+    if (IsQuoted || Line.consume_front("<"))
+      Entry->second.push_back(
+          {Line.split(IsQuoted ? '"' : '>').first.str(), IsQuoted});
+  }
+  return Entry->second;
+}
+
+bool IncludeGuesser::isSystemHeader(const Include &Header) const {
+  if (!path::has_extension(Header.Name))
+    return true;
+  auto IsIn = [&](const Twine &Folder) {
+    return fs::exists(Folder + "/" + Header.Name);
+  };
+  return !Header.IsQuoted &&
+         (IsIn(ToolkitIncludeDir) || IsIn(ToolkitIncludeDir + "/cccl") ||
+          IsIn("/usr/include") || Header.Name == "float.h" ||
+          StringRef(Header.Name).starts_with("sys/") ||
+          StringRef(Header.Name).starts_with("std"));
+}
+
+static size_t sharedFolders(StringRef Left, StringRef Right) {
+  return std::distance(path::begin(Left),
+                       std::mismatch(path::begin(Left), path::end(Left),
+                                     path::begin(Right), path::end(Right))
+                           .first);
+}
+
+/// The folder nearest to `File` in which `Name` is found; empty if none is.
+std::string IncludeGuesser::findFolder(StringRef Name, StringRef File,
+                                       const std::string &Root) {
+  // `src` and `include` are often siblings with nothing to mark their project.
+  for (StringRef Above : ArrayRef<StringRef>(foldersAbove(File)).take_front(2))
+    for (const std::string &Folder : {Above.str(), resolve(Above, "include")})
+      if (Above != "/usr" && fs::is_regular_file(resolve(Folder, Name)))
+        return Folder;
+
+  auto [Tree, IsNew] = Trees.try_emplace(Root);
+  if (IsNew)
+    for (const std::string &Path : filesUnder(Root))
+      Tree->second[path::filename(Path)].push_back(Path);
+  auto Rank = [&](StringRef Folder) {
+    return std::tuple(sharedFolders(Folder, File), -count(Folder, '/'),
+                      Folder.contains("cuda"));
+  };
+  StringRef Best;
+  for (StringRef Folder : Tree->second[path::filename(Name)])
+    if (Folder.consume_back(Name) && Folder.consume_back("/") &&
+        (Best.empty() || Rank(Folder) > Rank(Best)))
+      Best = Folder;
+  return Best.str();
+}
+
+GuessedIncludes IncludeGuesser::guess(StringRef File, StringRef Named) {
+  GuessedIncludes Result;
+  std::string Root = projectRoot(Named);
+  auto Find = [&](const Include &Header, StringRef From) -> std::string {
+    if (std::string Beside = resolve(path::parent_path(From), Header.Name);
+        Header.IsQuoted && fs::is_regular_file(Beside))
+      return Beside;
+    for (StringRef Folder : Result.Folders)
+      if (std::string Path = resolve(Folder, Header.Name);
+          fs::is_regular_file(Path))
+        return Path;
+    if (isSystemHeader(Header))
+      return "";
+    std::string Folder = findFolder(Header.Name, File, Root);
+    // "math.h" and "cuda.h" may mean the system's: only a near file hides them.
+    if (Folder.empty() || (isSystemHeader({Header.Name, /*IsQuoted=*/false}) &&
+                           !isWithin(File, path::parent_path(Folder))))
+      return "";
+    Result.Folders.push_back(Folder);
+    return resolve(Folder, Header.Name);
+  };
+  for (SmallVector<std::string> Pending = {File.str()}; !Pending.empty();) {
+    std::string From = Pending.pop_back_val();
+    for (const Include &Header : includesOf(From))
+      if (std::string Path = Find(Header, From);
+          !Path.empty() && Result.Files.insert(realPath(Path)).second)
+        Pending.push_back(Path);
+  }
+  return Result;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The `cuda-vectorize` command: its options and its exit status.
+
+#include "cuda-vectorize/Driver/Analyze.h"
+#include "cuda-vectorize/Driver/Configuration.h"
+#include "cuda-vectorize/Report/Deliver.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace cuda_vectorize;
+using namespace llvm;
+
+namespace {
+
+enum ExitStatus : uint8_t { Analysed = 0, Failed = 1, WrongUsage = 2 };
+
+cl::OptionCategory Category("cuda-vectorize options");
+
+cl::list<std::string> Paths(cl::Positional, cl::cat(Category),
+                            cl::desc("[files or folders] [-- compiler flags]"));
+cl::opt<std::string>
+    Database("p", cl::cat(Category), cl::value_desc("dir"),
+             cl::desc("The folder that holds compile_commands.json"));
+cl::opt<bool> Fix("fix", cl::cat(Category),
+                  cl::desc("Verify the fixes and write them"));
+cl::opt<bool> Diff("diff", cl::cat(Category),
+                   cl::desc("Print the fixes as a patch"));
+cl::opt<std::string>
+    ExportFixes("export-fixes", cl::cat(Category), cl::value_desc("file"),
+                cl::desc("Write the fixes for clang-apply-replacements"));
+cl::list<std::string>
+    Checks("checks", cl::cat(Category), cl::value_desc("globs"),
+           cl::desc("Checks to add to the defaults, or with '-' to remove"));
+cl::opt<bool> ListChecks("list-checks", cl::cat(Category),
+                         cl::desc("List the enabled checks and exit"));
+cl::opt<std::string> WarningsAsErrors(
+    "warnings-as-errors", cl::cat(Category), cl::value_desc("globs"),
+    cl::ValueOptional,
+    cl::desc("Exit with 1 on a finding of these checks (default: of any)"));
+cl::opt<unsigned>
+    Jobs("j", cl::cat(Category), cl::value_desc("n"), cl::Prefix,
+         cl::desc("Files to work on at once (default: all cores)"));
+cl::opt<Style> Spelling(
+    "style", cl::cat(Category), cl::desc("How to spell wide accesses"),
+    cl::values(clEnumValN(Style::Helper, "helper", "cuvec:: calls (default)"),
+               clEnumValN(Style::Cast, "cast", "reinterpret_cast, no header")));
+cl::opt<bool> WholeProgram(
+    "whole-program", cl::cat(Category),
+    cl::desc("The sources hold every launch and every use of their types"));
+cl::opt<bool> Explain("explain", cl::cat(Category),
+                      cl::desc("Also say why code is left alone"));
+cl::opt<OutputFormat>
+    Format("format", cl::cat(Category), cl::desc("How to print findings"),
+           cl::values(clEnumValN(OutputFormat::Text, "text",
+                                 "As a compiler (default)"),
+                      clEnumValN(OutputFormat::Json, "json", "JSON"),
+                      clEnumValN(OutputFormat::Sarif, "sarif", "SARIF 2.1.0")));
+cl::opt<bool> NoVerify("no-verify", cl::cat(Category),
+                       cl::desc("With -fix, do not compile before and after"));
+cl::opt<std::string>
+    HeaderDirectory("header-dir", cl::cat(Category), cl::value_desc("dir"),
+                    cl::desc("The folder for the project's copy of cuvec.cuh"));
+
+} // namespace
+
+static ExitStatus fail(ExitStatus Status, const Twine &Message) {
+  WithColor::error(errs(), "cuda-vectorize") << Message << '\n';
+  return Status;
+}
+
+static std::string absolute(StringRef Path) {
+  SmallString<256> Result(Path);
+  if (sys::fs::make_absolute(Result))
+    return Path.str();
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return std::string(Result);
+}
+
+/// The `.clang-tidy` settings for `File`, overridden by the command line.
+static Expected<Configuration> configure(StringRef File) {
+  Expected<Configuration> Config = loadConfiguration(File);
+  if (!Config)
+    return Config;
+  for (StringRef Globs : Checks)
+    if (Error Failure = applyGlobs(Globs, Config->Engine.Checks))
+      return Failure;
+  if (Config->Engine.Checks.empty())
+    return createStringError("no checks are enabled");
+  if (WarningsAsErrors.getNumOccurrences())
+    if (Error Failure = applyGlobs(
+            WarningsAsErrors.empty() ? "*" : WarningsAsErrors.c_str(),
+            Config->WarningsAsErrors))
+      return Failure;
+  if (Spelling.getNumOccurrences())
+    Config->Engine.Spelling = Spelling;
+  if (WholeProgram.getNumOccurrences())
+    Config->Engine.WholeProgram = WholeProgram;
+  if (!HeaderDirectory.empty())
+    Config->HeaderDirectory = absolute(HeaderDirectory);
+  Config->Engine.Explain = Explain;
+  return Config;
+}
+
+static ExitStatus listChecks() {
+  Expected<Configuration> Config =
+      configure(absolute(Paths.empty() ? "any.cu" : Paths.front()));
+  if (!Config)
+    return fail(WrongUsage, toString(Config.takeError()));
+  outs() << "Enabled checks:\n";
+  for (Check Id : Config->Engine.Checks)
+    outs() << formatv("    {0,-32}{1}\n", infoOf(Id).Name, infoOf(Id).Summary);
+  if (Config->Engine.Checks.size() != allChecks().size())
+    outs() << "\nMore with -checks:\n";
+  for (const CheckInfo &Info : allChecks())
+    if (!Config->Engine.enables(Info.Id))
+      outs() << formatv("    {0,-32}{1}\n", Info.Name, Info.Summary);
+  return Analysed;
+}
+
+static ExitStatus run(Inputs Sources) {
+  // A run merges what it learns over all files, so it has one configuration.
+  Expected<Configuration> Config =
+      configure(Sources.Units.empty() ? absolute("any.cu")
+                                      : Sources.Units.front().Build.MainFile);
+  if (!Config)
+    return fail(WrongUsage, toString(Config.takeError()));
+  DeliveryOptions Delivery = {.Format = Format,
+                              .Explain = Explain,
+                              .Fix = Fix,
+                              .Verify = !NoVerify,
+                              .Diff = Diff,
+                              .ExportFixes = ExportFixes,
+                              .HeaderDirectory = Config->HeaderDirectory,
+                              .WarningsAsErrors = Config->WarningsAsErrors,
+                              .Jobs = Jobs,
+                              .ToolVersion = CUDA_VECTORIZE_VERSION};
+  AnalysedProject Project =
+      analyzeProject(std::move(Sources), Config->Engine, Jobs, errs());
+  return deliver(std::move(Project), Delivery, outs(), errs()) ? Analysed
+                                                               : Failed;
+}
+
+int main(int Argc, const char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  InputRequest Request;
+  const char **End = Argv + Argc;
+  const char **Dashes = std::find(Argv, End, StringRef("--"));
+  if (Dashes != End)
+    Request.Flags.emplace(Dashes + 1, End);
+
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "cuda-vectorize " CUDA_VECTORIZE_VERSION
+           " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(
+          static_cast<int>(Dashes - Argv), Argv,
+          "Rewrites CUDA kernels to use wide memory accesses.\n", &errs()))
+    return WrongUsage;
+  if (Diff && Format != OutputFormat::Text)
+    return fail(WrongUsage, "-diff needs -format=text");
+  if (ListChecks)
+    return listChecks();
+
+  Request.Paths = Paths;
+  Request.Database = Database;
+  Translator Commands(supportDirOf(Argv[0]));
+  Expected<Inputs> Sources = collectInputs(Request, Commands);
+  if (!Sources)
+    return fail(Paths.empty() && Database.empty() ? WrongUsage : Failed,
+                toString(Sources.takeError()));
+  return run(std::move(*Sources));
+}
