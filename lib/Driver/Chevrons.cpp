@@ -38,9 +38,10 @@ static size_t tripleLength(StringRef Text, char Chevron) {
 
 /// Moves the white space of a run behind its chevrons.
 static void closeUp(std::string &Text, size_t Offset, size_t Length) {
-  MutableArrayRef<char> Run(&Text[Offset], Length);
-  std::stable_partition(Run.begin(), Run.end(),
-                        [](char C) { return !isWhitespace(C); });
+  std::string Run = Text.substr(Offset, Length);
+  char Chevron = Run.front();
+  std::erase(Run, Chevron);
+  Text.replace(Offset, Length, std::string(3, Chevron) + Run);
 }
 
 std::optional<std::string> closeChevrons(StringRef Text) {
