@@ -15,7 +15,7 @@ target_sources(CudaVectorize PRIVATE
 # What a parse needs at run time, laid out as it is installed.
 set(support_dir ${PROJECT_BINARY_DIR}/lib/cuda-vectorize)
 set(clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
-file(MAKE_DIRECTORY ${support_dir}/clang)
+file(MAKE_DIRECTORY ${support_dir}/clang ${support_dir}/dialect)
 file(CREATE_LINK ${clang_headers} ${support_dir}/clang/include SYMBOLIC)
 foreach(header clang.h cuda.h curand_mtgp32_kernel.h nvcc.h nvcc_functions.h
     ${clang_headers}/__clang_cuda_runtime_wrapper.h)

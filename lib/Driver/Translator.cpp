@@ -151,6 +151,7 @@ Expected<Unit> Translator::translate(CompileCommand Command) {
       formatv("-fbracket-depth={0}", MaxBracketDepth),
       // Some of Clang's warnings are errors by default, and none is in nvcc.
       "-Wno-everything",
+      formatv("-DCUDA_VERSION={0}", (Cuda->Major * 1000) + (Cuda->Minor * 10)),
       formatv("-DCUDA_VECTORIZE_MAJOR={0}", Cuda->Major),
       formatv("-DCUDA_VECTORIZE_MINOR={0}", Cuda->Minor),
       "-include",

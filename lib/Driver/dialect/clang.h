@@ -6,7 +6,6 @@
 #pragma clang system_header
 
 #include "__clang_cuda_runtime_wrapper.h"
-#undef CUDA_VERSION
 
 // Clang has given these to every file, through its wrapper.
 #include <cuda.h>

@@ -2,6 +2,10 @@
 ///
 /// \file
 /// Clang's CUDA wrapper, which is installed beside this file, includes "cuda.h"
-/// for its version. This keeps it from finding a project's header of that name.
+/// for its version, which the command line gives instead. This file keeps the
+/// wrapper from finding a project's header of that name.
 
-#define CUDA_VERSION (CUDA_VECTORIZE_MAJOR * 1000 + CUDA_VECTORIZE_MINOR * 10)
+// Clang's intrinsics use these of the real header's names.
+#include <stdint.h>
+typedef uint32_t cuuint32_t;
+typedef uint64_t cuuint64_t;

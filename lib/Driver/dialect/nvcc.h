@@ -7,7 +7,6 @@
 #pragma clang system_header
 
 #include "__clang_cuda_runtime_wrapper.h"
-#undef CUDA_VERSION
 
 #include <assert.h>
 #include <ctype.h>

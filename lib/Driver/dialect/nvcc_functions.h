@@ -8,10 +8,10 @@
 // The host's `min` and `max`. As templates they yield to a project's own.
 #define CUDA_VECTORIZE_MIN_MAX(Min, Max, Result, Left, Right)                  \
   template <int = 0> inline Result Min(Left A, Right B) {                      \
-    return Result(B) < Result(A) ? Result(B) : Result(A);                      \
+    return (Result)B < (Result)A ? (Result)B : (Result)A;                      \
   }                                                                            \
   template <int = 0> inline Result Max(Left A, Right B) {                      \
-    return Result(A) < Result(B) ? Result(B) : Result(A);                      \
+    return (Result)A < (Result)B ? (Result)B : (Result)A;                      \
   }
 #define CUDA_VECTORIZE_MIXED_MIN_MAX(Narrow, Wide)                             \
   CUDA_VECTORIZE_MIN_MAX(min, max, Narrow, Narrow, Narrow)                     \
