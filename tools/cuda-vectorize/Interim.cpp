@@ -3,7 +3,8 @@
 #include <fstream>
 namespace cuda_vectorize {
 __attribute__((weak)) bool deliver(AnalysedProject P, const DeliveryOptions &O,
-                                   llvm::raw_ostream &Out, llvm::raw_ostream &Err) {
+                                   llvm::raw_ostream &Out,
+                                   llvm::raw_ostream &Err) {
   for (auto &E : P.Unanalysed)
     Err << "error: " << E.File << ": " << E.Message << "\n";
   for (auto &F : P.Found.Findings)

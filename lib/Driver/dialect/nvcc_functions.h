@@ -7,11 +7,11 @@
 
 // The host's `min` and `max`. As templates they yield to a project's own.
 #define CUDA_VECTORIZE_MIN_MAX(Min, Max, Result, Left, Right)                  \
-  template <int = 0> inline Result Min(Left A, Right B) {                      \
-    return (Result)B < (Result)A ? (Result)B : (Result)A;                      \
+  template <int = 0> inline Result Min(Left __a, Right __b) {                  \
+    return (Result)__b < (Result)__a ? (Result)__b : (Result)__a;              \
   }                                                                            \
-  template <int = 0> inline Result Max(Left A, Right B) {                      \
-    return (Result)A < (Result)B ? (Result)B : (Result)A;                      \
+  template <int = 0> inline Result Max(Left __a, Right __b) {                  \
+    return (Result)__a < (Result)__b ? (Result)__b : (Result)__a;              \
   }
 #define CUDA_VECTORIZE_MIXED_MIN_MAX(Narrow, Wide)                             \
   CUDA_VECTORIZE_MIN_MAX(min, max, Narrow, Narrow, Narrow)                     \
@@ -45,21 +45,22 @@ CUDA_VECTORIZE_HOST_MATH(normcdfinv)
 #undef CUDA_VECTORIZE_HOST_MATH
 
 // Loads and stores with a cache operator.
-template <class T> struct __cuda_vectorize_identity {
-  typedef T type;
+template <class _Tp> struct __cuda_vectorize_identity {
+  typedef _Tp __type;
 };
 #define CUDA_VECTORIZE_STORE(Name)                                             \
-  template <class T>                                                           \
-  __device__ void Name(T *, typename __cuda_vectorize_identity<T>::type);
+  template <class _Tp>                                                         \
+  __device__ void Name(_Tp *,                                                  \
+                       typename __cuda_vectorize_identity<_Tp>::__type);
 CUDA_VECTORIZE_STORE(__stcg)
 CUDA_VECTORIZE_STORE(__stcs)
 CUDA_VECTORIZE_STORE(__stwb)
 #undef CUDA_VECTORIZE_STORE
-template <class T> __device__ T __ldca(const T *);
-template <class T> __device__ T __ldlu(const T *);
+template <class _Tp> __device__ _Tp __ldca(const _Tp *);
+template <class _Tp> __device__ _Tp __ldlu(const _Tp *);
 
-template <class T> __device__ unsigned __match_any_sync(unsigned, T);
-template <class T> __device__ unsigned __match_all_sync(unsigned, T, int *);
+template <class _Tp> __device__ unsigned __match_any_sync(unsigned, _Tp);
+template <class _Tp> __device__ unsigned __match_all_sync(unsigned, _Tp, int *);
 __device__ void __nanosleep(unsigned);
 __device__ float __tanhf(float);
 __device__ void *__nv_aligned_device_malloc(size_t, size_t);
