@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from execute.process import HARNESS, run
-from execute.rewrite import MAIN
+from execute.rewrite import MAIN, read_program
 
 FLAGS = (
     "-std=c++17",
@@ -14,8 +14,13 @@ FLAGS = (
     "-fwrapv",
     "-fsanitize=address,alignment,array-bounds",
     "-fno-sanitize-recover=all",
+    # These three only save compile time.
+    "-fno-exceptions",
+    "-fsanitize-address-outline-instrumentation",
+    "-fsanitize-address-use-after-return=never",
     "-Wno-unknown-pragmas",
     "-Werror=uninitialized",
+    "-ferror-limit=0",
     "-pthread",
     f"-I{HARNESS}",
     f"-I{HARNESS / 'cpu'}",
@@ -68,8 +73,8 @@ class Cpu:
         run(command, scratch, "the harness does not compile")
 
     def build(self, folder: Path) -> Path:
-        cuda = (folder / MAIN).read_text(encoding="latin-1")
-        (folder / "main.cpp").write_text(translate(cuda), encoding="latin-1")
+        cxx = translate(read_program(folder))
+        (folder / "main.cpp").write_text(cxx, encoding="latin-1")
         inputs = ["main.cpp", str(self.harness)]
         command = [*self.compile, "-fuse-ld=lld", *inputs, "-o", "main"]
         run(command, folder, f"'{folder.name}' does not compile")

@@ -15,10 +15,11 @@ Command = Sequence[str | Path]
 class Failure(Exception):
     """A step went wrong. `kind` says which, in the same words every time."""
 
-    def __init__(self, kind: str, detail: str = "") -> None:
+    def __init__(self, kind: str, detail: str = "", output: str = "") -> None:
         super().__init__(f"{kind}\n{detail}".rstrip())
         self.kind = kind
         self.detail = detail
+        self.output = output
 
 
 def run(command: Command, folder: Path, failure: str) -> str:
@@ -35,5 +36,5 @@ def run(command: Command, folder: Path, failure: str) -> str:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Failure(failure, str(error)) from error
     if done.returncode != 0:
-        raise Failure(failure, done.stderr or done.stdout)
+        raise Failure(failure, done.stderr or done.stdout, done.stdout)
     return done.stdout

@@ -25,6 +25,10 @@ def fix(tool: Path, folder: Path, arguments: Sequence[str]) -> None:
     run(command, folder, "the tool failed")
 
 
+def read_program(folder: Path) -> str:
+    return (folder / MAIN).read_text(encoding="latin-1")
+
+
 def fix_twice(tool: Path, folder: Path, arguments: Sequence[str]) -> None:
     fix(tool, folder, arguments)
     once = (folder / MAIN).read_bytes()

@@ -1,0 +1,1 @@
+"""A differential fuzzer: random kernels must keep their bytes through `-fix`."""

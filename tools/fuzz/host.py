@@ -1,0 +1,102 @@
+"""The host code that places a kernel's arrays and launches it."""
+
+from itertools import permutations
+
+from fuzz.kernel import Array, Kernel, Sizes, block
+from fuzz.threads import Mapping, draw_sizes, launch_shape, single_thread
+
+LAUNCHES_PER_SITE = 8
+OFFSETS = (0, 0, 1, 1, 2, 3, 4, 8)
+
+
+class Site:
+    """One launch statement, in a loop over a table of sizes and placements.
+
+    The first array of `pair` may lend its buffer to the second. If `provable`,
+    cudaMalloc and the offsets are in plain sight, and the same for every launch.
+    """
+
+    def __init__(self, kernel: Kernel, mapping: Mapping, provable: bool) -> None:
+        rng = kernel.rng
+        self.kernel, self.mapping, self.provable = kernel, mapping, provable
+        pairs = [
+            (a, b)
+            for a, b in permutations(kernel.arrays, 2)
+            if a.type == b.type and (a.written or b.written)
+        ]
+        wanted = kernel.may_alias and not kernel.restricted
+        wanted &= not provable or kernel.chance(0.25)
+        self.pair = rng.choice(pairs) if pairs and wanted else None
+        self.fixed = self.draw_placement(kernel.chance(0.75), bool(self.pair))
+
+    def draw_placement(self, aligned: bool, shared: bool) -> Sizes:
+        rng = self.kernel.rng
+        placement = {"shared": int(shared)}
+        for array in self.kernel.arrays:
+            placement[f"{array.name}_offset"] = 0 if aligned else rng.choice(OFFSETS)
+        placement["shift"] = rng.choice([0, 0, 1, 2, 4, 4, 8, 16]) if shared else 0
+        return placement
+
+    def draw_launch(self, number: int, most_items: int) -> Sizes:
+        kernel = self.kernel
+        placement = self.fixed
+        if not self.provable:
+            shared = self.pair is not None and number % 2 == 1
+            placement = self.draw_placement(number < 5, shared)
+        sizes = draw_sizes(kernel.rng, self.mapping, most_items)
+        if self.pair and placement["shared"]:
+            lender, guest = self.pair
+            if placement["shift"] or not lender.layout or lender.layout != guest.layout:
+                sizes = single_thread(self.mapping, sizes)
+        for name, draw in kernel.integers.items():
+            sizes[name] = draw(sizes)
+        for array in kernel.arrays:
+            sizes[f"{array.name}_size"] = array.extent(sizes)
+        if self.pair and placement["shared"]:
+            lender_size, guest_size = (f"{array.name}_size" for array in self.pair)
+            needed = placement["shift"] + sizes[guest_size]
+            sizes[lender_size] = max(sizes[lender_size], needed)
+        return sizes | placement
+
+    def allocate(self, array: Array) -> list[str]:
+        a, element = array.name, array.type
+        lender = self.pair[0].name if self.pair and self.pair[1] is array else None
+        if not self.provable:
+            size, offset = f"v.{a}_size * sizeof({element})", f"v.{a}_offset"
+            own = f"({element} *)allocate({size}, {offset} * alignof({element}))"
+            choice = f"v.shared ? {lender} + v.shift : " if lender else ""
+            return [f"{element} *{a} = {choice}{own};"]
+        if lender:
+            return [f"{element} *{a} = {lender} + {self.fixed['shift']};"]
+
+        count = self.fixed[f"{a}_offset"]
+        offset = self.kernel.rng.choice([str(count), f"v.{a}_offset"]) if count else "0"
+        size = f"(v.{a}_size + {offset}) * sizeof({element})"
+        lines = [
+            f"{element} *{a};",
+            f"cudaMalloc(&{a}, {size});",
+            f"track({a}, {size});",
+        ]
+        if count and self.kernel.chance(0.5):
+            step = f"{offset} * alignof({element})"
+            lines.append(f"{a} = ({element} *)((char *){a} + {step});")
+        elif count:
+            lines.append(f"{a} += {offset};")
+        return lines
+
+    def text(self, callee: str, arguments: str, most_items: int) -> list[str]:
+        launches = [self.draw_launch(k, most_items) for k in range(LAUNCHES_PER_SITE)]
+        columns = list(launches[0])
+        rows = [", ".join(str(sizes[name]) for name in columns) for sizes in launches]
+        arrays = sorted(
+            self.kernel.arrays, key=lambda a: bool(self.pair and self.pair[1] is a)
+        )
+        declarations, shape = launch_shape(self.kernel.rng, self.mapping)
+        body = [line for array in arrays for line in self.allocate(array)]
+        body += [*declarations, f"{callee}<<<{shape}>>>({arguments});"]
+        return [
+            f"static const struct {{ int {', '.join(columns)}; }} launches[] = {{",
+            *(f"    {{{row}}}," for row in rows),
+            "};",
+            *block("for (const auto &v : launches)", body),
+        ]

@@ -1,0 +1,88 @@
+"""The ways in which threads find their items, each with its launches."""
+
+from enum import Enum, auto
+from random import Random
+
+from fuzz.kernel import Sizes, nest
+
+THREAD = "blockIdx.x * blockDim.x + threadIdx.x"
+
+
+class Mapping(Enum):
+    IF_BELOW = auto()
+    EARLY_RETURN = auto()
+    NO_BOUND = auto()
+    GRID_STRIDE = auto()
+    FLATTENED = auto()
+    PLANE = auto()
+
+
+def map_items(rng: Random, mapping: Mapping, body: list[str]) -> list[str]:
+    """Runs `body` for the thread's items, which it calls `i`."""
+    index = rng.choice(["int"] * 5 + ["unsigned", "size_t", "long"])
+    thread = rng.choice([THREAD, "threadIdx.x + blockDim.x * blockIdx.x"])
+    match mapping:
+        case Mapping.IF_BELOW:
+            return [f"{index} i = {thread};", *nest(rng, "if (i < n)", body)]
+        case Mapping.EARLY_RETURN:
+            return [f"{index} i = {thread};", "if (i >= n) return;", *body]
+        case Mapping.NO_BOUND:
+            return [f"{index} i = {thread};", *body]
+        case Mapping.GRID_STRIDE:
+            head = f"for ({index} i = {thread}; i < n; i += blockDim.x * gridDim.x)"
+            return nest(rng, head, body)
+        case Mapping.FLATTENED:
+            flat = "(blockIdx.x + blockIdx.y * gridDim.x) * blockDim.x + threadIdx.x"
+            return [f"{index} i = {flat};", "if (i >= n) return;", *body]
+        case Mapping.PLANE:
+            return [
+                f"int col = {thread};",
+                "int row = blockIdx.y * blockDim.y + threadIdx.y;",
+                "if (col >= width || row >= height) return;",
+                f"{index} i = row * width + col;",
+                *body,
+            ]
+
+
+def draw_sizes(rng: Random, mapping: Mapping, most_items: int) -> Sizes:
+    """A grid of `grid` blocks may cover fewer items than n, or more."""
+    block = rng.choice([b for b in (1, 3, 4, 7, 8, 32, 33) if b <= most_items])
+    grid = rng.randint(1, max(2, most_items // block))
+    height = rng.randint(1, 3)
+    width = rng.choice([most_items // 2, rng.randint(1, most_items // 2)])
+    n = rng.choice([most_items, rng.randint(1, most_items)])
+    if mapping is Mapping.NO_BOUND:
+        n = grid * block
+    elif mapping is Mapping.PLANE:
+        n = width * height
+    return {"n": n, "block": block, "grid": grid, "width": width, "height": height}
+
+
+def single_thread(mapping: Mapping, sizes: Sizes) -> Sizes:
+    """Sizes under which any overlap is free of races."""
+    n = sizes["n"] if mapping is Mapping.GRID_STRIDE else 1
+    return {"n": n, "block": 1, "grid": 1, "width": 1, "height": 1}
+
+
+def launch_shape(rng: Random, mapping: Mapping) -> tuple[list[str], str]:
+    """Declarations, and what goes between `<<<` and `>>>`. The sizes are in `v`."""
+    count = "v.width" if mapping is Mapping.PLANE else "v.n"
+    grid = rng.choice(
+        [
+            f"({count} + v.block - 1) / v.block",
+            f"CEIL_DIV({count}, v.block)",
+            f"blocks_for({count}, v.block)",
+            "v.grid",
+        ]
+    )
+    block = "v.block"
+    if mapping in (Mapping.NO_BOUND, Mapping.GRID_STRIDE):
+        grid = "v.grid"
+    elif mapping is Mapping.FLATTENED:
+        grid = "dim3(v.grid, v.height)"
+    elif mapping is Mapping.PLANE:
+        grid, block = f"dim3({grid}, (v.height + 1) / 2)", "dim3(v.block, 2)"
+    stream = rng.choice(["", "", "", ", 0, 0"])
+    if rng.random() < 0.4:
+        return [f"dim3 grid = {grid}, block = {block};"], f"grid, block{stream}"
+    return [], f"{grid}, {block}{stream}"
