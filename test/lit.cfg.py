@@ -12,6 +12,7 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
     %clang-cuda       Clang for the device, sm_80, at -O2; add -S to get PTX
     %clangxx          Clang for the host
     %cmake, %python   the ones that run the suite
+    %run-module       runs a Python module of tools/
     %cuda-home        the toolkit's root
     %cuvec-dir        the folder that holds cuvec.cuh
     %source-root      the checkout
@@ -50,7 +51,6 @@ config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
-config.environment["PYTHONPATH"] = str(root / "tools")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "NVCC_CCBIN", "CONDA_PREFIX"):
     if name in os.environ:
@@ -62,7 +62,10 @@ def substitute(name, *words):
 
 
 tool = build / "bin" / "cuda-vectorize"
-execute = (sys.executable, "-m", "execute", f"--tool={tool}")
+# Set for each command, since lit's built-in diff and cat overwrite PYTHONPATH.
+module = ("env", f"PYTHONPATH={root / 'tools'}", sys.executable, "-m")
+execute = (*module, "execute", f"--tool={tool}")
+substitute("%run-module", *module)
 substitute("%compare-on-cpu", *execute, "compare", "--scratch=%t.cpu")
 substitute("%cuda-vectorize", tool)
 substitute("%clangxx", clangxx)

@@ -1,0 +1,1 @@
+"""Benchmarks of the rewritten kernels, and of the tool itself."""
