@@ -41,6 +41,9 @@ root = tests.parent
 build = Path(config.build_dir)
 clangxx = Path(config.llvm_tools_dir, "clang++")
 
+sys.path.insert(0, str(root / "tools"))
+from execute.toolkit import clang_flags, toolkit_of  # noqa: E402
+
 config.name = "cuda-vectorize"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".cu", ".cpp", ".test"]
@@ -48,8 +51,10 @@ config.excludes = ["Inputs", "harness"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 
+# conda-forge keeps FileCheck and its kin apart from LLVM's other programs.
+llvm_utilities = Path(config.llvm_tools_dir).parent / "libexec" / "llvm"
 config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]
+    [str(build / "bin"), config.llvm_tools_dir, str(llvm_utilities), os.environ["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 for name in ("CUDA_HOME", "CUDA_VISIBLE_DEVICES", "NVCC_CCBIN", "CONDA_PREFIX"):
@@ -77,20 +82,9 @@ substitute("%build-root", build)
 
 if nvcc := shutil.which("nvcc"):
     config.available_features.add("nvcc")
-    cuda_home = Path(nvcc).resolve().parents[1]
-    substitute("%cuda-home", cuda_home)
+    substitute("%cuda-home", toolkit_of(nvcc))
     substitute("%nvcc", nvcc, "-arch=sm_80", "-Werror=all-warnings")
-    substitute(
-        "%clang-cuda",
-        clangxx,
-        "-xcuda",
-        "--cuda-device-only",
-        "--cuda-gpu-arch=sm_80",
-        f"--cuda-path={cuda_home}",
-        f"-isystem{cuda_home}/include/cccl",
-        "-Wno-unknown-cuda-version",
-        "-O2",
-    )
+    substitute("%clang-cuda", clangxx, *clang_flags(nvcc), "--cuda-device-only", "-O2")
 
 if shutil.which("nvidia-smi"):
     listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False)

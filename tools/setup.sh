@@ -15,7 +15,7 @@ conda_llvm=(
   gtest libxml2-devel lit lld=22 llvm-tools=22 llvmdev=22 make ninja python zlib
   zstd
 )
-conda_cuda=(cuda-version=13.0 cuda-nvcc cuda-cuobjdump libcurand-dev)
+conda_cuda=(cuda-version=13.0 cuda-nvcc cuda-cuobjdump gxx libcurand-dev)
 conda_linters=(mypy ruff shellcheck)
 
 environments=${XDG_CACHE_HOME:-$HOME/.cache}/cuda-vectorize

@@ -11,6 +11,7 @@ from pathlib import Path
 from bench.gpu import SOURCES
 from bench.report import markdown
 from execute.process import ROOT, Command, Failure
+from execute.toolkit import clang_flags
 
 EXAMPLE = ROOT / "docs" / "example" / "kernels.cu"
 SAMPLES = (EXAMPLE, SOURCES / "original.cu", SOURCES / "cub_transform.cu")
@@ -50,9 +51,7 @@ def against_clang(tool: Path, files: Sequence[Path]) -> str:
     nvcc = shutil.which("nvcc")
     if not nvcc:
         raise Failure("nvcc is not on the PATH")
-    toolkit = Path(nvcc).resolve().parents[1]
-    clang = ["clang++", "-fsyntax-only", "-w", "-std=c++17", "--cuda-gpu-arch=sm_80"]
-    clang += [f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl"]
+    clang = ["clang++", "-fsyntax-only", "-std=c++17", *clang_flags(nvcc)]
     rows = []
     for file in files:
         ours, both = analysis(tool, [file]), cost([*clang, file])
