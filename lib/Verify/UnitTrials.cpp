@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Builds a unit as seldom as possible, and finds the fix to thank or to blame.
+
+#include "UnitTrials.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cuda_vectorize {
+
+using Strength = Evidence::Strength;
+
+static FixSet unite(FixSet Left, const FixSet &Right) {
+  set_union(Left, Right);
+  return Left;
+}
+
+static std::optional<Judgement> findDiagnostic(const Compilation &Before,
+                                               const Compilation &After) {
+  if (After.Failure)
+    return Judgement{Verdict::DoesNotCompile,
+                     "it does not compile: " + *After.Failure};
+  // A message can quote a line number, which an edit moves.
+  auto WithoutDigits = [](std::string Message) {
+    llvm::erase_if(Message, isDigit);
+    return Message;
+  };
+  std::map<std::string, int> Known;
+  for (const std::string &Warning : Before.Warnings)
+    ++Known[WithoutDigits(Warning)];
+  for (const std::string &Warning : After.Warnings)
+    if (--Known[WithoutDigits(Warning)] < 0)
+      return Judgement{Verdict::AddsWarning, "it adds a warning: " + Warning};
+  return std::nullopt;
+}
+
+void UnitTrials::start(ThreadPoolInterface &Pool) {
+  Pool.async([this, &Fixed = Builds[Own]] {
+    Fixed = Tools.Compile(Unit, Tools.Apply(Own), Passes::DeviceAndHost);
+  });
+  Pool.async([this, &Original = Builds[{}]] {
+    Original = Tools.Compile(Unit, {}, Passes::Device);
+  });
+}
+
+void UnitTrials::chooseBaseline() {
+  // The original's host pass matters only if it may explain a diagnostic.
+  Compilation &Original = Builds[{}];
+  if (!Original.Failure && findDiagnostic(Original, Builds[Own]))
+    Original = Tools.Compile(Unit, {}, Passes::DeviceAndHost);
+  if (!Original.Failure)
+    return;
+  Unverified = Original.Failure;
+  Builds = {{FixSet(), Compilation()}};
+}
+
+const Compilation &UnitTrials::build(const FixSet &Applied) {
+  auto [Entry, IsNew] = Builds.try_emplace(Applied);
+  Compilation &Result = Entry->second;
+  if (!IsNew)
+    return Result;
+  const FileTexts Edited = Tools.Apply(Applied);
+  if (!Unverified)
+    Result = Tools.Compile(Unit, Edited, Passes::DeviceAndHost);
+  else if (Error Failure = Tools.Reparse(Unit, Edited))
+    Result.Failure = toString(std::move(Failure));
+  return Result;
+}
+
+std::vector<FixSet> UnitTrials::fixesByKernel(ArrayRef<KernelChange> Changes,
+                                              const FixSet &Added) const {
+  std::vector<FixSet> ByKernel(Changes.size());
+  for (unsigned Fix : Added)
+    for (unsigned Kernel : promisedKernels(Fixes[Fix]->Promised, Changes))
+      ByKernel[Kernel].insert(Fix);
+  return ByKernel;
+}
+
+/// What goes wrong in a way that points at no fix in particular.
+std::optional<Judgement> UnitTrials::findFault(const FixSet &Base,
+                                               const FixSet &Added) {
+  const Compilation &Before = build(Base), &After = build(unite(Base, Added));
+  if (std::optional<Judgement> Fault = findDiagnostic(Before, After))
+    return Fault;
+  if (all_of(Added, [&](unsigned Fix) { return Fixes[Fix]->Promised.SameCode; }))
+    return std::nullopt;
+  const auto Changes = pairKernels(Before.Kernels, After.Kernels);
+  for (auto [Change, Rivals] : zip(Changes, fixesByKernel(Changes, Added)))
+    if (Rivals.empty())
+      if (auto Harm = findHarm(Change, /*SetsCachePolicy=*/false))
+        return Harm;
+  return std::nullopt;
+}
+
+/// Moves each of `Suspects` into `Sound`, or blames it.
+void UnitTrials::bisect(const FixSet &Base, FixSet &Sound,
+                        ArrayRef<unsigned> Suspects, TrialResult &Result) {
+  FixSet Added = unite(Sound, {Suspects.begin(), Suspects.end()});
+  const std::optional<Judgement> Fault = findFault(Base, Added);
+  if (!Fault) {
+    Sound = std::move(Added);
+  } else if (Suspects.size() == 1) {
+    Result.ByFix[Suspects.front()] = {Strength::Harm, *Fault};
+  } else {
+    const size_t Half = Suspects.size() / 2;
+    bisect(Base, Sound, Suspects.take_front(Half), Result);
+    bisect(Base, Sound, Suspects.drop_front(Half), Result);
+  }
+}
+
+void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
+                             TrialResult &Result) const {
+  const bool SetsCachePolicy = any_of(Rivals, [&](unsigned Fix) {
+    return !Fixes[Fix]->Promised.CacheOperator.empty();
+  });
+  std::erase_if(Rivals,
+                [&](unsigned Fix) { return Fixes[Fix]->Promised.SameCode; });
+  std::vector<const Promise *> Promises;
+  for (unsigned Fix : Rivals)
+    Promises.push_back(&Fixes[Fix]->Promised);
+
+  const std::optional<Judgement> Harm = findHarm(Change, SetsCachePolicy);
+  const bool Alone = Rivals.size() == 1;
+  for (auto [Fix, Promised] : zip(Rivals, Promises)) {
+    Evidence &Seen = Result.ByFix[Fix];
+    const Judgement Gain = judgeGain(*Promised, Change);
+    if (Harm)
+      Seen.merge({Alone ? Strength::Harm : Strength::SharedHarm, *Harm});
+    else if (!Gain.keepsFix())
+      Seen.merge({Strength::NoGain, Gain});
+    else if (gainIsOwn(*Promised, Promises, Change))
+      Seen.merge({Strength::Gain, Gain});
+    else
+      Seen.merge({Strength::SharedGain, Gain});
+  }
+  if (Rivals.size() > 1)
+    Result.Rivals.push_back(std::move(Rivals));
+}
+
+TrialResult UnitTrials::attempt(const FixSet &Kept, const FixSet &Candidates) {
+  TrialResult Result;
+  const FixSet Base = set_intersection(Own, Kept);
+  const FixSet Added = set_intersection(Own, Candidates);
+  if (Added.empty())
+    return Result;
+
+  FixSet Sound;
+  bisect(Base, Sound, to_vector(Added), Result);
+  Result.Conclusive = Sound == Added;
+  if (!Result.Conclusive)
+    return Result;
+
+  const auto Changes =
+      pairKernels(build(Base).Kernels, build(unite(Base, Added)).Kernels);
+  for (auto [Change, Rivals] : zip(Changes, fixesByKernel(Changes, Added)))
+    judgeKernel(Change, Rivals, Result);
+  return Result;
+}
+
+VerifiedUnit UnitTrials::summarize(const FixSet &Kept) {
+  VerifiedUnit Summary{Unit.MainFile, Unverified};
+  const FixSet Applied = set_intersection(Own, Kept);
+  const auto Changes = pairKernels(build({}).Kernels, build(Applied).Kernels);
+  for (auto [Change, Rivals] : zip(Changes, fixesByKernel(Changes, Applied)))
+    if (!Rivals.empty() || Change.Before.Accesses != Change.After.Accesses)
+      Summary.Kernels.push_back(Change);
+  return Summary;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Searches for the fixes to keep, over all units at once.
+///
+/// All fixes are tried together, which is usually the end of it. Those that fail
+/// are taken out until the rest pass. Fixes that cannot be told apart, because
+/// they share a kernel, then come back one to a kernel at a time.
+
+#include "cuda-vectorize/Verify/Verifier.h"
+#include "UnitTrials.h"
+#include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/FileSystem.h"
+#include <deque>
+
+using namespace llvm;
+
+namespace cuda_vectorize {
+namespace {
+
+using Strength = Evidence::Strength;
+
+class Search {
+public:
+  Search(ArrayRef<const Finding *> Fixes, ArrayRef<BuildUnit> AllUnits,
+         const VerifierTools &Tools, unsigned Jobs);
+
+  Verification run();
+
+private:
+  TrialResult attempt(const FixSet &Candidates);
+  FixSet keepWhatPasses(FixSet Candidates);
+  FixSet oneToAKernel(const FixSet &Undecided) const;
+  Verification summarize();
+
+  ArrayRef<const Finding *> Fixes;
+  std::deque<UnitTrials> Units;
+  DefaultThreadPool Pool;
+  FixSet Kept;
+  std::vector<Judgement> Judged;
+  /// For each fix, those that it has met in a kernel.
+  std::vector<FixSet> RivalsOf;
+};
+
+} // namespace
+
+Search::Search(ArrayRef<const Finding *> Fixes, ArrayRef<BuildUnit> AllUnits,
+               const VerifierTools &Tools, unsigned Jobs)
+    : Fixes(Fixes), Pool(hardware_concurrency(Jobs)), Judged(Fixes.size()),
+      RivalsOf(Fixes.size()) {
+  std::map<StringRef, FixSet> FixesByFile;
+  for (auto [Index, Fix] : enumerate(Fixes))
+    for (const Edit &Change : Fix->Edits)
+      FixesByFile[Change.Where.File].insert(Index);
+
+  for (const BuildUnit &Unit : AllUnits) {
+    FixSet Own;
+    auto Reads = [&](StringRef File) {
+      SmallString<256> Real;
+      auto Found = FixesByFile.find(sys::fs::real_path(File, Real) ? File : Real);
+      if (Found != FixesByFile.end())
+        set_union(Own, Found->second);
+    };
+    Reads(Unit.MainFile);
+    for_each(Unit.Files, Reads);
+    if (!Own.empty())
+      Units.emplace_back(Unit, std::move(Own), Fixes, Tools);
+  }
+}
+
+TrialResult Search::attempt(const FixSet &Candidates) {
+  std::vector<TrialResult> Results(Units.size());
+  for (size_t I : seq(Units.size()))
+    Pool.async([&, I] { Results[I] = Units[I].attempt(Kept, Candidates); });
+  Pool.wait();
+
+  TrialResult Merged;
+  for (const TrialResult &Result : Results) {
+    Merged.Conclusive &= Result.Conclusive;
+    for (const auto &[Fix, Seen] : Result.ByFix)
+      Merged.ByFix[Fix].merge(Seen);
+    for (const FixSet &Rivals : Result.Rivals)
+      for (unsigned Fix : Rivals)
+        set_union(RivalsOf[Fix], Rivals);
+  }
+  return Merged;
+}
+
+/// Returns the candidates that could be neither kept nor dropped.
+FixSet Search::keepWhatPasses(FixSet Candidates) {
+  FixSet Undecided;
+  for (bool Settled = false; !Settled;) {
+    TrialResult Result = attempt(Candidates);
+    Settled = 0 == std::erase_if(Candidates, [&](unsigned Fix) {
+                const Evidence &Seen = Result.ByFix[Fix];
+                Judged[Fix] = Seen.Judged;
+                if (!Result.Conclusive)
+                  return Seen.Weight == Strength::Harm;
+                if (Seen.Weight != Strength::SharedGain &&
+                    Seen.Weight != Strength::SharedHarm)
+                  return !Seen.Judged.keepsFix();
+                return Undecided.insert(Fix).second;
+              });
+  }
+  set_union(Kept, Candidates);
+  return Undecided;
+}
+
+/// Where not all of a kernel's fixes fit, those that gain most go first.
+FixSet Search::oneToAKernel(const FixSet &Undecided) const {
+  auto Order = to_vector(Undecided);
+  stable_sort(Order, [&](unsigned A, unsigned B) {
+    return Fixes[A]->Gain > Fixes[B]->Gain;
+  });
+  FixSet Chosen;
+  for (unsigned Fix : Order)
+    if (!set_intersects(RivalsOf[Fix], Chosen))
+      Chosen.insert(Fix);
+  return Chosen;
+}
+
+Verification Search::summarize() {
+  Verification Result{Judged};
+  for (UnitTrials &Unit : Units) {
+    const VerifiedUnit &Summary = Result.Units.emplace_back(Unit.summarize(Kept));
+    if (Summary.Unverified)
+      for (unsigned Fix : set_intersection(Unit.fixes(), Kept))
+        Result.Fixes[Fix] = {Verdict::Unverified, *Summary.Unverified};
+  }
+  return Result;
+}
+
+Verification Search::run() {
+  for (UnitTrials &Unit : Units)
+    Unit.start(Pool);
+  Pool.wait();
+  for (UnitTrials &Unit : Units)
+    Pool.async([&] { Unit.chooseBaseline(); });
+  Pool.wait();
+
+  // The last round is what a second run of the tool would do, and keeps
+  // nothing. Its builds are mostly known by then.
+  const auto Indices = seq<unsigned>(Fixes.size());
+  FixSet Remaining(Indices.begin(), Indices.end());
+  for (size_t Before = 0; Before != Remaining.size();) {
+    Before = Remaining.size();
+    for (FixSet Undecided = keepWhatPasses(Remaining); !Undecided.empty();) {
+      const FixSet Wave = oneToAKernel(Undecided);
+      set_subtract(Undecided, Wave);
+      set_union(Undecided, keepWhatPasses(Wave));
+    }
+    set_subtract(Remaining, Kept);
+  }
+  return summarize();
+}
+
+Verification verifyFixes(ArrayRef<const Finding *> Fixes,
+                         ArrayRef<BuildUnit> Units, const VerifierTools &Tools,
+                         unsigned Jobs) {
+  return Search(Fixes, Units, Tools, Jobs).run();
+}
+
+} // namespace cuda_vectorize
