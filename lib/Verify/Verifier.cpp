@@ -58,7 +58,7 @@ Search::Search(ArrayRef<const Finding *> Fixes, ArrayRef<BuildUnit> AllUnits,
     FixSet Own;
     auto Reads = [&](StringRef File) {
       SmallString<256> Real;
-      auto Found = FixesByFile.find(sys::fs::real_path(File, Real) ? File : Real);
+      auto Found = FixesByFile.find(sys::fs::real_path(File, Real) ? File : Real.str());
       if (Found != FixesByFile.end())
         set_union(Own, Found->second);
     };

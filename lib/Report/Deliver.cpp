@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Takes the findings through each stage, dropping the fixes that fail one.
+
+#include "cuda-vectorize/Report/Deliver.h"
+#include "Diff.h"
+#include "NoLint.h"
+#include "Outcome.h"
+#include "Write.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace cuda_vectorize {
+
+static auto offered(Outcome &Run) {
+  return make_filter_range(Run.Findings, [](const ReportedFinding &Entry) {
+    return Entry.State == FixState::Offered;
+  });
+}
+
+static void drop(ReportedFinding &Entry, StringRef Reason, std::string Detail) {
+  Entry.State = FixState::Dropped;
+  Entry.Reason = Reason;
+  Entry.Detail = std::move(Detail);
+}
+
+/// The engine keeps its fixes apart. If it ever fails to, a file must not be
+/// garbled for it.
+static void dropConflicts(Outcome &Run) {
+  using Extent = std::pair<Location, unsigned>;
+  std::set<Extent> Taken;
+  auto Collides = [&](const Edit &Change) {
+    const Location End{Change.Where.File, Change.Where.Offset + Change.Length};
+    auto Later = Taken.lower_bound({End, 0});
+    if (Later == Taken.begin())
+      return false;
+    const auto &[Start, Length] = *std::prev(Later);
+    return Start.File == End.File && Start.Offset + Length > Change.Where.Offset;
+  };
+  for (ReportedFinding &Entry : offered(Run)) {
+    if (any_of(Entry.Found->Edits, Collides)) {
+      drop(Entry, "conflict", "it overlaps another fix");
+      continue;
+    }
+    for (const Edit &Change : Entry.Found->Edits)
+      Taken.emplace(Change.Where, Change.Length);
+  }
+}
+
+static void dropUnsupported(Outcome &Run) {
+  const std::optional<HeaderCopy> &Header = Run.Patches.header();
+  for (ReportedFinding &Entry : offered(Run)) {
+    const Finding &Fix = *Entry.Found;
+    if (Run.Patches.usesHeader(Fix) && !Header->supports(Fix))
+      drop(Entry, "header",
+           formatv("{0} lacks what it needs; move that file away to get a "
+                   "new copy",
+                   Run.shortName(Header->Path)));
+    else if (!Run.Opts.ExportFixes.empty() && !Run.portableEdits(Fix))
+      drop(Entry, "not-written",
+           "it moves text that is not UTF-8, which -export-fixes cannot hold");
+  }
+}
+
+static void verify(Outcome &Run) {
+  const std::vector<const Finding *> Fixes = Run.fixes();
+  auto Apply = [&](const FixSet &Indices) {
+    std::vector<const Finding *> Chosen;
+    for (unsigned Index : Indices)
+      Chosen.push_back(Fixes[Index]);
+    FileTexts Edited;
+    for (const FileChange &Change : Run.Patches.changesOf(Chosen))
+      Edited[Change.Path] = Change.after();
+    return Edited;
+  };
+  Verification Result = verifyFixes(Fixes, Run.Project.Units,
+                                    {Apply, Run.Project.Reparse}, Run.Opts.Jobs);
+  Run.Verified = std::move(Result.Units);
+  auto Judged = Result.Fixes.begin();
+  for (ReportedFinding &Entry : offered(Run)) {
+    Entry.Reason = nameOf(Judged->Kind);
+    Entry.Detail = Judged->Reason;
+    if (!Judged++->keepsFix())
+      Entry.State = FixState::Dropped;
+  }
+}
+
+static bool needsFile(const Outcome &Run, const Finding &Fix, StringRef File) {
+  return (Run.Patches.usesHeader(Fix) && Run.Patches.header()->Path == File) ||
+         any_of(Fix.Edits, [&](const Edit &E) { return E.Where.File == File; }) ||
+         any_of(Fix.IncludeAt, [&](const Location &L) { return L.File == File; });
+}
+
+/// Writes what `Plan` makes of the offered fixes. If a file cannot be written,
+/// drops the fixes that need it and plans again.
+static void write(Outcome &Run, function_ref<std::vector<FileChange>()> Plan) {
+  for (;;) {
+    const std::vector<FileChange> Changes = Plan();
+    const std::vector<FileError> Errors = writeAllOrNone(Changes);
+    if (Errors.empty()) {
+      for (const FileChange &Change : Changes)
+        Run.Written.push_back(Change.Path);
+      return;
+    }
+    append_range(Run.Errors, Errors);
+    // The figures are of code that is not going to be there.
+    for (VerifiedUnit &Unit : Run.Verified)
+      Unit.Kernels.clear();
+    for (const FileError &Error : Errors)
+      for (ReportedFinding &Entry : offered(Run))
+        if (needsFile(Run, *Entry.Found, Error.File))
+          drop(Entry, "not-written",
+               Run.shortName(Error.File).str() + " cannot be written");
+  }
+}
+
+static void applyFixes(Outcome &Run) {
+  if (Run.Opts.Verify)
+    verify(Run);
+  write(Run, [&] { return Run.Patches.changesOf(Run.fixes()); });
+  for (ReportedFinding &Entry : offered(Run)) {
+    Entry.State = FixState::Applied;
+    if (!Run.Opts.Verify)
+      Entry.Reason = nameOf(Verdict::Unverified);
+  }
+}
+
+static void exportFixes(Outcome &Run) {
+  // Replacements cannot create a file, so the header is put in place now.
+  auto HeaderAlone = [&]() -> std::vector<FileChange> {
+    std::optional<FileChange> Change = Run.Patches.headerChange(Run.fixes());
+    // Another shard may have been first.
+    if (Change && inspectHeader(Change->Path).Status != HeaderCopy::State::Current)
+      return {*Change};
+    return {};
+  };
+  write(Run, HeaderAlone);
+  if (Error Failure = writeToOutput(Run.Opts.ExportFixes, [&](raw_ostream &OS) {
+        printReplacements(Run, OS);
+        return Error::success();
+      }))
+    Run.Errors.push_back({Run.Opts.ExportFixes,
+                          "cannot write: " + errorToErrorCode(std::move(Failure)).message()});
+}
+
+static void print(const Outcome &Run, raw_ostream &Out, raw_ostream &Err) {
+  if (Run.Opts.Format == OutputFormat::Json) {
+    printJson(Run, Out);
+  } else if (Run.Opts.Format == OutputFormat::Sarif) {
+    printSarif(Run, Out);
+  } else if (Run.Opts.Diff) {
+    printDiff(Run.Patches.changesOf(Run.fixes()), Run.WorkingDirectory, Out);
+  } else {
+    printFindings(Run, Out);
+    printKernels(Run, Out);
+  }
+  Out.flush();
+  printSummary(Run, Err);
+}
+
+bool deliver(AnalysedProject Project, const DeliveryOptions &Opts,
+             raw_ostream &Out, raw_ostream &Err) {
+  SourceText Sources(Project.Sources);
+  std::vector<FileError> Errors;
+  const unsigned Suppressed =
+      removeSuppressed(Project.Found.Findings, Sources, Errors);
+  const Patcher Patches(Project, Opts.HeaderDirectory);
+
+  Outcome Run{Project, Opts, Patches, Sources, workingDirectory()};
+  Run.Suppressed = Suppressed;
+  Run.Errors = std::move(Errors);
+  for (const Finding &Found : Project.Found.Findings)
+    Run.Findings.push_back(
+        {&Found,
+         Found.Level == Finding::Kind::Warning &&
+             Opts.WarningsAsErrors.contains(Found.Id),
+         Found.Edits.empty() ? FixState::NoFix : FixState::Offered});
+
+  dropConflicts(Run);
+  dropUnsupported(Run);
+  if (Opts.Fix)
+    applyFixes(Run);
+  if (!Opts.ExportFixes.empty())
+    exportFixes(Run);
+  print(Run, Out, Err);
+  return Project.Unanalysed.empty() && Run.Errors.empty() &&
+         Run.totals().Errors == 0;
+}
+
+} // namespace cuda_vectorize
