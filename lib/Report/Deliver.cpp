@@ -37,7 +37,8 @@ static void dropConflicts(Outcome &Run) {
     if (Later == Taken.begin())
       return false;
     const auto &[Start, Length] = *std::prev(Later);
-    return Start.File == End.File && Start.Offset + Length > Change.Where.Offset;
+    return Start.File == End.File &&
+           Start.Offset + Length > Change.Where.Offset;
   };
   for (ReportedFinding &Entry : offered(Run)) {
     if (any_of(Entry.Found->Edits, Collides)) {
@@ -75,8 +76,8 @@ static void verify(Outcome &Run) {
       Edited[Change.Path] = Change.after();
     return Edited;
   };
-  Verification Result = verifyFixes(Fixes, Run.Project.Units,
-                                    {Apply, Run.Project.Reparse}, Run.Opts.Jobs);
+  Verification Result = verifyFixes(
+      Fixes, Run.Project.Units, {Apply, Run.Project.Reparse}, Run.Opts.Jobs);
   Run.Verified = std::move(Result.Units);
   auto Judged = Result.Fixes.begin();
   for (ReportedFinding &Entry : offered(Run)) {
@@ -89,8 +90,10 @@ static void verify(Outcome &Run) {
 
 static bool needsFile(const Outcome &Run, const Finding &Fix, StringRef File) {
   return (Run.Patches.usesHeader(Fix) && Run.Patches.header()->Path == File) ||
-         any_of(Fix.Edits, [&](const Edit &E) { return E.Where.File == File; }) ||
-         any_of(Fix.IncludeAt, [&](const Location &L) { return L.File == File; });
+         any_of(Fix.Edits,
+                [&](const Edit &E) { return E.Where.File == File; }) ||
+         any_of(Fix.IncludeAt,
+                [&](const Location &L) { return L.File == File; });
 }
 
 /// Writes what `Plan` makes of the offered fixes. If a file cannot be written,
@@ -132,7 +135,8 @@ static void exportFixes(Outcome &Run) {
   auto HeaderAlone = [&]() -> std::vector<FileChange> {
     std::optional<FileChange> Change = Run.Patches.headerChange(Run.fixes());
     // Another shard may have been first.
-    if (Change && inspectHeader(Change->Path).Status != HeaderCopy::State::Current)
+    if (Change &&
+        inspectHeader(Change->Path).Status != HeaderCopy::State::Current)
       return {*Change};
     return {};
   };
@@ -141,8 +145,9 @@ static void exportFixes(Outcome &Run) {
         printReplacements(Run, OS);
         return Error::success();
       }))
-    Run.Errors.push_back({Run.Opts.ExportFixes,
-                          "cannot write: " + errorToErrorCode(std::move(Failure)).message()});
+    Run.Errors.push_back(
+        {Run.Opts.ExportFixes,
+         "cannot write: " + errorToErrorCode(std::move(Failure)).message()});
 }
 
 static void print(const Outcome &Run, raw_ostream &Out, raw_ostream &Err) {

@@ -71,9 +71,10 @@ bool HeaderCopy::supports(const Finding &Fix) const {
     return false;
   auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
   return all_of(Fix.Edits, [&](const Edit &Change) {
-    return all_of(drop_begin(split(Change.Text, "cuvec::")), [&](StringRef Use) {
-      return StringRef(Text).contains(Use.take_while(IsInName));
-    });
+    return all_of(drop_begin(split(Change.Text, "cuvec::")),
+                  [&](StringRef Use) {
+                    return StringRef(Text).contains(Use.take_while(IsInName));
+                  });
   });
 }
 
@@ -82,10 +83,9 @@ static bool holds(const fs::path &Directory, StringRef Name) {
 }
 
 static bool isProjectDirectory(const fs::path &Directory) {
-  static constexpr StringRef Signs[] = {".git",        "CMakeLists.txt",
-                                        "Makefile",    "meson.build",
-                                        "MODULE.bazel", "pyproject.toml",
-                                        "setup.py"};
+  static constexpr StringRef Signs[] = {
+      ".git",         "CMakeLists.txt", "Makefile", "meson.build",
+      "MODULE.bazel", "pyproject.toml", "setup.py"};
   return any_of(Signs, [&](StringRef Sign) { return holds(Directory, Sign); });
 }
 
@@ -135,7 +135,8 @@ std::string locateHeader(ArrayRef<std::string> Files, bool AreAllFiles,
     Directory = searchBelow(Top);
   if (!Directory)
     Directory = searchAbove(Top);
-  return Directory.value_or(AreAllFiles ? Common : Top) / DeviceHeaderName.str();
+  return Directory.value_or(AreAllFiles ? Common : Top) /
+         DeviceHeaderName.str();
 }
 
 Edit includeEdit(const Location &At, StringRef Text, StringRef HeaderPath) {
@@ -149,8 +150,7 @@ Edit includeEdit(const Location &At, StringRef Text, StringRef HeaderPath) {
   unsigned &Offset = Insertion.Where.Offset;
   if (Offset == 0 && Text.starts_with(ByteOrderMark))
     Offset = ByteOrderMark.size();
-  const StringRef End =
-      Text.split('\n').first.ends_with("\r") ? "\r\n" : "\n";
+  const StringRef End = Text.split('\n').first.ends_with("\r") ? "\r\n" : "\n";
   Insertion.Text = formatv("#include \"{0}\"{1}", Relative.string(), End);
 
   // The first include of a file stands apart from the code that follows.

@@ -50,7 +50,8 @@ static void compareLines(StringRef OldText, StringRef NewText,
   const NumberedLines Old = linesOf(OldText), New = linesOf(NewText);
   std::map<size_t, size_t> Matches = {{Old.size(), New.size()}};
   if (!Old.empty() && Old.size() + New.size() <= MostLinesCompared)
-    longestCommonSequence<size_t, StringRef, ArrayRef<NumberedLines::value_type>>(
+    longestCommonSequence<size_t, StringRef,
+                          ArrayRef<NumberedLines::value_type>>(
         Old, New, std::equal_to<StringRef>(),
         [&](size_t From, size_t To) { Matches[From] = To; });
 
@@ -71,7 +72,7 @@ static std::vector<DiffLine> scriptOf(StringRef Old, StringRef New,
   std::vector<DiffLine> Script;
   size_t OldDone = 0, NewDone = 0;
   auto CopyUpTo = [&](size_t End) {
-    for (StringRef Line : make_second_range(linesOf(Old.slice(OldDone, End))))
+    for (auto [Number, Line] : linesOf(Old.slice(OldDone, End)))
       Script.push_back({' ', Line});
     NewDone += End - OldDone;
     OldDone = End;
@@ -88,7 +89,8 @@ static std::vector<DiffLine> scriptOf(StringRef Old, StringRef New,
       Growth += ptrdiff_t(Change.Text.size()) - Change.Length;
     } while (!Edits.empty() && Edits.front().Where.Offset <= End);
     const size_t NewLength = End - OldDone + Growth;
-    compareLines(Old.slice(OldDone, End), New.substr(NewDone, NewLength), Script);
+    compareLines(Old.slice(OldDone, End), New.substr(NewDone, NewLength),
+                 Script);
     OldDone = End;
     NewDone += NewLength;
   }
@@ -121,7 +123,8 @@ static void printHunks(ArrayRef<DiffLine> Script, raw_ostream &OS) {
       Line += Count;
       return formatv("{0},{1}", First, Count).str();
     };
-    OS << "@@ -" << Range(OldLine, '+') << " +" << Range(NewLine, '-') << " @@\n";
+    OS << "@@ -" << Range(OldLine, '+') << " +" << Range(NewLine, '-')
+       << " @@\n";
     for (const DiffLine &Line : Hunk) {
       OS << Line.Mark << Line.Text;
       if (!Line.Text.ends_with("\n"))

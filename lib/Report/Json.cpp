@@ -3,9 +3,9 @@
 /// \file
 /// The JSON format, which docs/output.md describes.
 
+#include "llvm/Support/JSON.h"
 #include "Outcome.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using json::Array;
@@ -134,8 +134,8 @@ void printJson(const Outcome &Run, raw_ostream &OS) {
     Findings.push_back(describe(Run, Entry));
   for (const FileError &Error :
        concat<const FileError>(Run.Project.Unanalysed, Run.Errors))
-    Errors.push_back(
-        Object{{"file", toUtf8(Error.File)}, {"message", toUtf8(Error.Message)}});
+    Errors.push_back(Object{{"file", toUtf8(Error.File)},
+                            {"message", toUtf8(Error.Message)}});
   for (const VerifiedUnit &Unit : Run.Verified)
     Verified.push_back(describe(Unit));
   for (const std::string &File : Run.Written)

@@ -46,13 +46,15 @@ static std::vector<Suppression>
 readSuppressions(const std::string &File, SourceText &Sources,
                  std::vector<FileError> &Errors) {
   // Blocks for other tools' checks are those tools' business.
-  auto Unmatched = [&](const Suppression &Block, StringRef Has, StringRef Lacks) {
+  auto Unmatched = [&](const Suppression &Block, StringRef Has,
+                       StringRef Lacks) {
     if (any_of(allChecks(), [&](const CheckInfo &Info) {
           return names(Block.Checks, Info.Name);
         }))
       Errors.push_back(
-          {File, formatv("the {0}{1} on line {2} has no {0}{3} for the same checks",
-                         Marker, Has, Block.FirstLine, Lacks)});
+          {File,
+           formatv("the {0}{1} on line {2} has no {0}{3} for the same checks",
+                   Marker, Has, Block.FirstLine, Lacks)});
   };
 
   std::vector<Suppression> Found, Open;

@@ -12,7 +12,8 @@ namespace cuda_vectorize {
 Totals Outcome::totals() const {
   Totals Sum;
   for (const ReportedFinding &Entry : Findings) {
-    ++(Entry.Found->Level == Finding::Kind::Remark ? Sum.Remarks : Sum.Warnings);
+    ++(Entry.Found->Level == Finding::Kind::Remark ? Sum.Remarks
+                                                   : Sum.Warnings);
     Sum.Errors += Entry.IsError;
     Sum.Offered += Entry.State == FixState::Offered;
     Sum.Applied += Entry.State == FixState::Applied;

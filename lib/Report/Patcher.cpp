@@ -51,7 +51,8 @@ static std::string chooseHeader(const AnalysedProject &Project,
   for (std::string &File : Files)
     File = realPath(sys::path::parent_path(File)) + "/" +
            sys::path::filename(File).str();
-  return locateHeader(Files, !Project.DatabaseFiles.empty(), workingDirectory());
+  return locateHeader(Files, !Project.DatabaseFiles.empty(),
+                      workingDirectory());
 }
 
 Patcher::Patcher(const AnalysedProject &Project, StringRef HeaderDirectory)
@@ -98,7 +99,8 @@ Patcher::editsOf(ArrayRef<const Finding *> Fixes) const {
       if (!Needed)
         return;
       auto Link = Links.find(File);
-      const Location At{Link == Links.end() ? File : Link->second, Needed.mapped()};
+      const Location At{Link == Links.end() ? File : Link->second,
+                        Needed.mapped()};
       Edits.push_back(includeEdit(At, Sources.at(File), Header->Path));
       Edits.back().Where.File = File;
     };
@@ -116,7 +118,8 @@ Patcher::headerChange(ArrayRef<const Finding *> Fixes) const {
   if (!Header || !Header->needsWriting() ||
       none_of(Fixes, [&](const Finding *Fix) { return usesHeader(*Fix); }))
     return std::nullopt;
-  Edit Whole{{Header->Path, 0}, unsigned(Header->Text.size()), deviceHeaderText()};
+  Edit Whole{
+      {Header->Path, 0}, unsigned(Header->Text.size()), deviceHeaderText()};
   if (StringRef(Header->Text).contains("\r\n"))
     Whole.Text = join(split(Whole.Text, '\n'), "\r\n");
   FileChange Change{Header->Path, std::nullopt, {Whole}};
@@ -125,7 +128,8 @@ Patcher::headerChange(ArrayRef<const Finding *> Fixes) const {
   return Change;
 }
 
-std::vector<FileChange> Patcher::changesOf(ArrayRef<const Finding *> Fixes) const {
+std::vector<FileChange>
+Patcher::changesOf(ArrayRef<const Finding *> Fixes) const {
   std::map<std::string, std::vector<Edit>> ByFile;
   for (std::vector<Edit> &Edits : editsOf(Fixes))
     for (Edit &Change : Edits)
@@ -141,7 +145,8 @@ std::vector<FileChange> Patcher::changesOf(ArrayRef<const Finding *> Fixes) cons
   return Changes;
 }
 
-static bool appendUtf8Parts(const Edit &Whole, StringRef Source, std::vector<Edit> &Parts) {
+static bool appendUtf8Parts(const Edit &Whole, StringRef Source,
+                            std::vector<Edit> &Parts) {
   Location Where = Whole.Where;
   StringRef Old = Source.substr(Where.Offset, Whole.Length), New = Whole.Text;
   for (size_t Valid; (Valid = validUtf8Prefix(New)) < New.size();) {
@@ -159,7 +164,8 @@ static bool appendUtf8Parts(const Edit &Whole, StringRef Source, std::vector<Edi
   return true;
 }
 
-std::optional<std::vector<Edit>> splitIntoUtf8(ArrayRef<Edit> Edits, const FileTexts &Sources) {
+std::optional<std::vector<Edit>> splitIntoUtf8(ArrayRef<Edit> Edits,
+                                               const FileTexts &Sources) {
   std::vector<Edit> Parts;
   for (const Edit &Whole : Edits)
     if (!appendUtf8Parts(Whole, Sources.at(Whole.Where.File), Parts))

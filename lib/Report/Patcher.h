@@ -49,7 +49,8 @@ bool appliesBefore(const Edit &, const Edit &);
 
 /// The same change in edits whose text is UTF-8, as YAML and JSON need. Other
 /// bytes stay where they are; if an edit moves them, there is none.
-std::optional<std::vector<Edit>> splitIntoUtf8(llvm::ArrayRef<Edit>, const FileTexts &Sources);
+std::optional<std::vector<Edit>> splitIntoUtf8(llvm::ArrayRef<Edit>,
+                                               const FileTexts &Sources);
 
 } // namespace cuda_vectorize
 

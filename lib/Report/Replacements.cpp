@@ -30,7 +30,8 @@ static void joinInsertions(std::vector<std::vector<Edit>> &EditsByFix) {
   }
 }
 
-static tooling::DiagnosticMessage message(const Location &Where, StringRef Text) {
+static tooling::DiagnosticMessage message(const Location &Where,
+                                          StringRef Text) {
   tooling::DiagnosticMessage Message(toUtf8(Text));
   Message.FilePath = Where.File;
   Message.FileOffset = Where.Offset;
@@ -44,7 +45,8 @@ static std::vector<std::vector<Edit>> exportedEdits(const Outcome &Run) {
     Edits = *splitIntoUtf8(Edits, Run.Project.Sources);
   joinInsertions(EditsByFix);
   for (std::vector<Edit> &Edits : EditsByFix)
-    llvm::erase_if(Edits, [](const Edit &E) { return !E.Length && E.Text.empty(); });
+    llvm::erase_if(Edits,
+                   [](const Edit &E) { return !E.Length && E.Text.empty(); });
   return EditsByFix;
 }
 
@@ -60,7 +62,8 @@ void printReplacements(const Outcome &Run, raw_ostream &OS) {
       continue;
     tooling::Diagnostic &Exported = Document.Diagnostics.emplace_back(
         infoOf(Found.Id).Name,
-        Entry.IsError ? tooling::Diagnostic::Error : tooling::Diagnostic::Warning,
+        Entry.IsError ? tooling::Diagnostic::Error
+                      : tooling::Diagnostic::Warning,
         Run.WorkingDirectory);
     Exported.Message = message(Found.Where, Found.Message);
     for (const Note &Aside : Found.Notes)
@@ -68,7 +71,8 @@ void printReplacements(const Outcome &Run, raw_ostream &OS) {
     if (Entry.hasFix())
       for (const Edit &Change : *NextEdits++)
         cantFail(Exported.Message.Fix[Change.Where.File].add(
-            {Change.Where.File, Change.Where.Offset, Change.Length, Change.Text}));
+            {Change.Where.File, Change.Where.Offset, Change.Length,
+             Change.Text}));
   }
   yaml::Output Yaml(OS);
   Yaml << Document;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// SARIF 2.1.0. Clang's writer is of no use here: it has no fixes, and needs the
-/// source manager of a live AST.
+/// SARIF 2.1.0. Clang's writer is of no use here: it has no fixes, and needs
+/// the source manager of a live AST.
 
 #include "Outcome.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,7 +29,9 @@ static std::string encodePath(StringRef Path) {
   return Encoded;
 }
 
-static Object text(StringRef Message) { return Object{{"text", toUtf8(Message)}}; }
+static Object text(StringRef Message) {
+  return Object{{"text", toUtf8(Message)}};
+}
 
 static Object artifact(const Outcome &Run, StringRef File) {
   const StringRef Name = Run.shortName(File);
@@ -38,9 +40,11 @@ static Object artifact(const Outcome &Run, StringRef File) {
   return Object{{"uri", encodePath(Name)}, {"uriBaseId", RootId}};
 }
 
-static Object region(const Outcome &Run, const Location &Where, unsigned Length) {
+static Object region(const Outcome &Run, const Location &Where,
+                     unsigned Length) {
   const Position Start = Run.Sources.positionOf(Where);
-  const Position End = Run.Sources.positionOf({Where.File, Where.Offset + Length});
+  const Position End =
+      Run.Sources.positionOf({Where.File, Where.Offset + Length});
   return Object{{"startLine", Start.Line},
                 {"startColumn", Start.characterColumn()},
                 {"endLine", End.Line},
@@ -51,17 +55,19 @@ static Object region(const Outcome &Run, const Location &Where, unsigned Length)
 static Object location(const Outcome &Run, const Location &Where) {
   if (Where.File.empty())
     return {};
-  const StringRef Word =
-      Run.Sources.textOf(Where.File).substr(Where.Offset).take_while([](char C) {
-        return isAlnum(C) || C == '_' || !isASCII(C);
-      });
+  const StringRef Word = Run.Sources.textOf(Where.File)
+                             .substr(Where.Offset)
+                             .take_while([](char C) {
+                               return isAlnum(C) || C == '_' || !isASCII(C);
+                             });
   const unsigned Length = std::max<size_t>(Word.size(), 1);
   return Object{{"physicalLocation",
                  Object{{"artifactLocation", artifact(Run, Where.File)},
                         {"region", region(Run, Where, Length)}}}};
 }
 
-static Object fix(const Outcome &Run, const Finding &Found, ArrayRef<Edit> Edits) {
+static Object fix(const Outcome &Run, const Finding &Found,
+                  ArrayRef<Edit> Edits) {
   std::map<StringRef, Array> ByFile;
   for (const Edit &Change : Edits)
     ByFile[Change.Where.File].push_back(
@@ -113,10 +119,10 @@ static Object result(const Outcome &Run, const ReportedFinding &Entry) {
 static Object tool(const Outcome &Run) {
   Array Rules;
   for (const CheckInfo &Info : allChecks())
-    Rules.push_back(
-        Object{{"id", Info.Name},
-               {"shortDescription", text(Info.Summary)},
-               {"defaultConfiguration", Object{{"enabled", Info.OnByDefault}}}});
+    Rules.push_back(Object{
+        {"id", Info.Name},
+        {"shortDescription", text(Info.Summary)},
+        {"defaultConfiguration", Object{{"enabled", Info.OnByDefault}}}});
   return Object{{"driver", Object{{"name", "cuda-vectorize"},
                                   {"version", Run.Opts.ToolVersion},
                                   {"rules", std::move(Rules)}}}};

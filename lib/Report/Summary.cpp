@@ -47,7 +47,8 @@ static void printHeaderNews(const Outcome &Run, raw_ostream &OS) {
     return;
   const StringRef Name = Run.shortName(Header->Path);
   if (is_contained(Run.Written, Header->Path))
-    OS << (Header->Status == HeaderCopy::State::Missing ? "Wrote " : "Upgraded ")
+    OS << (Header->Status == HeaderCopy::State::Missing ? "Wrote "
+                                                        : "Upgraded ")
        << Name << ", which the fixes include.\n";
   else if (Header->Status == HeaderCopy::State::Edited)
     OS << Name << " has been edited, and is left as it is.\n";
@@ -103,8 +104,9 @@ void printSummary(const Outcome &Run, raw_ostream &OS) {
   printFixCounts(Run, Sum, OS);
   printHeaderNews(Run, OS);
   if (const unsigned Kernels = Run.Project.Found.WidenableKernels)
-    OS << counted(Kernels, "more kernel") << " would gain from -checks="
-       << infoOf(Check::Widen).Name << ", which also changes launches.\n";
+    OS << counted(Kernels, "more kernel")
+       << " would gain from -checks=" << infoOf(Check::Widen).Name
+       << ", which also changes launches.\n";
 }
 
 } // namespace cuda_vectorize

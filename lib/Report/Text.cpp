@@ -41,7 +41,8 @@ static HighlightColor colorOf(StringRef Level) {
 }
 
 static void printMessage(const Outcome &Run, const Location &Where,
-                         StringRef Level, const Twine &Message, raw_ostream &OS) {
+                         StringRef Level, const Twine &Message,
+                         raw_ostream &OS) {
   if (!Where.File.empty()) {
     const Position At = Run.Sources.positionOf(Where);
     OS << formatv("{0}:{1}:{2}: ", Run.shortName(Where.File), At.Line,
@@ -94,16 +95,18 @@ static void printFinding(const Outcome &Run, const ReportedFinding &Entry,
 void printFindings(const Outcome &Run, raw_ostream &OS) {
   std::vector<ReportedFinding> Ordered = Run.Findings;
   if (Run.Opts.Explain)
-    stable_sort(Ordered, [](const ReportedFinding &A, const ReportedFinding &B) {
-      return std::tie(B.Found->Gain, A.Found->Level) <
-             std::tie(A.Found->Gain, B.Found->Level);
-    });
+    stable_sort(Ordered,
+                [](const ReportedFinding &A, const ReportedFinding &B) {
+                  return std::tie(B.Found->Gain, A.Found->Level) <
+                         std::tie(A.Found->Gain, B.Found->Level);
+                });
   for (const ReportedFinding &Entry : Ordered)
     printFinding(Run, Entry, OS);
 }
 
 /// As in "1 x 128-bit.nc + 4 x 32-bit".
-static std::string describeAccesses(const KernelCode &Code, Transfer Direction) {
+static std::string describeAccesses(const KernelCode &Code,
+                                    Transfer Direction) {
   std::vector<std::string> Terms;
   for (const auto &[Access, Count] : reverse(Code.Accesses)) {
     if (Access.Direction != Direction)
@@ -133,8 +136,9 @@ static void printKernel(const KernelChange &Change, raw_ostream &OS) {
 void printKernels(const Outcome &Run, raw_ostream &OS) {
   for (const VerifiedUnit &Unit : Run.Verified)
     for (const KernelChange &Change : Unit.Kernels) {
-      OS << formatv("{0}: kernel '{1}' on sm_{2}:\n", Run.shortName(Unit.MainFile),
-                    Change.Name.Instance, Change.Before.Architecture);
+      OS << formatv("{0}: kernel '{1}' on sm_{2}:\n",
+                    Run.shortName(Unit.MainFile), Change.Name.Instance,
+                    Change.Before.Architecture);
       printKernel(Change, OS);
     }
 }

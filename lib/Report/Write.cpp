@@ -117,7 +117,8 @@ std::vector<FileError> writeAllOrNone(ArrayRef<FileChange> Changes) {
     Fail(Changes[I], Failure.message());
     for (const FileChange &Written : Changes.take_front(I))
       if (std::error_code Stuck = restore(Written))
-        Errors.push_back({Written.Path, "cannot undo the fix: " + Stuck.message()});
+        Errors.push_back(
+            {Written.Path, "cannot undo the fix: " + Stuck.message()});
   }
   return Errors;
 }

@@ -25,7 +25,8 @@ struct ValueOption {
 
 class Relocator {
 public:
-  Relocator(const BuildUnit &Unit, function_ref<std::string(StringRef)> Redirect)
+  Relocator(const BuildUnit &Unit,
+            function_ref<std::string(StringRef)> Redirect)
       : Unit(Unit), Redirect(Redirect) {}
 
   std::vector<std::string> relocate(ArrayRef<std::string> Arguments) const;
@@ -158,7 +159,8 @@ std::string Relocator::relocateValue(Treatment What, StringRef Value) const {
     if (!sys::fs::exists(Absolute))
       Moved.push_back(Path.str());
     else
-      Moved.push_back(What == Treatment::Include ? Redirect(Absolute) : Absolute);
+      Moved.push_back(What == Treatment::Include ? Redirect(Absolute)
+                                                 : Absolute);
   }
   return join(Moved, ",");
 }
@@ -198,7 +200,8 @@ Relocator::relocate(ArrayRef<std::string> Arguments) const {
 std::vector<std::string>
 portableArguments(const BuildUnit &Unit,
                   function_ref<std::string(StringRef)> Redirect) {
-  return Relocator(Unit, Redirect).relocate(ArrayRef(Unit.Command).drop_front());
+  return Relocator(Unit, Redirect)
+      .relocate(ArrayRef(Unit.Command).drop_front());
 }
 
 } // namespace cuda_vectorize

@@ -81,7 +81,8 @@ std::vector<KernelChange> pairKernels(ArrayRef<KernelCode> Before,
   std::map<Key, Overloads> Unpaired;
   for (const KernelCode &New : After) {
     KernelName Name(New.Symbol);
-    Unpaired[{Name.Qualified, New.Architecture}].emplace(Name.signature(), &New);
+    Unpaired[{Name.Qualified, New.Architecture}].emplace(Name.signature(),
+                                                         &New);
   }
 
   // Pairs by the start of the signature; exact ones first, so that a kernel
@@ -133,8 +134,10 @@ std::vector<unsigned> promisedKernels(const Promise &Promised,
           return N.Instance == Want.Instance && N.Parameters == Want.Parameters;
         }))
       continue;
-    if (!Select([&](const KernelName &N) { return N.Instance == Want.Instance; }))
-      Select([&](const KernelName &N) { return N.Qualified == Want.Qualified; });
+    if (!Select(
+            [&](const KernelName &N) { return N.Instance == Want.Instance; }))
+      Select(
+          [&](const KernelName &N) { return N.Qualified == Want.Qualified; });
   }
   return {Indices.begin(), Indices.end()};
 }
@@ -151,7 +154,8 @@ static unsigned residentWarps(unsigned Registers) {
 static std::set<std::string> cacheOperatorsOf(const KernelCode &Kernel) {
   std::set<std::string> Operators;
   for (const PtxAccess &Access : make_first_range(Kernel.Accesses))
-    Operators.insert(Access.CacheOperators.begin(), Access.CacheOperators.end());
+    Operators.insert(Access.CacheOperators.begin(),
+                     Access.CacheOperators.end());
   return Operators;
 }
 
@@ -180,8 +184,9 @@ std::optional<Judgement> findHarm(const KernelChange &Change,
   const std::set<std::string> Remaining = cacheOperatorsOf(Change.After);
   for (const std::string &Operator : cacheOperatorsOf(Change.Before))
     if (!Remaining.contains(Operator))
-      return Judgement{Verdict::LosesCacheOperator,
-                       formatv("'{0}' loses its .{1} accesses", Name, Operator)};
+      return Judgement{
+          Verdict::LosesCacheOperator,
+          formatv("'{0}' loses its .{1} accesses", Name, Operator)};
   return std::nullopt;
 }
 

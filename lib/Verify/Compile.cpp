@@ -61,7 +61,8 @@ static std::string readFile(const Twine &Path) {
 }
 
 static std::string firstError(StringRef Log) {
-  const Regex IsError("(^|[ :])(error|fatal)( #[-0-9D]+)? *:", Regex::IgnoreCase);
+  const Regex IsError("(^|[ :])(error|fatal)( #[-0-9D]+)? *:",
+                      Regex::IgnoreCase);
   for (StringRef Line : split(Log, '\n'))
     if (IsError.match(Line))
       return Line.trim().str();
@@ -90,8 +91,9 @@ static Expected<std::string> run(const Command &Arguments,
     return Log;
   if (Cause.empty())
     Cause = firstError(Log);
-  return createStringError(
-      Cause.empty() ? "the compiler exits with status " + itostr(Status) : Cause);
+  return createStringError(Cause.empty() ? "the compiler exits with status " +
+                                               itostr(Status)
+                                         : Cause);
 }
 
 static std::vector<std::string> warningsIn(StringRef Log) {
@@ -107,7 +109,8 @@ static std::vector<std::string> warningsIn(StringRef Log) {
   return Warnings;
 }
 
-static std::vector<KernelCode> kernelsIn(StringRef Directory, CompilerKind Kind) {
+static std::vector<KernelCode> kernelsIn(StringRef Directory,
+                                         CompilerKind Kind) {
   const StringRef Extension = Kind == CompilerKind::Nvcc ? ".ptx" : ".s";
   std::set<std::string> Modules;
   std::error_code Failure;
@@ -157,7 +160,8 @@ static Expected<Compilation> compile(const BuildUnit &Unit,
     Log += *Printed;
     sys::fs::remove(Scratch + "/log");
   }
-  Compilation Result{std::nullopt, warningsIn(Log), kernelsIn(Scratch, Unit.Kind)};
+  Compilation Result{std::nullopt, warningsIn(Log),
+                     kernelsIn(Scratch, Unit.Kind)};
   readPtxasLog(Log, Result.Kernels);
   return Result;
 }
@@ -165,7 +169,8 @@ static Expected<Compilation> compile(const BuildUnit &Unit,
 Compilation compileInScratch(const BuildUnit &Unit, const FileTexts &Edited,
                              Passes Run) {
   Expected<Compilation> Result = compile(Unit, Edited, Run);
-  return Result ? std::move(*Result) : Compilation{toString(Result.takeError())};
+  return Result ? std::move(*Result)
+                : Compilation{toString(Result.takeError())};
 }
 
 } // namespace cuda_vectorize

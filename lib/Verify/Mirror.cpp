@@ -23,7 +23,8 @@ std::string Mirror::add(StringRef Path) {
     std::error_code Missing;
     const fs::path Real = fs::canonical(Prefix /= Step, Missing);
     if (!Missing)
-      addWithParents(fs::is_directory(Real, Missing) ? Real : Real.parent_path());
+      addWithParents(fs::is_directory(Real, Missing) ? Real
+                                                     : Real.parent_path());
   }
   return Root + Path.str();
 }

@@ -3,9 +3,10 @@
 /// \file
 /// A view of the file system in which some files have other text.
 ///
-/// nvcc has no virtual file system. So the directories that a unit reads from are
-/// made again under a scratch root, filled with links to what they really hold.
-/// Relative includes then find the edited files just as they would in place.
+/// nvcc has no virtual file system. So the directories that a unit reads from
+/// are made again under a scratch root, filled with links to what they really
+/// hold. Relative includes then find the edited files just as they would in
+/// place.
 
 #ifndef CUDA_VECTORIZE_LIB_VERIFY_MIRROR_H
 #define CUDA_VECTORIZE_LIB_VERIFY_MIRROR_H

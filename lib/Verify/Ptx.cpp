@@ -61,6 +61,8 @@ struct Function {
   SetVector<StringRef> Names;
 };
 
+using UsageByFunction = std::map<StringRef, ResourceUsage>;
+
 } // namespace
 
 static std::optional<PtxAccess> readAccess(StringRef Opcode) {
@@ -129,23 +131,24 @@ static void readBody(Tokens &Input, Function &Body) {
   }
 }
 
-static std::map<PtxAccess, unsigned>
-accessesWithCallees(const Function &Kernel,
-                    const std::map<StringRef, Function> &Functions) {
-  std::map<PtxAccess, unsigned> Accesses;
-  SetVector<const Function *> Reached;
-  Reached.insert(&Kernel);
+/// Adds up a kernel and all that it calls.
+static KernelCode gather(StringRef Symbol, unsigned Architecture,
+                         const std::map<StringRef, Function> &Functions) {
+  KernelCode Kernel{Symbol.str(), Architecture};
+  SetVector<StringRef> Reached;
+  Reached.insert(Symbol);
   for (size_t I = 0; I < Reached.size(); ++I) {
-    const Function &Caller = *Reached[I];
+    const Function &Caller = Functions.at(Reached[I]);
     for (const auto &[Access, Count] : Caller.Accesses)
-      Accesses[Access] += Count;
+      Kernel.Accesses[Access] += Count;
     for (StringRef Name : Caller.Names) {
       auto Callee = Functions.find(Name);
-      if (Callee != Functions.end() && !Callee->second.IsKernel)
-        Reached.insert(&Callee->second);
+      if (Callee != Functions.end() && !Callee->second.IsKernel &&
+          Reached.insert(Name))
+        Kernel.Callees.push_back(Name.str());
     }
   }
-  return Accesses;
+  return Kernel;
 }
 
 /// The digits at the start of `Text`, or 0.
@@ -172,34 +175,54 @@ std::vector<KernelCode> readPtx(StringRef Ptx) {
   std::vector<KernelCode> Kernels;
   for (const auto &[Name, Body] : Functions)
     if (Body.IsKernel)
-      Kernels.push_back(
-          {Name.str(), Architecture, accessesWithCallees(Body, Functions)});
+      Kernels.push_back(gather(Name, Architecture, Functions));
   return Kernels;
 }
 
-void readPtxasLog(StringRef Log, MutableArrayRef<KernelCode> Kernels) {
-  const Regex Entry("Compiling entry function '([^']+)' for 'sm_([0-9]+)");
+/// Reads one run of ptxas, and returns the architecture that it was for.
+static unsigned readPtxasRun(StringRef Log, UsageByFunction &Usages) {
+  const Regex Entry("Compiling entry function '[^']+' for 'sm_([0-9]+)");
   const Regex Frame("([0-9]+) bytes stack frame, ([0-9]+) bytes spill stores");
   const Regex Registers("Used ([0-9]+) registers");
 
-  std::map<std::pair<StringRef, unsigned>, ResourceUsage> Usages;
-  ResourceUsage *Current = nullptr;
+  unsigned Architecture = 0;
+  StringRef Name;
   SmallVector<StringRef, 3> Match;
   for (StringRef Line : split(Log, '\n')) {
-    if (Entry.match(Line, &Match)) {
-      Current = &(Usages[{Match[1], leadingNumber(Match[2])}] = {});
-    } else if (Current && Frame.match(Line, &Match)) {
-      Current->LocalBytes += leadingNumber(Match[1]);
-      Current->SpillBytes += leadingNumber(Match[2]);
-    } else if (Current && Registers.match(Line, &Match)) {
-      Current->Registers = leadingNumber(Match[1]);
+    if (StringRef Next = Line.split("Function properties for ").second;
+        !Next.empty()) {
+      Name = Next.trim();
+    } else if (Entry.match(Line, &Match)) {
+      Architecture = leadingNumber(Match[1]);
+    } else if (Frame.match(Line, &Match)) {
+      Usages[Name].LocalBytes = leadingNumber(Match[1]);
+      Usages[Name].SpillBytes = leadingNumber(Match[2]);
+    } else if (Registers.match(Line, &Match)) {
+      Usages[Name].Registers = leadingNumber(Match[1]);
     }
+  }
+  return Architecture;
+}
+
+void readPtxasLog(StringRef Log, MutableArrayRef<KernelCode> Kernels) {
+  // Each run begins by telling the size of the module's global variables.
+  std::map<unsigned, UsageByFunction> Runs;
+  for (StringRef Part : split(Log, " bytes gmem")) {
+    UsageByFunction Usages;
+    const unsigned Architecture = readPtxasRun(Part, Usages);
+    Runs[Architecture].merge(Usages);
   }
 
   for (KernelCode &Kernel : Kernels) {
-    auto Found = Usages.lower_bound({Kernel.Symbol, Kernel.Architecture});
-    if (Found != Usages.end() && Found->first.first == Kernel.Symbol)
-      Kernel.Usage = Found->second;
+    auto Run = Runs.lower_bound(Kernel.Architecture);
+    if (Run == Runs.end() || !Run->second.contains(Kernel.Symbol))
+      continue;
+    Kernel.Usage = Run->second.at(Kernel.Symbol);
+    for (const std::string &Name : Kernel.Callees)
+      if (auto Callee = Run->second.find(Name); Callee != Run->second.end()) {
+        Kernel.Usage->LocalBytes += Callee->second.LocalBytes;
+        Kernel.Usage->SpillBytes += Callee->second.SpillBytes;
+      }
   }
 }
 

@@ -85,7 +85,8 @@ std::optional<Judgement> UnitTrials::findFault(const FixSet &Base,
   const Compilation &Before = build(Base), &After = build(unite(Base, Added));
   if (std::optional<Judgement> Fault = findDiagnostic(Before, After))
     return Fault;
-  if (all_of(Added, [&](unsigned Fix) { return Fixes[Fix]->Promised.SameCode; }))
+  if (all_of(Added,
+             [&](unsigned Fix) { return Fixes[Fix]->Promised.SameCode; }))
     return std::nullopt;
   const auto Changes = pairKernels(Before.Kernels, After.Kernels);
   for (auto [Change, Rivals] : zip(Changes, fixesByKernel(Changes, Added)))

@@ -3,14 +3,14 @@
 /// \file
 /// Searches for the fixes to keep, over all units at once.
 ///
-/// All fixes are tried together, which is usually the end of it. Those that fail
-/// are taken out until the rest pass. Fixes that cannot be told apart, because
-/// they share a kernel, then come back one to a kernel at a time.
+/// All fixes are tried together, which is usually the end of it. Those that
+/// fail are taken out until the rest pass. Fixes that cannot be told apart,
+/// because they share a kernel, then come back one to a kernel at a time.
 
 #include "cuda-vectorize/Verify/Verifier.h"
 #include "UnitTrials.h"
-#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FileSystem.h"
 #include <deque>
 
@@ -58,7 +58,8 @@ Search::Search(ArrayRef<const Finding *> Fixes, ArrayRef<BuildUnit> AllUnits,
     FixSet Own;
     auto Reads = [&](StringRef File) {
       SmallString<256> Real;
-      auto Found = FixesByFile.find(sys::fs::real_path(File, Real) ? File : Real.str());
+      auto Found =
+          FixesByFile.find(sys::fs::real_path(File, Real) ? File : Real.str());
       if (Found != FixesByFile.end())
         set_union(Own, Found->second);
     };
@@ -123,7 +124,8 @@ FixSet Search::oneToAKernel(const FixSet &Undecided) const {
 Verification Search::summarize() {
   Verification Result{Judged};
   for (UnitTrials &Unit : Units) {
-    const VerifiedUnit &Summary = Result.Units.emplace_back(Unit.summarize(Kept));
+    const VerifiedUnit &Summary =
+        Result.Units.emplace_back(Unit.summarize(Kept));
     if (Summary.Unverified)
       for (unsigned Fix : set_intersection(Unit.fixes(), Kept))
         Result.Fixes[Fix] = {Verdict::Unverified, *Summary.Unverified};

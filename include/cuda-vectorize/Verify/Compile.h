@@ -23,7 +23,8 @@ struct Compilation {
 enum class Passes : uint8_t { Device, DeviceAndHost };
 
 /// Compiles a unit as if the `Edited` files had the given text.
-Compilation compileInScratch(const BuildUnit &, const FileTexts &Edited, Passes);
+Compilation compileInScratch(const BuildUnit &, const FileTexts &Edited,
+                             Passes);
 
 /// The unit's arguments, fit to run in another directory: without the compiler,
 /// inputs, outputs, actions and device debugging. The absolute path of each

@@ -46,12 +46,15 @@ struct KernelCode {
   std::map<PtxAccess, unsigned> Accesses;
   /// Absent if the build makes no machine code for this architecture.
   std::optional<ResourceUsage> Usage;
+  /// The symbols of the functions that it calls, directly or not.
+  std::vector<std::string> Callees;
 };
 
 /// The kernels of one module. Passes over whatever it does not understand.
 std::vector<KernelCode> readPtx(llvm::StringRef Ptx);
 
-/// Gives each kernel the figures that `Log` has for the oldest GPU that runs it.
+/// Gives each kernel the figures that `Log` has for the oldest GPU that runs
+/// it.
 void readPtxasLog(llvm::StringRef Log, llvm::MutableArrayRef<KernelCode>);
 
 } // namespace cuda_vectorize
