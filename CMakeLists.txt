@@ -22,6 +22,8 @@ add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 add_subdirectory(lib)
 add_subdirectory(tools/cuda-vectorize)
+add_subdirectory(tools/cuda-vectorize-clangd)
+add_subdirectory(tools/package)
 
 option(BUILD_TESTING "Build the tests, which need lit and GoogleTest" ON)
 if(BUILD_TESTING)

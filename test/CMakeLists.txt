@@ -6,4 +6,5 @@ add_subdirectory(unit)
 add_custom_target(check
   COMMAND ${LIT_PROGRAM} -sv ${CMAKE_CURRENT_BINARY_DIR}
   USES_TERMINAL)
-add_dependencies(check CudaVectorizeTests cuda-vectorize)
+add_dependencies(check CudaVectorizeTests cuda-vectorize
+  cuda-vectorize-clangd CudaVectorizeTidy)

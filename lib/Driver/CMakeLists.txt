@@ -4,6 +4,7 @@ target_sources(CudaVectorize PRIVATE
   Chevrons.cpp
   CompileFlags.cpp
   Configuration.cpp
+  EditorSetup.cpp
   ErrorLog.cpp
   Inputs.cpp
   Parse.cpp
@@ -23,6 +24,6 @@ foreach(header clang.h cuda.h curand_mtgp32_kernel.h nvcc.h nvcc_functions.h
   configure_file(${header} ${support_dir}/dialect/ COPYONLY)
 endforeach()
 
-# Only the configuration reader and the globs are taken from this archive. Its
-# target would also bring static copies of what clang-cpp already holds.
-target_link_libraries(CudaVectorize PUBLIC $<TARGET_FILE:clangTidy> clang-cpp LLVM)
+# The configuration reader and the globs. In the module, clang-tidy has them.
+target_link_libraries(CudaVectorize INTERFACE
+  $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:clangTidy>)

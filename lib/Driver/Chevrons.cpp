@@ -127,7 +127,9 @@ std::function<void()> acceptSpacedChevrons(Preprocessor &PP) {
   auto Patched = std::make_shared<std::vector<PatchedFile>>();
   auto Closer = std::make_unique<ChevronCloser>(SM, Patched);
   Closer->patch(SM.getFileEntryRefForID(SM.getMainFileID()));
-  PP.addPPCallbacks(std::move(Closer));
+  // An editor's preamble has parsed the headers, and replays their includes.
+  if (!PP.getExternalSource())
+    PP.addPPCallbacks(std::move(Closer));
   return [Patched] {
     for (const PatchedFile &File : *Patched)
       llvm::copy(File.Original, File.Buffer.begin());

@@ -66,12 +66,13 @@ static bool readAlignedFunctions(StringRef List, Options &Into) {
   return true;
 }
 
-/// The folder of the nearest `.clang-tidy` that has `Key`.
+/// The folder of the nearest configuration file that has `Key`.
 static StringRef folderThatSets(StringRef Key, StringRef File) {
   for (StringRef Folder : foldersAbove(File))
-    if (auto Text = MemoryBuffer::getFile(Folder + "/.clang-tidy");
-        Text && (*Text)->getBuffer().contains(Key))
-      return Folder;
+    for (StringRef Name : {"/.clangd", "/.clang-tidy"})
+      if (auto Text = MemoryBuffer::getFile(Folder + Name);
+          Text && (*Text)->getBuffer().contains(Key))
+        return Folder;
   return sys::path::parent_path(File);
 }
 

@@ -4,6 +4,7 @@
 /// The errors that Clang raises on code that nvcc accepts.
 
 #include "ErrorLog.h"
+#include "cuda-vectorize/Driver/Parse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
@@ -13,15 +14,19 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-/// Errors after which the AST is complete all the same.
+/// Errors after which the AST is complete all the same, with their names.
+static constexpr std::pair<unsigned, StringRef> HarmlessErrors[] = {
+    {diag::err_ref_bad_target, "ref_bad_target"},
+    {diag::err_cuda_device_exceptions, "cuda_device_exceptions"},
+};
+
+std::vector<std::string> harmlessErrorNames() {
+  auto Names = llvm::make_second_range(HarmlessErrors);
+  return {Names.begin(), Names.end()};
+}
+
 static bool isHarmless(unsigned ID) {
-  switch (ID) {
-  case diag::err_ref_bad_target:
-  case diag::err_cuda_device_exceptions:
-    return true;
-  default:
-    return false;
-  }
+  return llvm::is_contained(llvm::make_first_range(HarmlessErrors), ID);
 }
 
 /// Errors that cost no more than the function that they are in.

@@ -55,11 +55,6 @@ private:
 
 } // namespace
 
-static std::string workingDirectory() {
-  SmallString<256> Path;
-  return fs::current_path(Path) ? "." : std::string(Path);
-}
-
 static Compiler compilerOf(const CompileCommand &Command) {
   ArrayRef<std::string> Call = compilerCall(Command.CommandLine);
   return Call.empty() ? Compiler::Other : compilerNamed(Call.front());

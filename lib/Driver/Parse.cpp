@@ -22,6 +22,9 @@ using llvm::Error;
 
 namespace cuda_vectorize {
 
+static constexpr const char *MergeTargetsFlag =
+    "-DCUDA_VECTORIZE_MERGE_TARGETS";
+
 using AstCallback =
     llvm::function_ref<void(ASTContext &, const PreprocessorLog &)>;
 
@@ -134,8 +137,8 @@ private:
 
 struct ParseRequest {
   const Unit &Input;
-  const FileTexts &Replaced;
   AstCallback Use;
+  FileTexts Replaced;
   /// Makes every `__device__` function `__host__` too; see dialect/nvcc.h.
   bool MergeTargets = false;
 };
@@ -156,7 +159,7 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
   for (const std::string &Argument : Request.Input.ClangCommand)
     Arguments.push_back(Argument.c_str());
   if (Request.MergeTargets)
-    Arguments.push_back("-DCUDA_VECTORIZE_MERGE_TARGETS");
+    Arguments.push_back(MergeTargetsFlag);
 
   DiagnosticOptions DriverOptions;
   CreateInvocationOptions How;
@@ -192,7 +195,7 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
 }
 
 /// Returns the errors that were tolerated.
-static Expected<std::vector<std::string>> parse(ParseRequest Request) {
+static Expected<std::vector<std::string>> parse(ParseRequest &Request) {
   ErrorLog Errors;
   if (!runOnBigStack([&] { runClang(Request, Errors); }))
     return llvm::createStringError(
@@ -229,15 +232,29 @@ Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts) {
     Parsed.ProjectFiles =
         projectFiles(Context.getSourceManager(), Input.Build.Directory);
   };
-  if (Error Failure =
-          parse({Input, {}, Analyze}).moveInto(Parsed.ToleratedErrors))
+  ParseRequest Request = {Input, Analyze};
+  if (Error Failure = parse(Request).moveInto(Parsed.ToleratedErrors))
     return Failure;
   return Parsed;
 }
 
+Error survey(Unit &Input) {
+  auto ListFiles = [&](ASTContext &Context, const PreprocessorLog &) {
+    Input.Build.Files =
+        projectFiles(Context.getSourceManager(), Input.Build.Directory);
+  };
+  ParseRequest Request = {Input, ListFiles};
+  if (Error Failure = parse(Request).takeError())
+    return Failure;
+  if (Request.MergeTargets)
+    Input.ClangCommand.insert(Input.ClangCommand.end() - 1, MergeTargetsFlag);
+  return Error::success();
+}
+
 Error checkSyntax(const Unit &Input, const FileTexts &Replaced) {
-  return parse({Input, Replaced, [](ASTContext &, const PreprocessorLog &) {}})
-      .takeError();
+  auto Ignore = [](ASTContext &, const PreprocessorLog &) {};
+  ParseRequest Request = {Input, Ignore, Replaced};
+  return parse(Request).takeError();
 }
 
 } // namespace cuda_vectorize

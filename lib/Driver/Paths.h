@@ -6,6 +6,7 @@
 #ifndef CUDA_VECTORIZE_LIB_DRIVER_PATHS_H
 #define CUDA_VECTORIZE_LIB_DRIVER_PATHS_H
 
+#include "../Report/SourceText.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,11 +28,6 @@ inline std::string realPath(llvm::StringRef Path) {
   llvm::SmallString<256> Result;
   return llvm::sys::fs::real_path(Path, Result) ? Path.str()
                                                 : std::string(Result);
-}
-
-inline bool isWithin(llvm::StringRef Path, llvm::StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) &&
-         (Path.empty() || Path.starts_with("/"));
 }
 
 /// The folders that hold `Path`, the nearest first.

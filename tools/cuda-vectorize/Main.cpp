@@ -5,6 +5,7 @@
 
 #include "cuda-vectorize/Driver/Analyze.h"
 #include "cuda-vectorize/Driver/Configuration.h"
+#include "cuda-vectorize/Driver/EditorSetup.h"
 #include "cuda-vectorize/Report/Deliver.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -67,6 +68,9 @@ cl::opt<bool> NoVerify("no-verify", cl::cat(Category),
 cl::opt<std::string>
     HeaderDirectory("header-dir", cl::cat(Category), cl::value_desc("dir"),
                     cl::desc("The folder for the project's copy of cuvec.cuh"));
+cl::opt<bool> SetupEditor(
+    "setup-editor", cl::cat(Category),
+    cl::desc("Prepare the project for cuda-vectorize-clangd and exit"));
 
 } // namespace
 
@@ -131,6 +135,10 @@ static ExitStatus run(Inputs Sources) {
                                       : Sources.Units.front().Build.MainFile);
   if (!Config)
     return fail(WrongUsage, toString(Config.takeError()));
+  if (SetupEditor) {
+    Error Failure = setUpEditor(Sources, *Config, Jobs, outs());
+    return Failure ? fail(Failed, toString(std::move(Failure))) : Analysed;
+  }
   DeliveryOptions Delivery = {.Format = Format,
                               .Explain = Explain,
                               .Fix = Fix,
@@ -166,6 +174,8 @@ int main(int Argc, const char **Argv) {
     return WrongUsage;
   if (Diff && Format != OutputFormat::Text)
     return fail(WrongUsage, "-diff needs -format=text");
+  if (SetupEditor && (Fix || Diff || !ExportFixes.empty()))
+    return fail(WrongUsage, "-setup-editor makes no fixes; run it by itself");
   if (ListChecks)
     return listChecks();
 

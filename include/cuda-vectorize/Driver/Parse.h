@@ -28,6 +28,13 @@ struct ParsedUnit {
 /// that Clang crashed.
 llvm::Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts);
 
+/// Parses `Input` to fill in the files that it reads, and any flag without
+/// which Clang rejects it.
+llvm::Error survey(Unit &Input);
+
+/// Clang's names of the errors that a parse ignores.
+std::vector<std::string> harmlessErrorNames();
+
 /// Parses `Input` with the files in `Replaced`, by path, holding other text.
 llvm::Error checkSyntax(const Unit &Input, const FileTexts &Replaced);
 

@@ -19,6 +19,7 @@ struct Unit {
   /// The project's own command. A parse fills in the files that it reads.
   BuildUnit Build;
   /// A Clang command line that parses the same code in the same directory.
+  /// The file comes last.
   std::vector<std::string> ClangCommand;
 };
 
