@@ -126,6 +126,8 @@ ArrayRef<std::string> compilerCall(ArrayRef<std::string> Command) {
   for (ArrayRef<std::string> Rest = Command; !Rest.empty();) {
     ArrayRef<std::string> Call = Rest.take_until(IsSeparator);
     Rest = Rest.drop_front(std::min(Call.size() + 1, Rest.size()));
+    if (!Call.empty() && Call.front() == "cd")
+      continue;
     // Launchers and variable assignments come before the first flag.
     for (auto [Index, Word] : enumerate(Call)) {
       if (StringRef(Word).starts_with("-") && Word != "-E")

@@ -1,0 +1,30 @@
+// What nvcc accepts and stock Clang does not, all without a lost function.
+// REQUIRES: nvcc
+// RUN: nvcc -ptx -arch=sm_90 -rdc=true -Xcompiler -fopenmp %s -o %t.ptx
+// RUN: %cuda-vectorize %s -- -arch=sm_90 -rdc=true -Xcompiler -fopenmp 2>&1 \
+// RUN:   | FileCheck %s --allow-empty
+// CHECK-NOT: passed over
+
+#if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 12 || !defined(_OPENMP)
+#error "a macro of nvcc is missing"
+#endif
+
+int namesWithoutIncludes(int n, unsigned u, float x) {
+  assert(isfinite(x) && !isnan(x) && clock() >= 0 && time(nullptr) > 0);
+  printf("%f", rsqrtf(x) + normcdf(1.0) + max(x, 1.0));
+  return min(n, 1) + max(n, u) + umin(u, 2);
+}
+
+__global__ void intrinsics(float *a, float4 *v, int *flag) {
+  __stcs(a, __ldcs(a + 1) + __ldca(a + 2) + __ldlu(a + 3));
+  __stcg(v, __ldcg(v + 1));
+  __stwb(a, 1);
+  __nanosleep(__match_any_sync(~0u, *flag));
+}
+
+__global__ void narrowing(int n, float *out) {
+  float values[] = {n, 1.5};
+  out[0] = values[0];
+}
+
+#include <omp.h>
