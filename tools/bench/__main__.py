@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import gpu, report, speed
+from bench import editor, gpu, report, speed
 from execute.process import DEFAULT_TOOL, ROOT, Failure
 
 
@@ -39,7 +39,18 @@ def tool_speed(options: argparse.Namespace) -> None:
         print(speed.by_length(options.tool, Path(scratch)))
 
 
-COMMANDS = {"kernels": kernels, "stage": stage, "run": run, "speed": tool_speed}
+def editor_speed(options: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        print(editor.overhead(options.tool, Path(scratch)))
+
+
+COMMANDS = {
+    "kernels": kernels,
+    "stage": stage,
+    "run": run,
+    "speed": tool_speed,
+    "editor": editor_speed,
+}
 
 
 def main() -> int:

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(user CXX)
+find_package(cuvec 1 REQUIRED)
+file(WRITE ${PROJECT_BINARY_DIR}/user.cpp "#include <cuvec.cuh>\n")
+add_library(user OBJECT ${PROJECT_BINARY_DIR}/user.cpp)
+target_link_libraries(user PRIVATE cuvec::cuvec)
