@@ -17,6 +17,9 @@ namespace cuda_vectorize {
 /// Errors after which the AST is complete all the same, with their names.
 static constexpr std::pair<unsigned, StringRef> HarmlessErrors[] = {
     {diag::err_ref_bad_target, "ref_bad_target"},
+    {diag::err_asm_invalid_escape, "asm_invalid_escape"},
+    {diag::err_asm_invalid_input_constraint, "asm_invalid_input_constraint"},
+    {diag::err_pragma_loop_precedes_nonloop, "pragma_loop_precedes_nonloop"},
     {diag::err_cuda_device_exceptions, "cuda_device_exceptions"},
 };
 
@@ -29,18 +32,9 @@ static bool isHarmless(unsigned ID) {
   return llvm::is_contained(llvm::make_first_range(HarmlessErrors), ID);
 }
 
-/// Errors that cost no more than the function that they are in.
-static bool isLocalDifference(unsigned ID) {
-  switch (ID) {
-  case diag::err_global_call_not_config:
-    return true;
-  default:
-    return false;
-  }
-}
-
 static bool isTargetMismatch(unsigned ID) {
   return ID == diag::err_cuda_ovl_target ||
+         ID == diag::note_ovl_candidate_bad_target ||
          ID == diag::note_cuda_ovl_candidate_target_mismatch;
 }
 
@@ -60,15 +54,14 @@ static std::string describe(const Diagnostic &Info) {
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   HasTargetMismatch |= isTargetMismatch(Info.getID());
-  if (Level < DiagnosticsEngine::Error || !FirstError.empty() ||
-      isHarmless(Info.getID()))
+  if (Level < DiagnosticsEngine::Error || Fatal || isHarmless(Info.getID()))
     return;
   FunctionDecl *Function =
       Semantics ? Semantics->getCurFunctionDecl() : nullptr;
-  if (Function && isLocalDifference(Info.getID()))
-    ToleratedErrors.push_back({describe(Info), Function});
+  if (Function && Level != DiagnosticsEngine::Fatal)
+    InFunctions.push_back({describe(Info), Function});
   else
-    FirstError = describe(Info);
+    Fatal = describe(Info);
 }
 
 } // namespace cuda_vectorize

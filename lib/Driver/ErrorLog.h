@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Sorts Clang's errors into faults of the source and differences from nvcc.
+/// Sorts Clang's errors by how much of the AST they spoil.
 
 #ifndef CUDA_VECTORIZE_LIB_DRIVER_ERRORLOG_H
 #define CUDA_VECTORIZE_LIB_DRIVER_ERRORLOG_H
 
 #include "clang/Basic/Diagnostic.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,17 +26,17 @@ public:
   /// Tells in which function an error arises.
   clang::Sema *Semantics = nullptr;
 
-  /// The first error that makes the unit unusable; empty if there is none.
-  std::string FirstError;
-  /// Declarations of one function disagree on `__host__` and `__device__`.
-  bool HasTargetMismatch = false;
-
-  struct Tolerated {
+  struct FunctionError {
     std::string Message;
     /// Clang may have dropped statements of this function.
-    clang::FunctionDecl *Function;
+    const clang::FunctionDecl *Function;
   };
-  std::vector<Tolerated> ToleratedErrors;
+  /// The errors in function bodies that came before `Fatal`.
+  std::vector<FunctionError> InFunctions;
+  /// The first error that makes the whole unit unusable.
+  std::optional<std::string> Fatal;
+  /// An error is due to `__host__` and `__device__` attributes.
+  bool HasTargetMismatch = false;
 };
 
 } // namespace cuda_vectorize

@@ -8,6 +8,7 @@
 #include "ErrorLog.h"
 #include "Paths.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
+#include "cuda-vectorize/Verify/Compile.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -81,6 +82,29 @@ private:
   const SourceManager &SM;
 };
 
+/// Makes the functions with errors, and their instantiations, opaque.
+class BodyRemover : public DynamicRecursiveASTVisitor {
+public:
+  explicit BodyRemover(const ErrorLog &Errors) {
+    ShouldVisitTemplateInstantiations = true;
+    for (const ErrorLog::FunctionError &Error : Errors.InFunctions)
+      Spoiled.insert(Error.Function);
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *Function) override {
+    if (Function->doesThisDeclarationHaveABody() &&
+        (Spoiled.contains(Function) ||
+         Spoiled.contains(Function->getTemplateInstantiationPattern()))) {
+      Function->setBody(nullptr);
+      Function->setHasSkippedBody();
+    }
+    return true;
+  }
+
+private:
+  llvm::DenseSet<const FunctionDecl *> Spoiled;
+};
+
 class Consumer : public SemaConsumer {
 public:
   Consumer(Preprocessor &PP, ErrorLog &Errors, AstCallback Use)
@@ -99,16 +123,14 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     RestoreText();
     if (DepthChecker Checker(SM);
-        Errors.FirstError.empty() && !Checker.TraverseAST(Context))
-      Errors.FirstError = llvm::formatv(
+        !Errors.Fatal && !Checker.TraverseAST(Context))
+      Errors.Fatal = llvm::formatv(
           "{0}: code nests more than {1} levels deep",
           SM.getFileLoc(Checker.TooDeep).printToString(SM), MaxTreeDepth);
-    if (!Errors.FirstError.empty())
+    if (Errors.Fatal)
       return;
-    for (const ErrorLog::Tolerated &Error : Errors.ToleratedErrors) {
-      Error.Function->setBody(nullptr);
-      Error.Function->setHasSkippedBody();
-    }
+    if (!Errors.InFunctions.empty())
+      BodyRemover(Errors).TraverseAST(Context);
     Use(Context, *Log);
   }
 
@@ -152,7 +174,7 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
   Files->pushOverlay(NewFiles);
   if (std::error_code Code =
           Files->setCurrentWorkingDirectory(Request.Input.Build.Directory)) {
-    Errors.FirstError = Code.message();
+    Errors.Fatal = Code.message();
     return;
   }
   std::vector<const char *> Arguments;
@@ -169,9 +191,9 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
                                           /*ShouldOwnClient=*/false);
   std::shared_ptr<CompilerInvocation> Invocation =
       createInvocation(Arguments, How);
-  if (!Invocation && Errors.FirstError.empty())
-    Errors.FirstError = "Clang cannot run the translated command";
-  if (!Errors.FirstError.empty())
+  if (!Invocation && !Errors.Fatal)
+    Errors.Fatal = "Clang cannot run the translated command";
+  if (Errors.Fatal)
     return;
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   Invocation->getFrontendOpts().DisableFree = false;
@@ -194,23 +216,47 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
   Clang.ExecuteAction(Parse);
 }
 
-/// Returns the errors that were tolerated.
-static Expected<std::vector<std::string>> parse(ParseRequest &Request) {
+static ErrorLog parseOnce(const ParseRequest &Request) {
   ErrorLog Errors;
   if (!runOnBigStack([&] { runClang(Request, Errors); }))
-    return llvm::createStringError(
-        "the analysis crashed, or the code nests too deeply to parse");
-  if (Errors.HasTargetMismatch && !Errors.FirstError.empty() &&
-      !Request.MergeTargets) {
+    Errors.Fatal =
+        "the analysis crashed, or the code nests too deeply to parse";
+  return Errors;
+}
+
+/// Returns the first error of each function that has one.
+static Expected<std::vector<std::string>> parse(ParseRequest &Request) {
+  ErrorLog Errors = parseOnce(Request);
+  if (Errors.HasTargetMismatch &&
+      Request.Input.Build.Kind == CompilerKind::Nvcc &&
+      (Errors.Fatal || !Errors.InFunctions.empty())) {
     Request.MergeTargets = true;
-    return parse(Request);
+    if (ErrorLog Merged = parseOnce(Request); !Merged.Fatal)
+      Errors = std::move(Merged);
+    else
+      Request.MergeTargets = false;
   }
-  if (!Errors.FirstError.empty())
-    return llvm::createStringError(Errors.FirstError);
   std::vector<std::string> Messages;
-  for (ErrorLog::Tolerated &Error : Errors.ToleratedErrors)
-    Messages.push_back(std::move(Error.Message));
+  llvm::DenseSet<const FunctionDecl *> Seen;
+  for (const ErrorLog::FunctionError &Error : Errors.InFunctions)
+    if (Seen.insert(Error.Function).second &&
+        !llvm::is_contained(Messages, Error.Message))
+      Messages.push_back(Error.Message);
+  if (Errors.Fatal)
+    return llvm::createStringError(Messages.empty() ? *Errors.Fatal
+                                                    : Messages.front());
   return Messages;
+}
+
+/// No list of the differences between Clang and nvcc is complete, so nvcc
+/// itself tells whether a file with errors in its functions is broken.
+static Error confirmWithNvcc(BuildUnit Build, std::vector<std::string> Files,
+                             ArrayRef<std::string> Errors) {
+  Build.Files = std::move(Files);
+  if (Errors.empty() || (Build.Kind == CompilerKind::Nvcc &&
+                         !compileInScratch(Build, {}, Passes::Device).Error))
+    return Error::success();
+  return llvm::createStringError(Errors.front());
 }
 
 static std::vector<std::string> projectFiles(const SourceManager &SM,
@@ -235,6 +281,9 @@ Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts) {
   ParseRequest Request = {Input, Analyze};
   if (Error Failure = parse(Request).moveInto(Parsed.ToleratedErrors))
     return Failure;
+  if (Error Failure = confirmWithNvcc(Input.Build, Parsed.ProjectFiles,
+                                      Parsed.ToleratedErrors))
+    return Failure;
   return Parsed;
 }
 
@@ -244,17 +293,22 @@ Error survey(Unit &Input) {
         projectFiles(Context.getSourceManager(), Input.Build.Directory);
   };
   ParseRequest Request = {Input, ListFiles};
-  if (Error Failure = parse(Request).takeError())
-    return Failure;
+  Expected<std::vector<std::string>> Errors = parse(Request);
+  if (!Errors)
+    return Errors.takeError();
   if (Request.MergeTargets)
     Input.ClangCommand.insert(Input.ClangCommand.end() - 1, MergeTargetsFlag);
-  return Error::success();
+  return confirmWithNvcc(Input.Build, Input.Build.Files, *Errors);
 }
 
 Error checkSyntax(const Unit &Input, const FileTexts &Replaced) {
   auto Ignore = [](ASTContext &, const PreprocessorLog &) {};
   ParseRequest Request = {Input, Ignore, Replaced};
-  return parse(Request).takeError();
+  Expected<std::vector<std::string>> Errors = parse(Request);
+  if (!Errors)
+    return Errors.takeError();
+  return Errors->empty() ? Error::success()
+                         : llvm::createStringError(Errors->front());
 }
 
 } // namespace cuda_vectorize

@@ -10,6 +10,8 @@ template <> __host__ __device__ constexpr int size<float>() { return 4; }
 __device__ int twice(int);
 __host__ __device__ int twice(int x) { return 2 * x; }
 
+decltype(twice(1)) host() { return sizeof(size<int>()); }
+
 __global__ void k(int *out) {
   static_assert(size<float>() == 4, "the specialization was dropped");
   __shared__ int tile[32];

@@ -20,7 +20,7 @@ struct ParsedUnit {
   std::shared_ptr<const UnitResult> Result;
   /// The project's files that the unit reads, as its command spells them.
   std::vector<std::string> ProjectFiles;
-  /// Errors in code that nvcc may accept. Their functions were passed over.
+  /// Errors in code that nvcc accepts. Their functions were passed over.
   std::vector<std::string> ToleratedErrors;
 };
 

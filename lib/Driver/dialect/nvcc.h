@@ -26,6 +26,8 @@
 #include <nv/target>
 #endif
 
+#undef __CUDACC__
+#define __CUDACC__ 1
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ CUDA_VECTORIZE_MAJOR
 #define __CUDACC_VER_MINOR__ CUDA_VECTORIZE_MINOR

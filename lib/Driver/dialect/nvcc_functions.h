@@ -43,11 +43,16 @@ CUDA_VECTORIZE_HOST_MATH(erfcx)
 CUDA_VECTORIZE_HOST_MATH(normcdf)
 CUDA_VECTORIZE_HOST_MATH(normcdfinv)
 #undef CUDA_VECTORIZE_HOST_MATH
+template <int = 0> void sincos(float, float *, float *);
+template <int = 0> void sincospi(double, double *, double *);
+template <int = 0> void sincospif(float, float *, float *);
 
-// Loads and stores with a cache operator.
+// Keeps an argument out of deduction, so that it converts.
 template <class _Tp> struct __cuda_vectorize_identity {
   typedef _Tp __type;
 };
+
+// Loads and stores with a cache operator.
 #define CUDA_VECTORIZE_STORE(Name)                                             \
   template <class _Tp>                                                         \
   __device__ void Name(_Tp *,                                                  \
@@ -64,3 +69,37 @@ template <class _Tp> __device__ unsigned __match_all_sync(unsigned, _Tp, int *);
 __device__ void __nanosleep(unsigned);
 __device__ float __tanhf(float);
 __device__ void *__nv_aligned_device_malloc(size_t, size_t);
+
+// The atomic built-ins.
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+template <class _Tp> __device__ _Tp __nv_atomic_load_n(_Tp *, int, int = 0);
+__device__ void __nv_atomic_thread_fence(int, int = 0);
+#define CUDA_VECTORIZE_ATOMIC(Result, Name)                                    \
+  template <class _Tp>                                                         \
+  __device__ Result __nv_atomic_##Name(                                        \
+      _Tp *, typename __cuda_vectorize_identity<_Tp>::__type, int, int = 0);
+#define CUDA_VECTORIZE_ATOMIC_UPDATE(Name)                                     \
+  CUDA_VECTORIZE_ATOMIC(void, Name)                                            \
+  CUDA_VECTORIZE_ATOMIC(_Tp, fetch_##Name)
+CUDA_VECTORIZE_ATOMIC(void, store_n)
+CUDA_VECTORIZE_ATOMIC(_Tp, exchange_n)
+CUDA_VECTORIZE_ATOMIC_UPDATE(add)
+CUDA_VECTORIZE_ATOMIC_UPDATE(sub)
+CUDA_VECTORIZE_ATOMIC_UPDATE(min)
+CUDA_VECTORIZE_ATOMIC_UPDATE(max)
+#undef CUDA_VECTORIZE_ATOMIC_UPDATE
+#undef CUDA_VECTORIZE_ATOMIC
