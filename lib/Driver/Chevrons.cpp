@@ -14,16 +14,6 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-/// A cheap test for three `<` with nothing but white space between them.
-static bool mayHaveLaunch(StringRef Text) {
-  for (size_t At = Text.find("<<"); At != StringRef::npos;
-       At = Text.find("<<", At + 1))
-    if (Text.substr(At + 2).ltrim().starts_with("<") ||
-        Text.take_front(At).rtrim().ends_with("<"))
-      return true;
-  return false;
-}
-
 /// The length of the run at the start of `Text` that holds three `Chevron`s and
 /// white space between them, or 0.
 static size_t tripleLength(StringRef Text, char Chevron) {
@@ -34,6 +24,15 @@ static size_t tripleLength(StringRef Text, char Chevron) {
       return 0;
   }
   return Text.size() - Rest.size();
+}
+
+/// A cheap test that spares most files the lexer.
+static bool mayHaveLaunch(StringRef Text) {
+  for (size_t At = Text.find('<'); At != StringRef::npos;
+       At = Text.find('<', At + 1))
+    if (tripleLength(Text.substr(At), '<'))
+      return true;
+  return false;
 }
 
 /// Moves the white space of a run behind its chevrons.

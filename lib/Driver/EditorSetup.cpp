@@ -80,7 +80,7 @@ static std::string projectTop(ArrayRef<std::string> Files) {
 }
 
 /// JSON's strings are YAML's too.
-static std::string quoted(StringRef Text) {
+static std::string yamlString(StringRef Text) {
   return formatv("{0}", json::Value(Text.str()));
 }
 
@@ -93,7 +93,7 @@ static std::string clangdSection(const EditorCommands &Commands,
   Out << "If:\n  PathMatch:\n    - '.*\\.cuh?'\n";
   for (StringRef File : make_first_range(Commands))
     if (!hasCudaExtension(File) && isWithin(File, Top))
-      Out << "    - " << quoted(Regex::escape(shorten(File, Top))) << '\n';
+      Out << "    - " << yamlString(Regex::escape(shorten(File, Top))) << '\n';
   Out << "CompileFlags:\n  CompilationDatabase: " << CommandsDir << '\n'
       << "Diagnostics:\n"
       << "  Suppress: [" << join(harmlessErrorNames(), ", ") << "]\n"
@@ -102,7 +102,7 @@ static std::string clangdSection(const EditorCommands &Commands,
     Out << "      - " << infoOf(Id).Name << '\n';
   std::filesystem::path HeaderDir = sys::path::parent_path(HeaderPath).str();
   Out << "    CheckOptions:\n      " << OptionPrefix << "HeaderDirectory: "
-      << quoted(HeaderDir.lexically_relative(Top.str()).string()) << '\n';
+      << yamlString(HeaderDir.lexically_relative(Top.str()).string()) << '\n';
   return Text;
 }
 

@@ -5,6 +5,7 @@
 
 #include "ErrorLog.h"
 #include "cuda-vectorize/Driver/Parse.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"

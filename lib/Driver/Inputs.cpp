@@ -142,15 +142,28 @@ GuessedIncludes Collector::guessIncludes(StringRef File, StringRef Named) {
   return Guesser->guess(File, Named);
 }
 
+/// The command of the nearest file that names `File`, or else of the nearest.
+static const CompileCommand *commandFor(StringRef File,
+                                        const CudaEntries &Entries) {
+  const CompileCommand *Nearest = nullptr;
+  std::set<StringRef> Tried;
+  for (StringRef Folder : foldersAbove(File))
+    for (const auto &[Other, Commands] : Entries) {
+      if (!isWithin(Other, Folder) || !Tried.insert(Other).second)
+        continue;
+      if (auto Text = MemoryBuffer::getFile(Other);
+          Text && (*Text)->getBuffer().contains(path::filename(File)))
+        return &Commands.front();
+      if (!Nearest)
+        Nearest = &Commands.front();
+    }
+  return Nearest;
+}
+
 /// Adds a file that the database does not list.
 void Collector::addFile(const std::string &File, StringRef Named) {
-  // The command of a near file has the project's macros and include paths.
-  for (StringRef Folder : foldersAbove(File)) {
-    auto Near = find_if(
-        Entries, [&](auto &Entry) { return isWithin(Entry.first, Folder); });
-    if (Near == Entries.end())
-      continue;
-    CompileCommand Command = Near->second.front();
+  if (const CompileCommand *Borrowed = commandFor(File, Entries)) {
+    CompileCommand Command = *Borrowed;
     erase_if(Command.CommandLine, [&](StringRef Word) {
       return resolve(Command.Directory, Word) == Command.Filename;
     });

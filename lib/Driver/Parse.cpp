@@ -254,7 +254,7 @@ static Error confirmWithNvcc(BuildUnit Build, std::vector<std::string> Files,
                              ArrayRef<std::string> Errors) {
   Build.Files = std::move(Files);
   if (Errors.empty() || (Build.Kind == CompilerKind::Nvcc &&
-                         !compileInScratch(Build, {}, Passes::Device).Error))
+                         !compileInScratch(Build, {}, Passes::Device).Failure))
     return Error::success();
   return llvm::createStringError(Errors.front());
 }

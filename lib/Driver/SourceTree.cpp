@@ -100,7 +100,8 @@ static size_t sharedFolders(StringRef Left, StringRef Right) {
 std::string IncludeGuesser::findFolder(StringRef Name, StringRef File,
                                        const std::string &Root) {
   // `src` and `include` are often siblings with nothing to mark their project.
-  for (StringRef Above : ArrayRef<StringRef>(foldersAbove(File)).take_front(2))
+  StringRef Own = path::parent_path(File);
+  for (StringRef Above : {Own, path::parent_path(Own)})
     for (const std::string &Folder : {Above.str(), resolve(Above, "include")})
       if (Above != "/usr" && fs::is_regular_file(resolve(Folder, Name)))
         return Folder;

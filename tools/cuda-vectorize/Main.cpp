@@ -13,6 +13,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace cuda_vectorize;
@@ -157,6 +158,7 @@ static ExitStatus run(Inputs Sources) {
 
 int main(int Argc, const char **Argv) {
   InitLLVM Init(Argc, Argv);
+  setBugReportMsg("This is a bug in cuda-vectorize; please report it.\n");
   InputRequest Request;
   const char **End = Argv + Argc;
   const char **Dashes = std::find(Argv, End, StringRef("--"));
