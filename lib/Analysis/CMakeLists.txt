@@ -1,6 +1,6 @@
 target_sources(CudaVectorize PRIVATE
   Congruence.cpp
-  DeclId.cpp
-  Origins.cpp
   Source.cpp
 )
+
+add_subdirectory(Origins)

@@ -1,2 +1,3 @@
 target_sources(CudaVectorize PRIVATE
+  AlignSpecifier.cpp
 )

@@ -10,6 +10,8 @@
 #define CUDA_VECTORIZE_ANALYSIS_ORIGINS_H
 
 #include "cuda-vectorize/Analysis/Congruence.h"
+#include "cuda-vectorize/Analysis/FlowSolution.h"
+#include "cuda-vectorize/Analysis/PointerUses.h"
 #include "cuda-vectorize/Finding.h"
 #include "cuda-vectorize/Options.h"
 #include <optional>
@@ -27,7 +29,8 @@ class Source;
 
 /// Names a declaration alike in every unit that sees it. As a value, a
 /// parameter stands for what it holds on entry, a field for what it holds in
-/// any object, an array for its address, and a function for its result.
+/// any object, a reference, array or record for its address, and a function for
+/// its result. Local variables are not asked about.
 using DeclId = std::string;
 DeclId idOf(const clang::ValueDecl &Decl, const Source &Src);
 
@@ -44,8 +47,10 @@ struct Origin {
   std::vector<Note> Trail;
 };
 
-class OriginSummary {
-public:
+struct OriginSummary {
+  flow::Graph Flows;
+  flow::PointerUses Uses;
+
   void merge(const OriginSummary &Other);
 };
 
@@ -62,6 +67,15 @@ public:
   bool areDistinct(const DeclId &First, const DeclId &Second) const;
   /// Why a function may have callers or launches that were not seen.
   std::optional<Note> findUnseenUse(const DeclId &Function) const;
+
+  const flow::Solution &solution() const { return Solved; }
+  const flow::PointerUses &uses() const { return Uses; }
+  bool isWholeProgram() const { return WholeProgram; }
+
+private:
+  flow::Solution Solved;
+  flow::PointerUses Uses;
+  bool WholeProgram;
 };
 
 } // namespace cuda_vectorize

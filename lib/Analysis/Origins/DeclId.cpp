@@ -3,6 +3,7 @@
 /// \file
 /// Names declarations alike in every unit.
 
+#include "Slots.h"
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
 #include "clang/AST/DeclCXX.h"
@@ -20,7 +21,7 @@ static std::string placeOf(const Decl &D, const Source &Src) {
 
 // Two declarations that share a name only have their facts joined, which is
 // safe. One declaration with two names would lose facts, which is not.
-static std::string nameOf(const NamedDecl &Decl, const Source &Src) {
+std::string flow::nameOf(const NamedDecl &Decl, const Source &Src) {
   const auto &First = cast<NamedDecl>(*Decl.getCanonicalDecl());
   SmallString<128> Name;
   if (index::generateUSRForDecl(&First, Name))
@@ -37,9 +38,9 @@ static std::string nameOf(const NamedDecl &Decl, const Source &Src) {
 DeclId idOf(const ValueDecl &Decl, const Source &Src) {
   if (const auto *Param = dyn_cast<ParmVarDecl>(&Decl))
     if (const auto *Function = dyn_cast<FunctionDecl>(Param->getDeclContext()))
-      return llvm::formatv("{0}({1})", nameOf(*Function, Src),
+      return llvm::formatv("{0}({1})", flow::nameOf(*Function, Src),
                            Param->getFunctionScopeIndex());
-  return nameOf(Decl, Src);
+  return flow::nameOf(Decl, Src);
 }
 
 TypeId idOfType(const RecordDecl &Record, const Source &Src) {
@@ -47,7 +48,7 @@ TypeId idOfType(const RecordDecl &Record, const Source &Src) {
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Written))
     if (const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern())
       Written = Pattern;
-  return nameOf(*Written, Src);
+  return flow::nameOf(*Written, Src);
 }
 
 } // namespace cuda_vectorize

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// How pointers and integers move through a program, as plain data.
+///
+/// A node stands for everything that a variable, parameter, field or result
+/// ever holds, and each of its flows gives one source of that as a term over
+/// other nodes. A yes-or-no fact, such as "has unseen callers", is a node too:
+/// it is empty for no and unknown for yes, so it spoils whatever it flows into.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_FLOWGRAPH_H
+#define CUDA_VECTORIZE_ANALYSIS_FLOWGRAPH_H
+
+#include "cuda-vectorize/Finding.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cuda_vectorize::flow {
+
+/// A hashed name. A collision only joins the facts of two things.
+using Key = uint64_t;
+Key keyOf(llvm::StringRef Name);
+
+/// The nodes and marks that go with a declaration.
+enum class Facet : uint8_t {
+  Current, ///< A parameter as a variable, which the body may change.
+  Address, ///< Where a variable is.
+  Read,    ///< What a pointer or reference finds at its target.
+  Written, ///< What is stored through it.
+  Promise, ///< The memory that a function is declared to return.
+  Open,    ///< Files that were not analysed may use the declaration.
+  Unseen,  ///< A function has callers that were not seen.
+  Opaque,  ///< What a function does was not seen.
+  Escaped, ///< A record's fields may be set by code that was not seen.
+  Named,   ///< Code that was not compiled, but may be, has this identifier.
+  Dormant, ///< An unused template or macro has this identifier.
+  Quoted,  ///< A string spells this identifier.
+  Defined, ///< A mark: the definition was seen.
+  Called,  ///< A mark: a call or launch was seen.
+  Numbered ///< The first of a function's locals and calls.
+};
+Key facetOf(Key Owner, Facet Which, unsigned Number = 0);
+
+/// The yes-or-no node for "some file did not parse".
+inline constexpr Key UnparsedUnit = 1;
+
+/// A Location without a copy of its path.
+struct Place {
+  Key File = 0;
+  unsigned Offset = 0;
+
+  auto operator<=>(const Place &) const = default;
+};
+
+struct Term {
+  enum Kind : uint8_t {
+    Unknown,
+    Varying,    ///< An index or input, which may be `Number` or one more.
+    Null,       ///< Zero, in no allocation.
+    Constant,   ///< `Number`.
+    Node,       ///< The node `Number`.
+    Missing,    ///< Unknown if no unit set the mark `Number`, else empty.
+    Allocation, ///< The start of what the site `Number` allocates.
+    Aligned,    ///< The operand, which is a multiple of `Number`.
+    Declared,   ///< Some multiple of `Number`, on the user's word.
+    Returned,   ///< The operand, as it comes back from the call `Number`.
+    Narrowed,   ///< The operand in fewer than 32 bits.
+    Either,
+    Offset, ///< A pointer plus bytes.
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    And,
+  };
+
+  Kind Op = Unknown;
+  uint64_t Number = 0;
+  std::vector<Term> Operands;
+
+  static Term constant(int64_t Value);
+  static Term node(Key Id) { return {Node, Id}; }
+  static Term unary(Kind Op, uint64_t Number, Term Operand);
+  static Term binary(Kind Op, Term Left, Term Right);
+
+  void forEachNode(llvm::function_ref<void(Key)> Visit) const;
+  std::strong_ordering operator<=>(const Term &Other) const;
+  bool operator==(const Term &Other) const { return (*this <=> Other) == 0; }
+};
+
+/// A note that is put into words only if someone asks.
+struct Remark {
+  Place Where;
+  /// A string literal in which `{0}` is the subject. Empty for no note.
+  std::string_view Format;
+  std::string Subject;
+
+  auto operator<=>(const Remark &) const = default;
+};
+
+struct Flow {
+  Term Value;
+  Remark Why;
+  /// For an argument, its call.
+  Key Call = 0;
+  /// A `for` loop steps its own counter.
+  bool IsLoopStep = false;
+
+  auto operator<=>(const Flow &) const = default;
+};
+
+struct Node {
+  std::set<Flow> Flows;
+  /// For a parameter or result, its function.
+  Key Function = 0;
+  /// Only its own function names it.
+  bool IsLocal = false;
+  /// It may hold a value from before the running call began.
+  bool Outlives = false;
+  /// The code looks at its low bits, presumably to choose a safe path.
+  bool IsTested = false;
+};
+
+/// Source text of which the AST may not show every use.
+struct Passage {
+  /// Identifiers that make it run, if hidden code has one of them.
+  std::set<std::string> Triggers;
+  std::set<std::string> Identifiers;
+  /// Identifiers beside a `##`, which begin or end a longer one.
+  std::set<std::string> Fragments;
+  /// An `#if` left it out. Otherwise it is a template or a macro.
+  bool IsSkipped = false;
+  bool IsUsed = false;
+};
+
+template <typename T>
+void insertAll(std::set<T> &Into, const std::set<T> &From) {
+  Into.insert(From.begin(), From.end());
+}
+
+struct Graph {
+  std::map<Key, Node> Nodes;
+  std::set<Key> Marks;
+  std::map<Place, Passage> Passages;
+  /// The functions' names, which `##` may put together.
+  std::set<std::string> FunctionNames;
+  std::map<Key, std::string> Files;
+
+  void add(Key Target, Term Value, Remark Why = {});
+  void addUnparsedUnit();
+  void merge(const Graph &Other);
+  /// Drops the locals that no other node, and none of `Roots`, depends on.
+  void prune(std::vector<Key> Roots);
+
+  const Node *find(Key Id) const;
+  Location locate(Place Where) const;
+  Note describe(const Remark &Why) const;
+};
+
+} // namespace cuda_vectorize::flow
+
+#endif // CUDA_VECTORIZE_ANALYSIS_FLOWGRAPH_H

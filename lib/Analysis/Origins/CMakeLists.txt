@@ -1,0 +1,19 @@
+target_sources(CudaVectorize PRIVATE
+  CallFlows.cpp
+  CallTerms.cpp
+  Collectors.cpp
+  DeclId.cpp
+  Declarations.cpp
+  FlowCollector.cpp
+  FlowGraph.cpp
+  FlowSolution.cpp
+  FlowValue.cpp
+  HiddenText.cpp
+  Library.cpp
+  Origins.cpp
+  PointerUses.cpp
+  RecordUses.cpp
+  Slots.cpp
+  Terms.cpp
+  VectorCasts.cpp
+)

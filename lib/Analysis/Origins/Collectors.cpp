@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The traversal that the collectors share.
+
+#include "Collectors.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_vectorize::flow {
+
+ProjectVisitor::ProjectVisitor(Slots &Unit) : Unit(Unit), Build(Unit) {
+  ShouldVisitTemplateInstantiations = true;
+  ShouldVisitImplicitCode = true;
+  ShouldWalkTypesOfTypeLocs = false;
+}
+
+bool ProjectVisitor::TraverseDecl(const Decl *Declaration) {
+  if (!Declaration || (!isa<TranslationUnitDecl>(Declaration) &&
+                       !Unit.Src.isInProject(Declaration->getLocation())))
+    return true;
+  const auto *Function = dyn_cast<FunctionDecl>(Declaration);
+  if (Declaration->isInvalidDecl() ||
+      (Function && Function->hasSkippedBody())) {
+    Unit.Flows.addUnparsedUnit();
+    return true;
+  }
+  if (isa<ValueDecl, TypedefNameDecl>(Declaration) &&
+      Declaration->isTemplated()) {
+    if (Function && Function->doesThisDeclarationHaveABody() &&
+        Function->getBody())
+      visitTemplate(*Function);
+    return true;
+  }
+  // Copying a record moves each value from a field to the same field.
+  if (Function && Function->isTrivial())
+    return true;
+  llvm::SaveAndRestore Inside(Unit.Current, Function ? Function : Unit.Current);
+  return ConstDynamicRecursiveASTVisitor::TraverseDecl(Declaration);
+}
+
+// The list as written lacks the conversions that say how its names are used.
+bool ProjectVisitor::TraverseInitListExpr(const InitListExpr *List) {
+  if (!List->isSemanticForm())
+    List = List->getSemanticForm();
+  VisitStmt(List);
+  VisitInitListExpr(List);
+  for (const Expr *Element : List->inits())
+    TraverseStmt(Element);
+  return TraverseStmt(List->getArrayFiller());
+}
+
+bool ProjectVisitor::dataTraverseStmtPre(const Stmt *Statement) {
+  const auto *E = dyn_cast<Expr>(Statement);
+  if (E && E->containsErrors()) {
+    Unit.Flows.addUnparsedUnit();
+    return false;
+  }
+  return !E || (!E->isTypeDependent() && !E->isValueDependent());
+}
+
+bool reinterprets(const CastExpr &Cast) {
+  return llvm::is_contained({CK_BitCast, CK_LValueBitCast,
+                             CK_LValueToRValueBitCast, CK_IntegralToPointer,
+                             CK_PointerToIntegral},
+                            Cast.getCastKind());
+}
+
+} // namespace cuda_vectorize::flow

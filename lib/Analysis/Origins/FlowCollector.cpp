@@ -1,0 +1,383 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The flows of declarations, statements and operators.
+
+#include "FlowCollector.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace cuda_vectorize::flow {
+
+void collectFlows(Slots &Unit) { FlowCollector(Unit).run(); }
+
+void FlowCollector::add(Key Target, Flow Source) {
+  if (Unit.Current)
+    if (const SkippedCode &Skipped = Unit.Hidden.skippedIn(*Unit.Current);
+        Skipped.SplitsStatement) {
+      Source.Value = {};
+      Source.Why = {Skipped.Where, "this #if changes part of a statement"};
+    }
+  Unit.Flows.Nodes[Target].Flows.insert(std::move(Source));
+}
+
+void FlowCollector::store(const std::optional<Cell> &Target, Term Value,
+                          Remark Why) {
+  account(Target);
+  if (Target)
+    add(Target->Written, {std::move(Value), std::move(Why)});
+}
+
+void FlowCollector::account(const std::optional<Cell> &Used) {
+  if (Used)
+    Accounted.insert({Used->Root, Used->IsTarget});
+}
+
+void FlowCollector::accountRead(const Expr &LValue) {
+  const Expr &E = Build.strip(LValue);
+  if (!E.isGLValue())
+    return;
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E)) {
+    accountRead(*Choice->getTrueExpr());
+    accountRead(*Choice->getFalseExpr());
+  } else if (const auto *Comma = dyn_cast<BinaryOperator>(&E);
+             Comma && Comma->isCommaOp()) {
+    accountRead(*Comma->getRHS());
+  } else {
+    account(Build.cellOf(E));
+  }
+}
+
+/// What `E` adds to a pointer, if that is all it does.
+static const Expr *offsetIn(const Expr &E) {
+  const Expr *Inner = E.IgnoreParenCasts();
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Inner))
+    return Sum->getLHS()->getType()->isPointerType() &&
+                   (Sum->getOpcode() == BO_Add ||
+                    Sum->getOpcode() == BO_AddAssign)
+               ? Sum->getRHS()
+               : nullptr;
+  const auto *Address = dyn_cast<UnaryOperator>(Inner);
+  if (!Address || Address->getOpcode() != UO_AddrOf)
+    return nullptr;
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Address->getSubExpr());
+  return Element ? Element->getIdx() : nullptr;
+}
+
+Remark FlowCollector::describe(const Expr &Value, std::string_view Passes,
+                               std::string_view Adds) {
+  const Expr *Offset = offsetIn(Value);
+  return Unit.remark(Value.getExprLoc(), Offset ? Adds : Passes,
+                     quote(Offset ? *Offset : Value, Unit.Src));
+}
+
+static constexpr std::string_view Assigns = "'{0}' is assigned here";
+static constexpr std::string_view Adds = "'{0}' is added here";
+
+void FlowCollector::visitTemplate(const FunctionDecl &Pattern) {
+  Unit.Hidden.addTemplate(Pattern);
+}
+
+bool FlowCollector::VisitFunctionDecl(const FunctionDecl *Function) {
+  if (!Function->doesThisDeclarationHaveABody() || !Function->getBody())
+    return true;
+  Unit.Flows.Marks.insert(Unit.of(*Function, Facet::Defined));
+  // A library may instantiate a generic call operator in ways of its own.
+  if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+      Pattern && !(Function->getOverloadedOperator() == OO_Call &&
+                   Function->getPrimaryTemplate()))
+    Unit.Hidden.noteInstantiation(*Pattern);
+
+  const SkippedCode &Skipped = Unit.Hidden.skippedIn(*Function);
+  Remark Why{Skipped.Where, "code that this #if leaves out has '{0}'"};
+  if (Why.Subject = "return"; Skipped.Identifiers.contains(Why.Subject)) {
+    if (!Unit.returnsDeclared(*Function))
+      Unit.Flows.add(Unit.of(*Function), {}, Why);
+    Unit.escape(Function->getReturnType(), {}, Why);
+  }
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+    if (Why.Subject = "this"; Skipped.Identifiers.contains(Why.Subject))
+      Unit.Flows.add(Unit.of(*Method->getParent(), Facet::Escaped), {}, Why);
+
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      if (const FieldDecl *Field = Each->getAnyMember())
+        initialize(*Field, *Each->getInit());
+  return true;
+}
+
+bool FlowCollector::VisitVarDecl(const VarDecl *Variable) {
+  if (isa<ParmVarDecl>(Variable)) {
+    // The nodes must know of a skipped region that is alone in naming it.
+    if (Unit.Current && Unit.Current->doesThisDeclarationHaveABody())
+      Unit.of(*Variable);
+    return true;
+  }
+  Key Id = Unit.of(*Variable);
+  if (Variable->hasGlobalStorage() &&
+      (Variable->hasInit() || Variable->isThisDeclarationADefinition()))
+    Unit.Flows.Marks.insert(facetOf(Id, Facet::Defined));
+  if (Variable->isExceptionVariable()) {
+    Unit.Flows.add(Unit.contentsOf(*Variable), {});
+    Unit.Flows.add(facetOf(Id, Facet::Read), {});
+    Unit.escape(Variable->getType(), {});
+  } else if (const Expr *Init = Variable->getInit()) {
+    initialize(*Variable, *Init);
+    if (isIndirect(*Variable))
+      bind(*Variable, *Init, /*Call=*/0);
+  }
+  return true;
+}
+
+bool FlowCollector::VisitTypedefNameDecl(const TypedefNameDecl *Alias) {
+  Unit.escape(Alias->getUnderlyingType(),
+              mentionOf(Alias->getName(), Facet::Named));
+  return true;
+}
+
+void FlowCollector::initialize(const ValueDecl &Target, const Expr &Init) {
+  QualType Type = Target.getType();
+  if (isDeviceVector(Type) || (!hasContents(Type) && !Type->isReferenceType()))
+    return;
+  Key Contents = Unit.contentsOf(Target);
+  const auto *List = dyn_cast<InitListExpr>(&Build.strip(Init));
+  if (List && List->getType()->isArrayType() && !Type->isReferenceType()) {
+    add(Contents, {{Term::Null}});
+    for (const Expr *Element : List->inits())
+      initialize(Target, *Element);
+    return;
+  }
+  add(Contents,
+      {Type->isReferenceType() ? Build.addressOf(Init) : Build.valueOf(Init),
+       describe(Init, Assigns, Adds)});
+}
+
+/// Connects a local pointer or reference with the cell that `Init` gives it.
+void FlowCollector::bind(const VarDecl &Indirect, const Expr &Init, Key Call,
+                         std::optional<Term> Stored) {
+  bool IsReference = Indirect.getType()->isReferenceType();
+  std::optional<Cell> Target =
+      IsReference ? Build.cellOf(Init) : Build.cellAt(Init);
+  Term Found = Target ? Term::node(Target->Read) : Term();
+  add(Unit.of(Indirect, Facet::Read),
+      {IsReference ? Build.valueOf(Init) : Found});
+  if (!Stored)
+    Stored = Term::node(Unit.of(Indirect, Facet::Written));
+  store(Target, Call ? Term::unary(Term::Returned, Call, *Stored) : *Stored,
+        Unit.remark(Init.getExprLoc()));
+}
+
+void FlowCollector::initializeFields(const Expr &List, Arguments Inits) {
+  const auto *Class = List.getType()->getAsCXXRecordDecl();
+  if (!Class || Class->isUnion() || !Unit.isOwn(*Class))
+    return;
+  Inits =
+      Inits.drop_front(std::min<size_t>(Class->getNumBases(), Inits.size()));
+  for (const FieldDecl *Field : Class->fields())
+    if (!Field->isUnnamedBitField() && !Inits.empty())
+      if (const Expr *Init = Inits.consume_front())
+        initialize(*Field, *Init);
+}
+
+bool FlowCollector::VisitInitListExpr(const InitListExpr *List) {
+  if (!List->isTransparent())
+    initializeFields(*List, List->inits());
+  return true;
+}
+
+bool FlowCollector::VisitCXXParenListInitExpr(
+    const CXXParenListInitExpr *List) {
+  initializeFields(*List, List->getInitExprs());
+  return true;
+}
+
+bool FlowCollector::VisitStmt(const Stmt *Statement) {
+  if (const auto *E = dyn_cast<Expr>(Statement)) {
+    if (targetOf(*E))
+      visitUpdate(*E);
+    // These can write to a record, or make one, without naming a field.
+    if (isa<VAArgExpr, AtomicExpr, DesignatedInitUpdateExpr>(E))
+      Unit.escape(E->getType(), {});
+    return true;
+  }
+  if (isa<ReturnStmt, DeclStmt>(Statement))
+    return true;
+  if (const auto *Loop = dyn_cast<ForStmt>(Statement);
+      Loop && isa_and_nonnull<DeclStmt>(Loop->getInit()))
+    LoopSteps.insert(Loop->getInc());
+  for (const Stmt *Child : Statement->children()) {
+    const auto *E = dyn_cast_or_null<Expr>(Child);
+    if (E && isa<AsmStmt>(Statement))
+      Unit.escape(E->getType(), {});
+    else if (E)
+      accountRead(*E); // Its result is dropped.
+  }
+  return true;
+}
+
+void FlowCollector::visitUpdate(const Expr &Update) {
+  std::optional<Cell> Target = Build.cellOf(*targetOf(Update));
+  if (!Target)
+    return;
+  account(Target);
+  const auto *Binary = dyn_cast<BinaryOperator>(&Update);
+  Remark Why = Binary && !Binary->isCompoundAssignmentOp()
+                   ? describe(*Binary->getRHS(), Assigns, Adds)
+                   : describe(Update, "'{0}' changes it here", Adds);
+  add(Target->Written, {.Value = Build.storedBy(Update),
+                        .Why = std::move(Why),
+                        .IsLoopStep = LoopSteps.contains(&Update)});
+  if (Update.isGLValue())
+    checkAccounted(Update);
+}
+
+bool FlowCollector::VisitReturnStmt(const ReturnStmt *Return) {
+  const Expr *Result = Return->getRetValue();
+  if (!Result || !Unit.Current || Unit.returnsDeclared(*Unit.Current))
+    return true;
+  bool IsReference = Unit.Current->getReturnType()->isReferenceType();
+  if (IsReference || isScalar(Result->getType()))
+    add(Unit.of(*Unit.Current),
+        {IsReference ? Build.addressOf(*Result) : Build.valueOf(*Result),
+         describe(*Result, "'{0}' is returned here", Adds)});
+  return true;
+}
+
+bool FlowCollector::VisitCastExpr(const CastExpr *Cast) {
+  const Expr &Operand = *Cast->getSubExpr();
+  CastKind Kind = Cast->getCastKind();
+  if (Kind == CK_LValueToRValue || Kind == CK_ToVoid)
+    accountRead(Operand);
+  if (Kind == CK_PointerToBoolean)
+    account(Build.cellAt(Operand));
+  if (!reinterprets(*Cast) || Harmless.contains(Cast))
+    return true;
+  const auto *Call = dyn_cast<CallExpr>(Operand.IgnoreParenCasts());
+  if (Call && Unit.effectOf(Call->getDirectCallee()) == Effect::ReturnsNew)
+    return true;
+  for (QualType Type : {Operand.getType(), Cast->getType()})
+    Unit.escape(Type, {},
+                Unit.remark(Cast->getExprLoc(),
+                            "this cast lets a record be set as raw bytes"));
+  return true;
+}
+
+bool FlowCollector::VisitBinaryOperator(const BinaryOperator *Binary) {
+  if (Binary->isCommaOp())
+    accountRead(*Binary->getLHS());
+  if (Binary->isComparisonOp() &&
+      Binary->getLHS()->getType()->isPointerType()) {
+    account(Build.cellAt(*Binary->getLHS()));
+    account(Build.cellAt(*Binary->getRHS()));
+  }
+  return true;
+}
+
+void FlowCollector::checkAccounted(const Expr &Root) {
+  if (Accounted.contains({&Root, false}))
+    return;
+  if (std::optional<Cell> Lost = Build.cellOf(Root))
+    Unit.Flows.add(Lost->Written, {},
+                   Unit.remark(Root.getExprLoc(),
+                               "'{0}' may be changed through this reference",
+                               quote(Root, Unit.Src)));
+}
+
+bool FlowCollector::VisitDeclRefExpr(const DeclRefExpr *Name) {
+  const ValueDecl &Named = *Name->getDecl();
+  if (Name->isNonOdrUse() == NOUR_Unevaluated && !isa<FunctionDecl>(Named))
+    return true;
+  if (isa<FunctionDecl>(Named))
+    checkCalled(*Name, Named);
+  else if (const auto *Path = dyn_cast<IndirectFieldDecl>(&Named))
+    Unit.Flows.add(Unit.contentsOf(*Path->getAnonField()), {});
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  if (!Variable || !Named.getType().isConstQualified())
+    checkAccounted(*Name);
+  if (!Variable)
+    return true;
+
+  if (Name->refersToEnclosingVariableOrCapture())
+    for (Key Id : {Unit.contentsOf(Named), Unit.of(Named, Facet::Written)})
+      Unit.Flows.Nodes[Id].Outlives = true;
+  if (Named.getType()->isPointerType() && isIndirect(*Variable) &&
+      !Accounted.contains({Name, true}))
+    Unit.Flows.add(
+        Unit.of(Named, Facet::Written), {},
+        Unit.remark(Name->getLocation(),
+                    "stores through '{0}' are not followed from here",
+                    Named.getNameAsString()));
+  return true;
+}
+
+bool FlowCollector::VisitMemberExpr(const MemberExpr *Member) {
+  if (isa<FunctionDecl>(Member->getMemberDecl()))
+    checkCalled(*Member, *Member->getMemberDecl());
+  else
+    checkAccounted(*Member);
+  return true;
+}
+
+void FlowCollector::checkCalled(const Expr &Name, const ValueDecl &Function) {
+  if (Harmless.contains(&Name))
+    return;
+  Remark Why =
+      Unit.remark(Name.getExprLoc(), "the address of '{0}' is taken here",
+                  Function.getNameAsString());
+  if (Unit.isOwn(Function))
+    Unit.Flows.add(Unit.of(Function, Facet::Unseen), {}, Why);
+}
+
+// The body names the captured variables themselves, so a capture adds nothing,
+// unless the body is a template that a library may instantiate.
+bool FlowCollector::VisitLambdaExpr(const LambdaExpr *Lambda) {
+  for (auto [Capture, Init] :
+       llvm::zip(Lambda->captures(), Lambda->capture_inits())) {
+    if (!Init || Lambda->isGenericLambda() || Lambda->isInitCapture(&Capture))
+      continue;
+    const Expr *Name = Init->IgnoreImpCasts();
+    Accounted.insert({Name, false});
+    Accounted.insert({Name, true});
+  }
+  return true;
+}
+
+// The driver API finds a kernel by its plain or its mangled name.
+bool FlowCollector::VisitStringLiteral(const StringLiteral *Text) {
+  if (!Text->isOrdinary())
+    return true;
+  StringRef Rest = Text->getString();
+  auto Quote = [&](StringRef Name) {
+    Unit.Flows.add(mentionOf(Name, Facet::Quoted).Number, {},
+                   Unit.remark(Text->getBeginLoc(), "this string names '{0}'",
+                               Name.str()));
+  };
+  if (isValidAsciiIdentifier(Rest))
+    Quote(Rest);
+  if (!Rest.consume_front("_Z"))
+    return true;
+  Rest = Rest.drop_until(llvm::isDigit);
+  for (size_t Length = 0; !Rest.consumeInteger(10, Length);
+       Rest = Rest.substr(Length))
+    Quote(Rest.take_front(Length));
+  return true;
+}
+
+// An instantiation keeps only the number, which may stem from a macro.
+bool FlowCollector::TraverseTemplateArgumentLoc(
+    const TemplateArgumentLoc &Argument) {
+  if (Argument.getArgument().getKind() == TemplateArgument::Expression) {
+    const Expr &Written = *Argument.getSourceExpression();
+    Expr::EvalResult Result;
+    if (!Written.isValueDependent() && isScalar(Written.getType()) &&
+        Written.EvaluateAsInt(Result, Unit.Src.context())) {
+      if (std::optional<int64_t> Value = Result.Val.getInt().tryExtValue())
+        Unit.Flows.add(Terms::templateArgument(*Value), Build.valueOf(Written));
+    }
+  }
+  return ProjectVisitor::TraverseTemplateArgumentLoc(Argument);
+}
+
+} // namespace cuda_vectorize::flow

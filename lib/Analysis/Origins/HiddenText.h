@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Finds what is named by code that the AST does not show: regions that an
+/// `#if` left out, and templates and macros that they could bring to life.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H
+
+#include "cuda-vectorize/Analysis/FlowGraph.h"
+#include "cuda-vectorize/Analysis/Source.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cuda_vectorize::flow {
+
+/// What the skipped regions inside one function could do to it.
+struct SkippedCode {
+  llvm::StringSet<> Identifiers;
+  /// A region holds part of a statement, so any expression may differ.
+  bool SplitsStatement = false;
+  Place Where;
+};
+
+class HiddenText {
+public:
+  /// Adds the skipped regions and macros of the unit to `Flows`.
+  HiddenText(const Source &Src, Graph &Flows);
+
+  Place placeOf(clang::SourceLocation Loc);
+  void addTemplate(const clang::FunctionDecl &Pattern);
+  void noteInstantiation(const clang::FunctionDecl &Pattern);
+  const SkippedCode &skippedIn(const clang::Decl &Function);
+
+private:
+  void addSkipped(clang::SourceRange Range);
+  void addMacros();
+  void addWithMacros(llvm::StringRef Name, llvm::StringSet<> &Names) const;
+
+  const Source &Src;
+  Graph &Flows;
+  llvm::DenseMap<clang::FileID, Key> FileKeys;
+  /// For each skipped region of this unit.
+  std::map<Place, bool> SplitsStatement;
+  llvm::StringMap<std::vector<Passage *>> Macros;
+  std::map<const clang::Decl *, SkippedCode> ByFunction;
+};
+
+/// Gives the Named and Dormant nodes of a merged graph their flows.
+void addHiddenUses(Graph &Flows);
+
+/// The yes-or-no term for a Named, Dormant or Quoted identifier.
+Term mentionOf(llvm::StringRef Name, Facet How);
+
+} // namespace cuda_vectorize::flow
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What functions of the toolkit and the standard library do, known by name
+/// because their bodies are not parsed.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_LIBRARY_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_LIBRARY_H
+
+#include "clang/AST/Decl.h"
+
+namespace cuda_vectorize::flow {
+
+enum class Effect : uint8_t {
+  Unknown,
+  Allocates,        ///< Stores new device-visible memory through argument 0.
+  AllocatesPitched, ///< Also stores a pitch through argument 1.
+  ReturnsNew,       ///< Like `malloc`.
+  MapsHostPointer,  ///< Stores argument 1, as the device sees it, through 0.
+  Copies,           ///< Copies bytes to argument 0 from a later pointer.
+  Fills,            ///< Sets the bytes at argument 0 to argument 1.
+  Inspects,         ///< Changes nothing that its arguments point to.
+  Swaps,
+  Forwards, ///< Returns its argument as a reference.
+  Selects,  ///< Returns one of its two arguments.
+  AssumesAligned,
+  ReadsInput, ///< Returns a number that the program's user chooses.
+};
+
+/// `Function` is not one of the project's.
+Effect effectOf(const clang::FunctionDecl &Function);
+
+/// What the CUDA programming guide promises of every allocation routine.
+inline constexpr unsigned DeviceAlignment = 256;
+/// A pitch suits a texture, which needs this much on every device.
+inline constexpr unsigned PitchAlignment = 32;
+/// Of `malloc` on 64-bit hosts and on the device.
+inline constexpr unsigned HeapAlignment = 16;
+
+/// The name of the outermost namespace around `Declaration`, if any.
+llvm::StringRef libraryOf(const clang::Decl &Declaration);
+/// Whether `Type` is a `thrust::device_vector` with the default allocator.
+bool isDeviceVector(clang::QualType Type);
+
+} // namespace cuda_vectorize::flow
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_LIBRARY_H

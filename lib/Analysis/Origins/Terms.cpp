@@ -1,0 +1,372 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Turns expressions into terms.
+
+#include "Terms.h"
+#include "clang/AST/RecordLayout.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_vectorize::flow {
+
+static constexpr unsigned MaxTermDepth = 40;
+static constexpr size_t MaxQuoteLength = 48;
+
+const Expr *targetOf(const Expr &Update) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Update))
+    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+  const auto *Unary = dyn_cast<UnaryOperator>(&Update);
+  return Unary && Unary->isIncrementDecrementOp() ? Unary->getSubExpr()
+                                                  : nullptr;
+}
+
+std::string quote(const Expr &E, const Source &Src) {
+  StringRef Text = Src.textOf(E.getSourceRange()).value_or("");
+  StringRef Shown = Text.take_front(MaxQuoteLength).take_while(llvm::isPrint);
+  return Shown.str() + (Text.empty() || Shown != Text ? "..." : "");
+}
+
+bool isConfigurable(QualType Type, const Source &Src) {
+  while (const auto *Alias = Type->getAs<TypedefType>()) {
+    SourceLocation Loc = Alias->getDecl()->getLocation();
+    if (Src.isInProject(Loc) && Src.isConfigurable(Loc))
+      return true;
+    Type = Alias->desugar();
+  }
+  return false;
+}
+
+/// Whether a macro that another build may define otherwise produced `Loc`.
+bool Terms::isConfigurable(SourceLocation Loc) const {
+  const SourceManager &SM = Context.getSourceManager();
+  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc))
+    if (!SM.isMacroArgExpansion(Loc) && !SM.isInSystemMacro(Loc) &&
+        Unit.Src.isConfigurable(Loc))
+      return true;
+  return false;
+}
+
+static bool keepsObject(const CastExpr &Cast) {
+  QualType From = Cast.getSubExpr()->getType(), To = Cast.getType();
+  switch (Cast.getCastKind()) {
+  case CK_NoOp:
+    return true;
+  case CK_LValueBitCast:
+    return From->isPointerType() && To->isPointerType();
+  case CK_BitCast:
+    return From->isPointerType() && From->getPointeeType()->isPointerType() &&
+           To->isPointerType() && To->getPointeeType()->isPointerType();
+  default:
+    return false;
+  }
+}
+
+const Expr &Terms::strip(const Expr &Outer) const {
+  const Expr *E = Outer.IgnoreParens();
+  if (const auto *Full = dyn_cast<FullExpr>(E))
+    return strip(*Full->getSubExpr());
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+    return strip(*Default->getExpr());
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
+    return strip(*Default->getExpr());
+  if (const auto *Cast = dyn_cast<CastExpr>(E); Cast && keepsObject(*Cast))
+    return strip(*Cast->getSubExpr());
+  if (const auto *Call = dyn_cast<CallExpr>(E);
+      Call && Unit.effectOf(Call->getDirectCallee()) == Effect::Forwards)
+    return strip(*Call->getArg(0));
+  return *E;
+}
+
+static Cell targetCell(Slots &Unit, const VarDecl &Variable, const Expr &Name) {
+  return {Unit.of(Variable, Facet::Read), Unit.of(Variable, Facet::Written),
+          &Name, Variable.getType()->isPointerType()};
+}
+
+std::optional<Cell> Terms::cellOf(const Expr &LValue) {
+  const Expr &E = strip(LValue);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
+    return cellAt(*Element->getBase());
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E);
+      Unary && Unary->getOpcode() == UO_Deref)
+    return cellAt(*Unary->getSubExpr());
+  if (const Expr *Target = targetOf(E); Target && E.isGLValue()) {
+    std::optional<Cell> Changed = cellOf(*Target);
+    return Changed ? Cell{Changed->Read, Changed->Written, &E} : Changed;
+  }
+
+  const ValueDecl *Named = nullptr;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
+    Named = Name->getDecl();
+  else if (const auto *Member = dyn_cast<MemberExpr>(&E))
+    Named = Member->getMemberDecl();
+  if (!isa_and_nonnull<VarDecl, FieldDecl>(Named))
+    return std::nullopt;
+  if (const auto *Variable = dyn_cast<VarDecl>(Named);
+      Variable && Named->getType()->isReferenceType() && isIndirect(*Variable))
+    return targetCell(Unit, *Variable, E);
+  if (!hasContents(Named->getType()) || !Unit.isOwn(*Named))
+    return std::nullopt;
+  Key Contents = Unit.contentsOf(*Named);
+  return Cell{Contents, Contents, &E};
+}
+
+std::optional<Cell> Terms::cellAt(const Expr &Pointer) {
+  const Expr &E = strip(Pointer);
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E);
+      Unary && Unary->getOpcode() == UO_AddrOf)
+    return cellOf(*Unary->getSubExpr());
+  const auto *Cast = dyn_cast<CastExpr>(&E);
+  if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay)
+    return cellOf(*Cast->getSubExpr());
+  if (!Cast || Cast->getCastKind() != CK_LValueToRValue)
+    return std::nullopt;
+  const auto *Name = dyn_cast<DeclRefExpr>(&strip(*Cast->getSubExpr()));
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (Variable && Variable->getType()->isPointerType() && isIndirect(*Variable))
+    return targetCell(Unit, *Variable, *Name);
+  return std::nullopt;
+}
+
+Term Terms::sizeOf(QualType Type) {
+  if (Type->isVoidType())
+    return Term::constant(1);
+  if (Type->isIncompleteType() || !Type->isConstantSizeType() ||
+      flow::isConfigurable(Type, Unit.Src))
+    return {};
+  return Term::constant(Context.getTypeSizeInChars(Type).getQuantity());
+}
+
+Term Terms::advance(Term Pointer, Term Count, QualType Element) {
+  return Term::binary(
+      Term::Offset, std::move(Pointer),
+      Term::binary(Term::Multiply, std::move(Count), sizeOf(Element)));
+}
+
+static Term negate(Term Operand) {
+  return Term::binary(Term::Subtract, Term::constant(0), std::move(Operand));
+}
+
+Term Terms::calculate(BinaryOperatorKind Op, const Expr &Left,
+                      const Expr &Right) {
+  if (Op == BO_Comma)
+    return valueOf(Right);
+  if (!isScalar(Left.getType()) || !isScalar(Right.getType()))
+    return {};
+  if (Right.getType()->isPointerType())
+    return Op == BO_Add ? calculate(Op, Right, Left) : Term();
+  if (Left.getType()->isPointerType() && (Op == BO_Add || Op == BO_Sub))
+    return advance(valueOf(Left),
+                   Op == BO_Add ? valueOf(Right) : negate(valueOf(Right)),
+                   Left.getType()->getPointeeType());
+
+  static constexpr std::pair<BinaryOperatorKind, Term::Kind> Kinds[] = {
+      {BO_Add, Term::Add},        {BO_Sub, Term::Subtract},
+      {BO_Mul, Term::Multiply},   {BO_Div, Term::Divide},
+      {BO_Rem, Term::Remainder},  {BO_Shl, Term::ShiftLeft},
+      {BO_Shr, Term::ShiftRight}, {BO_And, Term::And}};
+  for (auto [Written, Kind] : Kinds)
+    if (Written == Op)
+      return Term::binary(Kind, valueOf(Left), valueOf(Right));
+  return {};
+}
+
+static Term convert(Term Value, QualType To, const ASTContext &Context) {
+  return Context.getTypeSize(To) < 32
+             ? Term::unary(Term::Narrowed, 0, std::move(Value))
+             : Value;
+}
+
+Term Terms::storedBy(const Expr &Update) {
+  const Expr &Target = *targetOf(Update);
+  QualType Type = Target.getType();
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&Update)) {
+    if (!Binary->isCompoundAssignmentOp())
+      return valueOf(*Binary->getRHS());
+    return convert(calculate(BinaryOperator::getOpForCompoundAssignment(
+                                 Binary->getOpcode()),
+                             Target, *Binary->getRHS()),
+                   Type, Context);
+  }
+  Term Step =
+      Term::constant(cast<UnaryOperator>(Update).isIncrementOp() ? 1 : -1);
+  if (Type->isPointerType())
+    return advance(valueOf(Target), Step, Type->getPointeeType());
+  return convert(Term::binary(Term::Add, valueOf(Target), Step), Type, Context);
+}
+
+Term Terms::addressOf(const Expr &LValue) {
+  const Expr &E = strip(LValue);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
+    const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
+    return Variable ? Term::node(Unit.addressOf(*Variable)) : Term();
+  }
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
+    return Element->getBase()->getType()->isPointerType()
+               ? calculate(BO_Add, *Element->getBase(), *Element->getIdx())
+               : Term();
+  if (const auto *Member = dyn_cast<MemberExpr>(&E)) {
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    if (!Field || Field->getType()->isReferenceType())
+      return Field ? Term::node(Unit.of(*Field)) : Term();
+    const Expr &Base = *Member->getBase();
+    return Term::binary(
+        Term::Offset, Member->isArrow() ? valueOf(Base) : addressOf(Base),
+        Term::constant(Context.getFieldOffset(Field) / CHAR_BIT));
+  }
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
+    return Unary->getOpcode() == UO_Deref ? valueOf(*Unary->getSubExpr())
+                                          : Term();
+  if (const auto *Cast = dyn_cast<CastExpr>(&E))
+    return Cast->getCastKind() == CK_LValueBitCast
+               ? addressOf(*Cast->getSubExpr())
+               : Term();
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  return Call && Call->isGLValue() ? resultOf(*Call) : Term();
+}
+
+Term Terms::valueOf(const Expr &E) {
+  if (Depth == MaxTermDepth || !isScalar(E.getType()))
+    return {};
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (E.getType()->isIntegerType() && isConfigurable(E.getExprLoc()) &&
+      isa<IntegerLiteral, DeclRefExpr>(E.IgnoreParenImpCasts()))
+    return {};
+  return translate(strip(E));
+}
+
+Term Terms::translate(const Expr &E) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
+    return valueOfName(*Name);
+  if (std::optional<Cell> Held = E.isGLValue() ? cellOf(E) : std::nullopt)
+    return Term::node(Held->Read);
+  if (const auto *Cast = dyn_cast<CastExpr>(&E))
+    return valueOfCast(*Cast);
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
+    return valueOfUnary(*Unary);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E))
+    return calculate(Binary->getOpcode(), *Binary->getLHS(), *Binary->getRHS());
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
+    return Term::binary(Term::Either, valueOf(*Choice->getTrueExpr()),
+                        valueOf(*Choice->getFalseExpr()));
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return valueOfCall(*Call);
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E))
+    return valueOf(*Temporary->getSubExpr());
+  if (const auto *List = dyn_cast<InitListExpr>(&E))
+    return List->getNumInits() ? valueOf(*List->getInit(0)) : Term{Term::Null};
+  return valueOfLeaf(E);
+}
+
+Key Terms::templateArgument(int64_t Value) {
+  return keyOf("template argument " + std::to_string(Value));
+}
+
+static std::optional<int64_t> evaluate(const Expr &E, ASTContext &Context) {
+  Expr::EvalResult Result;
+  if (!E.EvaluateAsInt(Result, Context))
+    return std::nullopt;
+  return Result.Val.getInt().tryExtValue();
+}
+
+/// Whether `E` is a component of `threadIdx` or `blockIdx`.
+static bool isThreadIndex(const Expr &E) {
+  const auto *Property = dyn_cast<PseudoObjectExpr>(&E);
+  const auto *Member =
+      Property ? dyn_cast<MSPropertyRefExpr>(Property->getSyntacticForm())
+               : nullptr;
+  return Member && cast<RecordDecl>(Member->getPropertyDecl()->getDeclContext())
+                       ->getName()
+                       .ends_with("Idx_t");
+}
+
+Term Terms::varying(Key Id, const Expr &E, uint64_t Typical) {
+  Node &Entry = Unit.Flows.Nodes[Id];
+  Entry.IsLocal = true;
+  if (Entry.Flows.empty())
+    Unit.Flows.add(
+        Id, {Term::Varying, Typical},
+        Unit.remark(E.getBeginLoc(), "'{0}' can be odd", quote(E, Unit.Src)));
+  return Term::node(Id);
+}
+
+Term Terms::valueOfLeaf(const Expr &E) {
+  if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, GNUNullExpr>(E))
+    return {Term::Null};
+  if (isThreadIndex(E) && Unit.Current) {
+    const auto *Member =
+        cast<MSPropertyRefExpr>(cast<PseudoObjectExpr>(E).getSyntacticForm());
+    Key Index = keyOf(Member->getPropertyDecl()->getQualifiedNameAsString());
+    return varying(Unit.of(*Unit.Current) ^ Index, E, 0);
+  }
+  if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
+    return Trait->getKind() == UETT_SizeOf
+               ? sizeOf(Trait->getTypeOfArgument().getNonReferenceType())
+               : Term();
+  if (!isa<IntegerLiteral, CharacterLiteral, SubstNonTypeTemplateParmExpr>(E))
+    return {};
+  std::optional<int64_t> Value = evaluate(E, Context);
+  if (!Value || isConfigurable(E.getExprLoc()))
+    return {};
+  if (!isa<SubstNonTypeTemplateParmExpr>(E))
+    return Term::constant(*Value);
+  return Term::binary(Term::Either, Term::constant(*Value),
+                      Term::node(templateArgument(*Value)));
+}
+
+Term Terms::valueOfName(const DeclRefExpr &Name) {
+  if (std::optional<Cell> Held = cellOf(Name))
+    return Term::node(Held->Read);
+  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Name.getDecl());
+      Enumerator && Unit.isOwn(*Enumerator)) {
+    if (Unit.Src.isConfigurable(Enumerator->getLocation()))
+      return {};
+    if (Enumerator->getInitExpr())
+      return valueOf(*Enumerator->getInitExpr());
+  }
+  std::optional<int64_t> Value = evaluate(Name, Context);
+  return Value ? Term::constant(*Value) : Term();
+}
+
+Term Terms::valueOfCast(const CastExpr &Cast) {
+  const Expr &Operand = *Cast.getSubExpr();
+  switch (Cast.getCastKind()) {
+  case CK_NullToPointer:
+    return {Term::Null};
+  case CK_ArrayToPointerDecay:
+    return addressOf(Operand);
+  case CK_LValueToRValue:
+  case CK_BitCast:
+  case CK_IntegralToPointer:
+  case CK_UserDefinedConversion:
+    return valueOf(Operand);
+  case CK_IntegralCast:
+  case CK_PointerToIntegral:
+    return convert(valueOf(Operand), Cast.getType(), Context);
+  default:
+    return {};
+  }
+}
+
+Term Terms::valueOfUnary(const UnaryOperator &Unary) {
+  const Expr &Operand = *Unary.getSubExpr();
+  switch (Unary.getOpcode()) {
+  case UO_AddrOf:
+    return addressOf(Operand);
+  case UO_Plus:
+  case UO_PostInc:
+  case UO_PostDec:
+    return valueOf(Operand);
+  case UO_Minus:
+    return negate(valueOf(Operand));
+  case UO_Not:
+    return Term::binary(Term::Subtract, Term::constant(-1), valueOf(Operand));
+  default:
+    return {};
+  }
+}
+
+} // namespace cuda_vectorize::flow

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Turns expressions into terms. What it does not understand is unknown.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_TERMS_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_TERMS_H
+
+#include "Slots.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace cuda_vectorize::flow {
+
+/// The nodes behind an lvalue. They differ only behind a local pointer or
+/// reference, whose stores are passed on to whatever it was bound to.
+struct Cell {
+  Key Read = 0;
+  Key Written = 0;
+  /// The name or assignment through which the lvalue was reached.
+  const clang::Expr *Root = nullptr;
+  /// The cell is what `Root` points to.
+  bool IsTarget = false;
+};
+
+class Terms {
+public:
+  explicit Terms(Slots &Unit) : Unit(Unit), Context(Unit.Src.context()) {}
+
+  /// The value of a pointer or integer, or what an lvalue of one holds.
+  Term valueOf(const clang::Expr &E);
+  Term addressOf(const clang::Expr &LValue);
+  /// What an assignment, increment or decrement stores.
+  Term storedBy(const clang::Expr &Update);
+  /// The node for the memory that `Call` allocates.
+  Term allocation(const clang::CallExpr &Call, unsigned Alignment);
+  /// The node for the expressions that gave a template argument this value.
+  static Key templateArgument(int64_t Value);
+
+  std::optional<Cell> cellOf(const clang::Expr &LValue);
+  std::optional<Cell> cellAt(const clang::Expr &Pointer);
+
+  /// Skips what changes neither a value nor the object that an lvalue names.
+  const clang::Expr &strip(const clang::Expr &E) const;
+
+private:
+  Term translate(const clang::Expr &E);
+  Term valueOfLeaf(const clang::Expr &E);
+  Term valueOfName(const clang::DeclRefExpr &Name);
+  Term valueOfCast(const clang::CastExpr &Cast);
+  Term valueOfUnary(const clang::UnaryOperator &Unary);
+  Term valueOfCall(const clang::CallExpr &Call);
+  Term resultOf(const clang::CallExpr &Call);
+  Term storageOf(const clang::Expr &Vector);
+  Term valueOfThrust(const clang::Expr &E);
+  Term calculate(clang::BinaryOperatorKind Op, const clang::Expr &Left,
+                 const clang::Expr &Right);
+  Term advance(Term Pointer, Term Count, clang::QualType Element);
+  Term sizeOf(clang::QualType Type);
+  Term varying(Key Id, const clang::Expr &E, uint64_t Typical);
+  bool isConfigurable(clang::SourceLocation Loc) const;
+
+  Slots &Unit;
+  clang::ASTContext &Context;
+  unsigned Depth = 0;
+};
+
+/// The operand that an assignment, increment or decrement changes.
+const clang::Expr *targetOf(const clang::Expr &Update);
+/// The text of `E` for a note: on one line, and short.
+std::string quote(const clang::Expr &E, const Source &Src);
+/// Whether a value of `Type` depends on a typedef in an `#if`.
+bool isConfigurable(clang::QualType Type, const Source &Src);
+
+} // namespace cuda_vectorize::flow
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_TERMS_H

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Which casts get a warning.
+
+#include "cuda-vectorize/Plan/MisalignedCast.h"
+#include "SmallProgram.h"
+#include "gmock/gmock.h"
+
+using testing::HasSubstr;
+
+namespace cuda_vectorize {
+namespace {
+
+/// `Kernel` has `p`, `n` and the thread's `i`; `Host` has the allocation `a`.
+std::string warnings(const std::string &Kernel, const std::string &Host) {
+  SmallProgram Program(
+      "#define USE(x) *(float4 *)(x) = {}\n#define K k<<<1, 1>>>\n"
+      "static __device__ float *at(float *p, int n) { return p + n; }"
+      "__global__ void k(float *p, int n = 0) { int i = threadIdx.x;" +
+      Kernel + "} int main(int, char **v) { float *a; cudaMalloc(&a, 8);" +
+      Host + "}");
+  std::string Text;
+  for (const Finding &Each : findMisalignedCasts(Program.facts()))
+    Text += Each.Message + "\n" + linesOf(Each.Notes);
+  return Text;
+}
+
+TEST(MisalignedCast, LeadsToTheLaunch) {
+  EXPECT_EQ(
+      warnings("USE(p);", "K(a); K(a + 130);"),
+      "'float4' needs 16-byte alignment, but this pointer is off by 8 "
+      "bytes\nthe launch here adds '130'\nallocated by cudaMalloc here\n");
+}
+
+TEST(MisalignedCast, OffsetsThatCanBeOdd) {
+  EXPECT_THAT(warnings("USE(p + i * n);", "K(a, 127);"),
+              HasSubstr("can be off by 12"));
+  EXPECT_THAT(warnings("if (i < n) USE(&p[i]);", "K(a);"), HasSubstr("can be"));
+  EXPECT_THAT(warnings("USE(p);", "K(a + atoi(v[1]));"), HasSubstr("can be"));
+  EXPECT_THAT(warnings("for (int j = 0; j < n; j += 2) USE(p + j);", "K(a);"),
+              HasSubstr("can be off by 8"));
+  EXPECT_THAT(warnings("(float4 &)p[1] = {};", "K(a);"), HasSubstr("is off"));
+}
+
+TEST(MisalignedCast, QuietWhenAlignedOrUnknown) {
+  EXPECT_EQ(warnings("USE(p + i * n);", "K(a, 128);"), "");
+  EXPECT_EQ(warnings("USE(p + 1);", ""), "");
+  EXPECT_EQ(warnings("USE(p + n);", "K(a, library());"), "");
+  EXPECT_EQ(warnings("USE(p + n);", "K(a + 1, 3); K(a, 0);"), "");
+  EXPECT_EQ(warnings("USE(p + i / 4 * 4); USE(p + i - i);", "K(a);"), "");
+  EXPECT_EQ(warnings("n = 1; n *= 4; USE(p + n);", "K(a);"), "");
+  EXPECT_EQ(warnings("*at(p, 1) = 0; USE(at(p, 4));", "K(a);"), "");
+  EXPECT_EQ(warnings("USE(p);", "K(a); if (sizeof(int) == 2) K(a + 1);"), "");
+}
+
+TEST(MisalignedCast, QuietWhenChecked) {
+  EXPECT_EQ(warnings("if ((size_t)p % 16 < 1) USE(p);", "K(a + 1);"), "");
+  EXPECT_EQ(warnings("if (i & 3) return; USE(p + i);", "K(a);"), "");
+  EXPECT_EQ(warnings("if (n) USE(p);", "K(a + 1, 0);"), "");
+  EXPECT_EQ(warnings("USE(p + i * n);",
+                     "int n = atoi(v[1]); if (n % 4 == 0) K(a, n);"),
+            "");
+}
+
+} // namespace
+} // namespace cuda_vectorize
