@@ -30,9 +30,9 @@ using CudaEntries = std::map<std::string, std::vector<CompileCommand>>;
 class Collector {
 public:
   Collector(CudaEntries Entries, std::vector<std::string> Flags,
-            bool GuessesIncludes, Translator &Commands)
+            bool GuessesFlags, Translator &Commands)
       : Entries(std::move(Entries)), Flags(std::move(Flags)),
-        GuessesIncludes(GuessesIncludes), Commands(Commands) {}
+        GuessesFlags(GuessesFlags), Commands(Commands) {}
 
   void addDatabaseEntries(StringRef Folder);
   void addPath(const std::string &Path);
@@ -46,7 +46,7 @@ private:
 
   CudaEntries Entries;
   std::vector<std::string> Flags;
-  bool GuessesIncludes;
+  bool GuessesFlags;
   Translator &Commands;
   std::optional<IncludeGuesser> Guesser;
   std::set<std::vector<std::string>> SeenCommands;
@@ -173,9 +173,13 @@ void Collector::addFile(const std::string &File, StringRef Named) {
   }
   std::vector<std::string> Line = {hasClangCudaFlag(Flags) ? "clang++"
                                                            : "nvcc"};
-  if (GuessesIncludes)
+  if (GuessesFlags) {
+    // These only let more code compile.
+    append_values(Line, "-arch=sm_80", "--extended-lambda",
+                  "--expt-relaxed-constexpr");
     for (const std::string &Folder : guessIncludes(File, Named).Folders)
       Line.push_back("-I" + Folder);
+  }
   add(CompileCommand(workingDirectory(), File, std::move(Line), /*Output=*/""));
 }
 
@@ -240,7 +244,7 @@ Expected<Inputs> collectInputs(const InputRequest &Request,
   std::vector<std::string> Flags =
       Request.Flags.value_or(std::vector<std::string>());
   Collector Files(std::move(Entries), std::move(Flags),
-                  /*GuessesIncludes=*/!Request.Flags, Commands);
+                  /*GuessesFlags=*/!Request.Flags, Commands);
   if (Request.Paths.empty())
     Files.addDatabaseEntries("/");
   for (const std::string &Path : Request.Paths)

@@ -33,8 +33,12 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/cuvecConfigVersion.cmake
   DESTINATION share/cmake/cuvec)
 
 # Only the tarball carries LLVM; the .deb depends on it.
-install(FILES $<TARGET_FILE:LLVM> $<TARGET_FILE:clang-cpp>
-  DESTINATION ${support_dir}/llvm COMPONENT llvm EXCLUDE_FROM_ALL)
+foreach(library LLVM clang-cpp)
+  get_target_property(path ${library} LOCATION)
+  file(REAL_PATH ${path} path)
+  install(FILES ${path}
+    DESTINATION ${support_dir}/llvm COMPONENT llvm EXCLUDE_FROM_ALL)
+endforeach()
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/PerGenerator.cmake)
