@@ -115,11 +115,13 @@ static std::optional<Target> chooseTarget(const RecordText &Text,
 
 static AlignDecision refuseSize(const RecordText &Text, Location Where,
                                 llvm::ArrayRef<Layout> Layouts) {
-  uint64_t Size = Layouts.front().Size;
+  auto [Size, Alignment] = Layouts.front();
   if (llvm::any_of(Layouts, [&](Layout Each) { return Each.Size != Size; }))
     return {.WhyNot = {Where, llvm::formatv("no one alignment suits every "
                                             "instantiation of '{0}'",
                                             Text.Name)}};
+  if (Size < MinAlignment || Alignment >= MaxAlignment)
+    return {};
   if (Size > MinAlignment && Size < MaxAlignment)
     return {.WhyNot = {Where, llvm::formatv(
                                   "'{0}' is {1} bytes; padded to 16 and "

@@ -16,8 +16,9 @@ namespace cuda_vectorize {
 
 using namespace flow;
 
-/// How many nodes the search for one cast may evaluate.
-static constexpr unsigned MaxSteps = 50000;
+/// How many nodes the search may evaluate for one cast, in all its
+/// instantiations together.
+static constexpr unsigned MaxSteps = 20000;
 static constexpr size_t MaxDepth = 64;
 
 namespace {
@@ -30,10 +31,10 @@ struct Witness {
 
 class Search {
 public:
-  Search(const ProgramFacts &Facts, const VectorCast &Cast)
-      : Solved(Facts.solution()), Uses(Facts.uses()), Cast(Cast) {}
+  explicit Search(const ProgramFacts &Facts)
+      : Solved(Facts.solution()), Uses(Facts.uses()) {}
 
-  std::optional<Finding> run();
+  std::optional<Finding> run(const VectorCast &Next, unsigned Budget);
 
 private:
   struct Choice {
@@ -49,6 +50,7 @@ private:
   Witness evaluateNode(Key Id);
   Witness evaluateParameter(Key Id, const Node &Entry);
   Witness evaluateVariable(Key Id);
+  llvm::ArrayRef<const Flow *> liveFlowsOf(Key Id);
   Witness follow(const Flow &Source);
   Witness vary(Key Id, const Remark *Why, int64_t Even);
   Witness inAnyRun(const Term &Expression) const;
@@ -56,7 +58,9 @@ private:
 
   const Solution &Solved;
   const PointerUses &Uses;
-  const VectorCast &Cast;
+  llvm::DenseMap<Key, std::vector<const Flow *>> LiveFlows;
+
+  const VectorCast *Cast = nullptr;
   std::vector<Choice> Choices;
   /// The calls whose results are being evaluated, by callee.
   std::map<Key, Key> ActiveCalls;
@@ -66,10 +70,14 @@ private:
   /// The first value of a loop counter, while its second is evaluated.
   std::map<Key, Witness> FirstValues;
   bool HasVaried = false;
-  unsigned Steps = 0;
+  unsigned StepsLeft = 0;
 };
 
 } // namespace
+
+static bool isParameter(Key Id, const Node &Entry) {
+  return Entry.Function && Entry.Function != Id;
+}
 
 size_t Search::choose(Key About, size_t Count) {
   for (const Choice &Made : Choices)
@@ -82,8 +90,21 @@ size_t Search::choose(Key About, size_t Count) {
 bool Search::nextRun() {
   while (!Choices.empty() && ++Choices.back().Taken == Choices.back().Count)
     Choices.pop_back();
-  HasVaried = false;
-  return !Choices.empty() && Steps < MaxSteps;
+  return !Choices.empty() && StepsLeft > 0;
+}
+
+/// The stores to a variable, or the arguments for a parameter.
+llvm::ArrayRef<const Flow *> Search::liveFlowsOf(Key Id) {
+  auto [It, IsNew] = LiveFlows.try_emplace(Id);
+  if (!IsNew)
+    return It->second;
+  bool IsArgument = isParameter(Id, *Solved.graph().find(Id));
+  for (const Flow *Each : Solved.flowsOf(Id))
+    if (IsArgument
+            ? Each->Call && !Uses.DeadCalls.contains(Each->Call)
+            : Each->Value.Op != Term::Null && Solved.evaluate(Each->Value))
+      It->second.push_back(Each);
+  return It->second;
 }
 
 Witness Search::inAnyRun(const Term &Expression) const {
@@ -96,14 +117,21 @@ Witness Search::evaluate(const Term &Expression) {
   if (Expression.Op == Term::Either || Expression.Op == Term::Missing)
     return inAnyRun(Expression);
 
-  llvm::SaveAndRestore Outer(ActiveCalls);
-  if (Expression.Op == Term::Returned)
-    ActiveCalls[Expression.Operands[0].Number] = Expression.Number;
+  if (Expression.Op == Term::Returned) {
+    const Term &Result = Expression.Operands[0];
+    llvm::SaveAndRestore Inside(ActiveCalls[Result.Number], Expression.Number);
+    return evaluate(Result);
+  }
+
   std::vector<const Remark *> Trail;
+  bool IsHopeless = false;
   MaybeValue Result = apply(Expression, [&](const Term &Operand) {
-    Witness Part = evaluate(Operand);
+    Witness Part = IsHopeless ? Witness() : evaluate(Operand);
+    // No choice of an offset makes up for a pointer that is unknown.
+    IsHopeless = Expression.Op == Term::Offset &&
+                 Part.Known.Bits.modulus() < Cast->Alignment;
     // An aligned offset is not part of the story.
-    if (Part.Known.Sites || Part.Known.Bits.remainder() % Cast.Alignment)
+    if (Part.Known.Sites || Part.Known.Bits.remainder() % Cast->Alignment)
       llvm::append_range(Trail, Part.Trail);
     return Part.Known;
   });
@@ -131,36 +159,30 @@ Witness Search::evaluateNode(Key Id) {
   if (auto First = FirstValues.find(Id); First != FirstValues.end())
     return First->second;
   const Node *Entry = Solved.graph().find(Id);
-  if (!Entry || Entry->IsTested || ++Steps >= MaxSteps ||
-      Stack.size() == MaxDepth || llvm::is_contained(Stack, Id))
+  if (!Entry || Entry->IsTested || StepsLeft == 0 || Stack.size() == MaxDepth ||
+      llvm::is_contained(Stack, Id))
     return {};
+  --StepsLeft;
   Stack.push_back(Id);
-  Witness Found = Entry->Function && Entry->Function != Id
-                      ? evaluateParameter(Id, *Entry)
-                      : evaluateVariable(Id);
+  Witness Found = isParameter(Id, *Entry) ? evaluateParameter(Id, *Entry)
+                                          : evaluateVariable(Id);
   Stack.pop_back();
   return Found;
 }
 
 Witness Search::evaluateParameter(Key Id, const Node &Entry) {
-  std::vector<const Flow *> Arguments = Solved.flowsOf(Id);
-  llvm::erase_if(Arguments, [&](const Flow *Each) {
-    return !Each->Call || Uses.DeadCalls.contains(Each->Call);
-  });
+  llvm::ArrayRef<const Flow *> Arguments = liveFlowsOf(Id);
   if (Arguments.empty())
     return {};
   // All the parameters of a function take their values from one call.
-  Key Call = 0;
-  if (auto Active = ActiveCalls.find(Entry.Function);
-      Active != ActiveCalls.end())
-    Call = Active->second;
-  else
+  Key Call = ActiveCalls[Entry.Function];
+  if (!Call)
     Call = Callers
                .try_emplace(
                    Entry.Function,
                    Arguments[choose(Entry.Function, Arguments.size())]->Call)
                .first->second;
-  auto Passed = llvm::find_if(
+  const auto *Passed = llvm::find_if(
       Arguments, [&](const Flow *Each) { return Each->Call == Call; });
   return Passed == Arguments.end() ? Witness() : follow(**Passed);
 }
@@ -168,10 +190,7 @@ Witness Search::evaluateParameter(Key Id, const Node &Entry) {
 // The graph does not say which of several stores a use sees, so only a single
 // store is followed, or a loop counter's first two values.
 Witness Search::evaluateVariable(Key Id) {
-  std::vector<const Flow *> Stores = Solved.flowsOf(Id);
-  llvm::erase_if(Stores, [&](const Flow *Each) {
-    return Each->Value.Op == Term::Null || !Solved.evaluate(Each->Value);
-  });
+  llvm::ArrayRef<const Flow *> Stores = liveFlowsOf(Id);
   if (Stores.size() == 1 && Stores[0]->Value.Op == Term::Varying)
     return vary(Id, &Stores[0]->Why, Stores[0]->Value.Number);
   if (Uses.Inputs.contains(Id) &&
@@ -195,11 +214,11 @@ Witness Search::evaluateVariable(Key Id) {
 Finding Search::report(const Witness &Found, uint64_t Bytes) const {
   const Graph &Flows = Solved.graph();
   Finding Fault{.Id = Check::MisalignedCast,
-                .Where = Flows.locate(Cast.Where),
-                .Function = Cast.Function};
+                .Where = Flows.locate(Cast->Where),
+                .Function = Cast->Function};
   Fault.Message = llvm::formatv(
       "'{0}' needs {1}-byte alignment, but this pointer {2} off by {3} byte{4}",
-      Cast.Type, Cast.Alignment, HasVaried ? "can be" : "is", Bytes,
+      Cast->Type, Cast->Alignment, HasVaried ? "can be" : "is", Bytes,
       Bytes == 1 ? "" : "s");
   for (const Remark *Each : Found.Trail)
     if (Note Step = Flows.describe(*Each);
@@ -208,15 +227,19 @@ Finding Search::report(const Witness &Found, uint64_t Bytes) const {
   return Fault;
 }
 
-std::optional<Finding> Search::run() {
-  if (inAnyRun(Cast.Pointer).Known.Bits.alignment() >= Cast.Alignment)
+std::optional<Finding> Search::run(const VectorCast &Next, unsigned Budget) {
+  Cast = &Next;
+  StepsLeft = Budget;
+  Choices.clear();
+  if (inAnyRun(Cast->Pointer).Known.Bits.alignment() >= Cast->Alignment)
     return std::nullopt;
   do {
     Callers.clear();
-    Witness Found = evaluate(Cast.Pointer);
-    if (Found.Known.Bits.modulus() < Cast.Alignment)
+    HasVaried = false;
+    Witness Found = evaluate(Cast->Pointer);
+    if (Found.Known.Bits.modulus() < Cast->Alignment)
       continue;
-    if (uint64_t Bytes = Found.Known.Bits.remainder() % Cast.Alignment)
+    if (uint64_t Bytes = Found.Known.Bits.remainder() % Cast->Alignment)
       return report(Found, Bytes);
   } while (nextRun());
   return std::nullopt;
@@ -225,8 +248,13 @@ std::optional<Finding> Search::run() {
 std::vector<Finding> findMisalignedCasts(const ProgramFacts &Facts) {
   // The instantiations of a template share one warning.
   std::map<Location, Finding> ByPlace;
-  for (const VectorCast &Cast : Facts.uses().Casts) {
-    std::optional<Finding> Fault = Search(Facts, Cast).run();
+  std::map<Place, unsigned> Instantiations;
+  for (const VectorCast &Each : Facts.uses().Casts)
+    ++Instantiations[Each.Where];
+  Search Runs(Facts);
+  for (const VectorCast &Each : Facts.uses().Casts) {
+    std::optional<Finding> Fault =
+        Runs.run(Each, MaxSteps / Instantiations[Each.Where]);
     if (!Fault)
       continue;
     auto [It, IsNew] = ByPlace.try_emplace(Fault->Where, *Fault);

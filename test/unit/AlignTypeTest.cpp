@@ -29,7 +29,7 @@ std::string withUse(const std::string &Code) {
 }
 
 TEST(AlignType, Spellings) {
-  EXPECT_EQ(decide({Quad}), " alignas(16)");
+  EXPECT_EQ(decide({Quad + "// No __align__ here."}), " alignas(16)");
   EXPECT_EQ(decide({"typedef struct { int a[6]; } T;"}), " alignas(8)");
   EXPECT_EQ(decide({Quad + "struct __align__(8) U {};"}), " __align__(16)");
   EXPECT_EQ(decide({{{"t.h", Quad}, {"a.cu", "#include \"t.h\""}, {"b.c", ""}},
@@ -45,6 +45,16 @@ TEST(AlignType, Templates) {
               HasSubstr("no one alignment"));
   EXPECT_THAT(decide({Pair + "static T<float> f;\n#if 0\nT<X> x;\n#endif"}),
               HasSubstr("#if"));
+}
+
+TEST(AlignType, SizesThatAnotherBuildMayChange) {
+  for (const char *Text :
+       {"#ifndef N\n#define N 4\n#endif\nstruct T { int a[N]; };",
+        "#ifndef R\n#define R double\n#endif\nstruct T { R a, b; };",
+        "struct T { int a, b;\n#ifdef C\nint c;\n#endif\n};"})
+    EXPECT_THAT(decide({Text}), HasSubstr("cannot be realigned")) << Text;
+  EXPECT_EQ(decide({"template <int N> struct T { int a[N]; }; static T<4> t;"}),
+            " alignas(16)");
 }
 
 TEST(AlignType, Advice) {

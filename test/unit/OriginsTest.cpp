@@ -83,6 +83,25 @@ TEST(Origins, ConstantsThatAnotherBuildMayChange) {
             "?");
 }
 
+TEST(Origins, MacrosAndLayoutsThatAnotherBuildMayChange) {
+  auto InIf = [](const std::string &Code) {
+    return "\n#if 1\n" + Code + "\n#endif\n";
+  };
+  EXPECT_EQ(pointer("float *c; CHECK(cudaMalloc(&c, 8)); K(c);",
+                    InIf("#define CHECK(x) if (x) return 1")),
+            "256n");
+  EXPECT_EQ(pointer("float *c; GET(c); K(c);",
+                    InIf("#define GET(p) cudaMalloc(&p, 8)")),
+            "?");
+  EXPECT_EQ(pointer("K(BODY(a));", InIf("#define BODY(p) (p)")), "?");
+  EXPECT_EQ(
+      pointer("K((float *)((real *)a + 2));", InIf("using real = double;")),
+      "2n");
+  EXPECT_EQ(pointer("K(((S *)a)->v);",
+                    "struct S {" + InIf("int h[4];") + "float v[4]; };"),
+            "?");
+}
+
 TEST(Origins, References) {
   EXPECT_EQ(pointer("skip(a); K(a);", "static void skip(float *&p) { p++; }"),
             "4n");
@@ -197,6 +216,8 @@ TEST(Origins, Distinct) {
   EXPECT_FALSE(distinct("run(a, b); run(b, b);", Make));
   EXPECT_FALSE(distinct("float *c = make(); run(c, c);", Make));
   EXPECT_FALSE(distinct("auto f = [&] { return a; }; K(f(), f());"));
+  EXPECT_FALSE(
+      distinct("auto f = [p = make()] { return p; }; K(f(), f());", Make));
   EXPECT_FALSE(distinct("run(once(), once());",
                         Make + "static float *once() { static float *p = "
                                "make(); return p; }"));

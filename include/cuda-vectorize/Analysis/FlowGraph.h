@@ -160,6 +160,7 @@ struct Graph {
   void prune(std::vector<Key> Roots);
 
   const Node *find(Key Id) const;
+  std::string_view pathOf(Place Where) const;
   Location locate(Place Where) const;
   Note describe(const Remark &Why) const;
 };

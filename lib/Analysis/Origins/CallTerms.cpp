@@ -11,6 +11,8 @@ using namespace clang;
 namespace cuda_vectorize::flow {
 
 Term Terms::allocation(const CallExpr &Call, unsigned Alignment) {
+  if (isConfigurable(Call.getBeginLoc()))
+    return {};
   Key Site = Unit.siteOf(Call);
   Unit.Flows.Nodes[Site].IsLocal = true;
   Unit.Flows.add(

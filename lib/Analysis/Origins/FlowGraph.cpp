@@ -98,9 +98,13 @@ const Node *Graph::find(Key Id) const {
   return It == Nodes.end() ? nullptr : &It->second;
 }
 
-Location Graph::locate(Place Where) const {
+std::string_view Graph::pathOf(Place Where) const {
   auto It = Files.find(Where.File);
-  return {It == Files.end() ? "" : It->second, Where.Offset};
+  return It == Files.end() ? std::string_view() : It->second;
+}
+
+Location Graph::locate(Place Where) const {
+  return {std::string(pathOf(Where)), Where.Offset};
 }
 
 Note Graph::describe(const Remark &Why) const {

@@ -73,7 +73,8 @@ std::vector<const Flow *> Solution::flowsOf(Key Id) const {
   if (const Node *Entry = Program.find(Id))
     llvm::append_range(Flows, llvm::make_pointer_range(Entry->Flows));
   auto Order = [&](const Flow *Each) {
-    return std::pair(Program.locate(Each->Why.Where), Each->Why.Format);
+    const Remark &Why = Each->Why;
+    return std::tuple(Program.pathOf(Why.Where), Why.Where.Offset, Why.Format);
   };
   llvm::stable_sort(
       Flows, [&](const Flow *A, const Flow *B) { return Order(A) < Order(B); });

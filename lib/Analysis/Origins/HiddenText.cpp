@@ -229,6 +229,16 @@ const SkippedCode &HiddenText::skippedIn(const Decl &Function) {
   return Code;
 }
 
+llvm::StringSet<> identifiersIn(FileID File, const Source &Src) {
+  llvm::StringSet<> Names;
+  StringRef Text = Src.manager().getBufferData(File);
+  for (const Line &Each : lex(Text, Text.end(), Src.context().getLangOpts()))
+    for (const Word &Name : Each.Words)
+      if (Name.Kind == tok::raw_identifier)
+        Names.insert(Name.Text);
+  return Names;
+}
+
 Term mentionOf(StringRef Name, Facet How) {
   return Term::node(facetOf(keyOf(Name), How));
 }

@@ -46,6 +46,9 @@ private:
   std::map<const clang::Decl *, SkippedCode> ByFunction;
 };
 
+/// The identifiers and keywords of a file, those in directives included.
+llvm::StringSet<> identifiersIn(clang::FileID File, const Source &Src);
+
 /// Gives the Named and Dormant nodes of a merged graph their flows.
 void addHiddenUses(Graph &Flows);
 

@@ -45,6 +45,7 @@ private:
   }
   void addText(const CXXRecordDecl &Record);
   void checkDefinition(const CXXRecordDecl &Record);
+  void checkSizeIsFixed(const FieldDecl &Field);
   void checkField(const FieldDecl &Field);
   void checkDeclared(const NamedDecl &Declaration, QualType Type);
   void checkContainer(QualType Type, const NamedDecl &User);
@@ -76,14 +77,14 @@ static StringRef writtenNameOf(const RecordDecl &Record) {
 }
 
 /// Whether a file of C, which is never analysed, may include `File`.
-static bool mayBeC(FileID File, const SourceManager &SM) {
-  StringRef Text = SM.getBufferData(File);
+static bool mayBeC(FileID File, const llvm::StringSet<> &Words,
+                   const SourceManager &SM) {
   if (!SM.getFileEntryRefForID(File)->getName().ends_with(".h"))
     return false;
-  if (Text.contains("__cplusplus"))
+  if (Words.contains("__cplusplus"))
     return true;
-  for (StringRef Word : {"template", "namespace", "::", "__global__"})
-    if (Text.contains(Word))
+  for (StringRef Word : {"template", "namespace", "__global__"})
+    if (Words.contains(Word))
       return false;
   llvm::vfs::FileSystem &Disk = SM.getFileManager().getVirtualFileSystem();
   for (FileID Near : {File, SM.getMainFileID()}) {
@@ -97,12 +98,12 @@ static bool mayBeC(FileID File, const SourceManager &SM) {
   return false;
 }
 
-static RecordText::Dialect dialectOf(FileID File, const SourceManager &SM) {
-  if (mayBeC(File, SM))
+static RecordText::Dialect dialectOf(FileID File, const Source &Src) {
+  llvm::StringSet<> Words = identifiersIn(File, Src);
+  if (mayBeC(File, Words, Src.manager()))
     return RecordText::Dialect::C;
-  return SM.getBufferData(File).contains("__align__")
-             ? RecordText::Dialect::Cuda
-             : RecordText::Dialect::Cxx;
+  return Words.contains("__align__") ? RecordText::Dialect::Cuda
+                                     : RecordText::Dialect::Cxx;
 }
 
 /// The type parameter of which all the fields of a template consist, if any.
@@ -140,7 +141,7 @@ void RecordCollector::addText(const CXXRecordDecl &Record) {
       Lexer::getLocForEndOfToken(Keyword, 0, SM, Context.getLangOpts()));
   auto [Dialect, IsNewFile] = Dialects.try_emplace(SM.getFileID(Keyword));
   if (IsNewFile)
-    Dialect->second = dialectOf(Dialect->first, SM);
+    Dialect->second = dialectOf(Dialect->first, Unit.Src);
   Text.Language = Dialect->second;
   Text.IsInHeader = Unit.isInHeader(Written);
   Text.LaneType = laneTypeOf(Written);
@@ -167,13 +168,32 @@ void RecordCollector::checkDefinition(const CXXRecordDecl &Record) {
            "it is part of a base class here");
 }
 
+void RecordCollector::checkSizeIsFixed(const FieldDecl &Field) {
+  QualType Outer = Context.getCanonicalTagType(Field.getParent());
+  Remark Why = Unit.remark(Field, "another build may resize '{0}'");
+  if (isConfigurable(Context.getBaseElementType(Field.getType()), Unit.Src) ||
+      Build.isConfigurable(Field.getTypeSpecStartLoc()))
+    demand(Outer, {}, Why);
+  if (!Field.getTypeSourceInfo())
+    return;
+  // 0 / n comes out as an aligned number only if n is known exactly.
+  for (TypeLoc Part = Field.getTypeSourceInfo()->getTypeLoc(); Part;
+       Part = Part.getNextTypeLoc())
+    if (auto Array = Part.getAs<ArrayTypeLoc>(); Array && Array.getSizeExpr())
+      demand(Outer,
+             Term::binary(Term::Divide, Term::constant(0),
+                          Build.valueOf(*Array.getSizeExpr())),
+             Why);
+}
+
 void RecordCollector::checkField(const FieldDecl &Field) {
   const RecordDecl &Outer = *Field.getParent();
   QualType Type = Context.getBaseElementType(Field.getType());
   checkDeclared(Field, Type);
-  if (isConfigurable(Type, Unit.Src) || Field.hasAttr<PackedAttr>())
+  checkSizeIsFixed(Field);
+  if (Field.hasAttr<PackedAttr>())
     forbid(Context.getCanonicalTagType(&Outer), Field.getLocation(),
-           "this field is packed, or may differ in another build");
+           "this field is packed");
 
   const RecordDecl *Inner = Type->getAsRecordDecl();
   if (Inner && Unit.isOwn(*Inner))

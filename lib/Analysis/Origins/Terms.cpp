@@ -37,10 +37,11 @@ bool isConfigurable(QualType Type, const Source &Src) {
       return true;
     Type = Alias->desugar();
   }
-  return false;
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  return Record && Src.isInProject(Record->getLocation()) &&
+         Src.findDirective(Record->getSourceRange()).isValid();
 }
 
-/// Whether a macro that another build may define otherwise produced `Loc`.
 bool Terms::isConfigurable(SourceLocation Loc) const {
   const SourceManager &SM = Context.getSourceManager();
   for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc))
@@ -213,9 +214,12 @@ Term Terms::addressOf(const Expr &LValue) {
     if (!Field || Field->getType()->isReferenceType())
       return Field ? Term::node(Unit.of(*Field)) : Term();
     const Expr &Base = *Member->getBase();
+    bool MayMove = flow::isConfigurable(
+        Context.getCanonicalTagType(Field->getParent()), Unit.Src);
     return Term::binary(
         Term::Offset, Member->isArrow() ? valueOf(Base) : addressOf(Base),
-        Term::constant(Context.getFieldOffset(Field) / CHAR_BIT));
+        MayMove ? Term()
+                : Term::constant(Context.getFieldOffset(Field) / CHAR_BIT));
   }
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
     return Unary->getOpcode() == UO_Deref ? valueOf(*Unary->getSubExpr())
@@ -229,12 +233,10 @@ Term Terms::addressOf(const Expr &LValue) {
 }
 
 Term Terms::valueOf(const Expr &E) {
-  if (Depth == MaxTermDepth || !isScalar(E.getType()))
+  if (Depth == MaxTermDepth || !isScalar(E.getType()) ||
+      isConfigurable(E.getExprLoc()) || isConfigurable(strip(E).getExprLoc()))
     return {};
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  if (E.getType()->isIntegerType() && isConfigurable(E.getExprLoc()) &&
-      isa<IntegerLiteral, DeclRefExpr>(E.IgnoreParenImpCasts()))
-    return {};
   return translate(strip(E));
 }
 
@@ -309,7 +311,7 @@ Term Terms::valueOfLeaf(const Expr &E) {
   if (!isa<IntegerLiteral, CharacterLiteral, SubstNonTypeTemplateParmExpr>(E))
     return {};
   std::optional<int64_t> Value = evaluate(E, Context);
-  if (!Value || isConfigurable(E.getExprLoc()))
+  if (!Value)
     return {};
   if (!isa<SubstNonTypeTemplateParmExpr>(E))
     return Term::constant(*Value);

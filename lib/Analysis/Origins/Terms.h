@@ -41,6 +41,8 @@ public:
 
   /// Skips what changes neither a value nor the object that an lvalue names.
   const clang::Expr &strip(const clang::Expr &E) const;
+  /// Whether a macro that another build may define otherwise produced `Loc`.
+  bool isConfigurable(clang::SourceLocation Loc) const;
 
 private:
   Term translate(const clang::Expr &E);
@@ -57,7 +59,6 @@ private:
   Term advance(Term Pointer, Term Count, clang::QualType Element);
   Term sizeOf(clang::QualType Type);
   Term varying(Key Id, const clang::Expr &E, uint64_t Typical);
-  bool isConfigurable(clang::SourceLocation Loc) const;
 
   Slots &Unit;
   clang::ASTContext &Context;
@@ -68,7 +69,7 @@ private:
 const clang::Expr *targetOf(const clang::Expr &Update);
 /// The text of `E` for a note: on one line, and short.
 std::string quote(const clang::Expr &E, const Source &Src);
-/// Whether a value of `Type` depends on a typedef in an `#if`.
+/// Whether an `#if` chooses a typedef or the fields behind `Type`.
 bool isConfigurable(clang::QualType Type, const Source &Src);
 
 } // namespace cuda_vectorize::flow
