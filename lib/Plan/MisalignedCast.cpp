@@ -117,6 +117,8 @@ Witness Search::evaluate(const Term &Expression) {
   if (Expression.Op == Term::Either || Expression.Op == Term::Missing)
     return inAnyRun(Expression);
 
+  if (Expression.Op == Term::Owned)
+    return evaluate(Expression.Operands[0]);
   if (Expression.Op == Term::Returned) {
     const Term &Result = Expression.Operands[0];
     llvm::SaveAndRestore Inside(ActiveCalls[Result.Number], Expression.Number);

@@ -228,6 +228,23 @@ TEST(Origins, Distinct) {
                                     "{ x = y; K(x, y); }"));
 }
 
+TEST(Origins, OwningClasses) {
+  const std::string Owner =
+      "struct B { B() { cudaMalloc(&p, 8); } float *p = nullptr;"
+      "B(B &&o) : p(o.p) { o.p = nullptr; } B &operator=(const B &) = default;"
+      "float *get() const { return p; } }; struct Two { B x, y; };";
+  EXPECT_TRUE(distinct("B x, y; K(x.p, y.get());", Owner));
+  EXPECT_TRUE(distinct("Two t; K(t.x.get(), t.y.get());", Owner));
+  for (const char *Use :
+       {"B x; K(x.p, x.get());", "B x, &y = x; K(x.p, y.p);",
+        "B x, y; y = x; K(x.p, y.p);", "B x, y; y.p = x.p; K(x.p, y.p);",
+        "B x, y; cudaMemcpy(&y, &x, 8); K(x.p, y.p);",
+        "B x; float *c = x.p; B y((B &&)x); K(c, y.p);",
+        "B x, y; float *&r = y.p; r = x.p; K(x.p, y.p);",
+        "B x; Two t; t = {(B &&)x}; K(x.p, t.x.p);"})
+    EXPECT_FALSE(distinct(Use, Owner)) << Use;
+}
+
 TEST(Origins, SkippedRegions) {
   auto Hidden = [](const std::string &Code) {
     return "\n#ifdef OTHER\n" + Code + "\n#endif\n";

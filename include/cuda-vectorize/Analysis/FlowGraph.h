@@ -36,6 +36,7 @@ enum class Facet : uint8_t {
   Unseen,  ///< A function has callers that were not seen.
   Opaque,  ///< What a function does was not seen.
   Escaped, ///< A record's fields may be set by code that was not seen.
+  Copied,  ///< Two objects of a record, or their field, may hold one pointer.
   Named,   ///< Code that was not compiled, but may be, has this identifier.
   Dormant, ///< An unused template or macro has this identifier.
   Quoted,  ///< A string spells this identifier.
@@ -69,6 +70,9 @@ struct Term {
     Declared,   ///< Some multiple of `Number`, on the user's word.
     Returned,   ///< The operand, as it comes back from the call `Number`.
     Narrowed,   ///< The operand in fewer than 32 bits.
+    /// A field of the object `Number`. Unless the second operand says yes, no
+    /// other object points into the same allocation.
+    Owned,
     Either,
     Offset, ///< A pointer plus bytes.
     Add,

@@ -14,8 +14,9 @@ namespace cuda_vectorize::flow {
 
 /// The allocations that one place in the code makes.
 struct Site {
-  /// The allocation, then the calls that it was returned from. This tells
-  /// apart two calls of one wrapper around `cudaMalloc`.
+  /// The allocation, then the calls that it was returned from or the object
+  /// that owns it. This tells apart two uses of one wrapper around
+  /// `cudaMalloc`.
   std::vector<Key> Path;
   /// It was made during the running call, so the path may grow on return.
   bool IsFresh = true;

@@ -57,6 +57,8 @@ void FlowCollector::useObject(const Expr &Object, const CXXMethodDecl &Method) {
 
 void FlowCollector::call(const Expr &Call, const FunctionDecl *Callee,
                          Arguments Passed) {
+  if (copiesObject(Callee))
+    Unit.copy(cast<CXXMethodDecl>(Callee)->getFunctionObjectParameterType());
   if (Callee && Callee->isTrivial())
     return;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -190,6 +192,7 @@ bool FlowCollector::callLibrary(const CallExpr &Call) {
         Unit.remark(Call.getBeginLoc(), "cudaMallocPitch sets the pitch here"));
     [[fallthrough]];
   case Effect::Allocates:
+    Allocations.insert(Unit.siteOf(Call));
     StoreThrough(0, Build.allocation(Call, DeviceAlignment));
     return true;
   case Effect::MapsHostPointer:
@@ -197,6 +200,7 @@ bool FlowCollector::callLibrary(const CallExpr &Call) {
     return true;
   case Effect::Copies:
     ReadThrough(Argument(1));
+    Unit.copy(QualType(copiedType(Argument(1)), 0));
     if (copiedType(Argument(0)) == copiedType(Argument(1)))
       accountBytes(Argument(0));
     else

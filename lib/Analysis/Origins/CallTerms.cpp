@@ -31,6 +31,21 @@ Term Terms::resultOf(const CallExpr &Call) {
                      Term::node(Unit.of(*Callee)));
 }
 
+/// The `this->field` that is all that an accessor returns.
+static const MemberExpr *fieldReturnedBy(const FunctionDecl *Accessor) {
+  const auto *Body =
+      Accessor ? dyn_cast_or_null<CompoundStmt>(Accessor->getBody()) : nullptr;
+  const auto *Return =
+      Body ? dyn_cast_or_null<ReturnStmt>(Body->body_front()) : nullptr;
+  if (!Return || !Return->getRetValue())
+    return nullptr;
+  const auto *Field =
+      dyn_cast<MemberExpr>(Return->getRetValue()->IgnoreParenCasts());
+  return Field && isa<CXXThisExpr>(Field->getBase()->IgnoreParenImpCasts())
+             ? Field
+             : nullptr;
+}
+
 Term Terms::valueOfCall(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   switch (Unit.effectOf(Callee)) {
@@ -54,6 +69,10 @@ Term Terms::valueOfCall(const CallExpr &Call) {
   if (Callee && libraryOf(*Callee) == "thrust" && !Unit.isOwn(*Callee) &&
       !Unit.returnsDeclared(*Callee))
     return valueOfThrust(Call);
+  const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call);
+  if (const MemberExpr *Field = Method ? fieldReturnedBy(Callee) : nullptr)
+    return ownedBy(*Method->getImplicitObjectArgument(), *Field,
+                   resultOf(Call));
   return resultOf(Call);
 }
 

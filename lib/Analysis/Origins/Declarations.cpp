@@ -246,6 +246,9 @@ void Slots::describeField(const FieldDecl &Field) {
   Flows.add(Contents, {Term::Null}); // Objects may start out as zeros.
   Flows.add(Contents, Term::node(of(*Field.getParent(), Facet::Escaped)));
   Flows.add(Contents, named(Field));
+  if (Field.getType()->isPointerType())
+    Flows.add(of(Field, Facet::Copied),
+              Term::node(of(*Field.getParent(), Facet::Copied)));
   if (Field.isBitField())
     Flows.add(Contents, {}, remark(Field, "'{0}' is a bit-field"));
   if (isDeviceVector(Field.getType()))
@@ -268,13 +271,16 @@ void Slots::describeRecord(const RecordDecl &Record) {
   if (!Class || (Class->isLambda() && !Class->isGenericLambda()))
     return;
 
+  Term Copied = Term::node(of(Record, Facet::Copied));
   for (const FieldDecl *Field : Class->fields()) {
     escape(Field->getType(), Term::node(Escaped));
     escape(Field->getType(), named(*Field));
+    copy(Field->getType(), Copied);
   }
   for (const CXXBaseSpecifier &Base : Class->bases())
     for (const RecordDecl *Part : recordsIn(Base.getType())) {
       Flows.add(of(*Part, Facet::Escaped), Term::node(Escaped));
+      Flows.add(of(*Part, Facet::Copied), Copied);
       Flows.add(Escaped, Term::node(of(*Part, Facet::Escaped)));
     }
 }

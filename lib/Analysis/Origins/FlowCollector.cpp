@@ -13,7 +13,28 @@ namespace cuda_vectorize::flow {
 
 void collectFlows(Slots &Unit) { FlowCollector(Unit).run(); }
 
+bool copiesObject(const FunctionDecl *Function) {
+  if (const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(Function))
+    return Constructor->isCopyOrMoveConstructor();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Function);
+  return Method && (Method->isCopyAssignmentOperator() ||
+                    Method->isMoveAssignmentOperator());
+}
+
+// A field that only ever gets new allocations differs from object to object.
+// What a record's own copy or move does only counts once it is called.
+void FlowCollector::noteSharing(Key Target, const Term &Value) {
+  const FieldDecl *Field = Unit.pointerFieldOf(Target);
+  if (!Field || Value.Op == Term::Null ||
+      (Value.Op == Term::Node && Allocations.contains(Value.Number)) ||
+      (copiesObject(Unit.Current) &&
+       Unit.Current->getParent() == Field->getParent()))
+    return;
+  Unit.Flows.add(facetOf(Target, Facet::Copied), {});
+}
+
 void FlowCollector::add(Key Target, Flow Source) {
+  noteSharing(Target, Source.Value);
   if (Unit.Current)
     if (const SkippedCode &Skipped = Unit.Hidden.skippedIn(*Unit.Current);
         Skipped.SplitsStatement) {

@@ -57,6 +57,7 @@ private:
   void initializeFields(const clang::Expr &List, Arguments Inits);
   void bind(const clang::VarDecl &Indirect, const clang::Expr &Init, Key Call,
             std::optional<Term> Stored = std::nullopt);
+  void noteSharing(Key Target, const Term &Value);
   void add(Key Target, Flow Source);
   void store(const std::optional<Cell> &Target, Term Value, Remark Why = {});
   void account(const std::optional<Cell> &Used);
@@ -81,7 +82,12 @@ private:
   /// Callees, and casts through which no record's bytes are changed.
   llvm::DenseSet<const clang::Expr *> Harmless;
   llvm::DenseSet<const clang::Expr *> LoopSteps;
+  /// The nodes of calls that store a new allocation, and only in one place.
+  llvm::DenseSet<Key> Allocations;
 };
+
+/// Whether `Function` is a copy or move constructor or assignment.
+bool copiesObject(const clang::FunctionDecl *Function);
 
 } // namespace cuda_vectorize::flow
 

@@ -130,6 +130,7 @@ bool Tracer::follow(const Term &Expression, unsigned Depth) {
   case Term::Aligned:
   case Term::Returned:
   case Term::Narrowed:
+  case Term::Owned:
     return follow(Parts[0], Depth);
   case Term::Either:
     return follow(Parts[alignmentOf(Parts[1]) < alignmentOf(Parts[0])], Depth);

@@ -166,6 +166,11 @@ MaybeValue apply(const Term &Operation,
   MaybeValue Right = Evaluate(Operation.Operands.back());
   if (Operation.Op == Term::Either)
     return Left && Right ? Left->join(*Right) : Left ? Left : Right;
+  if (Operation.Op == Term::Owned)
+    return !Left || Right ? Left : changeSites(*Left, [&](Site &Each) {
+      if (Each.Path.size() == 1)
+        Each.Path.push_back(Operation.Number);
+    });
   if (!Left || !Right)
     return std::nullopt;
   Value Result = calculate(Operation.Op, *Left, *Right);

@@ -52,6 +52,9 @@ Key Slots::of(const NamedDecl &Declaration) {
     Id = keyOf(idOf(*Value, Src));
   else
     Id = keyOf(nameOf(Declaration, Src));
+  if (const auto *Field = dyn_cast<FieldDecl>(First);
+      Field && Field->getType()->isPointerType())
+    PointerFields[Id] = Field;
   Undescribed.push_back(&Declaration);
   return Keys[First] = Id;
 }
@@ -194,6 +197,13 @@ std::vector<const RecordDecl *> Slots::recordsIn(QualType Outer) {
 void Slots::escape(QualType Type, const Term &When, const Remark &Why) {
   for (const RecordDecl *Record : recordsIn(Type))
     Flows.add(of(*Record, Facet::Escaped), When, Why);
+}
+
+void Slots::copy(QualType Type, const Term &When) {
+  if (!Type->getBaseElementTypeUnsafe()->isRecordType())
+    return;
+  for (const RecordDecl *Record : recordsIn(Type))
+    Flows.add(of(*Record, Facet::Copied), When);
 }
 
 } // namespace cuda_vectorize::flow

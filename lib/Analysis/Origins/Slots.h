@@ -45,6 +45,10 @@ public:
   /// What a variable or field holds at any time.
   Key contentsOf(const clang::ValueDecl &Declaration);
   Key addressOf(const clang::VarDecl &Variable);
+  /// The pointer field that `Contents` belongs to, if any.
+  const clang::FieldDecl *pointerFieldOf(Key Contents) const {
+    return PointerFields.lookup(Contents);
+  }
   /// Names a call or an allocation in the current function.
   Key siteOf(const clang::Expr &Call);
   /// Adds the flows of every declaration that was given a node.
@@ -66,6 +70,9 @@ public:
   std::vector<const clang::RecordDecl *> recordsIn(clang::QualType Type);
   /// Gives up on the fields of those records, if `When` is not empty.
   void escape(clang::QualType Type, const Term &When, const Remark &Why = {});
+
+  /// Notes that objects of `Type` are copied, if `When` is not empty.
+  void copy(clang::QualType Type, const Term &When = {});
 
   Remark remark(clang::SourceLocation Loc, std::string_view Format = {},
                 std::string Subject = {}) {
@@ -101,6 +108,7 @@ private:
   llvm::DenseMap<const clang::Decl *, unsigned> Counts;
   llvm::DenseMap<const clang::Type *, std::vector<const clang::RecordDecl *>>
       Reached;
+  llvm::DenseMap<Key, const clang::FieldDecl *> PointerFields;
   std::vector<const clang::NamedDecl *> Undescribed;
 };
 

@@ -82,6 +82,13 @@ const Expr &Terms::strip(const Expr &Outer) const {
   return *E;
 }
 
+static const ValueDecl *namedBy(const Expr &E) {
+  if (const auto *Member = dyn_cast<MemberExpr>(&E))
+    return Member->getMemberDecl();
+  const auto *Name = dyn_cast<DeclRefExpr>(&E);
+  return Name ? Name->getDecl() : nullptr;
+}
+
 static Cell targetCell(Slots &Unit, const VarDecl &Variable, const Expr &Name) {
   return {Unit.of(Variable, Facet::Read), Unit.of(Variable, Facet::Written),
           &Name, Variable.getType()->isPointerType()};
@@ -99,11 +106,7 @@ std::optional<Cell> Terms::cellOf(const Expr &LValue) {
     return Changed ? Cell{Changed->Read, Changed->Written, &E} : Changed;
   }
 
-  const ValueDecl *Named = nullptr;
-  if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
-    Named = Name->getDecl();
-  else if (const auto *Member = dyn_cast<MemberExpr>(&E))
-    Named = Member->getMemberDecl();
+  const ValueDecl *Named = namedBy(E);
   if (!isa_and_nonnull<VarDecl, FieldDecl>(Named))
     return std::nullopt;
   if (const auto *Variable = dyn_cast<VarDecl>(Named);
@@ -243,8 +246,11 @@ Term Terms::valueOf(const Expr &E) {
 Term Terms::translate(const Expr &E) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
     return valueOfName(*Name);
-  if (std::optional<Cell> Held = E.isGLValue() ? cellOf(E) : std::nullopt)
-    return Term::node(Held->Read);
+  if (std::optional<Cell> Held = E.isGLValue() ? cellOf(E) : std::nullopt) {
+    const auto *Member = dyn_cast<MemberExpr>(&E);
+    return Member ? ownedBy(*Member->getBase(), E, Term::node(Held->Read))
+                  : Term::node(Held->Read);
+  }
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
     return valueOfCast(*Cast);
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
@@ -261,6 +267,20 @@ Term Terms::translate(const Expr &E) {
   if (const auto *List = dyn_cast<InitListExpr>(&E))
     return List->getNumInits() ? valueOf(*List->getInit(0)) : Term{Term::Null};
   return valueOfLeaf(E);
+}
+
+/// `Value` is the field that `Member` names, as `Object` holds it.
+Term Terms::ownedBy(const Expr &Object, const Expr &Member, Term Value) {
+  const auto *Field = dyn_cast_or_null<FieldDecl>(namedBy(Member));
+  const ValueDecl *Owner = namedBy(*Object.IgnoreParenImpCasts());
+  if (!Field || !Field->getType()->isPointerType() ||
+      !isa_and_nonnull<VarDecl, FieldDecl>(Owner) ||
+      !Owner->getType()->isRecordType())
+    return Value;
+  Term Result = Term::binary(Term::Owned, std::move(Value),
+                             Term::node(Unit.of(*Field, Facet::Copied)));
+  Result.Number = Unit.of(*Owner);
+  return Result;
 }
 
 Key Terms::templateArgument(int64_t Value) {

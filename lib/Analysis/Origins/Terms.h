@@ -52,6 +52,8 @@ private:
   Term valueOfUnary(const clang::UnaryOperator &Unary);
   Term valueOfCall(const clang::CallExpr &Call);
   Term resultOf(const clang::CallExpr &Call);
+  Term ownedBy(const clang::Expr &Object, const clang::Expr &Member,
+               Term Value);
   Term storageOf(const clang::Expr &Vector);
   Term valueOfThrust(const clang::Expr &E);
   Term calculate(clang::BinaryOperatorKind Op, const clang::Expr &Left,
