@@ -243,8 +243,12 @@ Expected<Inputs> collectInputs(const InputRequest &Request,
 
   std::vector<std::string> Flags =
       Request.Flags.value_or(std::vector<std::string>());
-  Collector Files(std::move(Entries), std::move(Flags),
-                  /*GuessesFlags=*/!Request.Flags, Commands);
+  // Macros, which cannot be guessed, leave the include paths to be guessed.
+  bool GuessesFlags =
+      !Request.Flags || (!Flags.empty() && all_of(Flags, [](StringRef Flag) {
+        return Flag.starts_with("-D");
+      }));
+  Collector Files(std::move(Entries), std::move(Flags), GuessesFlags, Commands);
   if (Request.Paths.empty())
     Files.addDatabaseEntries("/");
   for (const std::string &Path : Request.Paths)
