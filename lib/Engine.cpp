@@ -4,26 +4,37 @@
 /// Runs the stages in order.
 
 #include "cuda-vectorize/Engine.h"
-#include "cuda-vectorize/Analysis/Source.h"
+#include "Findings.h"
+#include "cuda-vectorize/Plan/MisalignedCast.h"
 
 namespace cuda_vectorize {
 
 struct UnitResult {
   std::map<std::string, std::string> Sources;
+  std::vector<FunctionPlans> Functions;
+  OriginSummary Origins;
+  LaunchSummary Launches;
 };
 
 std::shared_ptr<const UnitResult> analyzeUnit(clang::ASTContext &Context,
                                               const PreprocessorLog &Log,
-                                              const Options &) {
+                                              const Options &Opts) {
   Source Src(Context, Log);
   auto Unit = std::make_shared<UnitResult>();
   Unit->Sources = Src.projectFiles();
+  Unit->Functions = planUnit(Src, Opts);
+  Unit->Origins = summarizeOrigins(Src, Opts);
+  if (Opts.enables(Check::Widen))
+    Unit->Launches = summarizeLaunches(Src);
   return Unit;
 }
 
 struct Program::Merged {
   Options Opts;
   std::map<std::string, std::string> Sources;
+  PlanSet Plans;
+  OriginSummary Origins;
+  LaunchSummary Launches;
   bool HasUnparsedUnit = false;
 };
 
@@ -35,12 +46,24 @@ Program::~Program() = default;
 
 void Program::add(const UnitResult &Unit) {
   State->Sources.insert(Unit.Sources.begin(), Unit.Sources.end());
+  for (const FunctionPlans &Function : Unit.Functions)
+    State->Plans.add(Function);
+  State->Origins.merge(Unit.Origins);
+  State->Launches.merge(Unit.Launches);
 }
 
 void Program::addUnparsedUnit() { State->HasUnparsedUnit = true; }
 
 Results Program::results() const {
-  Results All;
+  const Options &Opts = State->Opts;
+  ProgramFacts Facts(State->Origins, Opts, State->HasUnparsedUnit);
+  Results All = makeFindings(State->Plans,
+                             {Opts, Facts, State->Launches, State->Sources});
+  if (Opts.enables(Check::MisalignedCast))
+    llvm::append_range(All.Findings, findMisalignedCasts(Facts));
+  llvm::stable_sort(All.Findings, [](const Finding &A, const Finding &B) {
+    return A.Where < B.Where;
+  });
   return All;
 }
 

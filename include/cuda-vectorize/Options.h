@@ -15,12 +15,16 @@ namespace cuda_vectorize {
 
 enum class Style : uint8_t { Helper, Cast };
 
+/// A rule of legality that the fuzzer switches off, to test itself.
+enum class Rule : uint8_t { None, Alias, Coverage, Barrier };
+
 struct Options {
   std::set<Check> Checks;
   Style Spelling = Style::Helper;
   /// The analysed sources hold every launch and every use of their types.
   bool WholeProgram = false;
   bool Explain = false;
+  Rule SkippedRule = Rule::None;
   /// Allocators and accessors by qualified name, with the alignment in bytes
   /// that the user declares for the memory that they return.
   std::map<std::string, unsigned> AlignedFunctions;

@@ -94,27 +94,53 @@ template <class T, int N> struct Pack {
   }
 };
 
+/// N elements that a loop takes as one, such as the channels of a pixel.
+template <class T, int N> struct Tuple {
+  T items[N];
+  template <class K> CUVEC_FN T &operator[](K k) { return items[k]; }
+  template <class K> CUVEC_FN const T &operator[](K k) const {
+    return items[k];
+  }
+};
+template <int N, class T> CUVEC_FN Tuple<T, N> *tuples(T *p) {
+  return reinterpret_cast<Tuple<T, N> *>(p);
+}
+template <int N, class T> CUVEC_FN const Tuple<T, N> *tuples(const T *p) {
+  return reinterpret_cast<const Tuple<T, N> *>(p);
+}
+
 namespace detail {
 
 using Size = unsigned long long;
 template <bool B> struct Bool {};
 template <bool B, class T = void> struct If {};
-template <class T> struct If<true, T> { using Type = T; };
-template <class T> struct Bare { using Type = T; };
+template <class T> struct If<true, T> {
+  using Type = T;
+};
+template <class T> struct Bare {
+  using Type = T;
+};
 template <class T> struct Bare<const T> : Bare<T> {};
 template <class T> struct Bare<T &> : Bare<T> {};
 template <class T> using BareOf = typename Bare<T>::Type;
-template <class A, class B> struct Same { static constexpr bool value = false; };
-template <class A> struct Same<A, A> { static constexpr bool value = true; };
+template <class A, class B> struct Same {
+  static constexpr bool value = false;
+};
+template <class A> struct Same<A, A> {
+  static constexpr bool value = true;
+};
 template <int... Is> struct Sequence {};
 template <int N, int... Is> struct Count : Count<N - 1, N - 1, Is...> {};
-template <int... Is> struct Count<0, Is...> { using Type = Sequence<Is...>; };
+template <int... Is> struct Count<0, Is...> {
+  using Type = Sequence<Is...>;
+};
 
 CUVEC_FN constexpr bool has(Options set, Options option) {
   return (unsigned(set) & unsigned(option)) != 0;
 }
 CUVEC_FN constexpr size_t least(size_t a) { return a; }
-template <class... S> CUVEC_FN constexpr size_t least(size_t a, size_t b, S... s) {
+template <class... S>
+CUVEC_FN constexpr size_t least(size_t a, size_t b, S... s) {
   return least(a < b ? a : b, s...);
 }
 CUVEC_FN constexpr bool all() { return true; }
@@ -131,34 +157,54 @@ CUVEC_FN constexpr size_t word_for(size_t bytes, Options o) {
 template <class T, int N, Options O> struct Movable {
   static constexpr bool value =
       N > 0 && sizeof(T) * size_t(N) <= 512 && !Same<T, volatile T>::value &&
-      (has(O, bitwise) ||
-       (__is_trivially_copyable(T) &&
-        __is_trivially_constructible(BareOf<T>, const T &)));
+      (has(O, bitwise) || (__is_trivially_copyable(T) &&
+                           __is_trivially_constructible(BareOf<T>, const T &)));
 };
 
 // Clang merges the wide path into the narrow one unless the word is a vector,
 // and nvcc has no such vectors in device code.
 #if defined(__GNUC__) || defined(__clang__)
 #define CUVEC_MAY_ALIAS __attribute__((may_alias))
+#define CUVEC_WORD(bytes) __attribute__((aligned(bytes), may_alias))
 #else
 #define CUVEC_MAY_ALIAS
+#define CUVEC_WORD(bytes) alignas(bytes)
 #endif
 template <size_t W> struct Word;
-template <> struct Word<1> { typedef unsigned char Type; };
-template <> struct Word<2> { typedef unsigned short CUVEC_MAY_ALIAS Type; };
-template <> struct Word<4> { typedef unsigned CUVEC_MAY_ALIAS Type; };
+template <> struct Word<1> {
+  typedef unsigned char Type;
+};
+template <> struct Word<2> {
+  typedef unsigned short CUVEC_MAY_ALIAS Type;
+};
+template <> struct Word<4> {
+  typedef unsigned CUVEC_MAY_ALIAS Type;
+};
 #if defined(__NVCC__) || !(defined(__GNUC__) || defined(__clang__))
-template <> struct Word<8> { struct alignas(8) CUVEC_MAY_ALIAS Type { unsigned x, y; }; };
-template <> struct Word<16> { struct alignas(16) CUVEC_MAY_ALIAS Type { unsigned x, y, z, w; }; };
+template <> struct Word<8> {
+  struct CUVEC_WORD(8) Type {
+    unsigned x, y;
+  };
+};
+template <> struct Word<16> {
+  struct CUVEC_WORD(16) Type {
+    unsigned x, y, z, w;
+  };
+};
 #else
-template <> struct Word<8> { typedef unsigned Type __attribute__((vector_size(8), may_alias)); };
-template <> struct Word<16> { typedef unsigned Type __attribute__((vector_size(16), may_alias)); };
+template <> struct Word<8> {
+  typedef unsigned Type __attribute__((vector_size(8), may_alias));
+};
+template <> struct Word<16> {
+  typedef unsigned Type __attribute__((vector_size(16), may_alias));
+};
 #endif
 
 /// Moves W bytes between `memory` and the local `value` with cache policy P.
 template <size_t W, unsigned P> struct Load {
   static CUVEC_FN void run(const void *memory, void *value) {
-    typename Word<W>::Type word = *static_cast<const typename Word<W>::Type *>(memory);
+    typename Word<W>::Type word =
+        *static_cast<const typename Word<W>::Type *>(memory);
     memcpy(value, &word, W);
   }
 };
@@ -177,16 +223,21 @@ template <size_t W, unsigned P> struct Store {
       if (!__isGlobal(memory))                                                 \
         return Load<W, 0>::run(memory, value);                                 \
       T r[N];                                                                  \
-      asm volatile(text : __VA_ARGS__ : "l"(__cvta_generic_to_global(memory)) clobber); \
+      asm volatile(text                                                        \
+                   : __VA_ARGS__                                               \
+                   : "l"(__cvta_generic_to_global(memory))clobber);            \
       memcpy(value, r, W);                                                     \
     }                                                                          \
   };
 #define CUVEC_LOADS(P, op, clobber)                                            \
   CUVEC_LOAD(P, 1, unsigned short, 1, op ".u8 %0, [%1];", clobber, "=h"(r[0])) \
-  CUVEC_LOAD(P, 2, unsigned short, 1, op ".u16 %0, [%1];", clobber, "=h"(r[0])) \
+  CUVEC_LOAD(P, 2, unsigned short, 1, op ".u16 %0, [%1];", clobber,            \
+             "=h"(r[0]))                                                       \
   CUVEC_LOAD(P, 4, unsigned, 1, op ".u32 %0, [%1];", clobber, "=r"(r[0]))      \
-  CUVEC_LOAD(P, 8, unsigned, 2, op ".v2.u32 {%0, %1}, [%2];", clobber, "=r"(r[0]), "=r"(r[1])) \
-  CUVEC_LOAD(P, 16, unsigned, 4, op ".v4.u32 {%0, %1, %2, %3}, [%4];", clobber, "=r"(r[0]), "=r"(r[1]), "=r"(r[2]), "=r"(r[3]))
+  CUVEC_LOAD(P, 8, unsigned, 2, op ".v2.u32 {%0, %1}, [%2];", clobber,         \
+             "=r"(r[0]), "=r"(r[1]))                                           \
+  CUVEC_LOAD(P, 16, unsigned, 4, op ".v4.u32 {%0, %1, %2, %3}, [%4];",         \
+             clobber, "=r"(r[0]), "=r"(r[1]), "=r"(r[2]), "=r"(r[3]))
 #define CUVEC_STORE(P, W, T, N, text, ...)                                     \
   template <> struct Store<W, unsigned(P)> {                                   \
     static CUVEC_FN void run(void *memory, const void *value) {                \
@@ -194,15 +245,18 @@ template <size_t W, unsigned P> struct Store {
         return Store<W, 0>::run(memory, value);                                \
       T r[N] = {};                                                             \
       memcpy(r, value, W);                                                     \
-      asm volatile(text ::"l"(__cvta_generic_to_global(memory)), __VA_ARGS__ : "memory"); \
+      asm volatile(text ::"l"(__cvta_generic_to_global(memory)), __VA_ARGS__   \
+                   : "memory");                                                \
     }                                                                          \
   };
 #define CUVEC_STORES(P, op)                                                    \
   CUVEC_STORE(P, 1, unsigned short, 1, op ".u8 [%0], %1;", "h"(r[0]))          \
   CUVEC_STORE(P, 2, unsigned short, 1, op ".u16 [%0], %1;", "h"(r[0]))         \
   CUVEC_STORE(P, 4, unsigned, 1, op ".u32 [%0], %1;", "r"(r[0]))               \
-  CUVEC_STORE(P, 8, unsigned, 2, op ".v2.u32 [%0], {%1, %2};", "r"(r[0]), "r"(r[1])) \
-  CUVEC_STORE(P, 16, unsigned, 4, op ".v4.u32 [%0], {%1, %2, %3, %4};", "r"(r[0]), "r"(r[1]), "r"(r[2]), "r"(r[3]))
+  CUVEC_STORE(P, 8, unsigned, 2, op ".v2.u32 [%0], {%1, %2};", "r"(r[0]),      \
+              "r"(r[1]))                                                       \
+  CUVEC_STORE(P, 16, unsigned, 4, op ".v4.u32 [%0], {%1, %2, %3, %4};",        \
+              "r"(r[0]), "r"(r[1]), "r"(r[2]), "r"(r[3]))
 CUVEC_LOADS(read_only, "ld.global.nc", )
 CUVEC_LOADS(streaming, "ld.global.cs", : "memory")
 CUVEC_LOADS(l2_only, "ld.global.cg", : "memory")
@@ -217,19 +271,29 @@ CUVEC_STORES(write_through, "st.global.wt")
 #endif
 
 template <class T> CUVEC_FN T *start(T *p) { return p; }
-template <class T, class I> CUVEC_FN T *start(Indexed<T, I> p) { return p.base + p.first; }
+template <class T, class I> CUVEC_FN T *start(Indexed<T, I> p) {
+  return p.base + p.first;
+}
 template <class T> CUVEC_FN bool is_contiguous(T *, Size) { return true; }
-template <class T, class I> CUVEC_FN bool is_contiguous(Indexed<T, I> p, Size count) {
+template <class T, class I>
+CUVEC_FN bool is_contiguous(Indexed<T, I> p, Size count) {
   return count - 1 <= (I(-1) > 0 ? ~0u : ~0u >> 1) - unsigned(p.first);
 }
 /// A view like `p` of the registers at `items`.
-template <class T, class U> CUVEC_FN T *view_like(T *, U *items) { return items; }
+template <class T, class U> CUVEC_FN T *view_like(T *, U *items) {
+  return items;
+}
 template <class T, class I, class U>
-CUVEC_FN Indexed<T, I> view_like(Indexed<T, I>, U *items) { return {items, 0}; }
-template <class T> CUVEC_FN size_t address(T *p) { return reinterpret_cast<size_t>(p); }
+CUVEC_FN Indexed<T, I> view_like(Indexed<T, I>, U *items) {
+  return {items, 0};
+}
+template <class T> CUVEC_FN size_t address(T *p) {
+  return reinterpret_cast<size_t>(p);
+}
 
 template <Options O> CUVEC_FN bool guard(bool holds, Options known) {
-  assert((holds || !has(O, known)) && "cuvec: a promise about a pointer is false");
+  assert((holds || !has(O, known)) &&
+         "cuvec: a promise about a pointer is false");
   return holds || has(O, known);
 }
 
@@ -238,12 +302,14 @@ template <size_t Bytes, size_t W, Options O> struct Words {
   static CUVEC_FN void load(const void *from, void *to) {
     CUVEC_PRAGMA(unroll)
     for (size_t at = 0; at != Bytes; at += W)
-      Load<W, unsigned(O) % 8>::run(static_cast<const char *>(from) + at, static_cast<char *>(to) + at);
+      Load<W, unsigned(O) % 8>::run(static_cast<const char *>(from) + at,
+                                    static_cast<char *>(to) + at);
   }
   static CUVEC_FN void store(void *to, const void *from) {
     CUVEC_PRAGMA(unroll)
     for (size_t at = 0; at != Bytes; at += W)
-      Store<W, unsigned(O) % 8>::run(static_cast<char *>(to) + at, static_cast<const char *>(from) + at);
+      Store<W, unsigned(O) % 8>::run(static_cast<char *>(to) + at,
+                                     static_cast<const char *>(from) + at);
   }
 };
 
@@ -254,7 +320,10 @@ template <class T, int N, Options O> struct Run {
   using Narrow = Words<sizeof(T), word_for(alignof(T), none), O>;
 
   template <class P> static CUVEC_FN bool is_wide(P p) {
-    const bool fits = guard<O>(word <= alignof(T) || address(start(p)) % word == 0, aligned) && is_contiguous(p, N);
+    const bool fits =
+        guard<O>(word <= alignof(T) || address(start(p)) % word == 0,
+                 aligned) &&
+        is_contiguous(p, N);
     if (fits)
       CUVEC_ON_WIDE_ACCESS();
     return fits;
@@ -292,7 +361,18 @@ template <class T, int N, Options O, class P> struct Holder<T, N, O, P, false> {
   static CUVEC_FN P load(P p) { return p; }
 };
 
+template <class P> struct Pointee {
+  using Type =
+      typename Pointee<decltype(+*static_cast<BareOf<P> *>(nullptr))>::Type;
+};
+template <class T> struct Pointee<T *> {
+  using Type = T;
+};
+
 } // namespace detail
+
+/// What the pointer or array type P points to.
+template <class P> using Element = typename detail::Pointee<P>::Type;
 
 /// Loads `p[0]` to `p[N - 1]`.
 template <int N, Options O = none, class T>
@@ -301,16 +381,20 @@ CUVEC_FN typename detail::Holder<T, N, O, T *>::Type load(T *p) {
 }
 /// Loads `base[first]` to `base[first + N - 1]`, for a 32-bit index.
 template <int N, Options O = none, class T, class I>
-CUVEC_FN typename detail::Holder<T, N, O, Indexed<T, I>>::Type load(T *base, I first) {
+CUVEC_FN typename detail::Holder<T, N, O, Indexed<T, I>>::Type load(T *base,
+                                                                    I first) {
   return detail::Holder<T, N, O, Indexed<T, I>>::load({base, first});
 }
 /// Loads the record or scalar `*p`.
 template <Options O = none, class T>
-CUVEC_FN typename detail::If<detail::Movable<T, 1, O>::value, detail::BareOf<T>>::Type load(T *p) {
+CUVEC_FN typename detail::If<detail::Movable<T, 1, O>::value,
+                             detail::BareOf<T>>::Type
+load(T *p) {
   return load<1, O>(p)[0];
 }
 template <Options O = none, class T>
-CUVEC_FN typename detail::If<!detail::Movable<T, 1, O>::value, T &>::Type load(T *p) {
+CUVEC_FN typename detail::If<!detail::Movable<T, 1, O>::value, T &>::Type
+load(T *p) {
   return *p;
 }
 
@@ -320,7 +404,8 @@ CUVEC_FN typename detail::Holder<T, N, O, T *>::Type pack_for(T *p) {
   return detail::Holder<T, N, O, T *>::make(p);
 }
 template <int N, Options O = none, class T, class I>
-CUVEC_FN typename detail::Holder<T, N, O, Indexed<T, I>>::Type pack_for(T *base, I first) {
+CUVEC_FN typename detail::Holder<T, N, O, Indexed<T, I>>::Type
+pack_for(T *base, I first) {
   return detail::Holder<T, N, O, Indexed<T, I>>::make({base, first});
 }
 
@@ -340,17 +425,21 @@ CUVEC_FN void store_pack(T *, I, Indexed<T, I>) {}
 
 namespace detail {
 CUVEC_CALLS_USER_CODE
-template <Options O, class T, class V> CUVEC_FN void assign(T *p, V &&value, Bool<false>) {
+template <Options O, class T, class V>
+CUVEC_FN void assign(T *p, V &&value, Bool<false>) {
   *p = static_cast<V &&>(value);
 }
-template <Options O, class T> CUVEC_FN void assign(T *p, const T &value, Bool<true>) {
+template <Options O, class T>
+CUVEC_FN void assign(T *p, const T &value, Bool<true>) {
   Pack<T, 1> copy; // `value` may be in global memory, or be `*p`.
   copy[0] = value;
   store_pack<O>(p, copy);
 }
 
 /// The bytes that the fields F take together.
-template <class... F> struct Total { static constexpr size_t value = 0; };
+template <class... F> struct Total {
+  static constexpr size_t value = 0;
+};
 template <class F, class... Rest> struct Total<F, Rest...> {
   static constexpr size_t value = sizeof(F) + Total<Rest...>::value;
 };
@@ -365,25 +454,35 @@ CUVEC_FN bool follow(const char *at, const F &field, const Rest &...rest) {
 } // namespace detail
 
 /// Does `*p = value` for a record or scalar.
-template <Options O = none, class T, class V = T> CUVEC_FN void store(T *p, V &&value) {
+template <Options O = none, class T, class V = T>
+CUVEC_FN void store(T *p, V &&value) {
   detail::assign<O>(p, static_cast<V &&>(value),
-                    detail::Bool<(detail::Movable<T, 1, O>::value && detail::Same<detail::BareOf<V>, T>::value &&
+                    detail::Bool<(detail::Movable<T, 1, O>::value &&
+                                  detail::Same<detail::BareOf<V>, T>::value &&
                                   __is_trivially_assignable(T &, V &&))>());
 }
 
 /// Stores the named fields of `copy`, a copy of `*p`, and no other byte. They
 /// go out together if they follow one another.
 template <Options O = none, class T, class F, class... Rest>
-CUVEC_FN void store_fields(T *p, const T &copy, const F &first, const Rest &...rest) {
+CUVEC_FN void store_fields(T *p, const T &copy, const F &first,
+                           const Rest &...rest) {
   using namespace detail;
   constexpr size_t bytes = Total<F, Rest...>::value, word = word_for(bytes, O);
-  char *const record = reinterpret_cast<char *>(p), *const to = record + (bytes_of(first) - bytes_of(copy));
-  if (follow(bytes_of(first), first, rest...) && guard<O>(address(to) % word == 0, aligned)) {
+  char *const record = reinterpret_cast<char *>(p), *const to =
+                                                        record +
+                                                        (bytes_of(first) -
+                                                         bytes_of(copy));
+  if (follow(bytes_of(first), first, rest...) &&
+      guard<O>(address(to) % word == 0, aligned)) {
     CUVEC_ON_WIDE_ACCESS();
     return Words<bytes, word, O>::store(to, bytes_of(first));
   }
-  const int each[] = {(Run<F, 1, O>::Narrow::store(to, bytes_of(first)), 0),
-                      (Run<Rest, 1, O>::Narrow::store(record + (bytes_of(rest) - bytes_of(copy)), bytes_of(rest)), 0)...};
+  const int each[] = {
+      (Run<F, 1, O>::Narrow::store(to, bytes_of(first)), 0),
+      (Run<Rest, 1, O>::Narrow::store(
+           record + (bytes_of(rest) - bytes_of(copy)), bytes_of(rest)),
+       0)...};
   (void)each;
 }
 
@@ -401,22 +500,37 @@ struct Range {
 /// at the loop's index.
 template <bool Read, bool Written, bool Row, int N, Options O, class T, class P>
 struct Operand {
-  static constexpr bool row = Row, written = Written, movable = Movable<T, N, O>::value;
+  static constexpr bool row = Row, written = Written,
+                        movable = Movable<T, N, O>::value;
   static constexpr size_t size = sizeof(T);
   /// How many elements of a row fill 16 bytes, or whole words if 3 bytes each.
-  static constexpr size_t per_word = !Row ? 16 : size == low_bit(size) ? 16 / least(size, 16) : 4;
+  static constexpr size_t per_word = !Row ? 16
+                                     : size == low_bit(size)
+                                         ? 16 / least(size, 16)
+                                         : 4;
   /// How many make a chunk of a thread's own row that registers can hold.
-  static constexpr size_t per_chunk = !Row ? 16 : size <= 4 ? 16 : size <= 8 ? 8 : size <= 16 ? 4 : 2;
+  static constexpr size_t per_chunk = !Row         ? 16
+                                      : size <= 4  ? 16
+                                      : size <= 8  ? 8
+                                      : size <= 16 ? 4
+                                                   : 2;
   template <int K> using Access = Run<T, Row ? K : N, O>;
   P p;
 
-  template <class I> CUVEC_FN T *at(I index) const { return start(p) + (Row ? index : 0); }
-  template <class I> CUVEC_FN T &in_memory(I index) const { return p[Row ? index : 0]; }
+  template <class I> CUVEC_FN T *at(I index) const {
+    return start(p) + (Row ? index : 0);
+  }
+  template <class I> CUVEC_FN T &in_memory(I index) const {
+    return p[Row ? index : 0];
+  }
   template <class I> CUVEC_FN Range range(I first, Size count) const {
     return {address(at(first)), size * (Row ? count : Size(N))};
   }
-  template <int K, class I> CUVEC_FN bool fits(I first, I from, Size count) const {
-    return guard<O>(Access<K>::word <= alignof(T) || address(at(from)) % Access<K>::word == 0, aligned) &&
+  template <int K, class I>
+  CUVEC_FN bool fits(I first, I from, Size count) const {
+    return guard<O>(Access<K>::word <= alignof(T) ||
+                        address(at(from)) % Access<K>::word == 0,
+                    aligned) &&
            (!Row || first >= I(1) || first == I(0) || Same<P, T *>::value) &&
            is_contiguous(p, Row ? Size(first) + count : Size(N));
   }
@@ -432,11 +546,14 @@ struct Operand {
     }
     template <bool OfRow, class I> CUVEC_FN void store(I index) {
       if (Written && Row == OfRow)
-        Access<K>::Wide::store(const_cast<BareOf<T> *>(operand.at(index)), pack.items);
+        Access<K>::Wide::store(const_cast<BareOf<T> *>(operand.at(index)),
+                               pack.items);
     }
     CUVEC_FN P view() { return view_like(operand.p, pack.items); }
     CUVEC_FN T &lane(int k) { return pack[Row ? k : 0]; }
-    template <class I> CUVEC_FN T &single(I index) { return Row ? operand.p[index] : pack[0]; }
+    template <class I> CUVEC_FN T &single(I index) {
+      return Row ? operand.p[index] : pack[0];
+    }
   };
   template <int K> CUVEC_FN Held<K> hold() const { return {*this, {}}; }
 };
@@ -470,10 +587,13 @@ CUVEC_FN bool whole_warp(bool holds) {
 /// How many of `first`, `first + 1`, ... are below `last`.
 template <class I, class E> CUVEC_FN Size count_below(I first, E last) {
   using Common = decltype(first + last);
-  return Common(first) < Common(last) ? Size(Common(last)) - Size(Common(first)) : 0;
+  return Common(first) < Common(last) ? Size(Common(last)) - Size(Common(first))
+                                      : 0;
 }
 
-template <int I, class Op> struct Slot { Op operand; };
+template <int I, class Op> struct Slot {
+  Op operand;
+};
 
 } // namespace detail
 
@@ -483,6 +603,8 @@ struct Grid {
   dim3 blocks;
   CUVEC_FN explicit Grid(dim3 grid) : blocks(grid) {}
 };
+/// The bound for a kernel that has none but its grid.
+constexpr unsigned long long unbounded = ~0ull;
 /// The grid to launch in its place when each thread takes `elements` of them.
 CUVEC_FN dim3 shrink(dim3 grid, unsigned elements) {
   return dim3(grid.x / elements + (grid.x % elements != 0), grid.y, grid.z);
@@ -493,15 +615,20 @@ CUVEC_FN dim3 shrink(dim3 grid, unsigned elements) {
 /// operands if those are aligned and do not overlap, else on memory itself.
 template <Options O, int Others, class Indices, class... Ops> struct Stage;
 template <Options O, int Others, int... Is, class... Ops>
-struct Stage<O, Others, detail::Sequence<Is...>, Ops...> : private detail::Slot<Is, Ops>... {
-  CUVEC_FN explicit Stage(Ops... operands) : detail::Slot<Is, Ops>{operands}..., others() {}
+struct Stage<O, Others, detail::Sequence<Is...>, Ops...>
+    : private detail::Slot<Is, Ops>... {
+  CUVEC_FN explicit Stage(Ops... operands)
+      : detail::Slot<Is, Ops>{operands}..., others() {}
 
   /// Names single elements that the body also accesses, directly.
   template <class... T>
-  CUVEC_FN Stage<O, sizeof...(T), detail::Sequence<Is...>, Ops...> apart_from(T *...elements) const {
-    Stage<O, sizeof...(T), detail::Sequence<Is...>, Ops...> next(get<Is, Ops>()...);
+  CUVEC_FN Stage<O, sizeof...(T), detail::Sequence<Is...>, Ops...>
+  apart_from(T *...elements) const {
+    Stage<O, sizeof...(T), detail::Sequence<Is...>, Ops...> next(
+        get<Is, Ops>()...);
     int k = 0;
-    CUVEC_EACH(next.others[k++] = detail::Range{detail::address(elements), sizeof(T)});
+    CUVEC_EACH(next.others[k++] =
+                   detail::Range{detail::address(elements), sizeof(T)});
     return next;
   }
 
@@ -514,7 +641,8 @@ struct Stage<O, Others, detail::Sequence<Is...>, Ops...> : private detail::Slot<
 
   /// Calls `body(j, elements...)` for each `j` in `[first, last)`, in order.
   CUVEC_CALLS_USER_CODE
-  template <class I, class E, class Body> CUVEC_FN void for_each(I first, E last, Body body) const {
+  template <class I, class E, class Body>
+  CUVEC_FN void for_each(I first, E last, Body body) const {
     using Common = decltype(first + last);
     if (!walk_wide(first, detail::count_below(first, last), body, Movable()))
       for (I j = first; Common(j) < Common(last); ++j)
@@ -524,17 +652,23 @@ struct Stage<O, Others, detail::Sequence<Is...>, Ops...> : private detail::Slot<
 #if defined(__CUDACC__) || defined(CUVEC_HAS_THREADS)
   /// Calls `body(i, elements...)` for each `i` below `n`, shared out among the
   /// threads along x, as a grid-stride loop does.
-  template <class E, class Body> CUVEC_DEVICE_FN void grid_stride(E n, Body body) const {
-    share(blockIdx.x, gridDim.x, detail::count_below(0, n), body, &Body::operator());
+  template <class E, class Body>
+  CUVEC_DEVICE_FN void grid_stride(E n, Body body) const {
+    share(blockIdx.x, gridDim.x, ~Size(0), n, body, &Body::operator());
   }
   /// The same, but only for the threads `i` that `grid` has along x.
-  template <class E, class Body> CUVEC_DEVICE_FN void for_each_thread(Grid grid, E n, Body body) const {
-    share(blockIdx.x, gridDim.x, within(grid.blocks.x, n), body, &Body::operator());
+  template <class E, class Body>
+  CUVEC_DEVICE_FN void for_each_thread(Grid grid, E n, Body body) const {
+    share(blockIdx.x, gridDim.x, Size(grid.blocks.x) * blockDim.x, n, body,
+          &Body::operator());
   }
   /// The same for a grid whose rows of blocks are numbered one after another.
-  template <class E, class Body> CUVEC_DEVICE_FN void for_each_flat_thread(Grid grid, E n, Body body) const {
-    share(Size(blockIdx.y) * gridDim.x + blockIdx.x, Size(gridDim.y) * gridDim.x,
-          within(Size(grid.blocks.y) * grid.blocks.x, n), body, &Body::operator());
+  template <class E, class Body>
+  CUVEC_DEVICE_FN void for_each_flat_thread(Grid grid, E n, Body body) const {
+    share(Size(blockIdx.y) * gridDim.x + blockIdx.x,
+          Size(gridDim.y) * gridDim.x,
+          Size(grid.blocks.y) * grid.blocks.x * blockDim.x, n, body,
+          &Body::operator());
   }
 #endif
 
@@ -548,8 +682,10 @@ private:
     return static_cast<const detail::Slot<I, Op> &>(*this).operand;
   }
 
-  /// Whether the elements from `first` on can be held, in chunks from `from` on.
-  template <int K, class I> CUVEC_FN bool can_stage(I first, I from, Size count) const {
+  /// Whether the elements from `first` on can be held, in chunks from `from`
+  /// on.
+  template <int K, class I>
+  CUVEC_FN bool can_stage(I first, I from, Size count) const {
     const detail::Range ranges[] = {get<Is, Ops>().range(first, count)...};
     const bool written[] = {Ops::written...}, row[] = {Ops::row...};
     bool apart = true;
@@ -559,23 +695,32 @@ private:
       for (size_t b = 0; b != sizeof...(Ops); ++b)
         if (b < a && (written[a] || written[b]))
           apart &= ranges[a].is_apart(ranges[b]) ||
-                   (detail::has(O, in_place) && row[a] && row[b] && ranges[a].begin == ranges[b].begin && ranges[a].bytes == ranges[b].bytes);
+                   (detail::has(O, in_place) && row[a] && row[b] &&
+                    ranges[a].begin == ranges[b].begin &&
+                    ranges[a].bytes == ranges[b].bytes);
       CUVEC_PRAGMA(unroll)
       for (int b = 0; b != Others; ++b)
         apart &= ranges[a].is_apart(others[b]);
     }
-    return detail::all(get<Is, Ops>().template fits<K>(first, from, count)...) && detail::guard<O>(apart, disjoint);
+    return detail::all(
+               get<Is, Ops>().template fits<K>(first, from, count)...) &&
+           detail::guard<O>(apart, disjoint);
   }
 
-  template <class Body> CUVEC_FN bool run_wide(Body &, detail::Bool<false>) const { return false; }
-  template <class Body> CUVEC_FN bool run_wide(Body &body, detail::Bool<true>) const {
+  template <class Body>
+  CUVEC_FN bool run_wide(Body &, detail::Bool<false>) const {
+    return false;
+  }
+  template <class Body>
+  CUVEC_FN bool run_wide(Body &body, detail::Bool<true>) const {
     if (!can_stage<1>(0, 0, 1))
       return false;
     run_held(body, get<Is, Ops>().template hold<1>()...);
     return true;
   }
   CUVEC_CALLS_USER_CODE
-  template <class Body, class... Held> static CUVEC_FN void run_held(Body &body, Held &&...held) {
+  template <class Body, class... Held>
+  static CUVEC_FN void run_held(Body &body, Held &&...held) {
     CUVEC_ON_WIDE_ACCESS();
     CUVEC_EACH(held.template load<false>(0));
     body(held.view()...);
@@ -583,25 +728,37 @@ private:
   }
 
   template <class I, class Body>
-  CUVEC_FN bool walk_wide(I, Size, Body &, detail::Bool<false>) const { return false; }
+  CUVEC_FN bool walk_wide(I, Size, Body &, detail::Bool<false>) const {
+    return false;
+  }
   template <class I, class Body>
-  CUVEC_FN bool walk_wide(I first, Size count, Body &body, detail::Bool<true>) const {
+  CUVEC_FN bool walk_wide(I first, Size count, Body &body,
+                          detail::Bool<true>) const {
+    if (count == 0)
+      return true;
     // The smallest element sets the chunk, unless the largest would not fit.
-    constexpr int chunk = int(detail::least(16 / detail::least((Ops::row ? 16 / Ops::per_word : 16)...), Ops::per_chunk...));
+    constexpr int chunk = int(detail::least(
+        16 / detail::least((Ops::row ? 16 / Ops::per_word : 16)...),
+        Ops::per_chunk...));
     // Single steps lead up to the first operand's first aligned element.
     const size_t starts[] = {detail::address(get<Is, Ops>().at(first))...};
-    const size_t sizes[] = {Ops::size...}, words[] = {Ops::template Access<chunk>::word...};
-    const unsigned lead = unsigned((0 - starts[0]) % words[0] / sizes[0]);
-    const I from = I(first + I(lead));
+    const size_t sizes[] = {Ops::size...},
+                 words[] = {Ops::template Access<chunk>::word...};
+    const unsigned lead =
+        unsigned(detail::least((0 - starts[0]) % words[0] / sizes[0], count));
+    const I from = I(first + I((0 - starts[0]) % words[0] / sizes[0]));
     // A warp that split here would run both loops, one after the other.
-    if (!detail::whole_warp(count >= lead + chunk && count <= ~0u && can_stage<chunk>(first, from, count)))
+    if (!detail::whole_warp(count <= ~0u &&
+                            can_stage<chunk>(first, from, count)))
       return false;
-    walk_held<chunk>(first, lead, unsigned(count), body, get<Is, Ops>().template hold<chunk>()...);
+    walk_held<chunk>(first, lead, unsigned(count), body,
+                     get<Is, Ops>().template hold<chunk>()...);
     return true;
   }
   CUVEC_CALLS_USER_CODE
   template <int K, class I, class Body, class... Held>
-  static CUVEC_FN void walk_held(I j, unsigned lead, unsigned count, Body &body, Held &&...held) {
+  static CUVEC_FN void walk_held(I j, unsigned lead, unsigned count, Body &body,
+                                 Held &&...held) {
     CUVEC_EACH(held.template load<false>(j));
     CUVEC_PRAGMA(unroll 1)
     for (unsigned left = lead; left != 0; --left, ++j)
@@ -616,28 +773,36 @@ private:
   }
 
 #if defined(__CUDACC__) || defined(CUVEC_HAS_THREADS)
-  template <class E> static CUVEC_DEVICE_FN Size within(Size blocks, E n) {
-    return detail::least(blocks * blockDim.x, detail::count_below(0, n));
-  }
   // The index has the type of the body's first parameter.
-  template <class Body, class I, class... Elements>
-  CUVEC_DEVICE_FN void share(Size block, Size blocks, Size count, Body &body, void (Body::*)(I, Elements...) const) const {
-    const Size thread = block * blockDim.x + threadIdx.x, threads = blocks * blockDim.x;
+  template <class E, class Body, class I, class... Elements>
+  CUVEC_DEVICE_FN void share(Size block, Size blocks, Size most, E n,
+                             Body &body,
+                             void (Body::*)(I, Elements...) const) const {
+    const Size count = detail::least(most, detail::count_below(I(0), n));
+    const Size thread = block * blockDim.x + threadIdx.x,
+               threads = blocks * blockDim.x;
     CUVEC_PRAGMA(unroll 1)
-    for (Size i = share_wide<I>(thread, threads, count, body, Movable()) + thread; i < count; i += threads)
+    for (Size i =
+             share_wide<I>(thread, threads, count, body, Movable()) + thread;
+         i < count; i += threads)
       body(I(i), get<Is, Ops>().in_memory(I(i))...);
   }
   /// Returns how many elements it took. All threads agree on that.
   template <class I, class Body>
-  CUVEC_DEVICE_FN Size share_wide(Size, Size, Size, Body &, detail::Bool<false>) const { return 0; }
+  CUVEC_DEVICE_FN Size share_wide(Size, Size, Size, Body &,
+                                  detail::Bool<false>) const {
+    return 0;
+  }
   template <class I, class Body>
-  CUVEC_DEVICE_FN Size share_wide(Size thread, Size threads, Size count, Body &body, detail::Bool<true>) const {
+  CUVEC_DEVICE_FN Size share_wide(Size thread, Size threads, Size count,
+                                  Body &body, detail::Bool<true>) const {
     constexpr int chunk = int(detail::least(Ops::per_word...));
     if (!can_stage<chunk>(0, 0, count))
       return 0;
     CUVEC_PRAGMA(unroll 1)
     for (Size k = thread; k < count / chunk; k += threads)
-      detail::run_chunk<chunk>(I(k * chunk), body, get<Is, Ops>().template hold<chunk>()...);
+      detail::run_chunk<chunk>(I(k * chunk), body,
+                               get<Is, Ops>().template hold<chunk>()...);
     return count - count % chunk;
   }
 #endif
@@ -645,8 +810,10 @@ private:
 
 /// Begins `cuvec::stage(operands...).run(body)` or one of its loops.
 template <Options O = none, class... Ops>
-CUVEC_FN Stage<O, 0, typename detail::Count<sizeof...(Ops)>::Type, Ops...> stage(Ops... operands) {
-  return Stage<O, 0, typename detail::Count<sizeof...(Ops)>::Type, Ops...>(operands...);
+CUVEC_FN Stage<O, 0, typename detail::Count<sizeof...(Ops)>::Type, Ops...>
+stage(Ops... operands) {
+  return Stage<O, 0, typename detail::Count<sizeof...(Ops)>::Type, Ops...>(
+      operands...);
 }
 
 // The operands of stage(). `reads<N>(p)` is N fixed elements, and `reads(p)` is
@@ -654,21 +821,35 @@ CUVEC_FN Stage<O, 0, typename detail::Count<sizeof...(Ops)>::Type, Ops...> stage
 // `writes`; `updates` is for what it both reads and writes.
 #define CUVEC_OPERAND(name, Read, Written)                                     \
   template <int N, Options O = none, class T>                                  \
-  CUVEC_FN detail::Operand<Read, Written, false, N, O, T, T *> name(T *p) { return {p}; } \
+  CUVEC_FN detail::Operand<Read, Written, false, N, O, T, T *> name(T *p) {    \
+    return {p};                                                                \
+  }                                                                            \
   template <int N, Options O = none, class T, class I>                         \
-  CUVEC_FN detail::Operand<Read, Written, false, N, O, T, Indexed<T, I>> name(T *base, I first) { return {{base, first}}; } \
+  CUVEC_FN detail::Operand<Read, Written, false, N, O, T, Indexed<T, I>> name( \
+      T *base, I first) {                                                      \
+    return {{base, first}};                                                    \
+  }                                                                            \
   template <Options O = none, class T>                                         \
-  CUVEC_FN detail::Operand<Read, Written, true, 1, O, T, T *> name(T *p) { return {p}; } \
+  CUVEC_FN detail::Operand<Read, Written, true, 1, O, T, T *> name(T *p) {     \
+    return {p};                                                                \
+  }                                                                            \
   template <Options O = none, class T, class I>                                \
-  CUVEC_FN detail::Operand<Read, Written, true, 1, O, T, Indexed<T, I>> name(T *base, I first) { return {{base, first}}; }
+  CUVEC_FN detail::Operand<Read, Written, true, 1, O, T, Indexed<T, I>> name(  \
+      T *base, I first) {                                                      \
+    return {{base, first}};                                                    \
+  }
 CUVEC_OPERAND(reads, true, false)
 CUVEC_OPERAND(writes, false, true)
 CUVEC_OPERAND(updates, true, true)
 #undef CUVEC_OPERAND
 
 /// Asserts that `a[0..N)` and `b[0..M)` do not overlap.
-template <int N, int M, class T, class U> CUVEC_FN void assert_disjoint(T *a, U *b) {
-  detail::guard<disjoint>(detail::Range{detail::address(a), N * sizeof(T)}.is_apart({detail::address(b), M * sizeof(U)}), disjoint);
+template <int N, int M, class T, class U>
+CUVEC_FN void assert_disjoint(T *a, U *b) {
+  detail::guard<disjoint>(
+      detail::Range{detail::address(a), N * sizeof(T)}.is_apart(
+          {detail::address(b), M * sizeof(U)}),
+      disjoint);
 }
 
 } // namespace cuvec

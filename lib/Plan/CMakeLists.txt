@@ -1,4 +1,20 @@
 target_sources(CudaVectorize PRIVATE
+  AddressText.cpp
   AlignType.cpp
+  Assemble.cpp
+  Copies.cpp
+  Elementwise.cpp
+  Explain.cpp
+  Groups.cpp
+  Legality.cpp
   MisalignedCast.cpp
+  Operands.cpp
+  PlanSet.cpp
+  PlanUnit.cpp
+  Planner.cpp
+  Proofs.cpp
+  Records.cpp
+  Rows.cpp
+  Runs.cpp
+  Widen.cpp
 )

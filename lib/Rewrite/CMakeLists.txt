@@ -1,3 +1,6 @@
 target_sources(CudaVectorize PRIVATE
   AlignSpecifier.cpp
+  CastSpelling.cpp
+  Editor.cpp
+  HelperSpelling.cpp
 )

@@ -58,6 +58,13 @@ cl::opt<bool> WholeProgram(
     cl::desc("The sources hold every launch and every use of their types"));
 cl::opt<bool> Explain("explain", cl::cat(Category),
                       cl::desc("Also say why code is left alone"));
+cl::opt<Rule> SkippedRule(
+    "unsafe-skip-rule", cl::cat(Category), cl::Hidden,
+    cl::desc("Make wrong fixes, to test the fuzzer"),
+    cl::values(clEnumValN(Rule::Alias, "alias", "Ignore possible overlap"),
+               clEnumValN(Rule::Coverage, "coverage", "Ignore conditions"),
+               clEnumValN(Rule::Barrier, "barrier",
+                          "Ignore barriers and calls")));
 cl::opt<OutputFormat>
     Format("format", cl::cat(Category), cl::desc("How to print findings"),
            cl::values(clEnumValN(OutputFormat::Text, "text",
@@ -110,6 +117,7 @@ static Expected<Configuration> configure(StringRef File) {
   if (!HeaderDirectory.empty())
     Config->HeaderDirectory = absolute(HeaderDirectory);
   Config->Engine.Explain = Explain;
+  Config->Engine.SkippedRule = SkippedRule;
   return Config;
 }
 

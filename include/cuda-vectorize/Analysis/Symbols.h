@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The unknowns of the address model, and what is known about each.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_SYMBOLS_H
+#define CUDA_VECTORIZE_ANALYSIS_SYMBOLS_H
+
+#include "cuda-vectorize/Analysis/Congruence.h"
+#include "cuda-vectorize/Analysis/Polynomial.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace clang {
+class ValueDecl;
+} // namespace clang
+
+namespace cuda_vectorize {
+
+using ScopeId = unsigned;
+using EventId = unsigned;
+
+/// What a value differs between. Only profit depends on it.
+enum Variance : uint8_t {
+  AlongWarp = 1,  ///< threadIdx.x
+  AcrossRows = 2, ///< threadIdx.y or z
+  AcrossBlocks = 4,
+  OverTime = 8, ///< Iterations of a loop.
+  PerThread = AlongWarp | AcrossRows,
+  Anything = 15,
+};
+
+enum class Space : uint8_t {
+  Unknown,
+  Global,
+  Shared,
+  Constant,
+  Local,
+  Private, ///< A local whose address nothing else can hold.
+};
+
+struct Interval {
+  int64_t Min = 0;
+  int64_t Max = 0;
+};
+
+/// An integer that cannot be broken down, or the base of a pointer.
+struct Symbol {
+  enum class Kind : uint8_t {
+    Opaque,
+    Geometry, ///< `threadIdx.x` and its like, by `Text`.
+    Counter,  ///< Of a loop.
+    /// A constant here that may be another in a different instantiation or
+    /// build. Legality must not use `Value`.
+    Generic,
+    Object, ///< The address of a variable.
+  };
+
+  Kind What = Kind::Opaque;
+  /// How to spell it, if it can be spelled anywhere in the function.
+  std::string Text;
+  std::optional<int64_t> Value;
+  std::optional<Interval> Range;
+  Congruence Bits;
+  /// What `Bits` would be if pitches and base pointers were well aligned.
+  Congruence LikelyBits;
+  uint8_t Varies = Anything;
+  /// How much it grows from one thread of a warp to the next.
+  std::optional<Polynomial> Stride;
+  /// It is this value cut to the width of a type.
+  std::optional<Polynomial> Truncated;
+  /// That type has fewer than 32 bits.
+  bool IsNarrow = false;
+  /// The parameter, field, variable or function whose value it is.
+  const clang::ValueDecl *Origin = nullptr;
+
+  /// The innermost scope whose every run may give it a new value.
+  ScopeId Home = 0;
+  /// The loads that it is computed from.
+  llvm::SmallVector<EventId, 1> Loads;
+
+  Space PointsTo = Space::Unknown;
+  /// A pointer that the function was given, so it cannot point to a local.
+  bool IsIncoming = false;
+  bool IsRestrict = false;
+};
+
+class SymbolTable {
+public:
+  SymbolId add(Symbol New);
+  const Symbol &operator[](SymbolId Id) const { return Symbols[Id]; }
+  Symbol &operator[](SymbolId Id) { return Symbols[Id]; }
+  std::optional<SymbolId> findGeometry(llvm::StringRef Name) const;
+
+  Congruence bitsOf(const Polynomial &P) const;
+  Congruence likelyBitsOf(const Polynomial &P) const;
+  uint8_t varianceOf(const Polynomial &P) const;
+  std::optional<Interval> rangeOf(const Polynomial &P) const;
+  std::optional<Polynomial> strideOf(const Polynomial &P) const;
+  /// The value in this instantiation and build, if `P` is constant in each.
+  std::optional<int64_t> valueOf(const Polynomial &P) const;
+  /// A symbol that is some function of the operands.
+  Symbol derivedFrom(llvm::ArrayRef<Polynomial> Operands) const;
+  /// Source text for `P`, if all its symbols have one.
+  std::optional<std::string> spell(const Polynomial &P) const;
+
+private:
+  std::vector<Symbol> Symbols;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_SYMBOLS_H

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Facts that can be read off the AST without tracing it.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_SYNTAX_H
+#define CUDA_VECTORIZE_ANALYSIS_SYNTAX_H
+
+#include "cuda-vectorize/Analysis/Source.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace cuda_vectorize {
+
+/// Statements and expressions may nest this deeply in an analysed function.
+constexpr unsigned MaxNesting = 512;
+
+/// Visits `Root` and all below it, parents first, without recursion.
+void forEachNode(const clang::Stmt *Root,
+                 llvm::function_ref<void(const clang::Stmt *)> Visit);
+bool anyNode(const clang::Stmt *Root,
+             llvm::function_ref<bool(const clang::Stmt *)> Matches);
+
+/// The variable that `E` names, looking through parentheses and implicit casts.
+const clang::VarDecl *variableOf(const clang::Expr *E);
+bool mentions(const clang::Stmt *Root, const clang::VarDecl *Variable);
+/// The left side, if `S` is a built-in assignment, `++` or `--`.
+const clang::Expr *assignedBy(const clang::Stmt *S);
+/// "threadIdx.x" and its like, or nothing.
+std::string geometryNameOf(const clang::Stmt *S);
+/// Whether `D` is declared in the top-level namespace `Name`.
+bool isInNamespace(const clang::Decl *D, llvm::StringRef Name);
+/// The statement under any `#pragma unroll`.
+const clang::Stmt *withoutAttributes(const clang::Stmt *S);
+
+struct BodyFacts {
+  unsigned Nodes = 0;
+  /// It has an error or a `goto`, or nests too deeply.
+  bool IsUntraceable = false;
+  /// Locals that may change other than by an assignment in plain sight.
+  llvm::DenseSet<const clang::VarDecl *> Escaped;
+};
+BodyFacts scanBody(const clang::FunctionDecl &Function, const Source &Src);
+
+/// How a statement changes a variable.
+struct Change {
+  /// The `++`, `--`, `+=` and `-=` that run exactly once with the statement.
+  llvm::SmallVector<const clang::Expr *, 1> SureBumps;
+  bool HasOtherBumps = false;
+  bool IsReplaced = false;
+};
+using Changes = llvm::MapVector<const clang::VarDecl *, Change>;
+void collectChanges(const clang::Stmt *S, Changes &Found, bool IsSure = true);
+
+/// Whether a jump in `Body` may end an iteration of the loop around it early.
+bool mayLeaveEarly(const clang::Stmt *Body);
+
+/// The definitions of the project's kernels and device functions, with one for
+/// each instantiation. Callers come before their callees.
+struct DeviceFunction {
+  const clang::FunctionDecl *Definition = nullptr;
+  /// The kernels that reach it.
+  std::vector<const clang::FunctionDecl *> Kernels;
+};
+std::vector<DeviceFunction> findDeviceFunctions(const Source &Src);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_SYNTAX_H

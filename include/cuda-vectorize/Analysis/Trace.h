@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What a device function does to memory, in program order.
+///
+/// A struct field, `a[4 * i + k]`, `*p++` and a lane of a short loop all become
+/// one thing here: an Event on a byte range at `root + polynomial`. Small
+/// callees are traced in line. A Site is the expression in the function itself
+/// through which events reach memory, and so what a rewrite would replace.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_TRACE_H
+#define CUDA_VECTORIZE_ANALYSIS_TRACE_H
+
+#include "cuda-vectorize/Analysis/Source.h"
+#include "cuda-vectorize/Analysis/Symbols.h"
+#include "clang/AST/Expr.h"
+#include "clang/AST/Stmt.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include <set>
+
+namespace cuda_vectorize {
+
+using SiteId = unsigned;
+
+/// A 32-bit `x + Addend` was widened, and is modelled as `Base + Addend` with
+/// `Base` the widened `x`. That is off by 2^32 where the sum wraps.
+struct Wrap {
+  SymbolId Base = 0;
+  Polynomial Addend;
+  bool CanHappen = false;
+
+  bool operator==(const Wrap &) const = default;
+};
+
+/// An integer, a pointer, or the address of an lvalue.
+struct Value {
+  /// The integer, or the offset in bytes from `Root`.
+  Polynomial Sum;
+  std::optional<SymbolId> Root;
+  std::optional<Wrap> Wrapped;
+  /// The site whose object this points into.
+  std::optional<SiteId> Through;
+  /// An lvalue that is a variable kept out of memory.
+  const clang::VarDecl *Variable = nullptr;
+};
+
+struct Event {
+  enum class Kind : uint8_t {
+    Read,
+    Write,
+    Barrier, ///< No access may cross it.
+    Exit,    ///< `return`, `break` or `continue`.
+  };
+
+  Kind What = Kind::Barrier;
+  Value Address; ///< Without a root, it may be anywhere.
+  int64_t Bytes = 0;
+  clang::QualType Type;
+  ScopeId Scope = 0;
+  /// The scope that an exit leaves.
+  ScopeId Leaves = 0;
+  /// In the traced function, even for an event of a callee.
+  clang::SourceLocation Loc;
+  /// What a barrier or exit is, as in "a barrier lies between".
+  llvm::StringRef Description;
+
+  bool isAccess() const { return What == Kind::Read || What == Kind::Write; }
+  bool isWrite() const { return What == Kind::Write; }
+};
+
+/// Events `[Begin, End)`.
+struct EventRange {
+  EventId Begin = 0;
+  EventId End = 0;
+
+  bool contains(EventId Id) const { return Begin <= Id && Id < End; }
+};
+
+struct Site {
+  /// The element; or the pointer to it, where `->` follows.
+  const clang::Expr *Handle = nullptr;
+  bool IsPointer = false;
+  /// The member access that is applied to the handle directly.
+  const clang::MemberExpr *Member = nullptr;
+  clang::QualType Type;
+  Value Address;
+  ScopeId Scope = 0;
+  /// The record whose array member this is an element of.
+  std::optional<SiteId> Parent;
+  std::vector<EventId> Events;
+  /// Why the handle must go on naming memory itself, if it must.
+  llvm::StringRef PinnedBy;
+};
+
+/// A copy of a whole record from or to memory.
+struct RecordCopy {
+  const clang::Expr *Object = nullptr;
+  /// The assignment, if the object is the one written.
+  const clang::CXXOperatorCallExpr *Assignment = nullptr;
+  EventId Access = 0;
+};
+
+/// `for (i = First; i < Bound; i += Step)`, where only the last part changes
+/// `i`, and either the step is 1 or the loop is short.
+struct CountedLoop {
+  const clang::ForStmt *Statement = nullptr;
+  const clang::VarDecl *Variable = nullptr;
+  const clang::Expr *First = nullptr;
+  const clang::Expr *Bound = nullptr;
+  clang::BinaryOperatorKind Comparison = clang::BO_LT;
+  /// The variable; less `First` if the loop is short and that is no constant.
+  SymbolId Counter = 0;
+  /// Of the counter.
+  Polynomial FirstValue, Step;
+  /// Set for a short loop: one whose few iterations all run.
+  std::optional<Polynomial> Trips;
+};
+
+struct Scope {
+  enum class Kind : uint8_t { Function, Branch, Loop };
+
+  Kind What = Kind::Function;
+  ScopeId Parent = 0;
+  /// The branch that runs whenever this one does not.
+  std::optional<ScopeId> Alternative;
+  std::optional<CountedLoop> Counted;
+  EventRange Events;
+
+  bool isShortLoop() const { return Counted && Counted->Trips; }
+};
+
+/// When an expression or statement of the function itself ran.
+struct Moment {
+  EventRange Events;
+  /// Indices into `Trace::Assignments`.
+  unsigned FirstAssignment = 0, EndAssignment = 0;
+};
+
+struct Evaluation : Moment {
+  Value Result;
+};
+
+struct Step : Moment {
+  const clang::Stmt *Statement = nullptr;
+  /// Sites `[FirstSite, EndSite)` are within it.
+  SiteId FirstSite = 0, EndSite = 0;
+};
+
+/// Statements between which a declaration could go.
+struct Block {
+  ScopeId Scope = 0;
+  std::vector<Step> Steps;
+  /// False for the single statement under an `if` or a loop.
+  bool HasBraces = true;
+  /// The loop whose body it is.
+  std::optional<ScopeId> BodyOf;
+};
+
+/// What callers pass for a parameter. Only profit depends on it.
+struct ArgumentFacts {
+  uint8_t Varies = 0;
+  Congruence LikelyBits;
+  std::optional<int64_t> Stride;
+  Space PointsTo = Space::Unknown;
+
+  ArgumentFacts join(const ArgumentFacts &Other) const;
+};
+using CallerFacts = llvm::DenseMap<const clang::ParmVarDecl *, ArgumentFacts>;
+
+struct Assignment {
+  const clang::VarDecl *Variable = nullptr;
+  /// What it was initialised with or set to, if the source says just that.
+  const clang::Expr *From = nullptr;
+};
+
+struct Trace {
+  const clang::FunctionDecl *Function = nullptr;
+  SymbolTable Symbols;
+  std::vector<Event> Events;
+  std::vector<Site> Sites;
+  std::vector<RecordCopy> Copies;
+  /// Parents come before their children, in both.
+  std::vector<Scope> Scopes;
+  std::vector<Block> Blocks;
+  llvm::DenseMap<const clang::Expr *, Evaluation> Evaluations;
+  /// Each time that a variable of the function gets a value, in order.
+  std::vector<Assignment> Assignments;
+  /// Each use of `threadIdx.x` and its like, also in callees.
+  std::vector<std::pair<SymbolId, clang::SourceLocation>> GeometryUses;
+  /// What stands for `TraceOptions::ThreadIndex`.
+  SymbolId ThreadIndex = 0;
+  /// Pointers that the code hands to `cuvec::` or casts to a wider type.
+  std::set<SymbolId> VectorizedRoots;
+  /// The template's expression for each one of an instantiation.
+  llvm::DenseMap<std::pair<clang::SourceLocation, clang::SourceLocation>,
+                 const clang::Expr *>
+      Patterns;
+
+  bool isWithin(ScopeId Inner, ScopeId Outer) const;
+  const clang::Expr *patternOf(const clang::Expr *E) const;
+  Space spaceOf(const Value &Address) const;
+  /// Whether it is memory that wide accesses are for.
+  bool mayBeGlobal(const Value &Address) const;
+  /// `Root + Sum`, for asking SymbolTable about the whole address.
+  static Polynomial flatten(const Value &Address);
+};
+
+struct TraceOptions {
+  /// No instantiation exists besides those that were seen.
+  bool SeesAllInstantiations = false;
+  /// A variable to treat as the counter of a loop over the threads.
+  const clang::VarDecl *ThreadIndex = nullptr;
+};
+
+/// Adds what the function passes to its callees to `Callers`. Gives nothing for
+/// a function that has errors or a `goto`, or is nested too deeply.
+std::optional<Trace> traceFunction(const clang::FunctionDecl &Function,
+                                   const Source &Src, CallerFacts &Callers,
+                                   TraceOptions Opts);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_TRACE_H

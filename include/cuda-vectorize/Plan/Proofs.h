@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Takes away the guards that the whole program makes needless.
+
+#ifndef CUDA_VECTORIZE_PLAN_PROOFS_H
+#define CUDA_VECTORIZE_PLAN_PROOFS_H
+
+#include "cuda-vectorize/Plan/Plan.h"
+
+namespace cuda_vectorize {
+
+/// What the program says of an address, in all instantiations.
+Origin originOf(const Evidence &Access, const ProgramFacts &Facts);
+
+struct Verdict {
+  Safety Basis = Safety::Guarded;
+  /// As in "alignment is proved; overlap is guarded at run time".
+  std::string Reason;
+  std::vector<Note> Trail;
+};
+
+/// Sets `IsAligned` and `IsDisjoint` where they hold.
+Verdict prove(Plan &P, const ProgramFacts &Facts);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_PLAN_PROOFS_H

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Turns plans into edits. Nothing here knows what is legal.
+
+#ifndef CUDA_VECTORIZE_REWRITE_SPELLING_H
+#define CUDA_VECTORIZE_REWRITE_SPELLING_H
+
+#include "cuda-vectorize/Analysis/Launches.h"
+#include "cuda-vectorize/Plan/Plan.h"
+
+namespace cuda_vectorize {
+
+struct SourceFile {
+  llvm::StringRef Path, Text;
+};
+
+/// Spells the plan with the helpers of `cuvec.cuh`.
+std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File);
+
+/// Why the plan cannot be spelled with casts, or nothing.
+std::string whyNotWithCasts(const Plan &P);
+std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File);
+
+/// Gives a widened kernel its grid parameter, and its launches smaller grids.
+std::vector<Edit>
+spellLaunches(const KernelText &Kernel, llvm::StringRef Parameter,
+              unsigned Elements,
+              const std::map<std::string, std::string> &Sources);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_REWRITE_SPELLING_H

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Collects kernels' declarations and launches.
+
+#include "cuda-vectorize/Analysis/Launches.h"
+#include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ParentMap.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+namespace {
+
+class LaunchFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit LaunchFinder(const Source &Src) : Src(Src), SM(Src.manager()) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool TraverseDecl(const Decl *D) override {
+    if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+  bool TraverseStmt(const Stmt *) override { return true; }
+  bool VisitFunctionDecl(const FunctionDecl *F) override;
+
+  LaunchSummary Summary;
+
+private:
+  std::optional<ListEnd> endOfList(SourceLocation Close, bool IsEmpty,
+                                   const Decl &User) const;
+  void addDeclarations(const FunctionDecl &Kernel);
+  std::optional<Launch> describe(const CUDAKernelCallExpr &Call,
+                                 const FunctionDecl &Caller,
+                                 const ParentMap &Parents,
+                                 unsigned Ordinal) const;
+
+  const Source &Src;
+  const SourceManager &SM;
+};
+
+} // namespace
+
+std::optional<ListEnd> LaunchFinder::endOfList(SourceLocation Close,
+                                               bool IsEmpty,
+                                               const Decl &User) const {
+  IncludePlace Include = findIncludePlace(User, Src);
+  if (Close.isInvalid() || Close.isMacroID() || !Src.isInProject(Close) ||
+      !Include.IsPossible)
+    return std::nullopt;
+  std::optional<Token> Last =
+      Lexer::findPreviousToken(Close, SM, Src.context().getLangOpts(), false);
+  if (!Last ||
+      Src.findDirective({Last->getLocation().getLocWithOffset(-1), Close})
+          .isValid() ||
+      (IsEmpty && Last->isNot(tok::l_paren)))
+    return std::nullopt;
+  return ListEnd{Src.locate(Last->getEndLoc()), IsEmpty, Include.Offset};
+}
+
+void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
+  KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
+  auto Refuse = [&](SourceLocation At, const char *Why) {
+    Text.Obstacles.insert({Src.locate(At), Why});
+  };
+  TemplateSpecializationKind Kind = Kernel.getTemplateSpecializationKind();
+  if (Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation)
+    Refuse(Kernel.getLocation(),
+           "it is explicitly instantiated or specialized");
+  const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
+  if (Template &&
+      llvm::any_of(Template->specializations(), [](const FunctionDecl *Other) {
+        return Other->getTemplateSpecializationKind() ==
+               TSK_ExplicitSpecialization;
+      }))
+    Refuse(Kernel.getLocation(),
+           "it is explicitly instantiated or specialized");
+
+  for (const FunctionDecl *Each :
+       (Template ? Template->getTemplatedDecl() : &Kernel)->redecls()) {
+    FunctionTypeLoc Type = Each->getFunctionTypeLoc();
+    std::optional<ListEnd> End =
+        Type ? endOfList(Type.getRParenLoc(), Each->param_empty(), *Each)
+             : std::nullopt;
+    if (llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
+          return P->hasDefaultArg() || P->isParameterPack();
+        }))
+      Refuse(Each->getLocation(), "it has default or variadic parameters");
+    else if (!End || Src.findDirective(Type.getParensRange()).isValid())
+      Refuse(Each->getLocation(),
+             "the preprocessor has a hand in this declaration");
+    else
+      Text.Declarations.insert(*End);
+  }
+}
+
+std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
+                                             const FunctionDecl &Caller,
+                                             const ParentMap &Parents,
+                                             unsigned Ordinal) const {
+  const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
+  std::optional<ListEnd> Arguments =
+      endOfList(Call.getRParenLoc(), Call.getNumArgs() == 0, Caller);
+  std::optional<Span> GridText = Src.spanOf(Grid->getSourceRange());
+  if (!Arguments || !GridText || Call.getBeginLoc().isMacroID() ||
+      Src.findDirective(Call.getSourceRange()).isValid())
+    return std::nullopt;
+  Launch Result{.Arguments = *Arguments, .Grid = *GridText};
+  const VarDecl *Variable = variableOf(Grid);
+  if ((Variable && !Variable->getType().isVolatileQualified() &&
+       !anyNode(&Call, assignedBy)) ||
+      isa<IntegerLiteral>(Grid))
+    return Result;
+
+  const Stmt *Whole = &Call, *Parent = Parents.getParent(Whole);
+  for (; isa_and_nonnull<FullExpr>(Parent); Parent = Parents.getParent(Whole))
+    Whole = Parent;
+  std::optional<Token> End = Lexer::findNextToken(Call.getRParenLoc(), SM,
+                                                  Src.context().getLangOpts());
+  const auto *For = dyn_cast_or_null<ForStmt>(Parent);
+  if (!Parent || isa<Expr, ReturnStmt>(Parent) ||
+      (For && For->getBody() != Whole) || !End || End->isNot(tok::semi))
+    return std::nullopt;
+  Result.Statement = {SM.getFileOffset(Call.getBeginLoc()),
+                      SM.getFileOffset(End->getEndLoc())};
+  // No jump may pass the new declaration.
+  Result.NeedsBraces = !isa<CompoundStmt>(Parent) ||
+                       isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) ||
+                       anyNode(Caller.getBody(), llvm::IsaPred<LabelStmt>);
+  StringRef File = SM.getBufferData(SM.getFileID(Call.getBeginLoc()));
+  Result.GridName = "full_grid" + (Ordinal ? std::to_string(Ordinal + 1) : "");
+  while (File.contains(Result.GridName))
+    Result.GridName += "_";
+  return Result;
+}
+
+bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
+  if (F->isDependentContext() || F->isInvalidDecl())
+    return true;
+  if (F->hasAttr<CUDAGlobalAttr>())
+    addDeclarations(*F);
+  if (!F->doesThisDeclarationHaveABody() ||
+      !anyNode(F->getBody(), llvm::IsaPred<CUDAKernelCallExpr>))
+    return true;
+  ParentMap Parents(F->getBody());
+  unsigned Ordinal = 0;
+  forEachNode(F->getBody(), [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
+    if (!Call || !Call->getDirectCallee() || Call->isInstantiationDependent())
+      return;
+    KernelText &Text = Summary.Kernels[idOf(*Call->getDirectCallee(), Src)];
+
+    if (std::optional<Launch> Found = describe(*Call, *F, Parents, Ordinal)) {
+      Ordinal += !Found->GridName.empty();
+      Text.Launches.insert(*Found);
+    } else {
+      Text.Obstacles.insert(
+          {Src.locate(Call->getBeginLoc()),
+           "this launch is inside a macro or a larger expression"});
+    }
+  });
+  return true;
+}
+
+void LaunchSummary::merge(const LaunchSummary &Other) {
+  for (const auto &[Id, Theirs] : Other.Kernels) {
+    KernelText &Mine = Kernels[Id];
+    Mine.Declarations.insert(Theirs.Declarations.begin(),
+                             Theirs.Declarations.end());
+    Mine.Launches.insert(Theirs.Launches.begin(), Theirs.Launches.end());
+    Mine.Obstacles.insert(Theirs.Obstacles.begin(), Theirs.Obstacles.end());
+  }
+}
+
+LaunchSummary summarizeLaunches(const Source &Src) {
+  LaunchFinder Finder(Src);
+  Finder.TraverseAST(Src.context());
+  return std::move(Finder.Summary);
+}
+
+} // namespace cuda_vectorize

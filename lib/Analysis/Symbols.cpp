@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Lifts facts about symbols to polynomials.
+
+#include "cuda-vectorize/Analysis/Symbols.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace cuda_vectorize {
+
+SymbolId SymbolTable::add(Symbol New) {
+  Symbols.push_back(std::move(New));
+  return Symbols.size() - 1;
+}
+
+std::optional<SymbolId> SymbolTable::findGeometry(llvm::StringRef Name) const {
+  for (const auto &[Id, S] : llvm::enumerate(Symbols))
+    if (S.What == Symbol::Kind::Geometry && S.Text == Name)
+      return Id;
+  return std::nullopt;
+}
+
+static Congruence
+evaluateBits(const Polynomial &P,
+             llvm::function_ref<Congruence(SymbolId)> BitsOf) {
+  Congruence Sum = Congruence::exactly(0);
+  for (const auto &[Factors, Coefficient] : P.terms()) {
+    Congruence Term = Congruence::exactly(Coefficient);
+    for (SymbolId Factor : Factors)
+      Term = Term * BitsOf(Factor);
+    Sum = Sum + Term;
+  }
+  return Sum;
+}
+
+Congruence SymbolTable::bitsOf(const Polynomial &P) const {
+  return evaluateBits(P, [&](SymbolId Id) { return Symbols[Id].Bits; });
+}
+
+Congruence SymbolTable::likelyBitsOf(const Polynomial &P) const {
+  return evaluateBits(P, [&](SymbolId Id) { return Symbols[Id].LikelyBits; });
+}
+
+uint8_t SymbolTable::varianceOf(const Polynomial &P) const {
+  uint8_t Varies = 0;
+  for (const auto &Term : P.terms())
+    for (SymbolId Factor : Term.first)
+      Varies |= Symbols[Factor].Varies;
+  return Varies;
+}
+
+std::optional<Interval> SymbolTable::rangeOf(const Polynomial &P) const {
+  // Factors below this cannot overflow a product, nor a few products a sum.
+  constexpr int64_t Limit = int64_t{1} << 31;
+  auto IsSmall = [](Interval I) { return I.Min > -Limit && I.Max < Limit; };
+  Interval Sum;
+  for (const auto &[Factors, Coefficient] : P.terms()) {
+    Interval Term{Coefficient, Coefficient};
+    for (SymbolId Factor : Factors) {
+      const std::optional<Interval> &R = Symbols[Factor].Range;
+      if (!R || !IsSmall(*R) || !IsSmall(Term))
+        return std::nullopt;
+      auto [Min, Max] = std::minmax({Term.Min * R->Min, Term.Min * R->Max,
+                                     Term.Max * R->Min, Term.Max * R->Max});
+      Term = {Min, Max};
+    }
+    if (!IsSmall(Term))
+      return std::nullopt;
+    Sum = {Sum.Min + Term.Min, Sum.Max + Term.Max};
+  }
+  return Sum;
+}
+
+// The product rule, where at most one factor of a term may vary.
+std::optional<Polynomial> SymbolTable::strideOf(const Polynomial &P) const {
+  Polynomial Sum;
+  for (const auto &[Factors, Coefficient] : P.terms()) {
+    Polynomial Term = Coefficient;
+    unsigned Varying = 0;
+    for (SymbolId Factor : Factors) {
+      const Symbol &S = Symbols[Factor];
+      if (!(S.Varies & AlongWarp)) {
+        Term = Term * Polynomial::of(Factor);
+        continue;
+      }
+      if (!S.Stride || ++Varying > 1)
+        return std::nullopt;
+      Term = Term * *S.Stride;
+    }
+    if (Varying)
+      Sum = Sum + Term;
+  }
+  return Sum;
+}
+
+std::optional<int64_t> SymbolTable::valueOf(const Polynomial &P) const {
+  uint64_t Sum = 0;
+  for (const auto &[Factors, Coefficient] : P.terms()) {
+    uint64_t Term = Coefficient;
+    for (SymbolId Factor : Factors) {
+      const std::optional<int64_t> &Value = Symbols[Factor].Value;
+      if (!Value)
+        return std::nullopt;
+      Term *= *Value;
+    }
+    Sum += Term;
+  }
+  return static_cast<int64_t>(Sum);
+}
+
+Symbol SymbolTable::derivedFrom(llvm::ArrayRef<Polynomial> Operands) const {
+  Symbol Result{.Varies = 0};
+  for (const Polynomial &Operand : Operands)
+    for (const auto &Term : Operand.terms())
+      for (SymbolId Factor : Term.first) {
+        const Symbol &S = Symbols[Factor];
+        Result.Varies |= S.Varies;
+        Result.Home = std::max(Result.Home, S.Home);
+        for (EventId Load : S.Loads)
+          if (!llvm::is_contained(Result.Loads, Load))
+            Result.Loads.push_back(Load);
+      }
+  if (!Result.Varies)
+    Result.LikelyBits = Congruence::exactly(0);
+  return Result;
+}
+
+std::optional<std::string> SymbolTable::spell(const Polynomial &P) const {
+  std::vector<std::pair<Polynomial::Product, int64_t>> Terms(P.terms().begin(),
+                                                             P.terms().end());
+  // Positive before negative, and the constant last among each.
+  llvm::stable_sort(Terms, [](const auto &A, const auto &B) {
+    return std::pair(A.second < 0, A.first.empty()) <
+           std::pair(B.second < 0, B.first.empty());
+  });
+  std::string Text;
+  for (const auto &[Factors, Coefficient] : Terms) {
+    std::vector<std::string> Parts;
+    if (std::abs(Coefficient) != 1 || Factors.empty())
+      Parts.push_back(std::to_string(std::abs(Coefficient)));
+    for (SymbolId Factor : Factors) {
+      if (Symbols[Factor].Text.empty())
+        return std::nullopt;
+      Parts.push_back(Symbols[Factor].Text);
+    }
+    if (!Text.empty())
+      Text += Coefficient < 0 ? " - " : " + ";
+    else if (Coefficient < 0)
+      Text += "-";
+    Text += llvm::join(Parts, " * ");
+  }
+  return Text.empty() ? "0" : Text;
+}
+
+} // namespace cuda_vectorize

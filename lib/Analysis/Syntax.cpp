@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Scans of function bodies.
+
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ParentMap.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+bool anyNode(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Matches) {
+  SmallVector<const Stmt *, 32> Pending{Root};
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S)
+      continue;
+    if (Matches(S))
+      return true;
+    size_t First = Pending.size();
+    // A pseudo-object lists its operands twice: as written, and as meant.
+    if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S))
+      Pending.push_back(Pseudo->getSyntacticForm());
+    else
+      llvm::append_range(Pending, S->children());
+    std::reverse(Pending.begin() + First, Pending.end());
+  }
+  return false;
+}
+
+void forEachNode(const Stmt *Root,
+                 llvm::function_ref<void(const Stmt *)> Visit) {
+  anyNode(Root, [&](const Stmt *S) {
+    Visit(S);
+    return false;
+  });
+}
+
+const VarDecl *variableOf(const Expr *E) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  return Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
+}
+
+bool mentions(const Stmt *Root, const VarDecl *Variable) {
+  return anyNode(Root, [&](const Stmt *S) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    return Ref && Ref->getDecl() == Variable;
+  });
+}
+
+const Expr *assignedBy(const Stmt *S) {
+  if (const auto *Op = dyn_cast<BinaryOperator>(S); Op && Op->isAssignmentOp())
+    return Op->getLHS();
+  if (const auto *Op = dyn_cast<UnaryOperator>(S);
+      Op && Op->isIncrementDecrementOp())
+    return Op->getSubExpr();
+  return nullptr;
+}
+
+std::string geometryNameOf(const Stmt *S) {
+  const Expr *Base = nullptr;
+  StringRef Axis;
+  if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S)) {
+    const auto *Property =
+        dyn_cast<MSPropertyRefExpr>(Pseudo->getSyntacticForm()->IgnoreParens());
+    if (!Property)
+      return "";
+    Base = Property->getBaseExpr();
+    Axis = Property->getPropertyDecl()->getName();
+    if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(Base))
+      Base = Opaque->getSourceExpr();
+  }
+  const VarDecl *Variable = Base ? variableOf(Base) : nullptr;
+  if (!Variable || !Variable->isFileVarDecl() ||
+      !llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                          Variable->getName()))
+    return "";
+  return (Variable->getName() + "." + Axis).str();
+}
+
+bool isInNamespace(const Decl *D, StringRef Name) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(In))
+      Outermost = Namespace;
+  return Outermost && Outermost->getName() == Name;
+}
+
+const Stmt *withoutAttributes(const Stmt *S) {
+  const auto *Attributed = dyn_cast<AttributedStmt>(S);
+  return Attributed ? Attributed->getSubStmt() : S;
+}
+
+// Follows an lvalue up to what finally uses it.
+static bool escapes(const Expr *Use, const ParentMap &Parents) {
+  while (true) {
+    const Stmt *Parent = Parents.getParent(Use);
+    const auto *Outer = dyn_cast_or_null<Expr>(Parent);
+    if (!Outer)
+      return isa_and_nonnull<DeclStmt, AsmStmt, ReturnStmt>(Parent);
+    const auto *Cast = dyn_cast<CastExpr>(Outer);
+    const auto *Binary = dyn_cast<BinaryOperator>(Outer);
+    if (isa<UnaryExprOrTypeTraitExpr>(Outer) ||
+        (Cast && llvm::is_contained({CK_LValueToRValue, CK_ToVoid},
+                                    Cast->getCastKind())) ||
+        (Binary && Binary->isCommaOp() && Binary->getLHS() == Use))
+      return false;
+    if (assignedBy(Outer) == Use && Outer->isPRValue())
+      return false;
+    if (const auto *Member = dyn_cast<MemberExpr>(Outer);
+        Member && isa<CXXMethodDecl>(Member->getMemberDecl()))
+      return true;
+    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(Outer);
+        Call && Call->getDirectCallee() &&
+        Call->getDirectCallee()->isTrivial()) {
+      if (Call->getArg(0) != Use)
+        return false;
+    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Outer)) {
+      return !Construct->getConstructor()->isTrivial();
+    } else if (isa<CallExpr>(Outer)) {
+      return !Use->getType().isConstQualified() ||
+             !Use->getType()->isScalarType();
+    } else if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay) {
+      Outer = dyn_cast_or_null<ArraySubscriptExpr>(Parents.getParent(Cast));
+      if (!Outer)
+        return true;
+    } else if (isa<ConditionalOperator>(Outer) ||
+               (Binary && Binary->isCommaOp())) {
+      // Only the reads among these are followed: a write would be out of sight.
+      const Stmt *Next = Parents.getParentIgnoreParens(Outer);
+      if (Next && assignedBy(Next))
+        return true;
+    } else if (assignedBy(Outer) != Use &&
+               !isa<ParenExpr, MemberExpr, FullExpr>(Outer) &&
+               !(isa<ImplicitCastExpr>(Outer) &&
+                 Cast->getCastKind() == CK_NoOp)) {
+      return true;
+    }
+    Use = Outer;
+  }
+}
+
+static bool nestsTooDeeply(const Stmt *S, unsigned Depth) {
+  return S && (Depth > MaxNesting ||
+               llvm::any_of(S->children(), [&](const Stmt *Child) {
+                 return nestsTooDeeply(Child, Depth + 1);
+               }));
+}
+
+// Code that another build compiles may bind a reference to the variable.
+static bool mayEscapeInSkippedCode(const VarDecl &Variable,
+                                   ArrayRef<StringRef> Skipped) {
+  return llvm::any_of(Skipped, [&](StringRef Text) {
+    return Text.contains(Variable.getName()) &&
+           Text.count('&') > 2 * Text.count("&&");
+  });
+}
+
+BodyFacts scanBody(const FunctionDecl &Function, const Source &Src) {
+  BodyFacts Facts;
+  Stmt *Body = Function.getBody();
+  if (Function.isInvalidDecl() || nestsTooDeeply(Body, 0)) {
+    Facts.IsUntraceable = true;
+    return Facts;
+  }
+  std::vector<StringRef> Skipped;
+  if (Src.findDirective(Body->getSourceRange()).isValid())
+    for (SourceRange Range : Src.log().Skipped)
+      if (Src.manager().isPointWithin(Range.getBegin(), Body->getBeginLoc(),
+                                      Body->getEndLoc()))
+        Skipped.push_back(Src.textOf(Range).value_or(""));
+
+  ParentMap Parents(Body);
+  forEachNode(Body, [&](const Stmt *S) {
+    ++Facts.Nodes;
+    const auto *E = dyn_cast<Expr>(S);
+    Facts.IsUntraceable |= isa<GotoStmt, IndirectGotoStmt, LabelStmt>(S) ||
+                           (E && E->containsErrors());
+    const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(E) : nullptr;
+    if (!Variable || (Variable->getType().isConstQualified() &&
+                      Variable->getType()->isScalarType()))
+      return;
+    if (escapes(E, Parents) || mayEscapeInSkippedCode(*Variable, Skipped))
+      Facts.Escaped.insert(Variable);
+  });
+  return Facts;
+}
+
+void collectChanges(const Stmt *S, Changes &Found, bool IsSure) {
+  if (!S)
+    return;
+  const Expr *Target = assignedBy(S);
+  while (Target && assignedBy(Target->IgnoreParens())) // `(i += 2) *= 3`
+    Target = assignedBy(Target->IgnoreParens());
+  if (const VarDecl *Variable = Target ? variableOf(Target) : nullptr) {
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    Change &C = Found[Variable];
+    if (Binary && Binary->getOpcode() != BO_AddAssign &&
+        Binary->getOpcode() != BO_SubAssign)
+      C.IsReplaced = true;
+    else if (IsSure)
+      C.SureBumps.push_back(cast<Expr>(S));
+    else
+      C.HasOtherBumps = true;
+  }
+  const auto *Binary = dyn_cast<BinaryOperator>(S);
+  bool RunsAllChildren = isa<Expr>(S)
+                             ? !isa<AbstractConditionalOperator, LambdaExpr,
+                                    UnaryExprOrTypeTraitExpr>(S) &&
+                                   !(Binary && Binary->isLogicalOp())
+                             : isa<CompoundStmt, DeclStmt>(S);
+  for (const Stmt *Child : S->children())
+    collectChanges(Child, Found, IsSure && RunsAllChildren);
+}
+
+static bool hasJump(const Stmt *S, bool BreakLeaves, bool ContinueLeaves) {
+  if (!S || isa<LambdaExpr>(S))
+    return false;
+  if (isa<ReturnStmt>(S) || (BreakLeaves && isa<BreakStmt>(S)) ||
+      (ContinueLeaves && isa<ContinueStmt>(S)))
+    return true;
+  bool IsLoop = isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+  return llvm::any_of(S->children(), [&](const Stmt *Child) {
+    return hasJump(Child, BreakLeaves && !IsLoop && !isa<SwitchStmt>(S),
+                   ContinueLeaves && !IsLoop);
+  });
+}
+
+bool mayLeaveEarly(const Stmt *Body) { return hasJump(Body, true, true); }
+
+namespace {
+
+class DeviceFunctionFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit DeviceFunctionFinder(const Source &Src) : Src(Src) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool TraverseDecl(const Decl *D) override {
+    if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+  bool TraverseStmt(const Stmt *) override { return true; }
+
+  bool VisitFunctionDecl(const FunctionDecl *F) override {
+    const auto *Device = F->getAttr<CUDADeviceAttr>();
+    if ((F->hasAttr<CUDAGlobalAttr>() || (Device && !Device->isImplicit())) &&
+        F->doesThisDeclarationHaveABody() && F->getBody() &&
+        !F->isDependentContext() && !F->isDefaulted())
+      Found.insert(F);
+    return true;
+  }
+
+  llvm::SetVector<const FunctionDecl *> Found;
+
+private:
+  const Source &Src;
+};
+
+} // namespace
+
+std::vector<DeviceFunction> findDeviceFunctions(const Source &Src) {
+  DeviceFunctionFinder Finder(Src);
+  Finder.TraverseAST(Src.context());
+
+  llvm::DenseMap<const FunctionDecl *, llvm::SetVector<const FunctionDecl *>>
+      Callers;
+  for (const FunctionDecl *Caller : Finder.Found)
+    forEachNode(Caller->getBody(), [&](const Stmt *S) {
+      const auto *Call = dyn_cast<CallExpr>(S);
+      if (Call && Call->getDirectCallee() && !isa<CUDAKernelCallExpr>(Call))
+        Callers[Call->getDirectCallee()->getDefinition()].insert(Caller);
+    });
+
+  std::vector<DeviceFunction> Ordered;
+  llvm::DenseMap<const FunctionDecl *, llvm::SetVector<const FunctionDecl *>>
+      Kernels;
+  auto Place = [&](auto &Self, const FunctionDecl *F) -> void {
+    if (!Kernels.try_emplace(F).second)
+      return;
+    llvm::SetVector<const FunctionDecl *> Reaching;
+    if (F->hasAttr<CUDAGlobalAttr>())
+      Reaching.insert(F);
+    for (const FunctionDecl *Caller : Callers.lookup(F)) {
+      Self(Self, Caller);
+      Reaching.insert_range(Kernels[Caller]);
+    }
+    Ordered.push_back({F, {Reaching.begin(), Reaching.end()}});
+    Kernels[F] = std::move(Reaching);
+  };
+  for (const FunctionDecl *F : Finder.Found)
+    Place(Place, F);
+  return Ordered;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Integer arithmetic as polynomials.
+///
+/// Signed and 64-bit values are exact. An `unsigned` is kept modulo 2^32 until
+/// it is widened or made signed, which is where a wrap-around would show.
+
+#include "Tracer.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+bool Tracer::comesFromConfigurableMacro(SourceLocation Loc) const {
+  const SourceManager &SM = Src.manager();
+  bool IsUsedInHeader =
+      Loc.isMacroID() && !SM.isInMainFile(SM.getExpansionLoc(Loc));
+  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc)) {
+    if (SM.isMacroArgExpansion(Loc))
+      continue;
+    // Each file that includes a header may define its macros in its own way.
+    SourceLocation Definition = SM.getSpellingLoc(Loc);
+    if (Src.isConfigurable(Definition) ||
+        (IsUsedInHeader && SM.isWrittenInMainFile(Definition)))
+      return true;
+  }
+  return false;
+}
+
+bool Tracer::isGeneric(const Expr *E, unsigned Depth) const {
+  return Depth > 8 || anyNode(E, [&](const Stmt *S) {
+           const auto *Part = dyn_cast<Expr>(S);
+           if (!Part || isa<SubstNonTypeTemplateParmExpr, SizeOfPackExpr>(S) ||
+               T.patternOf(Part) ||
+               comesFromConfigurableMacro(Part->getExprLoc()))
+             return true;
+           if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
+             return !isa<BuiltinType>(Trait->getTypeOfArgument());
+           const auto *Ref = dyn_cast<DeclRefExpr>(S);
+           if (!Ref)
+             return false;
+           const Expr *Init = nullptr;
+           if (const auto *Variable = dyn_cast<VarDecl>(Ref->getDecl()))
+             Init = Variable->getAnyInitializer();
+           else if (const auto *Enumerator =
+                        dyn_cast<EnumConstantDecl>(Ref->getDecl()))
+             Init = Enumerator->getInitExpr();
+           return Src.isConfigurable(Ref->getDecl()->getLocation()) ||
+                  (Init && isGeneric(Init, Depth + 1));
+         });
+}
+
+std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
+  Expr::EvalResult Result;
+  if (!E->getType()->isIntegralOrEnumerationType() ||
+      !E->EvaluateAsInt(Result, Context))
+    return std::nullopt;
+  auto Number =
+      static_cast<int64_t>(Result.Val.getInt().extOrTrunc(64).getZExtValue());
+  if (!isGeneric(E))
+    return Value{.Sum = Number};
+
+  std::string Text = Src.textOf(E->getSourceRange()).value_or("").str();
+  std::string Tag = llvm::formatv(
+      "generic {0} {1} {2}", Number,
+      static_cast<const void *>(Frames.back().Function),
+      Text.empty() ? std::to_string(E->getExprLoc().getRawEncoding()) : Text);
+  bool IsVisibleThroughout =
+      Frames.size() == 1 && !anyNode(E, [](const Stmt *S) {
+        const auto *Ref = dyn_cast<DeclRefExpr>(S);
+        return Ref && Ref->getDecl()->getParentFunctionOrMethod();
+      });
+  SymbolId Id = intern(Tag, {}, [&](Symbol &S) {
+    S.What = Symbol::Kind::Generic;
+    S.Text = IsVisibleThroughout ? Text : "";
+    S.Value = Number;
+    S.LikelyBits = Congruence::exactly(Number);
+    // Proofs are per instantiation, but must hold for every build.
+    if (isa<SubstNonTypeTemplateParmExpr>(E) && Opts.SeesAllInstantiations)
+      S.Bits = S.LikelyBits;
+  });
+  SymbolTypes[Id] = E->getType();
+  return Value{.Sum = Polynomial::of(Id)};
+}
+
+Value Tracer::evaluateGeometry(const std::string &Name) {
+  SymbolId Id = intern(Name, {}, [&](Symbol &S) {
+    StringRef Variable = StringRef(Name).drop_back(2);
+    S.What = Symbol::Kind::Geometry;
+    S.Text = Name;
+    if (Variable == "threadIdx" || Variable == "blockDim")
+      S.Range = {0, 1024};
+    if (Variable.ends_with("Idx")) {
+      S.LikelyBits = {};
+      S.Varies = Variable == "blockIdx" ? AcrossBlocks
+                 : Name.back() == 'x'   ? AlongWarp
+                                        : AcrossRows;
+      S.Stride = 1;
+    }
+  });
+  SymbolTypes[Id] = Context.UnsignedIntTy;
+  T.GeometryUses.emplace_back(Id, Here);
+  return {.Sum = Polynomial::of(Id)};
+}
+
+static bool isModular(QualType Type, const ASTContext &Context) {
+  return Type->isUnsignedIntegerOrEnumerationType() &&
+         Context.getIntWidth(Type) == 32;
+}
+
+/// An opaque symbol for `P` cut to the width of `Type`, unless it surely fits.
+Polynomial Tracer::truncated(const Polynomial &P, QualType Type) {
+  unsigned Width = std::min(Context.getIntWidth(Type), 64U);
+  bool IsSigned = Type->isSignedIntegerOrEnumerationType();
+  if (std::optional<int64_t> Number = P.asConstant())
+    return IsSigned ? llvm::SignExtend64(*Number, Width)
+                    : static_cast<int64_t>(*Number & llvm::maxUIntN(Width));
+  std::optional<Interval> Range = T.Symbols.rangeOf(P);
+  if (Range && Range->Min >= 0 && Range->Max <= llvm::maxIntN(Width))
+    return P;
+  if (std::optional<SymbolId> Single = P.asSymbol();
+      Single && SymbolTypes.contains(*Single) &&
+      Context.hasSameUnqualifiedType(SymbolTypes[*Single], Type))
+    return P;
+  SymbolId Id = intern(llvm::formatv("cut {0} {1}", Width, IsSigned), {P},
+                       [&](Symbol &S) {
+                         S.Truncated = P;
+                         S.IsNarrow = Width < 32;
+                         S.Bits = T.Symbols.bitsOf(P);
+                         S.LikelyBits = T.Symbols.likelyBitsOf(P);
+                         S.Stride = T.Symbols.strideOf(P);
+                         if ((S.Value = T.Symbols.valueOf(P)))
+                           S.What = Symbol::Kind::Generic;
+                       });
+  SymbolTypes[Id] = Type;
+  return Polynomial::of(Id);
+}
+
+/// The value of a 32-bit `Type` that is `Modular` modulo 2^32. The part that
+/// tells the lanes of a group apart stays outside the opaque symbol.
+Value Tracer::settle(const Polynomial &Modular, QualType Type) {
+  Polynomial Whole = Modular.reducedTo32Bits();
+  // A generic constant is a count or a small offset, and means what it says.
+  if (!Whole.asConstant() && T.Symbols.valueOf(Whole).value_or(-1) >= 0)
+    return {.Sum = Whole};
+  Polynomial Addend = Whole.select([&](const Polynomial::Product &Factors) {
+    return llvm::all_of(Factors, [&](SymbolId Id) {
+      return T.Symbols[Id].What == Symbol::Kind::Counter ||
+             T.Symbols[Id].What == Symbol::Kind::Generic;
+    });
+  });
+  Polynomial Cut = truncated(Whole, Type);
+  if (Cut == Whole || Whole.asConstant())
+    return {.Sum = Cut};
+  Polynomial Rest = Whole - Addend;
+  std::optional<SymbolId> Base = truncated(Rest, Type).asSymbol();
+  if (!Base)
+    Base = intern("base", {Rest}, [&](Symbol &S) {
+      S.Truncated = Rest;
+      S.Bits = T.Symbols.bitsOf(Rest);
+      S.LikelyBits = T.Symbols.likelyBitsOf(Rest);
+      S.Stride = T.Symbols.strideOf(Rest);
+    });
+  // A multiple of 2^k plus less than 2^k does not carry.
+  std::optional<Interval> Range = T.Symbols.rangeOf(Addend);
+  bool CannotCarry =
+      Range && Range->Min >= 0 &&
+      Range->Max < static_cast<int64_t>(T.Symbols.bitsOf(Rest).alignment());
+  return {.Sum = Polynomial::of(*Base) + Addend,
+          .Wrapped = Wrap{*Base, Addend, !CannotCarry}};
+}
+
+/// The value as a polynomial that is right in all cases.
+Polynomial Tracer::exactly(const Value &V, QualType Type) {
+  if (isModular(Type, Context))
+    return exactly(settle(V.Sum, Type), Context.LongTy);
+  if (!V.Wrapped || !V.Wrapped->CanHappen)
+    return V.Sum;
+  return Polynomial::of(intern(
+      "wrapped", {V.Sum, Polynomial::of(V.Wrapped->Base), V.Wrapped->Addend},
+      [&](Symbol &S) {
+        S.Truncated = V.Sum;
+        S.Bits = T.Symbols.bitsOf(V.Sum);
+        S.LikelyBits = T.Symbols.likelyBitsOf(V.Sum);
+        S.Stride = T.Symbols.strideOf(V.Sum);
+      }));
+}
+
+Value Tracer::convert(Value V, QualType From, QualType To) {
+  if (!From->isIntegralOrEnumerationType() ||
+      !To->isIntegralOrEnumerationType() || Context.getIntWidth(From) > 64 ||
+      Context.getIntWidth(To) > 64 || To->isBooleanType())
+    return unknownLike(V, To);
+  unsigned FromWidth = Context.getIntWidth(From),
+           ToWidth = Context.getIntWidth(To);
+  if (isModular(To, Context))
+    return {.Sum = V.Sum.reducedTo32Bits()};
+  if (ToWidth == 64)
+    return isModular(From, Context) ? settle(V.Sum, From) : V;
+  if (ToWidth == 32)
+    return FromWidth > 32 || isModular(From, Context) ? settle(V.Sum, To) : V;
+  return {.Sum = truncated(V.Sum, To)};
+}
+
+/// `Left + Scale * Right`, both exact but for a wrap. One wrap is kept.
+Value Tracer::add(Value Left, Value Right, int64_t Scale) {
+  if (Left.Wrapped && Right.Wrapped) {
+    // The one that tells lanes apart is usually added last.
+    Value &Older =
+        Right.Wrapped->Addend == 0 && Left.Wrapped->Addend != 0 ? Right : Left;
+    Older.Sum = exactly(Older, Context.LongTy);
+    Older.Wrapped.reset();
+  }
+  Left.Sum = Left.Sum + Right.Sum * Scale;
+  if (Right.Wrapped)
+    Left.Wrapped = Right.Wrapped;
+  return Left;
+}
+
+Value Tracer::advance(Value Pointer, const Value &Index, QualType IndexType,
+                      int64_t Scale) {
+  return add(std::move(Pointer), convert(Index, IndexType, Context.LongTy),
+             Scale);
+}
+
+static std::optional<int64_t> fold(BinaryOperatorKind Op, int64_t A,
+                                   int64_t B) {
+  if (A < 0 || B < 0 || A > INT32_MAX || B > INT32_MAX)
+    return std::nullopt;
+  switch (Op) {
+  case BO_Div:
+    return B ? std::optional(A / B) : std::nullopt;
+  case BO_Rem:
+    return B ? std::optional(A % B) : std::nullopt;
+  case BO_Shr:
+    return B < 32 ? std::optional(A >> B) : std::nullopt;
+  case BO_Shl:
+    return B < 16 && A < (1 << 15) ? std::optional(A << B) : std::nullopt;
+  case BO_And:
+    return A & B;
+  case BO_Or:
+    return A | B;
+  case BO_Xor:
+    return A ^ B;
+  default:
+    return std::nullopt;
+  }
+}
+
+Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
+                      QualType Type) {
+  if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64)
+    return unknown(Type);
+  if (Op == BO_Mul && Left.Sum.asConstant())
+    std::swap(Left, Right);
+  std::optional<int64_t> Number = Right.Sum.asConstant();
+  if (Op == BO_Shl && Number && *Number >= 0 && *Number < 31) {
+    Op = BO_Mul;
+    Number = int64_t{1} << *Number;
+  }
+  // `4 * i | 1` sets a bit that is known to be clear.
+  if (Op == BO_Or && Number && *Number >= 0 &&
+      *Number < static_cast<int64_t>(T.Symbols.bitsOf(Left.Sum).alignment()))
+    Op = BO_Add;
+
+  // Sums and products are right modulo 2^32 as they stand.
+  QualType Exact = isModular(Type, Context) ? Context.LongTy : Type;
+  std::optional<Value> Result;
+  if (Op == BO_Add || Op == BO_Sub)
+    Result = add(Left, Right, Op == BO_Add ? 1 : -1);
+  else if (Op == BO_Mul && Number)
+    Result = Value{.Sum = Left.Sum * *Number, .Wrapped = Left.Wrapped};
+  else if (Op == BO_Mul)
+    Result = Value{.Sum = exactly(Left, Exact) * exactly(Right, Exact)};
+  if (Result)
+    return Result->Sum.isUnwieldy() ? unknownLike(*Result, Type) : *Result;
+
+  Polynomial A = exactly(Left, Type), B = exactly(Right, Type);
+  std::optional<int64_t> ValueOfA = T.Symbols.valueOf(A),
+                         ValueOfB = T.Symbols.valueOf(B);
+  std::optional<int64_t> Folded =
+      ValueOfA && ValueOfB ? fold(Op, *ValueOfA, *ValueOfB) : std::nullopt;
+  if (Folded && A.asConstant() && B.asConstant())
+    return {.Sum = *Folded};
+  std::string Tag = BinaryOperator::getOpcodeStr(Op).str() +
+                    Type.getCanonicalType().getAsString();
+  SymbolId Id = intern(Tag, {A, B}, [&](Symbol &S) {
+    if (Op == BO_And && Number)
+      S.LikelyBits = S.Bits = Congruence::multipleOf(*Number);
+    if ((S.Value = Folded)) {
+      S.What = Symbol::Kind::Generic;
+      S.LikelyBits = Congruence::exactly(*Folded);
+    }
+  });
+  SymbolTypes[Id] = Type;
+  return {.Sum = Polynomial::of(Id)};
+}
+
+} // namespace cuda_vectorize

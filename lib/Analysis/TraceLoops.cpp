@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Traces a loop's body once, with symbols for what changes between iterations.
+
+#include "Tracer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// The most iterations that make a loop short.
+static constexpr int64_t MostTrips = 64;
+
+/// The exact value of an expression that touches no memory and nothing that the
+/// loop changes, and so can be evaluated ahead of its place.
+std::optional<Polynomial> Tracer::stableValueOf(const Expr *E,
+                                                const Changes &InLoop) {
+  bool IsUnstable = anyNode(E, [&](const Stmt *S) {
+    const auto *Part = dyn_cast<Expr>(S);
+    if (!Part || assignedBy(S))
+      return true;
+    const auto *Cast = dyn_cast<CastExpr>(S);
+    if (!isa<CallExpr>(S) &&
+        !(Cast && Cast->getCastKind() == CK_LValueToRValue))
+      return false;
+    if (const VarDecl *Variable = variableOf(Part);
+        Variable && isTracked(Variable))
+      return InLoop.contains(Variable) || !Variables.contains(Variable);
+    return !Part->isIntegerConstantExpr(Context);
+  });
+  if (IsUnstable || !E->getType()->isIntegralOrEnumerationType())
+    return std::nullopt;
+  llvm::SaveAndRestore Quiet(IsQuiet, true);
+  return exactly(evaluate(E), E->getType());
+}
+
+/// What one iteration adds to the variable, in bytes for a pointer.
+std::optional<Polynomial> Tracer::stepOf(const VarDecl *Variable,
+                                         const Changes &InLoop) {
+  const Change &How = InLoop.find(Variable)->second;
+  QualType Type = Variable->getType();
+  if (How.IsReplaced || How.HasOtherBumps || !Variables.contains(Variable) ||
+      !(Type->isPointerType() || Type->isIntegerType()))
+    return std::nullopt;
+  Polynomial Sum;
+  for (const Expr *Bump : How.SureBumps) {
+    if (const auto *Unary = dyn_cast<UnaryOperator>(Bump)) {
+      Sum = Sum + (Unary->isIncrementOp() ? 1 : -1);
+      continue;
+    }
+    const auto *Binary = cast<BinaryOperator>(Bump);
+    std::optional<Polynomial> Amount = stableValueOf(Binary->getRHS(), InLoop);
+    if (!Amount)
+      return std::nullopt;
+    Sum = Binary->getOpcode() == BO_AddAssign ? Sum + *Amount : Sum - *Amount;
+  }
+  return Type->isPointerType() ? Sum * sizeOf(Type->getPointeeType()) : Sum;
+}
+
+static const Expr *firstValueOf(const VarDecl *Variable, const Stmt *Init) {
+  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Init))
+    return llvm::is_contained(Declaration->decls(), Variable)
+               ? Variable->getInit()
+               : nullptr;
+  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
+  return Assignment && Assignment->getOpcode() == BO_Assign &&
+                 variableOf(Assignment->getLHS()) == Variable
+             ? Assignment->getRHS()
+             : nullptr;
+}
+
+std::optional<CountedLoop> Tracer::matchCounted(const ForStmt *For,
+                                                const Changes &InLoop) {
+  const auto *Test =
+      For && For->getCond()
+          ? dyn_cast<BinaryOperator>(For->getCond()->IgnoreParens())
+          : nullptr;
+  if (!Test || !Test->isComparisonOp())
+    return std::nullopt;
+  const VarDecl *Variable = variableOf(Test->getLHS());
+  if (!Variable || !InLoop.contains(Variable) ||
+      !Variable->getType()->isIntegerType() ||
+      !Test->getRHS()->getType()->isIntegerType())
+    return std::nullopt;
+  Changes InBody;
+  collectChanges(For->getBody(), InBody);
+  std::optional<Polynomial> Step = stepOf(Variable, InLoop);
+  const Expr *First = firstValueOf(Variable, For->getInit());
+  if (!Step || !Step->asConstant() || !First || InBody.contains(Variable))
+    return std::nullopt;
+  CountedLoop Loop{.Statement = For,
+                   .Variable = Variable,
+                   .First = First,
+                   .Bound = Test->getRHS(),
+                   .Comparison = Test->getOpcode(),
+                   .FirstValue =
+                       exactly(Variables[Variable], Variable->getType()),
+                   .Step = *Step};
+  Loop.Trips = countTrips(Loop, InLoop);
+  if (!Loop.Trips && (*Step != 1 || sizeOf(Variable->getType()) < 4))
+    return std::nullopt;
+  return Loop;
+}
+
+static bool holds(BinaryOperatorKind Comparison, int64_t Left, int64_t Right) {
+  switch (Comparison) {
+  case BO_LT:
+    return Left < Right;
+  case BO_LE:
+    return Left <= Right;
+  case BO_GT:
+    return Left > Right;
+  case BO_GE:
+    return Left >= Right;
+  case BO_NE:
+    return Left != Right;
+  default:
+    return false;
+  }
+}
+
+std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
+                                             const Changes &InLoop) {
+  std::optional<Polynomial> Bound = stableValueOf(Loop.Bound, InLoop);
+  if (!Bound || mayLeaveEarly(Loop.Statement->getBody()))
+    return std::nullopt;
+  QualType Type = Loop.Variable->getType();
+  bool IsSigned = Type->isSignedIntegerType() &&
+                  Loop.Bound->getType()->isSignedIntegerType();
+  Polynomial Distance = *Bound - Loop.FirstValue;
+  std::optional<int64_t> First = Loop.FirstValue.asConstant(),
+                         Span = T.Symbols.valueOf(Distance);
+  // From a run-time start, only arithmetic that cannot wrap gives a sure count.
+  if (!Span ||
+      (!First && (sizeOf(Type) < (IsSigned ? 4 : 8) || !isInOwnBody() ||
+                  !stableValueOf(Loop.First, InLoop))))
+    return std::nullopt;
+  if (!Distance.asConstant()) {
+    bool IsPlain =
+        Loop.Step == 1 && Loop.Comparison == BO_LT && sizeOf(Type) >= 4;
+    return IsPlain && *Span >= 1 && *Span <= MostTrips ? std::optional(Distance)
+                                                       : std::nullopt;
+  }
+
+  int64_t Step = *Loop.Step.asConstant(), Start = First.value_or(0), Trips = 0;
+  int64_t Greatest =
+      llvm::maxIntN(std::min<uint64_t>(Context.getIntWidth(Type), 32));
+  auto Fits = [&](int64_t V) {
+    return V <= Greatest && V >= (IsSigned ? -Greatest : 0);
+  };
+  if (!Fits(Start) || !Fits(Start + *Span) || std::abs(Step) > Greatest)
+    return std::nullopt;
+  for (; holds(Loop.Comparison, Trips * Step, *Span); ++Trips)
+    if (Trips == MostTrips || !Fits(Start + (Trips + 1) * Step))
+      return std::nullopt;
+  return Trips ? std::optional<Polynomial>(Trips) : std::nullopt;
+}
+
+void Tracer::startCounter(CountedLoop &Loop) {
+  Symbol Facts{
+      .What = Symbol::Kind::Counter, .Varies = OverTime, .Home = Current};
+  if (isInOwnBody())
+    Facts.Text = Loop.Variable->getName();
+  Polynomial Origin;
+  if (Loop.Trips && !Loop.FirstValue.asConstant()) {
+    std::swap(Origin, Loop.FirstValue);
+    std::optional<StringRef> First = Src.textOf(Loop.First->getSourceRange());
+    const auto *Op = dyn_cast<BinaryOperator>(Loop.First->IgnoreImpCasts());
+    bool BindsTightly =
+        Op ? Op->isMultiplicativeOp() : variableOf(Loop.First) != nullptr;
+    Facts.Text =
+        !First ? ""
+               : llvm::formatv(BindsTightly ? "({0} - {1})" : "({0} - ({1}))",
+                               Facts.Text, *First)
+                     .str();
+  }
+  if (Loop.Trips) {
+    int64_t First = Loop.FirstValue.constantTerm(),
+            Step = Loop.Step.constantTerm();
+    // No compiler unrolls, and no helper widens, a generic loop this long.
+    int64_t Last =
+        First + Step * (Loop.Trips->asConstant().value_or(1 << 20) - 1);
+    Facts.Range = {std::min(First, Last), std::max(First, Last)};
+    Facts.LikelyBits = Facts.Bits =
+        Congruence::exactly(First) + Congruence::multipleOf(Step);
+  } else {
+    Facts.Varies |= T.Symbols.varianceOf(Loop.FirstValue);
+    Facts.Stride = T.Symbols.strideOf(Loop.FirstValue);
+  }
+  Value Counter = valueFor(Loop.Variable->getType(), Facts);
+  Loop.Counter = *Counter.Sum.asSymbol();
+  assign(Loop.Variable, {.Sum = Origin + Counter.Sum});
+}
+
+void Tracer::advanceUnknownTimes(const VarDecl *Variable, const Value &Start,
+                                 const Polynomial &Step) {
+  Polynomial Times =
+      Polynomial::of(T.Symbols.add({.Varies = OverTime, .Home = Current}));
+  assign(Variable,
+         {.Sum = truncated(Start.Sum + Step * Times,
+                           Start.Root ? Context.LongTy : Variable->getType()),
+          .Root = Start.Root});
+}
+
+void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
+                     const Expr *Increment, const Stmt *Body) {
+  auto HidesCode = [](const Stmt *S) {
+    const auto *If = dyn_cast<IfStmt>(S);
+    return If && If->isConstexpr();
+  };
+  bool HasUnseenChanges =
+      (Src.isInProject(Loop->getBeginLoc()) &&
+       Src.findDirective(Loop->getSourceRange()).isValid()) ||
+      anyNode(Body, HidesCode);
+  Changes InLoop;
+  collectChanges(Condition, InLoop, /*IsSure=*/false);
+  collectChanges(Body, InLoop, !mayLeaveEarly(Body));
+  collectChanges(Increment, InLoop);
+  std::optional<CountedLoop> Counted;
+  if (!HasUnseenChanges)
+    Counted = matchCounted(dyn_cast<ForStmt>(Loop), InLoop);
+  llvm::MapVector<const VarDecl *, std::pair<Value, Polynomial>> Inductions;
+  for (const VarDecl *Variable : InLoop.keys())
+    if (std::optional<Polynomial> Step = stepOf(Variable, InLoop))
+      Inductions[Variable] = {Variables[Variable], *Step};
+
+  // Sets what the loop changes to its value after `Iterations`, if known.
+  auto Advance = [&](const std::optional<Polynomial> &Iterations) {
+    for (const auto &[Variable, How] : InLoop) {
+      auto Induction = Inductions.find(Variable);
+      if (Induction == Inductions.end()) {
+        forget(Variable, How);
+        continue;
+      }
+      auto [Start, Step] = Induction->second;
+      if (Iterations && sizeOf(Variable->getType()) >= 4 && Step.asConstant())
+        assign(Variable, add(Start, {.Sum = Step * *Iterations}));
+      else
+        advanceUnknownTimes(Variable, Start, Step);
+    }
+  };
+
+  ScopeId Outer = Current, Id = enter(Scope::Kind::Loop);
+  bool CountsByOne = Counted && std::abs(Counted->Step.constantTerm()) == 1;
+  size_t Assignments = T.Assignments.size();
+  if (Counted)
+    startCounter(*Counted);
+  Value Counter = Counted ? Variables[Counted->Variable] : Value();
+  Advance(CountsByOne ? std::optional((Polynomial::of(Counted->Counter) -
+                                       Counted->FirstValue) *
+                                      Counted->Step)
+                      : std::nullopt);
+  if (Counted)
+    Variables[Counted->Variable] = Counter;
+  // No statement assigned these: the first iteration sees the old values.
+  T.Assignments.resize(Assignments);
+  if (HasUnseenChanges)
+    forgetAll();
+  T.Scopes[Id].Counted = Counted;
+
+  llvm::SaveAndRestore Break(BreakScope, Id), Continue(ContinueScope, Id);
+  run(Condition);
+  runBlock(Body, Id);
+  if (mayLeaveEarly(Body)) // A `continue` gets here with other values.
+    for (const auto &[Variable, How] : InLoop)
+      forget(Variable, How);
+  run(Increment);
+  leaveTo(Outer);
+  Advance(Counted ? Counted->Trips : std::nullopt);
+  if (HasUnseenChanges)
+    forgetAll();
+}
+
+} // namespace cuda_vectorize

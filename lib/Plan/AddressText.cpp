@@ -1,0 +1,422 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Moves the text of an expression upwards: variables set in between give way
+/// to their definitions, and the terms that tell lanes apart drop out.
+
+#include "AddressText.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+namespace {
+
+struct Term {
+  const Expr *Part = nullptr;
+  bool IsNegative = false;
+};
+
+class Speller {
+public:
+  Speller(const Planner &P, const Vantage &From) : P(P), T(P.T), From(From) {}
+
+  std::optional<AddressText>
+  spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
+               bool KeepsIndex);
+
+private:
+  Polynomial atStart(Polynomial Sum) const;
+  const Assignment *lastAssignment(const DeclRefExpr *Ref) const;
+  bool changes(const Stmt *S) const;
+  void noteNames(const Stmt *S);
+  bool canReadEarlier(const Expr *E);
+  std::string spell(const Expr *E);
+  std::string spellOperand(const Expr *E);
+  std::string spellVariable(const DeclRefExpr *Ref);
+  std::string splice(const Expr *E);
+  void flatten(const Expr *E, bool IsNegative,
+               SmallVectorImpl<Term> &Terms) const;
+  std::string spellSum(const Expr *E, Polynomial Extra, bool DropsConstants,
+                       QualType *Type = nullptr);
+  std::string fail() {
+    Failed = true;
+    return "";
+  }
+
+  const Planner &P;
+  const Trace &T;
+  const Vantage &From;
+  AddressText Result;
+  bool Failed = false;
+};
+
+} // namespace
+
+/// Whether the text needs no parentheses as an operand of `+` (or, if
+/// `OfAnything`, of any operator).
+static bool bindsTightly(StringRef Text, bool OfAnything) {
+  int Depth = 0;
+  for (size_t K = 0; K != Text.size(); ++K) {
+    char C = Text[K];
+    Depth += (C == '(' || C == '[') - (C == ')' || C == ']');
+    if (Text.substr(K).starts_with("->"))
+      ++K;
+    else if (Depth == 0 && (StringRef("+-<>&|^?=,!").contains(C) ||
+                            (OfAnything && StringRef("*/% ~").contains(C))))
+      return false;
+  }
+  return !OfAnything || !Text.starts_with("(") || Text.ends_with(")");
+}
+
+static std::string parenthesized(const std::string &Text, bool OfAnything) {
+  return bindsTightly(Text, OfAnything) ? Text : "(" + Text + ")";
+}
+
+Polynomial Speller::atStart(Polynomial Sum) const {
+  for (auto [Counter, Number] : From.Counters)
+    Sum = Sum.substitute(Counter, Number);
+  const CountedLoop *Loop = nullptr;
+  auto IsInner = [&](SymbolId Id) {
+    const Scope &Home = T.Scopes[T.Symbols[Id].Home];
+    if (T.Symbols[Id].What != Symbol::Kind::Counter || !Home.Counted)
+      return false;
+    Loop = &*Home.Counted;
+    auto First = T.Evaluations.find(Loop->First);
+    return First != T.Evaluations.end() &&
+           First->second.EndAssignment >= From.Region.FirstAssignment;
+  };
+  while (Sum.mentions(IsInner))
+    Sum = Sum.substitute(Loop->Counter, Loop->FirstValue);
+  return Sum;
+}
+
+/// What gave the variable the value that `Ref` sees, if that is out of reach.
+const Assignment *Speller::lastAssignment(const DeclRefExpr *Ref) const {
+  const auto *Variable = dyn_cast<VarDecl>(Ref->getDecl());
+  if (!Variable || !Variable->hasLocalStorage())
+    return nullptr;
+  auto When = T.Evaluations.find(Ref);
+  unsigned End = When == T.Evaluations.end() ? From.Region.EndAssignment
+                                             : When->second.FirstAssignment;
+  for (unsigned Begin =
+           From.Gone.contains(Variable) ? 0 : From.Region.FirstAssignment;
+       End > Begin; --End)
+    if (T.Assignments[End - 1].Variable == Variable)
+      return &T.Assignments[End - 1];
+  return nullptr;
+}
+
+bool Speller::changes(const Stmt *S) const {
+  return anyNode(S, [&](const Stmt *Part) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(Part);
+    return assignedBy(Part) ||
+           (Ref && (From.Numbers.contains(dyn_cast<VarDecl>(Ref->getDecl())) ||
+                    lastAssignment(Ref)));
+  });
+}
+
+void Speller::noteNames(const Stmt *S) {
+  forEachNode(S, [&](const Stmt *Part) {
+    const VarDecl *Variable =
+        isa<DeclRefExpr>(Part) ? variableOf(cast<Expr>(Part)) : nullptr;
+    if (!Variable)
+      return;
+    Result.Named.insert(Variable);
+    // A static local of the region is not in scope yet.
+    auto Region =
+        ArrayRef(T.Assignments)
+            .slice(From.Region.FirstAssignment,
+                   From.Region.EndAssignment - From.Region.FirstAssignment);
+    Failed |= Variable->isStaticLocal() && !Variable->isConstexpr();
+    // By name, since a new declaration could hide it.
+    Result.IsStable &= llvm::none_of(Region, [&](const Assignment &A) {
+      return A.Variable->getDeclName() == Variable->getDeclName();
+    });
+  });
+}
+
+/// Whether evaluating `E` at the start of the region reads the same values.
+bool Speller::canReadEarlier(const Expr *E) {
+  auto When = T.Evaluations.find(E);
+  if (When == T.Evaluations.end())
+    return false;
+  for (EventId Id :
+       llvm::seq(When->second.Events.Begin, When->second.Events.End)) {
+    const Event &Load = T.Events[Id];
+    bool IsPrivate = T.spaceOf(Load.Address) == Space::Private;
+    if (Load.What != Event::Kind::Read) {
+      // An accessor may write its own parameters and temporaries.
+      if (!Load.isWrite() || !IsPrivate)
+        return false;
+      continue;
+    }
+    // Another plan may be holding a newer value in a register.
+    if (Load.Address.Through && P.isClaimed(*Load.Address.Through))
+      return false;
+    Result.ReadsMemory |= !IsPrivate;
+    for (EventId Other :
+         llvm::seq(From.Region.Events.Begin, From.Region.Events.End)) {
+      if (When->second.Events.contains(Other) ||
+          !mayClobber(T, T.Events[Other], Load))
+        continue;
+      if (Other < Id)
+        return false;
+      Result.IsStable = false;
+    }
+  }
+  return true;
+}
+
+std::string Speller::spellVariable(const DeclRefExpr *Ref) {
+  const auto *Variable = cast<VarDecl>(Ref->getDecl());
+  QualType Type = Variable->getType().getNonReferenceType();
+  const Expr *Definition = nullptr;
+  std::string Text;
+  if (auto Number = From.Numbers.find(Variable); Number != From.Numbers.end()) {
+    Text = std::to_string(Number->second);
+  } else {
+    Definition = lastAssignment(Ref)->From;
+    auto When = T.Evaluations.find(Definition);
+    if (When == T.Evaluations.end() ||
+        When->second.FirstAssignment != When->second.EndAssignment ||
+        isa<InitListExpr>(Definition->IgnoreImplicit()) ||
+        !canReadEarlier(Definition))
+      return fail();
+    Text = spell(Definition);
+  }
+  QualType Written =
+      Definition ? Definition->IgnoreImpCasts()->getType() : P.Context.IntTy;
+  if (!Type->isIntegerType() || P.Context.hasSameUnqualifiedType(Written, Type))
+    return Text;
+  std::string Name = Type.getCanonicalType().getUnqualifiedType().getAsString(
+      P.Context.getPrintingPolicy());
+  return Name == "unsigned int" ? "unsigned(" + Text + ")"
+         : Name == "int" ? "int(" + Text + ")"
+                         : "((" + Name + ")" + parenthesized(Text, true) + ")";
+}
+
+/// The text of `E`, with each part that changes spelled anew.
+std::string Speller::splice(const Expr *E) {
+  std::optional<Span> Whole = P.Src.spanOf(E->getSourceRange());
+  if (!Whole)
+    return fail();
+  std::map<Span, std::string> Parts;
+  auto Descend = [&](auto &Self, const Stmt *S) -> void {
+    for (const Stmt *Child : S->children()) {
+      const auto *Part = dyn_cast_or_null<Expr>(Child);
+      if (!Part || !changes(Part)) {
+        noteNames(Part);
+        continue;
+      }
+      std::optional<Span> Text = P.Src.spanOf(Part->getSourceRange());
+      const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
+      bool IsEnclosed = isa<ParenExpr>(S) ||
+                        (Subscript && Subscript->getRHS() == Part) ||
+                        S->getStmtClass() == Stmt::CallExprClass;
+      if (Text && Whole->contains(*Text) && *Text != *Whole)
+        Parts[*Text] = IsEnclosed && !Part->getBeginLoc().isMacroID()
+                           ? spell(Part)
+                           : spellOperand(Part);
+      else if (isa<DeclRefExpr>(Part) || assignedBy(Part))
+        fail();
+      else
+        Self(Self, Part);
+    }
+  };
+  Descend(Descend, E);
+  std::string Text;
+  unsigned At = Whole->Begin;
+  for (const auto &[Part, New] : Parts) {
+    Failed |= Part.Begin < At;
+    Text += P.text().slice(At, Part.Begin).str() + New;
+    At = Part.End;
+  }
+  return Text + P.text().slice(At, Whole->End).str();
+}
+
+std::string Speller::spellOperand(const Expr *E) {
+  // An operator that stood there without parentheses still can.
+  bool IsReplaced = isa<DeclRefExpr>(E->IgnoreImpCasts());
+  return IsReplaced ? parenthesized(spell(E), true) : spell(E);
+}
+
+static const BinaryOperator *asSum(const Expr *E) {
+  const auto *Op = dyn_cast<BinaryOperator>(E);
+  return Op && Op->isAdditiveOp() && Op->getType()->isIntegerType() &&
+                 Op->getLHS()->getType()->isIntegerType() &&
+                 !Op->getOperatorLoc().isMacroID()
+             ? Op
+             : nullptr;
+}
+
+std::string Speller::spell(const Expr *E) {
+  E = E->IgnoreImpCasts();
+  if (!changes(E)) {
+    noteNames(E);
+    std::optional<StringRef> Text = P.Src.textOf(E->getSourceRange());
+    return Text ? Text->str() : fail();
+  }
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(E))
+    return spellVariable(Ref);
+  if (const auto *Bump = dyn_cast<UnaryOperator>(E);
+      Bump && Bump->getOpcode() == UO_PostInc)
+    return spell(Bump->getSubExpr());
+  if (assignedBy(E))
+    return fail();
+  return asSum(E) ? spellSum(E, 0, false) : splice(E);
+}
+
+void Speller::flatten(const Expr *E, bool IsNegative,
+                      SmallVectorImpl<Term> &Terms) const {
+  const Expr *Inner = E->IgnoreImpCasts();
+  if (P.Context.hasSameUnqualifiedType(Inner->getType(), E->getType()) &&
+      !Inner->getBeginLoc().isMacroID())
+    Inner = Inner->IgnoreParens();
+  bool KeepsType =
+      P.Context.hasSameUnqualifiedType(Inner->getType(), E->getType());
+  if (const BinaryOperator *Sum = KeepsType ? asSum(Inner) : nullptr) {
+    flatten(Sum->getLHS(), IsNegative, Terms);
+    flatten(Sum->getRHS(), IsNegative != (Sum->getOpcode() == BO_Sub), Terms);
+    return;
+  }
+  Terms.push_back({E, IsNegative});
+}
+
+/// `E + Extra`, without the terms that come to a constant.
+std::string Speller::spellSum(const Expr *E, Polynomial Extra,
+                              bool DropsConstants, QualType *Type) {
+  // An index that is just a variable is spelled by its definition's terms.
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+      Ref && !From.Numbers.contains(variableOf(Ref)))
+    if (const Assignment *Last = lastAssignment(Ref);
+        Last && Last->From && asSum(Last->From->IgnoreParens())) {
+      auto Named = Result.Named;
+      spellVariable(Ref); // For its checks.
+      Result.Named = std::move(Named);
+      return spellSum(Last->From, Extra, DropsConstants, Type);
+    }
+  SmallVector<Term> All, Kept;
+  flatten(E, false, All);
+  for (const Term &Each : All) {
+    auto When = T.Evaluations.find(Each.Part);
+    Polynomial Start = When == T.Evaluations.end()
+                           ? Polynomial::of(0)
+                           : atStart(When->second.Result.Sum);
+    bool IsLiteral = isa<IntegerLiteral>(Each.Part->IgnoreParenImpCasts()) &&
+                     !Each.Part->getBeginLoc().isMacroID();
+    bool IsCancelled = Extra != 0 && !Start.asConstant() &&
+                       T.Symbols.valueOf(Start) && T.Symbols.spell(Start);
+    bool IsLane = Start.asConstant() && (IsLiteral || changes(Each.Part));
+    if (DropsConstants ? IsLane || IsCancelled : IsLane && Start == 0)
+      Extra = Each.IsNegative ? Extra - Start : Extra + Start;
+    else
+      Kept.push_back(Each);
+  }
+
+  // Dropping a term must not narrow the arithmetic of the others.
+  auto HasFullType = [&](const Term &Each) {
+    return P.Context.hasSameUnqualifiedType(
+        Each.Part->IgnoreImpCasts()->getType(), E->getType());
+  };
+  bool IsNarrowed =
+      !Kept.empty() && llvm::none_of(ArrayRef(Kept).take_front(2), HasFullType);
+  bool IsAlone = DropsConstants && Kept.size() == 1 && Extra == 0 &&
+                 !Kept.front().IsNegative;
+  if (Type)
+    *Type = Kept.empty() || IsNarrowed ? QualType() : E->getType();
+  std::string Text;
+  if (IsNarrowed && !IsAlone && Kept.size() != All.size())
+    Text = "(" +
+           E->getType().getCanonicalType().getUnqualifiedType().getAsString(
+               P.Context.getPrintingPolicy()) +
+           ")0";
+  for (const Term &Each : Kept) {
+    Text += Text.empty()      ? (Each.IsNegative ? "-" : "")
+            : Each.IsNegative ? " - "
+                              : " + ";
+    Text += IsAlone ? spell(Each.Part)
+                    : parenthesized(spell(Each.Part), Text == "-");
+  }
+  std::optional<std::string> Rest = T.Symbols.spell(Extra);
+  if (!Rest || Text.empty())
+    return Rest ? *Rest : fail();
+  return Extra == 0 ? Text
+                    : Text + (Rest->starts_with("-") ? " - " + Rest->substr(1)
+                                                     : " + " + *Rest);
+}
+
+std::optional<AddressText>
+Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
+                      bool KeepsIndex) {
+  std::optional<Polynomial> Extra = 0;
+  if (Wanted)
+    Extra = (*Wanted - atStart(S.Address.Sum)).dividedBy(P.sizeOf(S.Type));
+  if (!Extra || !T.Symbols.valueOf(*Extra) || !canReadEarlier(S.Handle))
+    return std::nullopt;
+
+  const Expr *Handle =
+      S.Handle->getBeginLoc().isMacroID() ? S.Handle : S.Handle->IgnoreParens();
+  const auto *Subscript =
+      S.IsPointer ? nullptr : dyn_cast<ArraySubscriptExpr>(Handle);
+  const auto *Deref = S.IsPointer ? nullptr : dyn_cast<UnaryOperator>(Handle);
+  if (Subscript && !Subscript->getRBracketLoc().isMacroID() &&
+      Subscript->getBase() == Subscript->getLHS()) {
+    const Expr *Index = Subscript->getIdx();
+    bool IsUnsigned = Index->getType()->isUnsignedIntegerType();
+    // The wanted element may lie before the base, out of an unsigned's reach.
+    if (IsUnsigned && T.Symbols.valueOf(*Extra) < 0 && !changes(Index) &&
+        !asSum(Index->IgnoreParens()))
+      return std::nullopt;
+    QualType Type;
+    std::string Sum = spellSum(Index, *Extra, true, &Type),
+                Base = spellOperand(Subscript->getBase());
+    if (KeepsIndex) {
+      auto When = T.Evaluations.find(Index);
+      const std::optional<Wrap> &Wrapped = S.Address.Wrapped;
+      if (P.sizeOf(Index->getType()) != 4 || !Wrapped ||
+          When == T.Evaluations.end() ||
+          (IsUnsigned ? T.Symbols[Wrapped->Base].Truncated.value_or(
+                            Polynomial::of(Wrapped->Base))
+                      : Polynomial::of(Wrapped->Base)) +
+                  Wrapped->Addend !=
+              (IsUnsigned ? When->second.Result.Sum.reducedTo32Bits()
+                          : When->second.Result.Sum))
+        return std::nullopt;
+      Result.Pointer = Base;
+      Result.IndexType = IsUnsigned ? "unsigned" : "int";
+      Result.Index = Type.isNull() ? Result.IndexType + "(" + Sum + ")" : Sum;
+    } else {
+      Result.Pointer =
+          Sum == "0" ? Base
+          : bindsTightly(Sum, false) && !Index->getBeginLoc().isMacroID()
+              ? Base + " + " + Sum
+              : "&" + Base + "[" + Sum + "]";
+    }
+  } else if (KeepsIndex) {
+    return std::nullopt;
+  } else {
+    Result.Pointer = S.IsPointer ? spell(Handle)
+                     : Deref && !Deref->getOperatorLoc().isMacroID()
+                         ? spell(Deref->getSubExpr()->IgnoreParenImpCasts())
+                         : "&" + spellOperand(Handle);
+    std::optional<std::string> Rest = T.Symbols.spell(*Extra);
+    Failed |= !Rest;
+    if (Rest && *Extra != 0)
+      Result.Pointer = (Result.Pointer.starts_with("&")
+                            ? Result.Pointer
+                            : parenthesized(Result.Pointer, false)) +
+                       " + " + parenthesized(*Rest, false);
+  }
+  // A comment would swallow the rest of the line that it moves to.
+  Failed |= StringRef(Result.Pointer + Result.Index).contains("//");
+  return Failed ? std::nullopt : std::optional(std::move(Result));
+}
+
+std::optional<AddressText> spellAddress(const Planner &P, const Site &S,
+                                        const Vantage &From,
+                                        const std::optional<Polynomial> &Wanted,
+                                        bool KeepsIndex) {
+  return Speller(P, From).spellAddress(S, Wanted, KeepsIndex);
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Joins drafts into plans that apply independently, and tidies up after them:
+/// a variable that only the replaced text used would draw a new warning.
+
+#include "Planner.h"
+#include "llvm/ADT/EquivalenceClasses.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+namespace {
+
+struct Variable {
+  const DeclStmt *Declaration = nullptr;
+  /// Where its value is used, and where it is only assigned.
+  std::vector<unsigned> Reads, Writes;
+};
+
+class Assembler {
+public:
+  explicit Assembler(Planner &P);
+  std::vector<Plan> assemble();
+
+private:
+  /// The draft that removes the text at `Offset`.
+  std::optional<size_t> removerOf(unsigned Offset) const;
+  bool canDelete(const VarDecl *Decl, const Variable &V) const;
+  bool sweep(const VarDecl *Decl, const Variable &V);
+  std::optional<Cleanup> cleanupFor(const DeclStmt *Declaration) const;
+  bool finishLoop(Draft &D);
+
+  Planner &P;
+  llvm::MapVector<const VarDecl *, Variable> Variables;
+  llvm::DenseSet<const VarDecl *> Named;
+  llvm::DenseMap<const VarDecl *, std::vector<size_t>> Rebinders;
+  /// By the end of the text, since no two overlap.
+  std::map<unsigned, std::pair<unsigned, size_t>> Removed;
+  llvm::MapVector<const VarDecl *, size_t> Deleted;
+  llvm::EquivalenceClasses<size_t> Together;
+  std::set<size_t> Abandoned;
+};
+
+} // namespace
+
+Assembler::Assembler(Planner &P) : P(P) {
+  for (const ParmVarDecl *Parameter : P.T.Function->parameters())
+    Variables[Parameter];
+  llvm::DenseSet<const Expr *> Targets;
+  forEachNode(P.T.Function->getBody(), [&](const Stmt *S) {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Declared = dyn_cast<VarDecl>(D))
+          Variables[Declared].Declaration = Declaration;
+    if (const auto *Op = dyn_cast<BinaryOperator>(S);
+        Op && Op->getOpcode() == BO_Assign)
+      Targets.insert(Op->getLHS());
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    auto Known = Variables.find(Ref ? variableOf(Ref) : nullptr);
+    if (Known == Variables.end())
+      return;
+    bool IsWrite =
+        Targets.contains(Ref) && !Known->first->getType()->isReferenceType();
+    (IsWrite ? Known->second.Writes : Known->second.Reads)
+        .push_back(P.Src.locate(Ref->getLocation()).Offset);
+  });
+
+  for (const auto &[Index, D] : llvm::enumerate(P.Drafts)) {
+    Together.insert(Index);
+    if (D.Rebound)
+      Rebinders[D.Rebound].push_back(Index);
+    Named.insert_range(D.Named);
+    for (Span Text : D.Removed)
+      Removed[Text.End] = {Text.Begin, Index};
+    if (D.Planned.Kind != Region::Form::Copy)
+      for (const Operand &Op : D.Planned.Operands)
+        for (const Use &U : Op.Uses)
+          Removed[U.Handle.End] = {U.Handle.Begin, Index};
+  }
+}
+
+std::optional<size_t> Assembler::removerOf(unsigned Offset) const {
+  auto Next = Removed.upper_bound(Offset);
+  return Next != Removed.end() && Next->second.first <= Offset
+             ? std::optional(Next->second.second)
+             : std::nullopt;
+}
+
+bool Assembler::canDelete(const VarDecl *Decl, const Variable &V) const {
+  if (!V.Declaration || Decl->getLocation().isMacroID() ||
+      Decl->getType()->isRecordType() ||
+      P.Src.findDirective({Decl->getLocation(), P.T.Function->getEndLoc()})
+          .isValid())
+    return false;
+  if (!Decl->hasInit())
+    return true;
+  auto When = P.T.Evaluations.find(Decl->getInit());
+  std::optional<Span> Text = P.Src.spanOf(Decl->getInit()->getSourceRange());
+  if (When == P.T.Evaluations.end() || !Text ||
+      When->second.FirstAssignment != When->second.EndAssignment)
+    return false;
+  auto Inside = Removed.upper_bound(Text->Begin);
+  return (Inside == Removed.end() || Inside->second.first >= Text->End) &&
+         llvm::all_of(
+             llvm::seq(When->second.Events.Begin, When->second.Events.End),
+             [&](EventId Id) {
+               const Event &E = P.T.Events[Id];
+               return E.What == Event::Kind::Read ||
+                      (E.isWrite() && P.T.spaceOf(E.Address) == Space::Private);
+             });
+}
+
+/// Deletes the variable if the drafts leave it unused. Returns whether it did.
+bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
+  if (V.Reads.empty() || Deleted.contains(Decl) ||
+      removerOf(P.offsetOf(Decl->getLocation())))
+    return false;
+  std::set<size_t> Removers;
+  auto IsGone = [&](unsigned Offset) {
+    std::optional<size_t> Remover = removerOf(Offset);
+    for (size_t Index : Rebinders.lookup(Decl))
+      if (!Remover &&
+          (P.Drafts[Index].Id == Check::Widen ||
+           P.Drafts[Index].Planned.Extent.contains({Offset, Offset})))
+        Remover = Index;
+    if (Remover)
+      Removers.insert(*Remover);
+    return Remover.has_value();
+  };
+  if (Named.contains(Decl) || !llvm::all_of(V.Reads, IsGone))
+    return false;
+  bool IsDeletable = llvm::all_of(V.Writes, IsGone) && canDelete(Decl, V);
+  for (size_t Remover : Removers)
+    Together.unionSets(*Removers.begin(), Remover);
+  if (!IsDeletable) {
+    Abandoned.insert(*Removers.begin());
+    return false;
+  }
+  Deleted[Decl] = *Removers.begin();
+  Span Text{P.offsetOf(Decl->getLocation()),
+            P.Src.spanOf(Decl->getSourceRange()).value_or(Span()).End};
+  Removed[Text.End] = {Text.Begin, *Removers.begin()};
+  return true;
+}
+
+/// The declaration without its deleted variables.
+std::optional<Cleanup>
+Assembler::cleanupFor(const DeclStmt *Declaration) const {
+  std::optional<Span> Whole = P.spanOfStatements(Declaration, Declaration);
+  auto IsDeleted = [&](const Decl *D) {
+    return Deleted.contains(dyn_cast<VarDecl>(D));
+  };
+  if (!Whole || P.text().take_front(Whole->Begin).rtrim().ends_with("("))
+    return std::nullopt;
+  if (llvm::all_of(Declaration->decls(), IsDeleted))
+    return Cleanup{*Whole, ""};
+  std::vector<StringRef> Kept;
+  for (const Decl *D : Declaration->decls()) {
+    const auto *Declared = dyn_cast<VarDecl>(D);
+    std::optional<Span> Text =
+        Declared
+            ? P.Src.spanOf({Declared->getLocation(), Declared->getEndLoc()})
+            : std::nullopt;
+    auto Inside = Removed.upper_bound(Text ? Text->Begin : 0);
+    // A `*` belongs to one declarator, but stands outside its name.
+    if (!Text || Declared->getType()->isPointerOrReferenceType() ||
+        (!IsDeleted(D) && Inside != Removed.end() &&
+         Inside->second.first < Text->End))
+      return std::nullopt;
+    if (!IsDeleted(D))
+      Kept.push_back(P.text().slice(Text->Begin, Text->End));
+  }
+  return Cleanup{
+      {P.offsetOf((*Declaration->decl_begin())->getLocation()), Whole->End - 1},
+      llvm::join(Kept, ", ")};
+}
+
+/// Names the body's index if anything still uses it, and moves what must move.
+bool Assembler::finishLoop(Draft &D) {
+  LoopText &Loop = *D.Planned.Loop;
+  for (const VarDecl *Decl : D.Displaced) {
+    const DeclStmt *Declaration = Variables[Decl].Declaration;
+    std::optional<Span> Text = P.spanOfStatements(Declaration, Declaration);
+    if (Deleted.contains(Decl))
+      continue;
+    if (!Text || !Declaration->isSingleDecl() || Named.contains(Decl))
+      return false;
+    Loop.Moved.push_back(*Text);
+  }
+  if (llvm::any_of(Variables[D.Rebound].Reads, [&](unsigned Offset) {
+        return !removerOf(Offset) &&
+               (D.Planned.Extent.contains({Offset, Offset}) ||
+                D.Id == Check::Widen);
+      }))
+    Loop.Index += " " + D.Rebound->getNameAsString();
+  return llvm::all_of(D.Doomed, [&](const VarDecl *Decl) {
+    return Deleted.contains(Decl) || Variables[Decl].Reads.empty();
+  });
+}
+
+std::vector<Plan> Assembler::assemble() {
+  // A variable is declared before those that use it.
+  for (const auto &[Decl, V] : llvm::reverse(Variables))
+    sweep(Decl, V);
+  std::map<size_t, std::set<Cleanup>> Cleanups;
+  llvm::DenseMap<const DeclStmt *, size_t> Owners;
+  for (const auto &[Decl, Remover] : Deleted) {
+    const DeclStmt *Declaration = Variables[Decl].Declaration;
+    Together.unionSets(Owners.try_emplace(Declaration, Remover).first->second,
+                       Remover);
+    if (std::optional<Cleanup> Tidy = cleanupFor(Declaration))
+      Cleanups[Remover].insert(*Tidy);
+    else
+      Abandoned.insert(Remover);
+  }
+
+  auto Order = llvm::to_vector(llvm::seq(P.Drafts.size()));
+  llvm::stable_sort(Order, [&](size_t A, size_t B) {
+    return P.Drafts[A].Planned.Extent.Begin < P.Drafts[B].Planned.Extent.Begin;
+  });
+  for (size_t Reach = 0, Previous = 0; size_t Index : Order) {
+    Span Extent = P.Drafts[Index].Planned.Extent;
+    if (Extent.Begin < Reach)
+      Together.unionSets(Previous, Index);
+    Reach = std::max<size_t>(Reach, Extent.End);
+    Previous = Index;
+  }
+
+  llvm::MapVector<size_t, Plan> Plans;
+  for (size_t Index : Order) {
+    Draft &D = P.Drafts[Index];
+    if (D.Rebound && !finishLoop(D))
+      Abandoned.insert(Index);
+    Plan &Joined = Plans[Together.getLeaderValue(Index)];
+    if (Joined.Regions.empty())
+      Joined = {.Id = D.Id,
+                .Offset = D.Planned.Operands.front().Uses.front().Handle.Begin};
+    Joined.Regions.push_back(D.Planned);
+    Cleanups[Index].insert(D.Cleanups.begin(), D.Cleanups.end());
+    for (const Cleanup &Tidy : Cleanups[Index])
+      if (!llvm::is_contained(Joined.Cleanups, Tidy))
+        Joined.Cleanups.push_back(Tidy);
+  }
+  for (size_t Index : Abandoned)
+    Plans[Together.getLeaderValue(Index)].Regions.clear();
+
+  std::vector<Plan> Result;
+  for (Plan &Each : llvm::make_second_range(Plans))
+    if (!Each.Regions.empty())
+      Result.push_back(std::move(Each));
+  return Result;
+}
+
+std::vector<Plan> assemblePlans(Planner &P) {
+  return P.Drafts.empty() ? std::vector<Plan>() : Assembler(P).assemble();
+}
+
+} // namespace cuda_vectorize

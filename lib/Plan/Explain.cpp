@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Says of each access that no plan covers why it stays.
+
+#include "Group.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static std::string defaultReason(const Planner &P, const Site &S,
+                                 const Evidence &Facts) {
+  int64_t Natural = std::min(P.naturalWidthOf(S), P.sizeOf(S.Type));
+  if (P.isClaimed(&S - P.T.Sites.data()))
+    return "rewriting it would leave a variable unused, or disturb a "
+           "neighbouring rewrite";
+  if (Natural == WidestWord)
+    return "already 128-bit";
+  if (Facts.IsUniform)
+    return "all threads of a warp access the same address";
+  if (Facts.Stride && std::abs(*Facts.Stride) == P.sizeOf(S.Type))
+    return "each thread accesses one element, and the warp's accesses are "
+           "coalesced";
+  return "no neighbouring element is accessed with it";
+}
+
+std::vector<Refusal> explainLeftovers(Planner &P, ArrayRef<Plan> Plans) {
+  const Trace &T = P.T;
+  std::set<unsigned> Covered;
+  for (const Plan &Each : Plans)
+    for (const Region &R : Each.Regions)
+      for (const Operand &Op : R.Operands)
+        for (const Use &U : Op.Uses)
+          Covered.insert(U.Handle.Begin);
+
+  // Sites a constant apart are explained together.
+  llvm::MapVector<std::pair<SymbolId, Polynomial>, std::vector<SiteId>,
+                  std::map<std::pair<SymbolId, Polynomial>, unsigned>>
+      Groups;
+  for (const auto &[Id, S] : llvm::enumerate(T.Sites))
+    if (!S.Events.empty() && !S.Parent &&
+        !Covered.contains(P.Src.locate(S.Handle->getBeginLoc()).Offset) &&
+        P.Opts.enables(P.checkFor(S)))
+      Groups[{*S.Address.Root, S.Address.Sum - S.Address.Sum.constantTerm()}]
+          .push_back(Id);
+  for (const auto &[Id, S] : llvm::enumerate(T.Sites))
+    if (S.Events.empty() && S.Type.isVolatileQualified())
+      Groups[{*S.Address.Root, S.Address.Sum - S.Address.Sum.constantTerm()}]
+          .push_back(Id);
+
+  std::vector<Refusal> Refusals;
+  for (const std::vector<SiteId> &Sites : llvm::make_second_range(Groups)) {
+    const Site &First = T.Sites[Sites.front()];
+    Evidence Facts = gatherEvidence(P, First, First.Address.Sum, WidestWord);
+    std::map<Polynomial, int64_t> Pieces;
+    for (SiteId Id : Sites)
+      for (EventId Access : T.Sites[Id].Events)
+        Pieces[T.Events[Access].Address.Sum] = T.Events[Access].Bytes;
+    Facts.BytesPerThread = std::max<int64_t>(
+        1, llvm::sum_of(llvm::make_second_range(Pieces), int64_t{0}));
+    Note Why{{},
+             First.Events.empty() ? "it is volatile"
+                                  : defaultReason(P, First, Facts)};
+    for (SiteId Id : llvm::reverse(Sites))
+      if (auto Known = P.reasons().find(Id);
+          Known != P.reasons().end() &&
+          (Why.Where.File.empty() || !Known->second.Where.File.empty()))
+        Why = Known->second;
+    Refusals.push_back({P.checkFor(First),
+                        P.offsetOf(First.Handle->getBeginLoc()),
+                        P.Src.textOf(First.Handle->getSourceRange())
+                            .value_or("this access")
+                            .str(),
+                        Why, Facts});
+  }
+  return Refusals;
+}
+
+} // namespace cuda_vectorize

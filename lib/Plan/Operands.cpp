@@ -1,0 +1,525 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Turns a group into plain data: names, text, traffic and evidence.
+
+#include "Group.h"
+#include "Records.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/CharInfo.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+Moment momentOf(ArrayRef<Step> Steps) {
+  return {{Steps.front().Events.Begin, Steps.back().Events.End},
+          Steps.front().FirstAssignment,
+          Steps.back().EndAssignment};
+}
+
+static std::vector<AddressFormula::Term> formulaOf(const Planner &P,
+                                                   const Polynomial &Sum) {
+  using Terms = std::vector<AddressFormula::Term>;
+  constexpr size_t MostTerms = 64;
+  Terms All;
+  for (const auto &[Factors, Coefficient] : Sum.terms()) {
+    Terms Product{{Congruence::exactly(Coefficient), {}}};
+    for (SymbolId Id : Factors) {
+      const Symbol &S = P.T.Symbols[Id];
+      Terms Parts =
+          S.Truncated ? formulaOf(P, *S.Truncated) : Terms{{S.Bits, {}}};
+      if (!S.Truncated && S.Origin && S.What != Symbol::Kind::Object)
+        Parts = {{Congruence::exactly(1), {idOf(*S.Origin, P.Src)}}};
+      if (Parts.size() * Product.size() > MostTerms)
+        Parts = {{S.Bits, {}}};
+      Terms Next;
+      for (const AddressFormula::Term &A : Product)
+        for (const AddressFormula::Term &B : Parts) {
+          Next.push_back({A.Factor * B.Factor, A.Values});
+          llvm::append_range(Next.back().Values, B.Values);
+        }
+      Product = std::move(Next);
+    }
+    llvm::append_range(All, Product);
+  }
+  return All;
+}
+
+static DeclId rootIdOf(const Planner &P, const Value &Address) {
+  const ValueDecl *Origin =
+      Address.Root ? P.T.Symbols[*Address.Root].Origin : nullptr;
+  return Origin ? idOf(*Origin, P.Src) : DeclId();
+}
+
+Evidence gatherEvidence(const Planner &P, const Site &S,
+                        const Polynomial &Offset, int64_t Word) {
+  Polynomial Address = Offset + Polynomial::of(*S.Address.Root);
+  Evidence Facts{
+      .Addresses = {{formulaOf(P, Address), static_cast<unsigned>(Word)}},
+      .Root = rootIdOf(P, S.Address)};
+  if (const RecordDecl *Record = S.Type->getAsRecordDecl();
+      Record && P.Src.isInProject(Record->getLocation()))
+    Facts.Record = idOfType(*Record, P.Src);
+  if (std::optional<Polynomial> Stride =
+          P.T.Symbols.strideOf(Trace::flatten(S.Address)))
+    Facts.Stride = P.T.Symbols.valueOf(*Stride);
+  Facts.IsUniform =
+      !(P.T.Symbols.varianceOf(Trace::flatten(S.Address)) & PerThread);
+  Facts.BytesPerThread = P.sizeOf(S.Type);
+  return Facts;
+}
+
+void noteAlias(const Planner &P, const Value &A, const Value &B, Region &R) {
+  R.MayAlias.insert({rootIdOf(P, A), rootIdOf(P, B)});
+}
+
+/// The array's name as the code has it: `bodies` of `world.bodies[i]`.
+static std::string arrayNameOf(const Expr *Handle) {
+  std::string Name;
+  anyNode(Handle, [&](const Stmt *S) {
+    if (const auto *Member = dyn_cast<MemberExpr>(S);
+        Member && isa<FieldDecl>(Member->getMemberDecl()))
+      Name = Member->getMemberDecl()->getNameAsString();
+    else if (const auto *Ref = dyn_cast<DeclRefExpr>(S);
+             Ref && isa<VarDecl>(Ref->getDecl()) &&
+             !Ref->getType()->isIntegerType())
+      Name = Ref->getDecl()->getNameAsString();
+    return !Name.empty();
+  });
+  Name = StringRef(Name).trim('_');
+  return Name.empty() || isDigit(Name.front()) ? "items" : Name;
+}
+
+static std::string chooseName(Planner &P, const Group &G, const Vantage &From) {
+  const Site &First = P.T.Sites[G.Sites.front()];
+  std::string Array = arrayNameOf(First.Handle);
+  if (G.Kind == Operand::Shape::Run) {
+    std::optional<int64_t> Count = G.Count.asConstant();
+    return P.freshName(Array + (!Count ? "_pack"
+                                       : (isDigit(Array.back()) ? "_x" : "") +
+                                             std::to_string(*Count)));
+  }
+  const auto *Subscript =
+      dyn_cast<ArraySubscriptExpr>(First.Handle->IgnoreParens());
+  const VarDecl *Index = Subscript ? variableOf(Subscript->getIdx()) : nullptr;
+  if (G.Kind == Operand::Shape::Row)
+    Index = From.Numbers.begin()->first;
+  return P.freshName(Array + "_" +
+                     (Index ? Index->getName().trim('_').str()
+                      : G.Kind == Operand::Shape::Fixed ? "value"
+                                                        : "copy"));
+}
+
+/// Whether the type's spelling means the same anywhere in the function.
+static bool canName(QualType Type, const Planner &P) {
+  if (isa<BuiltinType>(Type))
+    return !Type->isDependentType();
+  const NamedDecl *Named = nullptr;
+  if (const auto *Alias = dyn_cast<TypedefType>(Type))
+    Named = Alias->getDecl();
+  else if (const auto *Tag = dyn_cast<TagType>(Type))
+    Named = Tag->getDecl();
+  else if (const auto *Parameter = dyn_cast<TemplateTypeParmType>(Type))
+    Named = Parameter->getDecl();
+  if (!Named || !Named->getIdentifier() || Named->isImplicit() ||
+      isa<ClassTemplateSpecializationDecl>(Named))
+    return false;
+  // A variable may hide a type of the same name.
+  return (isa<TemplateTypeParmDecl>(Named) ||
+          Named->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+          (Named->getDeclContext()->isFileContext() &&
+           Named->getDeclContext()->Encloses(
+               P.T.Function->getDeclContext()))) &&
+         llvm::none_of(P.T.Function->parameters(),
+                       [&](const ParmVarDecl *Other) {
+                         return Other->getDeclName() == Named->getDeclName();
+                       });
+}
+
+static std::string vectorTypeOf(QualType Element, int64_t Lanes) {
+  static const std::map<BuiltinType::Kind, StringRef> Names = {
+      {BuiltinType::Float, "float"},
+      {BuiltinType::Double, "double"},
+      {BuiltinType::Int, "int"},
+      {BuiltinType::UInt, "uint"},
+      {BuiltinType::Short, "short"},
+      {BuiltinType::UShort, "ushort"},
+      {BuiltinType::SChar, "char"},
+      {BuiltinType::UChar, "uchar"},
+      {BuiltinType::Long, "long"},
+      {BuiltinType::ULong, "ulong"},
+      {BuiltinType::LongLong, "longlong"},
+      {BuiltinType::ULongLong, "ulonglong"}};
+  const auto *Builtin = Element->getAs<BuiltinType>();
+  auto Name = Builtin ? Names.find(Builtin->getKind()) : Names.end();
+  return Name != Names.end() && (Lanes == 2 || Lanes == 4)
+             ? Name->second.str() + std::to_string(Lanes)
+             : "";
+}
+
+void describeElement(const Planner &P, const Site &S, Operand &Op) {
+  QualType Dependent = dependentTypeOf(P.T, S);
+  QualType Written =
+      (Dependent.isNull() ? S.Type : Dependent).getLocalUnqualifiedType();
+  PrintingPolicy Policy = P.Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  if (canName(Written, P) && !Written.isConstQualified())
+    Op.ElementType = Written.getAsString(Policy);
+  Op.IsConst = Dependent.isNull() || Op.ElementType.empty()
+                   ? S.Type.isConstQualified()
+                   : Dependent.isConstQualified();
+  const auto *Alias = S.Type->getAs<TypedefType>();
+  Op.IsGeneric = !Dependent.isNull() ||
+                 (Alias && P.Src.isInProject(Alias->getDecl()->getLocation()) &&
+                  P.Src.isConfigurable(Alias->getDecl()->getLocation()));
+  Op.IsBitwise = needsBitwise(S.Type, P.Context);
+  const auto *Class = S.Type->getAsCXXRecordDecl();
+  Op.CanDeclareElement =
+      Dependent.isNull() && !Op.ElementType.empty() && !Op.IsBitwise &&
+      (!Class || (Class->hasTrivialDefaultConstructor() &&
+                  llvm::none_of(Class->fields(), [](const FieldDecl *F) {
+                    return F->getType().isConstQualified();
+                  })));
+}
+
+static std::string spellCount(const Planner &P, const Group &G, ScopeId Within,
+                              unsigned At) {
+  // A loop's own bound stays right when somebody changes it.
+  for (SiteId Id : G.Sites) {
+    std::optional<Footprint> F =
+        footprintOf(P.T, P.T.Sites[Id].Address, Within);
+    if (!F || F->Dimensions.size() != 1 ||
+        F->Dimensions.front().Trips != G.Count)
+      continue;
+    const CountedLoop &Loop = *P.T.Scopes[F->Dimensions.front().Loop].Counted;
+    std::optional<StringRef> Bound = P.Src.textOf(Loop.Bound->getSourceRange());
+    auto Value = P.T.Evaluations.find(Loop.Bound);
+    const VarDecl *Variable = variableOf(Loop.Bound);
+    if (Bound &&
+        llvm::all_of(*Bound,
+                     [](char C) { return isAsciiIdentifierContinue(C); }) &&
+        Value != P.T.Evaluations.end() && Value->second.Result.Sum == G.Count &&
+        Loop.Bound->isIntegerConstantExpr(P.Context) &&
+        (!Variable || !Variable->isLocalVarDecl() ||
+         P.offsetOf(Variable->getLocation()) < At))
+      return Bound->str();
+  }
+  return P.T.Symbols.spell(G.Count).value_or("");
+}
+
+/// Whether the sites' 32-bit indices may wrap between one lane and another.
+static std::optional<bool> mayWrapWithin(const Planner &P, const Group &G,
+                                         ScopeId Within) {
+  const Trace &T = P.T;
+  const Site &First = T.Sites[G.Sites.front()];
+  auto WrapOf = [&](SiteId Id) {
+    return T.Sites[Id].Address.Wrapped.value_or(Wrap());
+  };
+  bool IsShared = llvm::all_of(G.Sites, [&](SiteId Id) {
+    return WrapOf(Id) == WrapOf(G.Sites.front()) &&
+           !WrapOf(Id).Addend.mentions([&](SymbolId S) {
+             return G.Progress.mentions(S) || variesWithin(T, S, Within);
+           });
+  });
+  if (IsShared ||
+      llvm::none_of(G.Sites, [&](SiteId Id) { return WrapOf(Id).CanHappen; }))
+    return false;
+  // The helper can redo the sum only if it alone tells the lanes apart.
+  int64_t Size = P.sizeOf(First.Type);
+  auto Outside = [&](SiteId Id) {
+    return T.Sites[Id].Address.Sum - WrapOf(Id).Addend * Size;
+  };
+  bool IsRedoable = llvm::all_of(G.Sites, [&](SiteId Id) {
+    return T.Sites[Id].Address.Wrapped &&
+           WrapOf(Id).Base == WrapOf(G.Sites.front()).Base &&
+           Outside(Id) == Outside(G.Sites.front());
+  });
+  return IsRedoable ? std::optional(true) : std::nullopt;
+}
+
+/// For `*p++` and `a[n++]`: what is left to do once the uses are gone.
+static std::optional<std::string>
+spellBump(const Planner &P, const Group &G, ArrayRef<Step> Steps,
+          ScopeId Within, const std::string &Count, Draft &D) {
+  const Trace &T = P.T;
+  std::vector<const Stmt *> Bumps;
+  Polynomial Times;
+  for (SiteId Id : G.Sites)
+    forEachNode(T.Sites[Id].Handle, [&](const Stmt *S) {
+      if (!assignedBy(S))
+        return;
+      Bumps.push_back(S);
+      Polynomial Runs = 1;
+      for (ScopeId In = T.Sites[Id].Scope; In != Within;
+           In = T.Scopes[In].Parent)
+        Runs = Runs *
+               (T.Scopes[In].isShortLoop() ? *T.Scopes[In].Counted->Trips : 0);
+      Times = Times + (Runs == 0 ? Polynomial::of(0) : Runs);
+    });
+  if (Bumps.empty())
+    return "";
+  const VarDecl *Variable = variableOf(assignedBy(Bumps.front()));
+  size_t Mentions = 0;
+  for (const Step &Each : Steps) {
+    if (mayLeaveEarly(Each.Statement))
+      return std::nullopt;
+    forEachNode(Each.Statement, [&](const Stmt *S) {
+      Mentions += isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
+    });
+  }
+  bool AreAlike = llvm::all_of(Bumps, [&](const Stmt *S) {
+    const auto *Op = dyn_cast<UnaryOperator>(S);
+    return Op && Op->getOpcode() == UO_PostInc &&
+           variableOf(Op->getSubExpr()) == Variable;
+  });
+  if (!Variable || !AreAlike || Mentions != Bumps.size() || Times != G.Count ||
+      G.Kind != Operand::Shape::Run ||
+      P.offsetOf(Variable->getLocation()) >=
+          P.offsetOf(Steps.front().Statement->getBeginLoc()))
+    return std::nullopt;
+  D.Named.insert(Variable);
+  return Variable->getNameAsString() + " += " + Count;
+}
+
+/// Splits fields into runs that each start aligned and fill whole words.
+static bool splitIntoRuns(const Planner &P, const Group &G, Operand &Op) {
+  std::optional<std::vector<NamedField>> Fields =
+      nameFields(P.T.Sites[G.Sites.front()].Type, *G.WrittenPart, P.Context);
+  if (!Fields ||
+      (Op.IsGeneric && llvm::any_of(*Fields, [](const NamedField &F) {
+         return StringRef(F.Path).contains('[');
+       })))
+    return false;
+  Op.Stores = {};
+  for (ArrayRef<NamedField> Rest = *Fields; !Rest.empty();) {
+    size_t Best = 1;
+    int64_t Bytes = 0, BestBytes = Rest.front().Bytes,
+            Limit = static_cast<int64_t>(
+                llvm::MinAlign(Rest.front().Offset, G.Word));
+    for (size_t K = 0;
+         K != Rest.size() && Rest[K].Offset == Rest.front().Offset + Bytes;
+         ++K) {
+      Bytes += Rest[K].Bytes;
+      if (Bytes <= Limit && llvm::isPowerOf2_64(Bytes))
+        std::tie(Best, BestBytes) = std::pair(K + 1, Bytes);
+    }
+    Op.FieldRuns.emplace_back();
+    for (const NamedField &Field : Rest.take_front(Best))
+      Op.FieldRuns.back().push_back(Field.Path);
+    if (Best > 1 && BestBytes >= Op.Stores.WideBytes) {
+      if (BestBytes > Op.Stores.WideBytes)
+        Op.Stores = {.WideBytes = static_cast<unsigned>(BestBytes)};
+      Op.Stores.NarrowCount += Best;
+      Op.Stores.NarrowBytes = BestBytes / Best;
+      ++Op.Stores.WideCount;
+    }
+    Rest = Rest.drop_front(Best);
+  }
+  return Op.Stores.WideCount != 0;
+}
+
+bool canStoreFields(const Planner &P, const Group &G) {
+  Operand Trial;
+  return !G.WrittenPart || splitIntoRuns(P, G, Trial);
+}
+
+static Traffic trafficOf(const Planner &P, const Group &G, Event::Kind What) {
+  const Trace &T = P.T;
+  QualType Type = T.Sites[G.Sites.front()].Type;
+  int64_t Size = P.sizeOf(Type),
+          Natural =
+              std::min(P.Context.getTypeAlignInChars(Type).getQuantity(), Size);
+  std::map<int64_t, int64_t> Pieces;
+  for (SiteId Id : G.Sites)
+    for (EventId Access : T.Sites[Id].Events)
+      if (const Event &E = T.Events[Access]; E.What == What) {
+        std::optional<int64_t> Offset =
+            (E.Address.Sum - T.Sites[Id].Address.Sum).asConstant();
+        int64_t Width = std::min(Natural, E.Bytes);
+        for (int64_t At = 0; At < (Offset ? E.Bytes : Size); At += Width)
+          Pieces[Offset.value_or(0) + At] = Width;
+      }
+  if (Pieces.empty())
+    return {};
+  int64_t Elements = T.Symbols.valueOf(G.Count).value_or(1);
+  if (G.Kind == Operand::Shape::Row)
+    Elements = std::lcm(Elements * Size, G.Word) / Size;
+  std::set<int64_t> Words;
+  for (int64_t K : llvm::seq(Elements))
+    for (int64_t Offset : llvm::make_first_range(Pieces))
+      Words.insert((K * Size + Offset) / G.Word);
+  return {static_cast<unsigned>(Elements * Pieces.size()),
+          static_cast<unsigned>(Pieces.begin()->second),
+          static_cast<unsigned>(Words.size()), static_cast<unsigned>(G.Word)};
+}
+
+static std::optional<Use> useOf(const Planner &P, const Group &G,
+                                const Site &S) {
+  std::optional<Polynomial> Lane =
+      (S.Address.Sum - G.Lowest - G.Progress).dividedBy(P.sizeOf(S.Type));
+  std::optional<std::string> Text =
+      Lane ? P.T.Symbols.spell(*Lane) : std::nullopt;
+  std::optional<Span> Handle = P.Src.spanOf(S.Handle->getSourceRange());
+  if (!Text || !Handle)
+    return std::nullopt;
+  Use Result{.Handle = *Handle, .IsPointer = S.IsPointer, .Lane = *Text};
+  if (S.Member && S.Member->getOperatorLoc().isValid())
+    Result.MemberOperator = P.Src.spanOf(S.Member->getOperatorLoc());
+  if (Result.MemberOperator &&
+      !P.text().slice(Handle->End, Result.MemberOperator->Begin).trim().empty())
+    Result.MemberOperator.reset();
+  if (Result.MemberOperator &&
+      (Result.MemberOperator->Begin < Handle->End ||
+       !llvm::is_contained({".", "->"},
+                           P.text().slice(Result.MemberOperator->Begin,
+                                          Result.MemberOperator->End))))
+    Result.MemberOperator.reset();
+  return Result;
+}
+
+static std::optional<AddressText> spellStart(const Planner &P, const Group &G,
+                                             const Vantage &From,
+                                             ScopeId Within, bool KeepsIndex) {
+  // The site that is the first element itself reads best.
+  std::vector<SiteId> Order = G.Sites;
+  llvm::stable_sort(Order, [&](SiteId A, SiteId B) {
+    auto Lowest = [&](SiteId Id) {
+      return footprintOf(P.T, P.T.Sites[Id].Address, Within)
+          .value_or(Footprint())
+          .Offset;
+    };
+    return Lowest(A) < Lowest(B);
+  });
+  for (SiteId Id : ArrayRef(Order).take_front(8)) {
+    const Site &S = P.T.Sites[Id];
+    // Of several `*p++`, only the first sees `p` as it is at the start.
+    if (std::optional<AddressText> Text =
+            spellAddress(P, S, From, G.Lowest, KeepsIndex);
+        Text && (Id == G.Sites.front() || !anyNode(S.Handle, assignedBy)))
+      return Text;
+  }
+  return std::nullopt;
+}
+
+bool addOperand(Planner &P, const Group &G, const Vantage &From,
+                ArrayRef<Step> Steps, ScopeId Within, Draft &D) {
+  const Site &First = P.T.Sites[G.Sites.front()];
+  auto Refuse = [&](StringRef Why) {
+    P.refuse(G.Sites, Why, First.Handle->getBeginLoc());
+    return false;
+  };
+  Operand Op{.Kind = G.Kind, .IsRead = G.IsRead, .IsWritten = G.IsWritten};
+  describeElement(P, First, Op);
+  Op.Count = G.Kind == Operand::Shape::Row && G.Count == 1
+                 ? ""
+                 : spellCount(P, G, Within, D.Planned.Extent.Begin);
+  Op.IsGeneric |= !G.Count.asConstant();
+  if ((Op.Count.empty() && G.Count != 1) || !P.ownsItsText(G.Sites))
+    return Refuse("its extent cannot be spelled here");
+  for (SiteId Id : G.Sites) {
+    std::optional<Use> Spelled = useOf(P, G, P.T.Sites[Id]);
+    if (!Spelled || !D.Planned.Extent.contains(Spelled->Handle))
+      return Refuse("its index cannot be spelled here");
+    if (!llvm::is_contained(Op.Uses, *Spelled))
+      Op.Uses.push_back(*Spelled);
+  }
+
+  std::optional<bool> Wraps = mayWrapWithin(P, G, Within);
+  std::optional<std::string> Bump = spellBump(P, G, Steps, Within, Op.Count, D);
+  std::optional<AddressText> Start =
+      Wraps && Bump ? spellStart(P, G, From, Within, *Wraps) : std::nullopt;
+  if (!Wraps ||
+      (*Wraps && (!Start || (G.Kind == Operand::Shape::Row && G.Count != 1))))
+    return Refuse("its 32-bit index may wrap around between the elements");
+  if (!Start)
+    return Refuse("its address cannot be computed ahead of the statements");
+  Op.Pointer = Start->Pointer;
+  Op.Index = Start->Index;
+  Op.IndexType = Start->IndexType;
+  Op.Bump = *Bump;
+  // The bump is put off until after the store.
+  Op.IsUnstable =
+      !Start->IsStable && (Op.Bump.empty() || Start->Named.size() > 1);
+  bool StoresLater = D.Planned.Kind == Region::Form::Plain && G.IsWritten;
+  if (Op.IsUnstable && ((StoresLater && *Wraps) ||
+                        (G.Kind == Operand::Shape::Row && From.NeedsStable)))
+    return Refuse("its address changes along the way");
+
+  int64_t Size = P.sizeOf(First.Type),
+          Bytes = Size * P.T.Symbols.valueOf(G.Count).value_or(1);
+  if (G.Kind != Operand::Shape::Row && G.Kind != Operand::Shape::Fixed &&
+      G.Word < static_cast<int64_t>(llvm::MinAlign(Bytes, WidestWord)))
+    Op.WordLimit = G.Word;
+  Op.VectorType = vectorTypeOf(First.Type, G.Word / Size);
+  if (G.Kind != Operand::Shape::Fixed) {
+    Op.Loads = trafficOf(P, G, Event::Kind::Read);
+    Op.Stores = trafficOf(P, G, Event::Kind::Write);
+  }
+  if (G.WrittenPart && !splitIntoRuns(P, G, Op) &&
+      (Op.FieldRuns.empty() || Op.Loads.NarrowCount <= Op.Loads.WideCount))
+    return Refuse("the fields that it writes do not fill a wide access");
+  Op.Facts = gatherEvidence(P, First, G.Lowest, G.Word);
+  Op.Facts.BytesPerThread = Bytes;
+  if (G.Kind != Operand::Shape::Record)
+    Op.Facts.Record.clear();
+  Op.Name = chooseName(P, G, From);
+  D.Named.insert_range(Start->Named);
+  D.Planned.Operands.push_back(std::move(Op));
+  return true;
+}
+
+bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
+              Draft &D) {
+  constexpr size_t MostOthers = 8;
+  const Trace &T = P.T;
+  std::optional<SiteId> Owner = T.Events[Access].Address.Through;
+  if (!Owner)
+    return false;
+  while (T.Sites[*Owner].Parent)
+    Owner = T.Sites[*Owner].Parent;
+  const Site &S = T.Sites[*Owner];
+  if (anyNode(S.Handle, assignedBy) || S.Type.isVolatileQualified() ||
+      !whyNotMovable(S.Type, false, P.Context).empty())
+    return false;
+
+  // One address for each iteration of the short loops around it.
+  std::vector<Vantage> Places{From};
+  for (ScopeId In = S.Scope; In != Within; In = T.Scopes[In].Parent) {
+    const std::optional<CountedLoop> &Loop = T.Scopes[In].Counted;
+    if (!T.Scopes[In].isShortLoop() || !mentions(S.Handle, Loop->Variable))
+      continue;
+    std::optional<int64_t> Trips = Loop->Trips->asConstant();
+    if (!Trips || *Trips * Places.size() > MostOthers ||
+        T.Symbols[Loop->Counter].Text != Loop->Variable->getName())
+      return false;
+    std::vector<Vantage> Next;
+    for (Vantage Place : Places)
+      for (int64_t K : llvm::seq(*Trips)) {
+        Place.Numbers[Loop->Variable] = Place.Counters[Loop->Counter] =
+            (Loop->FirstValue + Loop->Step * K).constantTerm();
+        Next.push_back(Place);
+      }
+    Places = std::move(Next);
+  }
+  if (Trace::flatten(S.Address).mentions([&](SymbolId Id) {
+        return From.Counters.contains(Id) ||
+               (!Places.front().Counters.contains(Id) &&
+                (variesWithin(T, Id, Within) ||
+                 (!From.Counters.empty() && variesIn(T, Id, Within))));
+      }))
+    return false;
+  for (const Vantage &Place : Places) {
+    std::optional<AddressText> Text =
+        spellAddress(P, S, Place, std::nullopt, false);
+    if (!Text || !Text->IsStable ||
+        (Text->ReadsMemory && !oneSurelyRuns(T, S.Scope, Within)))
+      return false;
+    D.Named.insert_range(Text->Named);
+    if (!llvm::is_contained(D.Planned.Others, Text->Pointer))
+      D.Planned.Others.push_back(Text->Pointer);
+  }
+  return D.Planned.Others.size() <= MostOthers;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Which sites are free, which names are free, and where statements lie.
+
+#include "Planner.h"
+#include "Records.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
+                 bool SeesAllInstantiations)
+    : T(T), Src(Src), Opts(Opts), Context(Src.context()),
+      SeesAllInstantiations(SeesAllInstantiations), Claimed(T.Sites.size()) {
+  const SourceManager &SM = Src.manager();
+  const Stmt *Body = T.Function->getBody();
+  File = SM.getFileID(SM.getExpansionLoc(Body->getBeginLoc()));
+  FileText = SM.getBufferData(File);
+  Span Whole{offsetOf(Body->getBeginLoc()), offsetOf(Body->getEndLoc())};
+  for (const Site &S : T.Sites) {
+    std::optional<Span> Text = Src.spanOf(S.Handle->getSourceRange());
+    if (Text && (!Whole.contains(*Text) ||
+                 SM.getFileID(SM.getFileLoc(S.Handle->getBeginLoc())) != File))
+      Text.reset();
+    Handles.push_back(Text);
+    if (Text)
+      ++SitesWithText[*Text];
+  }
+
+  // The text has the names of other builds' code; the AST has those in macros.
+  StringRef Rest =
+      FileText.slice(offsetOf(T.Function->getBeginLoc()), Whole.End);
+  auto IsPart = [](char C) { return isAsciiIdentifierContinue(C); };
+  while (!(Rest = Rest.drop_until(IsPart)).empty()) {
+    Identifiers.insert(Rest.take_while(IsPart));
+    Rest = Rest.drop_while(IsPart);
+  }
+  forEachNode(Body, [&](const Stmt *S) {
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
+      Identifiers.insert(Ref->getDecl()->getNameAsString());
+    else if (const auto *Member = dyn_cast<MemberExpr>(S);
+             Member && Member->isImplicitAccess())
+      Identifiers.insert(Member->getMemberDecl()->getNameAsString());
+  });
+  for (const ParmVarDecl *Parameter : T.Function->parameters())
+    Identifiers.insert(Parameter->getName());
+}
+
+static bool indexesBareTemplateParameter(const Trace &T, const Site &S) {
+  const Expr *Pattern = T.patternOf(S.Handle->IgnoreParens());
+  if (const auto *Subscript = dyn_cast_or_null<ArraySubscriptExpr>(Pattern))
+    Pattern = Subscript->getLHS();
+  else if (const auto *Deref = dyn_cast_or_null<UnaryOperator>(Pattern))
+    Pattern = Deref->getSubExpr();
+  else if (!S.IsPointer)
+    return false;
+  return Pattern &&
+         anyNode(Pattern,
+                 [](const Stmt *Part) {
+                   const auto *Ref = dyn_cast<DeclRefExpr>(Part);
+                   return Ref && isa<ParmVarDecl>(Ref->getDecl()) &&
+                          Ref->getType()->isTemplateTypeParmType();
+                 }) &&
+         !anyNode(Pattern, llvm::IsaPred<CXXDependentScopeMemberExpr>);
+}
+
+bool Planner::isAvailable(SiteId Id) {
+  const Site &S = T.Sites[Id];
+  if (Claimed[Id] || S.Events.empty())
+    return false;
+  std::string Why = S.PinnedBy.str();
+  if (T.VectorizedRoots.contains(*S.Address.Root))
+    Why = "the function vectorizes this array already";
+  else if (!Handles[Id])
+    Why = "it is spelled inside a macro";
+  else if (!SeesAllInstantiations && indexesBareTemplateParameter(T, S))
+    Why = "another instantiation may pass an iterator for this pointer";
+  else if (Why.empty())
+    Why = whyNotMovable(S.Type, isBareParameter(T, S) && !SeesAllInstantiations,
+                        Context);
+  if (!Why.empty())
+    refuse(Id, Why, S.Handle->getBeginLoc());
+  return Why.empty();
+}
+
+void Planner::claim(ArrayRef<SiteId> Sites) {
+  for (SiteId Id : Sites) {
+    Claimed[Id] = true;
+    // Sites that nest are numbered next to each other, give or take an index.
+    constexpr SiteId Reach = 16;
+    for (SiteId Other :
+         llvm::seq<SiteId>(Id - std::min(Id, Reach),
+                           std::min<size_t>(Id + Reach, Claimed.size())))
+      if (T.Sites[Other].Parent == Id || T.Sites[Id].Parent == Other ||
+          (Handles[Other] && Handles[Id] &&
+           Handles[Other]->overlaps(*Handles[Id])))
+        Claimed[Other] = true;
+  }
+}
+
+void Planner::claimAll(SiteId First, SiteId End) {
+  std::fill(Claimed.begin() + First, Claimed.begin() + End, true);
+}
+
+bool Planner::ownsItsText(ArrayRef<SiteId> Sites) const {
+  std::map<Span, std::vector<SiteId>> ByText;
+  for (SiteId Id : Sites)
+    ByText[Handles[Id].value_or(Span())].push_back(Id);
+  return llvm::all_of(ByText, [&](const auto &Entry) {
+    auto Known = SitesWithText.find(Entry.first);
+    return Known != SitesWithText.end() &&
+           Known->second == Entry.second.size() &&
+           llvm::all_of(Entry.second, [&](SiteId Id) {
+             return T.Sites[Id].Address.Sum ==
+                    T.Sites[Entry.second.front()].Address.Sum;
+           });
+  });
+}
+
+void Planner::refuse(ArrayRef<SiteId> Sites, const Twine &Why,
+                     SourceLocation At) {
+  if (!Opts.Explain)
+    return;
+  Note Reason{At.isValid() ? Src.locate(At) : Location(), Why.str()};
+  for (SiteId Id : Sites) {
+    Note &Kept = Reasons[Id];
+    if (Kept.Message.empty() || (Kept.Where.File.empty() && At.isValid()))
+      Kept = Reason;
+  }
+}
+
+std::string Planner::freshName(StringRef Wanted) {
+  auto IsTaken = [&](StringRef Name) {
+    auto Known = Context.Idents.find(Name);
+    return Identifiers.contains(Name) || (Known != Context.Idents.end() &&
+                                          Known->second->hadMacroDefinition());
+  };
+  std::string Name = Wanted.str();
+  while (IsTaken(Name))
+    Name = (Wanted + "_" + Twine(++NextSuffix[Wanted] + 1)).str();
+  Identifiers.insert(Name);
+  return Name;
+}
+
+static bool endsBeforeSemicolon(const Stmt *S) {
+  while (isa<IfStmt, ForStmt, WhileStmt, SwitchStmt, AttributedStmt,
+             CXXForRangeStmt, SwitchCase>(S)) {
+    const Stmt *Last = nullptr;
+    for (const Stmt *Child : S->children())
+      Last = Child ? Child : Last;
+    S = Last;
+  }
+  return !isa<CompoundStmt, DeclStmt, NullStmt>(S);
+}
+
+std::optional<Span> Planner::spanOfStatements(const Stmt *First,
+                                              const Stmt *Last) const {
+  const SourceManager &SM = Src.manager();
+  SourceLocation Begin = withoutAttributes(First)->getBeginLoc(),
+                 End = Last->getEndLoc();
+  std::optional<Span> Text = Src.spanOf({Begin, End});
+  // Statements in a macro's argument have a span, but no room around them.
+  if (!Text || Text->Begin != offsetOf(Begin) ||
+      SM.getFileID(SM.getExpansionLoc(Begin)) != File ||
+      Text->End <= offsetOf(SM.getExpansionRange(End).getEnd()))
+    return std::nullopt;
+  if (isa<AttributedStmt>(First)) {
+    Text->Begin = offsetOf(First->getBeginLoc());
+    for (const Attr *A : cast<AttributedStmt>(First)->getAttrs()) {
+      StringRef Before = FileText.take_front(offsetOf(A->getLocation()) + 1);
+      StringRef Line = Before.substr(Before.rfind('\n') + 1).ltrim();
+      if (!isa<LoopHintAttr>(A))
+        return std::nullopt;
+      if (Line.starts_with("#"))
+        Text->Begin =
+            std::min<unsigned>(Text->Begin, Line.data() - FileText.data());
+    }
+  }
+  if (!endsBeforeSemicolon(Last))
+    return Text;
+  std::optional<Token> Next = Lexer::findNextToken(
+      SM.getExpansionRange(End).getEnd(), SM, Context.getLangOpts());
+  if (!Next || Next->isNot(tok::semi))
+    return std::nullopt;
+  return Span{Text->Begin, offsetOf(Next->getLocation()) + 1};
+}
+
+unsigned Planner::offsetOf(SourceLocation Loc) const {
+  return Src.manager().getFileOffset(Src.manager().getExpansionLoc(Loc));
+}
+
+int64_t Planner::sizeOf(QualType Type) const {
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+int64_t Planner::naturalWidthOf(const Site &S) const {
+  int64_t Known = Context.getTypeAlignInChars(S.Type).getQuantity();
+  if (S.Parent)
+    Known = std::max(Known, naturalWidthOf(T.Sites[*S.Parent]));
+  Known = std::max<int64_t>(
+      Known, static_cast<int64_t>(T.Symbols[*S.Address.Root].Bits.alignment()));
+  return std::min(Known, WidestWord);
+}
+
+Check Planner::checkFor(const Site &S) const {
+  const RecordDecl *Record = S.Type->getAsRecordDecl();
+  // `__half` and its like are numbers to their users.
+  bool IsNumber =
+      !Record || (sizeOf(S.Type) <= 2 && Record->getName().starts_with("__"));
+  return IsNumber ? Check::Strided : Check::Struct;
+}
+
+} // namespace cuda_vectorize

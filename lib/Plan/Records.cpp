@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Walks over the definitions and layouts of records.
+
+#include "Records.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static int64_t bytesOf(QualType Type, const ASTContext &Context) {
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+/// Calls `Visit(type, offset, field)` for each base, where `field` is null, and
+/// each field.
+static bool
+allParts(const RecordDecl &Record, const ASTContext &Context,
+         llvm::function_ref<bool(QualType, int64_t, const FieldDecl *)> Visit) {
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Record);
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(&Record))
+    for (const CXXBaseSpecifier &Base : Class->bases()) {
+      const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+      if (!Parent->isEmpty() &&
+          !Visit(Base.getType(),
+                 Layout.getBaseClassOffset(Parent).getQuantity(), nullptr))
+        return false;
+    }
+  return llvm::all_of(Record.fields(), [&](const FieldDecl *Field) {
+    return Visit(
+        Field->getType(),
+        static_cast<int64_t>(Layout.getFieldOffset(Field->getFieldIndex()) / 8),
+        Field);
+  });
+}
+
+/// A copy operation that computes something is there for its effect.
+static bool computes(const CXXMethodDecl *Method) {
+  const FunctionDecl *Definition = Method->getDefinition();
+  if (!Method->isUserProvided() || !Definition || Definition->hasSkippedBody())
+    return Method->isUserProvided() && !Definition;
+  auto IsComputation = [](const Stmt *S) {
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    return isa<FloatingLiteral>(S) ||
+           (Unary && (Unary->isIncrementDecrementOp() ||
+                      Unary->getOpcode() == UO_Minus)) ||
+           (Binary && Binary->getOpcode() != BO_Assign && !Binary->isCommaOp());
+  };
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition);
+  return anyNode(Definition->getBody(), IsComputation) ||
+         (Constructor && llvm::any_of(Constructor->inits(),
+                                      [&](const CXXCtorInitializer *Init) {
+                                        return anyNode(Init->getInit(),
+                                                       IsComputation);
+                                      }));
+}
+
+static StringRef findObstacle(QualType Type, const ASTContext &Context) {
+  QualType Element = Context.getBaseElementType(Type);
+  if (Element.isVolatileQualified() || Element->isAtomicType())
+    return "it is volatile";
+  const auto *Class = Element->getAsCXXRecordDecl();
+  if (!Class)
+    return "";
+  if (Class->isInvalidDecl() || Class->isDynamicClass() ||
+      !Class->hasTrivialDestructor())
+    return "its type has virtual members or a destructor";
+  if (Class->hasFlexibleArrayMember() || Class->isEmpty())
+    return "its type has no fixed extent";
+  for (const CXXMethodDecl *Method : Class->methods()) {
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+    bool Copies = Constructor ? Constructor->isCopyOrMoveConstructor()
+                              : Method->isCopyAssignmentOperator() ||
+                                    Method->isMoveAssignmentOperator();
+    if (Copies &&
+        ((Method->isDeleted() && !Method->isImplicit() && Constructor) ||
+         computes(Method)))
+      return "copying its type does more than copy";
+    if (Method->getOverloadedOperator() == OO_Amp &&
+        Method->getNumParams() == 0)
+      return "its type overloads '&'";
+  }
+  StringRef Found;
+  allParts(*Class, Context, [&](QualType Part, int64_t, const FieldDecl *) {
+    return (Found = findObstacle(Part, Context)).empty();
+  });
+  return Found;
+}
+
+std::string whyNotMovable(QualType Type, bool MustBeTrivial,
+                          const ASTContext &Context) {
+  if (bytesOf(Type, Context) > LargestElement)
+    return llvm::formatv("records are {0} bytes", bytesOf(Type, Context));
+  if (MustBeTrivial && needsBitwise(Type, Context))
+    return "its type defines its own copy, and other instantiations' may do "
+           "more";
+  return findObstacle(Type, Context).str();
+}
+
+bool needsBitwise(QualType Type, const ASTContext &Context) {
+  const auto *Class = Type->getAsCXXRecordDecl();
+  return Class && (!Type.isTriviallyCopyableType(Context) ||
+                   !Class->hasTrivialCopyConstructor());
+}
+
+static void markData(QualType Type, int64_t At, llvm::BitVector &Data,
+                     const ASTContext &Context) {
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type)) {
+    for (int64_t K : llvm::seq(Array->getSExtSize()))
+      markData(Array->getElementType(),
+               At + K * bytesOf(Array->getElementType(), Context), Data,
+               Context);
+  } else if (const RecordDecl *Record = Type->getAsRecordDecl()) {
+    int64_t Bits = 0;
+    allParts(*Record, Context,
+             [&](QualType Part, int64_t Offset, const FieldDecl *Field) {
+               if (!Field || !Field->isBitField()) {
+                 markData(Part, At + Offset, Data, Context);
+                 Bits = 0;
+               } else if (Field->getIdentifier()) { // Only whole bytes of
+                                                    // bit-fields count.
+                 Bits += Field->getBitWidthValue();
+                 auto End = static_cast<int64_t>(Context.getFieldOffset(Field) +
+                                                 Field->getBitWidthValue());
+                 Data.set(At + std::min((End - Bits + 7) / 8, End / 8),
+                          At + End / 8);
+               }
+               return true;
+             });
+  } else if (!Type->isIncompleteType()) {
+    Data.set(At, At + (Type->isReferenceType() ? 8 : bytesOf(Type, Context)));
+  }
+}
+
+bool hasPadding(QualType Type, const ASTContext &Context) {
+  llvm::BitVector Data(bytesOf(Type, Context));
+  markData(Type, 0, Data, Context);
+  return !Data.all();
+}
+
+QualType dependentTypeOf(const Trace &T, const Site &S) {
+  const Expr *Pattern = T.patternOf(S.Handle);
+  if (!Pattern || !Pattern->isTypeDependent())
+    return {};
+  QualType Type = Pattern->getType();
+  if (const auto *Subscript =
+          dyn_cast<ArraySubscriptExpr>(Pattern->IgnoreParens());
+      Subscript && Subscript->getLHS()->getType()->isPointerType())
+    Type = Subscript->getLHS()->getType()->getPointeeType();
+  else if (S.IsPointer && Type->isPointerType())
+    Type = Type->getPointeeType();
+  return Type->isDependentType() ? Type : QualType();
+}
+
+bool isBareParameter(const Trace &T, const Site &S) {
+  QualType Type = dependentTypeOf(T, S);
+  return !Type.isNull() && !Type->getAs<TemplateSpecializationType>();
+}
+
+static bool addFields(QualType Type, const NamedField &Here,
+                      llvm::BitVector &Left, std::vector<NamedField> &Found,
+                      const ASTContext &Context) {
+  if (Left.find_first_in(Here.Offset, Here.Offset + Here.Bytes) < 0)
+    return true;
+  auto Descend = [&](QualType Part, std::string Path, int64_t Offset) {
+    return addFields(
+        Part, {std::move(Path), Here.Offset + Offset, bytesOf(Part, Context)},
+        Left, Found, Context);
+  };
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type))
+    return llvm::all_of(llvm::seq(Array->getSExtSize()), [&](int64_t K) {
+      return Descend(Array->getElementType(),
+                     Here.Path + "[" + std::to_string(K) + "]",
+                     K * bytesOf(Array->getElementType(), Context));
+    });
+  bool IsWhole =
+      Left.find_first_unset_in(Here.Offset, Here.Offset + Here.Bytes) < 0;
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  bool IsOpaque =
+      !Record || llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
+        return Field->getAccess() != AS_public;
+      });
+  if (IsOpaque) {
+    Found.push_back(Here);
+    Left.reset(Here.Offset, Here.Offset + Here.Bytes);
+    return IsWhole && !Here.Path.empty() && !hasPadding(Type, Context);
+  }
+  // A reference cannot bind to a packed field.
+  if (Record->hasAttr<PackedAttr>() ||
+      Record->hasAttr<MaxFieldAlignmentAttr>() || Record->isUnion())
+    return false;
+  return allParts(
+      *Record, Context,
+      [&](QualType Part, int64_t Offset, const FieldDecl *Field) {
+        if (!Field || Field->isBitField() || Field->hasAttr<PackedAttr>() ||
+            Part->isReferenceType())
+          return true; // Its bytes are left over, if they were asked for.
+        return Descend(Part,
+                       Field->isAnonymousStructOrUnion()
+                           ? Here.Path
+                           : Here.Path + "." + Field->getNameAsString(),
+                       Offset);
+      });
+}
+
+std::optional<std::vector<NamedField>> nameFields(QualType Record,
+                                                  const llvm::BitVector &Bytes,
+                                                  const ASTContext &Context) {
+  llvm::BitVector Left = Bytes;
+  std::vector<NamedField> Found;
+  if (!addFields(Record, {"", 0, bytesOf(Record, Context)}, Left, Found,
+                 Context) ||
+      Left.any())
+    return std::nullopt;
+  return Found;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What a type's definition and layout allow.
+
+#ifndef CUDA_VECTORIZE_LIB_PLAN_RECORDS_H
+#define CUDA_VECTORIZE_LIB_PLAN_RECORDS_H
+
+#include "cuda-vectorize/Analysis/Trace.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace cuda_vectorize {
+
+/// The largest element that is copied to registers.
+constexpr int64_t LargestElement = 512;
+
+/// Why an object cannot be copied as bytes and used there, or nothing.
+std::string whyNotMovable(clang::QualType Type, bool MustBeTrivial,
+                          const clang::ASTContext &Context);
+/// Whether `cuvec::` needs to be told that copying its bytes will do.
+bool needsBitwise(clang::QualType Type, const clang::ASTContext &Context);
+bool hasPadding(clang::QualType Type, const clang::ASTContext &Context);
+
+/// The site's type as the template spells it, or null if it is the same in all
+/// instantiations.
+clang::QualType dependentTypeOf(const Trace &T, const Site &S);
+/// Whether another instantiation may give the site a type with other fields.
+bool isBareParameter(const Trace &T, const Site &S);
+
+/// A part of a record that code outside it can name, as in "pos.x" or "v[2]".
+struct NamedField {
+  std::string Path;
+  int64_t Offset = 0, Bytes = 0;
+};
+/// Fields that are exactly the given bytes, in order, if there are such.
+std::optional<std::vector<NamedField>>
+nameFields(clang::QualType Record, const llvm::BitVector &Bytes,
+           const clang::ASTContext &Context);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LIB_PLAN_RECORDS_H

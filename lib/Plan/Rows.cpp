@@ -1,0 +1,379 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Plans loops in which a thread walks a row: `cuda-vectorize-row-loop`.
+
+#include "Group.h"
+#include "Records.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// Makes a group of sites that all name one element, or `Width` neighbours.
+static std::optional<Group> makeOperand(Planner &P, Group G, ScopeId Within) {
+  const Trace &T = P.T;
+  const Site &Sample = T.Sites[G.Sites.front()];
+  std::map<Polynomial, std::vector<SiteId>> ByLane;
+  for (SiteId Id : G.Sites) {
+    std::optional<Footprint> F = footprintOf(T, T.Sites[Id].Address, Within);
+    for (int64_t Offset :
+         (F ? F->offsets() : std::nullopt).value_or(std::vector<int64_t>()))
+      ByLane[F->Base + Offset - G.Lowest - G.Progress].push_back(Id);
+  }
+  std::set<bool> Written;
+  for (int64_t Lane : llvm::seq(G.Count.constantTerm())) {
+    auto Users = ByLane.find(Lane * P.sizeOf(Sample.Type));
+    if (Users == ByLane.end() ||
+        ByLane.size() != static_cast<size_t>(G.Count.constantTerm()))
+      return std::nullopt;
+    ElementUse Use = useOfElement(P, Users->second, Within);
+    if (!Use.IsSurelyTouched || !Use.SurelyWritten ||
+        (Use.IsWritten &&
+         (!Use.SurelyWritten->all() || hasPadding(Sample.Type, P.Context) ||
+          (isBareParameter(T, Sample) && P.checkFor(Sample) == Check::Struct &&
+           !P.SeesAllInstantiations)))) {
+      P.refuse(G.Sites,
+               "it is accessed only under a condition, or only in part",
+               Sample.Handle->getBeginLoc());
+      return std::nullopt;
+    }
+    G.IsRead |= Use.IsRead;
+    G.IsWritten |= Use.IsWritten;
+    Written.insert(Use.IsWritten);
+  }
+  return Written.size() == 1 ? std::optional(G) : std::nullopt;
+}
+
+std::vector<Group> findRows(Planner &P, ArrayRef<SiteId> Sites,
+                            SymbolId Counter, ScopeId Within,
+                            llvm::function_ref<bool(SymbolId)> Varies) {
+  const Trace &T = P.T;
+  std::map<std::tuple<SymbolId, Polynomial, int64_t, std::string>, Group> Rows;
+  for (SiteId Id : Sites) {
+    const Site &S = T.Sites[Id];
+    std::optional<Footprint> F =
+        P.isAvailable(Id) ? footprintOf(T, S.Address, Within) : std::nullopt;
+    if (!F || !F->offsets())
+      continue;
+    int64_t Size = P.sizeOf(S.Type), Stride = F->Base.coefficientOf(Counter)
+                                                  .value_or(Polynomial::of(0))
+                                                  .asConstant()
+                                                  .value_or(-1);
+    Polynomial Progress = Polynomial::of(Counter) * Stride,
+               Base = F->Base - Progress;
+    bool IsTuple = Size == 1 && Stride == 3 && !S.Type->isRecordType() &&
+                   dependentTypeOf(T, S).isNull();
+    if ((Stride != 0 && Stride != Size && !IsTuple) ||
+        (Base + Polynomial::of(*S.Address.Root)).mentions(Varies) ||
+        (!IsTuple && !F->Dimensions.empty()))
+      continue;
+    Base =
+        Base + (IsTuple ? F->Offset - llvm::mod(F->Offset, Stride) : F->Offset);
+    Group &G =
+        Rows[{*S.Address.Root, Base, Stride,
+              S.Type.getCanonicalType().getUnqualifiedType().getAsString()}];
+    G.Kind = Stride ? Operand::Shape::Row : Operand::Shape::Fixed;
+    G.Sites.push_back(Id);
+    G.Lowest = Base;
+    G.Count = IsTuple ? Stride / Size : 1;
+    G.Progress = Progress;
+    G.Word = !Stride ? static_cast<int64_t>(llvm::MinAlign(Size, WidestWord))
+             : llvm::isPowerOf2_64(Stride)
+                 ? WidestWord
+                 : static_cast<int64_t>(llvm::MinAlign(4 * Stride, WidestWord));
+  }
+  std::vector<Group> Found;
+  for (const Group &Candidate : llvm::make_second_range(Rows))
+    if (std::optional<Group> G = makeOperand(P, Candidate, Within))
+      Found.push_back(std::move(*G));
+  llvm::sort(Found, [](const Group &A, const Group &B) {
+    return A.Sites.front() < B.Sites.front();
+  });
+  return Found;
+}
+
+bool allowsInPlace(const Trace &T, ArrayRef<Group> Rows, ScopeId Within) {
+  auto IsWrittenRow = [](const Group &G) {
+    return G.Kind == Operand::Shape::Row && G.IsWritten;
+  };
+  auto Target = llvm::find_if(Rows, IsWrittenRow);
+  if (llvm::count_if(Rows, IsWrittenRow) != 1 ||
+      llvm::count_if(Rows, [](const Group &G) {
+        return G.Kind == Operand::Shape::Row;
+      }) < 2)
+    return false;
+  std::vector<EventId> Own = eventsOf(T, *Target);
+  EventId FirstWrite =
+      *llvm::find_if(Own, [&](EventId Id) { return T.Events[Id].isWrite(); });
+  if (std::optional<ScopeId> Loop =
+          outermostLoop(T, T.Events[FirstWrite].Scope, Within))
+    FirstWrite = T.Scopes[*Loop].Events.Begin;
+  return llvm::all_of(Rows, [&](const Group &G) {
+    return &G == Target || G.Kind != Operand::Shape::Row ||
+           eventsOf(T, G).back() < FirstWrite;
+  });
+}
+
+std::string typeOfIndex(const Planner &P, const VarDecl &Index) {
+  if (std::optional<StringRef> Written = P.Src.textOf(
+          Index.getTypeSourceInfo()->getTypeLoc().getSourceRange());
+      Written && !Index.getType()->getContainedAutoType() &&
+      !Written->contains("const") && !Written->contains("register"))
+    return Written->str();
+  return Index.getType().getCanonicalType().getUnqualifiedType().getAsString(
+      P.Context.getPrintingPolicy());
+}
+
+std::optional<LoopText> describeBody(const Planner &P, const Stmt *Header,
+                                     const Stmt *Body, Span &Extent) {
+  std::optional<Span> Whole = P.spanOfStatements(Header, Header),
+                      Inner = P.spanOfStatements(Body, Body);
+  if (!Whole || !Inner ||
+      (isa<CompoundStmt>(Body) && Body->getBeginLoc().isMacroID()))
+    return std::nullopt;
+  Extent = *Whole;
+  if (isa<CompoundStmt>(Body))
+    return LoopText{.Header = {Whole->Begin, Inner->Begin + 1},
+                    .Body = {Inner->Begin + 1, Inner->End - 1}};
+  // A comment between the parenthesis and the body belongs to the body.
+  std::optional<Token> Last = Lexer::findPreviousToken(
+      P.Src.manager().getExpansionLoc(withoutAttributes(Body)->getBeginLoc()),
+      P.Src.manager(), P.Context.getLangOpts(), false);
+  unsigned End = Last && Last->is(tok::r_paren) && !isa<AttributedStmt>(Body)
+                     ? P.offsetOf(Last->getLocation()) + 1
+                     : P.text().take_front(Inner->Begin).rtrim().size();
+  return LoopText{.Header = {Whole->Begin, End}, .Body = {End, Inner->End}};
+}
+
+/// Whether a variable declared outside the loop is used only as a counter.
+static bool isOnlyACounter(const Trace &T, const VarDecl *Variable) {
+  size_t All = 0, InLoops = 0;
+  auto Count = [&](const Stmt *Root, size_t &Total) {
+    forEachNode(Root, [&](const Stmt *S) {
+      Total += isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
+    });
+  };
+  Count(T.Function->getBody(), All);
+  for (const Scope &S : T.Scopes)
+    if (S.Counted && S.Counted->Variable == Variable &&
+        !mentions(S.Counted->First, Variable))
+      Count(S.Counted->Statement, InLoops);
+  return All == InLoops && !isa<ParmVarDecl>(Variable);
+}
+
+static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
+                                                    const Block &Body) {
+  constexpr unsigned LongestBody = 600;
+  const Trace &T = P.T;
+  const Scope &Loop = T.Scopes[*Body.BodyOf];
+  const CountedLoop &Counted = *Loop.Counted;
+  const ForStmt *For = Counted.Statement;
+  if (std::optional<Obstacle> Found =
+          findObstacleToLambda(P, Body.Steps, Body.Scope))
+    return Found;
+  const auto *Declaration = dyn_cast<DeclStmt>(For->getInit());
+  if (Counted.Comparison != BO_LT ||
+      (Declaration ? !Declaration->isSingleDecl()
+                   : !isOnlyACounter(T, Counted.Variable)) ||
+      !assignedBy(For->getInc()->IgnoreParens()))
+    return Obstacle{"the loop's header does more than count up to a bound",
+                    For->getForLoc()};
+  auto Bound = T.Evaluations.find(Counted.Bound),
+       First = T.Evaluations.find(Counted.First);
+  if (Bound == T.Evaluations.end() || First == T.Evaluations.end() ||
+      anyNode(Counted.Bound, assignedBy) ||
+      anyNode(Counted.First, assignedBy) ||
+      Bound->second.Result.Sum.mentions(
+          [&](SymbolId Id) { return variesIn(T, Id, Body.Scope); }) ||
+      llvm::any_of(
+          llvm::seq(First->second.Events.Begin, Bound->second.Events.End),
+          [&](EventId Id) {
+            return T.Events[Id].What != Event::Kind::Read &&
+                   T.spaceOf(T.Events[Id].Address) != Space::Private;
+          }))
+    return Obstacle{"the loop's bound may change as it runs",
+                    Counted.Bound->getBeginLoc()};
+  unsigned Nodes = 0;
+  forEachNode(For->getBody(), [&](const Stmt *) { ++Nodes; });
+  if (Nodes > LongestBody || hasLongLoop(T, Body.Scope))
+    return Obstacle{
+        "the loop's body is too long to repeat for each element of a chunk",
+        For->getForLoc()};
+  return std::nullopt;
+}
+
+bool hasLongLoop(const Trace &T, ScopeId Within) {
+  for (ScopeId Id = Within + 1; Id != T.Scopes.size() && T.isWithin(Id, Within);
+       ++Id)
+    if (T.Scopes[Id].What == Scope::Kind::Loop && !T.Scopes[Id].isShortLoop())
+      return true;
+  return false;
+}
+
+/// Keeps the rows that are likely to be aligned together, a thread's own first.
+static void keepProfitable(Planner &P, const CountedLoop &Loop,
+                           std::vector<Group> &Found) {
+  const Trace &T = P.T;
+  auto StartOf = [&](const Group &G) {
+    return G.Lowest + Polynomial::of(*T.Sites[G.Sites.front()].Address.Root);
+  };
+  auto IsOwn = [&](const Group &G) {
+    Polynomial Start =
+        StartOf(G) + G.Progress.substitute(Loop.Counter, Loop.FirstValue);
+    std::optional<Polynomial> Stride = T.Symbols.strideOf(Start);
+    std::optional<int64_t> Apart =
+        Stride ? T.Symbols.valueOf(*Stride) : std::nullopt;
+    return G.Kind == Operand::Shape::Row &&
+           (T.Symbols.varianceOf(Start) & AlongWarp) &&
+           (!Apart || std::abs(*Apart) >= 2 * WidestWord);
+  };
+  llvm::erase_if(Found, [&](const Group &G) {
+    if (G.Kind == Operand::Shape::Fixed)
+      return !G.IsWritten;
+    return G.Count != 1 ||
+           !llvm::is_contained({1, 2, 4, 8},
+                               P.sizeOf(T.Sites[G.Sites.front()].Type));
+  });
+  auto Leader = llvm::find_if(Found, IsOwn);
+  if (Leader == Found.end()) {
+    for (const Group &G : Found)
+      if (G.Kind == Operand::Shape::Row)
+        P.refuse(
+            G.Sites,
+            "the threads of a warp share this row, or walk it side by side");
+    return Found.clear();
+  }
+  std::rotate(Found.begin(), Leader, std::next(Leader));
+  // The helper steps up to the leader's alignment; the others must get there
+  // too.
+  Group First = Found.front();
+  int64_t FirstSize = P.sizeOf(T.Sites[First.Sites.front()].Type);
+  llvm::erase_if(Found, [&](const Group &G) {
+    int64_t Size = P.sizeOf(T.Sites[G.Sites.front()].Type);
+    Polynomial Skew = G.Lowest * FirstSize - First.Lowest * Size;
+    return G.Kind == Operand::Shape::Row &&
+           T.Symbols.likelyBitsOf(Skew).alignment() <
+               static_cast<uint64_t>(WidestWord * FirstSize);
+  });
+}
+
+static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
+                                         const Block &Around,
+                                         std::vector<Group> &Operands) {
+  const Trace &T = P.T;
+  const Scope &Loop = T.Scopes[Body.Scope];
+  const CountedLoop &Counted = *Loop.Counted;
+  const Step &Whole = *llvm::find_if(Around.Steps, [&](const Step &S) {
+    return withoutAttributes(S.Statement) == Counted.Statement;
+  });
+  Draft D{.Id = Check::RowLoop,
+          .Planned = {.Kind = Region::Form::Loop},
+          .Rebound = Counted.Variable};
+  std::optional<LoopText> Text = describeBody(
+      P, Whole.Statement, Counted.Statement->getBody(), D.Planned.Extent);
+  std::optional<StringRef> First =
+                               P.Src.textOf(Counted.First->getSourceRange()),
+                           Bound =
+                               P.Src.textOf(Counted.Bound->getSourceRange());
+  if (!Text || !First || !Bound)
+    return std::nullopt;
+  Vantage From(Whole);
+  From.Numbers[Counted.Variable] = From.Counters[Counted.Counter] = 0;
+  From.NeedsStable = Counted.FirstValue != 0;
+
+  // An accumulator that cannot be held stays in memory, like any other access.
+  for (bool IsSettled = false; !IsSettled;) {
+    IsSettled = true;
+    D.Planned.Others.clear();
+    std::set<EventId> Staged;
+    for (const Group &G : Operands)
+      for (EventId Id : eventsOf(T, G))
+        Staged.insert(Id);
+    for (const Group &G : Operands) {
+      Hazards Found =
+          findHazards(P, G, Loop.Events, Body.Scope, /*AcrossIterations=*/true);
+      for (EventId Alias : Found.Aliases)
+        if (!Found.Blocker && !Staged.contains(Alias) &&
+            !addOther(P, Alias, From, Body.Scope, D))
+          Found.Blocker = Alias;
+      D.Planned.TrustsRestrict |= Found.TrustsRestrict;
+      if (!Found.Blocker)
+        continue;
+      P.refuse(G.Sites, "one iteration may depend on another through memory",
+               T.Events[*Found.Blocker].Loc);
+      if (&G == &Operands.front() ||
+          (G.Kind == Operand::Shape::Row && G.IsWritten))
+        return std::nullopt;
+      Operands.erase(Operands.begin() + (&G - Operands.data()));
+      IsSettled = false;
+      break;
+    }
+  }
+  for (const Group &G : Operands)
+    if (!addOperand(P, G, From, Body.Steps, Body.Scope, D))
+      return std::nullopt;
+
+  std::string Type = typeOfIndex(P, *Counted.Variable);
+  bool HasItsType = P.Context.hasSameUnqualifiedType(
+                        Counted.First->IgnoreImpCasts()->getType(),
+                        Counted.Variable->getType()) &&
+                    Counted.Variable->getType().getCanonicalType() ==
+                        Counted.Variable->getType();
+  Text->Method = "for_each";
+  Text->Arguments = (HasItsType ? First->str()
+                                : llvm::formatv(StringRef(Type).contains(' ')
+                                                    ? "static_cast<{0}>({1})"
+                                                    : "{0}({1})",
+                                                Type, *First)
+                                      .str()) +
+                    ", " + Bound->str();
+  Text->Index = Type;
+  Text->AllowsInPlace = allowsInPlace(T, Operands, Body.Scope);
+  for (const Expr *Kept : {Counted.First, Counted.Bound})
+    forEachNode(Kept, [&](const Stmt *S) {
+      D.Named.insert(isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr);
+    });
+  D.Removed.push_back(Text->Header);
+  D.Planned.Loop = std::move(*Text);
+  return D;
+}
+
+void planRowLoop(Planner &P, const Block &Body) {
+  constexpr int64_t ShortestRow = 16;
+  const Trace &T = P.T;
+  const std::optional<CountedLoop> &Counted = T.Scopes[Body.Scope].Counted;
+  if (!Counted || Counted->Step != 1 || Body.Steps.empty() ||
+      T.Symbols[Counted->Counter].Text != Counted->Variable->getName() ||
+      (Counted->Trips && T.Symbols.valueOf(*Counted->Trips) < ShortestRow))
+    return;
+  auto Sites = llvm::to_vector(
+      llvm::seq(Body.Steps.front().FirstSite, Body.Steps.back().EndSite));
+  if (llvm::any_of(Sites, [&](SiteId Id) { return P.isClaimed(Id); }))
+    return;
+  std::vector<Group> Operands =
+      findRows(P, Sites, Counted->Counter, Body.Scope,
+               [&](SymbolId Id) { return variesIn(T, Id, Body.Scope); });
+  keepProfitable(P, *Counted, Operands);
+  if (Operands.empty())
+    return;
+  if (std::optional<Obstacle> Found = findObstacleToChunks(P, Body)) {
+    for (const Group &G : Operands)
+      P.refuse(G.Sites, Found->Why, Found->At);
+    return;
+  }
+  auto Around = llvm::find_if(T.Blocks, [&](const Block &B) {
+    return B.Scope == T.Scopes[Body.Scope].Parent &&
+           llvm::any_of(B.Steps, [&](const Step &S) {
+             return withoutAttributes(S.Statement) == Counted->Statement;
+           });
+  });
+  if (std::optional<Draft> D = Around == T.Blocks.end()
+                                   ? std::nullopt
+                                   : draftRowLoop(P, Body, *Around, Operands)) {
+    P.claimAll(Sites.front(), Sites.back() + 1);
+    P.Drafts.push_back(std::move(*D));
+  }
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,333 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Plans `cuda-vectorize-widen`: the kernel's body becomes the body of a loop
+/// over the threads that it had, and that loop is planned much as a row loop
+/// is.
+///
+/// Threads that do not cooperate may run in any order, so only what one thread
+/// does to its own element has to keep its order.
+
+#include "Elementwise.h"
+#include "Group.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+namespace {
+
+class Widener {
+public:
+  Widener(Planner &P, const ElementwiseShape &Shape)
+      : P(P), T(P.T), Shape(Shape) {}
+
+  /// Either makes the plan or says why not.
+  std::optional<Obstacle> plan(FunctionPlans &Result);
+
+private:
+  bool findBody();
+  std::optional<Obstacle> checkIndependence() const;
+  std::optional<Obstacle> checkOperands();
+  std::optional<Obstacle> describeLoop(Draft &D, std::string &GridParameter);
+  bool isInBody(SourceLocation Loc) const {
+    return Body.contains({P.offsetOf(Loc), P.offsetOf(Loc)});
+  }
+  bool isPerElement(const VarDecl *Variable) const {
+    return isInBody(Variable->getLocation()) ||
+           llvm::is_contained(Shape.FromIndex, Variable);
+  }
+
+  Planner &P;
+  const Trace &T;
+  const ElementwiseShape &Shape;
+  ArrayRef<Step> Steps;
+  ScopeId Within = 0;
+  Span Body;
+  std::vector<Group> Rows;
+  bool TrustsRestrict = false;
+};
+
+} // namespace
+
+static const Stmt *bodyOf(const Stmt *Test) {
+  const auto *If = dyn_cast<IfStmt>(Test);
+  return If ? If->getThen() : cast<ForStmt>(withoutAttributes(Test))->getBody();
+}
+
+bool Widener::findBody() {
+  const Block &Top = T.Blocks.front();
+  if (Shape.TestEncloses) {
+    const Stmt *Inner = bodyOf(Shape.Test);
+    if (const auto *Compound = dyn_cast<CompoundStmt>(Inner))
+      Inner = Compound->body_front();
+    auto Found = llvm::find_if(T.Blocks, [&](const Block &B) {
+      return !B.Steps.empty() && B.Steps.front().Statement == Inner;
+    });
+    if (Found == T.Blocks.end())
+      return false;
+    Steps = Found->Steps;
+    Within = Found->Scope;
+  } else {
+    Steps = ArrayRef(Top.Steps).slice(Shape.FirstStep,
+                                      Shape.LastStep - Shape.FirstStep + 1);
+  }
+  std::optional<Span> Text =
+      P.spanOfStatements(Steps.front().Statement, Steps.back().Statement);
+  Body = Text.value_or(Span());
+  return Text.has_value();
+}
+
+std::optional<Obstacle> Widener::checkIndependence() const {
+  constexpr unsigned LongestBody = 600;
+  for (const Event &E : T.Events) {
+    if (E.What == Event::Kind::Barrier)
+      return Obstacle{
+          "its threads may cooperate: it has " + E.Description.str(), E.Loc};
+    if (E.isAccess() && T.spaceOf(E.Address) == Space::Shared)
+      return Obstacle{"its threads may cooperate: it uses shared memory",
+                      E.Loc};
+  }
+  if (std::optional<Obstacle> Found = findObstacleToLambda(P, Steps, Within))
+    return Found;
+  for (auto [Id, Loc] : T.GeometryUses)
+    if (Shape.changes(T.Symbols[Id].Text) && isInBody(Loc))
+      return Obstacle{"it uses " + T.Symbols[Id].Text + " besides its index",
+                      Loc};
+
+  // What one element left in a variable, the next would find there.
+  Moment Whole = momentOf(Steps);
+  for (const Assignment &A :
+       ArrayRef(T.Assignments)
+           .slice(Whole.FirstAssignment,
+                  Whole.EndAssignment - Whole.FirstAssignment))
+    if (!isPerElement(A.Variable) &&
+        (A.Variable->hasInit() || isa<ParmVarDecl>(A.Variable) ||
+         Shape.What == ElementwiseShape::Kind::GridStride))
+      return Obstacle{"it changes '" + A.Variable->getNameAsString() +
+                          "', which outlives an element",
+                      A.Variable->getLocation()};
+  for (const Event &E : ArrayRef(T.Events).slice(
+           Whole.Events.Begin, Whole.Events.End - Whole.Events.Begin)) {
+    const auto *Variable =
+        E.isWrite() && E.Address.Root &&
+                T.Symbols[*E.Address.Root].What == Symbol::Kind::Object
+            ? dyn_cast_or_null<VarDecl>(T.Symbols[*E.Address.Root].Origin)
+            : nullptr;
+    if (Variable && Variable->getDeclContext() == T.Function &&
+        !isPerElement(Variable))
+      return Obstacle{"it changes '" + Variable->getNameAsString() +
+                          "', which outlives an element",
+                      E.Loc};
+  }
+  unsigned Nodes = 0;
+  for (const Step &S : Steps)
+    forEachNode(S.Statement, [&](const Stmt *) { ++Nodes; });
+  if (Nodes > LongestBody || hasLongLoop(T, Within))
+    return Obstacle{"it computes too much on each element to gain",
+                    Steps.front().Statement->getBeginLoc()};
+  return std::nullopt;
+}
+
+std::optional<Obstacle> Widener::checkOperands() {
+  // All threads along x must agree on where the rows are.
+  auto Varies = [&](SymbolId Id) {
+    const Symbol &S = T.Symbols[Id];
+    return (S.Varies & (AlongWarp | OverTime)) ||
+           llvm::any_of(S.Loads, [&](EventId Load) {
+             return T.spaceOf(T.Events[Load].Address) != Space::Private &&
+                    T.spaceOf(T.Events[Load].Address) != Space::Constant;
+           });
+  };
+  Rows = findRows(
+      P,
+      llvm::to_vector(llvm::seq(Steps.front().FirstSite, Steps.back().EndSite)),
+      T.ThreadIndex, Within, Varies);
+  llvm::erase_if(Rows,
+                 [](const Group &G) { return G.Kind != Operand::Shape::Row; });
+  std::set<EventId> Staged;
+  for (const Group &G : Rows) {
+    const Site &S = T.Sites[G.Sites.front()];
+    int64_t Bytes = P.sizeOf(S.Type) * G.Count.constantTerm();
+    if (Bytes > 4)
+      return Obstacle{
+          llvm::formatv(
+              "its elements are {0} bytes, which gain nothing from widening",
+              Bytes),
+          S.Handle->getBeginLoc()};
+    if (likelyWordAt(T, {.Sum = G.Lowest, .Root = S.Address.Root}) < G.Word)
+      return Obstacle{"its rows are not aligned alike, as in a stencil",
+                      S.Handle->getBeginLoc()};
+    for (EventId Id : eventsOf(T, G))
+      Staged.insert(Id);
+  }
+
+  EventRange Events = momentOf(Steps).Events;
+  for (EventId Id : llvm::seq(Events.Begin, Events.End)) {
+    const Event &E = T.Events[Id];
+    if (!E.isAccess() || Staged.contains(Id) || !T.mayBeGlobal(E.Address))
+      continue;
+    if (E.isWrite() || E.Address.Sum.mentions(T.ThreadIndex)) {
+      auto Known = E.Address.Through ? P.reasons().find(*E.Address.Through)
+                                     : P.reasons().end();
+      return Obstacle{
+          "this access would no longer be coalesced" +
+              (Known == P.reasons().end() ? "" : ": " + Known->second.Message),
+          E.Loc};
+    }
+  }
+  for (const Group &G : Rows) {
+    Hazards Found = findHazards(P, G, Events, Within);
+    for (EventId Alias : Found.Aliases)
+      if (!Staged.contains(Alias))
+        Found.Blocker = Alias;
+    if (Found.Blocker)
+      return Obstacle{describeBlocker(T.Events[*Found.Blocker]),
+                      T.Events[*Found.Blocker].Loc};
+    TrustsRestrict |= Found.TrustsRestrict;
+  }
+  if (Rows.empty())
+    return Obstacle{"no array is accessed at the thread's index",
+                    Steps.front().Statement->getBeginLoc()};
+  return std::nullopt;
+}
+
+std::optional<Obstacle> Widener::describeLoop(Draft &D,
+                                              std::string &GridParameter) {
+  Obstacle InMacro{"a macro hides the text to change",
+                   Steps.front().Statement->getBeginLoc()};
+  std::optional<LoopText> Text =
+      LoopText{.Header = {Body.Begin, Body.Begin}, .Body = Body};
+  D.Planned.Extent = Body;
+  if (Shape.TestEncloses)
+    Text = describeBody(P, Shape.Test, bodyOf(Shape.Test), D.Planned.Extent);
+  std::optional<StringRef> Bound =
+      Shape.Bound
+          ? P.Src.textOf(Shape.Bound->IgnoreParenImpCasts()->getSourceRange())
+          : "cuvec::unbounded";
+  std::vector<StringRef> Conditions;
+  for (const Expr *Other : Shape.OtherConditions)
+    Conditions.push_back(P.Src.textOf(Other->getSourceRange()).value_or(""));
+  if (!Text || !Bound || llvm::is_contained(Conditions, ""))
+    return InMacro;
+  if (Shape.Bound) {
+    auto When = T.Evaluations.find(Shape.Bound);
+    if (When == T.Evaluations.end() ||
+        llvm::any_of(
+            llvm::seq(When->second.Events.Begin, When->second.Events.End),
+            [&](EventId Id) {
+              return T.spaceOf(T.Events[Id].Address) != Space::Private &&
+                     T.spaceOf(T.Events[Id].Address) != Space::Constant;
+            }))
+      return Obstacle{"its bound is read from memory",
+                      Shape.Bound->getBeginLoc()};
+    for (const Expr *Kept : llvm::concat<const Expr *const>(
+             ArrayRef(Shape.Bound), Shape.OtherConditions))
+      forEachNode(Kept, [&](const Stmt *S) {
+        D.Named.insert(isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S))
+                                           : nullptr);
+      });
+  }
+
+  if (Shape.TestEncloses) {
+    Text->Condition = llvm::join(Conditions, " && ");
+    D.Removed.push_back(Text->Header);
+  } else if (Shape.Test) {
+    const auto *If = cast<IfStmt>(Shape.Test);
+    std::optional<Span> Test =
+        Conditions.empty() ? P.spanOfStatements(If, If)
+                           : P.Src.spanOf(If->getCond()->getSourceRange());
+    if (!Test)
+      return InMacro;
+    D.Removed.push_back(*Test);
+    D.Cleanups.push_back({*Test, llvm::join(Conditions, " || ")});
+  }
+
+  bool IsGridStride = Shape.What == ElementwiseShape::Kind::GridStride;
+  GridParameter = IsGridStride ? "" : P.freshName("grid");
+  Text->Method = IsGridStride ? "grid_stride"
+                 : Shape.What == ElementwiseShape::Kind::Flattened
+                     ? "for_each_flat_thread"
+                     : "for_each_thread";
+  Text->Arguments = (IsGridStride ? "" : GridParameter + ", ") + Bound->str();
+  Text->Index = typeOfIndex(P, *Shape.Index);
+  Text->AllowsInPlace = allowsInPlace(T, Rows, Within);
+  D.Planned.Loop = std::move(*Text);
+  return std::nullopt;
+}
+
+std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
+  SourceLocation Start = T.Function->getLocation();
+  if (!findBody())
+    return Obstacle{"a macro hides the text to change", Start};
+  Draft D{.Id = Check::Widen,
+          .Planned = {.Kind = Region::Form::Loop},
+          .Rebound = Shape.Index,
+          .Displaced = Shape.FromIndex,
+          .Doomed = Shape.FromGeometry};
+  std::string GridParameter;
+  std::optional<Obstacle> Found = checkIndependence();
+  if (Found || (Found = checkOperands()) ||
+      (Found = describeLoop(D, GridParameter)))
+    return Found;
+
+  D.Planned.TrustsRestrict = TrustsRestrict;
+  Vantage From(momentOf(Steps));
+  From.Numbers[Shape.Index] = From.Counters[T.ThreadIndex] = 0;
+  From.Gone.insert_range(Shape.FromIndex);
+  From.NeedsStable = true;
+  int64_t Largest = 1;
+  for (const Group &G : Rows) {
+    const Site &S = T.Sites[G.Sites.front()];
+    if (!addOperand(P, G, From, Steps, Within, D))
+      return Obstacle{
+          "the address of this row cannot be spelled ahead of the body",
+          S.Handle->getBeginLoc()};
+    int64_t Bytes = P.sizeOf(S.Type) * G.Count.constantTerm();
+    Largest = std::max(Largest, Bytes == 3 ? 4 : Bytes);
+  }
+  P.Drafts.push_back(std::move(D));
+  std::vector<Plan> Plans = assemblePlans(P);
+  if (Plans.empty())
+    return Obstacle{"it uses the thread's position besides its index", Start};
+  Result.Widened = std::move(Plans.front());
+  Result.Widened->GridParameter = GridParameter;
+  Result.WidenedBy = WidestWord / Largest;
+  return std::nullopt;
+}
+
+void planWidening(const Trace &T, const Source &Src, const Options &Opts,
+                  TraceOptions TraceOpts, FunctionPlans &Result) {
+  std::optional<ElementwiseShape> Shape =
+      T.VectorizedRoots.empty() ? matchElementwise(T, Src) : std::nullopt;
+  if (!Shape)
+    return;
+  std::optional<Obstacle> Found =
+      Obstacle{"it changes its index", Shape->Index->getLocation()};
+  size_t Assignments = llvm::count_if(T.Assignments, [&](const Assignment &A) {
+    return A.Variable == Shape->Index;
+  });
+  Changes InBody;
+  collectChanges(Shape->TestEncloses ? bodyOf(Shape->Test)
+                                     : T.Function->getBody(),
+                 InBody);
+  if (Assignments != 0 && !InBody.contains(Shape->Index) &&
+      !scanBody(*T.Function, Src).Escaped.contains(Shape->Index)) {
+    CallerFacts Unused;
+    TraceOpts.ThreadIndex = Shape->Index;
+    std::optional<Trace> ByIndex =
+        traceFunction(*T.Function, Src, Unused, TraceOpts);
+    if (!ByIndex)
+      return;
+    Planner P(*ByIndex, Src, Opts, TraceOpts.SeesAllInstantiations);
+    Found = Widener(P, *Shape).plan(Result);
+  }
+  if (Found && Opts.Explain && Opts.enables(Check::Widen))
+    Result.Refusals.push_back({Check::Widen,
+                               Src.locate(T.Function->getLocation()).Offset,
+                               Result.Name,
+                               {Src.locate(Found->At), Found->Why},
+                               {}});
+}
+
+} // namespace cuda_vectorize

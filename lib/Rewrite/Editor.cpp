@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Indentation, braces and line ends.
+
+#include "Editor.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace cuda_vectorize {
+
+static constexpr size_t LineWidth = 100;
+static constexpr StringRef Blanks = " \t";
+
+static StringRef leadingBlanks(StringRef Line) {
+  return Line.take_front(Line.size() - Line.ltrim(Blanks).size());
+}
+
+/// What the file most often adds after a line that opens a block.
+static std::string guessStep(StringRef Text) {
+  std::map<StringRef, unsigned> Votes;
+  StringRef Previous;
+  for (StringRef Line : llvm::split(Text.take_front(1 << 16), '\n')) {
+    StringRef Inner = leadingBlanks(Line);
+    if (Previous.rtrim().ends_with("{") && !Line.trim().empty() &&
+        Inner.consume_front(leadingBlanks(Previous)) && !Inner.empty())
+      ++Votes[Inner];
+    Previous = Line;
+  }
+  return Votes.empty()
+             ? "  "
+             : llvm::max_element(Votes, llvm::less_second())->first.str();
+}
+
+Editor::Editor(SourceFile File)
+    : File(File),
+      Newline(File.Text.split('\n').first.ends_with("\r") ? "\r\n" : "\n"),
+      Step(guessStep(File.Text)) {}
+
+unsigned Editor::lineStart(unsigned Offset) const {
+  return File.Text.take_front(Offset).rfind('\n') + 1;
+}
+
+unsigned Editor::lineEnd(unsigned Offset) const {
+  return std::min(File.Text.find_first_of("\r\n", Offset), File.Text.size());
+}
+
+bool Editor::startsLine(unsigned Offset) const {
+  return textOf({lineStart(Offset), Offset}).ltrim(Blanks).empty();
+}
+
+std::optional<unsigned> Editor::afterComment(unsigned Offset) const {
+  StringRef Rest = textOf({Offset, lineEnd(Offset)}).trim();
+  bool IsComment =
+      (Rest.starts_with("//") && !Rest.ends_with("\\")) ||
+      (Rest.starts_with("/*") && Rest.find("*/") + 2 == Rest.size());
+  return Rest.empty() || IsComment ? std::optional(lineEnd(Offset))
+                                   : std::nullopt;
+}
+
+/// The indentation of the statement there. A `#pragma` has its loop's.
+std::string Editor::indentAt(unsigned Offset) const {
+  if (File.Text[Offset] == '#')
+    Offset = File.Text.find('\n', Offset) + 1;
+  return leadingBlanks(File.Text.substr(lineStart(Offset))).str();
+}
+
+size_t Editor::roomAt(unsigned Offset) const {
+  return LineWidth - std::min(indentAt(Offset).size(), LineWidth / 2);
+}
+
+void Editor::open(Span Text, unsigned At, std::string New) {
+  Pieces.push_back({{At, At}, {1, -int64_t{Text.End}}, std::move(New)});
+}
+
+void Editor::close(Span Text, unsigned At, std::string New) {
+  // Of two that close the same text, the one that opened later goes first.
+  Pieces.insert(Pieces.begin(),
+                {{At, At}, {0, -int64_t{Text.Begin}}, std::move(New)});
+}
+
+void Editor::replace(Span Text, std::string New) {
+  Pieces.push_back({Text, {2, 0}, std::move(New)});
+}
+
+void Editor::remove(Span Text) {
+  unsigned End = Text.End + leadingBlanks(File.Text.substr(Text.End)).size();
+  if (!startsLine(Text.Begin) || End != lineEnd(End))
+    return replace({Text.Begin, End}, "");
+  Removed.push_back({lineStart(Text.Begin),
+                     static_cast<unsigned>(File.Text.find('\n', End) + 1)});
+}
+
+void Editor::surround(Span Text, std::string Before, std::string After) {
+  open(Text, Text.Begin, std::move(Before));
+  close(Text, Text.End, std::move(After));
+}
+
+void Editor::indent(Span Text, StringRef By) {
+  // A raw string's lines, and a line that continues another, must stay as they
+  // are.
+  if (By.empty() || textOf(Text).contains("R\""))
+    return;
+  for (size_t Break = File.Text.find('\n', Text.Begin); Break < Text.End;
+       Break = File.Text.find('\n', Break + 1)) {
+    auto Start = static_cast<unsigned>(Break + 1);
+    StringRef Line = textOf({Start, lineEnd(Start)});
+    if (!Line.trim().empty() && !Line.starts_with("#") &&
+        !File.Text.take_front(Break).rtrim('\r').ends_with("\\"))
+      Pieces.push_back({{Start, Start}, {0, 1}, By.str(), /*IsIndent=*/true});
+  }
+}
+
+void Editor::brace(Span Statement) {
+  if (!Braced.insert(Statement).second)
+    return;
+  unsigned HeadEnd = File.Text.take_front(Statement.Begin).rtrim().size();
+  StringRef Head = textOf({lineStart(HeadEnd), HeadEnd});
+  std::string Outer = leadingBlanks(Head).str(),
+              Inner = indentAt(Statement.Begin);
+  if (!startsLine(Statement.Begin)) {
+    Unfolded[Statement] = Outer + Step;
+    Pieces.push_back({{HeadEnd, Statement.Begin},
+                      {2, 0},
+                      (" {" + Newline + Outer + Step).str()});
+  } else {
+    if (StringRef(Inner).ends_with(Step))
+      Outer = Inner.substr(0, Inner.size() - Step.size());
+    if (Head.contains("//") || Head.ltrim().starts_with("#") ||
+        Head.ends_with(";"))
+      open(Statement, lineStart(Statement.Begin),
+           (Outer + "{" + Newline).str());
+    else
+      open(Statement, HeadEnd, " {");
+  }
+  close(Statement, afterComment(Statement.End).value_or(Statement.End),
+        (Newline + Outer + "}").str());
+}
+
+void Editor::bracket(Span Statements, const Lines &Before, const Lines &After) {
+  nest(Statements, Before, After, 0);
+}
+
+void Editor::nest(Span Statements, const Lines &Before, const Lines &After,
+                  unsigned Levels) {
+  auto Known = Unfolded.find(Statements);
+  std::string Indent = Known != Unfolded.end() ? Known->second
+                                               : indentAt(Statements.Begin),
+              Deeper, Opening, Closing;
+  for (unsigned Level = 0; Level != Levels; ++Level)
+    Deeper += Step;
+  // Statements that share their line with others stay on it.
+  bool IsInline = Known == Unfolded.end() && !startsLine(Statements.Begin);
+  if (IsInline) {
+    for (StringRef Line : Before)
+      Opening += Line.ltrim().str() + " ";
+    open(Statements, Statements.Begin, Opening);
+  } else if (Known != Unfolded.end()) {
+    for (const std::string &Line : Before)
+      Opening += (Line + Newline + Indent).str();
+    open(Statements, Statements.Begin, Opening + Deeper);
+  } else {
+    for (const std::string &Line : Before)
+      Opening += (Indent + Line + Newline).str();
+    unsigned Start = lineStart(Statements.Begin);
+    open(Statements, Start, Opening + (File.Text[Start] == '#' ? "" : Deeper));
+  }
+  indent(Statements, Deeper);
+  for (StringRef Line : After)
+    Closing +=
+        IsInline ? " " + Line.ltrim().str() : (Newline + Indent + Line).str();
+  close(Statements,
+        IsInline ? Statements.End
+                 : afterComment(Statements.End).value_or(Statements.End),
+        Closing);
+}
+
+void Editor::rehead(Span Whole, Span Header, Span Body, const Lines &Head,
+                    const Lines &First, StringRef Close) {
+  std::string Indent = indentAt(Header.Begin), Break = (Newline + Indent).str();
+  bool HasBraces = Body.End != Whole.End, IsFolded = !afterComment(Body.Begin);
+  std::string Opening = llvm::join(Head, Break);
+  if (File.Text[Header.Begin] == '#') {
+    Opening = Indent + Opening;
+    Header.Begin = lineStart(Header.Begin);
+  }
+  for (const std::string &Line : First)
+    Opening += Break + Step + Line;
+  if (IsFolded) {
+    Header.End += leadingBlanks(File.Text.substr(Header.End)).size();
+    Opening += Break + Step;
+  }
+  replace(Header, Opening);
+  if (!HasBraces)
+    close(Whole, afterComment(Whole.End).value_or(Whole.End),
+          Break + Close.str());
+  else if (startsLine(Body.End))
+    replace({Body.End, Whole.End}, Close.str());
+  else
+    replace({static_cast<unsigned>(
+                 File.Text.take_front(Body.End).rtrim(Blanks).size()),
+             Whole.End},
+            Break + Close.str());
+}
+
+void Editor::insertLineBefore(unsigned Offset, StringRef Line) {
+  if (startsLine(Offset))
+    Pieces.push_back({{lineStart(Offset), lineStart(Offset)},
+                      {1, 0},
+                      (Line + Newline).str()});
+}
+
+std::vector<Edit> Editor::finish() {
+  for (Span Line : Removed)
+    replace(Line, "");
+  llvm::stable_sort(Pieces, [](const Piece &A, const Piece &B) {
+    return std::tie(A.Where.Begin, A.Rank) < std::tie(B.Where.Begin, B.Rank);
+  });
+  std::vector<Edit> Edits;
+  unsigned Reach = 0;
+  for (const Piece &Each : Pieces) {
+    bool IsOnRemovedLine =
+        Each.IsIndent && llvm::any_of(Removed, [&](Span Line) {
+          return Line.Begin == Each.Where.Begin;
+        });
+    if (IsOnRemovedLine || (Each.Where.Begin < Reach && Each.IsIndent) ||
+        (Each.Text.empty() && Each.Where.Begin == Each.Where.End))
+      continue;
+    // Edits that touch become one, so that their order is nobody else's choice.
+    if (Edits.empty() || Each.Where.Begin > Reach)
+      Edits.push_back({{File.Path.str(), Each.Where.Begin}, 0, ""});
+    Reach = std::max(Reach, Each.Where.End);
+    Edits.back().Length = Reach - Edits.back().Where.Offset;
+    Edits.back().Text += Each.Text;
+  }
+  return Edits;
+}
+
+static void replaceUse(Editor &E, const Use &U, const std::string &Object) {
+  if (U.MemberOperator)
+    E.replace({U.Handle.Begin, U.MemberOperator->End}, Object + ".");
+  else
+    E.replace(U.Handle, U.IsPointer ? "(&" + Object + ")" : Object);
+}
+
+void replaceWithElement(Editor &E, const Use &U, StringRef Name) {
+  replaceUse(E, U, (Name + "[" + U.Lane + "]").str());
+}
+
+void replaceWithObject(Editor &E, const Use &U, StringRef Name) {
+  replaceUse(E, U, Name.str());
+}
+
+void tidyUp(Editor &E, const Plan &P) {
+  for (const Cleanup &Each : P.Cleanups)
+    Each.Text.empty() ? E.remove(Each.Where) : E.replace(Each.Where, Each.Text);
+  std::set<unsigned> Loops;
+  for (const Region &R : P.Regions) {
+    Loops.insert(R.UnrollAt.begin(), R.UnrollAt.end());
+    if (R.NeedsBraces)
+      E.brace(R.Extent);
+  }
+  for (unsigned Offset : Loops)
+    E.insertLineBefore(Offset, "#pragma unroll");
+}
+
+} // namespace cuda_vectorize
