@@ -168,7 +168,7 @@ bool FindingMaker::isFixedByType(const FunctionPlans &F, const Plan &P) {
 }
 
 std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P) {
-  Verdict Safe = prove(P, Program.Facts);
+  Justification Safe = prove(P, Program.Facts);
   Location Where{F.Where.File, P.Offset};
   Finding Result{.Id = P.Id,
                  .Where = Where,

@@ -39,8 +39,8 @@ Origin originOf(const Evidence &Access, const ProgramFacts &Facts) {
   return All;
 }
 
-Verdict prove(Plan &P, const ProgramFacts &Facts) {
-  Verdict Result;
+Justification prove(Plan &P, const ProgramFacts &Facts) {
+  Justification Result;
   bool AllAligned = true, IsDeclared = false, GuardsOverlap = false,
        ProvesOverlap = false, TrustsRestrict = false;
   for (Region &R : P.Regions) {

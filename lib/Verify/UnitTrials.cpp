@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace cuda_vectorize {
 
-using Strength = Evidence::Strength;
+using Strength = TrialEvidence::Strength;
 
 static FixSet unite(FixSet Left, const FixSet &Right) {
   set_union(Left, Right);
@@ -126,7 +126,7 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
   const std::optional<Judgement> Harm = findHarm(Change, SetsCachePolicy);
   const bool Alone = Rivals.size() == 1;
   for (auto [Fix, Promised] : zip(Rivals, Promises)) {
-    Evidence &Seen = Result.ByFix[Fix];
+    TrialEvidence &Seen = Result.ByFix[Fix];
     const Judgement Gain = judgeGain(*Promised, Change);
     if (Harm)
       Seen.merge({Alone ? Strength::Harm : Strength::SharedHarm, *Harm});

@@ -12,7 +12,7 @@
 namespace cuda_vectorize {
 
 /// What one unit shows of one fix.
-struct Evidence {
+struct TrialEvidence {
   /// In rising order of weight, when units or kernels disagree.
   enum class Strength : uint8_t {
     None,
@@ -28,14 +28,14 @@ struct Evidence {
   Strength Weight = Strength::None;
   Judgement Judged{Verdict::Compiles};
 
-  void merge(const Evidence &Other) {
+  void merge(const TrialEvidence &Other) {
     if (Other.Weight > Weight)
       *this = Other;
   }
 };
 
 struct TrialResult {
-  std::map<unsigned, Evidence> ByFix;
+  std::map<unsigned, TrialEvidence> ByFix;
   /// The sets of fixes that met in one kernel.
   std::vector<FixSet> Rivals;
   /// False if the unit broke, so that nothing is known of its innocent fixes.

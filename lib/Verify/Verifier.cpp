@@ -19,7 +19,7 @@ using namespace llvm;
 namespace cuda_vectorize {
 namespace {
 
-using Strength = Evidence::Strength;
+using Strength = TrialEvidence::Strength;
 
 class Search {
 public:
@@ -94,7 +94,7 @@ FixSet Search::keepWhatPasses(FixSet Candidates) {
   for (bool Settled = false; !Settled;) {
     TrialResult Result = attempt(Candidates);
     Settled = 0 == std::erase_if(Candidates, [&](unsigned Fix) {
-                const Evidence &Seen = Result.ByFix[Fix];
+                const TrialEvidence &Seen = Result.ByFix[Fix];
                 Judged[Fix] = Seen.Judged;
                 if (!Result.Conclusive)
                   return Seen.Weight == Strength::Harm;

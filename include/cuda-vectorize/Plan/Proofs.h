@@ -13,7 +13,7 @@ namespace cuda_vectorize {
 /// What the program says of an address, in all instantiations.
 Origin originOf(const Evidence &Access, const ProgramFacts &Facts);
 
-struct Verdict {
+struct Justification {
   Safety Basis = Safety::Guarded;
   /// As in "alignment is proved; overlap is guarded at run time".
   std::string Reason;
@@ -21,7 +21,7 @@ struct Verdict {
 };
 
 /// Sets `IsAligned` and `IsDisjoint` where they hold.
-Verdict prove(Plan &P, const ProgramFacts &Facts);
+Justification prove(Plan &P, const ProgramFacts &Facts);
 
 } // namespace cuda_vectorize
 
