@@ -253,6 +253,7 @@ static Expected<std::vector<std::string>> parse(ParseRequest &Request) {
 static Error confirmWithNvcc(BuildUnit Build, std::vector<std::string> Files,
                              ArrayRef<std::string> Errors) {
   Build.Files = std::move(Files);
+  Build.Command.emplace_back("--fdevice-syntax-only");
   if (Errors.empty() || (Build.Kind == CompilerKind::Nvcc &&
                          !compileInScratch(Build, {}, Passes::Device).Failure))
     return Error::success();
