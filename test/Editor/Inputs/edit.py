@@ -50,6 +50,7 @@ def navigate(editor, file, name):
 
 
 scenario, path, *arguments = sys.argv[1:]
-session = Editor(["cuda-vectorize-clangd"], Path(path))
+# Otherwise completion races with the indexing of the headers.
+session = Editor(["cuda-vectorize-clangd", "--sync"], Path(path))
 globals()[scenario](session, Path(path), *arguments)
 session.close()
