@@ -205,6 +205,14 @@ template <size_t W, unsigned P> struct Load {
   static CUVEC_FN void run(const void *memory, void *value) {
     typename Word<W>::Type word =
         *static_cast<const typename Word<W>::Type *>(memory);
+#if defined(__CUDA_ARCH__) && !defined(__NVCC__)
+    // Clang would split the load again if it saw small elements being used.
+    unsigned r[4] = {};
+    memcpy(r, &word, W);
+    if (W >= 8)
+      asm("" : "+r"(r[0]), "+r"(r[1]), "+r"(r[2]), "+r"(r[3]));
+    memcpy(&word, r, W);
+#endif
     memcpy(value, &word, W);
   }
 };
@@ -763,7 +771,9 @@ private:
     CUVEC_PRAGMA(unroll 1)
     for (unsigned left = lead; left != 0; --left, ++j)
       body(j, held.single(j)...);
+#ifdef __NVCC__ // Clang warns where it cannot comply.
     CUVEC_PRAGMA(unroll 4)
+#endif
     for (unsigned left = (count - lead) / K; left != 0; --left, j += I(K))
       detail::run_chunk<K>(j, body, held...);
     CUVEC_PRAGMA(unroll 1)
