@@ -1,4 +1,5 @@
-add_library(CudaVectorize STATIC Engine.cpp Finding.cpp Findings.cpp)
+add_library(CudaVectorize STATIC
+  CacheFindings.cpp Engine.cpp Finding.cpp Findings.cpp)
 target_include_directories(CudaVectorize PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(CudaVectorize SYSTEM PUBLIC
   ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})

@@ -4,6 +4,7 @@
 /// Runs the stages in order.
 
 #include "cuda-vectorize/Engine.h"
+#include "CacheFindings.h"
 #include "Findings.h"
 #include "cuda-vectorize/Plan/MisalignedCast.h"
 
@@ -12,6 +13,7 @@ namespace cuda_vectorize {
 struct UnitResult {
   std::map<std::string, std::string> Sources;
   std::vector<FunctionPlans> Functions;
+  std::vector<AsmPlan> Asm;
   OriginSummary Origins;
   LaunchSummary Launches;
 };
@@ -26,6 +28,8 @@ std::shared_ptr<const UnitResult> analyzeUnit(clang::ASTContext &Context,
   Unit->Origins = summarizeOrigins(Src, Opts);
   if (Opts.enables(Check::Widen))
     Unit->Launches = summarizeLaunches(Src);
+  if (Opts.enables(Check::InlinePtx))
+    Unit->Asm = planInlinePtx(Src, Opts);
   return Unit;
 }
 
@@ -33,6 +37,7 @@ struct Program::Merged {
   Options Opts;
   std::map<std::string, std::string> Sources;
   PlanSet Plans;
+  AsmStatements Asm;
   OriginSummary Origins;
   LaunchSummary Launches;
   bool HasUnparsedUnit = false;
@@ -48,6 +53,8 @@ void Program::add(const UnitResult &Unit) {
   State->Sources.insert(Unit.Sources.begin(), Unit.Sources.end());
   for (const FunctionPlans &Function : Unit.Functions)
     State->Plans.add(Function);
+  for (const AsmPlan &Statement : Unit.Asm)
+    State->Asm.add(Statement);
   State->Origins.merge(Unit.Origins);
   State->Launches.merge(Unit.Launches);
 }
@@ -57,8 +64,9 @@ void Program::addUnparsedUnit() { State->HasUnparsedUnit = true; }
 Results Program::results() const {
   const Options &Opts = State->Opts;
   ProgramFacts Facts(State->Origins, Opts, State->HasUnparsedUnit);
-  Results All = makeFindings(State->Plans,
-                             {Opts, Facts, State->Launches, State->Sources});
+  WholeProgram Whole{Opts, Facts, State->Launches, State->Sources};
+  Results All = makeFindings(State->Plans, Whole);
+  llvm::append_range(All.Findings, State->Asm.findings(Whole));
   if (Opts.enables(Check::MisalignedCast))
     llvm::append_range(All.Findings, findMisalignedCasts(Facts));
   llvm::stable_sort(All.Findings, [](const Finding &A, const Finding &B) {

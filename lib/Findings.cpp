@@ -5,6 +5,7 @@
 /// words the result.
 
 #include "Findings.h"
+#include "CacheFindings.h"
 #include "cuda-vectorize/Plan/AlignType.h"
 #include "cuda-vectorize/Plan/Proofs.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
@@ -19,7 +20,8 @@ namespace {
 class FindingMaker {
 public:
   explicit FindingMaker(const WholeProgram &Program)
-      : Program(Program), Opts(Program.Opts) {}
+      : Program(Program), Opts(Program.Opts),
+        Features(scanFeatures(Program.Sources)) {}
 
   void addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids);
   Results finish();
@@ -29,13 +31,17 @@ private:
   bool isFixedByType(const FunctionPlans &F, const Plan &P);
   std::optional<Note> findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
                                              KernelText &Text) const;
-  bool addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids);
-  std::optional<Finding> describe(const FunctionPlans &F, Plan &P);
+  bool addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
+                  KernelHints &Hints);
+  void addPlans(FunctionPlans &F, KernelHints &Hints);
+  std::optional<Finding> describe(const FunctionPlans &F, Plan &P,
+                                  KernelHints &Hints);
   void addRemark(const FunctionPlans &F, const Refusal &R);
   std::string describeAccess(const Evidence &Access) const;
 
   const WholeProgram &Program;
   const Options &Opts;
+  const ProgramFeatures Features;
   std::map<TypeId, AlignDecision> Types;
   Results All;
 };
@@ -167,7 +173,8 @@ bool FindingMaker::isFixedByType(const FunctionPlans &F, const Plan &P) {
   return true;
 }
 
-std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P) {
+std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
+                                              KernelHints &Hints) {
   Justification Safe = prove(P, Program.Facts);
   Location Where{F.Where.File, P.Offset};
   Finding Result{.Id = P.Id,
@@ -210,6 +217,7 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P) {
     return Result;
   }
   Result.Message += "; " + Safe.Reason;
+  Hints.mergeInto(P, Result);
   Result.UsesHeader = Opts.Spelling == Style::Helper;
   Result.Edits =
       Result.UsesHeader ? spellWithHelpers(P, File) : spellWithCasts(P, File);
@@ -243,7 +251,8 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
   return std::nullopt;
 }
 
-bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
+bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
+                              KernelHints &Hints) {
   Plan &P = *F.Widened;
   if (!Opts.enables(Check::Widen)) {
     ++All.WidenableKernels;
@@ -257,7 +266,7 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
     addRemark(F, {Check::Widen, P.Offset, F.Name, *Obstacle, {}});
     return false;
   }
-  std::optional<Finding> Result = describe(F, P);
+  std::optional<Finding> Result = describe(F, P, Hints);
   if (!Result)
     return false;
   bool IsFixed = !Result->Edits.empty();
@@ -283,11 +292,16 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
 }
 
 void FindingMaker::addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
-  if (F.Widened && addWidened(F, Ids))
-    return;
+  KernelHints Hints(F, Program, Features);
+  if (!F.Widened || !addWidened(F, Ids, Hints))
+    addPlans(F, Hints);
+  Hints.finish(All.Findings);
+}
+
+void FindingMaker::addPlans(FunctionPlans &F, KernelHints &Hints) {
   for (Plan &P : F.Plans)
     if (!isFixedByType(F, P) && Opts.enables(P.Id))
-      if (std::optional<Finding> Result = describe(F, P))
+      if (std::optional<Finding> Result = describe(F, P, Hints))
         All.Findings.push_back(std::move(*Result));
   if (Opts.Explain)
     for (const Refusal &R : F.Refusals)

@@ -51,9 +51,11 @@ constexpr Options none = Options(0);
 /// the kind of access that PTX does not define them for.
 constexpr Options read_only = Options(1);     ///< ld.nc; nothing may write it
 constexpr Options streaming = Options(2);     ///< ld.cs, st.cs
-constexpr Options l2_only = Options(3);       ///< ld.cg, st.cg
-constexpr Options last_use = Options(4);      ///< ld.lu
-constexpr Options write_through = Options(5); ///< st.wt
+constexpr Options l2_only = Options(4);       ///< ld.cg, st.cg
+constexpr Options last_use = Options(6);      ///< ld.lu
+constexpr Options write_through = Options(7); ///< st.wt
+constexpr Options streaming_read_only = streaming | read_only; ///< ld.cs.nc
+constexpr Options l2_only_read_only = l2_only | read_only;     ///< ld.cg.nc
 /// The address is known to be aligned: only an assert checks it.
 constexpr Options aligned = Options(8);
 /// Access at most 8 or 4 bytes at once, for strides that allow no more.
@@ -161,6 +163,11 @@ template <class T, int N, Options O> struct Movable {
                            __is_trivially_constructible(BareOf<T>, const T &)));
 };
 
+template <class T> struct Scalar {
+  static constexpr bool value =
+      !__is_class(T) && !__is_union(T) && Movable<T, 1, none>::value;
+};
+
 // Clang merges the wide path into the narrow one unless the word is a vector,
 // and nvcc has no such vectors in device code.
 #if defined(__GNUC__) || defined(__clang__)
@@ -266,11 +273,15 @@ template <size_t W, unsigned P> struct Store {
   CUVEC_STORE(P, 16, unsigned, 4, op ".v4.u32 [%0], {%1, %2, %3, %4};",        \
               "r"(r[0]), "r"(r[1]), "r"(r[2]), "r"(r[3]))
 CUVEC_LOADS(read_only, "ld.global.nc", )
+CUVEC_LOADS(streaming_read_only, "ld.global.cs.nc", )
+CUVEC_LOADS(l2_only_read_only, "ld.global.cg.nc", )
 CUVEC_LOADS(streaming, "ld.global.cs", : "memory")
 CUVEC_LOADS(l2_only, "ld.global.cg", : "memory")
 CUVEC_LOADS(last_use, "ld.global.lu", : "memory")
 CUVEC_STORES(streaming, "st.global.cs")
 CUVEC_STORES(l2_only, "st.global.cg")
+CUVEC_STORES(streaming_read_only, "st.global.cs")
+CUVEC_STORES(l2_only_read_only, "st.global.cg")
 CUVEC_STORES(write_through, "st.global.wt")
 #undef CUVEC_LOAD
 #undef CUVEC_LOADS
@@ -461,9 +472,16 @@ CUVEC_FN bool follow(const char *at, const F &field, const Rest &...rest) {
 }
 } // namespace detail
 
-/// Does `*p = value` for a record or scalar.
+/// Does `*p = value` for a scalar.
+template <Options O = none, class T>
+CUVEC_FN void
+store(T *p, typename detail::If<detail::Scalar<T>::value, T>::Type value) {
+  detail::assign<O>(p, value, detail::Bool<true>());
+}
+/// The same for a record.
 template <Options O = none, class T, class V = T>
-CUVEC_FN void store(T *p, V &&value) {
+CUVEC_FN typename detail::If<!detail::Scalar<T>::value>::Type store(T *p,
+                                                                    V &&value) {
   detail::assign<O>(p, static_cast<V &&>(value),
                     detail::Bool<(detail::Movable<T, 1, O>::value &&
                                   detail::Same<detail::BareOf<V>, T>::value &&
@@ -586,7 +604,13 @@ CUVEC_FN void run_chunk(I index, Body &body, Held &&...held) {
 
 CUVEC_FN bool whole_warp(bool holds) {
 #ifdef __CUDA_ARCH__
-  return __all_sync(__activemask(), holds);
+  // With __all_sync, nvcc takes all the kernel's loads off the read-only path.
+  unsigned all;
+  asm("{ .reg .pred p; .reg .b32 m; activemask.b32 m; setp.ne.u32 p, %1, 0;"
+      "  vote.sync.all.pred p, p, m; selp.u32 %0, 1, 0, p; }"
+      : "=r"(all)
+      : "r"(unsigned(holds)));
+  return all != 0;
 #else
   return holds;
 #endif

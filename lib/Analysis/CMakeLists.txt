@@ -2,8 +2,11 @@ target_sources(CudaVectorize PRIVATE
   Congruence.cpp
   Dependence.cpp
   IncludePlace.cpp
+  KernelWrites.cpp
   Launches.cpp
   Polynomial.cpp
+  PtxStatement.cpp
+  Reuse.cpp
   Source.cpp
   Symbols.cpp
   Syntax.cpp

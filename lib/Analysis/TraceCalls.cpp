@@ -184,6 +184,9 @@ Value Tracer::perform(Call &C) {
     MayLeakPointers |= Arg.Passed.Root && Description == "a call";
   }
   barrier(Description);
+  T.Events.back().Callee = C.Callee;
+  if (!C.Arguments.empty())
+    T.Events.back().FirstArgument = C.Arguments.front().Passed;
   return C.Written->isGLValue() ? Value() : unknown(C.Written->getType());
 }
 
@@ -205,15 +208,25 @@ std::optional<Value> Tracer::performBuiltin(const Call &C) {
   if (llvm::is_contained({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu"},
                          Name)) {
     pin(First.Passed, "a call gets its address");
-    access(Event::Kind::Read, First.Passed, Type);
+    T.Events[access(Event::Kind::Read, First.Passed, Type)].Callee = C.Callee;
     return unknown(Type);
   }
   if (llvm::is_contained({"__stwb", "__stcg", "__stcs", "__stwt"}, Name)) {
     pin(First.Passed, "a call gets its address");
-    access(Event::Kind::Write, First.Passed,
-           First.Written->getType()->getPointeeType());
+    EventId Id = access(Event::Kind::Write, First.Passed,
+                        First.Written->getType()->getPointeeType());
+    T.Events[Id].Callee = C.Callee;
     return Value();
   }
+  if (Name == "tex1Dfetch" && C.Arguments.size() == 2 &&
+      First.Passed.Sum.asSymbol())
+    T.Fetches.push_back(
+        {.What = Event::Kind::Read,
+         .Address = {C.Arguments.back().Passed.Sum * sizeOf(Type),
+                     First.Passed.Sum.asSymbol()},
+         .Bytes = sizeOf(Type),
+         .Scope = Current,
+         .Loc = Here});
   // What a fetch sees of the same kernel's stores is undefined.
   if (Name.starts_with("tex") && !Type->isVoidType())
     return unknown(Type);

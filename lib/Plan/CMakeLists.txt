@@ -1,11 +1,16 @@
 target_sources(CudaVectorize PRIVATE
   AddressText.cpp
   AlignType.cpp
+  AsmOperands.cpp
   Assemble.cpp
+  CachePolicy.cpp
+  CacheUse.cpp
   Copies.cpp
   Elementwise.cpp
   Explain.cpp
   Groups.cpp
+  Hints.cpp
+  InlinePtx.cpp
   Legality.cpp
   MisalignedCast.cpp
   Operands.cpp

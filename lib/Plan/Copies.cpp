@@ -10,8 +10,7 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-/// The assignments whose value nothing uses.
-static llvm::DenseSet<const Expr *> findDiscarded(const Trace &T) {
+llvm::DenseSet<const Expr *> findDiscarded(const Trace &T) {
   llvm::DenseSet<const Expr *> Discarded;
   for (const Block &B : T.Blocks)
     for (const Step &Each : B.Steps) {

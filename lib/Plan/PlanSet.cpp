@@ -74,6 +74,7 @@ void PlanSet::add(const FunctionPlans &Variant) {
   if (Known.Widened != Variant.Widened)
     Known.Widened.reset();
   Known.IsOffLimits |= Variant.IsOffLimits;
+  Known.CacheUses.insert(Variant.CacheUses.begin(), Variant.CacheUses.end());
   Known.Kernels.insert(Variant.Kernels.begin(), Variant.Kernels.end());
   for (const auto &[Offset, Does] : Variant.Behaviour)
     if (std::string &Kept = Known.Behaviour[Offset]; Kept != Does)
@@ -115,6 +116,8 @@ PlanSet::reconcile(std::map<Location, std::vector<DeclId>> &Ids) const {
     FunctionPlans &Result = All.emplace_back(Best);
     for (const auto &[Id, Other] : Variants) {
       Ids[Where].push_back(Id);
+      Result.IsOffLimits |= Other.IsOffLimits;
+      Result.CacheUses.insert(Other.CacheUses.begin(), Other.CacheUses.end());
       Result.Kernels.insert(Other.Kernels.begin(), Other.Kernels.end());
       Result.WidenedBy = std::max(Result.WidenedBy, Other.WidenedBy);
       llvm::erase_if(Result.Plans, [&](const Plan &P) {

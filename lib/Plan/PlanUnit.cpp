@@ -119,8 +119,12 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
     Result.Behaviour = behaviourOf(P);
     if (Opts.Explain)
       Result.Refusals = explainLeftovers(P, Result.Plans);
-    if (Function->hasAttr<CUDAGlobalAttr>())
-      planWidening(*T, Src, Opts, TraceOpts, Result);
+    if (!Function->hasAttr<CUDAGlobalAttr>())
+      continue;
+    planWidening(*T, Src, Opts, TraceOpts, Result);
+    if (Opts.Explain || Opts.enables(Check::Streaming) ||
+        Opts.enables(Check::ReadOnly) || Opts.enables(Check::Texture))
+      Result.CacheUses = {describeCacheUse(P)};
   }
   return All;
 }

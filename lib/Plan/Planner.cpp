@@ -69,20 +69,25 @@ static bool indexesBareTemplateParameter(const Trace &T, const Site &S) {
          !anyNode(Pattern, llvm::IsaPred<CXXDependentScopeMemberExpr>);
 }
 
+std::string Planner::whyNotReplaceable(SiteId Id) const {
+  const Site &S = T.Sites[Id];
+  if (!Handles[Id])
+    return "it is spelled inside a macro";
+  if (!SeesAllInstantiations && indexesBareTemplateParameter(T, S))
+    return "another instantiation may pass an iterator for this pointer";
+  if (!S.PinnedBy.empty())
+    return S.PinnedBy.str();
+  return whyNotMovable(S.Type, isBareParameter(T, S) && !SeesAllInstantiations,
+                       Context);
+}
+
 bool Planner::isAvailable(SiteId Id) {
   const Site &S = T.Sites[Id];
   if (Claimed[Id] || S.Events.empty())
     return false;
-  std::string Why = S.PinnedBy.str();
-  if (T.VectorizedRoots.contains(*S.Address.Root))
-    Why = "the function vectorizes this array already";
-  else if (!Handles[Id])
-    Why = "it is spelled inside a macro";
-  else if (!SeesAllInstantiations && indexesBareTemplateParameter(T, S))
-    Why = "another instantiation may pass an iterator for this pointer";
-  else if (Why.empty())
-    Why = whyNotMovable(S.Type, isBareParameter(T, S) && !SeesAllInstantiations,
-                        Context);
+  std::string Why = T.VectorizedRoots.contains(*S.Address.Root)
+                        ? "the function vectorizes this array already"
+                        : whyNotReplaceable(Id);
   if (!Why.empty())
     refuse(Id, Why, S.Handle->getBeginLoc());
   return Why.empty();

@@ -45,6 +45,8 @@ public:
 
   /// Whether the site is still free, and could be made to name registers.
   bool isAvailable(SiteId Id);
+  /// Why the text of the site must stay as it is, or nothing.
+  std::string whyNotReplaceable(SiteId Id) const;
   /// Takes the sites, and those around and within them, off the market.
   void claim(llvm::ArrayRef<SiteId> Sites);
   /// The same for all that is within statements that move into a lambda.
@@ -85,6 +87,10 @@ private:
 void planGroups(Planner &P, const Block &B);
 void planRowLoop(Planner &P, const Block &Body);
 void planCopies(Planner &P);
+/// The assignments whose value nothing uses.
+llvm::DenseSet<const clang::Expr *> findDiscarded(const Trace &T);
+
+CacheUse describeCacheUse(const Planner &P);
 
 /// Fills in `Result.Widened`, or adds a refusal. `T` is the kernel's trace.
 void planWidening(const Trace &T, const Source &Src, const Options &Opts,

@@ -3,4 +3,5 @@ target_sources(CudaVectorize PRIVATE
   CastSpelling.cpp
   Editor.cpp
   HelperSpelling.cpp
+  HintSpelling.cpp
 )

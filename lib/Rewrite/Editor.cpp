@@ -85,6 +85,13 @@ void Editor::replace(Span Text, std::string New) {
   Pieces.push_back({Text, {2, 0}, std::move(New)});
 }
 
+void Editor::replaceWithBlock(Span Statement, const Lines &Statements) {
+  std::string Break = Newline.str() + indentAt(Statement.Begin), Block = "{";
+  for (const std::string &Line : Statements)
+    Block.append(Break).append(Step).append(Line);
+  replace(Statement, Block + Break + "}");
+}
+
 void Editor::remove(Span Text) {
   unsigned End = Text.End + leadingBlanks(File.Text.substr(Text.End)).size();
   if (!startsLine(Text.Begin) || End != lineEnd(End))
@@ -251,6 +258,26 @@ void replaceWithElement(Editor &E, const Use &U, StringRef Name) {
 
 void replaceWithObject(Editor &E, const Use &U, StringRef Name) {
   replaceUse(E, U, Name.str());
+}
+
+void replaceWithCall(Editor &E, const Region &R, StringRef Function) {
+  Span Object = R.Operands.front().Uses.front().Handle;
+  StringRef Text = E.textOf(Object);
+  std::string Call = Function.str() + "(";
+  if (Text.starts_with("*"))
+    E.replace({Object.Begin, Object.Begin + 1}, "");
+  E.surround(R.Extent, Text.starts_with("*") ? Call : Call + "&", ")");
+  if (!R.Stored)
+    return;
+  // Only the `=` goes: a comment or a line break may stand beside it.
+  StringRef Between = E.textOf({Object.End, R.Stored->Begin});
+  auto Operator = static_cast<unsigned>(
+      Object.End + Between.find('=', Between.ltrim().starts_with("/*")
+                                         ? Between.find("*/")
+                                         : 0));
+  E.replace(
+      {Between.ltrim().starts_with("=") ? Object.End : Operator, Operator + 1},
+      Between.ends_with("=") ? ", " : ",");
 }
 
 void tidyUp(Editor &E, const Plan &P) {

@@ -25,6 +25,7 @@ public:
   size_t roomAt(unsigned Offset) const;
 
   void replace(Span Text, std::string New);
+  void replaceWithBlock(Span Statement, const Lines &Statements);
   /// Removes statements, with their line if nothing else is on it.
   void remove(Span Text);
   void surround(Span Text, std::string Before, std::string After);
@@ -78,6 +79,8 @@ private:
 void replaceWithElement(Editor &E, const Use &U, llvm::StringRef Name);
 /// The same, where `Name` is the element itself.
 void replaceWithObject(Editor &E, const Use &U, llvm::StringRef Name);
+/// Makes a copy the call `Function(&object)` or `Function(&object, value)`.
+void replaceWithCall(Editor &E, const Region &R, llvm::StringRef Function);
 /// Applies what a plan does whatever its spelling.
 void tidyUp(Editor &E, const Plan &P);
 

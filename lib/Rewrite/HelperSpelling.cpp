@@ -35,25 +35,9 @@ static std::string addressOf(const Operand &Op) {
 }
 
 static void spellCopy(Editor &E, const Region &R) {
-  const Operand &Op = R.Operands.front();
-  Span Object = Op.Uses.front().Handle;
-  StringRef Text = E.textOf(Object);
-  std::string Call = formatv("cuvec::{0}{1}(", R.Stored ? "store" : "load",
-                             templateArguments(Op, ""));
-  if (Text.starts_with("*"))
-    E.replace({Object.Begin, Object.Begin + 1}, "");
-  E.surround(R.Extent, Text.starts_with("*") ? Call : Call + "&", ")");
-  if (!R.Stored)
-    return;
-  // Only the `=` goes: a comment or a line break may stand beside it.
-  StringRef Between = E.textOf({Object.End, R.Stored->Begin});
-  auto Operator = static_cast<unsigned>(
-      Object.End + Between.find('=', Between.ltrim().starts_with("/*")
-                                         ? Between.find("*/")
-                                         : 0));
-  E.replace(
-      {Between.ltrim().starts_with("=") ? Object.End : Operator, Operator + 1},
-      Between.ends_with("=") ? ", " : ",");
+  replaceWithCall(E, R,
+                  (R.Stored ? "cuvec::store" : "cuvec::load") +
+                      templateArguments(R.Operands.front(), ""));
 }
 
 /// One load before the statements, or room for what they store; and the store.

@@ -66,10 +66,12 @@ bool moves_right_bytes(unsigned char *global) {
   try_widths<cuvec::streaming>(global);
   try_widths<cuvec::l2_only>(global);
   try_widths<cuvec::last_use>(global);
+  try_widths<cuvec::streaming_read_only>(global);
+  try_widths<cuvec::l2_only_read_only>(global);
   try_widths<cuvec::write_through>(global);
   check(cudaDeviceSynchronize());
   std::printf(
-      "6 policies, 5 widths, 3 spaces, aligned or not: %u wrong bytes\n",
+      "8 policies, 5 widths, 3 spaces, aligned or not: %u wrong bytes\n",
       wrong_bytes);
   return wrong_bytes == 0;
 }

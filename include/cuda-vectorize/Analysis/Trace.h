@@ -64,6 +64,10 @@ struct Event {
   clang::SourceLocation Loc;
   /// What a barrier or exit is, as in "a barrier lies between".
   llvm::StringRef Description;
+  /// The function behind a barrier, or behind an access with a cache hint.
+  const clang::FunctionDecl *Callee = nullptr;
+  /// Of a barrier's call.
+  Value FirstArgument;
 
   bool isAccess() const { return What == Kind::Read || What == Kind::Write; }
   bool isWrite() const { return What == Kind::Write; }
@@ -180,6 +184,8 @@ struct Trace {
   std::vector<Event> Events;
   std::vector<Site> Sites;
   std::vector<RecordCopy> Copies;
+  /// Reads of linear textures, whose root is the texture object.
+  std::vector<Event> Fetches;
   /// Parents come before their children, in both.
   std::vector<Scope> Scopes;
   std::vector<Block> Blocks;

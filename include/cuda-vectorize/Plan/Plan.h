@@ -10,6 +10,7 @@
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
 #include "cuda-vectorize/Finding.h"
+#include "cuda-vectorize/Plan/CacheUse.h"
 #include <map>
 #include <optional>
 #include <set>
@@ -204,6 +205,8 @@ struct FunctionPlans {
   /// How many elements a thread of the widened kernel would take.
   unsigned WidenedBy = 0;
   std::vector<Refusal> Refusals;
+  /// Of a kernel: one for each variant that these plans stand for.
+  std::set<CacheUse> CacheUses;
   /// What happens at each offset. A plan holds for another instantiation or
   /// unit only if that agrees throughout the plan's extent.
   std::map<unsigned, std::string> Behaviour;

@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_REWRITE_SPELLING_H
 
 #include "cuda-vectorize/Analysis/Launches.h"
+#include "cuda-vectorize/Plan/InlinePtx.h"
 #include "cuda-vectorize/Plan/Plan.h"
 
 namespace cuda_vectorize {
@@ -21,6 +22,11 @@ std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File);
 /// Why the plan cannot be spelled with casts, or nothing.
 std::string whyNotWithCasts(const Plan &P);
 std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File);
+
+/// Spells copies that only add a cache hint as `__ldg` and its like.
+std::vector<Edit> spellWithIntrinsics(const Plan &P, SourceFile File);
+std::vector<Edit> spellAsm(const AsmAccess &Access, SourceFile File,
+                           Style Spelling);
 
 /// Gives a widened kernel its grid parameter, and its launches smaller grids.
 std::vector<Edit>

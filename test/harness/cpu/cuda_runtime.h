@@ -110,7 +110,7 @@ template <class T> T __ldcg(const T *From) { return *From; }
 template <class T> T __ldcs(const T *From) { return *From; }
 template <class T> T __ldlu(const T *From) { return *From; }
 template <class T> void __stcg(T *To, T Value) { *To = Value; }
-template <class T> void __stcs(T *To, T Value) { *To = Value; }
+template <class T, class V = T> void __stcs(T *To, V Value) { *To = Value; }
 template <class T> void __stwt(T *To, T Value) { *To = Value; }
 
 template <class T, class U> auto min(T A, U B) { return B < A ? +B : +A; }

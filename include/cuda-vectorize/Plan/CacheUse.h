@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What one kernel asks of the caches, as plain data.
+
+#ifndef CUDA_VECTORIZE_PLAN_CACHEUSE_H
+#define CUDA_VECTORIZE_PLAN_CACHEUSE_H
+
+#include "cuda-vectorize/Analysis/Origins.h"
+#include "cuda-vectorize/Analysis/Reuse.h"
+
+namespace cuda_vectorize {
+
+/// A load or store that a call can replace where it stands.
+struct LoneAccess {
+  Span Object;
+  /// For a store, the value.
+  std::optional<Span> Stored;
+  /// A warp's instruction uses all of each line that it touches.
+  bool FillsLines = false;
+  bool HasLoadIntrinsic = false, HasStoreIntrinsic = false;
+
+  auto operator<=>(const LoneAccess &) const = default;
+};
+
+struct CachedArray {
+  std::string Name;
+  DeclId Id;
+  /// Of its first use.
+  unsigned Offset = 0;
+  Reuse Kind = Reuse::Once;
+  bool IsRead = false, IsWritten = false;
+  bool GainsFromCache = false;
+  /// A `__restrict__` lets nvcc choose the read-only path by itself.
+  bool IsNonCoherent = false;
+  /// Where the kernel's own body names its elements.
+  std::set<unsigned> Sites;
+  std::set<LoneAccess> Accesses;
+
+  auto operator<=>(const CachedArray &) const = default;
+};
+
+struct WrittenPointer {
+  DeclId Id;
+  std::string Name;
+  Location Where;
+
+  auto operator<=>(const WrittenPointer &) const = default;
+};
+
+/// For one instantiation in one unit.
+struct CacheUse {
+  DeclId Kernel;
+  std::vector<CachedArray> Arrays;
+  std::vector<WrittenPointer> Written;
+  /// Why `Written` may not be all.
+  std::optional<Note> UnknownWrite;
+  /// Why the kernel keeps the hints that it has, and gets no more.
+  std::string TunedBy;
+  /// Linear textures that are read once and coalesced.
+  std::vector<std::pair<unsigned, std::string>> StreamedTextures;
+
+  auto operator<=>(const CacheUse &) const = default;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_PLAN_CACHEUSE_H

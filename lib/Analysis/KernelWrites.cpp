@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Accounts for each event of a trace, or gives up.
+
+#include "cuda-vectorize/Analysis/KernelWrites.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static StringRef toolkitNameOf(const Event &Call, const Source &Src) {
+  // A built-in is declared where it is first used.
+  bool IsToolkit = Call.Callee && Call.Callee->getIdentifier() &&
+                   (Call.Callee->isImplicit() ||
+                    !Src.isInProject(Call.Callee->getLocation()));
+  return IsToolkit ? Call.Callee->getName() : "";
+}
+
+/// It writes no global memory, and waits for nothing outside the kernel.
+static bool isHarmless(StringRef Name) {
+  static const llvm::Regex Names(
+      "^(__sync(threads|warp)|__shfl|__(ballot|all|any|match_|reduce_|"
+      "activemask))|"
+      "^(sync|shfl|shfl_(up|down|xor)|clock|clock64|printf|__trap)$");
+  return Names.match(Name);
+}
+
+/// Those with `_system` are for talking to the host.
+static bool isAtomicUpdate(StringRef Name) {
+  static const llvm::Regex Names("^atomic[A-Z][A-Za-z]*(_block)?$");
+  return Names.match(Name);
+}
+
+static bool isOnChip(const Trace &T, const Value &Address) {
+  return Address.Root &&
+         T.Symbols[*Address.Root].What == Symbol::Kind::Object &&
+         !T.mayBeGlobal(Address);
+}
+
+/// The declaration whose DeclId stands for the allocation that holds `Address`.
+static const ValueDecl *originOf(const Trace &T, const Value &Address) {
+  if (!Address.Root)
+    return nullptr;
+  const Symbol &Root = T.Symbols[*Address.Root];
+  bool IsScalarVariable = Root.What == Symbol::Kind::Object &&
+                          Root.Origin->getType()->isScalarType();
+  return IsScalarVariable ? nullptr : Root.Origin;
+}
+
+static std::string describeUnknown(const Event &E, StringRef Callee) {
+  if (Callee == "cudaGridDependencySynchronize" ||
+      Callee == "cudaTriggerProgrammaticLaunchCompletion")
+    return "the kernel takes part in a programmatic dependent launch";
+  if (E.isWrite() || isAtomicUpdate(Callee))
+    return "the kernel writes through a pointer of unknown origin";
+  std::string What = E.Callee
+                         ? "a call of '" + E.Callee->getNameAsString() + "'"
+                         : E.Description.str();
+  return "the kernel has " + What + ", so its writes are not all known";
+}
+
+KernelWrites findWrites(const Trace &Kernel, const Source &Src) {
+  KernelWrites Writes;
+  llvm::SmallPtrSet<const ValueDecl *, 8> Seen;
+  for (const Event &E : Kernel.Events) {
+    if (E.What == Event::Kind::Read || E.What == Event::Kind::Exit)
+      continue;
+    StringRef Callee = toolkitNameOf(E, Src);
+    bool HasTarget = E.isWrite() || isAtomicUpdate(Callee);
+    const Value &Address = E.isWrite() ? E.Address : E.FirstArgument;
+    if (HasTarget ? isOnChip(Kernel, Address) : isHarmless(Callee))
+      continue;
+    const ValueDecl *Origin = HasTarget ? originOf(Kernel, Address) : nullptr;
+    if (!Origin)
+      return {.Unknown = describeUnknown(E, Callee), .UnknownAt = E.Loc};
+    if (Seen.insert(Origin).second)
+      Writes.Targets.push_back({Origin, E.Loc});
+  }
+  return Writes;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Judges each hand-written load and store of a unit.
+
+#include "cuda-vectorize/Plan/InlinePtx.h"
+#include "AsmOperands.h"
+#include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static bool clobbersMemory(const GCCAsmStmt &Asm) {
+  return llvm::any_of(llvm::seq(Asm.getNumClobbers()), [&](unsigned K) {
+    return Asm.getClobber(K) == "memory";
+  });
+}
+
+static std::vector<std::string> findFaults(const GCCAsmStmt &Asm,
+                                           const PtxStatement &Ptx) {
+  std::vector<std::string> Faults;
+  if (operandsOf(Asm)[Ptx.Address].Class == "r")
+    Faults.emplace_back("passes a 64-bit pointer in a 32-bit \"r\" operand");
+  // Nothing writes what `ld.nc` reads, so its place does not matter.
+  if (Ptx.IsNonCoherent)
+    return Faults;
+  bool Clobbers = clobbersMemory(Asm);
+  if (!Asm.isVolatile() && !Clobbers)
+    Faults.emplace_back(
+        Ptx.IsLoad ? "is not volatile and has no \"memory\" clobber, so it may "
+                     "be merged with another or moved across a store"
+                   : "is not volatile and has no \"memory\" clobber, so other "
+                     "accesses may be moved across it");
+  else if (!Clobbers)
+    Faults.emplace_back(
+        "has no \"memory\" clobber, so other accesses may be moved across it");
+  else if (!Asm.isVolatile() && Ptx.IsLoad)
+    Faults.emplace_back("is not volatile, so it may be deleted or moved");
+  return Faults;
+}
+
+namespace {
+
+class AsmFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  AsmFinder(const Source &Src, const Options &Opts) : Src(Src), Opts(Opts) {}
+
+  bool TraverseDecl(const Decl *D) override {
+    if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
+      return true;
+    const auto *Inner = dyn_cast_or_null<FunctionDecl>(D);
+    llvm::SaveAndRestore Enclosing(Function, Inner ? Inner : Function);
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool VisitGCCAsmStmt(const GCCAsmStmt *Asm) override {
+    std::optional<PtxStatement> Ptx = parsePtxStatement(Asm->getAsmString());
+    auto IsOperand = [&](unsigned K) {
+      return K < Asm->getNumOutputs() + Asm->getNumInputs();
+    };
+    if (Ptx && Function && IsOperand(Ptx->Address) &&
+        llvm::all_of(Ptx->Values, IsOperand))
+      judge(*Asm, *Ptx);
+    return true;
+  }
+
+  std::vector<AsmPlan> Plans;
+
+private:
+  void judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx);
+
+  const Source &Src;
+  const Options &Opts;
+  const FunctionDecl *Function = nullptr;
+};
+
+} // namespace
+
+void AsmFinder::judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx) {
+  AsmPlan Plan{{.Id = Check::InlinePtx,
+                .Where = Src.locate(Asm.getBeginLoc()),
+                .Function = Function->getQualifiedNameAsString()}};
+  Finding &Report = Plan.Report;
+  std::vector<std::string> Faults = findFaults(Asm, Ptx);
+  Report.Message =
+      Ptx.IsLoad ? "hand-written PTX load " : "hand-written PTX store ";
+  Report.Message += llvm::join(Faults, ", and ");
+
+  IncludePlace Include = findIncludePlace(*Function, Src);
+  Plan.IncludeAt = Include.Offset;
+  llvm::Expected<AsmAccess> Access =
+      Include.IsPossible &&
+              Src.locate(Function->getLocation()).File == Report.Where.File
+          ? translateAsm(Asm, Ptx, Src, Opts.Spelling)
+          : llvm::createStringError("its file is included inside other code");
+  if (Access) {
+    Plan.Replacement = std::move(*Access);
+    if (Faults.empty())
+      Report.Message += "can be a call";
+  } else if (!Faults.empty()) {
+    Report.Notes.push_back(
+        {Report.Where,
+         "it is not replaced: " + llvm::toString(Access.takeError())});
+  } else {
+    Report.Level = Finding::Kind::Remark;
+    Report.Message += "is left alone: " + llvm::toString(Access.takeError());
+    if (!Opts.Explain)
+      return;
+  }
+  Plans.push_back(std::move(Plan));
+}
+
+std::vector<AsmPlan> planInlinePtx(const Source &Src, const Options &Opts) {
+  AsmFinder Finder(Src, Opts);
+  Finder.TraverseAST(Src.context());
+  return std::move(Finder.Plans);
+}
+
+} // namespace cuda_vectorize

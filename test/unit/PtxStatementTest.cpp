@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "cuda-vectorize/Analysis/PtxStatement.h"
+#include "gtest/gtest.h"
+
+namespace cuda_vectorize {
+namespace {
+
+TEST(PtxStatement, ReadsQualifiersInAnyOrder) {
+  PtxStatement Load =
+      parsePtxStatement(
+          "\n\tld.cs.global.nc.v2.s16 { %1,%0 }, [ %2 + 0x10 ];\n")
+          .value_or(PtxStatement());
+  EXPECT_TRUE(Load.IsLoad && Load.IsGlobal && Load.IsNonCoherent &&
+              Load.IsSigned);
+  EXPECT_FALSE(Load.HasOtherQualifier);
+  EXPECT_EQ(Load.CacheOperator, "cs");
+  EXPECT_EQ(Load.Bits, 16U);
+  EXPECT_EQ(Load.Values, (llvm::SmallVector<unsigned, 4>{1, 0}));
+  EXPECT_EQ(Load.Address, 2U);
+  EXPECT_EQ(Load.Offset, 16U);
+}
+
+TEST(PtxStatement, RefusesAllElse) {
+  for (const char *Text :
+       {"", "ld.", "ld.global %0, [%1];", "ldu.global.u32 %0, [%1];",
+        "ld.shared::cta.u32 %0, [%1];", "ld.global.v4.u32 {%0, %1}, [%2];",
+        "st.global.u32 [%0], 1;", "st.global.u32 [%0+-4], %1;",
+        "st.global.u32 [%0], %1; membar.gl;", "@p st.global.u32 [%0], %1;",
+        "{ ld.u32 %0, [%1];"})
+    EXPECT_FALSE(parsePtxStatement(Text)) << Text;
+}
+
+} // namespace
+} // namespace cuda_vectorize
