@@ -20,6 +20,12 @@ from fuzz.batch import Batch, Verdicts
 from fuzz.generate import SHAPES, Case, generate, program
 
 STYLES = ("helper", "cast")
+# Red zones around locals take much of the compile time, and the buffers need none.
+HEAP_ONLY = (
+    *("-mllvm", "-asan-stack=0"),
+    *("-mllvm", "-asan-globals=0"),
+    "-fno-sanitize-address-use-after-scope",
+)
 
 
 @dataclass
@@ -150,7 +156,7 @@ def fuzz(options: argparse.Namespace) -> bool:
             list(pool.map(lambda file: stage_file(options, file), files))
             print(f"On a machine with a GPU: python3 {options.stage}/run.py --sanitize")
             return True
-        cpu = Cpu(options.compiler, options.out)
+        cpu = Cpu(options.compiler, options.out, *HEAP_ONLY)
         by_file = pool.map(lambda file: run_file(options, cpu, file), files)
         trials = [trial for trials in by_file for trial in trials]
     share = report_shares(trials)

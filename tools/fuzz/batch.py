@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import unified_diff
 from pathlib import Path
 
 from execute.cpu import Cpu, Outcome
@@ -135,8 +136,11 @@ class Batch:
                 verdicts.ran_wide.add(seed)
 
         fix(self.tool, folder, arguments)
-        for seed in changed_cases(once, read_program(folder)):
-            verdicts.faults.setdefault(seed, Failure("a second -fix changed it"))
+        twice = read_program(folder)
+        for seed in changed_cases(once, twice):
+            texts = (split(text)[seed].splitlines() for text in (once, twice))
+            diff = "\n".join(unified_diff(next(texts), next(texts), lineterm=""))
+            verdicts.faults.setdefault(seed, Failure("a second -fix changed it", diff))
         return verdicts
 
     def fault_of(self, case: Case, arguments: Sequence[str]) -> str | None:

@@ -36,20 +36,18 @@ MIXTURES = (
 class Record:
     name: str
     fields: list[Operand]
-    # Padding that no statement set has no defined bytes to compare.
+    size: int
     padded: bool
 
     def lanes(self, prefix: str) -> list[Operand]:
         return [Operand(prefix + field.text, field.type) for field in self.fields]
 
 
-def has_padding(types: list[Scalar]) -> bool:
+def natural_size(types: list[Scalar]) -> int:
     offset = 0
     for scalar in types:
-        if offset % scalar.size:
-            return True
-        offset += scalar.size
-    return offset % max(scalar.size for scalar in types) != 0
+        offset += -offset % scalar.size + scalar.size
+    return offset + -offset % max(scalar.size for scalar in types)
 
 
 def define_record(kernel: Kernel) -> Record:
@@ -76,7 +74,9 @@ def define_record(kernel: Kernel) -> Record:
     attribute = "__attribute__((packed)) " if kernel.packed else ""
     kernel.declarations += block(f"struct {attribute}{name}", members)
     kernel.declarations[-1] += ";"
-    return Record(name, fields, has_padding(types) and not kernel.packed)
+    used = sum(scalar.size for scalar in types)
+    size = used if kernel.packed else natural_size(types)
+    return Record(name, fields, size, padded=size > used)
 
 
 def add_arrays(kernel: Kernel, element: str, count: int = 1) -> None:
@@ -122,16 +122,22 @@ def whole(kernel: Kernel) -> None:
     held, outs = record.lanes("r."), record.lanes("out[i].")
     change = update(rng, rng.choice(held), [rng.choice(held), ITEM])
     poke = assign(rng, rng.choice(outs), [ITEM])
-    forms = [
+    copies = [
         [f"out[i] = {source};"],
         [f"{name} r = {source};", change, "out[i] = r;"],
         [f"{name} r;", f"r = {source};", "r.scale();", "out[i] = r;"],
         ["auto r = out[i];", f"out[i] = {source};", update(rng, outs[0], held)],
-        [f"{name} r = {source};", poke, assign(rng, outs[-1], held)],
         [f"out[i] = {source};", "out[i].scale();"],
+    ]
+    forms = [
+        [f"{name} r = {source};", poke, assign(rng, outs[-1], held)],
         ["out[i].scale();"],
         [assign(rng, outs[0], [Operand(f"{source}.total()", DOUBLE)])],
     ]
+    # C++ leaves padding unspecified after an assignment. The host's compiler copies
+    # it, except from a record so small that it was returned in registers.
+    if not record.padded or record.size > 16:
+        forms += copies
     if not record.padded:
         fill = [assign(rng, field, [ITEM]) for field in held]
         values = ", ".join(
