@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Parses the programs of the tests of pointer origins.
+/// Parses the programs of the tests of the analyses.
 
 #include "SmallProgram.h"
 #include "cuda-vectorize/Analysis/Source.h"
@@ -94,6 +94,18 @@ struct Analyser : ASTConsumer, DynamicRecursiveASTVisitor {
   std::optional<Source> Src;
 };
 
+struct Lender : ASTConsumer {
+  Lender(Preprocessor &PP, SourceCallback Use)
+      : Log(watchPreprocessor(PP)), Use(Use) {}
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Use(Source(Context, *Log));
+  }
+
+  std::shared_ptr<const PreprocessorLog> Log;
+  SourceCallback Use;
+};
+
 struct Action : ASTFrontendAction {
   using Factory = std::function<std::unique_ptr<ASTConsumer>(Preprocessor &)>;
   explicit Action(Factory Make) : Make(std::move(Make)) {}
@@ -108,15 +120,11 @@ struct Action : ASTFrontendAction {
 
 } // namespace
 
-SmallProgram::SmallProgram(std::vector<TestFile> Files, Options Opts) {
-  Opts.Checks = {Check::AlignType, Check::MisalignedCast};
+static void parse(const std::vector<TestFile> &Files,
+                  const Action::Factory &Make) {
   tooling::FileContentMappings Headers = {{"/small/toolkit.h", Toolkit}};
   for (const TestFile &File : Files)
     Headers.emplace_back("/small/" + File.Name, File.Text);
-  OriginSummary Merged;
-  auto Make = [&](Preprocessor &PP) {
-    return std::make_unique<Analyser>(PP, Opts, Merged, Ids);
-  };
   for (const TestFile &File : Files) {
     if (!File.Name.ends_with(".cu"))
       continue;
@@ -128,6 +136,19 @@ SmallProgram::SmallProgram(std::vector<TestFile> Files, Options Opts) {
         std::make_shared<PCHContainerOperations>(), Headers);
     EXPECT_EQ(Parsed, File.Name != "broken.cu") << File.Text;
   }
+}
+
+void withSource(std::string Text, SourceCallback Use) {
+  parse({{"a.cu", std::move(Text)}},
+        [&](Preprocessor &PP) { return std::make_unique<Lender>(PP, Use); });
+}
+
+SmallProgram::SmallProgram(std::vector<TestFile> Files, Options Opts) {
+  Opts.Checks = {Check::AlignType, Check::MisalignedCast};
+  OriginSummary Merged;
+  parse(Files, [&](Preprocessor &PP) {
+    return std::make_unique<Analyser>(PP, Opts, Merged, Ids);
+  });
   Facts.emplace(Merged, Opts, /*HasUnparsedUnit=*/false);
 }
 

@@ -7,6 +7,7 @@
 #define TEST_UNIT_SMALLPROGRAM_H
 
 #include "cuda-vectorize/Analysis/Origins.h"
+#include "cuda-vectorize/Analysis/Source.h"
 
 namespace cuda_vectorize {
 
@@ -33,6 +34,10 @@ private:
   std::map<std::string, std::string> Ids;
   std::optional<ProgramFacts> Facts;
 };
+
+using SourceCallback = llvm::function_ref<void(const Source &)>;
+/// Parses `Text` and calls `Use` while its AST lives.
+void withSource(std::string Text, SourceCallback Use);
 
 inline const Options WholeProgram{.WholeProgram = true};
 
