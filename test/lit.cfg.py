@@ -23,6 +23,11 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
                       ARGS are the tool's, but for --wide=LABEL and --narrow=LABEL
                       (the path taken before that checkpoint) and --maybe-narrow.
                       Execution/gpu.test runs the same programs on a GPU.
+    %fix-copy         `%fix-copy ARGS` runs -fix on %t/fixed.cu, a copy of the test
+    %fixed-code       prints that copy without its comment lines
+    %ptx-widths       `%ptx-widths COMPILER FLAGS` prints each kernel's widest accesses
+                      in the test and in that copy
+    %harness          the folder that holds harness.h
 
 Features: `nvcc` when it is on the PATH, `gpu` when nvidia-smi lists a device.
 """
@@ -70,6 +75,13 @@ tool = build / "bin" / "cuda-vectorize"
 # Set for each command, since lit's built-in diff and cat overwrite PYTHONPATH.
 module = ("env", f"PYTHONPATH={root / 'tools'}", sys.executable, "-m")
 execute = (*module, "execute", f"--tool={tool}")
+fresh_copy = "rm -rf %t && mkdir %t && cp %s %t/fixed.cu"
+config.substitutions += [
+    ("%fix-copy", f"{fresh_copy} && %cuda-vectorize -fix -no-verify %t/fixed.cu"),
+    ("%fixed-code", "grep -v '^ *//' %t/fixed.cu"),
+    ("%ptx-widths", "%python %source-root/test/Inputs/ptx-widths.py %s %t/fixed.cu"),
+]
+substitute("%harness", tests / "harness")
 substitute("%run-module", *module)
 substitute("%compare-on-cpu", *execute, "compare", "--scratch=%t.cpu")
 substitute("%cuda-vectorize", tool)

@@ -1,0 +1,37 @@
+"""Prints each kernel's widest global load and store, in two versions of a file.
+
+Usage: ptx-widths.py BEFORE AFTER COMPILER [FLAGS...]
+A line reads "scale: loads 32 -> 128, stores 32 -> 128", in bits; 0 is for none.
+"""
+
+import re
+import subprocess
+import sys
+
+KERNEL = re.compile(r"\.entry (\w+)\(.*?^}", re.DOTALL | re.MULTILINE)
+
+
+def widest(body, operation):
+    access = rf"\b{operation}\.global[.a-z]*?(?:\.v(\d))?\.[a-z](\d+)\s"
+    widths = [int(lanes or 1) * int(bits) for lanes, bits in re.findall(access, body)]
+    return max(widths, default=0)
+
+
+def plain_name(symbol):
+    length = re.match(r"_ZL?(\d+)", symbol)
+    return symbol[length.end() :][: int(length[1])] if length else symbol
+
+
+def kernels(compiler, source):
+    ptx = subprocess.check_output([*compiler, source, "-o", "/dev/stdout"], text=True)
+    found = [(plain_name(kernel[1]), kernel[0]) for kernel in KERNEL.finditer(ptx)]
+    return sorted(found, key=lambda kernel: kernel[0])
+
+
+before, after, *compiler = sys.argv[1:]
+pairs = zip(kernels(compiler, before), kernels(compiler, after), strict=True)
+for (name, old), (_, new) in pairs:
+    loads = f"{widest(old, 'ld')} -> {widest(new, 'ld')}"
+    stores = f"{widest(old, 'st')} -> {widest(new, 'st')}"
+    spills = " (uses local memory)" if ".local" in new else ""
+    print(f"{name}{spills}: loads {loads}, stores {stores}")

@@ -1,0 +1,67 @@
+// Loops that must stay as they are, each with its reason.
+// REQUIRES: nvcc
+// RUN: %fix-copy -explain -- | FileCheck %s --implicit-check-not=warning:
+// RUN: diff %s %t/fixed.cu
+
+__global__ void earlyExit(int *out, const float *a, int n) {
+  int i = threadIdx.x;
+  for (int j = 0; j < n; ++j) {
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}break
+    if (a[i * n + j] < 0)
+      break;
+    out[i] = j;
+  }
+}
+
+__global__ void carried(float *a, int n) {
+  int i = threadIdx.x;
+  for (int j = 1; j < n; ++j)
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}depend on another
+    a[i * n + j] += a[i * n + j - 1];
+}
+
+__global__ void column(float *y, const float *a, int n) {
+  int i = threadIdx.x;
+  float sum = 0;
+  for (int j = 0; j < n; ++j)
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}coalesced
+    sum += a[j * n + i];
+  y[i] = sum;
+}
+
+__global__ void sharedRow(float *y, const float *x, int n) {
+  float sum = 0;
+  for (int j = 0; j < n; ++j)
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}share this row
+    sum += x[j];
+  y[threadIdx.x] = sum;
+}
+
+__global__ void conditionalStore(float *a, int n, int skip) {
+  int i = threadIdx.x;
+  for (int j = 0; j < n; ++j)
+    if (j != skip)
+      // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}condition
+      a[i * n + j] = 0;
+}
+
+__global__ void everyOther(float *a, int n) {
+  int i = threadIdx.x;
+  for (int j = 0; j < n; j += 2)
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}left alone
+    a[i * n + j] = 0;
+}
+
+__global__ void movingBound(int *a, const int *length, int n) {
+  int i = threadIdx.x;
+  for (int j = 0; j < length[i]; ++j)
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}bound may change
+    a[i * n + j] = 0;
+}
+
+__global__ void wideElements(float4 *a, int n) {
+  int i = threadIdx.x;
+  for (int j = 0; j < n; ++j)
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}128-bit
+    a[i * n + j] = make_float4(0, 0, 0, 0);
+}
