@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+set(CMAKE_CUDA_ARCHITECTURES 80)
+project(sample CUDA)
+add_library(sample src/a.cu src/b.cu)
+target_include_directories(sample PRIVATE include)

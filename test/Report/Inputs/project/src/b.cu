@@ -1,0 +1,3 @@
+#include <shared.cuh>
+
+void launchB(float *out, const float *in) { sum4<<<1, 32>>>(out, in); }
