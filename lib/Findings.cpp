@@ -43,6 +43,7 @@ private:
   const Options &Opts;
   const ProgramFeatures Features;
   std::map<TypeId, AlignDecision> Types;
+  std::set<TypeId> Advised;
   Results All;
 };
 
@@ -60,6 +61,9 @@ static std::string describeTraffic(const Plan &P) {
                                   Counts.NarrowCount, 8 * Counts.NarrowBytes,
                                   Noun, Counts.WideCount,
                                   8 * Counts.WideBytes));
+  std::stable_partition(Parts.begin(), Parts.end(), [](llvm::StringRef Part) {
+    return Part.contains("loads");
+  });
   constexpr size_t MostParts = 4;
   if (Parts.size() <= MostParts)
     return llvm::join(Parts, ", ");
@@ -131,7 +135,9 @@ void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
   if (R.Facts) {
     Remark.Notes.push_back({Where, describeAccess(*R.Facts)});
     llvm::append_range(Remark.Notes, originOf(*R.Facts, Program.Facts).Trail);
-    if (AlignDecision *Type = alignmentOf(*R.Facts); Type && Type->IsAdvice)
+    if (AlignDecision *Type = alignmentOf(*R.Facts);
+        Type && Type->IsAdvice &&
+        llvm::StringRef(R.Why.Message).starts_with("records are"))
       Remark.Notes.push_back(Type->WhyNot);
   }
   All.Findings.push_back(std::move(Remark));
@@ -303,9 +309,17 @@ void FindingMaker::addPlans(FunctionPlans &F, KernelHints &Hints) {
     if (!isFixedByType(F, P) && Opts.enables(P.Id))
       if (std::optional<Finding> Result = describe(F, P, Hints))
         All.Findings.push_back(std::move(*Result));
-  if (Opts.Explain)
-    for (const Refusal &R : F.Refusals)
+  for (const Refusal &R : F.Refusals) {
+    AlignDecision *Type =
+        R.Facts && !R.Facts->IsUniform ? alignmentOf(*R.Facts) : nullptr;
+    if (Opts.Explain)
       addRemark(F, R);
+    else if (Type && Type->IsAdvice && Advised.insert(R.Facts->Record).second)
+      All.Findings.push_back({.Id = Check::AlignType,
+                              .Level = Finding::Kind::Remark,
+                              .Where = Type->WhyNot.Where,
+                              .Message = Type->WhyNot.Message});
+  }
 }
 
 Results FindingMaker::finish() {

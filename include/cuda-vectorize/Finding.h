@@ -80,7 +80,7 @@ struct Promise {
 struct Finding {
   enum class Kind : uint8_t {
     Warning, ///< A possible rewrite, a fault, or advice.
-    Remark,  ///< Code that is left alone, and why. Only made for `-explain`.
+    Remark,  ///< Code that is left alone, and why. Most need `-explain`.
   };
 
   Check Id = Check::Strided;

@@ -105,7 +105,9 @@ Overlap overlapOf(const Trace &T, const Event &A, const Event &B,
 // The language's aliasing rule, used only to tell that an index or a pointer
 // read twice is the same, and only across these three kinds of scalar.
 static bool typesMayAlias(QualType Written, QualType Read) {
-  if (Written.isNull() || Read.isNull())
+  if (Written.isNull() || Read.isNull() || Read->isCharType() ||
+      Read->isEnumeralType() ||
+      !(Read->isIntegerType() || Read->isPointerType()))
     return true;
   const RecordDecl *Record = Written->getAsRecordDecl();
   if (Record && !Record->isUnion() &&

@@ -107,7 +107,8 @@ std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
   const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
   std::optional<ListEnd> Arguments =
       endOfList(Call.getRParenLoc(), Call.getNumArgs() == 0, Caller);
-  std::optional<Span> GridText = Src.spanOf(Grid->getSourceRange());
+  std::optional<Span> GridText =
+      Src.spanOf(Call.getConfig()->getArg(0)->getSourceRange());
   if (!Arguments || !GridText || Call.getBeginLoc().isMacroID() ||
       Src.findDirective(Call.getSourceRange()).isValid())
     return std::nullopt;

@@ -41,6 +41,19 @@ void forEachNode(const Stmt *Root,
   });
 }
 
+void forEachReference(const Stmt *Root,
+                      llvm::function_ref<void(const DeclRefExpr *)> Visit) {
+  struct Visitor : ConstDynamicRecursiveASTVisitor {
+    llvm::function_ref<void(const DeclRefExpr *)> Each;
+    bool VisitDeclRefExpr(const DeclRefExpr *Ref) override {
+      Each(Ref);
+      return true;
+    }
+  } References;
+  References.Each = Visit;
+  References.TraverseStmt(Root);
+}
+
 const VarDecl *variableOf(const Expr *E) {
   const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
   return Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;

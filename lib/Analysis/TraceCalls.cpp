@@ -41,7 +41,8 @@ static StringRef describeOrdering(StringRef Name) {
 /// Whether a library function computes on its arguments and nothing else.
 static bool isArithmetic(const FunctionDecl *F, const SourceManager &SM) {
   static const llvm::Regex Headers(
-      "math|^cuda_(fp|bf)[0-9]+\\.|^vector_(functions|types)|^cuComplex|"
+      "^c?math(\\.h)?$|^mathcalls|math_functions|^__clang_cuda_c?math|^cuda_("
+      "fp|bf)[0-9]+\\.|^vector_(functions|types)|^cuComplex|"
       "complex|^limits$|^stdlib.h|^std_abs.h|"
       "^stl_algobase.h|^__clang_cuda_(device_functions|libdevice_declares)|^"
       "algorithm$|^(min|max).h$|^sm_[0-9]+_intrinsics|^nvcc_functions");
@@ -49,7 +50,13 @@ static bool isArithmetic(const FunctionDecl *F, const SourceManager &SM) {
     return true;
   StringRef File = llvm::sys::path::filename(
       SM.getFilename(SM.getExpansionLoc(F->getLocation())));
-  return Headers.match(File) && !F->isVariadic();
+  // A pointer may lead to any number of elements, except in these.
+  static const llvm::Regex WithResultPointer("sincos|frexp|modf|remquo");
+  bool TakesPointer = llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
+    return P->getType()->isPointerType();
+  });
+  return Headers.match(File) && !F->isVariadic() &&
+         (!TakesPointer || WithResultPointer.match(nameOf(F)));
 }
 
 Value Tracer::evaluateCall(const CallExpr *E) {
@@ -104,6 +111,11 @@ void Tracer::copyRecord(Event::Kind What, const Argument &Record, QualType Type,
   if (Record.Written->getType().isVolatileQualified())
     Type.addVolatile();
   EventId Id = access(What, Record.Passed, Type);
+  if (What == Event::Kind::Write && T.Events[Id].isAccess()) {
+    // A derived class may keep its own fields in the tail padding.
+    T.Events[Id].Bytes = Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity();
+    MayLeakPointers |= isInParameter(Record.Passed);
+  }
   if (isInOwnBody() && Record.Passed.Through &&
       (What == Event::Kind::Read || Assignment))
     T.Copies.push_back({Record.Written, Assignment, Id});
@@ -156,7 +168,10 @@ Value Tracer::perform(Call &C) {
         T.VectorizedRoots.insert(*Arg.Passed.Root);
   } else if (C.Callee && !isa<CUDAKernelCallExpr>(C.Written) &&
              !mayCallSomethingElse(C)) {
-    bool IsLibrary = !Src.isInProject(C.Callee->getLocation());
+    // A builtin is declared where it is first used.
+    bool IsLibrary = C.Callee->isImplicit()
+                         ? C.Callee->getBuiltinID() != 0
+                         : !Src.isInProject(C.Callee->getLocation());
     if (std::optional<Value> Result =
             IsLibrary ? performBuiltin(C) : std::nullopt)
       return *Result;
@@ -282,6 +297,20 @@ Value Tracer::performPure(const Call &C) {
     for (const Argument &Arg : All)
       pin(Arg.Passed, "a call returns its address");
     return {};
+  }
+  // `min(n, m)` is the same wherever its arguments are.
+  if (C.Written->getType()->isIntegerType() && !All.empty() &&
+      llvm::all_of(All, [](const Argument &Arg) {
+        return Arg.Written->isPRValue() &&
+               Arg.Written->getType()->isIntegerType();
+      })) {
+    std::vector<Polynomial> Operands;
+    for (const Argument &Arg : All)
+      Operands.push_back(exactly(Arg.Passed, Arg.Written->getType()));
+    return {.Sum = Polynomial::of(intern(
+                llvm::formatv("call {0}", static_cast<const void *>(
+                                              C.Callee->getCanonicalDecl())),
+                Operands, [](Symbol &) {}))};
   }
   if (Result.Varies)
     Result.LikelyBits = {};

@@ -45,7 +45,9 @@ Value Tracer::dispatch(const Expr *E) {
   if (const auto *Paren = dyn_cast<ParenExpr>(E)) {
     Value Inner = evaluate(Paren->getSubExpr());
     // An index macro can be replaced only whole, with its parentheses.
-    if (Inner.Through && T.Sites[*Inner.Through].Handle == Paren->getSubExpr())
+    if (Inner.Through &&
+        T.Sites[*Inner.Through].Handle == Paren->getSubExpr() &&
+        !Src.spanOf(Paren->getSubExpr()->getSourceRange()))
       T.Sites[*Inner.Through].Handle = Paren;
     return Inner;
   }
@@ -187,9 +189,18 @@ Value Tracer::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
     pin(Pointer, AddressTaken);
     Pointer.Through.reset();
   }
-  Value Element =
-      advance(Pointer, evaluate(Subscript->getIdx()),
-              Subscript->getIdx()->getType(), sizeOf(Subscript->getType()));
+  Value Index = evaluate(Subscript->getIdx());
+  QualType Type = Subscript->getType(), IndexType = Subscript->getIdx()->getType();
+  if (Type->isConstantArrayType() && !Pointer.Through && T.mayBeGlobal(Pointer) && hasGenericBound(Base)) {
+    int64_t Size = sizeOf(Context.getBaseElementType(Type)), Length = sizeOf(Type) / Size;
+    SymbolId Row = intern(llvm::formatv("row {0} {1}", *Pointer.Root, Length), {}, [&](Symbol &S) {
+      S.What = Symbol::Kind::Generic;
+      S.Value = Length;
+      S.LikelyBits = Congruence::exactly(Length);
+    });
+    return add(Pointer, {.Sum = exactly(Index, IndexType) * Polynomial::of(Row)}, Size);
+  }
+  Value Element = advance(Pointer, Index, IndexType, sizeOf(Type));
   return makeSite(Subscript, Element, Subscript->getType());
 }
 
@@ -256,8 +267,7 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
   Symbol Facts = T.Symbols.derivedFrom({Where});
   Facts.Loads.push_back(Id);
   const Symbol &Holder = T.Symbols[*Address.Root];
-  bool IsInParameter = isa_and_nonnull<ParmVarDecl>(Holder.Origin) &&
-                       Holder.Origin->getDeclContext() == T.Function;
+  bool IsInParameter = isInParameter(Address);
   Facts.IsIncoming = Holder.IsIncoming || IsInParameter ||
                      Holder.PointsTo == Space::Constant ||
                      Holder.PointsTo == Space::Global;
@@ -281,8 +291,7 @@ void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
   if (Address.Variable)
     return assign(Address.Variable, New, From);
   pin(New, "its address is kept");
-  MayLeakPointers |= LValue->getType()->isPointerType() &&
-                     T.spaceOf(Address) != Space::Private;
+  MayLeakPointers |= LValue->getType()->isPointerType() && (T.spaceOf(Address) != Space::Private || isInParameter(Address));
   if (LValue->refersToBitField())
     accessBitField(Event::Kind::Write, Address);
   else
@@ -324,7 +333,8 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
   pin(Pointer, "it is read as another type");
   if (!Pointer.Root)
     return {};
-  if (sizeOf(From) > 1 && sizeOf(To) > sizeOf(From))
+  if (sizeOf(From) > 1 && sizeOf(To) > 1 &&
+      Context.getTypeAlign(To) > Context.getTypeAlign(From))
     T.VectorizedRoots.insert(*Pointer.Root);
   // Offsets in units of different types are not compared: either may be
   // generic.

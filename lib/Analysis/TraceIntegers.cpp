@@ -51,6 +51,28 @@ bool Tracer::isGeneric(const Expr *E, unsigned Depth) const {
          });
 }
 
+/// Whether the declaration of an array's rows gives them a generic length.
+bool Tracer::hasGenericBound(const Expr *Array) const {
+  return anyNode(Array, [&](const Stmt *S) {
+    const TypeSourceInfo *Written = nullptr;
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    if (const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Ref ? Ref->getDecl() : Member ? Member->getMemberDecl() : nullptr))
+      Written = Declared->getTypeSourceInfo();
+    else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S))
+      Written = Cast->getTypeInfoAsWritten();
+    for (TypeLoc Part = Written ? Written->getTypeLoc() : TypeLoc(); Part;) {
+      auto Bounded = Part.getAs<ArrayTypeLoc>();
+      if (Bounded && Bounded.getSizeExpr() && isGeneric(Bounded.getSizeExpr()))
+        return true;
+      auto Alias = Part.getAs<TypedefTypeLoc>();
+      const TypeSourceInfo *Aliased = Alias ? Alias.getDecl()->getTypeSourceInfo() : nullptr;
+      Part = Aliased ? Aliased->getTypeLoc() : Part.getNextTypeLoc();
+    }
+    return false;
+  });
+}
+
 std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
   Expr::EvalResult Result;
   if (!E->getType()->isIntegralOrEnumerationType() ||
@@ -151,6 +173,9 @@ Value Tracer::settle(const Polynomial &Modular, QualType Type) {
     });
   });
   Polynomial Cut = truncated(Whole, Type);
+  if (std::optional<SymbolId> Single = Cut.asSymbol();
+      Single && Cut == Whole && Addend == 0)
+    return {.Sum = Cut, .Wrapped = Wrap{*Single, 0, false}};
   if (Cut == Whole || Whole.asConstant())
     return {.Sum = Cut};
   Polynomial Rest = Whole - Addend;

@@ -161,7 +161,18 @@ std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
 void Tracer::startCounter(CountedLoop &Loop) {
   Symbol Facts{
       .What = Symbol::Kind::Counter, .Varies = OverTime, .Home = Current};
-  if (isInOwnBody())
+  bool IsHidden = anyNode(Loop.Statement->getBody(), [&](const Stmt *S) {
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    return Declaration &&
+           llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+             const auto *Other = dyn_cast<NamedDecl>(D);
+             return Other && (Other->getDeclName() == Loop.Variable->getDeclName() || anyNode(Loop.First, [&](const Stmt *Part) {
+        const auto *Ref = dyn_cast<DeclRefExpr>(Part);
+        return Ref && Ref->getDecl()->getDeclName() == Other->getDeclName();
+      }));
+           });
+  });
+  if (isInOwnBody() && !IsHidden)
     Facts.Text = Loop.Variable->getName();
   Polynomial Origin;
   if (Loop.Trips && !Loop.FirstValue.asConstant()) {
@@ -171,10 +182,11 @@ void Tracer::startCounter(CountedLoop &Loop) {
     bool BindsTightly =
         Op ? Op->isMultiplicativeOp() : variableOf(Loop.First) != nullptr;
     Facts.Text =
-        !First ? ""
-               : llvm::formatv(BindsTightly ? "({0} - {1})" : "({0} - ({1}))",
-                               Facts.Text, *First)
-                     .str();
+        !First || Facts.Text.empty()
+            ? ""
+            : llvm::formatv(BindsTightly ? "({0} - {1})" : "({0} - ({1}))",
+                            Facts.Text, *First)
+                  .str();
   }
   if (Loop.Trips) {
     int64_t First = Loop.FirstValue.constantTerm(),
@@ -202,6 +214,14 @@ void Tracer::advanceUnknownTimes(const VarDecl *Variable, const Value &Start,
          {.Sum = truncated(Start.Sum + Step * Times,
                            Start.Root ? Context.LongTy : Variable->getType()),
           .Root = Start.Root});
+}
+
+/// A header runs out of step with its body, and a row loop takes its text.
+void Tracer::runInHeader(const Stmt *S) {
+  size_t FirstSite = T.Sites.size();
+  run(S);
+  for (Site &Each : llvm::drop_begin(T.Sites, FirstSite))
+    Each.PinnedBy = "it is in a loop's header";
 }
 
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
@@ -261,12 +281,12 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   T.Scopes[Id].Counted = Counted;
 
   llvm::SaveAndRestore Break(BreakScope, Id), Continue(ContinueScope, Id);
-  run(Condition);
+  runInHeader(Condition);
   runBlock(Body, Id);
   if (mayLeaveEarly(Body)) // A `continue` gets here with other values.
     for (const auto &[Variable, How] : InLoop)
       forget(Variable, How);
-  run(Increment);
+  runInHeader(Increment);
   leaveTo(Outer);
   Advance(Counted ? Counted->Trips : std::nullopt);
   if (HasUnseenChanges)

@@ -85,7 +85,7 @@ void Tracer::run(const Stmt *S) {
       runOpaque(S, "an 'if constexpr'");
   } else if (const auto *For = dyn_cast<ForStmt>(S);
              For && !For->getConditionVariable()) {
-    run(For->getInit());
+    runInHeader(For->getInit());
     runLoop(S, For->getCond(), For->getInc(), For->getBody());
   } else if (const auto *While = dyn_cast<WhileStmt>(S);
              While && !While->getConditionVariable()) {
@@ -98,6 +98,10 @@ void Tracer::run(const Stmt *S) {
     runJump(S);
   } else if (isa<AttributedStmt>(S)) {
     run(withoutAttributes(S));
+  } else if (isa<AsmStmt>(S) && Frames.size() == 1 && !anyNode(S, assignedBy)) {
+    // Its outputs count as escaped, so no tracked variable changes.
+    barrier("an asm statement");
+    MayLeakPointers = true;
   } else if (!Empty) {
     runOpaque(S, isa<AsmStmt>(S) ? "an asm statement"
                                  : "a statement that is not followed");
@@ -201,7 +205,7 @@ void Tracer::runBranches(const Stmt *Then, const Stmt *Else,
       Before.emplace_back(Variable, Variables[Variable]);
   auto Restore = [&] {
     for (const auto &[Variable, Known] : Before)
-      Variables[Variable] = Known;
+      assign(Variable, Known);
   };
 
   ScopeId Outer = Current, First = enter(Scope::Kind::Branch);

@@ -35,6 +35,7 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   if (Facts.IsUntraceable)
     return std::nullopt;
   T.Function = &Function;
+  T.Escaped = Facts.Escaped;
   T.Scopes.emplace_back();
   if (const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern())
     forEachNode(Pattern->getBody(), [&](const Stmt *S) {
@@ -220,6 +221,12 @@ SymbolId Tracer::intern(std::string Tag, std::vector<Polynomial> Operands,
     It->second = T.Symbols.add(std::move(Facts));
   }
   return It->second;
+}
+
+bool Tracer::isInParameter(const Value &Address) const {
+  const ValueDecl *Holder = Address.Root ? T.Symbols[*Address.Root].Origin : nullptr;
+  return isa_and_nonnull<ParmVarDecl>(Holder) && Holder->getDeclContext() == T.Function &&
+         T.Symbols[*Address.Root].What == Symbol::Kind::Object;
 }
 
 int64_t Tracer::sizeOf(QualType Type) const {

@@ -48,6 +48,7 @@ private:
   Value unknownLike(const Value &Old, clang::QualType Type);
   SymbolId intern(std::string Tag, std::vector<Polynomial> Operands,
                   llvm::function_ref<void(Symbol &)> Describe);
+  bool isInParameter(const Value &Address) const;
   int64_t sizeOf(clang::QualType Type) const;
   EventId access(Event::Kind What, const Value &Address, clang::QualType Type);
   void barrier(llvm::StringRef Description);
@@ -80,6 +81,7 @@ private:
                                           const Changes &InLoop);
   std::optional<Polynomial> countTrips(const CountedLoop &Loop,
                                        const Changes &InLoop);
+  void runInHeader(const clang::Stmt *S);
   void startCounter(CountedLoop &Loop);
   void advanceUnknownTimes(const clang::VarDecl *Variable, const Value &Start,
                            const Polynomial &Step);
@@ -107,6 +109,7 @@ private:
   std::optional<Value> evaluateConstant(const clang::Expr *E);
   bool isGeneric(const clang::Expr *E, unsigned Depth = 0) const;
   bool comesFromConfigurableMacro(clang::SourceLocation Loc) const;
+  bool hasGenericBound(const clang::Expr *Array) const;
   Value evaluateGeometry(const std::string &Name);
   Value convert(Value V, clang::QualType From, clang::QualType To);
   Value settle(const Polynomial &Modular, clang::QualType Type);

@@ -59,13 +59,17 @@ static bool bindsTightly(StringRef Text, bool OfAnything) {
   for (size_t K = 0; K != Text.size(); ++K) {
     char C = Text[K];
     Depth += (C == '(' || C == '[') - (C == ')' || C == ']');
+    // `(float *)(p)` is a cast, and binds less tightly than a subscript.
+    if (OfAnything && Depth == 0 && C == ')' && Text.starts_with("(") &&
+        K + 1 != Text.size() && !StringRef("[.-").contains(Text[K + 1]))
+      return false;
     if (Text.substr(K).starts_with("->"))
       ++K;
     else if (Depth == 0 && (StringRef("+-<>&|^?=,!").contains(C) ||
                             (OfAnything && StringRef("*/% ~").contains(C))))
       return false;
   }
-  return !OfAnything || !Text.starts_with("(") || Text.ends_with(")");
+  return true;
 }
 
 static std::string parenthesized(const std::string &Text, bool OfAnything) {
@@ -138,18 +142,14 @@ void Speller::noteNames(const Stmt *S) {
 /// Whether evaluating `E` at the start of the region reads the same values.
 bool Speller::canReadEarlier(const Expr *E) {
   auto When = T.Evaluations.find(E);
-  if (When == T.Evaluations.end())
+  if (P.hasEffects(E))
     return false;
   for (EventId Id :
        llvm::seq(When->second.Events.Begin, When->second.Events.End)) {
     const Event &Load = T.Events[Id];
     bool IsPrivate = T.spaceOf(Load.Address) == Space::Private;
-    if (Load.What != Event::Kind::Read) {
-      // An accessor may write its own parameters and temporaries.
-      if (!Load.isWrite() || !IsPrivate)
-        return false;
+    if (Load.isWrite())
       continue;
-    }
     // Another plan may be holding a newer value in a register.
     if (Load.Address.Through && P.isClaimed(*Load.Address.Through))
       return false;
@@ -181,6 +181,11 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
         When->second.FirstAssignment != When->second.EndAssignment ||
         isa<InitListExpr>(Definition->IgnoreImplicit()) ||
         !canReadEarlier(Definition))
+      return fail();
+    if (!Type->isIntegerType() && anyNode(Definition, [](const Stmt *S) {
+          const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+          return Cast && Cast->getCastKind() == CK_DerivedToBase;
+        }))
       return fail();
     Text = spell(Definition);
   }

@@ -56,8 +56,17 @@ Assembler::Assembler(Planner &P) : P(P) {
     if (const auto *Op = dyn_cast<BinaryOperator>(S);
         Op && Op->getOpcode() == BO_Assign)
       Targets.insert(Op->getLHS());
-    const auto *Ref = dyn_cast<DeclRefExpr>(S);
-    auto Known = Variables.find(Ref ? variableOf(Ref) : nullptr);
+  });
+  forEachReference(P.T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+    const VarDecl *Referred = variableOf(Ref);
+    if (Referred && Referred->isFileVarDecl() &&
+        !Referred->isExternallyVisible() &&
+        P.Src.manager().isInMainFile(Referred->getLocation()) &&
+        Referred->getType()->isIntegerType() &&
+        Referred->isUsableInConstantExpressions(P.Context) &&
+        !Ref->hasQualifier())
+      Variables[Referred];
+    auto Known = Variables.find(Referred);
     if (Known == Variables.end())
       return;
     bool IsWrite =
@@ -65,6 +74,10 @@ Assembler::Assembler(Planner &P) : P(P) {
     (IsWrite ? Known->second.Writes : Known->second.Reads)
         .push_back(P.Src.locate(Ref->getLocation()).Offset);
   });
+
+  for (auto &[Decl, V] : Variables)
+    if (!Decl->isFileVarDecl())
+      llvm::append_range(V.Reads, P.unseenUsesOf(Decl));
 
   for (const auto &[Index, D] : llvm::enumerate(P.Drafts)) {
     Together.insert(Index);
@@ -89,9 +102,7 @@ std::optional<size_t> Assembler::removerOf(unsigned Offset) const {
 
 bool Assembler::canDelete(const VarDecl *Decl, const Variable &V) const {
   if (!V.Declaration || Decl->getLocation().isMacroID() ||
-      Decl->getType()->isRecordType() ||
-      P.Src.findDirective({Decl->getLocation(), P.T.Function->getEndLoc()})
-          .isValid())
+      Decl->getType()->isRecordType() )
     return false;
   if (!Decl->hasInit())
     return true;
@@ -102,13 +113,7 @@ bool Assembler::canDelete(const VarDecl *Decl, const Variable &V) const {
     return false;
   auto Inside = Removed.upper_bound(Text->Begin);
   return (Inside == Removed.end() || Inside->second.first >= Text->End) &&
-         llvm::all_of(
-             llvm::seq(When->second.Events.Begin, When->second.Events.End),
-             [&](EventId Id) {
-               const Event &E = P.T.Events[Id];
-               return E.What == Event::Kind::Read ||
-                      (E.isWrite() && P.T.spaceOf(E.Address) == Space::Private);
-             });
+         !P.hasEffects(Decl->getInit());
 }
 
 /// Deletes the variable if the drafts leave it unused. Returns whether it did.
@@ -130,6 +135,13 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
   };
   if (Named.contains(Decl) || !llvm::all_of(V.Reads, IsGone))
     return false;
+  // A constant of the file stays, and stays in use: the lanes depend on it.
+  if (const APValue *Number =
+          Decl->isFileVarDecl() ? Decl->evaluateValue() : nullptr) {
+    for (size_t Remover : Removers)
+      P.Drafts[Remover].Planned.Assumptions.insert(llvm::formatv("{0} == {1}", Decl->getName(), Number->getInt()));
+    return false;
+  }
   bool IsDeletable = llvm::all_of(V.Writes, IsGone) && canDelete(Decl, V);
   for (size_t Remover : Removers)
     Together.unionSets(*Removers.begin(), Remover);
@@ -184,7 +196,7 @@ bool Assembler::finishLoop(Draft &D) {
     std::optional<Span> Text = P.spanOfStatements(Declaration, Declaration);
     if (Deleted.contains(Decl))
       continue;
-    if (!Text || !Declaration->isSingleDecl() || Named.contains(Decl))
+    if (!Text || !Declaration->isSingleDecl() || Named.contains(Decl) || P.declarationsOf(Decl->getName()) > 1)
       return false;
     Loop.Moved.push_back(*Text);
   }
@@ -194,6 +206,8 @@ bool Assembler::finishLoop(Draft &D) {
                 D.Id == Check::Widen);
       }))
     Loop.Index += " " + D.Rebound->getNameAsString();
+  if (D.Id == Check::Widen && P.declarationsOf(D.Rebound->getName()) > 1)
+    return false;
   return llvm::all_of(D.Doomed, [&](const VarDecl *Decl) {
     return Deleted.contains(Decl) || Variables[Decl].Reads.empty();
   });

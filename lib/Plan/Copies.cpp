@@ -81,7 +81,7 @@ void planCopies(Planner &P) {
                 .Type = Object->getType(),
                 .Address = Access.Address,
                 .Parent = Id};
-    if (!Object->isLValue() ||
+    if (!Object->isLValue() || P.mayBeMisplaced(Object) ||
         !P.Context.hasSameUnqualifiedType(Copied.Type, Access.Type) ||
         P.checkFor(Copied) != Check::Struct || S.Events.size() != 1 ||
         !P.isAvailable(Id) || !P.ownsItsText(Id))

@@ -130,15 +130,14 @@ public:
                         [&](const VarDecl *V) { return mentions(S, V); });
   }
   bool dependsOnGeometry(const Stmt *S) const {
+    // The parentheses that a macro puts around its argument are not there.
+    const Stmt *Bare = isa<Expr>(S) ? cast<Expr>(S)->IgnoreParenImpCasts() : S;
     return llvm::any_of(Shape.FromGeometry,
                         [&](const VarDecl *V) { return mentions(S, V); }) ||
            llvm::any_of(T.GeometryUses, [&](const auto &Use) {
              const SourceManager &SM = Src.manager();
              return Shape.changes(T.Symbols[Use.first].Text) &&
-                    SM.isPointWithin(
-                        SM.getExpansionLoc(Use.second),
-                        SM.getExpansionLoc(S->getBeginLoc()),
-                        SM.getExpansionRange(S->getEndLoc()).getEnd());
+                    SM.isPointWithin(SM.getFileLoc(Use.second), SM.getFileLoc(Bare->getBeginLoc()), SM.getFileLoc(Bare->getEndLoc()));
            });
   }
   bool isUniform(const Stmt *S) const {
@@ -248,7 +247,8 @@ std::optional<ElementwiseShape> matchElementwise(const Trace &T,
   bool IsLast = Shape.FirstStep + 1 == Steps.size();
   const Stmt *First = Steps[Shape.FirstStep].Statement;
   if (Shape.What == ElementwiseShape::Kind::GridStride)
-    return IsLast && Shape.Test == First && Prologue.isUniform(Shape.Bound)
+    return IsLast && Shape.Test == First && Shape.FromIndex.empty() &&
+                   Prologue.isUniform(Shape.Bound)
                ? std::optional(Shape)
                : std::nullopt;
   if (const IfStmt *If = asPlainIf(First); If && IsLast)

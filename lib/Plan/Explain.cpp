@@ -13,8 +13,8 @@ static std::string defaultReason(const Planner &P, const Site &S,
                                  const Evidence &Facts) {
   int64_t Natural = std::min(P.naturalWidthOf(S), P.sizeOf(S.Type));
   if (P.isClaimed(&S - P.T.Sites.data()))
-    return "rewriting it would leave a variable unused, or disturb a "
-           "neighbouring rewrite";
+    return "it is no part of the rewrite around it, or rewriting it would "
+           "leave a variable unused";
   if (Natural == WidestWord)
     return "already 128-bit";
   if (Facts.IsUniform)
@@ -34,18 +34,20 @@ std::vector<Refusal> explainLeftovers(Planner &P, ArrayRef<Plan> Plans) {
         for (const Use &U : Op.Uses)
           Covered.insert(U.Handle.Begin);
 
-  // Sites a constant apart are explained together.
+  // Sites a constant apart are explained together. Records of 12 bytes are
+  // wanted even without `-explain`, for the advice to pad them.
   llvm::MapVector<std::pair<SymbolId, Polynomial>, std::vector<SiteId>,
                   std::map<std::pair<SymbolId, Polynomial>, unsigned>>
       Groups;
   for (const auto &[Id, S] : llvm::enumerate(T.Sites))
     if (!S.Events.empty() && !S.Parent &&
         !Covered.contains(P.Src.locate(S.Handle->getBeginLoc()).Offset) &&
-        P.Opts.enables(P.checkFor(S)))
+        P.Opts.enables(P.checkFor(S)) &&
+        (P.Opts.Explain || (S.Type->isRecordType() && P.sizeOf(S.Type) == 12)))
       Groups[{*S.Address.Root, S.Address.Sum - S.Address.Sum.constantTerm()}]
           .push_back(Id);
   for (const auto &[Id, S] : llvm::enumerate(T.Sites))
-    if (S.Events.empty() && S.Type.isVolatileQualified())
+    if (P.Opts.Explain && S.Events.empty() && S.Type.isVolatileQualified())
       Groups[{*S.Address.Root, S.Address.Sum - S.Address.Sum.constantTerm()}]
           .push_back(Id);
 

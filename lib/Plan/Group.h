@@ -37,6 +37,8 @@ struct ElementUse {
   bool IsSurelyTouched = false;
   /// The bytes that are written, if each of them is so in every run.
   std::optional<llvm::BitVector> SurelyWritten;
+  /// All of it is written, whatever fields another build gives it.
+  bool IsWrittenWhole = false;
 };
 ElementUse useOfElement(const Planner &P, llvm::ArrayRef<SiteId> Sites,
                         ScopeId Within);
@@ -86,6 +88,8 @@ bool canStoreFields(const Planner &P, const Group &G);
 /// Adds the addresses of an access that stays in memory to the draft's guard.
 bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
               Draft &D);
+/// Notes that the guard keeps each written operand apart from all others.
+void noteAliases(const Planner &P, llvm::ArrayRef<Group> Operands, Region &R);
 /// Notes that the guard keeps two accesses apart.
 void noteAlias(const Planner &P, const Value &A, const Value &B, Region &R);
 Evidence gatherEvidence(const Planner &P, const Site &S,

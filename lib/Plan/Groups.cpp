@@ -148,18 +148,19 @@ void BlockPlanner::findCandidates(std::vector<SiteId> Sites,
 void BlockPlanner::coverDeclarations(StepRange &R) {
   if (LastMention.empty())
     for (const auto &[Index, Each] : llvm::enumerate(B.Steps))
-      forEachNode(Each.Statement, [&](const Stmt *S) {
-        if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
-          LastMention[Ref->getDecl()] = Index;
+      forEachReference(Each.Statement, [&](const DeclRefExpr *Ref) {
+        LastMention[Ref->getDecl()] = Index;
       });
   for (size_t Index = R.First; Index <= R.Last; ++Index)
     if (const auto *Declaration = dyn_cast<DeclStmt>(B.Steps[Index].Statement))
       for (const Decl *D : Declaration->decls()) {
-        // Code that this build skips may name it too.
+        if (!isa<NamedDecl>(D))
+          continue;
+        // So may a pointer to it, or code that this build skips.
         bool MayBeNamedUnseen =
             isa<DecompositionDecl>(D) ||
-            P.Src.findDirective({D->getLocation(), T.Function->getEndLoc()})
-                .isValid();
+            T.Escaped.contains(dyn_cast<VarDecl>(D)) ||
+            !P.unseenUsesOf(cast<NamedDecl>(D)).empty();
         R.Last = std::max(R.Last, MayBeNamedUnseen ? B.Steps.size() - 1
                                                    : LastMention.lookup(D));
       }

@@ -57,7 +57,13 @@ Hazards findHazards(const Planner &P, const Group &G, EventRange Events,
       bool ChangesOrder = T.Events[Mine].isWrite()
                               ? Id >= Extent.Begin
                               : Other.isWrite() && Id < Extent.End;
-      if (!ChangesOrder)
+      // `this->data` and its like are no data of the kind that is stored.
+      if (!ChangesOrder ||
+          (!Other.isWrite() && !Other.Address.Through &&
+           Other.Address.Sum.asConstant() &&
+           !mayClobber(T, T.Events[Mine], Other) &&
+           Other.Address.Root != T.Events[Mine].Address.Root &&
+           !T.Symbols[*T.Events[Mine].Address.Root].IsRestrict))
         continue;
       Overlap Answer = overlapOf(T, T.Events[Mine], Other, Within);
       // Elements that differ in one iteration may meet in another.
@@ -101,7 +107,7 @@ findObstacleToLambda(const Planner &P, ArrayRef<Step> Steps, ScopeId Within) {
         Found = {"a static, shared or type declaration lies between",
                  S->getBeginLoc()};
       // Before C++20 a lambda cannot capture a structured binding.
-      if (isa<PredefinedExpr>(S) || (Ref && isa<BindingDecl>(Ref->getDecl())))
+      if (isa<PredefinedExpr>(S) || (Ref && (isa<BindingDecl>(Ref->getDecl()) || Ref->getDecl()->getDeclName().isEmpty())))
         Found = {"the code would mean something else in a lambda",
                  S->getBeginLoc()};
     });

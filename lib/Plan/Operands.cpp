@@ -74,6 +74,14 @@ void noteAlias(const Planner &P, const Value &A, const Value &B, Region &R) {
   R.MayAlias.insert({rootIdOf(P, A), rootIdOf(P, B)});
 }
 
+void noteAliases(const Planner &P, ArrayRef<Group> Operands, Region &R) {
+  for (const Group &A : Operands)
+    for (const Group &B : Operands)
+      if (&A != &B && A.IsWritten)
+        noteAlias(P, P.T.Sites[A.Sites.front()].Address,
+                  P.T.Sites[B.Sites.front()].Address, R);
+}
+
 /// The array's name as the code has it: `bodies` of `world.bodies[i]`.
 static std::string arrayNameOf(const Expr *Handle) {
   std::string Name;
@@ -126,7 +134,7 @@ static bool canName(QualType Type, const Planner &P) {
       isa<ClassTemplateSpecializationDecl>(Named))
     return false;
   // A variable may hide a type of the same name.
-  return (isa<TemplateTypeParmDecl>(Named) ||
+  return P.declarationsOf(Named->getName()) == 0 && (isa<TemplateTypeParmDecl>(Named) ||
           Named->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
           (Named->getDeclContext()->isFileContext() &&
            Named->getDeclContext()->Encloses(
@@ -158,6 +166,30 @@ static std::string vectorTypeOf(QualType Element, int64_t Lanes) {
              : "";
 }
 
+/// Keeps the name of a macro that stands for the type, as in `REAL *a`.
+static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
+  SmallVector<const ValueDecl *> Candidates{P.T.Symbols[*S.Address.Root].Origin};
+  forEachNode(S.Handle, [&](const Stmt *Part) {
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(Part))
+      Candidates.push_back(Ref->getDecl());
+    else if (const auto *Member = dyn_cast<MemberExpr>(Part))
+      Candidates.push_back(Member->getMemberDecl());
+  });
+  for (const ValueDecl *Candidate : Candidates) {
+    const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Candidate);
+    if (!Declared || !Declared->getTypeSourceInfo() || Declared->getType()->isIntegerType())
+      continue;
+    TypeLoc Element = Declared->getTypeSourceInfo()->getTypeLoc();
+    while (Element.getNextTypeLoc())
+      Element = Element.getNextTypeLoc();
+    if (!Element.getBeginLoc().isMacroID() || !P.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
+      continue;
+    Op.ElementType = P.Src.textOf(Element.getSourceRange()).value_or("");
+    Op.IsGeneric |= Op.ElementType.empty() || P.Src.isConfigurable(Element.getBeginLoc());
+    return;
+  }
+}
+
 void describeElement(const Planner &P, const Site &S, Operand &Op) {
   QualType Dependent = dependentTypeOf(P.T, S);
   QualType Written =
@@ -169,17 +201,18 @@ void describeElement(const Planner &P, const Site &S, Operand &Op) {
   Op.IsConst = Dependent.isNull() || Op.ElementType.empty()
                    ? S.Type.isConstQualified()
                    : Dependent.isConstQualified();
-  const auto *Alias = S.Type->getAs<TypedefType>();
-  Op.IsGeneric = !Dependent.isNull() ||
-                 (Alias && P.Src.isInProject(Alias->getDecl()->getLocation()) &&
-                  P.Src.isConfigurable(Alias->getDecl()->getLocation()));
+  Op.IsGeneric = !Dependent.isNull();
+  for (const auto *Alias = S.Type->getAs<TypedefType>(); Alias; Alias = Alias->desugar()->getAs<TypedefType>())
+  Op.IsGeneric |= P.Src.isInProject(Alias->getDecl()->getLocation()) && (P.Src.isConfigurable(Alias->getDecl()->getLocation()) || Alias->getDecl()->getTypeSourceInfo()->getTypeLoc().getBeginLoc().isMacroID());
+  spellAsDeclared(P, S, Op);
   Op.IsBitwise = needsBitwise(S.Type, P.Context);
   const auto *Class = S.Type->getAsCXXRecordDecl();
   Op.CanDeclareElement =
       Dependent.isNull() && !Op.ElementType.empty() && !Op.IsBitwise &&
       (!Class || (Class->hasTrivialDefaultConstructor() &&
                   llvm::none_of(Class->fields(), [](const FieldDecl *F) {
-                    return F->getType().isConstQualified();
+                    return F->getType().isConstQualified() ||
+                           F->getType()->isReferenceType();
                   })));
 }
 
@@ -286,10 +319,10 @@ spellBump(const Planner &P, const Group &G, ArrayRef<Step> Steps,
 static bool splitIntoRuns(const Planner &P, const Group &G, Operand &Op) {
   std::optional<std::vector<NamedField>> Fields =
       nameFields(P.T.Sites[G.Sites.front()].Type, *G.WrittenPart, P.Context);
-  if (!Fields ||
-      (Op.IsGeneric && llvm::any_of(*Fields, [](const NamedField &F) {
-         return StringRef(F.Path).contains('[');
-       })))
+  if (!Fields || (mayHaveOtherFields(P.T, P.T.Sites[G.Sites.front()], P.Src) &&
+                  llvm::any_of(*Fields, [](const NamedField &F) {
+                    return StringRef(F.Path).contains('[');
+                  })))
     return false;
   Op.Stores = {};
   for (ArrayRef<NamedField> Rest = *Fields; !Rest.empty();) {
@@ -378,11 +411,40 @@ static std::optional<Use> useOf(const Planner &P, const Group &G,
   return Result;
 }
 
+/// The site whose type suits all the others.
+static const Site &leastConstOf(const Trace &T, const Group &G) {
+  auto Mutable = llvm::find_if(
+      G.Sites, [&](SiteId Id) { return !T.Sites[Id].Type.isConstQualified(); });
+  return T.Sites[Mutable == G.Sites.end() ? G.Sites.front() : *Mutable];
+}
+
+/// Whether the text may name a type or constant that the statements declare.
+static bool namesLaterDeclaration(StringRef Text, ArrayRef<Step> Steps) {
+  return llvm::any_of(Steps, [&](const Step &Each) {
+    return anyNode(Each.Statement, [&](const Stmt *S) {
+      const auto *Declaration = dyn_cast<DeclStmt>(S);
+      return Declaration &&
+             llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+               if (const auto *Variable = dyn_cast<VarDecl>(D))
+                 return !Variable->hasLocalStorage() &&
+                        Text.contains(Variable->getName());
+               const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+               return Alias ? Text.contains(Alias->getName())
+                            : !isa<StaticAssertDecl>(D);
+             });
+    });
+  });
+}
+
 static std::optional<AddressText> spellStart(const Planner &P, const Group &G,
                                              const Vantage &From,
                                              ScopeId Within, bool KeepsIndex) {
   // The site that is the first element itself reads best.
   std::vector<SiteId> Order = G.Sites;
+  bool IsConst = leastConstOf(P.T, G).Type.isConstQualified();
+  llvm::erase_if(Order, [&](SiteId Id) {
+    return P.T.Sites[Id].Type.isConstQualified() != IsConst;
+  });
   llvm::stable_sort(Order, [&](SiteId A, SiteId B) {
     auto Lowest = [&](SiteId Id) {
       return footprintOf(P.T, P.T.Sites[Id].Address, Within)
@@ -404,7 +466,7 @@ static std::optional<AddressText> spellStart(const Planner &P, const Group &G,
 
 bool addOperand(Planner &P, const Group &G, const Vantage &From,
                 ArrayRef<Step> Steps, ScopeId Within, Draft &D) {
-  const Site &First = P.T.Sites[G.Sites.front()];
+  const Site &First = leastConstOf(P.T, G);
   auto Refuse = [&](StringRef Why) {
     P.refuse(G.Sites, Why, First.Handle->getBeginLoc());
     return false;
@@ -418,6 +480,8 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   if ((Op.Count.empty() && G.Count != 1) || !P.ownsItsText(G.Sites))
     return Refuse("its extent cannot be spelled here");
   for (SiteId Id : G.Sites) {
+    if (const Site &S = P.T.Sites[Id]; S.Type.isConstQualified() != First.Type.isConstQualified() && S.Member && isa<CXXMethodDecl>(S.Member->getMemberDecl()))
+      return Refuse("one copy cannot be both const and not");
     std::optional<Use> Spelled = useOf(P, G, P.T.Sites[Id]);
     if (!Spelled || !D.Planned.Extent.contains(Spelled->Handle))
       return Refuse("its index cannot be spelled here");
@@ -432,7 +496,8 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   if (!Wraps ||
       (*Wraps && (!Start || (G.Kind == Operand::Shape::Row && G.Count != 1))))
     return Refuse("its 32-bit index may wrap around between the elements");
-  if (!Start)
+  if (!Start ||
+      namesLaterDeclaration(Start->Pointer + " " + Start->Index, Steps))
     return Refuse("its address cannot be computed ahead of the statements");
   Op.Pointer = Start->Pointer;
   Op.Index = Start->Index;
@@ -463,8 +528,10 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   Op.Facts.BytesPerThread = Bytes;
   if (G.Kind != Operand::Shape::Record)
     Op.Facts.Record.clear();
+
   Op.Name = chooseName(P, G, From);
   D.Named.insert_range(Start->Named);
+  D.ReadsMemory |= Start->ReadsMemory;
   D.Planned.Operands.push_back(std::move(Op));
   return true;
 }
@@ -479,7 +546,8 @@ bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
   while (T.Sites[*Owner].Parent)
     Owner = T.Sites[*Owner].Parent;
   const Site &S = T.Sites[*Owner];
-  if (anyNode(S.Handle, assignedBy) || S.Type.isVolatileQualified() ||
+  if (anyNode(S.Handle, assignedBy) || P.hasEffects(S.Handle) ||
+      S.Type.isVolatileQualified() ||
       !whyNotMovable(S.Type, false, P.Context).empty())
     return false;
 
@@ -503,7 +571,7 @@ bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
     Places = std::move(Next);
   }
   if (Trace::flatten(S.Address).mentions([&](SymbolId Id) {
-        return From.Counters.contains(Id) ||
+        return From.Counters.contains(Id) || (From.Counters.contains(T.ThreadIndex) && (T.Symbols[Id].Varies & AlongWarp)) ||
                (!Places.front().Counters.contains(Id) &&
                 (variesWithin(T, Id, Within) ||
                  (!From.Counters.empty() && variesIn(T, Id, Within))));
@@ -516,6 +584,7 @@ bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
         (Text->ReadsMemory && !oneSurelyRuns(T, S.Scope, Within)))
       return false;
     D.Named.insert_range(Text->Named);
+    D.ReadsMemory |= Text->ReadsMemory;
     if (!llvm::is_contained(D.Planned.Others, Text->Pointer))
       D.Planned.Others.push_back(Text->Pointer);
   }

@@ -4,6 +4,7 @@
 /// Traces and plans each device function of a unit.
 
 #include "Planner.h"
+#include "Records.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -50,8 +51,13 @@ static std::map<unsigned, std::string> behaviourOf(const Planner &P) {
             .first->second;
     std::optional<Polynomial> Lane =
         (S.Address.Sum - Start).dividedBy(P.sizeOf(S.Type));
-    bool Writes = llvm::any_of(
-        S.Events, [&](EventId Id) { return T.Events[Id].isWrite(); });
+    // Whole, or in how many parts.
+    size_t Writes = 0;
+    for (EventId Id : S.Events)
+      if (const Event &E = T.Events[Id]; E.isWrite())
+        Writes += E.Bytes == P.sizeOf(S.Type) && !hasPadding(S.Type, P.Context)
+                      ? 1
+                      : 2;
     bool Reads = llvm::any_of(
         S.Events, [&](EventId Id) { return !T.Events[Id].isWrite(); });
     Behaviour[Offset] += llvm::formatv(
@@ -117,8 +123,7 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
       planCopies(P);
     Result.Plans = assemblePlans(P);
     Result.Behaviour = behaviourOf(P);
-    if (Opts.Explain)
-      Result.Refusals = explainLeftovers(P, Result.Plans);
+    Result.Refusals = explainLeftovers(P, Result.Plans);
     if (!Function->hasAttr<CUDAGlobalAttr>())
       continue;
     planWidening(*T, Src, Opts, TraceOpts, Result);

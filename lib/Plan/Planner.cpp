@@ -49,6 +49,37 @@ Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
   });
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Identifiers.insert(Parameter->getName());
+  findUnseenNames(Whole);
+  StoresPadding = llvm::any_of(T.Events, [&](const Event &E) {
+    return E.isWrite() && T.mayBeGlobal(E.Address) && E.Type->isRecordType() && hasPadding(E.Type, Context);
+  });
+}
+
+void Planner::findUnseenNames(Span Body) {
+  llvm::DenseSet<unsigned> Seen;
+  forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+    Seen.insert(Src.manager().getFileOffset(Src.manager().getFileLoc(Ref->getLocation())));
+  });
+  forEachNode(T.Function->getBody(), [&](const Stmt *S) {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls()) {
+        Seen.insert(Src.manager().getFileOffset(Src.manager().getFileLoc(D->getLocation())));
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          ++Declared[Variable->getName()];
+      }
+  });
+  Lexer Raw(Src.manager().getLocForStartOfFile(File), Context.getLangOpts(), FileText.begin(), FileText.begin() + Body.Begin, FileText.end());
+  Token Tok;
+  for (bool IsMember = false; !Raw.LexFromRawLexer(Tok) && offsetOf(Tok.getLocation()) < Body.End; IsMember = Tok.isOneOf(tok::period, tok::arrow))
+    if (Tok.is(tok::raw_identifier) && !IsMember && !Seen.contains(offsetOf(Tok.getLocation())))
+      Unseen[Tok.getRawIdentifier()].push_back(offsetOf(Tok.getLocation()));
+}
+
+ArrayRef<unsigned> Planner::unseenUsesOf(const NamedDecl *Variable) const {
+  auto Found = Variable->getIdentifier() ? Unseen.find(Variable->getName()) : Unseen.end();
+  if (Found == Unseen.end())
+    return {};
+  return ArrayRef(Found->second).drop_while([&](unsigned Offset) { return Offset <= offsetOf(Variable->getLocation()); });
 }
 
 static bool indexesBareTemplateParameter(const Trace &T, const Site &S) {
@@ -69,12 +100,45 @@ static bool indexesBareTemplateParameter(const Trace &T, const Site &S) {
          !anyNode(Pattern, llvm::IsaPred<CXXDependentScopeMemberExpr>);
 }
 
+bool Planner::mayBeMisplaced(const Expr *Object) const {
+  QualType Type = Object->isPRValue() ? Object->getType()->getPointeeType() : Object->getType();
+  return Context.getTypeAlign(Type) < Context.getTypeAlign(Type.getCanonicalType()) || anyNode(Object, [&](const Stmt *S) {
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    const auto *Field =
+        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+    return Field && !Field->getType()->isScalarType() &&
+           !Field->getType()->isIncompleteType() &&
+           Context.getDeclAlign(Field) <
+               Context.getTypeAlignInChars(Field->getType());
+  });
+}
+
+bool Planner::hasEffects(const Expr *E) const {
+  auto When = T.Evaluations.find(E);
+  if (When == T.Evaluations.end())
+    return true;
+  // A callee may write its own parameters and temporaries.
+  return llvm::any_of(
+      llvm::seq(When->second.Events.Begin, When->second.Events.End),
+      [&](EventId Id) {
+        const Event &Each = T.Events[Id];
+        return Each.What != Event::Kind::Read &&
+               (!Each.isWrite() || T.spaceOf(Each.Address) != Space::Private);
+      });
+}
+
 std::string Planner::whyNotReplaceable(SiteId Id) const {
   const Site &S = T.Sites[Id];
   if (!Handles[Id])
     return "it is spelled inside a macro";
   if (!SeesAllInstantiations && indexesBareTemplateParameter(T, S))
     return "another instantiation may pass an iterator for this pointer";
+  if (hasEffects(S.Handle))
+    return "computing its address has an effect";
+  if (mayBeMisplaced(S.Handle))
+    return "it is packed, or a member of a packed record";
+  if (hasPadding(S.Type, Context) && StoresPadding)
+    return "a copy through registers could lose its padding";
   if (!S.PinnedBy.empty())
     return S.PinnedBy.str();
   return whyNotMovable(S.Type, isBareParameter(T, S) && !SeesAllInstantiations,

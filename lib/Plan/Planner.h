@@ -29,6 +29,8 @@ struct Draft {
   /// Variables that must move into the body or go, and those that must go.
   std::vector<const clang::VarDecl *> Displaced, Doomed;
   std::vector<Cleanup> Cleanups;
+  /// The new text reads memory to compute an address.
+  bool ReadsMemory = false;
 };
 
 class Planner {
@@ -60,6 +62,11 @@ public:
               clang::SourceLocation At = {});
   const std::map<SiteId, Note> &reasons() const { return Reasons; }
 
+  /// Where the text names a variable though the AST does not: in an `assert`
+  /// that is off, a skipped `#if` or a discarded `if constexpr`.
+  llvm::ArrayRef<unsigned> unseenUsesOf(const clang::NamedDecl *Variable) const;
+  /// How many locals have the name.
+  unsigned declarationsOf(llvm::StringRef Name) const { return Declared.lookup(Name); }
   /// An identifier like `Wanted` that means nothing in the function yet.
   std::string freshName(llvm::StringRef Wanted);
   /// The text of statements, with the closing `;` and any `#pragma` before.
@@ -68,11 +75,21 @@ public:
   unsigned offsetOf(clang::SourceLocation Loc) const;
   llvm::StringRef text() const { return FileText; }
   int64_t sizeOf(clang::QualType Type) const;
+  /// Whether a packed record may put the object below its type's alignment.
+  bool mayBeMisplaced(const clang::Expr *Object) const;
+  /// Whether evaluating `E` does more than read, besides assigning variables.
+  bool hasEffects(const clang::Expr *E) const;
   /// The widest access that compilers make for the site unaided.
   int64_t naturalWidthOf(const Site &S) const;
   Check checkFor(const Site &S) const;
 
 private:
+  void findUnseenNames(Span Body);
+
+  llvm::StringMap<std::vector<unsigned>> Unseen;
+  llvm::StringMap<unsigned> Declared;
+  /// The function writes a whole record that has padding.
+  bool StoresPadding = false;
   llvm::StringRef FileText;
   clang::FileID File;
   std::vector<bool> Claimed;

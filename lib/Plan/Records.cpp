@@ -70,7 +70,11 @@ static StringRef findObstacle(QualType Type, const ASTContext &Context) {
   if (Class->isInvalidDecl() || Class->isDynamicClass() ||
       !Class->hasTrivialDestructor())
     return "its type has virtual members or a destructor";
-  if (Class->hasFlexibleArrayMember() || Class->isEmpty())
+  // `data[1]` at the end is the older way to say the same.
+  const ConstantArrayType *Last = nullptr;
+  for (const FieldDecl *Field : Class->fields())
+    Last = Context.getAsConstantArrayType(Field->getType());
+  if (Class->hasFlexibleArrayMember() || Class->isEmpty() || (Last && Last->getZExtSize() <= 1))
     return "its type has no fixed extent";
   for (const CXXMethodDecl *Method : Class->methods()) {
     const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
@@ -104,8 +108,18 @@ std::string whyNotMovable(QualType Type, bool MustBeTrivial,
 
 bool needsBitwise(QualType Type, const ASTContext &Context) {
   const auto *Class = Type->getAsCXXRecordDecl();
-  return Class && (!Type.isTriviallyCopyableType(Context) ||
-                   !Class->hasTrivialCopyConstructor());
+  if (!Class)
+    return false;
+  return !Type.isTriviallyCopyableType(Context) ||
+         !Class->hasTrivialCopyConstructor() ||
+         llvm::any_of(Class->methods(), [](const CXXMethodDecl *Method) {
+           const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+           bool Copies = Constructor ? Constructor->isCopyOrMoveConstructor()
+                                     : Method->isCopyAssignmentOperator();
+           return Copies &&
+                  (Method->isDeleted() || Method->getAccess() != AS_public ||
+                   (Constructor && Constructor->isExplicit()));
+         });
 }
 
 static void markData(QualType Type, int64_t At, llvm::BitVector &Data,
@@ -160,6 +174,30 @@ QualType dependentTypeOf(const Trace &T, const Site &S) {
 bool isBareParameter(const Trace &T, const Site &S) {
   QualType Type = dependentTypeOf(T, S);
   return !Type.isNull() && !Type->getAs<TemplateSpecializationType>();
+}
+
+static bool isConfigurable(QualType Type, const Source &Src) {
+  const RecordDecl *Record =
+      Src.context().getBaseElementType(Type)->getAsRecordDecl();
+  if (!Record || !Src.isInProject(Record->getLocation()))
+    return false;
+  return Src.findDirective(Record->getSourceRange()).isValid() ||
+         llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+           auto Array =
+               Field->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
+           const Expr *Bound = Array ? Array.getSizeExpr() : nullptr;
+           return (Bound && Src.isConfigurable(Bound->getExprLoc()) &&
+                   Bound->getExprLoc().isMacroID()) ||
+                  isConfigurable(Field->getType(), Src);
+         });
+}
+
+bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src) {
+  const RecordDecl *Record = S.Type->getAsRecordDecl();
+  // A library's `complex<T>` has two parts whatever T is.
+  return Record && (isBareParameter(T, S) || isConfigurable(S.Type, Src) ||
+                    (!dependentTypeOf(T, S).isNull() &&
+                     !Record->getName().contains_insensitive("complex")));
 }
 
 static bool addFields(QualType Type, const NamedField &Here,

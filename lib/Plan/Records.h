@@ -27,6 +27,9 @@ clang::QualType dependentTypeOf(const Trace &T, const Site &S);
 /// Whether another instantiation may give the site a type with other fields.
 bool isBareParameter(const Trace &T, const Site &S);
 
+/// Whether another instantiation or build may add to the fields of its type.
+bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src);
+
 /// A part of a record that code outside it can name, as in "pos.x" or "v[2]".
 struct NamedField {
   std::string Path;

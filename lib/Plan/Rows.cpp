@@ -29,10 +29,7 @@ static std::optional<Group> makeOperand(Planner &P, Group G, ScopeId Within) {
       return std::nullopt;
     ElementUse Use = useOfElement(P, Users->second, Within);
     if (!Use.IsSurelyTouched || !Use.SurelyWritten ||
-        (Use.IsWritten &&
-         (!Use.SurelyWritten->all() || hasPadding(Sample.Type, P.Context) ||
-          (isBareParameter(T, Sample) && P.checkFor(Sample) == Check::Struct &&
-           !P.SeesAllInstantiations)))) {
+        (Use.IsWritten && !Use.IsWrittenWhole)) {
       P.refuse(G.Sites,
                "it is accessed only under a condition, or only in part",
                Sample.Handle->getBeginLoc());
@@ -132,6 +129,10 @@ std::optional<LoopText> describeBody(const Planner &P, const Stmt *Header,
   if (!Whole || !Inner ||
       (isa<CompoundStmt>(Body) && Body->getBeginLoc().isMacroID()))
     return std::nullopt;
+  // A comment in the header would go with it.
+  StringRef Head = P.text().slice(Whole->Begin, P.text().take_front(Inner->Begin).rfind(')'));
+  if (Head.contains("//") || Head.contains("/*"))
+    return std::nullopt;
   Extent = *Whole;
   if (isa<CompoundStmt>(Body))
     return LoopText{.Header = {Whole->Begin, Inner->Begin + 1},
@@ -175,7 +176,7 @@ static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
   const auto *Declaration = dyn_cast<DeclStmt>(For->getInit());
   if (Counted.Comparison != BO_LT ||
       (Declaration ? !Declaration->isSingleDecl()
-                   : !isOnlyACounter(T, Counted.Variable)) ||
+                   : !isOnlyACounter(T, Counted.Variable) || !P.unseenUsesOf(Counted.Variable).empty()) || isa<InitListExpr>(Counted.First->IgnoreImplicit()) ||
       !assignedBy(For->getInc()->IgnoreParens()))
     return Obstacle{"the loop's header does more than count up to a bound",
                     For->getForLoc()};
@@ -297,6 +298,9 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
         if (!Found.Blocker && !Staged.contains(Alias) &&
             !addOther(P, Alias, From, Body.Scope, D))
           Found.Blocker = Alias;
+      for (EventId Alias : Found.Aliases)
+        noteAlias(P, T.Sites[G.Sites.front()].Address, T.Events[Alias].Address,
+                  D.Planned);
       D.Planned.TrustsRestrict |= Found.TrustsRestrict;
       if (!Found.Blocker)
         continue;
@@ -310,6 +314,7 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
       break;
     }
   }
+  noteAliases(P, Operands, D.Planned);
   for (const Group &G : Operands)
     if (!addOperand(P, G, From, Body.Steps, Body.Scope, D))
       return std::nullopt;
@@ -321,13 +326,23 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
                     Counted.Variable->getType().getCanonicalType() ==
                         Counted.Variable->getType();
   Text->Method = "for_each";
-  Text->Arguments = (HasItsType ? First->str()
-                                : llvm::formatv(StringRef(Type).contains(' ')
-                                                    ? "static_cast<{0}>({1})"
-                                                    : "{0}({1})",
-                                                Type, *First)
-                                      .str()) +
-                    ", " + Bound->str();
+  std::string Start = (HasItsType ? First->str()
+                                  : llvm::formatv(StringRef(Type).contains(' ')
+                                                      ? "static_cast<{0}>({1})"
+                                                      : "{0}({1})",
+                                                  Type, *First)
+                                        .str());
+  Text->Arguments = Start + ", " + Bound->str();
+  // A loop that does not run must not read what its addresses are made of.
+  if (D.ReadsMemory && !(Counted.Trips && Counted.Trips->asConstant())) {
+    Text->Condition = (isa<BinaryOperator, ConditionalOperator>(
+                           Counted.First->IgnoreImpCasts()) &&
+                               HasItsType
+                           ? "(" + Start + ")"
+                           : Start) +
+                      " < " + Bound->str();
+    D.Planned.NeedsBraces = !Around.HasBraces;
+  }
   Text->Index = Type;
   Text->AllowsInPlace = allowsInPlace(T, Operands, Body.Scope);
   for (const Expr *Kept : {Counted.First, Counted.Bound})

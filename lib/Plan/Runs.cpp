@@ -20,11 +20,34 @@ int64_t likelyWordAt(const Trace &T, const Value &Address) {
           T.Symbols.likelyBitsOf(Trace::flatten(Address)).alignment()));
 }
 
-static bool surelyRuns(const Planner &P, ArrayRef<ScopeId> Scopes,
-                       ScopeId Within) {
-  return P.Opts.SkippedRule == Rule::Coverage
-             ? !Scopes.empty()
-             : oneSurelyRuns(P.T, Scopes, Within);
+/// Whether one of the events happens to an element in each run of `Within`.
+
+static bool surelyHappens(const Planner &P, ArrayRef<EventId> Events,
+                          ScopeId Within) {
+  const Trace &T = P.T;
+  if (P.Opts.SkippedRule == Rule::Coverage)
+    return !Events.empty();
+  // Two branches complete each other only if they get there in one iteration.
+  std::map<Polynomial, SmallVector<ScopeId>> ByAddress;
+  for (EventId Id : Events) {
+    const Event &E = T.Events[Id];
+    bool MayNeverRun = false; // A generic loop may have no iterations.
+    for (ScopeId In = E.Scope; In > Within; In = T.Scopes[In].Parent)
+      if (const Scope &S = T.Scopes[In];
+          S.isShortLoop() && !S.Counted->Trips->asConstant())
+        MayNeverRun |= !E.Address.Sum.mentions(S.Counted->Counter);
+    Polynomial Moving =
+        E.Address.Sum.select([&](const Polynomial::Product &Factors) {
+          return llvm::any_of(Factors, [&](SymbolId Factor) {
+            return variesWithin(T, Factor, Within);
+          });
+        });
+    if (!MayNeverRun)
+      ByAddress[Moving == 0 ? Polynomial() : E.Address.Sum].push_back(E.Scope);
+  }
+  return llvm::any_of(ByAddress, [&](const auto &Entry) {
+    return oneSurelyRuns(T, Entry.second, Within);
+  });
 }
 
 ElementUse useOfElement(const Planner &P, ArrayRef<SiteId> Sites,
@@ -32,13 +55,14 @@ ElementUse useOfElement(const Planner &P, ArrayRef<SiteId> Sites,
   const Trace &T = P.T;
   int64_t Size = P.sizeOf(T.Sites[Sites.front()].Type);
   ElementUse Use;
-  SmallVector<ScopeId> Touching;
-  std::vector<SmallVector<ScopeId, 2>> Writing(Size);
-  bool WritesAreKnown = true;
+  SmallVector<EventId> Touching;
+  std::vector<SmallVector<EventId, 2>> Writing(Size);
+  bool WritesAreKnown = true, IsByField = false;
   for (SiteId Id : Sites)
     for (EventId Access : T.Sites[Id].Events) {
       const Event &E = T.Events[Access];
-      Touching.push_back(E.Scope);
+      Touching.push_back(Access);
+      IsByField |= E.isWrite() && E.Bytes != Size;
       (E.isWrite() ? Use.IsWritten : Use.IsRead) = true;
       std::optional<Footprint> Inside = footprintOf(
           T, {.Sum = E.Address.Sum - T.Sites[Id].Address.Sum}, Within);
@@ -54,18 +78,22 @@ ElementUse useOfElement(const Planner &P, ArrayRef<SiteId> Sites,
           return {.IsRead = true, .IsWritten = true};
         for (int64_t Byte = Offset; E.isWrite() && Byte != Offset + E.Bytes;
              ++Byte)
-          Writing[Byte].push_back(E.Scope);
+          Writing[Byte].push_back(Access);
       }
     }
-  Use.IsSurelyTouched = surelyRuns(P, Touching, Within);
+  Use.IsSurelyTouched = surelyHappens(P, Touching, Within);
   llvm::BitVector Written(Size);
   for (int64_t Byte : llvm::seq(Size)) {
     Written[Byte] = !Writing[Byte].empty();
     if (Written[Byte] && (Byte == 0 || Writing[Byte] != Writing[Byte - 1]))
-      WritesAreKnown &= surelyRuns(P, Writing[Byte], Within);
+      WritesAreKnown &= surelyHappens(P, Writing[Byte], Within);
   }
+  const Site &Sample = T.Sites[Sites.front()];
   if (WritesAreKnown)
     Use.SurelyWritten = Written;
+  Use.IsWrittenWhole = WritesAreKnown && Written.all() &&
+                       !hasPadding(Sample.Type, P.Context) &&
+                       !(IsByField && mayHaveOtherFields(T, Sample, P.Src));
   return Use;
 }
 
@@ -119,9 +147,7 @@ RunFinder::Role RunFinder::roleOf(ArrayRef<SiteId> Sites) const {
   }
   if (!Use.IsWritten)
     return Role::Read;
-  return Use.SurelyWritten->all() && !hasPadding(Sample.Type, P.Context)
-             ? Role::Written
-             : Role::Neither;
+  return Use.IsWrittenWhole ? Role::Written : Role::Neither;
 }
 
 Group RunFinder::makeGroup(std::vector<SiteId> Sites, Polynomial Lowest,
@@ -269,14 +295,13 @@ void RunFinder::findRecords(std::vector<Placed> &Sites) {
     else if (!Use.IsSurelyTouched || !Use.SurelyWritten)
       P.refuse(Users,
                "it is accessed only under a condition, or at a run-time index");
-    else if (IsByField && isBareParameter(T, Sample) &&
-             !P.SeesAllInstantiations)
+    else if (IsByField && isBareParameter(T, Sample))
       P.refuse(Users, "another instantiation may have other fields");
     else if (G.IsWritten && Use.SurelyWritten->all() &&
              hasPadding(Sample.Type, P.Context))
       P.refuse(Users, "a wide store would write its padding");
     else {
-      if (G.IsWritten && !Use.SurelyWritten->all())
+      if (G.IsWritten && !Use.IsWrittenWhole)
         G.WrittenPart = Use.SurelyWritten;
       Found.push_back(std::move(G));
       llvm::erase_if(Sites, [&](const Placed &S) {

@@ -45,6 +45,8 @@ private:
   ScopeId Within = 0;
   Span Body;
   std::vector<Group> Rows;
+  /// Accesses that stay in memory, and that the guard must keep apart.
+  std::vector<EventId> Others;
   bool TrustsRestrict = false;
 };
 
@@ -177,10 +179,10 @@ std::optional<Obstacle> Widener::checkOperands() {
     }
   }
   for (const Group &G : Rows) {
-    Hazards Found = findHazards(P, G, Events, Within);
+    Hazards Found = findHazards(P, G, Events, Within, /*AcrossIterations=*/Shape.What == ElementwiseShape::Kind::GridStride);
     for (EventId Alias : Found.Aliases)
       if (!Staged.contains(Alias))
-        Found.Blocker = Alias;
+        Others.push_back(Alias);
     if (Found.Blocker)
       return Obstacle{describeBlocker(T.Events[*Found.Blocker]),
                       T.Events[*Found.Blocker].Loc};
@@ -276,15 +278,28 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
   From.Numbers[Shape.Index] = From.Counters[T.ThreadIndex] = 0;
   From.Gone.insert_range(Shape.FromIndex);
   From.NeedsStable = true;
-  int64_t Largest = 1;
-  for (const Group &G : Rows) {
+  auto BytesOf = [&](const Group &G) {
+    return P.sizeOf(T.Sites[G.Sites.front()].Type) * G.Count.constantTerm();
+  };
+  int64_t Elements = WidestWord;
+  for (const Group &G : Rows)
+    Elements =
+        std::min(Elements, BytesOf(G) == 3 ? 4 : WidestWord / BytesOf(G));
+  noteAliases(P, Rows, D.Planned);
+  for (EventId Other : Others) {
+    if (!addOther(P, Other, From, Within, D) || D.ReadsMemory)
+      return Obstacle{describeBlocker(T.Events[Other]), T.Events[Other].Loc};
+    for (const Group &G : Rows)
+      noteAlias(P, T.Sites[G.Sites.front()].Address, T.Events[Other].Address, D.Planned);
+  }
+  for (Group &G : Rows) {
     const Site &S = T.Sites[G.Sites.front()];
+    G.Word =
+        static_cast<int64_t>(llvm::MinAlign(Elements * BytesOf(G), WidestWord));
     if (!addOperand(P, G, From, Steps, Within, D))
       return Obstacle{
           "the address of this row cannot be spelled ahead of the body",
           S.Handle->getBeginLoc()};
-    int64_t Bytes = P.sizeOf(S.Type) * G.Count.constantTerm();
-    Largest = std::max(Largest, Bytes == 3 ? 4 : Bytes);
   }
   P.Drafts.push_back(std::move(D));
   std::vector<Plan> Plans = assemblePlans(P);
@@ -292,7 +307,7 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
     return Obstacle{"it uses the thread's position besides its index", Start};
   Result.Widened = std::move(Plans.front());
   Result.Widened->GridParameter = GridParameter;
-  Result.WidenedBy = WidestWord / Largest;
+  Result.WidenedBy = Elements;
   return std::nullopt;
 }
 
@@ -312,7 +327,7 @@ void planWidening(const Trace &T, const Source &Src, const Options &Opts,
                                      : T.Function->getBody(),
                  InBody);
   if (Assignments != 0 && !InBody.contains(Shape->Index) &&
-      !scanBody(*T.Function, Src).Escaped.contains(Shape->Index)) {
+      !T.Escaped.contains(Shape->Index)) {
     CallerFacts Unused;
     TraceOpts.ThreadIndex = Shape->Index;
     std::optional<Trace> ByIndex =

@@ -222,7 +222,7 @@ std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File) {
   Editor E(File);
   tidyUp(E, P);
   for (const Region &R : P.Regions) {
-    if (R.Kind == Region::Form::Staged && !R.IsDisjoint) {
+    if (R.Kind == Region::Form::Staged && !(R.IsDisjoint && R.Others.empty())) {
       spellStaged(E, R);
       continue;
     }

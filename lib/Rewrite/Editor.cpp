@@ -142,8 +142,12 @@ void Editor::brace(Span Statement) {
     else
       open(Statement, HeadEnd, " {");
   }
-  close(Statement, afterComment(Statement.End).value_or(Statement.End),
-        (Newline + Outer + "}").str());
+  unsigned End = afterComment(Statement.End).value_or(Statement.End);
+  close(Statement, End, (Newline + Outer + "}").str());
+  StringRef Next = File.Text.substr(End).ltrim();
+  if (Next.starts_with("else ") || Next.starts_with("else\n") ||
+      Next.starts_with("else\r"))
+    replace({End, static_cast<unsigned>(Next.data() - File.Text.data())}, " ");
 }
 
 void Editor::bracket(Span Statements, const Lines &Before, const Lines &After) {
@@ -162,7 +166,10 @@ void Editor::nest(Span Statements, const Lines &Before, const Lines &After,
   bool IsInline = Known == Unfolded.end() && !startsLine(Statements.Begin);
   if (IsInline) {
     for (StringRef Line : Before)
-      Opening += Line.ltrim().str() + " ";
+      Opening =
+          (Line.ltrim().starts_with(".") ? StringRef(Opening).rtrim().str()
+                                         : Opening) +
+          Line.ltrim().str() + " ";
     open(Statements, Statements.Begin, Opening);
   } else if (Known != Unfolded.end()) {
     for (const std::string &Line : Before)
@@ -185,7 +192,7 @@ void Editor::nest(Span Statements, const Lines &Before, const Lines &After,
 }
 
 void Editor::rehead(Span Whole, Span Header, Span Body, const Lines &Head,
-                    const Lines &First, StringRef Close) {
+                    const Lines &First, StringRef Close, StringRef Deeper) {
   std::string Indent = indentAt(Header.Begin), Break = (Newline + Indent).str();
   bool HasBraces = Body.End != Whole.End, IsFolded = !afterComment(Body.Begin);
   std::string Opening = llvm::join(Head, Break);
@@ -193,6 +200,8 @@ void Editor::rehead(Span Whole, Span Header, Span Body, const Lines &Head,
     Opening = Indent + Opening;
     Header.Begin = lineStart(Header.Begin);
   }
+  Break += Deeper;
+  indent(Body, Deeper);
   for (const std::string &Line : First)
     Opening += Break + Step + Line;
   if (IsFolded) {
@@ -289,6 +298,9 @@ void tidyUp(Editor &E, const Plan &P) {
     if (R.NeedsBraces)
       E.brace(R.Extent);
   }
+  for (const Region &R : P.Regions)
+    if (!R.Assumptions.empty() && R.Kind != Region::Form::Loop)
+      E.bracket(R.Extent, {"static_assert(" + llvm::join(R.Assumptions, " && ") + ", \"the lanes below assume this\");"}, {});
   for (unsigned Offset : Loops)
     E.insertLineBefore(Offset, "#pragma unroll");
 }

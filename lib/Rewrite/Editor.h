@@ -36,9 +36,11 @@ public:
             unsigned Levels = 1);
   /// Gives the single statement under an `if`, loop or label braces.
   void brace(Span Statement);
-  /// Replaces the head of a `for` or `if`, and closes its body with `Close`.
+  /// Replaces the head of a `for` or `if`, closes its body with `Close`, and
+  /// indents both by `Deeper`.
   void rehead(Span Whole, Span Header, Span Body, const Lines &Head,
-              const Lines &First, llvm::StringRef Close);
+              const Lines &First, llvm::StringRef Close,
+              llvm::StringRef Deeper);
   void insertLineBefore(unsigned Offset, llvm::StringRef Line);
 
   std::vector<Edit> finish();

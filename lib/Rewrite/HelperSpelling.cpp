@@ -200,9 +200,13 @@ static void spellLoop(Editor &E, const Region &R) {
     E.remove(Declaration);
   }
   if (!Loop.Condition.empty())
-    Head.insert(Head.begin(), formatv("if (!({0})) return;", Loop.Condition));
+    for (std::string &Line : Head)
+      Line.insert(0, E.step());
+  if (!Loop.Condition.empty())
+    Head.insert(Head.begin(), formatv("if ({0})", Loop.Condition));
   if (Loop.Header.Begin != Loop.Header.End)
-    return E.rehead(R.Extent, Loop.Header, Loop.Body, Head, Moved, "});");
+    return E.rehead(R.Extent, Loop.Header, Loop.Body, Head, Moved, "});",
+                    Loop.Condition.empty() ? "" : E.step());
   for (const std::string &Line : Moved)
     Head.push_back(E.step().str() + Line);
   E.nest(R.Extent, Head, {"});"});
@@ -222,7 +226,7 @@ std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
       E.bracket(R.Extent, Before, After);
       break;
     case Region::Form::Staged:
-      R.IsDisjoint ? spellDisjoint(E, R) : spellStaged(E, R);
+      R.IsDisjoint && R.Others.empty() ? spellDisjoint(E, R) : spellStaged(E, R);
       break;
     case Region::Form::Loop:
       spellLoop(E, R);

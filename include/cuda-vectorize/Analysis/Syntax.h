@@ -23,6 +23,11 @@ void forEachNode(const clang::Stmt *Root,
 bool anyNode(const clang::Stmt *Root,
              llvm::function_ref<bool(const clang::Stmt *)> Matches);
 
+/// Visits each use of a name, also in types and template arguments.
+void forEachReference(
+    const clang::Stmt *Root,
+    llvm::function_ref<void(const clang::DeclRefExpr *)> Visit);
+
 /// The variable that `E` names, looking through parentheses and implicit casts.
 const clang::VarDecl *variableOf(const clang::Expr *E);
 bool mentions(const clang::Stmt *Root, const clang::VarDecl *Variable);

@@ -192,6 +192,8 @@ struct Trace {
   llvm::DenseMap<const clang::Expr *, Evaluation> Evaluations;
   /// Each time that a variable of the function gets a value, in order.
   std::vector<Assignment> Assignments;
+  /// Locals that other code may hold the address of.
+  llvm::DenseSet<const clang::VarDecl *> Escaped;
   /// Each use of `threadIdx.x` and its like, also in callees.
   std::vector<std::pair<SymbolId, clang::SourceLocation>> GeometryUses;
   /// What stands for `TraceOptions::ThreadIndex`.

@@ -118,7 +118,7 @@ struct LoopText {
   std::string Method, Arguments;
   /// The body's first parameter, as in "int j"; just "int" if it goes unused.
   std::string Index;
-  /// What stays of a bounds check, as in "y < height".
+  /// What the call depends on, such as what stays of a bounds check.
   std::string Condition;
   /// Declarations that depend on the index, and so move into the body.
   std::vector<Span> Moved;
@@ -148,6 +148,8 @@ struct Region {
   /// Loops that index registers, and so must unroll.
   std::vector<unsigned> UnrollAt;
   bool TrustsRestrict = false;
+  /// The values of constants that only the replaced text named, as "N == 4".
+  std::set<std::string> Assumptions;
 
   /// Pairs of roots that the guard keeps apart.
   struct Aliases : std::set<std::pair<DeclId, DeclId>> {
