@@ -113,7 +113,8 @@ void Tracer::copyRecord(Event::Kind What, const Argument &Record, QualType Type,
   EventId Id = access(What, Record.Passed, Type);
   if (What == Event::Kind::Write && T.Events[Id].isAccess()) {
     // A derived class may keep its own fields in the tail padding.
-    T.Events[Id].Bytes = Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity();
+    T.Events[Id].Bytes =
+        Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity();
     MayLeakPointers |= isInParameter(Record.Passed);
   }
   if (isInOwnBody() && Record.Passed.Through &&

@@ -190,15 +190,20 @@ Value Tracer::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
     Pointer.Through.reset();
   }
   Value Index = evaluate(Subscript->getIdx());
-  QualType Type = Subscript->getType(), IndexType = Subscript->getIdx()->getType();
-  if (Type->isConstantArrayType() && !Pointer.Through && T.mayBeGlobal(Pointer) && hasGenericBound(Base)) {
-    int64_t Size = sizeOf(Context.getBaseElementType(Type)), Length = sizeOf(Type) / Size;
-    SymbolId Row = intern(llvm::formatv("row {0} {1}", *Pointer.Root, Length), {}, [&](Symbol &S) {
-      S.What = Symbol::Kind::Generic;
-      S.Value = Length;
-      S.LikelyBits = Congruence::exactly(Length);
-    });
-    return add(Pointer, {.Sum = exactly(Index, IndexType) * Polynomial::of(Row)}, Size);
+  QualType Type = Subscript->getType(),
+           IndexType = Subscript->getIdx()->getType();
+  if (Type->isConstantArrayType() && !Pointer.Through &&
+      T.mayBeGlobal(Pointer) && hasGenericBound(Base)) {
+    int64_t Size = sizeOf(Context.getBaseElementType(Type)),
+            Length = sizeOf(Type) / Size;
+    SymbolId Row = intern(llvm::formatv("row {0} {1}", *Pointer.Root, Length),
+                          {}, [&](Symbol &S) {
+                            S.What = Symbol::Kind::Generic;
+                            S.Value = Length;
+                            S.LikelyBits = Congruence::exactly(Length);
+                          });
+    return add(Pointer,
+               {.Sum = exactly(Index, IndexType) * Polynomial::of(Row)}, Size);
   }
   Value Element = advance(Pointer, Index, IndexType, sizeOf(Type));
   return makeSite(Subscript, Element, Subscript->getType());
@@ -291,7 +296,9 @@ void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
   if (Address.Variable)
     return assign(Address.Variable, New, From);
   pin(New, "its address is kept");
-  MayLeakPointers |= LValue->getType()->isPointerType() && (T.spaceOf(Address) != Space::Private || isInParameter(Address));
+  MayLeakPointers |=
+      LValue->getType()->isPointerType() &&
+      (T.spaceOf(Address) != Space::Private || isInParameter(Address));
   if (LValue->refersToBitField())
     accessBitField(Event::Kind::Write, Address);
   else

@@ -57,7 +57,10 @@ bool Tracer::hasGenericBound(const Expr *Array) const {
     const TypeSourceInfo *Written = nullptr;
     const auto *Ref = dyn_cast<DeclRefExpr>(S);
     const auto *Member = dyn_cast<MemberExpr>(S);
-    if (const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Ref ? Ref->getDecl() : Member ? Member->getMemberDecl() : nullptr))
+    if (const auto *Declared =
+            dyn_cast_or_null<DeclaratorDecl>(Ref      ? Ref->getDecl()
+                                             : Member ? Member->getMemberDecl()
+                                                      : nullptr))
       Written = Declared->getTypeSourceInfo();
     else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S))
       Written = Cast->getTypeInfoAsWritten();
@@ -66,7 +69,8 @@ bool Tracer::hasGenericBound(const Expr *Array) const {
       if (Bounded && Bounded.getSizeExpr() && isGeneric(Bounded.getSizeExpr()))
         return true;
       auto Alias = Part.getAs<TypedefTypeLoc>();
-      const TypeSourceInfo *Aliased = Alias ? Alias.getDecl()->getTypeSourceInfo() : nullptr;
+      const TypeSourceInfo *Aliased =
+          Alias ? Alias.getDecl()->getTypeSourceInfo() : nullptr;
       Part = Aliased ? Aliased->getTypeLoc() : Part.getNextTypeLoc();
     }
     return false;

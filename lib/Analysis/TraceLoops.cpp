@@ -166,10 +166,13 @@ void Tracer::startCounter(CountedLoop &Loop) {
     return Declaration &&
            llvm::any_of(Declaration->decls(), [&](const Decl *D) {
              const auto *Other = dyn_cast<NamedDecl>(D);
-             return Other && (Other->getDeclName() == Loop.Variable->getDeclName() || anyNode(Loop.First, [&](const Stmt *Part) {
-        const auto *Ref = dyn_cast<DeclRefExpr>(Part);
-        return Ref && Ref->getDecl()->getDeclName() == Other->getDeclName();
-      }));
+             return Other &&
+                    (Other->getDeclName() == Loop.Variable->getDeclName() ||
+                     anyNode(Loop.First, [&](const Stmt *Part) {
+                       const auto *Ref = dyn_cast<DeclRefExpr>(Part);
+                       return Ref && Ref->getDecl()->getDeclName() ==
+                                         Other->getDeclName();
+                     }));
            });
   });
   if (isInOwnBody() && !IsHidden)

@@ -224,8 +224,10 @@ SymbolId Tracer::intern(std::string Tag, std::vector<Polynomial> Operands,
 }
 
 bool Tracer::isInParameter(const Value &Address) const {
-  const ValueDecl *Holder = Address.Root ? T.Symbols[*Address.Root].Origin : nullptr;
-  return isa_and_nonnull<ParmVarDecl>(Holder) && Holder->getDeclContext() == T.Function &&
+  const ValueDecl *Holder =
+      Address.Root ? T.Symbols[*Address.Root].Origin : nullptr;
+  return isa_and_nonnull<ParmVarDecl>(Holder) &&
+         Holder->getDeclContext() == T.Function &&
          T.Symbols[*Address.Root].What == Symbol::Kind::Object;
 }
 

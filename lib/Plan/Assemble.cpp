@@ -102,7 +102,7 @@ std::optional<size_t> Assembler::removerOf(unsigned Offset) const {
 
 bool Assembler::canDelete(const VarDecl *Decl, const Variable &V) const {
   if (!V.Declaration || Decl->getLocation().isMacroID() ||
-      Decl->getType()->isRecordType() )
+      Decl->getType()->isRecordType())
     return false;
   if (!Decl->hasInit())
     return true;
@@ -139,7 +139,8 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
   if (const APValue *Number =
           Decl->isFileVarDecl() ? Decl->evaluateValue() : nullptr) {
     for (size_t Remover : Removers)
-      P.Drafts[Remover].Planned.Assumptions.insert(llvm::formatv("{0} == {1}", Decl->getName(), Number->getInt()));
+      P.Drafts[Remover].Planned.Assumptions.insert(
+          llvm::formatv("{0} == {1}", Decl->getName(), Number->getInt()));
     return false;
   }
   bool IsDeletable = llvm::all_of(V.Writes, IsGone) && canDelete(Decl, V);
@@ -196,7 +197,8 @@ bool Assembler::finishLoop(Draft &D) {
     std::optional<Span> Text = P.spanOfStatements(Declaration, Declaration);
     if (Deleted.contains(Decl))
       continue;
-    if (!Text || !Declaration->isSingleDecl() || Named.contains(Decl) || P.declarationsOf(Decl->getName()) > 1)
+    if (!Text || !Declaration->isSingleDecl() || Named.contains(Decl) ||
+        P.declarationsOf(Decl->getName()) > 1)
       return false;
     Loop.Moved.push_back(*Text);
   }

@@ -137,7 +137,9 @@ public:
            llvm::any_of(T.GeometryUses, [&](const auto &Use) {
              const SourceManager &SM = Src.manager();
              return Shape.changes(T.Symbols[Use.first].Text) &&
-                    SM.isPointWithin(SM.getFileLoc(Use.second), SM.getFileLoc(Bare->getBeginLoc()), SM.getFileLoc(Bare->getEndLoc()));
+                    SM.isPointWithin(SM.getFileLoc(Use.second),
+                                     SM.getFileLoc(Bare->getBeginLoc()),
+                                     SM.getFileLoc(Bare->getEndLoc()));
            });
   }
   bool isUniform(const Stmt *S) const {

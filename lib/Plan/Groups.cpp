@@ -157,10 +157,9 @@ void BlockPlanner::coverDeclarations(StepRange &R) {
         if (!isa<NamedDecl>(D))
           continue;
         // So may a pointer to it, or code that this build skips.
-        bool MayBeNamedUnseen =
-            isa<DecompositionDecl>(D) ||
-            T.Escaped.contains(dyn_cast<VarDecl>(D)) ||
-            !P.unseenUsesOf(cast<NamedDecl>(D)).empty();
+        bool MayBeNamedUnseen = isa<DecompositionDecl>(D) ||
+                                T.Escaped.contains(dyn_cast<VarDecl>(D)) ||
+                                !P.unseenUsesOf(cast<NamedDecl>(D)).empty();
         R.Last = std::max(R.Last, MayBeNamedUnseen ? B.Steps.size() - 1
                                                    : LastMention.lookup(D));
       }

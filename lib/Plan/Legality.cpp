@@ -107,7 +107,9 @@ findObstacleToLambda(const Planner &P, ArrayRef<Step> Steps, ScopeId Within) {
         Found = {"a static, shared or type declaration lies between",
                  S->getBeginLoc()};
       // Before C++20 a lambda cannot capture a structured binding.
-      if (isa<PredefinedExpr>(S) || (Ref && (isa<BindingDecl>(Ref->getDecl()) || Ref->getDecl()->getDeclName().isEmpty())))
+      if (isa<PredefinedExpr>(S) ||
+          (Ref && (isa<BindingDecl>(Ref->getDecl()) ||
+                   Ref->getDecl()->getDeclName().isEmpty())))
         Found = {"the code would mean something else in a lambda",
                  S->getBeginLoc()};
     });

@@ -134,7 +134,8 @@ static bool canName(QualType Type, const Planner &P) {
       isa<ClassTemplateSpecializationDecl>(Named))
     return false;
   // A variable may hide a type of the same name.
-  return P.declarationsOf(Named->getName()) == 0 && (isa<TemplateTypeParmDecl>(Named) ||
+  return P.declarationsOf(Named->getName()) == 0 &&
+         (isa<TemplateTypeParmDecl>(Named) ||
           Named->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
           (Named->getDeclContext()->isFileContext() &&
            Named->getDeclContext()->Encloses(
@@ -168,7 +169,8 @@ static std::string vectorTypeOf(QualType Element, int64_t Lanes) {
 
 /// Keeps the name of a macro that stands for the type, as in `REAL *a`.
 static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
-  SmallVector<const ValueDecl *> Candidates{P.T.Symbols[*S.Address.Root].Origin};
+  SmallVector<const ValueDecl *> Candidates{
+      P.T.Symbols[*S.Address.Root].Origin};
   forEachNode(S.Handle, [&](const Stmt *Part) {
     if (const auto *Ref = dyn_cast<DeclRefExpr>(Part))
       Candidates.push_back(Ref->getDecl());
@@ -177,15 +179,18 @@ static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
   });
   for (const ValueDecl *Candidate : Candidates) {
     const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Candidate);
-    if (!Declared || !Declared->getTypeSourceInfo() || Declared->getType()->isIntegerType())
+    if (!Declared || !Declared->getTypeSourceInfo() ||
+        Declared->getType()->isIntegerType())
       continue;
     TypeLoc Element = Declared->getTypeSourceInfo()->getTypeLoc();
     while (Element.getNextTypeLoc())
       Element = Element.getNextTypeLoc();
-    if (!Element.getBeginLoc().isMacroID() || !P.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
+    if (!Element.getBeginLoc().isMacroID() ||
+        !P.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
       continue;
     Op.ElementType = P.Src.textOf(Element.getSourceRange()).value_or("");
-    Op.IsGeneric |= Op.ElementType.empty() || P.Src.isConfigurable(Element.getBeginLoc());
+    Op.IsGeneric |=
+        Op.ElementType.empty() || P.Src.isConfigurable(Element.getBeginLoc());
     return;
   }
 }
@@ -202,8 +207,15 @@ void describeElement(const Planner &P, const Site &S, Operand &Op) {
                    ? S.Type.isConstQualified()
                    : Dependent.isConstQualified();
   Op.IsGeneric = !Dependent.isNull();
-  for (const auto *Alias = S.Type->getAs<TypedefType>(); Alias; Alias = Alias->desugar()->getAs<TypedefType>())
-  Op.IsGeneric |= P.Src.isInProject(Alias->getDecl()->getLocation()) && (P.Src.isConfigurable(Alias->getDecl()->getLocation()) || Alias->getDecl()->getTypeSourceInfo()->getTypeLoc().getBeginLoc().isMacroID());
+  for (const auto *Alias = S.Type->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    Op.IsGeneric |= P.Src.isInProject(Alias->getDecl()->getLocation()) &&
+                    (P.Src.isConfigurable(Alias->getDecl()->getLocation()) ||
+                     Alias->getDecl()
+                         ->getTypeSourceInfo()
+                         ->getTypeLoc()
+                         .getBeginLoc()
+                         .isMacroID());
   spellAsDeclared(P, S, Op);
   Op.IsBitwise = needsBitwise(S.Type, P.Context);
   const auto *Class = S.Type->getAsCXXRecordDecl();
@@ -480,7 +492,9 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   if ((Op.Count.empty() && G.Count != 1) || !P.ownsItsText(G.Sites))
     return Refuse("its extent cannot be spelled here");
   for (SiteId Id : G.Sites) {
-    if (const Site &S = P.T.Sites[Id]; S.Type.isConstQualified() != First.Type.isConstQualified() && S.Member && isa<CXXMethodDecl>(S.Member->getMemberDecl()))
+    if (const Site &S = P.T.Sites[Id];
+        S.Type.isConstQualified() != First.Type.isConstQualified() &&
+        S.Member && isa<CXXMethodDecl>(S.Member->getMemberDecl()))
       return Refuse("one copy cannot be both const and not");
     std::optional<Use> Spelled = useOf(P, G, P.T.Sites[Id]);
     if (!Spelled || !D.Planned.Extent.contains(Spelled->Handle))
@@ -571,7 +585,9 @@ bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
     Places = std::move(Next);
   }
   if (Trace::flatten(S.Address).mentions([&](SymbolId Id) {
-        return From.Counters.contains(Id) || (From.Counters.contains(T.ThreadIndex) && (T.Symbols[Id].Varies & AlongWarp)) ||
+        return From.Counters.contains(Id) ||
+               (From.Counters.contains(T.ThreadIndex) &&
+                (T.Symbols[Id].Varies & AlongWarp)) ||
                (!Places.front().Counters.contains(Id) &&
                 (variesWithin(T, Id, Within) ||
                  (!From.Counters.empty() && variesIn(T, Id, Within))));

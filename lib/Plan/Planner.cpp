@@ -51,35 +51,45 @@ Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
     Identifiers.insert(Parameter->getName());
   findUnseenNames(Whole);
   StoresPadding = llvm::any_of(T.Events, [&](const Event &E) {
-    return E.isWrite() && T.mayBeGlobal(E.Address) && E.Type->isRecordType() && hasPadding(E.Type, Context);
+    return E.isWrite() && T.mayBeGlobal(E.Address) && E.Type->isRecordType() &&
+           hasPadding(E.Type, Context);
   });
 }
 
 void Planner::findUnseenNames(Span Body) {
   llvm::DenseSet<unsigned> Seen;
   forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
-    Seen.insert(Src.manager().getFileOffset(Src.manager().getFileLoc(Ref->getLocation())));
+    Seen.insert(Src.manager().getFileOffset(
+        Src.manager().getFileLoc(Ref->getLocation())));
   });
   forEachNode(T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *D : Declaration->decls()) {
-        Seen.insert(Src.manager().getFileOffset(Src.manager().getFileLoc(D->getLocation())));
+        Seen.insert(Src.manager().getFileOffset(
+            Src.manager().getFileLoc(D->getLocation())));
         if (const auto *Variable = dyn_cast<VarDecl>(D))
           ++Declared[Variable->getName()];
       }
   });
-  Lexer Raw(Src.manager().getLocForStartOfFile(File), Context.getLangOpts(), FileText.begin(), FileText.begin() + Body.Begin, FileText.end());
+  Lexer Raw(Src.manager().getLocForStartOfFile(File), Context.getLangOpts(),
+            FileText.begin(), FileText.begin() + Body.Begin, FileText.end());
   Token Tok;
-  for (bool IsMember = false; !Raw.LexFromRawLexer(Tok) && offsetOf(Tok.getLocation()) < Body.End; IsMember = Tok.isOneOf(tok::period, tok::arrow))
-    if (Tok.is(tok::raw_identifier) && !IsMember && !Seen.contains(offsetOf(Tok.getLocation())))
+  for (bool IsMember = false;
+       !Raw.LexFromRawLexer(Tok) && offsetOf(Tok.getLocation()) < Body.End;
+       IsMember = Tok.isOneOf(tok::period, tok::arrow))
+    if (Tok.is(tok::raw_identifier) && !IsMember &&
+        !Seen.contains(offsetOf(Tok.getLocation())))
       Unseen[Tok.getRawIdentifier()].push_back(offsetOf(Tok.getLocation()));
 }
 
 ArrayRef<unsigned> Planner::unseenUsesOf(const NamedDecl *Variable) const {
-  auto Found = Variable->getIdentifier() ? Unseen.find(Variable->getName()) : Unseen.end();
+  auto Found = Variable->getIdentifier() ? Unseen.find(Variable->getName())
+                                         : Unseen.end();
   if (Found == Unseen.end())
     return {};
-  return ArrayRef(Found->second).drop_while([&](unsigned Offset) { return Offset <= offsetOf(Variable->getLocation()); });
+  return ArrayRef(Found->second).drop_while([&](unsigned Offset) {
+    return Offset <= offsetOf(Variable->getLocation());
+  });
 }
 
 static bool indexesBareTemplateParameter(const Trace &T, const Site &S) {
@@ -101,16 +111,22 @@ static bool indexesBareTemplateParameter(const Trace &T, const Site &S) {
 }
 
 bool Planner::mayBeMisplaced(const Expr *Object) const {
-  QualType Type = Object->isPRValue() ? Object->getType()->getPointeeType() : Object->getType();
-  return Context.getTypeAlign(Type) < Context.getTypeAlign(Type.getCanonicalType()) || anyNode(Object, [&](const Stmt *S) {
-    const auto *Member = dyn_cast<MemberExpr>(S);
-    const auto *Field =
-        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
-    return Field && !Field->getType()->isScalarType() &&
-           !Field->getType()->isIncompleteType() &&
-           Context.getDeclAlign(Field) <
-               Context.getTypeAlignInChars(Field->getType());
-  });
+  QualType Type = Object->isPRValue() ? Object->getType()->getPointeeType()
+                                      : Object->getType();
+  return Context.getTypeAlign(Type) <
+             Context.getTypeAlign(Type.getCanonicalType()) ||
+         anyNode(
+             Object,
+             [&](const Stmt *S) {
+               const auto *Member = dyn_cast<MemberExpr>(S);
+               const auto *Field =
+                   Member ? dyn_cast<FieldDecl>(Member->getMemberDecl())
+                          : nullptr;
+               return Field && !Field->getType()->isScalarType() &&
+                      !Field->getType()->isIncompleteType() &&
+                      Context.getDeclAlign(Field) <
+                          Context.getTypeAlignInChars(Field->getType());
+             });
 }
 
 bool Planner::hasEffects(const Expr *E) const {

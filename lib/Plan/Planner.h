@@ -66,7 +66,9 @@ public:
   /// that is off, a skipped `#if` or a discarded `if constexpr`.
   llvm::ArrayRef<unsigned> unseenUsesOf(const clang::NamedDecl *Variable) const;
   /// How many locals have the name.
-  unsigned declarationsOf(llvm::StringRef Name) const { return Declared.lookup(Name); }
+  unsigned declarationsOf(llvm::StringRef Name) const {
+    return Declared.lookup(Name);
+  }
   /// An identifier like `Wanted` that means nothing in the function yet.
   std::string freshName(llvm::StringRef Wanted);
   /// The text of statements, with the closing `;` and any `#pragma` before.

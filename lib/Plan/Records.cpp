@@ -74,7 +74,8 @@ static StringRef findObstacle(QualType Type, const ASTContext &Context) {
   const ConstantArrayType *Last = nullptr;
   for (const FieldDecl *Field : Class->fields())
     Last = Context.getAsConstantArrayType(Field->getType());
-  if (Class->hasFlexibleArrayMember() || Class->isEmpty() || (Last && Last->getZExtSize() <= 1))
+  if (Class->hasFlexibleArrayMember() || Class->isEmpty() ||
+      (Last && Last->getZExtSize() <= 1))
     return "its type has no fixed extent";
   for (const CXXMethodDecl *Method : Class->methods()) {
     const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);

@@ -130,7 +130,8 @@ std::optional<LoopText> describeBody(const Planner &P, const Stmt *Header,
       (isa<CompoundStmt>(Body) && Body->getBeginLoc().isMacroID()))
     return std::nullopt;
   // A comment in the header would go with it.
-  StringRef Head = P.text().slice(Whole->Begin, P.text().take_front(Inner->Begin).rfind(')'));
+  StringRef Head = P.text().slice(Whole->Begin,
+                                  P.text().take_front(Inner->Begin).rfind(')'));
   if (Head.contains("//") || Head.contains("/*"))
     return std::nullopt;
   Extent = *Whole;
@@ -176,7 +177,9 @@ static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
   const auto *Declaration = dyn_cast<DeclStmt>(For->getInit());
   if (Counted.Comparison != BO_LT ||
       (Declaration ? !Declaration->isSingleDecl()
-                   : !isOnlyACounter(T, Counted.Variable) || !P.unseenUsesOf(Counted.Variable).empty()) || isa<InitListExpr>(Counted.First->IgnoreImplicit()) ||
+                   : !isOnlyACounter(T, Counted.Variable) ||
+                         !P.unseenUsesOf(Counted.Variable).empty()) ||
+      isa<InitListExpr>(Counted.First->IgnoreImplicit()) ||
       !assignedBy(For->getInc()->IgnoreParens()))
     return Obstacle{"the loop's header does more than count up to a bound",
                     For->getForLoc()};

@@ -179,7 +179,9 @@ std::optional<Obstacle> Widener::checkOperands() {
     }
   }
   for (const Group &G : Rows) {
-    Hazards Found = findHazards(P, G, Events, Within, /*AcrossIterations=*/Shape.What == ElementwiseShape::Kind::GridStride);
+    Hazards Found = findHazards(P, G, Events, Within,
+                                /*AcrossIterations=*/Shape.What ==
+                                    ElementwiseShape::Kind::GridStride);
     for (EventId Alias : Found.Aliases)
       if (!Staged.contains(Alias))
         Others.push_back(Alias);
@@ -290,7 +292,8 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
     if (!addOther(P, Other, From, Within, D) || D.ReadsMemory)
       return Obstacle{describeBlocker(T.Events[Other]), T.Events[Other].Loc};
     for (const Group &G : Rows)
-      noteAlias(P, T.Sites[G.Sites.front()].Address, T.Events[Other].Address, D.Planned);
+      noteAlias(P, T.Sites[G.Sites.front()].Address, T.Events[Other].Address,
+                D.Planned);
   }
   for (Group &G : Rows) {
     const Site &S = T.Sites[G.Sites.front()];

@@ -20,13 +20,15 @@ static StringRef leadingBlanks(StringRef Line) {
 
 /// What the file most often adds after a line that opens a block.
 static std::string guessStep(StringRef Text) {
+  constexpr unsigned EnoughVotes = 8;
   std::map<StringRef, unsigned> Votes;
   StringRef Previous;
-  for (StringRef Line : llvm::split(Text.take_front(1 << 16), '\n')) {
+  for (StringRef Line : llvm::split(Text, '\n')) {
     StringRef Inner = leadingBlanks(Line);
     if (Previous.rtrim().ends_with("{") && !Line.trim().empty() &&
         Inner.consume_front(leadingBlanks(Previous)) && !Inner.empty())
-      ++Votes[Inner];
+      if (++Votes[Inner] == EnoughVotes)
+        break;
     Previous = Line;
   }
   return Votes.empty()
@@ -300,7 +302,10 @@ void tidyUp(Editor &E, const Plan &P) {
   }
   for (const Region &R : P.Regions)
     if (!R.Assumptions.empty() && R.Kind != Region::Form::Loop)
-      E.bracket(R.Extent, {"static_assert(" + llvm::join(R.Assumptions, " && ") + ", \"the lanes below assume this\");"}, {});
+      E.bracket(R.Extent,
+                {"static_assert(" + llvm::join(R.Assumptions, " && ") +
+                 ", \"the lanes below assume this\");"},
+                {});
   for (unsigned Offset : Loops)
     E.insertLineBefore(Offset, "#pragma unroll");
 }
