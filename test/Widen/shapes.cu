@@ -9,7 +9,7 @@
 // RUN:   --wide=earlyReturn --wide=unbounded --wide=gridStride \
 // RUN:   --wide=flattened --wide=image --wide=inPlace --wide=mixedSizes \
 // RUN:   --wide=generic --wide=pixelRecords --wide=pixelBytes \
-// RUN:   --wide=same-array --narrow=misaligned
+// RUN:   --wide=same-array --wide=pixelsInPlace --narrow=misaligned
 
 #include "harness.h"
 #include <initializer_list>
@@ -118,6 +118,13 @@ static __global__ void pixelBytes(unsigned char *grey, const unsigned char *in,
     grey[i] = (in[3 * i] + 2 * in[3 * i + 1] + in[3 * i + 2]) / 4;
 }
 
+// PTX-DAG: pixelsInPlace: loads 8 -> 32, stores 8 -> 32
+static __global__ void pixelsInPlace(uchar3 *image, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    image[i] = make_uchar3(image[i].z, image[i].y, image[i].x);
+}
+
 /// Calls `launch(blocks, threads, n, to, from)` for lengths past two chunks,
 /// odd blocks, grids that cover too little and too much, and all offsets.
 template <class Launch>
@@ -184,6 +191,9 @@ int main() {
   sweep("pixelBytes", 4, [](int blocks, int threads, int n, int to, int from) {
     pixelBytes<<<blocks, threads>>>(buffer<Byte>(n, to),
                                     buffer<Byte>(3 * n, from), n);
+  });
+  sweep("pixelsInPlace", 4, [](int blocks, int threads, int n, int to, int) {
+    pixelsInPlace<<<blocks, threads>>>(buffer<uchar3>(n, to), n);
   });
 
   float *both = buffer<float>(21);
