@@ -2,7 +2,7 @@
 // REQUIRES: nvcc
 // RUN: %cuda-vectorize -explain %s -- | FileCheck %s
 // RUN: %cuda-vectorize %s -- | FileCheck %s --check-prefix=QUIET \
-// RUN:   --implicit-check-not=remark: --implicit-check-not='per sector'
+// RUN:   --implicit-check-not='left alone' --implicit-check-not='per sector'
 // QUIET: warning:
 
 struct Point {

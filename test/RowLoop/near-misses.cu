@@ -59,6 +59,15 @@ __global__ void movingBound(int *a, const int *length, int n) {
     a[i * n + j] = 0;
 }
 
+__global__ void barrier(float *a, int n) {
+  int i = threadIdx.x;
+  for (int j = 0; j < n; ++j) {
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}a barrier
+    a[i * n + j] = 0;
+    __syncthreads();
+  }
+}
+
 __global__ void wideElements(float4 *a, int n) {
   int i = threadIdx.x;
   for (int j = 0; j < n; ++j)

@@ -48,6 +48,14 @@ __global__ void earlyReturn(float *out, int n) {
   out[2 * i + 1] = 2;
 }
 
+__global__ void barrier(float *out) {
+  int i = threadIdx.x;
+  // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}a barrier
+  out[2 * i] = 1;
+  __syncthreads();
+  out[2 * i + 1] = 2;
+}
+
 __global__ void fence(float *out) {
   int i = threadIdx.x;
   // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}a barrier
@@ -64,6 +72,14 @@ __global__ void atomic(float *out, int *count) {
   out[2 * i + 1] = 2;
 }
 
+__global__ void assembly(float *out) {
+  int i = threadIdx.x;
+  // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}asm
+  out[2 * i] = 1;
+  asm volatile("" ::: "memory");
+  out[2 * i + 1] = 2;
+}
+
 __global__ void unknownCall(float *out, float *other) {
   int i = threadIdx.x;
   // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}a call
@@ -76,6 +92,16 @@ __global__ void volatileData(volatile float *out) {
   int i = threadIdx.x;
   // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}volatile
   out[2 * i] = 1;
+  out[2 * i + 1] = 2;
+}
+
+__global__ void directive(float *out) {
+  int i = threadIdx.x;
+  // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}left alone
+  out[2 * i] = 1;
+#ifdef WITH_BARRIER
+  __syncthreads();
+#endif
   out[2 * i + 1] = 2;
 }
 

@@ -16,6 +16,14 @@ __global__ void sharedMemory(float *out, const float *in) {
   out[i] = tile[63 - i % 64];
 }
 
+// CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}a barrier
+__global__ void barrier(float *out, const float *in) {
+  int i = INDEX;
+  float x = in[i];
+  __syncthreads();
+  out[i] = x;
+}
+
 // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}warp intrinsic
 __global__ void shuffle(float *out, const float *in) {
   int i = INDEX;
@@ -72,6 +80,7 @@ __global__ void neverLaunched(float *out, const float *in) {
 
 void launch(float *out, const float *in, void **arguments) {
   sharedMemory<<<8, 64>>>(out, in);
+  barrier<<<8, 64>>>(out, in);
   shuffle<<<8, 64>>>(out, in);
   atomic<<<8, 64>>>(out, in);
   doubles<<<8, 64>>>(nullptr, nullptr);
