@@ -83,6 +83,19 @@ template <class Item, class Int = unsigned> struct Indexed {
   }
 };
 
+/// `base[k * step]`: a row that is contiguous only if the step is 1.
+template <class Item, class Int> struct Strided {
+  Item *base;
+  Int step;
+  template <class Lane> CUVEC_FN Item &operator[](Lane k) const {
+    return base[k * step];
+  }
+};
+template <class Item, class Int>
+CUVEC_FN Strided<Item, Int> strided(Item *base, Int step) {
+  return {base, step};
+}
+
 /// Len elements in registers.
 template <class Item, int Len> struct Pack {
   union {
@@ -307,6 +320,13 @@ template <class Item> CUVEC_FN bool is_contiguous(Item *, Size) { return true; }
 template <class Item, class Int>
 CUVEC_FN bool is_contiguous(Indexed<Item, Int> p, Size count) {
   return count - 1 <= (Int(-1) > 0 ? ~0u : ~0u >> 1) - unsigned(p.first);
+}
+template <class Item, class Int> CUVEC_FN Item *start(Strided<Item, Int> p) {
+  return p.base;
+}
+template <class Item, class Int>
+CUVEC_FN bool is_contiguous(Strided<Item, Int> p, Size) {
+  return p.step == 1;
 }
 /// A view like `p` of the registers at `items`.
 template <class Item, class Other>
@@ -881,6 +901,12 @@ stage(Ops... operands) {
 // `reads(p)` is the row `p[j]` that a loop walks. The body must assign all of
 // what it `writes`; `updates` is for what it both reads and writes.
 #define CUVEC_OPERAND(name, Read, Written)                                     \
+  template <Options Opts = none, class Item, class Int>                        \
+  CUVEC_FN                                                                     \
+      detail::Operand<Read, Written, true, 1, Opts, Item, Strided<Item, Int>>  \
+      name(Strided<Item, Int> p) {                                             \
+    return {p};                                                                \
+  }                                                                            \
   template <int Len, Options Opts = none, class Item>                          \
   CUVEC_FN detail::Operand<Read, Written, false, Len, Opts, Item, Item *>      \
   name(Item *p) {                                                              \

@@ -75,10 +75,6 @@ Assembler::Assembler(Planner &P) : P(P) {
         .push_back(P.Src.locate(Ref->getLocation()).Offset);
   });
 
-  for (auto &[Decl, V] : Variables)
-    if (!Decl->isFileVarDecl())
-      llvm::append_range(V.Reads, P.unseenUsesOf(Decl));
-
   for (const auto &[Index, D] : llvm::enumerate(P.Drafts)) {
     Together.insert(Index);
     if (D.Rebound)
@@ -133,6 +129,8 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
       Removers.insert(*Remover);
     return Remover.has_value();
   };
+  // A use that this build does not compile keeps it, but not from a warning.
+  ArrayRef<unsigned> Unseen = P.unseenUsesOf(Decl);
   if (Named.contains(Decl) || !llvm::all_of(V.Reads, IsGone))
     return false;
   // A constant of the file stays, and stays in use: the lanes depend on it.
@@ -143,7 +141,8 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
           llvm::formatv("{0} == {1}", Decl->getName(), Number->getInt()));
     return false;
   }
-  bool IsDeletable = llvm::all_of(V.Writes, IsGone) && canDelete(Decl, V);
+  bool IsDeletable = llvm::all_of(V.Writes, IsGone) &&
+                     llvm::all_of(Unseen, IsGone) && canDelete(Decl, V);
   for (size_t Remover : Removers)
     Together.unionSets(*Removers.begin(), Remover);
   if (!IsDeletable) {
@@ -202,11 +201,13 @@ bool Assembler::finishLoop(Draft &D) {
       return false;
     Loop.Moved.push_back(*Text);
   }
-  if (llvm::any_of(Variables[D.Rebound].Reads, [&](unsigned Offset) {
-        return !removerOf(Offset) &&
-               (D.Planned.Extent.contains({Offset, Offset}) ||
-                D.Id == Check::Widen);
-      }))
+  if (llvm::any_of(llvm::concat<const unsigned>(Variables[D.Rebound].Reads,
+                                                P.unseenUsesOf(D.Rebound)),
+                   [&](unsigned Offset) {
+                     return !removerOf(Offset) &&
+                            (D.Planned.Extent.contains({Offset, Offset}) ||
+                             D.Id == Check::Widen);
+                   }))
     Loop.Index += " " + D.Rebound->getNameAsString();
   if (D.Id == Check::Widen && P.declarationsOf(D.Rebound->getName()) > 1)
     return false;

@@ -21,6 +21,8 @@ struct Group {
   Polynomial Count = 1;
   /// What a loop's counter adds to the offset in each site.
   Polynomial Progress;
+  /// The parameter that a row's index is multiplied by, if any.
+  const clang::ParmVarDecl *Step = nullptr;
   int64_t Word = 0;
   bool IsRead = false, IsWritten = false;
   /// For a record of which only some bytes are written: those.

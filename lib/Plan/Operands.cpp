@@ -448,6 +448,20 @@ static bool namesLaterDeclaration(StringRef Text, ArrayRef<Step> Steps) {
   });
 }
 
+static bool dropsCallOfLocalFunction(const Planner &P, const Group &G,
+                                     StringRef Kept) {
+  return llvm::any_of(G.Sites, [&](SiteId Id) {
+    return anyNode(P.T.Sites[Id].Handle, [&](const Stmt *S) {
+      const FunctionDecl *Callee =
+          isa<CallExpr>(S) ? cast<CallExpr>(S)->getDirectCallee() : nullptr;
+      return Callee && Callee->getIdentifier() &&
+             !Callee->isExternallyVisible() &&
+             P.Src.manager().isInMainFile(Callee->getLocation()) &&
+             !Kept.contains(Callee->getName());
+    });
+  });
+}
+
 static std::optional<AddressText> spellStart(const Planner &P, const Group &G,
                                              const Vantage &From,
                                              ScopeId Within, bool KeepsIndex) {
@@ -517,6 +531,12 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   Op.Index = Start->Index;
   Op.IndexType = Start->IndexType;
   Op.Bump = *Bump;
+  if (G.Step) {
+    Op.Step = G.Step->getName();
+    D.Named.insert(G.Step);
+  }
+  if (dropsCallOfLocalFunction(P, G, Op.Pointer + Op.Index))
+    return Refuse("the function that computes its index could become unused");
   // The bump is put off until after the store.
   Op.IsUnstable =
       !Start->IsStable && (Op.Bump.empty() || Start->Named.size() > 1);

@@ -50,7 +50,7 @@ Justification prove(Plan &P, const ProgramFacts &Facts) {
     for (Operand &Op : R.Operands) {
       Origin Known = originOf(Op.Facts, Facts);
       Op.IsAligned =
-          StartsAtZero &&
+          StartsAtZero && Op.Step.empty() &&
           llvm::all_of(Op.Facts.Addresses, [&](const AddressFormula &Address) {
             return evaluate(Address, Facts).Bits.alignment() >= Address.Bytes;
           });

@@ -42,22 +42,44 @@ static std::optional<Group> makeOperand(Planner &P, Group G, ScopeId Within) {
   return Written.size() == 1 ? std::optional(G) : std::nullopt;
 }
 
+/// The `incx` of BLAS's `x[i * incx]`, which is 1 more often than not.
+static const ParmVarDecl *stepParameterOf(const Planner &P, const Site &S,
+                                          const Polynomial &Slope) {
+  std::optional<Polynomial> Elements = Slope.dividedBy(P.sizeOf(S.Type));
+  std::optional<SymbolId> Id = Elements ? Elements->asSymbol() : std::nullopt;
+  const auto *Step =
+      Id ? dyn_cast_or_null<ParmVarDecl>(P.T.Symbols[*Id].Origin) : nullptr;
+  // Other factors are pitches and counts, which are hardly ever 1.
+  if (!Step || !Step->getType()->isSignedIntegerType() || S.Address.Wrapped ||
+      P.declarationsOf(Step->getName()) != 0 ||
+      !(Step->getName().starts_with_insensitive("inc") ||
+        Step->getName().contains_insensitive("stride")))
+    return nullptr;
+  return llvm::none_of(P.T.Assignments,
+                       [&](const Assignment &A) { return A.Variable == Step; })
+             ? Step
+             : nullptr;
+}
+
 std::vector<Group> findRows(Planner &P, ArrayRef<SiteId> Sites,
                             SymbolId Counter, ScopeId Within,
                             llvm::function_ref<bool(SymbolId)> Varies) {
   const Trace &T = P.T;
-  std::map<std::tuple<SymbolId, Polynomial, int64_t, std::string>, Group> Rows;
+  std::map<std::tuple<SymbolId, Polynomial, Polynomial, std::string>, Group>
+      Rows;
   for (SiteId Id : Sites) {
     const Site &S = T.Sites[Id];
     std::optional<Footprint> F =
         P.isAvailable(Id) ? footprintOf(T, S.Address, Within) : std::nullopt;
     if (!F || !F->offsets())
       continue;
-    int64_t Size = P.sizeOf(S.Type), Stride = F->Base.coefficientOf(Counter)
-                                                  .value_or(Polynomial::of(0))
-                                                  .asConstant()
-                                                  .value_or(-1);
-    Polynomial Progress = Polynomial::of(Counter) * Stride,
+    int64_t Size = P.sizeOf(S.Type);
+    std::optional<Polynomial> Slope = F->Base.coefficientOf(Counter);
+    if (!Slope)
+      continue;
+    const ParmVarDecl *Step = stepParameterOf(P, S, *Slope);
+    int64_t Stride = Step ? Size : Slope->asConstant().value_or(-1);
+    Polynomial Progress = Polynomial::of(Counter) * *Slope,
                Base = F->Base - Progress;
     bool IsTuple = Size == 1 && Stride == 3 && !S.Type->isRecordType() &&
                    dependentTypeOf(T, S).isNull();
@@ -68,13 +90,14 @@ std::vector<Group> findRows(Planner &P, ArrayRef<SiteId> Sites,
     Base =
         Base + (IsTuple ? F->Offset - llvm::mod(F->Offset, Stride) : F->Offset);
     Group &G =
-        Rows[{*S.Address.Root, Base, Stride,
+        Rows[{*S.Address.Root, Base, Progress,
               S.Type.getCanonicalType().getUnqualifiedType().getAsString()}];
     G.Kind = Stride ? Operand::Shape::Row : Operand::Shape::Fixed;
     G.Sites.push_back(Id);
     G.Lowest = Base;
     G.Count = IsTuple ? Stride / Size : 1;
     G.Progress = Progress;
+    G.Step = Step;
     G.Word = !Stride ? static_cast<int64_t>(llvm::MinAlign(Size, WidestWord))
              : llvm::isPowerOf2_64(Stride)
                  ? WidestWord
@@ -235,7 +258,7 @@ static void keepProfitable(Planner &P, const CountedLoop &Loop,
   llvm::erase_if(Found, [&](const Group &G) {
     if (G.Kind == Operand::Shape::Fixed)
       return !G.IsWritten;
-    return G.Count != 1 ||
+    return G.Count != 1 || G.Step ||
            !llvm::is_contained({1, 2, 4, 8},
                                P.sizeOf(T.Sites[G.Sites.front()].Type));
   });

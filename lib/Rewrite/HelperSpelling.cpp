@@ -105,6 +105,8 @@ static std::string spellOperand(const Operand &Op) {
       IsRow && !Op.Count.empty()
           ? formatv("cuvec::tuples<{0}>({1})", Op.Count, Op.Pointer).str()
           : addressOf(Op);
+  if (!Op.Step.empty())
+    Address = formatv("cuvec::strided({0}, {1})", Op.Pointer, Op.Step);
   return formatv("cuvec::{0}{1}({2})", Verb,
                  templateArguments(Op, IsRow ? "" : Op.Count), Address);
 }

@@ -78,6 +78,8 @@ struct Operand {
   /// For a row, set if each index has several elements.
   std::string Count;
   std::string Pointer;
+  /// For a row, the run-time distance between its elements, if it has one.
+  std::string Step;
   /// Set, with its type, if it is 32 bits wide and may wrap within the operand.
   std::string Index, IndexType;
   /// `Pointer` may mean something else by the end of the region.
