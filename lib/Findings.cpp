@@ -240,10 +240,11 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
     if (std::optional<Note> Unseen = Program.Facts.findUnseenUse(Id))
       return Unseen;
     auto Own = Program.Launches.Kernels.find(Id);
-    if (Own == Program.Launches.Kernels.end() || Own->second.Launches.empty())
-      return Note{{}, "a launch of it cannot be changed"};
-    if (!Own->second.Obstacles.empty())
+    bool IsKnown = Own != Program.Launches.Kernels.end();
+    if (IsKnown && !Own->second.Obstacles.empty())
       return *Own->second.Obstacles.begin();
+    if (!IsKnown || Own->second.Launches.empty())
+      return Note{{}, "a launch of it cannot be changed"};
     Text.Declarations.insert(Own->second.Declarations.begin(),
                              Own->second.Declarations.end());
     Text.Launches.insert(Own->second.Launches.begin(),
@@ -334,7 +335,9 @@ Results makeFindings(const PlanSet &Plans, const WholeProgram &Program) {
   std::map<Location, std::vector<DeclId>> Ids;
   FindingMaker Maker(Program);
   for (FunctionPlans &F : Plans.reconcile(Ids))
-    if (Program.Sources.contains(F.Where.File))
+    // Nothing is gained in a header's function that no kernel here reaches.
+    if (Program.Sources.contains(F.Where.File) &&
+        (F.IsInMainFile || !F.Kernels.empty()))
       Maker.addFunction(F, Ids[F.Where]);
   return Maker.finish();
 }

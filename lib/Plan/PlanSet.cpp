@@ -74,6 +74,7 @@ void PlanSet::add(const FunctionPlans &Variant) {
   if (Known.Widened != Variant.Widened)
     Known.Widened.reset();
   Known.IsOffLimits |= Variant.IsOffLimits;
+  Known.IsInMainFile |= Variant.IsInMainFile;
   Known.CacheUses.insert(Variant.CacheUses.begin(), Variant.CacheUses.end());
   Known.Kernels.insert(Variant.Kernels.begin(), Variant.Kernels.end());
   for (const auto &[Offset, Does] : Variant.Behaviour)

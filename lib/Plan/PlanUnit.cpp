@@ -91,11 +91,12 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
     if (Body->getBeginLoc().isMacroID() || Function->isConstexpr() ||
         !Src.isInProject(Body->getBeginLoc()))
       continue;
-    FunctionPlans &Result =
-        All.emplace_back(FunctionPlans{.Where = Src.locate(Body->getBeginLoc()),
-                                       .Name = Function->getNameAsString(),
-                                       .Id = idOf(*Function, Src),
-                                       .IncludeAt = Include.Offset});
+    FunctionPlans &Result = All.emplace_back(FunctionPlans{
+        .Where = Src.locate(Body->getBeginLoc()),
+        .Name = Function->getNameAsString(),
+        .Id = idOf(*Function, Src),
+        .IsInMainFile = Src.manager().isInMainFile(Body->getBeginLoc()),
+        .IncludeAt = Include.Offset});
     if (!T || !Include.IsPossible) {
       Result.IsOffLimits = true;
       if (Opts.Explain)

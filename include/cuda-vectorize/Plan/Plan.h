@@ -199,6 +199,8 @@ struct FunctionPlans {
   std::string Name;
   DeclId Id;
   std::set<std::string> Kernels;
+  /// It is defined in a file that is compiled, and not only included.
+  bool IsInMainFile = false;
   /// Nothing if the file has the include already.
   std::optional<unsigned> IncludeAt;
   /// It could not be analysed, so no other instantiation may edit it either.
