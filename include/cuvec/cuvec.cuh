@@ -812,12 +812,13 @@ private:
   template <class Int, class Body>
   CUVEC_FN bool walk_wide(Int first, Size count, Body &body,
                           detail::Flag<true>) const {
-    if (count == 0)
-      return true;
+
     // The smallest element sets the chunk, unless the largest would not fit.
     constexpr int chunk = int(detail::least(
         16 / detail::least((Ops::row ? 16 / Ops::per_word : 16)...),
         Ops::per_chunk...));
+    if (count < Size(chunk))
+      return false;
     // Single steps lead up to the first operand's first aligned element.
     const size_t starts[] = {detail::address(get<Is, Ops>().at(first))...};
     const size_t sizes[] = {Ops::item_bytes...},

@@ -124,7 +124,7 @@ Value Tracer::evaluateName(const DeclRefExpr *Ref) {
   if (!Variable->getType()->isReferenceType())
     return isTracked(Variable) ? Value{.Variable = Variable}
                                : addressOf(Variable);
-  auto Bound = Variables.find(Variable);
+  auto *Bound = Variables.find(Variable);
   if (Bound == Variables.end())
     return {};
   return makeSite(Ref, Bound->second, Ref->getType());
@@ -239,7 +239,7 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
   if (Address.Variable && Address.Variable == Opts.ThreadIndex)
     return {.Sum = Polynomial::of(T.ThreadIndex)};
   if (Address.Variable) {
-    auto Known = Variables.find(Address.Variable);
+    auto *Known = Variables.find(Address.Variable);
     return Known == Variables.end() ? unknown(Type) : Known->second;
   }
   if (LValue->refersToBitField()) {
@@ -340,7 +340,12 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
   pin(Pointer, "it is read as another type");
   if (!Pointer.Root)
     return {};
-  if (sizeOf(From) > 1 && sizeOf(To) > 1 &&
+  // Bytes are also how a pitch is added; but then they were cast to, as well.
+  bool IsPitchArithmetic =
+      sizeOf(From) == 1 &&
+      (!From->isCharType() || !To->isRecordType() ||
+       anyNode(Cast->getSubExpr(), llvm::IsaPred<ExplicitCastExpr>));
+  if (!IsPitchArithmetic && sizeOf(To) > 1 &&
       Context.getTypeAlign(To) > Context.getTypeAlign(From))
     T.VectorizedRoots.insert(*Pointer.Root);
   // Offsets in units of different types are not compared: either may be

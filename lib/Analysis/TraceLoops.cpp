@@ -252,7 +252,7 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   // Sets what the loop changes to its value after `Iterations`, if known.
   auto Advance = [&](const std::optional<Polynomial> &Iterations) {
     for (const auto &[Variable, How] : InLoop) {
-      auto Induction = Inductions.find(Variable);
+      auto *Induction = Inductions.find(Variable);
       if (Induction == Inductions.end()) {
         forget(Variable, How);
         continue;

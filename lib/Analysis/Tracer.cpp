@@ -122,7 +122,7 @@ void Tracer::assign(const VarDecl *Variable, Value New, const Expr *From) {
 }
 
 void Tracer::forget(const VarDecl *Variable, const Change &How) {
-  auto Known = Variables.find(Variable);
+  auto *Known = Variables.find(Variable);
   if (Known == Variables.end())
     return;
   QualType Type = Variable->getType();

@@ -66,7 +66,7 @@ Assembler::Assembler(Planner &P) : P(P) {
         Referred->isUsableInConstantExpressions(P.Context) &&
         !Ref->hasQualifier())
       Variables[Referred];
-    auto Known = Variables.find(Referred);
+    auto *Known = Variables.find(Referred);
     if (Known == Variables.end())
       return;
     bool IsWrite =

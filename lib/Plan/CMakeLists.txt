@@ -6,7 +6,9 @@ target_sources(CudaVectorize PRIVATE
   CachePolicy.cpp
   CacheUse.cpp
   Copies.cpp
+  ElementTypes.cpp
   Elementwise.cpp
+  Evidence.cpp
   Explain.cpp
   Groups.cpp
   Hints.cpp

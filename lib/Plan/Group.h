@@ -90,12 +90,20 @@ bool canStoreFields(const Planner &P, const Group &G);
 /// Adds the addresses of an access that stays in memory to the draft's guard.
 bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
               Draft &D);
+
+// Evidence.cpp
+
 /// Notes that the guard keeps each written operand apart from all others.
 void noteAliases(const Planner &P, llvm::ArrayRef<Group> Operands, Region &R);
 /// Notes that the guard keeps two accesses apart.
 void noteAlias(const Planner &P, const Value &A, const Value &B, Region &R);
 Evidence gatherEvidence(const Planner &P, const Site &S,
                         const Polynomial &Offset, int64_t Word);
+
+// ElementTypes.cpp
+
+/// CUDA's type for `Word` bytes of the site's elements, if it has one.
+std::string vectorTypeFor(const Planner &P, const Site &S, int64_t Word);
 /// Fills in what follows from the type of the site.
 void describeElement(const Planner &P, const Site &S, Operand &Op);
 

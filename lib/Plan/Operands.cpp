@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Turns a group into plain data: names, text, traffic and evidence.
+/// Turns a group into plain data: names, text and traffic.
 
 #include "Group.h"
 #include "Records.h"
@@ -16,70 +16,6 @@ Moment momentOf(ArrayRef<Step> Steps) {
   return {{Steps.front().Events.Begin, Steps.back().Events.End},
           Steps.front().FirstAssignment,
           Steps.back().EndAssignment};
-}
-
-static std::vector<AddressFormula::Term> formulaOf(const Planner &P,
-                                                   const Polynomial &Sum) {
-  using Terms = std::vector<AddressFormula::Term>;
-  constexpr size_t MostTerms = 64;
-  Terms All;
-  for (const auto &[Factors, Coefficient] : Sum.terms()) {
-    Terms Product{{Congruence::exactly(Coefficient), {}}};
-    for (SymbolId Id : Factors) {
-      const Symbol &S = P.T.Symbols[Id];
-      Terms Parts =
-          S.Truncated ? formulaOf(P, *S.Truncated) : Terms{{S.Bits, {}}};
-      if (!S.Truncated && S.Origin && S.What != Symbol::Kind::Object)
-        Parts = {{Congruence::exactly(1), {idOf(*S.Origin, P.Src)}}};
-      if (Parts.size() * Product.size() > MostTerms)
-        Parts = {{S.Bits, {}}};
-      Terms Next;
-      for (const AddressFormula::Term &A : Product)
-        for (const AddressFormula::Term &B : Parts) {
-          Next.push_back({A.Factor * B.Factor, A.Values});
-          llvm::append_range(Next.back().Values, B.Values);
-        }
-      Product = std::move(Next);
-    }
-    llvm::append_range(All, Product);
-  }
-  return All;
-}
-
-static DeclId rootIdOf(const Planner &P, const Value &Address) {
-  const ValueDecl *Origin =
-      Address.Root ? P.T.Symbols[*Address.Root].Origin : nullptr;
-  return Origin ? idOf(*Origin, P.Src) : DeclId();
-}
-
-Evidence gatherEvidence(const Planner &P, const Site &S,
-                        const Polynomial &Offset, int64_t Word) {
-  Polynomial Address = Offset + Polynomial::of(*S.Address.Root);
-  Evidence Facts{
-      .Addresses = {{formulaOf(P, Address), static_cast<unsigned>(Word)}},
-      .Root = rootIdOf(P, S.Address)};
-  if (const RecordDecl *Record = S.Type->getAsRecordDecl();
-      Record && P.Src.isInProject(Record->getLocation()))
-    Facts.Record = idOfType(*Record, P.Src);
-  if (std::optional<Polynomial> Stride =
-          P.T.Symbols.strideOf(Trace::flatten(S.Address)))
-    Facts.Stride = P.T.Symbols.valueOf(*Stride);
-  Facts.IsUniform =
-      !(P.T.Symbols.varianceOf(Trace::flatten(S.Address)) & PerThread);
-  Facts.BytesPerThread = P.sizeOf(S.Type);
-  return Facts;
-}
-
-void noteAlias(const Planner &P, const Value &A, const Value &B, Region &R) {
-  R.MayAlias.insert({rootIdOf(P, A), rootIdOf(P, B)});
-}
-
-void noteAliases(const Planner &P, ArrayRef<Group> Operands, Region &R) {
-  for (const Group &A : Operands)
-    for (const Group &B : Operands)
-      if (&A != &B && A.IsWritten)
-        noteAlias(P, P.T.Sites[A.Sites.front()].Address,
-                  P.T.Sites[B.Sites.front()].Address, R);
 }
 
 /// The array's name as the code has it: `bodies` of `world.bodies[i]`.
@@ -117,115 +53,6 @@ static std::string chooseName(Planner &P, const Group &G, const Vantage &From) {
                      (Index ? Index->getName().trim('_').str()
                       : G.Kind == Operand::Shape::Fixed ? "value"
                                                         : "copy"));
-}
-
-/// Whether the type's spelling means the same anywhere in the function.
-static bool canName(QualType Type, const Planner &P) {
-  if (isa<BuiltinType>(Type))
-    return !Type->isDependentType();
-  const NamedDecl *Named = nullptr;
-  if (const auto *Alias = dyn_cast<TypedefType>(Type))
-    Named = Alias->getDecl();
-  else if (const auto *Tag = dyn_cast<TagType>(Type))
-    Named = Tag->getDecl();
-  else if (const auto *Parameter = dyn_cast<TemplateTypeParmType>(Type))
-    Named = Parameter->getDecl();
-  if (!Named || !Named->getIdentifier() || Named->isImplicit() ||
-      isa<ClassTemplateSpecializationDecl>(Named))
-    return false;
-  // A variable may hide a type of the same name.
-  return P.declarationsOf(Named->getName()) == 0 &&
-         (isa<TemplateTypeParmDecl>(Named) ||
-          Named->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-          (Named->getDeclContext()->isFileContext() &&
-           Named->getDeclContext()->Encloses(
-               P.T.Function->getDeclContext()))) &&
-         llvm::none_of(P.T.Function->parameters(),
-                       [&](const ParmVarDecl *Other) {
-                         return Other->getDeclName() == Named->getDeclName();
-                       });
-}
-
-static std::string vectorTypeOf(QualType Element, int64_t Lanes) {
-  static const std::map<BuiltinType::Kind, StringRef> Names = {
-      {BuiltinType::Float, "float"},
-      {BuiltinType::Double, "double"},
-      {BuiltinType::Int, "int"},
-      {BuiltinType::UInt, "uint"},
-      {BuiltinType::Short, "short"},
-      {BuiltinType::UShort, "ushort"},
-      {BuiltinType::SChar, "char"},
-      {BuiltinType::UChar, "uchar"},
-      {BuiltinType::Long, "long"},
-      {BuiltinType::ULong, "ulong"},
-      {BuiltinType::LongLong, "longlong"},
-      {BuiltinType::ULongLong, "ulonglong"}};
-  const auto *Builtin = Element->getAs<BuiltinType>();
-  auto Name = Builtin ? Names.find(Builtin->getKind()) : Names.end();
-  return Name != Names.end() && (Lanes == 2 || Lanes == 4)
-             ? Name->second.str() + std::to_string(Lanes)
-             : "";
-}
-
-/// Keeps the name of a macro that stands for the type, as in `REAL *a`.
-static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
-  SmallVector<const ValueDecl *> Candidates{
-      P.T.Symbols[*S.Address.Root].Origin};
-  forEachNode(S.Handle, [&](const Stmt *Part) {
-    if (const auto *Ref = dyn_cast<DeclRefExpr>(Part))
-      Candidates.push_back(Ref->getDecl());
-    else if (const auto *Member = dyn_cast<MemberExpr>(Part))
-      Candidates.push_back(Member->getMemberDecl());
-  });
-  for (const ValueDecl *Candidate : Candidates) {
-    const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Candidate);
-    if (!Declared || !Declared->getTypeSourceInfo() ||
-        Declared->getType()->isIntegerType())
-      continue;
-    TypeLoc Element = Declared->getTypeSourceInfo()->getTypeLoc();
-    while (Element.getNextTypeLoc())
-      Element = Element.getNextTypeLoc();
-    if (!Element.getBeginLoc().isMacroID() ||
-        !P.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
-      continue;
-    Op.ElementType = P.Src.textOf(Element.getSourceRange()).value_or("");
-    Op.IsGeneric |=
-        Op.ElementType.empty() || P.Src.isConfigurable(Element.getBeginLoc());
-    return;
-  }
-}
-
-void describeElement(const Planner &P, const Site &S, Operand &Op) {
-  QualType Dependent = dependentTypeOf(P.T, S);
-  QualType Written =
-      (Dependent.isNull() ? S.Type : Dependent).getLocalUnqualifiedType();
-  PrintingPolicy Policy = P.Context.getPrintingPolicy();
-  Policy.SuppressUnwrittenScope = true;
-  if (canName(Written, P) && !Written.isConstQualified())
-    Op.ElementType = Written.getAsString(Policy);
-  Op.IsConst = Dependent.isNull() || Op.ElementType.empty()
-                   ? S.Type.isConstQualified()
-                   : Dependent.isConstQualified();
-  Op.IsGeneric = !Dependent.isNull();
-  for (const auto *Alias = S.Type->getAs<TypedefType>(); Alias;
-       Alias = Alias->desugar()->getAs<TypedefType>())
-    Op.IsGeneric |= P.Src.isInProject(Alias->getDecl()->getLocation()) &&
-                    (P.Src.isConfigurable(Alias->getDecl()->getLocation()) ||
-                     Alias->getDecl()
-                         ->getTypeSourceInfo()
-                         ->getTypeLoc()
-                         .getBeginLoc()
-                         .isMacroID());
-  spellAsDeclared(P, S, Op);
-  Op.IsBitwise = needsBitwise(S.Type, P.Context);
-  const auto *Class = S.Type->getAsCXXRecordDecl();
-  Op.CanDeclareElement =
-      Dependent.isNull() && !Op.ElementType.empty() && !Op.IsBitwise &&
-      (!Class || (Class->hasTrivialDefaultConstructor() &&
-                  llvm::none_of(Class->fields(), [](const FieldDecl *F) {
-                    return F->getType().isConstQualified() ||
-                           F->getType()->isReferenceType();
-                  })));
 }
 
 static std::string spellCount(const Planner &P, const Group &G, ScopeId Within,
@@ -550,7 +377,7 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   if (G.Kind != Operand::Shape::Row && G.Kind != Operand::Shape::Fixed &&
       G.Word < static_cast<int64_t>(llvm::MinAlign(Bytes, WidestWord)))
     Op.WordLimit = G.Word;
-  Op.VectorType = vectorTypeOf(First.Type, G.Word / Size);
+  Op.VectorType = vectorTypeFor(P, First, G.Word);
   if (G.Kind != Operand::Shape::Fixed) {
     Op.Loads = trafficOf(P, G, Event::Kind::Read);
     Op.Stores = trafficOf(P, G, Event::Kind::Write);

@@ -117,7 +117,7 @@ bool allowsInPlace(const Trace &T, ArrayRef<Group> Rows, ScopeId Within) {
   auto IsWrittenRow = [](const Group &G) {
     return G.Kind == Operand::Shape::Row && G.IsWritten;
   };
-  auto Target = llvm::find_if(Rows, IsWrittenRow);
+  const auto *Target = llvm::find_if(Rows, IsWrittenRow);
   if (llvm::count_if(Rows, IsWrittenRow) != 1 ||
       llvm::count_if(Rows, [](const Group &G) {
         return G.Kind == Operand::Shape::Row;
@@ -285,31 +285,12 @@ static void keepProfitable(Planner &P, const CountedLoop &Loop,
   });
 }
 
-static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
-                                         const Block &Around,
-                                         std::vector<Group> &Operands) {
+/// Drops the operands that cannot be held, such as an accumulator that may
+/// overlap a column: those stay in memory, like any other access.
+static bool settleOperands(Planner &P, const Block &Body, const Vantage &From,
+                           std::vector<Group> &Operands, Draft &D) {
   const Trace &T = P.T;
   const Scope &Loop = T.Scopes[Body.Scope];
-  const CountedLoop &Counted = *Loop.Counted;
-  const Step &Whole = *llvm::find_if(Around.Steps, [&](const Step &S) {
-    return withoutAttributes(S.Statement) == Counted.Statement;
-  });
-  Draft D{.Id = Check::RowLoop,
-          .Planned = {.Kind = Region::Form::Loop},
-          .Rebound = Counted.Variable};
-  std::optional<LoopText> Text = describeBody(
-      P, Whole.Statement, Counted.Statement->getBody(), D.Planned.Extent);
-  std::optional<StringRef> First =
-                               P.Src.textOf(Counted.First->getSourceRange()),
-                           Bound =
-                               P.Src.textOf(Counted.Bound->getSourceRange());
-  if (!Text || !First || !Bound)
-    return std::nullopt;
-  Vantage From(Whole);
-  From.Numbers[Counted.Variable] = From.Counters[Counted.Counter] = 0;
-  From.NeedsStable = Counted.FirstValue != 0;
-
-  // An accumulator that cannot be held stays in memory, like any other access.
   for (bool IsSettled = false; !IsSettled;) {
     IsSettled = true;
     D.Planned.Others.clear();
@@ -334,12 +315,41 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
                T.Events[*Found.Blocker].Loc);
       if (&G == &Operands.front() ||
           (G.Kind == Operand::Shape::Row && G.IsWritten))
-        return std::nullopt;
+        return false;
       Operands.erase(Operands.begin() + (&G - Operands.data()));
       IsSettled = false;
       break;
     }
   }
+  return true;
+}
+
+static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
+                                         const Block &Around,
+                                         std::vector<Group> &Operands) {
+  const Trace &T = P.T;
+  const Scope &Loop = T.Scopes[Body.Scope];
+  const CountedLoop &Counted = *Loop.Counted;
+  const Step &Whole = *llvm::find_if(Around.Steps, [&](const Step &S) {
+    return withoutAttributes(S.Statement) == Counted.Statement;
+  });
+  Draft D{.Id = Check::RowLoop,
+          .Planned = {.Kind = Region::Form::Loop},
+          .Rebound = Counted.Variable};
+  std::optional<LoopText> Text = describeBody(
+      P, Whole.Statement, Counted.Statement->getBody(), D.Planned.Extent);
+  std::optional<StringRef> First =
+                               P.Src.textOf(Counted.First->getSourceRange()),
+                           Bound =
+                               P.Src.textOf(Counted.Bound->getSourceRange());
+  if (!Text || !First || !Bound)
+    return std::nullopt;
+  Vantage From(Whole);
+  From.Numbers[Counted.Variable] = From.Counters[Counted.Counter] = 0;
+  From.NeedsStable = Counted.FirstValue != 0;
+
+  if (!settleOperands(P, Body, From, Operands, D))
+    return std::nullopt;
   noteAliases(P, Operands, D.Planned);
   for (const Group &G : Operands)
     if (!addOperand(P, G, From, Body.Steps, Body.Scope, D))

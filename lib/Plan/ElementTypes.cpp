@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Names the type of an element, as the user does.
+
+#include "Group.h"
+#include "Records.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// Whether the type's spelling means the same anywhere in the function.
+static bool canName(QualType Type, const Planner &P) {
+  if (isa<BuiltinType>(Type))
+    return !Type->isDependentType();
+  const NamedDecl *Named = nullptr;
+  if (const auto *Alias = dyn_cast<TypedefType>(Type))
+    Named = Alias->getDecl();
+  else if (const auto *Tag = dyn_cast<TagType>(Type))
+    Named = Tag->getDecl();
+  else if (const auto *Parameter = dyn_cast<TemplateTypeParmType>(Type))
+    Named = Parameter->getDecl();
+  if (!Named || !Named->getIdentifier() || Named->isImplicit() ||
+      isa<ClassTemplateSpecializationDecl>(Named))
+    return false;
+  // A variable may hide a type of the same name.
+  return P.declarationsOf(Named->getName()) == 0 &&
+         (isa<TemplateTypeParmDecl>(Named) ||
+          Named->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+          (Named->getDeclContext()->isFileContext() &&
+           Named->getDeclContext()->Encloses(
+               P.T.Function->getDeclContext()))) &&
+         llvm::none_of(P.T.Function->parameters(),
+                       [&](const ParmVarDecl *Other) {
+                         return Other->getDeclName() == Named->getDeclName();
+                       });
+}
+
+static std::string vectorTypeOf(QualType Element, int64_t Lanes) {
+  static const std::map<BuiltinType::Kind, StringRef> Names = {
+      {BuiltinType::Float, "float"},
+      {BuiltinType::Double, "double"},
+      {BuiltinType::Int, "int"},
+      {BuiltinType::UInt, "uint"},
+      {BuiltinType::Short, "short"},
+      {BuiltinType::UShort, "ushort"},
+      {BuiltinType::SChar, "char"},
+      {BuiltinType::UChar, "uchar"},
+      {BuiltinType::Long, "long"},
+      {BuiltinType::ULong, "ulong"},
+      {BuiltinType::LongLong, "longlong"},
+      {BuiltinType::ULongLong, "ulonglong"}};
+  const auto *Builtin = Element->getAs<BuiltinType>();
+  auto Name = Builtin ? Names.find(Builtin->getKind()) : Names.end();
+  return Name != Names.end() && (Lanes == 2 || Lanes == 4)
+             ? Name->second.str() + std::to_string(Lanes)
+             : "";
+}
+
+/// Keeps the name of a macro that stands for the type, as in `REAL *a`.
+static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
+  SmallVector<const ValueDecl *> Candidates{
+      P.T.Symbols[*S.Address.Root].Origin};
+  forEachNode(S.Handle, [&](const Stmt *Part) {
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(Part))
+      Candidates.push_back(Ref->getDecl());
+    else if (const auto *Member = dyn_cast<MemberExpr>(Part))
+      Candidates.push_back(Member->getMemberDecl());
+  });
+  for (const ValueDecl *Candidate : Candidates) {
+    const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Candidate);
+    if (!Declared || !Declared->getTypeSourceInfo() ||
+        Declared->getType()->isIntegerType())
+      continue;
+    TypeLoc Element = Declared->getTypeSourceInfo()->getTypeLoc();
+    while (Element.getNextTypeLoc())
+      Element = Element.getNextTypeLoc();
+    if (!Element.getBeginLoc().isMacroID() ||
+        !P.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
+      continue;
+    Op.ElementType = P.Src.textOf(Element.getSourceRange()).value_or("");
+    Op.IsGeneric |=
+        Op.ElementType.empty() || P.Src.isConfigurable(Element.getBeginLoc());
+    return;
+  }
+}
+
+void describeElement(const Planner &P, const Site &S, Operand &Op) {
+  QualType Dependent = dependentTypeOf(P.T, S);
+  QualType Written =
+      (Dependent.isNull() ? S.Type : Dependent).getLocalUnqualifiedType();
+  PrintingPolicy Policy = P.Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  if (canName(Written, P) && !Written.isConstQualified())
+    Op.ElementType = Written.getAsString(Policy);
+  Op.IsConst = Dependent.isNull() || Op.ElementType.empty()
+                   ? S.Type.isConstQualified()
+                   : Dependent.isConstQualified();
+  Op.IsGeneric = !Dependent.isNull();
+  for (const auto *Alias = S.Type->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    Op.IsGeneric |= P.Src.isInProject(Alias->getDecl()->getLocation()) &&
+                    (P.Src.isConfigurable(Alias->getDecl()->getLocation()) ||
+                     Alias->getDecl()
+                         ->getTypeSourceInfo()
+                         ->getTypeLoc()
+                         .getBeginLoc()
+                         .isMacroID());
+  spellAsDeclared(P, S, Op);
+  Op.IsBitwise = needsBitwise(S.Type, P.Context);
+  const auto *Class = S.Type->getAsCXXRecordDecl();
+  Op.CanDeclareElement =
+      Dependent.isNull() && !Op.ElementType.empty() && !Op.IsBitwise &&
+      (!Class || (Class->hasTrivialDefaultConstructor() &&
+                  llvm::none_of(Class->fields(), [](const FieldDecl *F) {
+                    return F->getType().isConstQualified() ||
+                           F->getType()->isReferenceType();
+                  })));
+}
+
+std::string vectorTypeFor(const Planner &P, const Site &S, int64_t Word) {
+  return vectorTypeOf(S.Type, Word / P.sizeOf(S.Type));
+}
+
+} // namespace cuda_vectorize

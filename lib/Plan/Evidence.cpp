@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Records what a proof will need to know of an address, once the AST is gone.
+
+#include "Group.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static std::vector<AddressFormula::Term> formulaOf(const Planner &P,
+                                                   const Polynomial &Sum) {
+  using Terms = std::vector<AddressFormula::Term>;
+  constexpr size_t MostTerms = 64;
+  Terms All;
+  for (const auto &[Factors, Coefficient] : Sum.terms()) {
+    Terms Product{{Congruence::exactly(Coefficient), {}}};
+    for (SymbolId Id : Factors) {
+      const Symbol &S = P.T.Symbols[Id];
+      Terms Parts =
+          S.Truncated ? formulaOf(P, *S.Truncated) : Terms{{S.Bits, {}}};
+      if (!S.Truncated && S.Origin && S.What != Symbol::Kind::Object)
+        Parts = {{Congruence::exactly(1), {idOf(*S.Origin, P.Src)}}};
+      if (Parts.size() * Product.size() > MostTerms)
+        Parts = {{S.Bits, {}}};
+      Terms Next;
+      for (const AddressFormula::Term &A : Product)
+        for (const AddressFormula::Term &B : Parts) {
+          Next.push_back({A.Factor * B.Factor, A.Values});
+          llvm::append_range(Next.back().Values, B.Values);
+        }
+      Product = std::move(Next);
+    }
+    llvm::append_range(All, Product);
+  }
+  return All;
+}
+
+static DeclId rootIdOf(const Planner &P, const Value &Address) {
+  const ValueDecl *Origin =
+      Address.Root ? P.T.Symbols[*Address.Root].Origin : nullptr;
+  return Origin ? idOf(*Origin, P.Src) : DeclId();
+}
+
+Evidence gatherEvidence(const Planner &P, const Site &S,
+                        const Polynomial &Offset, int64_t Word) {
+  Polynomial Address = Offset + Polynomial::of(*S.Address.Root);
+  Evidence Facts{
+      .Addresses = {{formulaOf(P, Address), static_cast<unsigned>(Word)}},
+      .Root = rootIdOf(P, S.Address)};
+  if (const RecordDecl *Record = S.Type->getAsRecordDecl();
+      Record && P.Src.isInProject(Record->getLocation()))
+    Facts.Record = idOfType(*Record, P.Src);
+  if (std::optional<Polynomial> Stride =
+          P.T.Symbols.strideOf(Trace::flatten(S.Address)))
+    Facts.Stride = P.T.Symbols.valueOf(*Stride);
+  Facts.IsUniform =
+      !(P.T.Symbols.varianceOf(Trace::flatten(S.Address)) & PerThread);
+  Facts.BytesPerThread = P.sizeOf(S.Type);
+  return Facts;
+}
+
+void noteAlias(const Planner &P, const Value &A, const Value &B, Region &R) {
+  R.MayAlias.insert({rootIdOf(P, A), rootIdOf(P, B)});
+}
+
+void noteAliases(const Planner &P, ArrayRef<Group> Operands, Region &R) {
+  for (const Group &A : Operands)
+    for (const Group &B : Operands)
+      if (&A != &B && A.IsWritten)
+        noteAlias(P, P.T.Sites[A.Sites.front()].Address,
+                  P.T.Sites[B.Sites.front()].Address, R);
+}
+
+} // namespace cuda_vectorize
