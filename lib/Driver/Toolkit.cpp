@@ -14,6 +14,19 @@ using namespace llvm;
 
 namespace cuda_vectorize {
 
+/// What the command prints on both streams, or nothing if it fails.
+static std::string ask(ArrayRef<StringRef> Command) {
+  SmallString<128> Answer;
+  if (sys::fs::createTemporaryFile("cuda-vectorize", "txt", Answer))
+    return "";
+  FileRemover Remover(Answer);
+  if (sys::ExecuteAndWait(Command[0], Command, std::nullopt,
+                          {StringRef(), StringRef(Answer), StringRef(Answer)}))
+    return "";
+  auto Text = MemoryBuffer::getFile(Answer);
+  return Text ? (*Text)->getBuffer().trim().str() : "";
+}
+
 /// `CUDART_VERSION` as the headers in `IncludeDir` define it.
 static std::optional<unsigned> runtimeVersion(StringRef IncludeDir) {
   auto Header = MemoryBuffer::getFile(IncludeDir + "/cuda_runtime_api.h");
@@ -43,7 +56,11 @@ static std::optional<Toolkit> toolkitOf(StringRef Nvcc) {
     if (auto Found =
             toolkitAt(sys::path::parent_path(sys::path::parent_path(Path))))
       return Found;
-  return std::nullopt;
+  // It may be a script that starts the real one, which knows where it is.
+  std::string Steps = ask({Nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"});
+  StringRef Folder = StringRef(Steps).split("_HERE_=").second.split('\n').first;
+  return Folder.empty() ? std::nullopt
+                        : toolkitAt(sys::path::parent_path(Folder));
 }
 
 static Expected<Toolkit> namedToolkit(StringRef Root, StringRef NamedBy) {
@@ -73,19 +90,6 @@ Expected<Toolkit> findToolkit(StringRef NamedRoot, StringRef Nvcc) {
       "cannot find the CUDA toolkit; set CUDA_HOME or put nvcc on the PATH");
 }
 
-/// What `Program Question` prints, or nothing if it fails.
-static std::string ask(StringRef Program, StringRef Question) {
-  SmallString<128> Answer;
-  if (sys::fs::createTemporaryFile("cuda-vectorize", "txt", Answer))
-    return "";
-  FileRemover Remover(Answer);
-  if (sys::ExecuteAndWait(Program, {Program, Question}, std::nullopt,
-                          {StringRef(), StringRef(Answer), StringRef()}))
-    return "";
-  auto Text = MemoryBuffer::getFile(Answer);
-  return Text ? (*Text)->getBuffer().trim().str() : "";
-}
-
 std::vector<std::string> hostLibraryFlags(StringRef HostCompiler) {
   std::string Name = HostCompiler.empty() ? "gcc" : HostCompiler.str();
   if (sys::fs::is_directory(HostCompiler))
@@ -93,14 +97,14 @@ std::vector<std::string> hostLibraryFlags(StringRef HostCompiler) {
   ErrorOr<std::string> Program = sys::findProgramByName(Name);
   if (!Program)
     return {};
-  std::string Library = ask(*Program, "-print-libgcc-file-name");
+  std::string Library = ask({*Program, "-print-libgcc-file-name"});
   if (sys::path::filename(Library) != "libgcc.a" || !sys::fs::exists(Library))
     return {};
   std::string InstallDir = realPath(sys::path::parent_path(Library));
   // GCC keeps headers such as omp.h to itself.
   std::vector<std::string> Flags = {"--gcc-install-dir=" + InstallDir,
                                     "-idirafter" + InstallDir + "/include"};
-  if (std::string Root = ask(*Program, "-print-sysroot"); !Root.empty())
+  if (std::string Root = ask({*Program, "-print-sysroot"}); !Root.empty())
     Flags.push_back("--sysroot=" + realPath(Root));
   return Flags;
 }

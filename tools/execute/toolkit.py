@@ -1,14 +1,17 @@
 """Points stock Clang at the CUDA toolkit that an nvcc belongs to."""
 
+import functools
+import re
+import subprocess
 from pathlib import Path
 
 
+@functools.cache
 def toolkit_of(nvcc: str) -> Path:
-    """The folder with `include` and `nvvm`, which conda-forge puts under `targets`."""
-    prefix = Path(nvcc).resolve().parents[1]
-    if (prefix / "include" / "cuda_runtime.h").exists():
-        return prefix
-    return next(prefix.glob("targets/*-linux"), prefix)
+    """The folder with `include` and `nvvm`. Only nvcc knows, as it may be a script."""
+    command = [nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"]
+    steps = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return Path(re.findall(r"^#\$ TOP=(.*)", steps, re.MULTILINE)[0]).resolve()
 
 
 def clang_flags(nvcc: str) -> list[str]:
