@@ -136,8 +136,7 @@ void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
     Remark.Notes.push_back({Where, describeAccess(*R.Facts)});
     llvm::append_range(Remark.Notes, originOf(*R.Facts, Program.Facts).Trail);
     if (AlignDecision *Type = alignmentOf(*R.Facts);
-        Type && Type->IsAdvice &&
-        llvm::StringRef(R.Why.Message).starts_with("records are"))
+        Type && Type->IsAdvice && !R.Facts->IsUniform)
       Remark.Notes.push_back(Type->WhyNot);
   }
   All.Findings.push_back(std::move(Remark));
@@ -181,7 +180,8 @@ bool FindingMaker::isFixedByType(const FunctionPlans &F, const Plan &P) {
 
 std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
                                               KernelHints &Hints) {
-  Justification Safe = prove(P, Program.Facts);
+  bool KeepsGuards = F.MustNotAssert && Opts.Spelling == Style::Helper;
+  Justification Safe = prove(P, Program.Facts, KeepsGuards);
   Location Where{F.Where.File, P.Offset};
   Finding Result{.Id = P.Id,
                  .Where = Where,
@@ -211,6 +211,10 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
           !llvm::is_contained(Result.Notes, Type->WhyNot))
         Result.Notes.push_back(Type->WhyNot);
     }
+  if (KeepsGuards)
+    Safe.Trail.push_back(
+        {Where, "without NDEBUG the guard stays, since an assert would cost "
+                "the kernel its read-only loads"});
   if (Opts.Explain)
     llvm::append_range(Result.Notes, Safe.Trail);
 
@@ -266,9 +270,15 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     return false;
   }
   KernelText Text;
-  if (std::optional<Note> Obstacle = P.GridParameter.empty()
-                                         ? std::nullopt
-                                         : findObstacleToLaunches(Ids, Text)) {
+  std::optional<Note> Obstacle = findObstacleToLaunches(Ids, Text);
+  if (P.GridParameter.empty()) {
+    // A grid-stride kernel is right on any grid, but gains only where it has
+    // fewer threads than elements.
+    Text.Declarations.clear();
+    std::erase_if(Text.Launches, [&](const Launch &L) {
+      return Obstacle || !L.GrowsWithProblem;
+    });
+  } else if (Obstacle) {
     // The user asked for this check, so its reason is shown in any case.
     addRemark(F, {Check::Widen, P.Offset, F.Name, *Obstacle, {}});
     return false;

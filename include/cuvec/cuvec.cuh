@@ -34,6 +34,9 @@
 #else
 #define CUVEC_CALLS_USER_CODE
 #endif
+#ifndef CUVEC_SMALL_GRID // shrink() leaves a grid of fewer blocks as it is.
+#define CUVEC_SMALL_GRID 1024
+#endif
 #ifndef CUVEC_ON_WIDE_ACCESS // A hook for tests.
 #define CUVEC_ON_WIDE_ACCESS() (void)0
 #endif
@@ -149,6 +152,8 @@ template <class Left, class Right> struct Same {
 template <class Left> struct Same<Left, Left> {
   static constexpr bool value = true;
 };
+template <bool Narrow> struct Unsigned : Bare<Size> {};
+template <> struct Unsigned<true> : Bare<unsigned> {};
 template <int... Is> struct Sequence {};
 template <int Len, int... Is> struct Count : Count<Len - 1, Len - 1, Is...> {};
 template <int... Is> struct Count<0, Is...> {
@@ -560,8 +565,9 @@ namespace detail {
 struct Range {
   size_t begin;
   Size bytes;
+  /// Neither may be empty.
   CUVEC_FN bool is_apart(Range other) const {
-    return other.begin - begin >= bytes && begin - other.begin >= other.bytes;
+    return other.begin + other.bytes - 1 - begin >= bytes + other.bytes - 1;
   }
 };
 
@@ -683,7 +689,10 @@ struct Grid {
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;
 /// The grid to launch in its place when each thread takes `elements` of them.
+/// A grid that does not fill a GPU needs all its threads, and stays.
 CUVEC_FN dim3 shrink(dim3 grid, unsigned elements) {
+  if (double(grid.x) * grid.y * grid.z < CUVEC_SMALL_GRID)
+    return grid;
   return dim3(grid.x / elements + (grid.x % elements != 0), grid.y, grid.z);
 }
 #endif
@@ -731,22 +740,23 @@ struct Stage<Opts, Others, detail::Sequence<Is...>, Ops...>
   /// the threads along x, as a grid-stride loop does.
   template <class End, class Body>
   CUVEC_DEVICE_FN void grid_stride(End limit, Body body) const {
-    share(blockIdx.x, gridDim.x, ~Size(0), limit, body, &Body::operator());
+    share<false>(blockIdx.x, gridDim.x, gridDim.x, limit, body,
+                 &Body::operator());
   }
   /// The same, but only for the threads `i` that `grid` has along x.
   template <class End, class Body>
   CUVEC_DEVICE_FN void for_each_thread(Grid grid, End limit, Body body) const {
-    share(blockIdx.x, gridDim.x, Size(grid.all_blocks.x) * blockDim.x, limit,
-          body, &Body::operator());
+    share<true>(blockIdx.x, gridDim.x, grid.all_blocks.x, limit, body,
+                &Body::operator());
   }
   /// The same for a grid whose rows of blocks are numbered one after another.
   template <class End, class Body>
   CUVEC_DEVICE_FN void for_each_flat_thread(Grid grid, End limit,
                                             Body body) const {
-    share(Size(blockIdx.y) * gridDim.x + blockIdx.x,
-          Size(gridDim.y) * gridDim.x,
-          Size(grid.all_blocks.y) * grid.all_blocks.x * blockDim.x, limit, body,
-          &Body::operator());
+    share<true>(Size(blockIdx.y) * gridDim.x + blockIdx.x,
+                Size(gridDim.y) * gridDim.x,
+                Size(grid.all_blocks.y) * grid.all_blocks.x, limit, body,
+                &Body::operator());
   }
 #endif
 
@@ -766,6 +776,7 @@ private:
   CUVEC_FN bool can_stage(Int first, Int from, Size count) const {
     const detail::Range ranges[] = {get<Is, Ops>().range(first, count)...};
     const bool written[] = {Ops::written...}, row[] = {Ops::row...};
+    const size_t sizes[] = {Ops::item_bytes...};
     bool apart = true;
     CUVEC_PRAGMA(unroll)
     for (size_t a = 0; a != sizeof...(Ops); ++a) {
@@ -774,8 +785,7 @@ private:
         if (b < a && (written[a] || written[b]))
           apart &= ranges[a].is_apart(ranges[b]) ||
                    (detail::has(Opts, in_place) && row[a] && row[b] &&
-                    ranges[a].begin == ranges[b].begin &&
-                    ranges[a].bytes == ranges[b].bytes);
+                    sizes[a] == sizes[b] && ranges[a].begin == ranges[b].begin);
       CUVEC_PRAGMA(unroll)
       for (int b = 0; b != Others; ++b)
         apart &= ranges[a].is_apart(others[b]);
@@ -855,34 +865,54 @@ private:
   }
 
 #if defined(__CUDACC__) || defined(CUVEC_HAS_THREADS)
-  // The index has the type of the body's first parameter.
-  template <class End, class Body, class Int, class... Elements>
-  CUVEC_DEVICE_FN void share(Size block, Size all_blocks, Size most, End limit,
-                             Body &body,
+  /// If `Shrunk`, the threads of `old_blocks` blocks also limit the index. That
+  /// has the type of the body's first parameter.
+  template <bool Shrunk, class Blocks, class End, class Body, class Int,
+            class... Elements>
+  CUVEC_DEVICE_FN void share(Blocks block, Blocks all_blocks, Blocks old_blocks,
+                             End limit, Body &body,
                              void (Body::*)(Int, Elements...) const) const {
-    const Size count = detail::least(most, detail::count_below(Int(0), limit));
-    const Size thread = block * blockDim.x + threadIdx.x,
-               all_threads = all_blocks * blockDim.x;
+    // Every instruction ahead of the first load counts, so chunks are numbered
+    // in 32 bits if the index is.
+    using Step = typename detail::Unsigned<sizeof(Int) <= 4>::Type;
+    const Size below = detail::count_below(Int(0), limit),
+               old_threads = Size(old_blocks) * blockDim.x,
+               all_threads = Size(all_blocks) * blockDim.x;
+    // With a thread for each element, chunks would only leave threads idle.
+    const bool gains =
+        Shrunk ? all_blocks < old_blocks && old_threads <= Step(-1) / 2
+               : all_threads < below && below <= Step(-1) / 2;
+    Step done = 0;
+    if (gains) {
+      const Step most = Step(old_blocks) * blockDim.x,
+                 bound = below < Step(-1) ? Step(below) : Step(-1),
+                 count = Shrunk && most < bound ? most : bound;
+      done = share_wide<Int>(Step(block) * blockDim.x + threadIdx.x,
+                             Step(all_blocks) * blockDim.x, count, body,
+                             Movable());
+      if (done == count)
+        return;
+    }
     CUVEC_PRAGMA(unroll 1)
-    for (Size i = share_wide<Int>(thread, all_threads, count, body, Movable()) +
-                  thread;
-         i < count; i += all_threads)
+    for (Size i = Size(block) * blockDim.x + threadIdx.x + done;
+         i < (Shrunk ? detail::least(old_threads, below) : below);
+         i += all_threads)
       body(Int(i), get<Is, Ops>().in_memory(Int(i))...);
   }
   /// Returns how many elements it took. All threads agree on that.
-  template <class Int, class Body>
-  CUVEC_DEVICE_FN Size share_wide(Size, Size, Size, Body &,
+  template <class Int, class Step, class Body>
+  CUVEC_DEVICE_FN Step share_wide(Step, Step, Step, Body &,
                                   detail::Flag<false>) const {
     return 0;
   }
-  template <class Int, class Body>
-  CUVEC_DEVICE_FN Size share_wide(Size thread, Size all_threads, Size count,
+  template <class Int, class Step, class Body>
+  CUVEC_DEVICE_FN Step share_wide(Step thread, Step all_threads, Step count,
                                   Body &body, detail::Flag<true>) const {
     constexpr int chunk = int(detail::least(Ops::per_word...));
     if (!can_stage<chunk>(0, 0, count))
       return 0;
     CUVEC_PRAGMA(unroll 1)
-    for (Size k = thread; k < count / chunk; k += all_threads)
+    for (Step k = thread; k < count / chunk; k += all_threads)
       detail::run_chunk<chunk>(Int(k * chunk), body,
                                get<Is, Ops>().template hold<chunk>()...);
     return count - count % chunk;

@@ -14,8 +14,10 @@ target_sources(CudaVectorize PRIVATE
   TraceExpressions.cpp
   TraceIntegers.cpp
   TraceLoops.cpp
+  TraceMemory.cpp
   TraceStatements.cpp
   Tracer.cpp
+  Work.cpp
 )
 
 add_subdirectory(Origins)

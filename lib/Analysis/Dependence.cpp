@@ -19,6 +19,18 @@ const Expr *Trace::patternOf(const Expr *E) const {
   return Patterns.lookup({E->getBeginLoc(), E->getEndLoc()});
 }
 
+const Evaluation *Trace::evaluationOf(const Expr *E) const {
+  auto Known = EvaluationIndex.find(E);
+  return Known == EvaluationIndex.end() ? nullptr : &Evaluations[Known->second];
+}
+
+bool Trace::staysIn(const Expr *E, ArrayRef<Space> Spaces) const {
+  const Evaluation *When = evaluationOf(E);
+  return When && llvm::all_of(eventsIn(When->Events), [&](const Event &Each) {
+           return llvm::is_contained(Spaces, spaceOf(Each.Address));
+         });
+}
+
 Space Trace::spaceOf(const Value &Address) const {
   return Address.Root ? Symbols[*Address.Root].PointsTo : Space::Unknown;
 }

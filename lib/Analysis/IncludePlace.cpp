@@ -57,10 +57,13 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
     }
     At = Next;
   }
-  for (size_t At = Text.find("cuvec.cuh"); At < Offset;
-       At = Text.find("cuvec.cuh", At + 1))
-    if (Text.substr(lineStart(Text, At)).ltrim().starts_with("#") &&
-        !Src.isConfigurable(SM.getComposedLoc(File, At)))
+  for (SourceLocation At = SM.getLocForStartOfFile(File);
+       (At = Src.findDirective({At, User.getLocation()})).isValid();
+       At = At.getLocWithOffset(1))
+    if (Text.substr(SM.getFileOffset(At))
+            .split('\n')
+            .first.contains("cuvec.cuh") &&
+        !Src.isConfigurable(At))
       return {};
   return {.Offset = Place};
 }

@@ -10,6 +10,7 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ParentMap.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -100,6 +101,35 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
   }
 }
 
+/// Whether the grid is a quotient of something that the kernel is also given,
+/// as in `(n + 255) / 256`. Only profit depends on it.
+static bool growsWithProblem(const CUDAKernelCallExpr &Call) {
+  bool Divides = false, IsCapped = false, UsesArgument = false;
+  llvm::SetVector<const Stmt *> Parts;
+  Parts.insert(Call.getConfig()->getArg(0));
+  for (size_t Next = 0; Next != Parts.size(); ++Next)
+    forEachNode(Parts[Next], [&](const Stmt *S) {
+      if (const auto *Op = dyn_cast<BinaryOperator>(S))
+        Divides |= Op->getOpcode() == BO_Div || Op->getOpcode() == BO_Shr;
+      IsCapped |= isa<ConditionalOperator, IfStmt>(S);
+      const auto *Ref = dyn_cast<DeclRefExpr>(S);
+      if (!Ref)
+        return;
+      if (const auto *Callee = dyn_cast<FunctionDecl>(Ref->getDecl())) {
+        std::string Name = Callee->getNameAsString();
+        Divides |= Name == "ceil_div";
+        IsCapped |= Name == "min";
+        Parts.insert(Callee->getBody());
+      } else if (const VarDecl *Variable = variableOf(Ref)) {
+        UsesArgument |= llvm::any_of(Call.arguments(), [&](const Expr *Arg) {
+          return mentions(Arg, Variable);
+        });
+        Parts.insert(Variable->getInit());
+      }
+    });
+  return Divides && UsesArgument && !IsCapped;
+}
+
 std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
                                              const FunctionDecl &Caller,
                                              const ParentMap &Parents,
@@ -112,7 +142,9 @@ std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
   if (!Arguments || !GridText || Call.getBeginLoc().isMacroID() ||
       Src.findDirective(Call.getSourceRange()).isValid())
     return std::nullopt;
-  Launch Result{.Arguments = *Arguments, .Grid = *GridText};
+  Launch Result{.Arguments = *Arguments,
+                .Grid = *GridText,
+                .GrowsWithProblem = growsWithProblem(Call)};
   const VarDecl *Variable = variableOf(Grid);
   if ((Variable && !Variable->getType().isVolatileQualified() &&
        !anyNode(&Call, assignedBy)) ||

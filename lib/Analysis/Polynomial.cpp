@@ -9,10 +9,16 @@
 namespace cuda_vectorize {
 
 void Polynomial::add(const Product &Factors, uint64_t Coefficient) {
-  int64_t &Sum = Terms[Factors];
-  Sum = static_cast<int64_t>(static_cast<uint64_t>(Sum) + Coefficient);
-  if (Sum == 0)
-    Terms.erase(Factors);
+  if (Coefficient == 0)
+    return;
+  Term *Place = llvm::partition_point(
+      Terms, [&](const Term &Each) { return Each.first < Factors; });
+  if (Place == Terms.end() || Place->first != Factors)
+    Place = Terms.insert(Place, {Factors, 0});
+  Place->second =
+      static_cast<int64_t>(static_cast<uint64_t>(Place->second) + Coefficient);
+  if (Place->second == 0)
+    Terms.erase(Place);
 }
 
 Polynomial Polynomial::of(SymbolId Symbol) {
@@ -22,8 +28,8 @@ Polynomial Polynomial::of(SymbolId Symbol) {
 }
 
 int64_t Polynomial::constantTerm() const {
-  auto It = Terms.find({});
-  return It == Terms.end() ? 0 : It->second;
+  return Terms.empty() || !Terms.front().first.empty() ? 0
+                                                       : Terms.front().second;
 }
 
 std::optional<int64_t> Polynomial::asConstant() const {
@@ -42,14 +48,14 @@ std::optional<SymbolId> Polynomial::asSymbol() const {
 }
 
 bool Polynomial::isUnwieldy() const {
-  return Terms.size() > 24 || llvm::any_of(Terms, [](const auto &Term) {
-           return Term.first.size() > 6;
+  return Terms.size() > 24 || llvm::any_of(Terms, [](const Term &Each) {
+           return Each.first.size() > 6;
          });
 }
 
 bool Polynomial::mentions(llvm::function_ref<bool(SymbolId)> Matches) const {
-  return llvm::any_of(Terms, [&](const auto &Term) {
-    return llvm::any_of(Term.first, Matches);
+  return llvm::any_of(Terms, [&](const Term &Each) {
+    return llvm::any_of(Each.first, Matches);
   });
 }
 
@@ -83,10 +89,10 @@ Polynomial Polynomial::substitute(SymbolId Symbol,
                                   const Polynomial &Value) const {
   Polynomial Result;
   for (const auto &[Factors, Coefficient] : Terms) {
-    Polynomial Term = Coefficient;
+    Polynomial Part = Coefficient;
     for (SymbolId Factor : Factors)
-      Term = Term * (Factor == Symbol ? Value : of(Factor));
-    Result = Result + Term;
+      Part = Part * (Factor == Symbol ? Value : of(Factor));
+    Result = std::move(Result) + Part;
   }
   return Result;
 }
@@ -115,7 +121,10 @@ Polynomial operator+(Polynomial Left, const Polynomial &Right) {
 }
 
 Polynomial operator-(const Polynomial &Left, const Polynomial &Right) {
-  return Left + Right * -1;
+  Polynomial Result = Left;
+  for (const auto &[Factors, Coefficient] : Right.Terms)
+    Result.add(Factors, -static_cast<uint64_t>(Coefficient));
+  return Result;
 }
 
 Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {

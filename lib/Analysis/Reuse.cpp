@@ -187,7 +187,11 @@ Window Classifier::windowOf(const Event &Access) const {
             if (Factors.size() != 1)
               return !Factors.empty();
             const Symbol &S = T.Symbols[Factors.front()];
-            int64_t Step = Address.terms().at(Factors);
+            int64_t Step = llvm::find_if(Address.terms(),
+                                         [&](const Polynomial::Term &Each) {
+                                           return Each.first == Factors;
+                                         })
+                               ->second;
             if (S.What != Symbol::Kind::Counter || !S.Range ||
                 std::abs(Step) >= WarpSize * Result.Stride)
               return true;

@@ -126,6 +126,13 @@ Symbol SymbolTable::derivedFrom(llvm::ArrayRef<Polynomial> Operands) const {
   return Result;
 }
 
+void SymbolTable::standFor(Symbol &S, const Polynomial &P) const {
+  S.Truncated = P;
+  S.Bits = bitsOf(P);
+  S.LikelyBits = likelyBitsOf(P);
+  S.Stride = strideOf(P);
+}
+
 std::optional<std::string> SymbolTable::spell(const Polynomial &P) const {
   std::vector<std::pair<Polynomial::Product, int64_t>> Terms(P.terms().begin(),
                                                              P.terms().end());

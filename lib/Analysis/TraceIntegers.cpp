@@ -149,13 +149,10 @@ Polynomial Tracer::truncated(const Polynomial &P, QualType Type) {
       Single && SymbolTypes.contains(*Single) &&
       Context.hasSameUnqualifiedType(SymbolTypes[*Single], Type))
     return P;
-  SymbolId Id = intern(llvm::formatv("cut {0} {1}", Width, IsSigned), {P},
-                       [&](Symbol &S) {
-                         S.Truncated = P;
+  SymbolId Id = intern((IsSigned ? "signed " : "cut ") + std::to_string(Width),
+                       {P}, [&](Symbol &S) {
+                         T.Symbols.standFor(S, P);
                          S.IsNarrow = Width < 32;
-                         S.Bits = T.Symbols.bitsOf(P);
-                         S.LikelyBits = T.Symbols.likelyBitsOf(P);
-                         S.Stride = T.Symbols.strideOf(P);
                          if ((S.Value = T.Symbols.valueOf(P)))
                            S.What = Symbol::Kind::Generic;
                        });
@@ -185,12 +182,8 @@ Value Tracer::settle(const Polynomial &Modular, QualType Type) {
   Polynomial Rest = Whole - Addend;
   std::optional<SymbolId> Base = truncated(Rest, Type).asSymbol();
   if (!Base)
-    Base = intern("base", {Rest}, [&](Symbol &S) {
-      S.Truncated = Rest;
-      S.Bits = T.Symbols.bitsOf(Rest);
-      S.LikelyBits = T.Symbols.likelyBitsOf(Rest);
-      S.Stride = T.Symbols.strideOf(Rest);
-    });
+    Base =
+        intern("base", {Rest}, [&](Symbol &S) { T.Symbols.standFor(S, Rest); });
   // A multiple of 2^k plus less than 2^k does not carry.
   std::optional<Interval> Range = T.Symbols.rangeOf(Addend);
   bool CannotCarry =
@@ -208,12 +201,7 @@ Polynomial Tracer::exactly(const Value &V, QualType Type) {
     return V.Sum;
   return Polynomial::of(intern(
       "wrapped", {V.Sum, Polynomial::of(V.Wrapped->Base), V.Wrapped->Addend},
-      [&](Symbol &S) {
-        S.Truncated = V.Sum;
-        S.Bits = T.Symbols.bitsOf(V.Sum);
-        S.LikelyBits = T.Symbols.likelyBitsOf(V.Sum);
-        S.Stride = T.Symbols.strideOf(V.Sum);
-      }));
+      [&](Symbol &S) { T.Symbols.standFor(S, V.Sum); }));
 }
 
 Value Tracer::convert(Value V, QualType From, QualType To) {

@@ -24,6 +24,7 @@ public:
 private:
   /// A function of at most this many AST nodes works on its caller's sites.
   static constexpr unsigned SmallFunction = 300;
+  static constexpr llvm::StringRef AddressTaken = "its address is taken";
 
   struct Frame {
     const clang::FunctionDecl *Function = nullptr;
@@ -90,14 +91,16 @@ private:
   Value evaluate(const clang::Expr *E);
   Value dispatch(const clang::Expr *E);
   Value evaluateUnknown(const clang::Expr *E);
-  Value evaluateName(const clang::DeclRefExpr *Ref);
-  Value evaluateObject(const clang::MemberExpr *Member);
-  Value evaluateMember(const clang::MemberExpr *Member);
-  Value evaluateSubscript(const clang::ArraySubscriptExpr *Subscript);
   Value evaluateCast(const clang::CastExpr *Cast);
   Value evaluateUnary(const clang::UnaryOperator *Op);
   Value evaluateBinary(const clang::BinaryOperator *Op);
   Value evaluateAssignment(const clang::BinaryOperator *Op);
+
+  // TraceMemory.cpp
+  Value evaluateName(const clang::DeclRefExpr *Ref);
+  Value evaluateObject(const clang::MemberExpr *Member);
+  Value evaluateMember(const clang::MemberExpr *Member);
+  Value evaluateSubscript(const clang::ArraySubscriptExpr *Subscript);
   Value evaluateLoad(const clang::Expr *LValue);
   Value load(const Value &Address, const clang::Expr *LValue);
   void store(const Value &Address, const Value &New, const clang::Expr *LValue,

@@ -85,9 +85,8 @@ Polynomial Speller::atStart(Polynomial Sum) const {
     if (T.Symbols[Id].What != Symbol::Kind::Counter || !Home.Counted)
       return false;
     Loop = &*Home.Counted;
-    auto First = T.Evaluations.find(Loop->First);
-    return First != T.Evaluations.end() &&
-           First->second.EndAssignment >= From.Region.FirstAssignment;
+    const Evaluation *First = T.evaluationOf(Loop->First);
+    return First && First->EndAssignment >= From.Region.FirstAssignment;
   };
   while (Sum.mentions(IsInner))
     Sum = Sum.substitute(Loop->Counter, Loop->FirstValue);
@@ -99,9 +98,8 @@ const Assignment *Speller::lastAssignment(const DeclRefExpr *Ref) const {
   const auto *Variable = dyn_cast<VarDecl>(Ref->getDecl());
   if (!Variable || !Variable->hasLocalStorage())
     return nullptr;
-  auto When = T.Evaluations.find(Ref);
-  unsigned End = When == T.Evaluations.end() ? From.Region.EndAssignment
-                                             : When->second.FirstAssignment;
+  const Evaluation *When = T.evaluationOf(Ref);
+  unsigned End = !When ? From.Region.EndAssignment : When->FirstAssignment;
   for (unsigned Begin =
            From.Gone.contains(Variable) ? 0 : From.Region.FirstAssignment;
        End > Begin; --End)
@@ -141,11 +139,10 @@ void Speller::noteNames(const Stmt *S) {
 
 /// Whether evaluating `E` at the start of the region reads the same values.
 bool Speller::canReadEarlier(const Expr *E) {
-  auto When = T.Evaluations.find(E);
+  const Evaluation *When = T.evaluationOf(E);
   if (P.hasEffects(E))
     return false;
-  for (EventId Id :
-       llvm::seq(When->second.Events.Begin, When->second.Events.End)) {
+  for (EventId Id : llvm::seq(When->Events.Begin, When->Events.End)) {
     const Event &Load = T.Events[Id];
     bool IsPrivate = T.spaceOf(Load.Address) == Space::Private;
     if (Load.isWrite())
@@ -156,8 +153,7 @@ bool Speller::canReadEarlier(const Expr *E) {
     Result.ReadsMemory |= !IsPrivate;
     for (EventId Other :
          llvm::seq(From.Region.Events.Begin, From.Region.Events.End)) {
-      if (When->second.Events.contains(Other) ||
-          !mayClobber(T, T.Events[Other], Load))
+      if (When->Events.contains(Other) || !mayClobber(T, T.Events[Other], Load))
         continue;
       if (Other < Id)
         return false;
@@ -176,9 +172,8 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
     Text = std::to_string(Number->second);
   } else {
     Definition = lastAssignment(Ref)->From;
-    auto When = T.Evaluations.find(Definition);
-    if (When == T.Evaluations.end() ||
-        When->second.FirstAssignment != When->second.EndAssignment ||
+    const Evaluation *When = T.evaluationOf(Definition);
+    if (!When || When->FirstAssignment != When->EndAssignment ||
         isa<InitListExpr>(Definition->IgnoreImplicit()) ||
         !canReadEarlier(Definition))
       return fail();
@@ -303,10 +298,8 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
   SmallVector<Term> All, Kept;
   flatten(E, false, All);
   for (const Term &Each : All) {
-    auto When = T.Evaluations.find(Each.Part);
-    Polynomial Start = When == T.Evaluations.end()
-                           ? Polynomial::of(0)
-                           : atStart(When->second.Result.Sum);
+    const Evaluation *When = T.evaluationOf(Each.Part);
+    Polynomial Start = !When ? Polynomial::of(0) : atStart(When->Result.Sum);
     bool IsLiteral = isa<IntegerLiteral>(Each.Part->IgnoreParenImpCasts()) &&
                      !Each.Part->getBeginLoc().isMacroID();
     bool IsCancelled = Extra != 0 && !Start.asConstant() &&
@@ -376,16 +369,15 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
     std::string Sum = spellSum(Index, *Extra, true, &Type),
                 Base = spellOperand(Subscript->getBase());
     if (KeepsIndex) {
-      auto When = T.Evaluations.find(Index);
+      const Evaluation *When = T.evaluationOf(Index);
       const std::optional<Wrap> &Wrapped = S.Address.Wrapped;
-      if (P.sizeOf(Index->getType()) != 4 || !Wrapped ||
-          When == T.Evaluations.end() ||
+      if (P.sizeOf(Index->getType()) != 4 || !Wrapped || !When ||
           (IsUnsigned ? T.Symbols[Wrapped->Base].Truncated.value_or(
                             Polynomial::of(Wrapped->Base))
                       : Polynomial::of(Wrapped->Base)) +
                   Wrapped->Addend !=
-              (IsUnsigned ? When->second.Result.Sum.reducedTo32Bits()
-                          : When->second.Result.Sum))
+              (IsUnsigned ? When->Result.Sum.reducedTo32Bits()
+                          : When->Result.Sum))
         return std::nullopt;
       Result.Pointer = Base;
       Result.IndexType = IsUnsigned ? "unsigned" : "int";

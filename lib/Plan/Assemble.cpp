@@ -102,10 +102,9 @@ bool Assembler::canDelete(const VarDecl *Decl, const Variable &V) const {
     return false;
   if (!Decl->hasInit())
     return true;
-  auto When = P.T.Evaluations.find(Decl->getInit());
+  const Evaluation *When = P.T.evaluationOf(Decl->getInit());
   std::optional<Span> Text = P.Src.spanOf(Decl->getInit()->getSourceRange());
-  if (When == P.T.Evaluations.end() || !Text ||
-      When->second.FirstAssignment != When->second.EndAssignment)
+  if (!When || !Text || When->FirstAssignment != When->EndAssignment)
     return false;
   auto Inside = Removed.upper_bound(Text->Begin);
   return (Inside == Removed.end() || Inside->second.first >= Text->End) &&

@@ -77,10 +77,10 @@ bool LoneAccessFinder::isNaturallyAligned(const Expr *Object,
 
 void LoneAccessFinder::add(const Expr *Written, std::optional<Span> Stored) {
   const Expr *Object = Written->IgnoreParenImpCasts();
-  auto Known = T.Evaluations.find(Object);
-  if (Known == T.Evaluations.end() || !Known->second.Result.Through)
+  const Evaluation *Known = T.evaluationOf(Object);
+  if (!Known || !Known->Result.Through)
     return;
-  SiteId Id = *Known->second.Result.Through;
+  SiteId Id = *Known->Result.Through;
   const Site &S = T.Sites[Id];
   QualType Type = Object->getType();
   // An index macro can be replaced only whole, with its parentheses.
@@ -113,20 +113,19 @@ void LoneAccessFinder::add(const Expr *Written, std::optional<Span> Stored) {
 std::optional<Span> LoneAccessFinder::spanOfStored(const Expr *Assignment,
                                                    const Expr *Target,
                                                    const Expr *Stored) const {
-  auto Whole = T.Evaluations.find(Assignment),
-       Left = T.Evaluations.find(Target);
-  if (Whole == T.Evaluations.end() || Left == T.Evaluations.end() ||
-      !Discarded.contains(Assignment) ||
-      Whole->second.FirstAssignment != Whole->second.EndAssignment ||
-      Whole->second.Events.Begin == Whole->second.Events.End)
+  const Evaluation *Whole = T.evaluationOf(Assignment),
+                   *Left = T.evaluationOf(Target);
+  if (!Whole || !Left || !Discarded.contains(Assignment) ||
+      Whole->FirstAssignment != Whole->EndAssignment ||
+      Whole->Events.Begin == Whole->Events.End)
     return std::nullopt;
   auto IsRead = [&](EventId Id) {
     return T.Events[Id].What == Event::Kind::Read;
   };
-  bool TargetIsFixed = Left->second.Events.Begin == Left->second.Events.End;
-  if (!TargetIsFixed && !llvm::all_of(llvm::seq(Whole->second.Events.Begin,
-                                                Whole->second.Events.End - 1),
-                                      IsRead))
+  bool TargetIsFixed = Left->Events.Begin == Left->Events.End;
+  if (!TargetIsFixed &&
+      !llvm::all_of(llvm::seq(Whole->Events.Begin, Whole->Events.End - 1),
+                    IsRead))
     return std::nullopt;
   return P.Src.spanOf(Stored->getSourceRange());
 }

@@ -30,8 +30,9 @@ llvm::DenseSet<const Expr *> findDiscarded(const Trace &T) {
 /// A call evaluates its arguments in any order; an assignment does not.
 static bool orderMatters(const Trace &T, const Expr *Target,
                          const Expr *Stored) {
-  auto Left = T.Evaluations.find(Target), Right = T.Evaluations.find(Stored);
-  if (Left == T.Evaluations.end() || Right == T.Evaluations.end())
+  const Evaluation *Left = T.evaluationOf(Target),
+                   *Right = T.evaluationOf(Stored);
+  if (!Left || !Right)
     return true;
   auto Disturbs = [&](const Moment &A, const Moment &B, const Expr *OfB) {
     for (const Assignment &Changed :
@@ -45,8 +46,7 @@ static bool orderMatters(const Trace &T, const Expr *Target,
           return true;
     return false;
   };
-  return Disturbs(Left->second, Right->second, Stored) ||
-         Disturbs(Right->second, Left->second, Target);
+  return Disturbs(*Left, *Right, Stored) || Disturbs(*Right, *Left, Target);
 }
 
 static std::string whyNotStored(const Planner &P, const RecordCopy &Copy,

@@ -30,10 +30,10 @@ static Polynomial geometry(const Trace &T, StringRef Name) {
 }
 
 static std::optional<Polynomial> valueOf(const Trace &T, const Expr *E) {
-  auto When = T.Evaluations.find(E);
-  if (When == T.Evaluations.end())
+  const Evaluation *When = T.evaluationOf(E);
+  if (!When)
     return std::nullopt;
-  return uncut(T, When->second.Result.Sum);
+  return uncut(T, When->Result.Sum);
 }
 
 static std::optional<ElementwiseShape::Kind>
@@ -160,7 +160,7 @@ public:
     const Expr *Bound = matchBound(*Test, Shape.Index, IsNegated);
     Parts.erase(Test);
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
-          return isUniform(Part) && !readsMemory(Part);
+          return isUniform(Part) && T.staysIn(Part, Space::Private);
         }))
       return false;
     Shape.Bound = Bound;
@@ -173,8 +173,7 @@ public:
   /// Whether the step belongs to the prologue.
   bool read(const Step &S) {
     bool Reads = false;
-    for (const Event &E : ArrayRef(T.Events).slice(
-             S.Events.Begin, S.Events.End - S.Events.Begin)) {
+    for (const Event &E : T.eventsIn(S.Events)) {
       bool IsPrivate = T.spaceOf(E.Address) == Space::Private;
       if (E.What == Event::Kind::Barrier || (E.isWrite() && !IsPrivate))
         return false;
@@ -202,16 +201,6 @@ public:
   }
 
 private:
-  bool readsMemory(const Expr *E) const {
-    auto When = T.Evaluations.find(E);
-    return When == T.Evaluations.end() ||
-           llvm::any_of(
-               llvm::seq(When->second.Events.Begin, When->second.Events.End),
-               [&](EventId Id) {
-                 return T.spaceOf(T.Events[Id].Address) != Space::Private;
-               });
-  }
-
   const Trace &T;
   const Source &Src;
   ElementwiseShape &Shape;

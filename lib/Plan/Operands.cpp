@@ -66,12 +66,12 @@ static std::string spellCount(const Planner &P, const Group &G, ScopeId Within,
       continue;
     const CountedLoop &Loop = *P.T.Scopes[F->Dimensions.front().Loop].Counted;
     std::optional<StringRef> Bound = P.Src.textOf(Loop.Bound->getSourceRange());
-    auto Value = P.T.Evaluations.find(Loop.Bound);
+    const Evaluation *Value = P.T.evaluationOf(Loop.Bound);
     const VarDecl *Variable = variableOf(Loop.Bound);
     if (Bound &&
         llvm::all_of(*Bound,
                      [](char C) { return isAsciiIdentifierContinue(C); }) &&
-        Value != P.T.Evaluations.end() && Value->second.Result.Sum == G.Count &&
+        Value && Value->Result.Sum == G.Count &&
         Loop.Bound->isIntegerConstantExpr(P.Context) &&
         (!Variable || !Variable->isLocalVarDecl() ||
          P.offsetOf(Variable->getLocation()) < At))

@@ -74,6 +74,7 @@ void PlanSet::add(const FunctionPlans &Variant) {
   if (Known.Widened != Variant.Widened)
     Known.Widened.reset();
   Known.IsOffLimits |= Variant.IsOffLimits;
+  Known.MustNotAssert |= Variant.MustNotAssert;
   Known.IsInMainFile |= Variant.IsInMainFile;
   Known.CacheUses.insert(Variant.CacheUses.begin(), Variant.CacheUses.end());
   Known.Kernels.insert(Variant.Kernels.begin(), Variant.Kernels.end());
@@ -118,6 +119,7 @@ PlanSet::reconcile(std::map<Location, std::vector<DeclId>> &Ids) const {
     for (const auto &[Id, Other] : Variants) {
       Ids[Where].push_back(Id);
       Result.IsOffLimits |= Other.IsOffLimits;
+      Result.MustNotAssert |= Other.MustNotAssert;
       Result.CacheUses.insert(Other.CacheUses.begin(), Other.CacheUses.end());
       Result.Kernels.insert(Other.Kernels.begin(), Other.Kernels.end());
       Result.WidenedBy = std::max(Result.WidenedBy, Other.WidenedBy);

@@ -78,10 +78,17 @@ static std::string mangledNameOf(const FunctionDecl &Kernel,
   return Name;
 }
 
+static bool hasRestrictParameter(const FunctionDecl *Kernel) {
+  return llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *Parameter) {
+    return Parameter->getType().isRestrictQualified();
+  });
+}
+
 std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
   std::unique_ptr<MangleContext> Mangler(Src.context().createMangleContext());
   std::vector<FunctionPlans> All;
   CallerFacts Callers;
+  bool HasAsserts = !Src.context().Idents.get("NDEBUG").hasMacroDefinition();
   for (const auto &[Function, Kernels] : findDeviceFunctions(Src)) {
     const Stmt *Body = Function->getBody();
     IncludePlace Include = findIncludePlace(*Function, Src);
@@ -96,7 +103,9 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
         .Name = Function->getNameAsString(),
         .Id = idOf(*Function, Src),
         .IsInMainFile = Src.manager().isInMainFile(Body->getBeginLoc()),
-        .IncludeAt = Include.Offset});
+        .IncludeAt = Include.Offset,
+        .MustNotAssert =
+            HasAsserts && llvm::any_of(Kernels, hasRestrictParameter)});
     if (!T || !Include.IsPossible) {
       Result.IsOffLimits = true;
       if (Opts.Explain)
@@ -127,7 +136,8 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
     Result.Refusals = explainLeftovers(P, Result.Plans);
     if (!Function->hasAttr<CUDAGlobalAttr>())
       continue;
-    planWidening(*T, Src, Opts, TraceOpts, Result);
+    if (Opts.enables(Check::Widen) || Opts.CountsWidenable)
+      planWidening(*T, Src, Opts, TraceOpts, Result);
     if (Opts.Explain || Opts.enables(Check::Streaming) ||
         Opts.enables(Check::ReadOnly) || Opts.enables(Check::Texture))
       Result.CacheUses = {describeCacheUse(P)};

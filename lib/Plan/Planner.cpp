@@ -130,17 +130,14 @@ bool Planner::mayBeMisplaced(const Expr *Object) const {
 }
 
 bool Planner::hasEffects(const Expr *E) const {
-  auto When = T.Evaluations.find(E);
-  if (When == T.Evaluations.end())
+  const Evaluation *When = T.evaluationOf(E);
+  if (!When)
     return true;
   // A callee may write its own parameters and temporaries.
-  return llvm::any_of(
-      llvm::seq(When->second.Events.Begin, When->second.Events.End),
-      [&](EventId Id) {
-        const Event &Each = T.Events[Id];
-        return Each.What != Event::Kind::Read &&
-               (!Each.isWrite() || T.spaceOf(Each.Address) != Space::Private);
-      });
+  return llvm::any_of(T.eventsIn(When->Events), [&](const Event &Each) {
+    return Each.What != Event::Kind::Read &&
+           (!Each.isWrite() || T.spaceOf(Each.Address) != Space::Private);
+  });
 }
 
 std::string Planner::whyNotReplaceable(SiteId Id) const {

@@ -39,7 +39,7 @@ Origin originOf(const Evidence &Access, const ProgramFacts &Facts) {
   return All;
 }
 
-Justification prove(Plan &P, const ProgramFacts &Facts) {
+Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
   Justification Result;
   bool AllAligned = true, IsDeclared = false, GuardsOverlap = false,
        ProvesOverlap = false, TrustsRestrict = false;
@@ -50,7 +50,7 @@ Justification prove(Plan &P, const ProgramFacts &Facts) {
     for (Operand &Op : R.Operands) {
       Origin Known = originOf(Op.Facts, Facts);
       Op.IsAligned =
-          StartsAtZero && Op.Step.empty() &&
+          !KeepsGuards && StartsAtZero && Op.Step.empty() &&
           llvm::all_of(Op.Facts.Addresses, [&](const AddressFormula &Address) {
             return evaluate(Address, Facts).Bits.alignment() >= Address.Bytes;
           });
@@ -69,12 +69,12 @@ Justification prove(Plan &P, const ProgramFacts &Facts) {
         Op.IsAligned = false;
     for (Operand &Op : R.Operands)
       Op.IsAligned &= Op.Kind != Operand::Shape::Fixed;
-    R.IsDisjoint =
-        !R.MayAlias.empty() && llvm::all_of(R.MayAlias, [&](const auto &Pair) {
-          return !Pair.first.empty() && !Pair.second.empty() &&
-                 Pair.first != Pair.second &&
-                 Facts.areDistinct(Pair.first, Pair.second);
-        });
+    R.IsDisjoint = !KeepsGuards && !R.MayAlias.empty() &&
+                   llvm::all_of(R.MayAlias, [&](const auto &Pair) {
+                     return !Pair.first.empty() && !Pair.second.empty() &&
+                            Pair.first != Pair.second &&
+                            Facts.areDistinct(Pair.first, Pair.second);
+                   });
     (R.IsDisjoint ? ProvesOverlap : GuardsOverlap) |= !R.MayAlias.empty();
     TrustsRestrict |= R.TrustsRestrict;
   }

@@ -172,19 +172,32 @@ std::optional<LoopText> describeBody(const Planner &P, const Stmt *Header,
 }
 
 /// Whether a variable declared outside the loop is used only as a counter.
-static bool isOnlyACounter(const Trace &T, const VarDecl *Variable) {
+static bool isOnlyACounter(const Trace &T, const Source &Src,
+                           const VarDecl *Variable) {
   size_t All = 0, InLoops = 0;
+  bool IsNested = false;
+  SourceLocation LastEnd = T.Function->getBody()->getBeginLoc();
   auto Count = [&](const Stmt *Root, size_t &Total) {
     forEachNode(Root, [&](const Stmt *S) {
       Total += isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
     });
   };
   Count(T.Function->getBody(), All);
-  for (const Scope &S : T.Scopes)
-    if (S.Counted && S.Counted->Variable == Variable &&
-        !mentions(S.Counted->First, Variable))
-      Count(S.Counted->Statement, InLoops);
-  return All == InLoops && !isa<ParmVarDecl>(Variable);
+  forEachNode(T.Function->getBody(), [&](const Stmt *S) {
+    const auto *For = dyn_cast<ForStmt>(S);
+    const auto *Start =
+        For ? dyn_cast_or_null<BinaryOperator>(For->getInit()) : nullptr;
+    if (!Start || Start->getOpcode() != BO_Assign ||
+        variableOf(Start->getLHS()) != Variable ||
+        mentions(Start->getRHS(), Variable))
+      return;
+    Count(For, InLoops);
+    // The outer of two such loops would see what the inner one left.
+    IsNested |=
+        !Src.manager().isBeforeInTranslationUnit(LastEnd, For->getBeginLoc());
+    LastEnd = For->getEndLoc();
+  });
+  return All == InLoops && !IsNested && !isa<ParmVarDecl>(Variable);
 }
 
 static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
@@ -198,27 +211,32 @@ static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
           findObstacleToLambda(P, Body.Steps, Body.Scope))
     return Found;
   const auto *Declaration = dyn_cast<DeclStmt>(For->getInit());
-  if (Counted.Comparison != BO_LT ||
+  // With one type, `last + 1` overflows only where the loop would not end.
+  bool CountsUp = Counted.Comparison == BO_LT ||
+                  (Counted.Comparison == BO_LE &&
+                   P.Context.hasSameUnqualifiedType(
+                       Counted.Bound->IgnoreImpCasts()->getType(),
+                       Counted.Variable->getType()) &&
+                   !P.T.patternOf(Counted.Bound->IgnoreImpCasts()));
+  if (!CountsUp ||
       (Declaration ? !Declaration->isSingleDecl()
-                   : !isOnlyACounter(T, Counted.Variable) ||
+                   : !isOnlyACounter(T, P.Src, Counted.Variable) ||
                          !P.unseenUsesOf(Counted.Variable).empty()) ||
       isa<InitListExpr>(Counted.First->IgnoreImplicit()) ||
       !assignedBy(For->getInc()->IgnoreParens()))
     return Obstacle{"the loop's header does more than count up to a bound",
                     For->getForLoc()};
-  auto Bound = T.Evaluations.find(Counted.Bound),
-       First = T.Evaluations.find(Counted.First);
-  if (Bound == T.Evaluations.end() || First == T.Evaluations.end() ||
-      anyNode(Counted.Bound, assignedBy) ||
+  const Evaluation *Bound = T.evaluationOf(Counted.Bound),
+                   *First = T.evaluationOf(Counted.First);
+  if (!Bound || !First || anyNode(Counted.Bound, assignedBy) ||
       anyNode(Counted.First, assignedBy) ||
-      Bound->second.Result.Sum.mentions(
+      Bound->Result.Sum.mentions(
           [&](SymbolId Id) { return variesIn(T, Id, Body.Scope); }) ||
-      llvm::any_of(
-          llvm::seq(First->second.Events.Begin, Bound->second.Events.End),
-          [&](EventId Id) {
-            return T.Events[Id].What != Event::Kind::Read &&
-                   T.spaceOf(T.Events[Id].Address) != Space::Private;
-          }))
+      llvm::any_of(llvm::seq(First->Events.Begin, Bound->Events.End),
+                   [&](EventId Id) {
+                     return T.Events[Id].What != Event::Kind::Read &&
+                            T.spaceOf(T.Events[Id].Address) != Space::Private;
+                   }))
     return Obstacle{"the loop's bound may change as it runs",
                     Counted.Bound->getBeginLoc()};
   unsigned Nodes = 0;
@@ -236,6 +254,21 @@ bool hasLongLoop(const Trace &T, ScopeId Within) {
     if (T.Scopes[Id].What == Scope::Kind::Loop && !T.Scopes[Id].isShortLoop())
       return true;
   return false;
+}
+
+/// Whether the row is one line of a window, as in pooling: threads stand side
+/// by side at a run-time distance, and an outer loop steps by an unrelated
+/// pitch. Such lines are mostly shorter than a chunk.
+static bool isLineOfWindow(const Trace &T, const Polynomial &Start) {
+  std::optional<Polynomial> Apart = T.Symbols.strideOf(Start);
+  if (!Apart || T.Symbols.valueOf(*Apart))
+    return false;
+  return Start.mentions([&](SymbolId Outer) {
+    std::optional<Polynomial> Pitch = Start.coefficientOf(Outer);
+    return T.Symbols[Outer].What == Symbol::Kind::Counter && Pitch &&
+           !T.Symbols.valueOf(*Pitch) &&
+           !Pitch->mentions([&](SymbolId Id) { return Apart->mentions(Id); });
+  });
 }
 
 /// Keeps the rows that are likely to be aligned together, a thread's own first.
@@ -269,6 +302,13 @@ static void keepProfitable(Planner &P, const CountedLoop &Loop,
         P.refuse(
             G.Sites,
             "the threads of a warp share this row, or walk it side by side");
+    return Found.clear();
+  }
+  if (const Evaluation *Bound = T.evaluationOf(Loop.Bound);
+      Bound && !T.Symbols.valueOf(Bound->Result.Sum) &&
+      isLineOfWindow(T, StartOf(*Leader))) {
+    P.refuse(Leader->Sites,
+             "it is a line of a window, which is likely to be short");
     return Found.clear();
   }
   std::rotate(Found.begin(), Leader, std::next(Leader));
@@ -368,7 +408,15 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
                                                       : "{0}({1})",
                                                   Type, *First)
                                         .str());
-  Text->Arguments = Start + ", " + Bound->str();
+  std::string End = Bound->str();
+  if (Counted.Comparison == BO_LE) {
+    const auto *Op = dyn_cast<BinaryOperator>(Counted.Bound->IgnoreImpCasts());
+    bool IsLoose = (Op && Op->isShiftOp()) ||
+                   Counted.Bound->getBeginLoc().isMacroID() ||
+                   Counted.Bound->getEndLoc().isMacroID();
+    End = (IsLoose ? "(" + End + ")" : End) + " + 1";
+  }
+  Text->Arguments = Start + ", " + End;
   // A loop that does not run must not read what its addresses are made of.
   if (D.ReadsMemory && !(Counted.Trips && Counted.Trips->asConstant())) {
     Text->Condition = (isa<BinaryOperator, ConditionalOperator>(
@@ -376,7 +424,7 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
                                HasItsType
                            ? "(" + Start + ")"
                            : Start) +
-                      " < " + Bound->str();
+                      " < " + End;
     D.Planned.NeedsBraces = !Around.HasBraces;
   }
   Text->Index = Type;

@@ -10,6 +10,7 @@
 
 #include "Elementwise.h"
 #include "Group.h"
+#include "cuda-vectorize/Analysis/Work.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -29,9 +30,13 @@ private:
   bool findBody();
   std::optional<Obstacle> checkIndependence() const;
   std::optional<Obstacle> checkOperands();
+  std::optional<Obstacle> checkWork() const;
   std::optional<Obstacle> describeLoop(Draft &D, std::string &GridParameter);
   bool isInBody(SourceLocation Loc) const {
     return Body.contains({P.offsetOf(Loc), P.offsetOf(Loc)});
+  }
+  int64_t bytesOf(const Group &Row) const {
+    return P.sizeOf(T.Sites[Row.Sites.front()].Type) * Row.Count.constantTerm();
   }
   bool isPerElement(const VarDecl *Variable) const {
     return isInBody(Variable->getLocation()) ||
@@ -109,8 +114,7 @@ std::optional<Obstacle> Widener::checkIndependence() const {
       return Obstacle{"it changes '" + A.Variable->getNameAsString() +
                           "', which outlives an element",
                       A.Variable->getLocation()};
-  for (const Event &E : ArrayRef(T.Events).slice(
-           Whole.Events.Begin, Whole.Events.End - Whole.Events.Begin)) {
+  for (const Event &E : T.eventsIn(Whole.Events)) {
     const auto *Variable =
         E.isWrite() && E.Address.Root &&
                 T.Symbols[*E.Address.Root].What == Symbol::Kind::Object
@@ -150,7 +154,7 @@ std::optional<Obstacle> Widener::checkOperands() {
   std::set<EventId> Staged;
   for (const Group &G : Rows) {
     const Site &S = T.Sites[G.Sites.front()];
-    int64_t Bytes = P.sizeOf(S.Type) * G.Count.constantTerm();
+    int64_t Bytes = bytesOf(G);
     if (Bytes > 4)
       return Obstacle{
           llvm::formatv(
@@ -196,6 +200,22 @@ std::optional<Obstacle> Widener::checkOperands() {
   return std::nullopt;
 }
 
+/// Where arithmetic sets the pace, fewer threads only hide less of its latency.
+std::optional<Obstacle> Widener::checkWork() const {
+  // An H100 runs about this many instructions while it moves a byte, and while
+  // it starts a thread.
+  constexpr int64_t PerByte = 10, PerThreadStart = 128;
+  int64_t Bytes = 0, Instructions = 0;
+  for (const Group &G : Rows)
+    Bytes += bytesOf(G) * (G.IsRead + G.IsWritten);
+  for (const Step &S : Steps)
+    Instructions += estimateInstructions(S.Statement);
+  if (Instructions <= std::max(PerByte * Bytes, PerThreadStart))
+    return std::nullopt;
+  return Obstacle{"it computes too much on each element to gain",
+                  Steps.front().Statement->getBeginLoc()};
+}
+
 std::optional<Obstacle> Widener::describeLoop(Draft &D,
                                               std::string &GridParameter) {
   Obstacle InMacro{"a macro hides the text to change",
@@ -215,14 +235,7 @@ std::optional<Obstacle> Widener::describeLoop(Draft &D,
   if (!Text || !Bound || llvm::is_contained(Conditions, ""))
     return InMacro;
   if (Shape.Bound) {
-    auto When = T.Evaluations.find(Shape.Bound);
-    if (When == T.Evaluations.end() ||
-        llvm::any_of(
-            llvm::seq(When->second.Events.Begin, When->second.Events.End),
-            [&](EventId Id) {
-              return T.spaceOf(T.Events[Id].Address) != Space::Private &&
-                     T.spaceOf(T.Events[Id].Address) != Space::Constant;
-            }))
+    if (!T.staysIn(Shape.Bound, {Space::Private, Space::Constant}))
       return Obstacle{"its bound is read from memory",
                       Shape.Bound->getBeginLoc()};
     for (const Expr *Kept : llvm::concat<const Expr *const>(
@@ -271,7 +284,7 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
           .Doomed = Shape.FromGeometry};
   std::string GridParameter;
   std::optional<Obstacle> Found = checkIndependence();
-  if (Found || (Found = checkOperands()) ||
+  if (Found || (Found = checkOperands()) || (Found = checkWork()) ||
       (Found = describeLoop(D, GridParameter)))
     return Found;
 
@@ -280,13 +293,11 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
   From.Numbers[Shape.Index] = From.Counters[T.ThreadIndex] = 0;
   From.Gone.insert_range(Shape.FromIndex);
   From.NeedsStable = true;
-  auto BytesOf = [&](const Group &G) {
-    return P.sizeOf(T.Sites[G.Sites.front()].Type) * G.Count.constantTerm();
-  };
+
   int64_t Elements = WidestWord;
   for (const Group &G : Rows)
     Elements =
-        std::min(Elements, BytesOf(G) == 3 ? 4 : WidestWord / BytesOf(G));
+        std::min(Elements, bytesOf(G) == 3 ? 4 : WidestWord / bytesOf(G));
   noteAliases(P, Rows, D.Planned);
   for (EventId Other : Others) {
     if (!addOther(P, Other, From, Within, D) || D.ReadsMemory)
@@ -298,7 +309,7 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
   for (Group &G : Rows) {
     const Site &S = T.Sites[G.Sites.front()];
     G.Word =
-        static_cast<int64_t>(llvm::MinAlign(Elements * BytesOf(G), WidestWord));
+        static_cast<int64_t>(llvm::MinAlign(Elements * bytesOf(G), WidestWord));
     if (!addOperand(P, G, From, Steps, Within, D))
       return Obstacle{
           "the address of this row cannot be spelled ahead of the body",

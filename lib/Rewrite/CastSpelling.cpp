@@ -54,8 +54,11 @@ public:
   void asArray() { IsVector = false; }
   const std::string &pointer() const { return Pointer; }
   std::string array() const {
-    return Op.VectorType.empty() ? Op.Name + ".items" : Op.Name;
+    return Op.Count == "1"         ? "&" + record()
+           : Op.VectorType.empty() ? Op.Name + ".items"
+                                   : Op.Name;
   }
+  std::string record() const { return Op.Name + ".value"; }
   std::string isAligned() const {
     return formatv("reinterpret_cast<size_t>({0}) % {1} == 0", Pointer, Word);
   }
@@ -66,8 +69,10 @@ public:
 
   Lines declare() const {
     if (Op.VectorType.empty())
-      return {formatv("struct alignas({0}) {1} {{ {2} items[{3}]; } {4};", Word,
-                      WordType, Op.ElementType, Op.Count, Op.Name)};
+      return {formatv("struct alignas({0}) {1} {{ {2} {3}; } {4};", Word,
+                      WordType, Op.ElementType,
+                      Op.Count == "1" ? "value" : "items[" + Op.Count + "]",
+                      Op.Name)};
     return {IsVector ? formatv("{0} {1};", WordType, Op.Name).str()
                      : formatv("alignas({0}) {1} {2}[{3}];", Word,
                                Op.ElementType, Op.Name, Op.Count)
@@ -101,7 +106,7 @@ public:
       return Stores ? Memory + " = " + Register : Register + " = " + Memory;
     };
     if (Op.Count == "1")
-      return {Move("0", array() + "[0]") + ";"};
+      return {Move("0", record()) + ";"};
     std::string Lane = Op.Name + "_k";
     if (!IsVector)
       return {formatv("for (int {0} = 0; {0} < {1}; ++{0}) {2};", Lane,
@@ -116,7 +121,8 @@ public:
     for (const Use &U : Op.Uses)
       IsVector ? replaceWithObject(E, U,
                                    Op.Name + "." + "xyzw"[U.Lane.front() - '0'])
-               : replaceWithElement(E, U, array());
+      : Op.Count == "1" ? replaceWithObject(E, U, record())
+                        : replaceWithElement(E, U, array());
   }
 
 private:
@@ -181,7 +187,7 @@ static void spellStaged(Editor &E, const Region &R) {
     auto KeepApart = [&](const std::string &Other, StringRef Count) {
       Conditions.push_back(formatv("(reinterpret_cast<size_t>({0} + {1}) <= "
                                    "reinterpret_cast<size_t>({2}) || "
-                                   "reinterpret_cast<size_t>(({2}) + {3}) <= "
+                                   "reinterpret_cast<size_t>({2} + {3}) <= "
                                    "reinterpret_cast<size_t>({0}))",
                                    Cast.pointer(), Op.Count, Other, Count));
     };
@@ -189,7 +195,7 @@ static void spellStaged(Editor &E, const Region &R) {
       if (Op.IsWritten || Earlier.IsWritten)
         KeepApart(Earlier.Name + "_at", Earlier.Count);
     for (const std::string &Other : R.Others)
-      KeepApart(Other, "1");
+      KeepApart("(" + Other + ")", "1");
     llvm::append_range(Loads, Cast.declare());
     if (Op.IsRead)
       llvm::append_range(Loads, Cast.moveWide(false));

@@ -118,7 +118,7 @@ void Editor::indent(Span Text, StringRef By) {
     StringRef Line = textOf({Start, lineEnd(Start)});
     if (!Line.trim().empty() && !Line.starts_with("#") &&
         !File.Text.take_front(Break).rtrim('\r').ends_with("\\"))
-      Pieces.push_back({{Start, Start}, {0, 1}, By.str(), /*IsIndent=*/true});
+      Pieces.push_back({{Start, Start}, {1, 1}, By.str(), /*IsIndent=*/true});
   }
 }
 
@@ -181,7 +181,9 @@ void Editor::nest(Span Statements, const Lines &Before, const Lines &After,
     for (const std::string &Line : Before)
       Opening += (Indent + Line + Newline).str();
     unsigned Start = lineStart(Statements.Begin);
-    open(Statements, Start, Opening + (File.Text[Start] == '#' ? "" : Deeper));
+    open(Statements, Start, Opening);
+    if (File.Text[Start] != '#')
+      Pieces.push_back({{Start, Start}, {1, 1}, Deeper, /*IsIndent=*/true});
   }
   indent(Statements, Deeper);
   for (StringRef Line : After)

@@ -49,7 +49,7 @@ private:
   struct Piece {
     Span Where;
     /// Orders what starts at one offset: closings, inner first; then openings,
-    /// outer first; then a replacement.
+    /// outer first; then indentation; then a replacement.
     std::pair<int, int64_t> Rank;
     std::string Text;
     bool IsIndent = false;
@@ -61,7 +61,7 @@ private:
   /// The end of the line, if only a comment follows `Offset` on it.
   std::optional<unsigned> afterComment(unsigned Offset) const;
   std::string indentAt(unsigned Offset) const;
-  std::string extraIndent(Span Text) const;
+
   void indent(Span Text, llvm::StringRef By);
   void open(Span Text, unsigned At, std::string New);
   void close(Span Text, unsigned At, std::string New);

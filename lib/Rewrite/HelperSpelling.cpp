@@ -242,21 +242,25 @@ std::vector<Edit>
 spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
               const std::map<std::string, std::string> &Sources) {
   std::map<std::string, Editor> Editors;
-  auto Append = [&](const ListEnd &End, const std::string &Item) -> Editor & {
+  auto EditorOf = [&](const ListEnd &End) -> Editor & {
     const auto &[Path, Text] = *Sources.find(End.Where.File);
-    Editor &E = Editors.try_emplace(Path, SourceFile{Path, Text}).first->second;
-    E.replace({End.Where.Offset, End.Where.Offset},
-              (End.IsEmpty ? "" : ", ") + Item);
-    return E;
+    return Editors.try_emplace(Path, SourceFile{Path, Text}).first->second;
+  };
+  auto Append = [&](const ListEnd &End, const std::string &Item) {
+    EditorOf(End).replace({End.Where.Offset, End.Where.Offset},
+                          (End.IsEmpty ? "" : ", ") + Item);
   };
   for (const ListEnd &End : Kernel.Declarations)
     Append(End, ("cuvec::Grid " + Parameter).str());
   for (const Launch &L : Kernel.Launches) {
-    std::string Grid = StringRef(Sources.at(L.Arguments.Where.File))
-                           .slice(L.Grid.Begin, L.Grid.End)
-                           .str();
+    Editor &E = EditorOf(L.Arguments);
+    if (Parameter.empty()) {
+      E.surround(L.Grid, "cuvec::shrink(", formatv(", {0})", Elements));
+      continue;
+    }
+    std::string Grid = E.textOf(L.Grid).str();
     std::string Name = L.GridName.empty() ? Grid : L.GridName;
-    Editor &E = Append(L.Arguments, formatv("cuvec::Grid({0})", Name));
+    Append(L.Arguments, formatv("cuvec::Grid({0})", Name));
     E.replace(L.Grid, formatv("cuvec::shrink({0}, {1})", Name, Elements));
     if (L.NeedsBraces)
       E.brace(L.Statement);

@@ -29,13 +29,15 @@ public:
 
   std::vector<Finding> run(const Options &Opts) const;
   HeaderCopy findHeader(StringRef Configured) const;
-  UnitFinding confine(Finding Found, const HeaderCopy &Header) const;
+  UnitFinding confine(Finding Found, const HeaderCopy &Header);
 
 private:
   ASTContext &Context;
   const PreprocessorLog &Log;
   std::string MainFile;
   StringRef MainText;
+  /// Working one out asks the file system.
+  std::map<Location, Edit> Includes;
 };
 
 } // namespace
@@ -73,8 +75,7 @@ static bool isServedBy(const Finding &Found, const HeaderCopy &Header) {
          (!Header.needsWriting() && Header.supports(Found));
 }
 
-UnitFinding UnitAnalysis::confine(Finding Found,
-                                  const HeaderCopy &Header) const {
+UnitFinding UnitAnalysis::confine(Finding Found, const HeaderCopy &Header) {
   // Clang drops statements with errors, and an edit could move past one.
   bool IsApplicable =
       !Context.getDiagnostics().hasUncompilableErrorOccurred() &&
@@ -87,8 +88,10 @@ UnitFinding UnitAnalysis::confine(Finding Found,
     Result.NeedsCommand = !Found.Edits.empty();
     Found.Edits.clear();
   } else if (!Found.IncludeAt.empty()) {
-    Result.Include =
-        includeEdit(Found.IncludeAt.front(), MainText, Header.Path);
+    auto [Known, IsNew] = Includes.try_emplace(Found.IncludeAt.front());
+    if (IsNew)
+      Known->second = includeEdit(Known->first, MainText, Header.Path);
+    Result.Include = Known->second;
   }
   Result.Found = std::move(Found);
   return Result;
@@ -112,6 +115,7 @@ std::vector<UnitFinding> findInUnit(ASTContext &Context,
                                     Configuration Config) {
   // The user's word is about all sources, of which this is one.
   Config.Engine.WholeProgram = false;
+  Config.Engine.CountsWidenable = false;
   UnitAnalysis Analysis(Context, Log);
   std::vector<Finding> Findings = Analysis.run(Config.Engine);
   if (Findings.empty())

@@ -71,7 +71,7 @@ __global__ void shorts(short *out, const short *in) {
 }
 
 // A vector type would break strict aliasing here.
-// TEXT: struct alignas(16) {{.*}} { Mixed items[1]; }
+// TEXT: struct alignas(16) {{.*}} { Mixed value; }
 __global__ void record(Mixed *out, const Mixed *in) {
   int i = threadIdx.x;
   Mixed m = in[i];

@@ -74,3 +74,29 @@ __global__ void wideElements(float4 *a, int n) {
     // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}128-bit
     a[i * n + j] = make_float4(0, 0, 0, 0);
 }
+
+__global__ void pooling(float *out, const float *image, int width, int step,
+                        int size) {
+  int x = threadIdx.x;
+  float most = 0;
+  for (int r = 0; r < size; ++r)
+    for (int c = 0; c < size; ++c)
+      // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}line of a window
+      most = fmaxf(most, image[r * width + x * step + c]);
+  out[x] = most;
+}
+
+// `last + 1` would overflow where `j` does not.
+__global__ void inclusiveOfAnotherType(float *a, long pitch, int last) {
+  for (long j = 0; j <= last; ++j)
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}does more than count
+    a[threadIdx.x * pitch + j] = 0;
+}
+
+__global__ void counterOfOuterLoop(float *a, int n) {
+  int j;
+  for (j = 0; j < 2 * n; j += 2)
+    for (j = 0; j < n; ++j)
+      // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}does more than count
+      a[threadIdx.x * n + j] = 0;
+}

@@ -7,7 +7,7 @@
 // RUN: %compare-on-cpu %s --wide=dot --wide=globalAccumulator \
 // RUN:   --wide=lateStart --wide=indexAsData --wide=runningSum \
 // RUN:   --wide=twoPasses --wide=mixedSizes --wide=constantLength \
-// RUN:   --wide=in-place --narrow=out-of-step
+// RUN:   --wide=inclusive --wide=sharedCounter --wide=in-place --narrow=out-of-step
 
 #include "harness.h"
 
@@ -128,6 +128,28 @@ void sweep(const char *label,
   checkpoint("overlaps");
 }
 
+// TEXT: .for_each(0, last + 1, [&](int, const float &a_j) {
+// PTX-DAG: inclusive: loads 32 -> 128, stores 32 -> 32
+__global__ void inclusive(float *y, const float *a, const float *, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, last = n - 1;
+  float sum = 0;
+  for (int j = 0; j <= last; ++j)
+    sum += a[i * n + j];
+  y[i] = sum;
+}
+
+// C code declares one counter for all its loops.
+// PTX-DAG: sharedCounter: loads 32 -> 128, stores 32 -> 32
+__global__ void sharedCounter(float *y, const float *a, const float *, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, j;
+  float sum = 0;
+  for (j = 0; j < n; ++j)
+    sum += a[i * n + j];
+  for (j = n; j > 0; j /= 2)
+    sum += j;
+  y[i] = sum;
+}
+
 void sweep(const char *label, void (*kernel)(float *, const float *, int)) {
   for (int n = 0; n <= Longest; ++n)
     for (int offset = 0; offset < 16; ++offset)
@@ -152,6 +174,8 @@ int main() {
   SWEEP(lateStart);
   SWEEP(runningSum);
   SWEEP(twoPasses);
+  SWEEP(inclusive);
+  SWEEP(sharedCounter);
 
   for (int n = 0; n <= Longest; ++n)
     for (int offset = 0; offset < 4; ++offset)

@@ -78,6 +78,14 @@ __global__ void neverLaunched(float *out, const float *in) {
   out[i] = in[i];
 }
 
+__device__ double ratio(double a, double b) { return a / b; }
+
+// CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}computes too much
+__global__ void arithmetic(float *out, const float *in) {
+  int i = INDEX;
+  out[i] = ratio(pow(double(in[i]), 0.3), in[i]);
+}
+
 void launch(float *out, const float *in, void **arguments) {
   sharedMemory<<<8, 64>>>(out, in);
   barrier<<<8, 64>>>(out, in);
@@ -86,6 +94,7 @@ void launch(float *out, const float *in, void **arguments) {
   doubles<<<8, 64>>>(nullptr, nullptr);
   twelveBytes<<<8, 64>>>(nullptr, nullptr);
   position<<<8, 64>>>(out, in);
+  arithmetic<<<8, 64>>>(out, in);
   stencil<<<8, 64>>>(out, in);
   addressTaken<<<8, 64>>>(out, in);
   cudaLaunchKernel((void *)addressTaken, 8, 64, arguments);

@@ -9,6 +9,9 @@
 
 #include <stddef.h>
 
+// The tests' grids are small, and must take the wide path all the same.
+#define CUVEC_SMALL_GRID 0
+
 /// Fills device memory with fixed pseudo-random bytes and adds it to the next
 /// checkpoint. Read as any floating-point type, the values are near 1.
 void track(void *Device, size_t Bytes);

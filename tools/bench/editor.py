@@ -31,6 +31,8 @@ def rebuild_milliseconds(editor: Editor) -> float:
 def overhead(tool: Path, scratch: Path) -> str:
     file = scratch / "long.cu"
     file.write_text(long_file())
+    # Indexing the standard library would share the cores with the first rebuilds.
+    (scratch / ".clangd").write_text("Index:\n  StandardLibrary: No\n")
     subprocess.run([tool, "-setup-editor", file], check=True, capture_output=True)
     server = tool.with_name("cuda-vectorize-clangd")
     plain, checked = Editor([server, "--clang-tidy=0"], file), Editor([server], file)

@@ -30,6 +30,8 @@ struct Launch {
   std::string GridName;
   Span Statement;
   bool NeedsBraces = false;
+  /// The grid seems to have a thread for each element, and no cap.
+  bool GrowsWithProblem = false;
 
   auto operator<=>(const Launch &) const = default;
 };

@@ -6,10 +6,10 @@
 #ifndef CUDA_VECTORIZE_ANALYSIS_POLYNOMIAL_H
 #define CUDA_VECTORIZE_ANALYSIS_POLYNOMIAL_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>
-#include <map>
 #include <optional>
 
 namespace cuda_vectorize {
@@ -23,6 +23,7 @@ class Polynomial {
 public:
   /// The factors of a term, sorted. Empty for the constant term.
   using Product = llvm::SmallVector<SymbolId, 2>;
+  using Term = std::pair<Product, int64_t>;
 
   Polynomial() = default;
   Polynomial(int64_t Constant) {
@@ -30,7 +31,8 @@ public:
   } // NOLINT: `P + 1` reads well.
   static Polynomial of(SymbolId Symbol);
 
-  const std::map<Product, int64_t> &terms() const { return Terms; }
+  /// In order of their products, each with a coefficient other than zero.
+  llvm::ArrayRef<Term> terms() const { return Terms; }
   int64_t constantTerm() const;
   std::optional<int64_t> asConstant() const;
   std::optional<SymbolId> asSymbol() const;
@@ -57,7 +59,7 @@ public:
 private:
   void add(const Product &Factors, uint64_t Coefficient);
 
-  std::map<Product, int64_t> Terms;
+  llvm::SmallVector<Term, 1> Terms;
 };
 
 } // namespace cuda_vectorize

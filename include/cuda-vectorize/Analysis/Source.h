@@ -13,6 +13,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace cuda_vectorize {
@@ -65,6 +66,8 @@ public:
   /// Whether another build may define differently what is at `Loc`: it comes
   /// from the command line, or stands in an `#if` that is no include guard.
   bool isConfigurable(clang::SourceLocation Loc) const;
+  /// A name for the declaration that is the same in every unit.
+  const std::string &nameOf(const clang::NamedDecl &Decl) const;
 
 private:
   struct Directive {
@@ -78,6 +81,7 @@ private:
   clang::ASTContext &Context;
   const PreprocessorLog &Log;
   mutable std::map<clang::FileID, std::vector<Directive>> Directives;
+  mutable std::unordered_map<const clang::NamedDecl *, std::string> Names;
 };
 
 } // namespace cuda_vectorize

@@ -102,6 +102,8 @@ public:
   std::optional<int64_t> valueOf(const Polynomial &P) const;
   /// A symbol that is some function of the operands.
   Symbol derivedFrom(llvm::ArrayRef<Polynomial> Operands) const;
+  /// Makes `S` an opaque name for the low bits of `P`.
+  void standFor(Symbol &S, const Polynomial &P) const;
   /// Source text for `P`, if all its symbols have one.
   std::optional<std::string> spell(const Polynomial &P) const;
 

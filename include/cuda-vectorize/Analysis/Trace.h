@@ -17,6 +17,7 @@
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include <deque>
 #include <set>
 
 namespace cuda_vectorize {
@@ -189,7 +190,8 @@ struct Trace {
   /// Parents come before their children, in both.
   std::vector<Scope> Scopes;
   std::vector<Block> Blocks;
-  llvm::DenseMap<const clang::Expr *, Evaluation> Evaluations;
+  std::deque<Evaluation> Evaluations;
+  llvm::DenseMap<const clang::Expr *, unsigned> EvaluationIndex;
   /// Each time that a variable of the function gets a value, in order.
   std::vector<Assignment> Assignments;
   /// Locals that other code may hold the address of.
@@ -207,6 +209,13 @@ struct Trace {
 
   bool isWithin(ScopeId Inner, ScopeId Outer) const;
   const clang::Expr *patternOf(const clang::Expr *E) const;
+  /// Null if it was not traced in the function itself, or is floating-point.
+  const Evaluation *evaluationOf(const clang::Expr *E) const;
+  llvm::ArrayRef<Event> eventsIn(EventRange Range) const {
+    return llvm::ArrayRef(Events).slice(Range.Begin, Range.End - Range.Begin);
+  }
+  /// Whether `E` was traced, and all its events are accesses in those spaces.
+  bool staysIn(const clang::Expr *E, llvm::ArrayRef<Space> Spaces) const;
   Space spaceOf(const Value &Address) const;
   /// Whether it is memory that wide accesses are for.
   bool mayBeGlobal(const Value &Address) const;

@@ -205,6 +205,9 @@ struct FunctionPlans {
   std::optional<unsigned> IncludeAt;
   /// It could not be analysed, so no other instantiation may edit it either.
   bool IsOffLimits = false;
+  /// The assert that replaces a guard would be compiled, and any assert makes
+  /// nvcc take a kernel's `__restrict__` loads off the read-only path.
+  bool MustNotAssert = false;
   std::vector<Plan> Plans;
   /// Replaces all of `Plans`, if the kernel's launches allow it.
   std::optional<Plan> Widened;

@@ -20,8 +20,8 @@ struct Justification {
   std::vector<Note> Trail;
 };
 
-/// Sets `IsAligned` and `IsDisjoint` where they hold.
-Justification prove(Plan &P, const ProgramFacts &Facts);
+/// Sets `IsAligned` and `IsDisjoint` where they hold, unless `KeepsGuards`.
+Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards);
 
 } // namespace cuda_vectorize
 

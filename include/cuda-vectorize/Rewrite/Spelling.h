@@ -28,7 +28,8 @@ std::vector<Edit> spellWithIntrinsics(const Plan &P, SourceFile File);
 std::vector<Edit> spellAsm(const AsmAccess &Access, SourceFile File,
                            Style Spelling);
 
-/// Gives a widened kernel its grid parameter, and its launches smaller grids.
+/// Gives a widened kernel its grid parameter, unless that is empty, and its
+/// launches smaller grids.
 std::vector<Edit>
 spellLaunches(const KernelText &Kernel, llvm::StringRef Parameter,
               unsigned Elements,

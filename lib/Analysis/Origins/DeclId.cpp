@@ -3,12 +3,10 @@
 /// \file
 /// Names declarations alike in every unit.
 
-#include "Slots.h"
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Index/USRGeneration.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -16,13 +14,12 @@ namespace cuda_vectorize {
 
 static std::string placeOf(const Decl &D, const Source &Src) {
   Location Where = Src.locate(D.getLocation());
-  return llvm::formatv("{0}:{1}", Where.File, Where.Offset);
+  return Where.File + ":" + std::to_string(Where.Offset);
 }
 
 // Two declarations that share a name only have their facts joined, which is
 // safe. One declaration with two names would lose facts, which is not.
-std::string flow::nameOf(const NamedDecl &Decl, const Source &Src) {
-  const auto &First = cast<NamedDecl>(*Decl.getCanonicalDecl());
+static std::string generateName(const NamedDecl &First, const Source &Src) {
   SmallString<128> Name;
   if (index::generateUSRForDecl(&First, Name))
     return placeOf(First, Src);
@@ -35,12 +32,20 @@ std::string flow::nameOf(const NamedDecl &Decl, const Source &Src) {
   return std::string(Name);
 }
 
+const std::string &Source::nameOf(const NamedDecl &Decl) const {
+  auto [Known, IsNew] =
+      Names.try_emplace(cast<NamedDecl>(Decl.getCanonicalDecl()));
+  if (IsNew)
+    Known->second = generateName(*Known->first, *this);
+  return Known->second;
+}
+
 DeclId idOf(const ValueDecl &Decl, const Source &Src) {
   if (const auto *Param = dyn_cast<ParmVarDecl>(&Decl))
     if (const auto *Function = dyn_cast<FunctionDecl>(Param->getDeclContext()))
-      return llvm::formatv("{0}({1})", flow::nameOf(*Function, Src),
-                           Param->getFunctionScopeIndex());
-  return flow::nameOf(Decl, Src);
+      return Src.nameOf(*Function) + "(" +
+             std::to_string(Param->getFunctionScopeIndex()) + ")";
+  return Src.nameOf(Decl);
 }
 
 TypeId idOfType(const RecordDecl &Record, const Source &Src) {
@@ -48,7 +53,7 @@ TypeId idOfType(const RecordDecl &Record, const Source &Src) {
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Written))
     if (const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern())
       Written = Pattern;
-  return flow::nameOf(*Written, Src);
+  return Src.nameOf(*Written);
 }
 
 } // namespace cuda_vectorize

@@ -51,7 +51,7 @@ Key Slots::of(const NamedDecl &Declaration) {
   else if (const auto *Value = dyn_cast<ValueDecl>(&Declaration))
     Id = keyOf(idOf(*Value, Src));
   else
-    Id = keyOf(nameOf(Declaration, Src));
+    Id = keyOf(Src.nameOf(Declaration));
   if (const auto *Field = dyn_cast<FieldDecl>(First);
       Field && Field->getType()->isPointerType())
     PointerFields[Id] = Field;

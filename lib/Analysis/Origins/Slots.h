@@ -15,9 +15,6 @@
 
 namespace cuda_vectorize::flow {
 
-/// The name behind idOf() and idOfType().
-std::string nameOf(const clang::NamedDecl &Decl, const Source &Src);
-
 /// A pointer or an integer.
 bool isScalar(clang::QualType Type);
 /// Whether an object of `Type` has a node for what it holds. All the elements

@@ -8,10 +8,6 @@
 
 namespace {
 
-struct alignas(16) Halves {
-  half2 pairs[4];
-};
-
 template <class T> __device__ T load(const void *array, int i) {
   return static_cast<const T *>(array)[i];
 }
@@ -24,11 +20,18 @@ __device__ void triple(Problem p, int i) {
   store(p.out, i, make_float4(v.x * 3, v.y * 3, v.z * 3, v.w * 3));
 }
 
+/// On words, since nvcc copies a struct of `half2` one member at a time.
+__device__ unsigned add_pair(unsigned a, unsigned b) {
+  unsigned sum;
+  asm("add.f16x2 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
+  return sum;
+}
+
 __device__ void add_halves(Problem p, int i) {
-  Halves a = load<Halves>(p.a, i), b = load<Halves>(p.b, i);
-  for (int k = 0; k < 4; ++k)
-    a.pairs[k] += b.pairs[k];
-  store(p.out, i, a);
+  uint4 a = load<uint4>(p.a, i), b = load<uint4>(p.b, i);
+  store(p.out, i,
+        make_uint4(add_pair(a.x, b.x), add_pair(a.y, b.y), add_pair(a.z, b.z),
+                   add_pair(a.w, b.w)));
 }
 
 __device__ void invert(Problem p, int i) {

@@ -94,12 +94,19 @@ struct Array {
   }
 };
 
+__global__ void hold_back() {
+  for (long long start = clock64(); clock64() - start < 4'000'000;)
+    ;
+}
+
 /// The median over batches of back-to-back launches, after one to warm up.
 template <class Launch> double microseconds(Launch launch) {
-  constexpr int batches = 7, per_batch = 10;
+  constexpr int batches = 15, per_batch = 10;
   cudaEvent_t marks[batches + 1];
   for (cudaEvent_t &mark : marks)
     check(cudaEventCreate(&mark));
+  // All launches are queued before the first starts, or the host is timed.
+  hold_back<<<1, 1>>>();
   for (cudaEvent_t mark : marks) {
     for (int k = 0; k < per_batch; ++k)
       launch();

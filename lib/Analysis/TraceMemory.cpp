@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Traces what names memory, and the loads and stores through it.
+
+#include "Tracer.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+Value Tracer::evaluateName(const DeclRefExpr *Ref) {
+  if (const auto *Binding = dyn_cast<BindingDecl>(Ref->getDecl());
+      Binding && Binding->getBinding()) {
+    llvm::SaveAndRestore Quiet(IsQuiet, true);
+    return evaluate(Binding->getBinding());
+  }
+  const auto *Variable = dyn_cast<VarDecl>(Ref->getDecl());
+  if (!Variable)
+    return {};
+  if (!Variable->getType()->isReferenceType())
+    return isTracked(Variable) ? Value{.Variable = Variable}
+                               : addressOf(Variable);
+  auto *Bound = Variables.find(Variable);
+  if (Bound == Variables.end())
+    return {};
+  return makeSite(Ref, Bound->second, Ref->getType());
+}
+
+/// The address of the object whose member is named.
+Value Tracer::evaluateObject(const MemberExpr *Member) {
+  const Expr *Base = Member->getBase();
+  // The conversions to a base class apply to the site, not to its pointer.
+  const Expr *Handle = Base;
+  SmallVector<const CastExpr *> Upcasts;
+  while (const auto *Cast = dyn_cast<ImplicitCastExpr>(Handle)) {
+    if (!Member->isArrow() ||
+        !llvm::is_contained(
+            {CK_NoOp, CK_UncheckedDerivedToBase, CK_DerivedToBase},
+            Cast->getCastKind()))
+      break;
+    Upcasts.push_back(Cast);
+    Handle = Cast->getSubExpr();
+  }
+  Value Object = evaluate(Handle);
+  if (Member->isArrow())
+    Object = makeSite(Handle, Object, Handle->getType()->getPointeeType());
+  for (const CastExpr *Cast : llvm::reverse(Upcasts))
+    Object = reinterpret(Object, Cast);
+  if (Object.Through && isInOwnBody()) {
+    Site &Owner = T.Sites[*Object.Through];
+    if (Owner.Handle == Handle || Owner.Handle == Handle->IgnoreImpCasts())
+      Owner.Member = Member;
+  }
+  return Object;
+}
+
+Value Tracer::evaluateMember(const MemberExpr *Member) {
+  Value Object = evaluateObject(Member);
+  if (const auto *Static = dyn_cast<VarDecl>(Member->getMemberDecl()))
+    return addressOf(Static);
+  const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+  if (!Field || Field->getParent()->isInvalidDecl() || Member->isPRValue())
+    return Member->isPRValue() ? unknown(Member->getType()) : Value();
+  Object.Sum = Object.Sum + Context
+                                .toCharUnitsFromBits(static_cast<int64_t>(
+                                    Context.getFieldOffset(Field)))
+                                .getQuantity();
+  if (!Field->getType()->isReferenceType())
+    return Object;
+  access(Event::Kind::Read, Object, Context.VoidPtrTy);
+  return unknown(Context.VoidPtrTy);
+}
+
+Value Tracer::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
+  const Expr *Base = Subscript->getBase();
+  if (!Base->getType()->isPointerType()) {
+    runOpaque(Subscript, "an expression that is not followed");
+    return {};
+  }
+  // An element of a member array stays within the site of its record.
+  const auto *Decay = dyn_cast<ImplicitCastExpr>(Base);
+  bool IsArray = Decay && Decay->getCastKind() == CK_ArrayToPointerDecay;
+  Value Pointer = evaluate(IsArray ? Decay->getSubExpr() : Base);
+  if (!IsArray) {
+    pin(Pointer, AddressTaken);
+    Pointer.Through.reset();
+  }
+  Value Index = evaluate(Subscript->getIdx());
+  QualType Type = Subscript->getType(),
+           IndexType = Subscript->getIdx()->getType();
+  if (Type->isConstantArrayType() && !Pointer.Through &&
+      T.mayBeGlobal(Pointer) && hasGenericBound(Base)) {
+    int64_t Size = sizeOf(Context.getBaseElementType(Type)),
+            Length = sizeOf(Type) / Size;
+    SymbolId Row = intern(llvm::formatv("row {0} {1}", *Pointer.Root, Length),
+                          {}, [&](Symbol &S) {
+                            S.What = Symbol::Kind::Generic;
+                            S.Value = Length;
+                            S.LikelyBits = Congruence::exactly(Length);
+                          });
+    return add(Pointer,
+               {.Sum = exactly(Index, IndexType) * Polynomial::of(Row)}, Size);
+  }
+  Value Element = advance(Pointer, Index, IndexType, sizeOf(Type));
+  return makeSite(Subscript, Element, Subscript->getType());
+}
+
+Value Tracer::evaluateLoad(const Expr *LValue) {
+  const Expr *Inner = LValue->IgnoreParens();
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Inner)) {
+    evaluate(Choice->getCond());
+    runBranches(
+        Choice->getTrueExpr(), Choice->getFalseExpr(), [&](const Stmt *S) {
+          const auto *Branch = cast<Expr>(S);
+          pin(Branch->isGLValue() ? evaluateLoad(Branch) : evaluate(Branch),
+              AddressTaken);
+        });
+    return unknown(LValue->getType());
+  }
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Inner);
+      Cast && Cast->getCastKind() == CK_NoOp &&
+      !Cast->getType().isVolatileQualified())
+    return evaluateLoad(Cast->getSubExpr());
+  const VarDecl *Named = variableOf(Inner);
+  if (Named && !Named->hasLocalStorage() &&
+      Named->isUsableInConstantExpressions(Context)) {
+    std::optional<Value> Constant = evaluateConstant(Inner);
+    return Constant ? *Constant : unknown(LValue->getType());
+  }
+  return load(evaluate(LValue), LValue);
+}
+
+Value Tracer::load(const Value &Address, const Expr *LValue) {
+  QualType Type = LValue->getType();
+  if (Address.Variable && Address.Variable == Opts.ThreadIndex)
+    return {.Sum = Polynomial::of(T.ThreadIndex)};
+  if (Address.Variable) {
+    auto *Known = Variables.find(Address.Variable);
+    return Known == Variables.end() ? unknown(Type) : Known->second;
+  }
+  if (LValue->refersToBitField()) {
+    accessBitField(Event::Kind::Read, Address);
+    return unknown(Type);
+  }
+  EventId Id = access(Event::Kind::Read, Address, Type);
+  if (!Address.Root || !T.Events[Id].isAccess() || Type->isRealFloatingType() ||
+      (T.spaceOf(Address) == Space::Private &&
+       !T.Symbols[*Address.Root].Origin))
+    return unknown(Type);
+
+  constexpr EventId FarthestLookBack = 512;
+  Polynomial Where =
+      exactly(Address, Context.LongTy) + Polynomial::of(*Address.Root);
+  if (auto Last = Loaded.find(Where); Last != Loaded.end()) {
+    EventId Earlier = Last->second.first;
+    auto Clobbers = [&](EventId Other) {
+      return mayClobber(T, T.Events[Other], T.Events[Id]);
+    };
+    // In a loop that began since, a later store may yet come before this load.
+    if (Id - Earlier <= FarthestLookBack &&
+        Context.hasSameUnqualifiedType(T.Events[Earlier].Type, Type) &&
+        T.isWithin(Current, T.Events[Earlier].Scope) &&
+        !outermostLoop(T, Current, T.Events[Earlier].Scope) &&
+        llvm::none_of(llvm::seq(Earlier, Id), Clobbers))
+      return Last->second.second;
+  }
+
+  Symbol Facts = T.Symbols.derivedFrom({Where});
+  Facts.Loads.push_back(Id);
+  const Symbol &Holder = T.Symbols[*Address.Root];
+  bool IsInParameter = isInParameter(Address);
+  Facts.IsIncoming = Holder.IsIncoming || IsInParameter ||
+                     Holder.PointsTo == Space::Constant ||
+                     Holder.PointsTo == Space::Global;
+  if (Holder.What == Symbol::Kind::Object && !IsInParameter &&
+      !T.mayBeGlobal(Address) && Holder.PointsTo != Space::Constant) {
+    Facts.Varies = Anything; // What was stored there is not followed.
+    Facts.LikelyBits = {};
+  }
+  if (Type->isPointerType())
+    Facts.LikelyBits = Congruence::exactly(0);
+  if (const auto *Member = dyn_cast<MemberExpr>(LValue->IgnoreParenImpCasts());
+      Member && !Member->getMemberDecl()->getType()->isReferenceType())
+    Facts.Origin = Member->getMemberDecl();
+  Value Result = valueFor(Type, Facts);
+  Loaded[Where] = {Id, Result};
+  return Result;
+}
+
+void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
+                   const Expr *From) {
+  if (Address.Variable)
+    return assign(Address.Variable, New, From);
+  pin(New, "its address is kept");
+  MayLeakPointers |=
+      LValue->getType()->isPointerType() &&
+      (T.spaceOf(Address) != Space::Private || isInParameter(Address));
+  if (LValue->refersToBitField())
+    accessBitField(Event::Kind::Write, Address);
+  else
+    access(Event::Kind::Write, Address, LValue->getType());
+}
+
+/// Which bytes a compiler touches for a bit-field is its own choice.
+void Tracer::accessBitField(Event::Kind What, const Value &Address) {
+  pin(Address, "it has bit-fields");
+  access(What, {.Sum = unknown(Context.LongTy).Sum, .Root = Address.Root},
+         Context.CharTy);
+}
+
+/// The same address, seen as another class or type.
+Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
+  auto Pointee = [](const Expr *E) {
+    return E->isGLValue() ? E->getType() : E->getType()->getPointeeType();
+  };
+  QualType From = Pointee(Cast->getSubExpr()), To = Pointee(Cast);
+  if (Cast->getCastKind() == CK_NoOp || From.isNull() || To.isNull())
+    return Pointer;
+  if (Cast->getCastKind() == CK_DerivedToBase ||
+      Cast->getCastKind() == CK_UncheckedDerivedToBase) {
+    const CXXRecordDecl *Derived = From->getAsCXXRecordDecl();
+    for (const CXXBaseSpecifier *Base : Cast->path()) {
+      if (Base->isVirtual()) {
+        pin(Pointer, AddressTaken);
+        return unknown(Context.VoidPtrTy);
+      }
+      const CXXRecordDecl *Next = Base->getType()->getAsCXXRecordDecl();
+      Pointer.Sum = Pointer.Sum + Context.getASTRecordLayout(Derived)
+                                      .getBaseClassOffset(Next)
+                                      .getQuantity();
+      Derived = Next;
+    }
+    return Pointer;
+  }
+
+  pin(Pointer, "it is read as another type");
+  if (!Pointer.Root)
+    return {};
+  // Bytes are also how a pitch is added; but then they were cast to, as well.
+  bool IsPitchArithmetic =
+      sizeOf(From) == 1 &&
+      (!From->isCharType() || !To->isRecordType() ||
+       anyNode(Cast->getSubExpr(), llvm::IsaPred<ExplicitCastExpr>));
+  if (!IsPitchArithmetic && sizeOf(To) > 1 &&
+      Context.getTypeAlign(To) > Context.getTypeAlign(From))
+    T.VectorizedRoots.insert(*Pointer.Root);
+  // Offsets in units of different types are not compared: either may be
+  // generic.
+  Polynomial Offset = exactly(Pointer, Context.LongTy);
+  std::string Tag =
+      "as " + To.getCanonicalType().getUnqualifiedType().getAsString();
+  SymbolId Id =
+      intern(Tag, {Offset}, [&](Symbol &S) { T.Symbols.standFor(S, Offset); });
+  return {.Sum = Polynomial::of(Id), .Root = Pointer.Root};
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,26 @@
+// A grid that does not fill a GPU keeps its threads, and they one element each.
+// RUN: %clangxx -std=c++17 -pthread -I%cuvec-dir -I%harness/cpu %s -o %t && %t
+
+#include <cuda_runtime.h>
+
+#include "cuvec.cuh"
+
+static bool goesWide(unsigned blocks) {
+  alignas(16) static int data[4 * 1024];
+  const dim3 grid(blocks);
+  const unsigned long before = cpu::WideAccesses;
+  cpu::launch(cpu::Shape(cuvec::shrink(grid, 4), 4), [&] {
+    cuvec::stage(cuvec::writes(data))
+        .for_each_thread(cuvec::Grid(grid), cuvec::unbounded,
+                         [&](int i, int &x) { x = i + blocks; });
+  });
+  for (unsigned i = 0; i < 4 * blocks; ++i)
+    assert(data[i] == int(i + blocks));
+  return cpu::WideAccesses != before;
+}
+
+int main() {
+  assert(cuvec::shrink(1023, 4).x == 1023 && !goesWide(1023));
+  assert(cuvec::shrink(1024, 4).x == 256 && goesWide(1024));
+  assert(cuvec::shrink(dim3(9, 128), 4).x == 3);
+}
