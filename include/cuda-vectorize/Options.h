@@ -24,8 +24,8 @@ struct Options {
   /// The analysed sources hold every launch and every use of their types.
   bool WholeProgram = false;
   bool Explain = false;
-  /// Plan widening although it is off, to say how many kernels it would suit.
-  bool CountsWidenable = true;
+  /// As in an editor: no other unit is merged in, and there is no summary.
+  bool IsLoneUnit = false;
   Rule SkippedRule = Rule::None;
   /// Allocators and accessors by qualified name, with the alignment in bytes
   /// that the user declares for the memory that they return.

@@ -9,7 +9,6 @@
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -44,7 +43,8 @@ std::shared_ptr<const PreprocessorLog> watchPreprocessor(Preprocessor &PP) {
 }
 
 static bool isDeviceHeader(FileEntryRef File) {
-  return llvm::sys::path::filename(File.getName()) == "cuvec.cuh";
+  StringRef Path = File.getName();
+  return Path.consume_back("cuvec.cuh") && (Path.empty() || Path.back() == '/');
 }
 
 bool Source::isInProject(SourceLocation Loc) const {

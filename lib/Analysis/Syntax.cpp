@@ -27,7 +27,8 @@ bool anyNode(const Stmt *Root, llvm::function_ref<bool(const Stmt *)> Matches) {
     if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S))
       Pending.push_back(Pseudo->getSyntacticForm());
     else
-      llvm::append_range(Pending, S->children());
+      for (const Stmt *Child : S->children())
+        Pending.push_back(Child);
     std::reverse(Pending.begin() + First, Pending.end());
   }
   return false;

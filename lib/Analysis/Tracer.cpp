@@ -37,6 +37,8 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   T.Function = &Function;
   T.Escaped = Facts.Escaped;
   T.Scopes.emplace_back();
+  T.Evaluations.reserve(Facts.Nodes);
+  T.EvaluationIndex.reserve(Facts.Nodes);
   if (const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern())
     forEachNode(Pattern->getBody(), [&](const Stmt *S) {
       if (const auto *E = dyn_cast<Expr>(S); E && E->isInstantiationDependent())

@@ -132,11 +132,15 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
     if (Opts.enables(Check::Struct) || Opts.enables(Check::AlignType))
       planCopies(P);
     Result.Plans = assemblePlans(P);
-    Result.Behaviour = behaviourOf(P);
+    // A function that has one variant has nothing to agree with.
+    if (!Opts.IsLoneUnit || Function->isTemplateInstantiation() ||
+        !Result.IsInMainFile)
+      Result.Behaviour = behaviourOf(P);
     Result.Refusals = explainLeftovers(P, Result.Plans);
     if (!Function->hasAttr<CUDAGlobalAttr>())
       continue;
-    if (Opts.enables(Check::Widen) || Opts.CountsWidenable)
+    // The summary counts the kernels that it would suit, even when it is off.
+    if (Opts.enables(Check::Widen) || !Opts.IsLoneUnit)
       planWidening(*T, Src, Opts, TraceOpts, Result);
     if (Opts.Explain || Opts.enables(Check::Streaming) ||
         Opts.enables(Check::ReadOnly) || Opts.enables(Check::Texture))

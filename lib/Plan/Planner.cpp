@@ -40,12 +40,16 @@ Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
     Identifiers.insert(Rest.take_while(IsPart));
     Rest = Rest.drop_while(IsPart);
   }
+  auto AddFromMacro = [&](const NamedDecl *Named, SourceLocation Use) {
+    if (Use.isMacroID())
+      Identifiers.insert(Named->getNameAsString());
+  };
   forEachNode(Body, [&](const Stmt *S) {
     if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
-      Identifiers.insert(Ref->getDecl()->getNameAsString());
+      AddFromMacro(Ref->getDecl(), Ref->getLocation());
     else if (const auto *Member = dyn_cast<MemberExpr>(S);
              Member && Member->isImplicitAccess())
-      Identifiers.insert(Member->getMemberDecl()->getNameAsString());
+      AddFromMacro(Member->getMemberDecl(), Member->getMemberLoc());
   });
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Identifiers.insert(Parameter->getName());

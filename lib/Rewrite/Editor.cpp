@@ -15,7 +15,7 @@ static constexpr size_t LineWidth = 100;
 static constexpr StringRef Blanks = " \t";
 
 static StringRef leadingBlanks(StringRef Line) {
-  return Line.take_front(Line.size() - Line.ltrim(Blanks).size());
+  return Line.take_while([](char C) { return C == ' ' || C == '\t'; });
 }
 
 /// What the file most often adds after a line that opens a block.
@@ -25,8 +25,8 @@ static std::string guessStep(StringRef Text) {
   StringRef Previous;
   for (StringRef Line : llvm::split(Text, '\n')) {
     StringRef Inner = leadingBlanks(Line);
-    if (Previous.rtrim().ends_with("{") && !Line.trim().empty() &&
-        Inner.consume_front(leadingBlanks(Previous)) && !Inner.empty())
+    if (Inner.consume_front(leadingBlanks(Previous)) && !Inner.empty() &&
+        Previous.rtrim().ends_with("{") && !Line.trim().empty())
       if (++Votes[Inner] == EnoughVotes)
         break;
     Previous = Line;

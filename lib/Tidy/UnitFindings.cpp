@@ -115,7 +115,7 @@ std::vector<UnitFinding> findInUnit(ASTContext &Context,
                                     Configuration Config) {
   // The user's word is about all sources, of which this is one.
   Config.Engine.WholeProgram = false;
-  Config.Engine.CountsWidenable = false;
+  Config.Engine.IsLoneUnit = true;
   UnitAnalysis Analysis(Context, Log);
   std::vector<Finding> Findings = Analysis.run(Config.Engine);
   if (Findings.empty())

@@ -145,6 +145,7 @@ void withSource(std::string Text, SourceCallback Use) {
 
 SmallProgram::SmallProgram(std::vector<TestFile> Files, Options Opts) {
   Opts.Checks = {Check::AlignType, Check::MisalignedCast};
+  Opts.Explain = true;
   OriginSummary Merged;
   parse(Files, [&](Preprocessor &PP) {
     return std::make_unique<Analyser>(PP, Opts, Merged, Ids);

@@ -41,7 +41,7 @@ def tool_speed(options: argparse.Namespace) -> None:
 
 def editor_speed(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        print(editor.overhead(options.tool, Path(scratch)))
+        print(editor.overhead(options.tool, Path(scratch), options.file))
 
 
 COMMANDS = {

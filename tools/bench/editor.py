@@ -1,16 +1,16 @@
 """What the checks add to clangd's rebuild of a 2,000-line file."""
 
-import statistics
-import subprocess
+import shutil
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from bench.report import markdown
-from execute.process import ROOT, Failure
+from execute.process import ROOT, run
 from lsp import Editor
 
 LINES = 2000
-REBUILDS = 15
+REBUILDS = 41
 
 
 def long_file() -> str:
@@ -28,23 +28,32 @@ def rebuild_milliseconds(editor: Editor) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def overhead(tool: Path, scratch: Path) -> str:
-    file = scratch / "long.cu"
-    file.write_text(long_file())
+def measure(tool: Path, file: Path, *flags: str) -> list[str]:
     # Indexing the standard library would share the cores with the first rebuilds.
-    (scratch / ".clangd").write_text("Index:\n  StandardLibrary: No\n")
-    subprocess.run([tool, "-setup-editor", file], check=True, capture_output=True)
+    file.with_name(".clangd").write_text("Index:\n  StandardLibrary: No\n")
+    set_up = [str(tool), "-setup-editor", file.name, "--", *flags]
+    run(set_up, file.parent, f"'{file.name}' cannot be set up")
     server = tool.with_name("cuda-vectorize-clangd")
     plain, checked = Editor([server, "--clang-tidy=0"], file), Editor([server], file)
-    if not checked.fixes():
-        raise Failure("clangd offers no fix in the benchmark's file")
+    findings = len(checked.fixes())
     times = [
         (rebuild_milliseconds(plain), rebuild_milliseconds(checked))
         for _ in range(REBUILDS)
     ]
-    without, including = map(statistics.median, zip(*times, strict=True))
+    without, including = map(min, zip(*times, strict=True))
     plain.close()
     checked.close()
-    figures = (len(checked.diagnostics), without, including, including - without)
-    header = ["Findings", "Rebuild, ms", "With the checks, ms", "Added, ms"]
-    return markdown(header, [[f"{figure:.0f}" for figure in figures]])
+    lines = file.read_bytes().count(b"\n")
+    figures = (lines, findings, without, including, including - without)
+    return [file.name, *(f"{figure:.0f}" for figure in figures)]
+
+
+def overhead(tool: Path, scratch: Path, others: Sequence[Path]) -> str:
+    dense = scratch / "dense.cu"
+    dense.write_text(long_file())
+    rows = [measure(tool, dense)]
+    for other in others:
+        copy = Path(shutil.copy(other, scratch))
+        rows.append(measure(tool, copy, f"-I{other.resolve().parent}"))
+    header = ["File", "Lines", "Fixes", "Rebuild, ms", "With the checks, ms"]
+    return markdown([*header, "Added, ms"], rows)

@@ -43,7 +43,7 @@ struct Origin {
   Congruence Bits;
   /// `Bits` rests on the user's word about an allocator or accessor.
   bool Declared = false;
-  /// Where `Bits` comes from, or why no more is known.
+  /// With `-explain`: where `Bits` comes from, or why no more is known.
   std::vector<Note> Trail;
 };
 
@@ -75,7 +75,7 @@ public:
 private:
   flow::Solution Solved;
   flow::PointerUses Uses;
-  bool WholeProgram;
+  bool WholeProgram, Explains;
 };
 
 } // namespace cuda_vectorize

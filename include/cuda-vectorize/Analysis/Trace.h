@@ -17,7 +17,6 @@
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include <deque>
 #include <set>
 
 namespace cuda_vectorize {
@@ -190,7 +189,7 @@ struct Trace {
   /// Parents come before their children, in both.
   std::vector<Scope> Scopes;
   std::vector<Block> Blocks;
-  std::deque<Evaluation> Evaluations;
+  std::vector<Evaluation> Evaluations;
   llvm::DenseMap<const clang::Expr *, unsigned> EvaluationIndex;
   /// Each time that a variable of the function gets a value, in order.
   std::vector<Assignment> Assignments;

@@ -267,6 +267,7 @@ bool FlowCollector::VisitReturnStmt(const ReturnStmt *Return) {
 }
 
 bool FlowCollector::VisitCastExpr(const CastExpr *Cast) {
+  Unit.HasPointerCast |= reinterprets(*Cast);
   const Expr &Operand = *Cast->getSubExpr();
   CastKind Kind = Cast->getCastKind();
   if (Kind == CK_LValueToRValue || Kind == CK_ToVoid)

@@ -24,7 +24,9 @@ OriginSummary summarizeOrigins(const Source &Src, const Options &Opts) {
   OriginSummary Summary;
   Slots Unit(Src, Opts, Summary.Flows);
   collectFlows(Unit);
-  if (Opts.enables(Check::MisalignedCast))
+  // A test of alignment in one unit may excuse a cast in another.
+  if (Opts.enables(Check::MisalignedCast) &&
+      (Unit.HasPointerCast || !Opts.IsLoneUnit))
     collectVectorCasts(Unit, Summary.Uses);
   if (Opts.enables(Check::AlignType))
     collectRecordUses(Unit, Summary.Uses);
@@ -36,14 +38,16 @@ OriginSummary summarizeOrigins(const Source &Src, const Options &Opts) {
 ProgramFacts::ProgramFacts(const OriginSummary &Summary, const Options &Opts,
                            bool HasUnparsedUnit)
     : Solved(HasUnparsedUnit ? withUnparsedUnit(Summary.Flows) : Summary.Flows),
-      Uses(Summary.Uses), WholeProgram(Opts.WholeProgram) {}
+      Uses(Summary.Uses), WholeProgram(Opts.WholeProgram),
+      Explains(Opts.Explain) {}
 
 Origin ProgramFacts::originOf(const DeclId &Value) const {
   Term Asked = Term::node(keyOf(Value));
   MaybeValue Known = Solved.evaluate(Asked);
   if (!Known)
     return {};
-  return {Known->Bits, Known->IsDeclared, Solved.trace(Asked)};
+  return {Known->Bits, Known->IsDeclared,
+          Explains ? Solved.trace(Asked) : std::vector<Note>()};
 }
 
 bool ProgramFacts::areDistinct(const DeclId &First,

@@ -84,6 +84,8 @@ public:
   const Options &Opts;
   Graph &Flows;
   HiddenText Hidden;
+  /// Set by collectFlows().
+  bool HasPointerCast = false;
   /// The function whose body is being read, if any.
   const clang::FunctionDecl *Current = nullptr;
 
