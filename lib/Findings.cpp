@@ -254,9 +254,20 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
     Text.Launches.insert(Own->second.Launches.begin(),
                          Own->second.Launches.end());
   }
+  if (auto Twice = llvm::adjacent_find(Text.Launches,
+                                       [](const Launch &A, const Launch &B) {
+                                         return A.Arguments.Where ==
+                                                B.Arguments.Where;
+                                       });
+      Twice != Text.Launches.end())
+    return Note{Twice->Arguments.Where,
+                "this launch differs between instantiations"};
   for (const auto &[Id, Other] : Program.Launches.Kernels)
     for (const Launch &L : Other.Launches)
-      if (Text.Launches.contains(L) && !llvm::is_contained(Ids, Id))
+      if (!llvm::is_contained(Ids, Id) &&
+          llvm::any_of(Text.Launches, [&](const Launch &Own) {
+            return Own.Arguments.Where == L.Arguments.Where;
+          }))
         return Note{L.Arguments.Where,
                     "this launch also starts another kernel"};
   return std::nullopt;
@@ -272,11 +283,13 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
   KernelText Text;
   std::optional<Note> Obstacle = findObstacleToLaunches(Ids, Text);
   if (P.GridParameter.empty()) {
-    // A grid-stride kernel is right on any grid, but gains only where it has
-    // fewer threads than elements.
+    // A grid-stride kernel gains only where it has fewer threads than elements.
+    // Its grid is free to change unless one element may depend on another.
+    bool IsFree = !Obstacle &&
+                  (!P.HasAliases || areApart(P.Regions.front(), Program.Facts));
     Text.Declarations.clear();
     std::erase_if(Text.Launches, [&](const Launch &L) {
-      return Obstacle || !L.GrowsWithProblem;
+      return !IsFree || !L.GrowsWithProblem;
     });
   } else if (Obstacle) {
     // The user asked for this check, so its reason is shown in any case.

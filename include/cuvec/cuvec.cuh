@@ -909,7 +909,7 @@ private:
   CUVEC_DEVICE_FN Step share_wide(Step thread, Step all_threads, Step count,
                                   Body &body, detail::Flag<true>) const {
     constexpr int chunk = int(detail::least(Ops::per_word...));
-    if (!can_stage<chunk>(0, 0, count))
+    if (count < Step(chunk) || !can_stage<chunk>(0, 0, count))
       return 0;
     CUVEC_PRAGMA(unroll 1)
     for (Step k = thread; k < count / chunk; k += all_threads)
@@ -969,8 +969,9 @@ CUVEC_OPERAND(updates, true, true)
 template <int Len, int Len2, class Item, class Other>
 CUVEC_FN void assert_disjoint(Item *a, Other *b) {
   detail::guard<disjoint>(
-      detail::Range{detail::address(a), Len * sizeof(Item)}.is_apart(
-          {detail::address(b), Len2 * sizeof(Other)}),
+      Len <= 0 || Len2 <= 0 ||
+          detail::Range{detail::address(a), Len * sizeof(Item)}.is_apart(
+              {detail::address(b), Len2 * sizeof(Other)}),
       disjoint);
 }
 

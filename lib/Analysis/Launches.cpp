@@ -39,8 +39,7 @@ private:
   void addDeclarations(const FunctionDecl &Kernel);
   std::optional<Launch> describe(const CUDAKernelCallExpr &Call,
                                  const FunctionDecl &Caller,
-                                 const ParentMap &Parents,
-                                 unsigned Ordinal) const;
+                                 const ParentMap &Parents) const;
 
   const Source &Src;
   const SourceManager &SM;
@@ -89,9 +88,16 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
     std::optional<ListEnd> End =
         Type ? endOfList(Type.getRParenLoc(), Each->param_empty(), *Each)
              : std::nullopt;
-    if (llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
-          return P->hasDefaultArg() || P->isParameterPack();
-        }))
+    if (End && !Each->isThisDeclarationADefinition())
+      End->MustBeUnnamed =
+          llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
+            return P->getName().starts_with("grid");
+          });
+    if (Each->hasAttr<CUDAClusterDimsAttr>())
+      Refuse(Each->getLocation(), "its grid must be a multiple of its cluster");
+    else if (llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
+               return P->hasDefaultArg() || P->isParameterPack();
+             }))
       Refuse(Each->getLocation(), "it has default or variadic parameters");
     else if (!End || Src.findDirective(Type.getParensRange()).isValid())
       Refuse(Each->getLocation(),
@@ -130,11 +136,45 @@ static bool growsWithProblem(const CUDAKernelCallExpr &Call) {
   return Divides && UsesArgument && !IsCapped;
 }
 
+/// Whether the grid's text can be written twice and mean the same.
+static bool canRepeatGrid(const CUDAKernelCallExpr &Call) {
+  const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
+  const VarDecl *Variable = variableOf(Grid);
+  return isa<IntegerLiteral>(Grid) ||
+         (Variable && !Variable->getType().isVolatileQualified() &&
+          !anyNode(&Call, assignedBy));
+}
+
+/// Counts in the template, since each instantiation may lack some launches.
+static unsigned countNamedGridsBefore(const CUDAKernelCallExpr &Call,
+                                      const FunctionDecl &Caller,
+                                      const SourceManager &SM) {
+  const FunctionDecl *Pattern = Caller.getTemplateInstantiationPattern();
+  unsigned Count = 0;
+  forEachNode((Pattern ? Pattern : &Caller)->getBody(), [&](const Stmt *S) {
+    const auto *Other = dyn_cast<CUDAKernelCallExpr>(S);
+    Count += Other &&
+             SM.isBeforeInTranslationUnit(Other->getBeginLoc(),
+                                          Call.getBeginLoc()) &&
+             (Pattern || !canRepeatGrid(*Other));
+  });
+  return Count;
+}
+
+/// Whether a block could take the statement's place.
+static bool standsAlone(const Stmt *S, const Stmt *Parent) {
+  if (const auto *If = dyn_cast<IfStmt>(Parent))
+    return If->getInit() != S;
+  if (const auto *For = dyn_cast<ForStmt>(Parent))
+    return For->getBody() == S;
+  if (const auto *For = dyn_cast<CXXForRangeStmt>(Parent))
+    return For->getBody() == S;
+  return isa<CompoundStmt, WhileStmt, DoStmt, SwitchCase, LabelStmt>(Parent);
+}
+
 std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
                                              const FunctionDecl &Caller,
-                                             const ParentMap &Parents,
-                                             unsigned Ordinal) const {
-  const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
+                                             const ParentMap &Parents) const {
   std::optional<ListEnd> Arguments =
       endOfList(Call.getRParenLoc(), Call.getNumArgs() == 0, Caller);
   std::optional<Span> GridText =
@@ -145,10 +185,7 @@ std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
   Launch Result{.Arguments = *Arguments,
                 .Grid = *GridText,
                 .GrowsWithProblem = growsWithProblem(Call)};
-  const VarDecl *Variable = variableOf(Grid);
-  if ((Variable && !Variable->getType().isVolatileQualified() &&
-       !anyNode(&Call, assignedBy)) ||
-      isa<IntegerLiteral>(Grid))
+  if (canRepeatGrid(Call))
     return Result;
 
   const Stmt *Whole = &Call, *Parent = Parents.getParent(Whole);
@@ -156,17 +193,20 @@ std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
     Whole = Parent;
   std::optional<Token> End = Lexer::findNextToken(Call.getRParenLoc(), SM,
                                                   Src.context().getLangOpts());
-  const auto *For = dyn_cast_or_null<ForStmt>(Parent);
-  if (!Parent || isa<Expr, ReturnStmt>(Parent) ||
-      (For && For->getBody() != Whole) || !End || End->isNot(tok::semi))
+  if (!Parent || !standsAlone(Whole, Parent) || !End || End->isNot(tok::semi))
     return std::nullopt;
   Result.Statement = {SM.getFileOffset(Call.getBeginLoc()),
                       SM.getFileOffset(End->getEndLoc())};
-  // No jump may pass the new declaration.
-  Result.NeedsBraces = !isa<CompoundStmt>(Parent) ||
-                       isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) ||
-                       anyNode(Caller.getBody(), llvm::IsaPred<LabelStmt>);
   StringRef File = SM.getBufferData(SM.getFileID(Call.getBeginLoc()));
+  std::optional<Token> Before = Lexer::findPreviousToken(
+      Call.getBeginLoc(), SM, Src.context().getLangOpts(), false);
+  // No jump may pass the new declaration, and no pragma take it for the launch.
+  Result.NeedsBraces =
+      !Before || !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) ||
+      !isa<CompoundStmt>(Parent) ||
+      isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) ||
+      anyNode(Caller.getBody(), llvm::IsaPred<LabelStmt>);
+  unsigned Ordinal = countNamedGridsBefore(Call, Caller, SM);
   Result.GridName = "full_grid" + (Ordinal ? std::to_string(Ordinal + 1) : "");
   while (File.contains(Result.GridName))
     Result.GridName += "_";
@@ -182,15 +222,13 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
       !anyNode(F->getBody(), llvm::IsaPred<CUDAKernelCallExpr>))
     return true;
   ParentMap Parents(F->getBody());
-  unsigned Ordinal = 0;
   forEachNode(F->getBody(), [&](const Stmt *S) {
     const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
     if (!Call || !Call->getDirectCallee() || Call->isInstantiationDependent())
       return;
     KernelText &Text = Summary.Kernels[idOf(*Call->getDirectCallee(), Src)];
 
-    if (std::optional<Launch> Found = describe(*Call, *F, Parents, Ordinal)) {
-      Ordinal += !Found->GridName.empty();
+    if (std::optional<Launch> Found = describe(*Call, *F, Parents)) {
       Text.Launches.insert(*Found);
     } else {
       Text.Obstacles.insert(

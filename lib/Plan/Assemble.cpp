@@ -162,7 +162,8 @@ Assembler::cleanupFor(const DeclStmt *Declaration) const {
   auto IsDeleted = [&](const Decl *D) {
     return Deleted.contains(dyn_cast<VarDecl>(D));
   };
-  if (!Whole || P.text().take_front(Whole->Begin).rtrim().ends_with("("))
+  if (!Whole || P.text().take_front(Whole->Begin).rtrim().ends_with("(") ||
+      P.Src.findDirective(Declaration->getSourceRange()).isValid())
     return std::nullopt;
   if (llvm::all_of(Declaration->decls(), IsDeleted))
     return Cleanup{*Whole, ""};
@@ -178,6 +179,10 @@ Assembler::cleanupFor(const DeclStmt *Declaration) const {
     if (!Text || Declared->getType()->isPointerOrReferenceType() ||
         (!IsDeleted(D) && Inside != Removed.end() &&
          Inside->second.first < Text->End))
+      return std::nullopt;
+    // Anything else, such as an attribute, lies outside the declarator's range.
+    StringRef After = P.text().substr(Text->End).ltrim();
+    if (!After.starts_with(",") && !After.starts_with(";"))
       return std::nullopt;
     if (!IsDeleted(D))
       Kept.push_back(P.text().slice(Text->Begin, Text->End));
@@ -200,6 +205,17 @@ bool Assembler::finishLoop(Draft &D) {
       return false;
     Loop.Moved.push_back(*Text);
   }
+  // What stays behind, such as a `decltype`, cannot name what moves.
+  auto IsLeftBehind = [&](unsigned Offset) {
+    auto Holds = [&](Span Text) { return Text.contains({Offset, Offset}); };
+    return !removerOf(Offset) && !Holds(D.Planned.Extent) &&
+           llvm::none_of(Loop.Moved, Holds);
+  };
+  for (const VarDecl *Decl :
+       llvm::concat<const VarDecl *const>(D.Displaced, ArrayRef(D.Rebound)))
+    if (D.Id == Check::Widen &&
+        llvm::any_of(Variables[Decl].Reads, IsLeftBehind))
+      return false;
   if (llvm::any_of(llvm::concat<const unsigned>(Variables[D.Rebound].Reads,
                                                 P.unseenUsesOf(D.Rebound)),
                    [&](unsigned Offset) {

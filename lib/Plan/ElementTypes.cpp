@@ -86,6 +86,22 @@ static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
   }
 }
 
+/// Whether `Type name;` compiles anywhere, and does nothing.
+static bool canDeclare(QualType Type) {
+  const auto *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  auto IsHidden = [](const CXXConstructorDecl *Constructor) {
+    return Constructor->isDefaultConstructor() &&
+           (Constructor->isDeleted() || Constructor->getAccess() != AS_public);
+  };
+  return !Class || (Class->hasTrivialDefaultConstructor() &&
+                    llvm::none_of(Class->ctors(), IsHidden) &&
+                    llvm::all_of(Class->fields(), [](const FieldDecl *Field) {
+                      QualType Part = Field->getType();
+                      return !Part.isConstQualified() &&
+                             !Part->isReferenceType() && canDeclare(Part);
+                    }));
+}
+
 void describeElement(const Planner &P, const Site &S, Operand &Op) {
   QualType Dependent = dependentTypeOf(P.T, S);
   QualType Written =
@@ -109,14 +125,10 @@ void describeElement(const Planner &P, const Site &S, Operand &Op) {
                          .isMacroID());
   spellAsDeclared(P, S, Op);
   Op.IsBitwise = needsBitwise(S.Type, P.Context);
-  const auto *Class = S.Type->getAsCXXRecordDecl();
   Op.CanDeclareElement =
       Dependent.isNull() && !Op.ElementType.empty() && !Op.IsBitwise &&
-      (!Class || (Class->hasTrivialDefaultConstructor() &&
-                  llvm::none_of(Class->fields(), [](const FieldDecl *F) {
-                    return F->getType().isConstQualified() ||
-                           F->getType()->isReferenceType();
-                  })));
+      P.Context.getTypeAlignInChars(S.Type).getQuantity() <= WidestWord &&
+      canDeclare(S.Type);
 }
 
 std::string vectorTypeFor(const Planner &P, const Site &S, int64_t Word) {

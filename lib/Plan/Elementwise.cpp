@@ -29,11 +29,35 @@ static Polynomial geometry(const Trace &T, StringRef Name) {
   return Polynomial::of(T.Symbols.findGeometry(Name).value_or(~0U));
 }
 
+/// Nothing if `E` does more than compute, and so cannot be dropped.
 static std::optional<Polynomial> valueOf(const Trace &T, const Expr *E) {
-  const Evaluation *When = T.evaluationOf(E);
-  if (!When)
+  if (!T.staysIn(E, Space::Private) || anyNode(E, assignedBy))
     return std::nullopt;
-  return uncut(T, When->Result.Sum);
+  return uncut(T, T.evaluationOf(E)->Result.Sum);
+}
+
+/// Whether `S` may be undefined for threads that the bound used to stop.
+static bool mayDivideByZero(const Stmt *S) {
+  return anyNode(S, [](const Stmt *Part) {
+    const auto *Op = dyn_cast<BinaryOperator>(Part);
+    return isa<CallExpr>(Part) ||
+           (Op && Op->getType()->isIntegerType() &&
+            (Op->getOpcode() == BO_Div || Op->getOpcode() == BO_Rem) &&
+            !isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()));
+  });
+}
+
+/// Whether `S` declares a name that `E` uses.
+static bool hidesNameIn(const Stmt *S, const Expr *E) {
+  const auto *Declaration = dyn_cast<DeclStmt>(S);
+  return Declaration && llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           return !Variable || anyNode(E, [&](const Stmt *Part) {
+             const auto *Ref = dyn_cast<DeclRefExpr>(Part);
+             return Ref &&
+                    Ref->getDecl()->getDeclName() == Variable->getDeclName();
+           });
+         });
 }
 
 static std::optional<ElementwiseShape::Kind>
@@ -121,8 +145,8 @@ namespace {
 /// Follows the thread's position through the declarations that open a kernel.
 class PrologueReader {
 public:
-  PrologueReader(const Trace &T, const Source &Src, ElementwiseShape &Shape)
-      : T(T), Src(Src), Shape(Shape) {}
+  PrologueReader(const Trace &T, ElementwiseShape &Shape)
+      : T(T), Shape(Shape) {}
 
   bool dependsOnIndex(const Stmt *S) const {
     return mentions(S, Shape.Index) ||
@@ -130,16 +154,14 @@ public:
                         [&](const VarDecl *V) { return mentions(S, V); });
   }
   bool dependsOnGeometry(const Stmt *S) const {
-    // The parentheses that a macro puts around its argument are not there.
-    const Stmt *Bare = isa<Expr>(S) ? cast<Expr>(S)->IgnoreParenImpCasts() : S;
+    // A use in a callee is recorded where the call begins.
     return llvm::any_of(Shape.FromGeometry,
                         [&](const VarDecl *V) { return mentions(S, V); }) ||
            llvm::any_of(T.GeometryUses, [&](const auto &Use) {
-             const SourceManager &SM = Src.manager();
              return Shape.changes(T.Symbols[Use.first].Text) &&
-                    SM.isPointWithin(SM.getFileLoc(Use.second),
-                                     SM.getFileLoc(Bare->getBeginLoc()),
-                                     SM.getFileLoc(Bare->getEndLoc()));
+                    anyNode(S, [&](const Stmt *Part) {
+                      return Part->getBeginLoc() == Use.second;
+                    });
            });
   }
   bool isUniform(const Stmt *S) const {
@@ -160,7 +182,8 @@ public:
     const Expr *Bound = matchBound(*Test, Shape.Index, IsNegated);
     Parts.erase(Test);
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
-          return isUniform(Part) && T.staysIn(Part, Space::Private);
+          return isUniform(Part) && T.staysIn(Part, Space::Private) &&
+                 !mayDivideByZero(Part);
         }))
       return false;
     Shape.Bound = Bound;
@@ -182,6 +205,12 @@ public:
     // Each thread would read once what each element's thread read for itself.
     if (Reads || anyNode(S.Statement, assignedBy))
       return false;
+    // The test of the bound will move down, past the rest of the prologue.
+    if (Shape.Bound &&
+        (hidesNameIn(S.Statement, Shape.Bound) ||
+         mayDivideByZero(S.Statement)) &&
+        Shape.What != ElementwiseShape::Kind::GridStride)
+      return false;
     if (const IfStmt *If = asPlainIf(S.Statement);
         If && isBareReturn(If->getThen()))
       return isUniform(If) || takeBound(If, /*IsNegated=*/true);
@@ -202,7 +231,6 @@ public:
 
 private:
   const Trace &T;
-  const Source &Src;
   ElementwiseShape &Shape;
 };
 
@@ -231,7 +259,7 @@ std::optional<ElementwiseShape> matchElementwise(const Trace &T,
   if (!Shape.Index)
     return std::nullopt;
 
-  PrologueReader Prologue(T, Src, Shape);
+  PrologueReader Prologue(T, Shape);
   while (Shape.FirstStep + 1 < Steps.size() &&
          Prologue.read(Steps[Shape.FirstStep]))
     ++Shape.FirstStep;

@@ -221,10 +221,14 @@ void Planner::refuse(ArrayRef<SiteId> Sites, const Twine &Why,
 }
 
 std::string Planner::freshName(StringRef Wanted) {
-  auto IsTaken = [&](StringRef Name) {
-    auto Known = Context.Idents.find(Name);
-    return Identifiers.contains(Name) || (Known != Context.Idents.end() &&
-                                          Known->second->hadMacroDefinition());
+  auto IsTaken = [&](const std::string &Stem) {
+    return llvm::any_of(NameSuffixes, [&](const char *Suffix) {
+      std::string Name = Stem + Suffix;
+      auto Known = Context.Idents.find(Name);
+      return Identifiers.contains(Name) ||
+             (Known != Context.Idents.end() &&
+              Known->second->hadMacroDefinition());
+    });
   };
   std::string Name = Wanted.str();
   while (IsTaken(Name))

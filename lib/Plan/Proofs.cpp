@@ -39,6 +39,14 @@ Origin originOf(const Evidence &Access, const ProgramFacts &Facts) {
   return All;
 }
 
+bool areApart(const Region &R, const ProgramFacts &Facts) {
+  return llvm::all_of(R.MayAlias, [&](const auto &Pair) {
+    return !Pair.first.empty() && !Pair.second.empty() &&
+           Pair.first != Pair.second &&
+           Facts.areDistinct(Pair.first, Pair.second);
+  });
+}
+
 Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
   Justification Result;
   bool AllAligned = true, IsDeclared = false, GuardsOverlap = false,
@@ -69,12 +77,7 @@ Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
         Op.IsAligned = false;
     for (Operand &Op : R.Operands)
       Op.IsAligned &= Op.Kind != Operand::Shape::Fixed;
-    R.IsDisjoint = !KeepsGuards && !R.MayAlias.empty() &&
-                   llvm::all_of(R.MayAlias, [&](const auto &Pair) {
-                     return !Pair.first.empty() && !Pair.second.empty() &&
-                            Pair.first != Pair.second &&
-                            Facts.areDistinct(Pair.first, Pair.second);
-                   });
+    R.IsDisjoint = !KeepsGuards && !R.MayAlias.empty() && areApart(R, Facts);
     (R.IsDisjoint ? ProvesOverlap : GuardsOverlap) |= !R.MayAlias.empty();
     TrustsRestrict |= R.TrustsRestrict;
   }

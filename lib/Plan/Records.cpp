@@ -60,6 +60,21 @@ static bool computes(const CXXMethodDecl *Method) {
                                       }));
 }
 
+/// `template <class T> R(T &&)` beats the copy constructor for a mutable `R`.
+static bool mayTakeOverCopies(const Decl *Member) {
+  const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
+  const FunctionDecl *Method =
+      Template ? Template->getTemplatedDecl() : nullptr;
+  if (!Method || Method->param_empty() ||
+      Method->getMinRequiredArguments() > 1 ||
+      !(isa<CXXConstructorDecl>(Method) ||
+        Method->getOverloadedOperator() == OO_Equal))
+    return false;
+  QualType First = Method->getParamDecl(0)->getType().getNonPackExpansionType();
+  return First->isReferenceType() &&
+         !First->getPointeeType().isConstQualified();
+}
+
 static StringRef findObstacle(QualType Type, const ASTContext &Context) {
   QualType Element = Context.getBaseElementType(Type);
   if (Element.isVolatileQualified() || Element->isAtomicType())
@@ -90,6 +105,9 @@ static StringRef findObstacle(QualType Type, const ASTContext &Context) {
         Method->getNumParams() == 0)
       return "its type overloads '&'";
   }
+  if (!Context.getSourceManager().isInSystemHeader(Class->getLocation()) &&
+      llvm::any_of(Class->decls(), mayTakeOverCopies))
+    return "copying its type does more than copy";
   StringRef Found;
   allParts(*Class, Context, [&](QualType Part, int64_t, const FieldDecl *) {
     return (Found = findObstacle(Part, Context)).empty();

@@ -211,6 +211,7 @@ static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
           findObstacleToLambda(P, Body.Steps, Body.Scope))
     return Found;
   const auto *Declaration = dyn_cast<DeclStmt>(For->getInit());
+  const Expr *Stepped = assignedBy(For->getInc()->IgnoreParens());
   // With one type, `last + 1` overflows only where the loop would not end.
   bool CountsUp = Counted.Comparison == BO_LT ||
                   (Counted.Comparison == BO_LE &&
@@ -222,8 +223,8 @@ static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
       (Declaration ? !Declaration->isSingleDecl()
                    : !isOnlyACounter(T, P.Src, Counted.Variable) ||
                          !P.unseenUsesOf(Counted.Variable).empty()) ||
-      isa<InitListExpr>(Counted.First->IgnoreImplicit()) ||
-      !assignedBy(For->getInc()->IgnoreParens()))
+      isa<InitListExpr>(Counted.First->IgnoreImplicit()) || !Stepped ||
+      variableOf(Stepped) != Counted.Variable)
     return Obstacle{"the loop's header does more than count up to a bound",
                     For->getForLoc()};
   const Evaluation *Bound = T.evaluationOf(Counted.Bound),
@@ -410,10 +411,12 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
                                         .str());
   std::string End = Bound->str();
   if (Counted.Comparison == BO_LE) {
-    const auto *Op = dyn_cast<BinaryOperator>(Counted.Bound->IgnoreImpCasts());
-    bool IsLoose = (Op && Op->isShiftOp()) ||
-                   Counted.Bound->getBeginLoc().isMacroID() ||
-                   Counted.Bound->getEndLoc().isMacroID();
+    // Only a shift binds between `+` and `<=`, and a macro may hide one.
+    bool IsLoose =
+        Bound->contains("<<") || Bound->contains(">>") ||
+        anyNode(Counted.Bound, [](const Stmt *S) {
+          return isa<Expr>(S) && cast<Expr>(S)->getExprLoc().isMacroID();
+        });
     End = (IsLoose ? "(" + End + ")" : End) + " + 1";
   }
   Text->Arguments = Start + ", " + End;

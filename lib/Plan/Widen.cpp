@@ -52,7 +52,7 @@ private:
   std::vector<Group> Rows;
   /// Accesses that stay in memory, and that the guard must keep apart.
   std::vector<EventId> Others;
-  bool TrustsRestrict = false;
+  bool TrustsRestrict = false, HasAliases = false;
 };
 
 } // namespace
@@ -60,6 +60,12 @@ private:
 static const Stmt *bodyOf(const Stmt *Test) {
   const auto *If = dyn_cast<IfStmt>(Test);
   return If ? If->getThen() : cast<ForStmt>(withoutAttributes(Test))->getBody();
+}
+
+/// Without parentheses, unless a comma needs them.
+static const Expr *asArgument(const Expr *E) {
+  const auto *Op = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+  return Op && Op->isCommaOp() ? E : E->IgnoreParenImpCasts();
 }
 
 bool Widener::findBody() {
@@ -193,6 +199,7 @@ std::optional<Obstacle> Widener::checkOperands() {
       return Obstacle{describeBlocker(T.Events[*Found.Blocker]),
                       T.Events[*Found.Blocker].Loc};
     TrustsRestrict |= Found.TrustsRestrict;
+    HasAliases |= !Found.Aliases.empty();
   }
   if (Rows.empty())
     return Obstacle{"no array is accessed at the thread's index",
@@ -226,9 +233,8 @@ std::optional<Obstacle> Widener::describeLoop(Draft &D,
   if (Shape.TestEncloses)
     Text = describeBody(P, Shape.Test, bodyOf(Shape.Test), D.Planned.Extent);
   std::optional<StringRef> Bound =
-      Shape.Bound
-          ? P.Src.textOf(Shape.Bound->IgnoreParenImpCasts()->getSourceRange())
-          : "cuvec::unbounded";
+      Shape.Bound ? P.Src.textOf(asArgument(Shape.Bound)->getSourceRange())
+                  : "cuvec::unbounded";
   std::vector<StringRef> Conditions;
   for (const Expr *Other : Shape.OtherConditions)
     Conditions.push_back(P.Src.textOf(Other->getSourceRange()).value_or(""));
@@ -321,6 +327,7 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
     return Obstacle{"it uses the thread's position besides its index", Start};
   Result.Widened = std::move(Plans.front());
   Result.Widened->GridParameter = GridParameter;
+  Result.Widened->HasAliases = HasAliases;
   Result.WidenedBy = Elements;
   return std::nullopt;
 }

@@ -251,7 +251,8 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
                           (End.IsEmpty ? "" : ", ") + Item);
   };
   for (const ListEnd &End : Kernel.Declarations)
-    Append(End, ("cuvec::Grid " + Parameter).str());
+    Append(End, End.MustBeUnnamed ? "cuvec::Grid"
+                                  : ("cuvec::Grid " + Parameter).str());
   for (const Launch &L : Kernel.Launches) {
     Editor &E = EditorOf(L.Arguments);
     if (Parameter.empty()) {

@@ -18,6 +18,8 @@ struct ListEnd {
   Location Where; ///< Just after the last item.
   bool IsEmpty = false;
   std::optional<unsigned> IncludeAt;
+  /// A prototype that may have the name that the definition leaves free.
+  bool MustBeUnnamed = false;
 
   auto operator<=>(const ListEnd &) const = default;
 };

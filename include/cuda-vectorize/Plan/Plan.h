@@ -17,6 +17,10 @@
 
 namespace cuda_vectorize {
 
+/// A spelling may make further names by adding these to an operand's.
+inline constexpr const char *NameSuffixes[] = {"",      "_at", "_body",
+                                               "_fits", "_k",  "_t"};
+
 /// An address as a sum of products of values that other functions supply.
 struct AddressFormula {
   struct Term {
@@ -179,6 +183,8 @@ struct Plan {
   std::vector<Cleanup> Cleanups;
   /// For a widened kernel whose launches change: the new parameter.
   std::string GridParameter;
+  /// For a widened kernel: what it writes may overlap something else.
+  bool HasAliases = false;
 
   Span extent() const;
   bool operator==(const Plan &) const = default;

@@ -13,6 +13,9 @@ namespace cuda_vectorize {
 /// What the program says of an address, in all instantiations.
 Origin originOf(const Evidence &Access, const ProgramFacts &Facts);
 
+/// Whether all that the region's guard keeps apart is in different allocations.
+bool areApart(const Region &R, const ProgramFacts &Facts);
+
 struct Justification {
   Safety Basis = Safety::Guarded;
   /// As in "alignment is proved; overlap is guarded at run time".
