@@ -35,7 +35,7 @@
 #define CUVEC_CALLS_USER_CODE
 #endif
 #ifndef CUVEC_SMALL_GRID // shrink() leaves a grid of fewer blocks as it is.
-#define CUVEC_SMALL_GRID 1024
+#define CUVEC_SMALL_GRID 2048
 #endif
 #ifndef CUVEC_ON_WIDE_ACCESS // A hook for tests.
 #define CUVEC_ON_WIDE_ACCESS() (void)0
@@ -879,11 +879,15 @@ private:
                old_threads = Size(old_blocks) * blockDim.x,
                all_threads = Size(all_blocks) * blockDim.x;
     // With a thread for each element, chunks would only leave threads idle.
-    const bool gains =
-        Shrunk ? all_blocks < old_blocks && old_threads <= Step(-1) / 2
-               : all_threads < below && below <= Step(-1) / 2;
+    if (Shrunk ? all_blocks == old_blocks : all_threads >= below) {
+      const Size i = Size(block) * blockDim.x + threadIdx.x;
+      if (i < below)
+        body(Int(i), get<Is, Ops>().in_memory(Int(i))...);
+      return;
+    }
     Step done = 0;
-    if (gains) {
+    if (Shrunk ? all_blocks < old_blocks && old_threads <= Step(-1) / 2
+               : below <= Step(-1) / 2) {
       const Step most = Step(old_blocks) * blockDim.x,
                  bound = below < Step(-1) ? Step(below) : Step(-1),
                  count = Shrunk && most < bound ? most : bound;

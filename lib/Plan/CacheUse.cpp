@@ -160,6 +160,25 @@ static bool isRestrictParameter(const ValueDecl *Origin) {
   return isa<ParmVarDecl>(Origin) && Origin->getType().isRestrictQualified();
 }
 
+/// Whether a loop around the access has its loads batched, which an asm
+/// statement in it prevents. A store in each iteration does that already.
+static bool isInBatchedLoop(const Trace &T, const Event &Access) {
+  constexpr int64_t AlwaysUnrolled = 16;
+  for (ScopeId Id = Access.Scope; Id != 0; Id = T.Scopes[Id].Parent) {
+    const Scope &Loop = T.Scopes[Id];
+    if (Loop.What != Scope::Kind::Loop ||
+        (Loop.isShortLoop() &&
+         T.Symbols.valueOf(*Loop.Counted->Trips) <= AlwaysUnrolled))
+      continue;
+    SmallVector<ScopeId> Storing;
+    for (const Event &Each : T.eventsIn(Loop.Events))
+      if (Each.isWrite() && T.mayBeGlobal(Each.Address))
+        Storing.push_back(Each.Scope);
+    return !oneSurelyRuns(T, Storing, Id);
+  }
+  return false;
+}
+
 static CachedArray describeArray(const Planner &P, const ArrayUse &Use,
                                  const LoneAccessFinder &Lone) {
   CachedArray Array{.Name = Use.Origin->getNameAsString(),
@@ -170,6 +189,7 @@ static CachedArray describeArray(const Planner &P, const ArrayUse &Use,
                     .IsWritten = Use.IsWritten,
                     .GainsFromCache = Use.GainsFromCache};
   for (EventId Id : Use.Events) {
+    Array.IsInBatchedLoop |= isInBatchedLoop(P.T, P.T.Events[Id]);
     for (std::optional<SiteId> Site = P.T.Events[Id].Address.Through; Site;
          Site = P.T.Sites[*Site].Parent) {
       if (std::optional<Span> Text =

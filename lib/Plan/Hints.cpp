@@ -98,6 +98,9 @@ Hint Chooser::choose(const CachedArray &Array) const {
     return Result;
   if (!Kernel.TunedBy.empty()) {
     Result.Reason.Message = Kernel.TunedBy;
+  } else if (Array.IsInBatchedLoop) {
+    Result.Reason.Message =
+        "a hint would keep the compiler from unrolling the loop around it";
   } else if (Result.Id == Check::Streaming) {
     chooseStreaming(Result);
   } else if (std::optional<Note> Why = whyNotReadOnly(Array)) {

@@ -233,8 +233,18 @@ void Editor::insertLineBefore(unsigned Offset, StringRef Line) {
 }
 
 std::vector<Edit> Editor::finish() {
-  for (Span Line : Removed)
+  llvm::sort(Removed);
+  unsigned BlockStart = 0;
+  for (Span Line : Removed) {
+    // A block that loses its first lines must not open with a blank one.
+    if (Line.Begin == BlockStart ||
+        File.Text.take_front(Line.Begin).rtrim().ends_with("{")) {
+      BlockStart = Line.End;
+      if (textOf({Line.End, lineEnd(Line.End)}).trim().empty())
+        BlockStart = Line.End = File.Text.find('\n', Line.End) + 1;
+    }
     replace(Line, "");
+  }
   llvm::stable_sort(Pieces, [](const Piece &A, const Piece &B) {
     return std::tie(A.Where.Begin, A.Rank) < std::tie(B.Where.Begin, B.Rank);
   });

@@ -159,6 +159,14 @@ static std::set<std::string> cacheOperatorsOf(const KernelCode &Kernel) {
   return Operators;
 }
 
+static unsigned readOnlyBits(const KernelCode &Kernel) {
+  unsigned Bits = 0;
+  for (const auto &[Access, Count] : Kernel.Accesses)
+    if (is_contained(Access.CacheOperators, "nc"))
+      Bits += Count * Access.Bits;
+  return Bits;
+}
+
 std::optional<Judgement> findHarm(const KernelChange &Change,
                                   bool SetsCachePolicy) {
   const std::string &Name = Change.Name.Instance;
@@ -179,6 +187,11 @@ std::optional<Judgement> findHarm(const KernelChange &Change,
           formatv("'{0}' goes from {1} to {2} registers, which costs occupancy",
                   Name, Old.Registers, New.Registers)};
   }
+  // One asm statement can take a kernel's other loads off the read-only path.
+  // A little may go to a change in unrolling.
+  if (4 * readOnlyBits(Change.After) < 3 * readOnlyBits(Change.Before))
+    return Judgement{Verdict::LosesCacheOperator,
+                     formatv("'{0}' loses .nc accesses", Name)};
   if (SetsCachePolicy)
     return std::nullopt;
   const std::set<std::string> Remaining = cacheOperatorsOf(Change.After);

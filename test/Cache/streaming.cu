@@ -56,6 +56,17 @@ extern "C" __global__ void keeps_nc(const int *__restrict__ codes, const float *
   out[i] = table[codes[i]];
 }
 
+// A hint would cost this loop its unrolling, and with it half its speed.
+// PTX-LABEL: .entry reduction(
+// PTX-NOT:   ld.global.cs
+extern "C" __global__ void reduction(const float *weights, const float *rows, float *out, int n, int pitch) {
+  int i = INDEX;
+  float sum = 0;
+  for (int k = 0; k < n; ++k)
+    sum += weights[k] * rows[k * pitch + i];
+  out[i] = sum;
+}
+
 // PTX-LABEL: .entry plain(
 // PTX-NOT:   .cs
 extern "C" __global__ void plain(const float *in, const float *scale, float *out) {

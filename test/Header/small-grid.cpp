@@ -6,7 +6,7 @@
 #include "cuvec.cuh"
 
 static bool goesWide(unsigned blocks) {
-  alignas(16) static int data[4 * 1024];
+  alignas(16) static int data[4 * 2048];
   const dim3 grid(blocks);
   const unsigned long before = cpu::WideAccesses;
   cpu::launch(cpu::Shape(cuvec::shrink(grid, 4), 4), [&] {
@@ -20,7 +20,7 @@ static bool goesWide(unsigned blocks) {
 }
 
 int main() {
-  assert(cuvec::shrink(1023, 4).x == 1023 && !goesWide(1023));
-  assert(cuvec::shrink(1024, 4).x == 256 && goesWide(1024));
-  assert(cuvec::shrink(dim3(9, 128), 4).x == 3);
+  assert(cuvec::shrink(2047, 4).x == 2047 && !goesWide(2047));
+  assert(cuvec::shrink(2048, 4).x == 512 && goesWide(2048));
+  assert(cuvec::shrink(dim3(9, 256), 4).x == 3);
 }

@@ -156,6 +156,15 @@ TEST_F(Verifier, KeepsCacheOperators) {
               ElementsAre("loses-cache-operator", "not-as-promised"));
 }
 
+TEST_F(Verifier, DropsAHintThatCostsOtherLoadsTheReadOnlyPath) {
+  Original.Kernels[0].Accesses = {{{Transfer::Load, 32, {"nc"}}, 8}};
+  add({First}, [](Compilation &C) {
+    C.Kernels[0].Accesses = {{{Transfer::Load, 128, {"cs", "nc"}}, 1},
+                             {{Transfer::Load, 32, {}}, 4}};
+  }).Promised.CacheOperator = "cs";
+  EXPECT_THAT(verdicts(), ElementsAre("loses-cache-operator"));
+}
+
 TEST_F(Verifier, AsksOnlyThatPromiselessFixesCompile) {
   add({}, doesNothing);
   add({First}, doesNothing).Promised.SameCode = true;

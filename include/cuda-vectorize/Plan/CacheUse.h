@@ -33,6 +33,8 @@ struct CachedArray {
   bool GainsFromCache = false;
   /// A `__restrict__` lets nvcc choose the read-only path by itself.
   bool IsNonCoherent = false;
+  /// A loop reads it that the compiler unrolls to have many loads in flight.
+  bool IsInBatchedLoop = false;
   /// Where the kernel's own body names its elements.
   std::set<unsigned> Sites;
   std::set<LoneAccess> Accesses;
