@@ -1,10 +1,19 @@
 add_library(CudaVectorize STATIC
-  CacheFindings.cpp Engine.cpp Finding.cpp Findings.cpp)
+  CacheFindings.cpp Engine.cpp Finding.cpp Findings.cpp ShippedHeader.cpp)
 target_include_directories(CudaVectorize PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(CudaVectorize SYSTEM PUBLIC
   ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_link_libraries(CudaVectorize PUBLIC clang-cpp LLVM)
 target_precompile_headers(CudaVectorize PRIVATE Precompiled.h)
+
+# The tool carries cuvec.cuh within it, as a raw string literal.
+set(header ${PROJECT_SOURCE_DIR}/include/cuvec/cuvec.cuh)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+file(READ ${header} text)
+file(CONFIGURE OUTPUT ShippedHeader.inc
+  CONTENT [[R"cuvec(@text@)cuvec"]] @ONLY)
+set_source_files_properties(ShippedHeader.cpp
+  PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 add_subdirectory(Analysis)
 add_subdirectory(Driver)

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Reads the opening lines of a file.
+/// Reads the opening lines of a file, and the macros that are in force there.
 
 #include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/ShippedHeader.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -16,6 +18,58 @@ static unsigned lineStart(StringRef Text, unsigned Offset) {
                                   : Break + 1;
 }
 
+ArrayRef<Source::HeaderWord> Source::macrosInHeader() const {
+  // Each name, and whether a parenthesis ever follows it.
+  static const llvm::StringMap<bool> Words = [] {
+    llvm::StringMap<bool> Found;
+    StringRef Text = shippedHeader(), Last;
+    LangOptions Language;
+    Language.CPlusPlus = Language.LineComment = true;
+    Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(),
+              Text.end());
+    for (Token Tok; !Raw.LexFromRawLexer(Tok);) {
+      if (!Last.empty())
+        Found[Last] |= Tok.is(tok::l_paren);
+      Last = Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
+    }
+    return Found;
+  }();
+  if (HeaderMacros)
+    return *HeaderMacros;
+  HeaderMacros.emplace();
+  for (const auto &[Word, IsCalled] : Words)
+    // Those who define these as macros mean them for every header.
+    if (IdentifierInfo *Name = Log.Macros->getIdentifierInfo(Word);
+        Name->hadMacroDefinition() && Name->getTokenID() == tok::identifier &&
+        !Word.starts_with("_") && !Word.starts_with("CUVEC_") &&
+        !llvm::is_contained({"assert", "memcpy"}, Word))
+      HeaderMacros->push_back({Name, IsCalled});
+  llvm::sort(*HeaderMacros, [](HeaderWord A, HeaderWord B) {
+    return A.Name->getName() < B.Name->getName();
+  });
+  return *HeaderMacros;
+}
+
+/// A macro that replaces a name in the header, or in a call of it before `End`.
+static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
+                                   SourceLocation End) {
+  static constexpr StringRef Public[] = {
+      "Element",   "Grid",    "Pack",    "aligned", "disjoint", "for_each",
+      "load",      "reads",   "run",     "shrink",  "stage",    "store",
+      "streaming", "strided", "updates", "writes"};
+  for (auto [Name, IsCalled] : Src.macrosInHeader()) {
+    auto IsReplacedAt = [&](SourceLocation Loc) {
+      const MacroInfo *Macro =
+          Src.log().Macros->getMacroDefinitionAtLoc(Name, Loc).getMacroInfo();
+      return Macro && (IsCalled || Macro->isObjectLike());
+    };
+    if (IsReplacedAt(Included) ||
+        (llvm::is_contained(Public, Name->getName()) && IsReplacedAt(End)))
+      return Name->getName();
+  }
+  return "";
+}
+
 IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
   const SourceManager &SM = Src.manager();
   FileID File = SM.getFileID(SM.getExpansionLoc(User.getLocation()));
@@ -25,7 +79,7 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
        !In->isTranslationUnit(); In = In->getLexicalParent())
     if (!isa<LinkageSpecDecl>(In) &&
         SM.getFileID(SM.getExpansionLoc(cast<Decl>(In)->getBeginLoc())) != File)
-      return {.IsPossible = false};
+      return {.Obstacle = "its file is included inside a namespace or class"};
 
   // Lines that are directives, comments or blank open the file. After the last
   // of them that is outside any `#if`, but for an include guard, comes ours.
@@ -57,15 +111,26 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
     }
     At = Next;
   }
+  IncludePlace Result{.Offset = Place};
+  SourceLocation Included = SM.getComposedLoc(File, Place);
   for (SourceLocation At = SM.getLocForStartOfFile(File);
        (At = Src.findDirective({At, User.getLocation()})).isValid();
        At = At.getLocWithOffset(1))
     if (Text.substr(SM.getFileOffset(At))
             .split('\n')
             .first.contains("cuvec.cuh") &&
-        !Src.isConfigurable(At))
-      return {};
-  return {.Offset = Place};
+        !Src.isConfigurable(At)) {
+      Result.Offset.reset();
+      Included = At;
+      break;
+    }
+  if (StringRef Name = findClashingMacro(Src, Included,
+                                         SM.getExpansionLoc(User.getEndLoc()));
+      !Name.empty())
+    Result.Obstacle =
+        ("the macro '" + Name + "' would change the helpers of cuvec.cuh")
+            .str();
+  return Result;
 }
 
 } // namespace cuda_vectorize

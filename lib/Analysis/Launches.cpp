@@ -52,7 +52,7 @@ std::optional<ListEnd> LaunchFinder::endOfList(SourceLocation Close,
                                                const Decl &User) const {
   IncludePlace Include = findIncludePlace(User, Src);
   if (Close.isInvalid() || Close.isMacroID() || !Src.isInProject(Close) ||
-      !Include.IsPossible)
+      !Include.Obstacle.empty())
     return std::nullopt;
   std::optional<Token> Last =
       Lexer::findPreviousToken(Close, SM, Src.context().getLangOpts(), false);

@@ -38,6 +38,7 @@ struct RawDirective {
 
 std::shared_ptr<const PreprocessorLog> watchPreprocessor(Preprocessor &PP) {
   auto Log = std::make_shared<PreprocessorLog>();
+  Log->Macros = &PP;
   PP.addPPCallbacks(std::make_unique<SkipRecorder>(Log));
   return Log;
 }

@@ -93,10 +93,13 @@ void AsmFinder::judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx) {
   IncludePlace Include = findIncludePlace(*Function, Src);
   Plan.IncludeAt = Include.Offset;
   llvm::Expected<AsmAccess> Access =
-      Include.IsPossible &&
+      Include.Obstacle.empty() &&
               Src.locate(Function->getLocation()).File == Report.Where.File
           ? translateAsm(Asm, Ptx, Src, Opts.Spelling)
-          : llvm::createStringError("its file is included inside other code");
+          : llvm::createStringError(
+                Include.Obstacle.empty()
+                    ? "its file is included inside other code"
+                    : Include.Obstacle);
   if (Access) {
     Plan.Replacement = std::move(*Access);
     if (Faults.empty())

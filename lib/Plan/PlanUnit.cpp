@@ -106,14 +106,14 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
         .IncludeAt = Include.Offset,
         .MustNotAssert =
             HasAsserts && llvm::any_of(Kernels, hasRestrictParameter)});
-    if (!T || !Include.IsPossible) {
+    if (!T || (Opts.Spelling == Style::Helper && !Include.Obstacle.empty())) {
       Result.IsOffLimits = true;
       if (Opts.Explain)
         Result.Refusals.push_back(
             {.Offset = Result.Where.Offset,
              .Subject = Result.Name,
              .Why = {{},
-                     T ? "its file is included inside a namespace or class"
+                     T ? Include.Obstacle
                        : llvm::formatv("it has a goto or an error, or nests "
                                        "more than {0} deep",
                                        MaxNesting)

@@ -5,6 +5,7 @@
 
 #include "cuda-vectorize/Report/DeviceHeader.h"
 #include "SourceText.h"
+#include "cuda-vectorize/ShippedHeader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,10 +18,6 @@ namespace fs = std::filesystem;
 
 namespace cuda_vectorize {
 
-static constexpr StringLiteral ShippedHeader =
-#include "ShippedHeader.inc"
-    ;
-
 static constexpr StringLiteral ChecksumLead =
     "// cuda-vectorize upgrades this file unless it is edited. Checksum: ";
 
@@ -29,7 +26,7 @@ std::string withChecksum(StringRef Text) {
                  crc32(arrayRefFromStringRef(Text)));
 }
 
-std::string deviceHeaderText() { return withChecksum(ShippedHeader); }
+std::string deviceHeaderText() { return withChecksum(shippedHeader()); }
 
 /// 0 for a file that states none.
 static unsigned versionOf(StringRef Text) {
@@ -42,9 +39,9 @@ static HeaderCopy::State classify(StringRef Raw) {
   // What version control or an editor does by itself is no edit.
   Raw.consume_front(ByteOrderMark);
   const std::string Text = join(split(Raw, "\r\n"), "\n");
-  if (Text == ShippedHeader || Text == deviceHeaderText())
+  if (Text == shippedHeader() || Text == deviceHeaderText())
     return HeaderCopy::State::Current;
-  if (versionOf(Text) > versionOf(ShippedHeader))
+  if (versionOf(Text) > versionOf(shippedHeader()))
     return HeaderCopy::State::Newer;
   return Text == withChecksum(StringRef(Text).rsplit(ChecksumLead).first)
              ? HeaderCopy::State::Outdated
@@ -67,7 +64,7 @@ HeaderCopy inspectHeader(StringRef Path) {
 bool HeaderCopy::supports(const Finding &Fix) const {
   if (Status != State::Edited && Status != State::Newer)
     return true;
-  if (versionOf(Text) < versionOf(ShippedHeader))
+  if (versionOf(Text) < versionOf(shippedHeader()))
     return false;
   auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
   return all_of(Fix.Edits, [&](const Edit &Change) {

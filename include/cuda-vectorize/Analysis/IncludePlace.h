@@ -11,8 +11,8 @@
 namespace cuda_vectorize {
 
 struct IncludePlace {
-  /// False if the file is itself included inside a namespace or class.
-  bool IsPossible = true;
+  /// Why the header cannot be used there, or nothing.
+  std::string Obstacle;
   /// Nothing if the file has the include already.
   std::optional<unsigned> Offset;
 };

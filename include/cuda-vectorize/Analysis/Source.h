@@ -16,12 +16,18 @@
 #include <unordered_map>
 #include <vector>
 
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
 namespace cuda_vectorize {
 
 class PreprocessorLog {
 public:
   /// Text that an `#if` left out, directives included.
   std::vector<clang::SourceRange> Skipped;
+  /// Knows where each macro is defined, also in a preamble.
+  clang::Preprocessor *Macros = nullptr;
 };
 
 /// Bytes `[Begin, End)` of a file that the context names.
@@ -66,6 +72,12 @@ public:
   /// Whether another build may define differently what is at `Loc`: it comes
   /// from the command line, or stands in an `#if` that is no include guard.
   bool isConfigurable(clang::SourceLocation Loc) const;
+  struct HeaderWord {
+    clang::IdentifierInfo *Name = nullptr;
+    bool IsCalled = false;
+  };
+  /// The names in `cuvec.cuh` that are macros somewhere in the unit.
+  llvm::ArrayRef<HeaderWord> macrosInHeader() const;
   /// A name for the declaration that is the same in every unit.
   const std::string &nameOf(const clang::NamedDecl &Decl) const;
 
@@ -81,6 +93,7 @@ private:
   clang::ASTContext &Context;
   const PreprocessorLog &Log;
   mutable std::map<clang::FileID, std::vector<Directive>> Directives;
+  mutable std::optional<std::vector<HeaderWord>> HeaderMacros;
   mutable std::unordered_map<const clang::NamedDecl *, std::string> Names;
 };
 
