@@ -24,5 +24,6 @@ def create_stage(folder: Path) -> None:
 def executed_tests(root: Path) -> Iterator[tuple[Path, list[list[str]]]]:
     """Each test that runs on the CPU, with the arguments of each of its runs."""
     for test in sorted(root.rglob("*.cu")):
-        if runs := RUN_LINE.findall(test.read_text(encoding="latin-1")):
+        text = test.read_text(encoding="latin-1").replace("\\\n// RUN:", "")
+        if runs := RUN_LINE.findall(text):
             yield test, [shlex.split(arguments) for arguments in runs]
