@@ -329,10 +329,15 @@ void FindingMaker::addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
 }
 
 void FindingMaker::addPlans(FunctionPlans &F, KernelHints &Hints) {
-  for (Plan &P : F.Plans)
-    if (!isFixedByType(F, P) && Opts.enables(P.Id))
-      if (std::optional<Finding> Result = describe(F, P, Hints))
-        All.Findings.push_back(std::move(*Result));
+  for (Plan &P : F.Plans) {
+    if (isFixedByType(F, P) || !Opts.enables(P.Id))
+      continue;
+    if (llvm::StringRef Why = whyNoGain(P, Program.Facts); !Why.empty())
+      F.Refusals.push_back(
+          {P.Id, P.Offset, "this access", {{}, Why.str()}, {}});
+    else if (std::optional<Finding> Result = describe(F, P, Hints))
+      All.Findings.push_back(std::move(*Result));
+  }
   for (const Refusal &R : F.Refusals) {
     AlignDecision *Type =
         R.Facts && !R.Facts->IsUniform ? alignmentOf(*R.Facts) : nullptr;

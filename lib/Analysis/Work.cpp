@@ -39,8 +39,13 @@ static unsigned priceOf(const BinaryOperator &Op) {
       {BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign}, Op.getOpcode());
   if (!Divides)
     return Op.getOpcode() == BO_Assign ? 0 : isDouble(Type) ? 2 : 1;
+  const auto *Builtin = Type->getAs<BuiltinType>();
+  bool IsLong = Builtin && llvm::is_contained(
+                               {BuiltinType::Long, BuiltinType::ULong,
+                                BuiltinType::LongLong, BuiltinType::ULongLong},
+                               Builtin->getKind());
   if (Type->isIntegerType())
-    return isConstant(Op.getRHS()) ? 4 : 20;
+    return isConstant(Op.getRHS()) ? 4 : IsLong ? 70 : 20;
   return isConstant(&Op) ? 0 : isDouble(Type) ? 40 : 10;
 }
 

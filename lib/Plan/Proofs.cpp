@@ -47,6 +47,43 @@ bool areApart(const Region &R, const ProgramFacts &Facts) {
   });
 }
 
+/// Whether a term steps by a known pitch that is no multiple of the access.
+static bool hasOddPitch(const AddressFormula &Address,
+                        const ProgramFacts &Facts) {
+  return llvm::any_of(Address.Terms, [&](const AddressFormula::Term &Term) {
+    Congruence Product = Term.Factor;
+    for (const DeclId &Id : Term.Values) {
+      Origin Value = Facts.originOf(Id);
+      if (!Value.Exact)
+        return false;
+      Product = Product * Value.Bits;
+    }
+    return !Term.Values.empty() && Product.modulus() < Address.Bytes;
+  });
+}
+
+llvm::StringRef whyNoGain(const Plan &P, const ProgramFacts &Facts) {
+  constexpr int64_t ShortestRow = 8;
+  auto AllRegionsHave = [&](Operand::Shape Kind, auto IsSo) {
+    return llvm::all_of(P.Regions, [&](const Region &R) {
+      return llvm::any_of(R.Operands, [&](const Operand &Op) {
+        return Op.Kind == Kind && llvm::all_of(Op.Facts.Addresses, IsSo);
+      });
+    });
+  };
+  if (AllRegionsHave(Operand::Shape::Row, [&](const AddressFormula &Address) {
+        return !Address.Bound.empty() &&
+               Facts.originOf(Address.Bound).Exact.value_or(ShortestRow) <
+                   ShortestRow;
+      }))
+    return "every launch passes a row that is too short to gain";
+  if (AllRegionsHave(Operand::Shape::Run, [&](const AddressFormula &Address) {
+        return hasOddPitch(Address, Facts);
+      }))
+    return "every launch passes a pitch that leaves some threads misaligned";
+  return "";
+}
+
 Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
   Justification Result;
   bool AllAligned = true, IsDeclared = false, GuardsOverlap = false,

@@ -396,6 +396,12 @@ static std::optional<Draft> draftRowLoop(Planner &P, const Block &Body,
     if (!addOperand(P, G, From, Body.Steps, Body.Scope, D))
       return std::nullopt;
 
+  if (std::optional<SymbolId> Id =
+          T.evaluationOf(Counted.Bound)->Result.Sum.asSymbol();
+      Id && T.Symbols[*Id].Origin)
+    D.Planned.Operands.front().Facts.Addresses.front().Bound =
+        idOf(*T.Symbols[*Id].Origin, P.Src);
+
   std::string Type = typeOfIndex(P, *Counted.Variable);
   bool HasItsType = P.Context.hasSameUnqualifiedType(
                         Counted.First->IgnoreImpCasts()->getType(),

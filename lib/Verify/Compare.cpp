@@ -142,13 +142,15 @@ std::vector<unsigned> promisedKernels(const Promise &Promised,
   return {Indices.begin(), Indices.end()};
 }
 
-/// How many warps the registers of a multiprocessor hold, up to the 32 of the
-/// largest block. Below that, wide accesses keep more bytes in flight than the
-/// lost warps did; above it, a launch that used to fit can fail.
-static unsigned residentWarps(unsigned Registers) {
+/// How many warps the registers of a multiprocessor hold, as far as they
+/// matter. Down to the 32 of the largest block, wide accesses keep more bytes
+/// in flight than the lost warps did; below it, a launch that used to fit can
+/// fail.
+static unsigned residentWarps(unsigned Registers, Allowance Allowed) {
   constexpr unsigned Partitions = 4, RegistersPerLane = 512, Granule = 8;
   unsigned Allocated = alignTo(std::max(Registers, 1U), Granule);
-  return std::min(32U, Partitions * (RegistersPerLane / Allocated));
+  return std::min(Allowed.TakesRegisters ? 32U : 64U,
+                  Partitions * (RegistersPerLane / Allocated));
 }
 
 static std::set<std::string> cacheOperatorsOf(const KernelCode &Kernel) {
@@ -168,7 +170,7 @@ static unsigned readOnlyBits(const KernelCode &Kernel) {
 }
 
 std::optional<Judgement> findHarm(const KernelChange &Change,
-                                  bool SetsCachePolicy) {
+                                  Allowance Allowed) {
   const std::string &Name = Change.Name.Instance;
   if (Change.Before.Usage && Change.After.Usage) {
     const ResourceUsage &Old = *Change.Before.Usage, &New = *Change.After.Usage;
@@ -181,7 +183,8 @@ std::optional<Judgement> findHarm(const KernelChange &Change,
           Verdict::AddsLocalMemory,
           formatv("local memory of '{0}' grows from {1} to {2} bytes", Name,
                   Old.LocalBytes, New.LocalBytes)};
-    if (residentWarps(New.Registers) < residentWarps(Old.Registers))
+    if (residentWarps(New.Registers, Allowed) <
+        residentWarps(Old.Registers, Allowed))
       return Judgement{
           Verdict::CostsOccupancy,
           formatv("'{0}' goes from {1} to {2} registers, which costs occupancy",
@@ -192,7 +195,7 @@ std::optional<Judgement> findHarm(const KernelChange &Change,
   if (4 * readOnlyBits(Change.After) < 3 * readOnlyBits(Change.Before))
     return Judgement{Verdict::LosesCacheOperator,
                      formatv("'{0}' loses .nc accesses", Name)};
-  if (SetsCachePolicy)
+  if (Allowed.ReplacesPolicy)
     return std::nullopt;
   const std::set<std::string> Remaining = cacheOperatorsOf(Change.After);
   for (const std::string &Operator : cacheOperatorsOf(Change.Before))

@@ -91,7 +91,7 @@ std::optional<Judgement> UnitTrials::findFault(const FixSet &Base,
   const auto Changes = pairKernels(Before.Kernels, After.Kernels);
   for (auto [Change, Rivals] : zip(Changes, fixesByKernel(Changes, Added)))
     if (Rivals.empty())
-      if (auto Harm = findHarm(Change, /*SetsCachePolicy=*/false))
+      if (auto Harm = findHarm(Change, {}))
         return Harm;
   return std::nullopt;
 }
@@ -114,16 +114,20 @@ void UnitTrials::bisect(const FixSet &Base, FixSet &Sound,
 
 void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
                              TrialResult &Result) const {
-  const bool SetsCachePolicy = any_of(Rivals, [&](unsigned Fix) {
-    return !Fixes[Fix]->Promised.CacheOperator.empty();
-  });
+  Allowance Allowed{.TakesRegisters = Rivals.empty()};
+  for (unsigned Fix : Rivals) {
+    const Finding &Each = *Fixes[Fix];
+    Allowed.ReplacesPolicy |= !Each.Promised.CacheOperator.empty();
+    Allowed.TakesRegisters |= Each.Promised.SameCode ||
+                              (Each.Gain > 1 && Each.Id != Check::Streaming);
+  }
   std::erase_if(Rivals,
                 [&](unsigned Fix) { return Fixes[Fix]->Promised.SameCode; });
   std::vector<const Promise *> Promises;
   for (unsigned Fix : Rivals)
     Promises.push_back(&Fixes[Fix]->Promised);
 
-  const std::optional<Judgement> Harm = findHarm(Change, SetsCachePolicy);
+  const std::optional<Judgement> Harm = findHarm(Change, Allowed);
   const bool Alone = Rivals.size() == 1;
   for (auto [Fix, Promised] : zip(Rivals, Promises)) {
     TrialEvidence &Seen = Result.ByFix[Fix];

@@ -29,7 +29,8 @@ class Verifier : public testing::Test {
 protected:
   Finding &add(std::vector<std::string> Kernels, Effect Does) {
     Effects.push_back(std::move(Does));
-    return Fixes.emplace_back(Finding{.Edits = {{{"/none/a.cuh"}}},
+    return Fixes.emplace_back(Finding{.Gain = 1.5,
+                                      .Edits = {{{"/none/a.cuh"}}},
                                       .Promised = {std::move(Kernels), 128}});
   }
 
@@ -145,6 +146,14 @@ TEST_F(Verifier, TemplatePaysIfAnyInstanceGainsAndNoneIsHarmed) {
 TEST_F(Verifier, NoticesHarmToAnUnnamedKernel) {
   add({First}, widens(0));
   add({}, widens(1, 100));
+  EXPECT_THAT(verdicts(), ElementsAre("gains", "costs-occupancy"));
+}
+
+TEST_F(Verifier, GivesRegistersOnlyToFixesThatShouldGain) {
+  for (KernelCode &Kernel : Original.Kernels)
+    Kernel.Usage->Registers = 40;
+  add({First}, widens(0, 8));
+  add({Second}, widens(1, 8)).Gain = 1;
   EXPECT_THAT(verdicts(), ElementsAre("gains", "costs-occupancy"));
 }
 

@@ -45,6 +45,7 @@ struct Origin {
   bool Declared = false;
   /// With `-explain`: where `Bits` comes from, or why no more is known.
   std::vector<Note> Trail;
+  std::optional<int64_t> Exact;
 };
 
 struct OriginSummary {

@@ -30,6 +30,8 @@ struct AddressFormula {
   std::vector<Term> Terms;
   /// The alignment that a wide access there needs.
   unsigned Bytes = 1;
+  /// For a row that a loop walks: the value that bounds the loop, if one does.
+  DeclId Bound;
 };
 
 /// Facts that change neither what a plan does nor how it is spelled.

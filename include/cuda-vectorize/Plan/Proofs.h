@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Takes away the guards that the whole program makes needless.
+/// Takes away the guards, and the plans, that the whole program makes needless.
 
 #ifndef CUDA_VECTORIZE_PLAN_PROOFS_H
 #define CUDA_VECTORIZE_PLAN_PROOFS_H
@@ -15,6 +15,9 @@ Origin originOf(const Evidence &Access, const ProgramFacts &Facts);
 
 /// Whether all that the region's guard keeps apart is in different allocations.
 bool areApart(const Region &R, const ProgramFacts &Facts);
+
+/// Why the arguments that the program always passes leave nothing to gain.
+llvm::StringRef whyNoGain(const Plan &P, const ProgramFacts &Facts);
 
 struct Justification {
   Safety Basis = Safety::Guarded;

@@ -62,9 +62,15 @@ std::vector<KernelChange> pairKernels(llvm::ArrayRef<KernelCode> Before,
 std::vector<unsigned> promisedKernels(const Promise &,
                                       llvm::ArrayRef<KernelChange>);
 
-/// How the kernel got worse, if it did. A fix that sets a cache policy may
-/// replace the one that was there.
-std::optional<Judgement> findHarm(const KernelChange &, bool SetsCachePolicy);
+/// What the fixes in a kernel may cost it.
+struct Allowance {
+  /// A fix that sets a cache policy may replace the one that was there.
+  bool ReplacesPolicy = false;
+  /// Only a fix that is expected to gain may take registers from other warps.
+  bool TakesRegisters = true;
+};
+/// How the kernel got worse, if it did.
+std::optional<Judgement> findHarm(const KernelChange &, Allowance);
 
 /// Whether the kernel now has the promised accesses, and more of them.
 Judgement judgeGain(const Promise &, const KernelChange &);

@@ -47,7 +47,7 @@ Origin ProgramFacts::originOf(const DeclId &Value) const {
   if (!Known)
     return {};
   return {Known->Bits, Known->IsDeclared,
-          Explains ? Solved.trace(Asked) : std::vector<Note>()};
+          Explains ? Solved.trace(Asked) : std::vector<Note>(), Known->Exact};
 }
 
 bool ProgramFacts::areDistinct(const DeclId &First,
