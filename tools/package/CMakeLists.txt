@@ -53,7 +53,8 @@ set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
 set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The C++ library's headers, which every parse reads.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS g++)
+# g++ brings the C++ library's headers, which every parse reads. dpkg-shlibdeps
+# misses libLLVM whenever it comes upon the link in LLVM's -dev package first.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS clang-tidy-${LLVM_VERSION_MAJOR})
 include(CPack)
