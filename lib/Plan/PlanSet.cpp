@@ -52,7 +52,7 @@ static void addEvidence(Plan &Into, const Plan &Equal) {
 
 static void forbidProof(Plan &P) {
   for (Region &R : P.Regions) {
-    R.MayAlias.insert({});
+    R.MayAlias.emplace();
     for (Operand &Op : R.Operands) {
       Op.Facts.Addresses.push_back({{{}}, 16});
       Op.Facts.Record.clear();

@@ -13,6 +13,27 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+static llvm::DenseSet<const VarDecl *> findGuardedPointers(const Stmt *Body) {
+  llvm::DenseSet<const VarDecl *> Pointers;
+  auto Add = [&](const Expr *Address) {
+    if (Address->getType()->isPointerType())
+      forEachReference(Address, [&](const DeclRefExpr *Ref) {
+        if (Ref->getType()->isPointerType())
+          Pointers.insert(variableOf(Ref));
+      });
+  };
+  forEachNode(Body, [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const auto *Cast = dyn_cast<CastExpr>(S);
+    if (Cast && Cast->getCastKind() == CK_PointerToIntegral)
+      Add(Cast->getSubExpr());
+    else if (Call && Call->getDirectCallee() &&
+             isInNamespace(Call->getDirectCallee(), "cuvec"))
+      llvm::for_each(Call->arguments(), Add);
+  });
+  return Pointers;
+}
+
 Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
                  bool SeesAllInstantiations)
     : T(T), Src(Src), Opts(Opts), Context(Src.context()),
@@ -54,6 +75,8 @@ Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Identifiers.insert(Parameter->getName());
   findUnseenNames(Whole);
+  if (!T.VectorizedRoots.empty())
+    Vectorized = findGuardedPointers(Body);
   StoresPadding = llvm::any_of(T.Events, [&](const Event &E) {
     return E.isWrite() && T.mayBeGlobal(E.Address) && E.Type->isRecordType() &&
            hasPadding(E.Type, Context);
@@ -166,9 +189,13 @@ bool Planner::isAvailable(SiteId Id) {
   const Site &S = T.Sites[Id];
   if (Claimed[Id] || S.Events.empty())
     return false;
-  std::string Why = T.VectorizedRoots.contains(*S.Address.Root)
-                        ? "the function vectorizes this array already"
-                        : whyNotReplaceable(Id);
+  bool IsVectorized =
+      T.VectorizedRoots.contains(*S.Address.Root) ||
+      llvm::any_of(Vectorized, [&](const VarDecl *Pointer) {
+        return T.Escaped.contains(Pointer) && mentions(S.Handle, Pointer);
+      });
+  std::string Why = IsVectorized ? "the function vectorizes this array already"
+                                 : whyNotReplaceable(Id);
   if (!Why.empty())
     refuse(Id, Why, S.Handle->getBeginLoc());
   return Why.empty();

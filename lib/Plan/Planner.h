@@ -90,6 +90,8 @@ private:
 
   llvm::StringMap<std::vector<unsigned>> Unseen;
   llvm::StringMap<unsigned> Declared;
+  /// Pointers that a guard tests. One that a lambda captures has no one root.
+  llvm::DenseSet<const clang::VarDecl *> Vectorized;
   /// The function writes a whole record that has padding.
   bool StoresPadding = false;
   llvm::StringRef FileText;

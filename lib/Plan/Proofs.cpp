@@ -114,7 +114,9 @@ Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
         Op.IsAligned = false;
     for (Operand &Op : R.Operands)
       Op.IsAligned &= Op.Kind != Operand::Shape::Fixed;
-    R.IsDisjoint = !KeepsGuards && !R.MayAlias.empty() && areApart(R, Facts);
+    // `apart_from` is tested against every operand, which no proof covers.
+    R.IsDisjoint = !KeepsGuards && R.Others.empty() && !R.MayAlias.empty() &&
+                   areApart(R, Facts);
     (R.IsDisjoint ? ProvesOverlap : GuardsOverlap) |= !R.MayAlias.empty();
     TrustsRestrict |= R.TrustsRestrict;
   }

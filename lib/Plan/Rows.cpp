@@ -107,6 +107,15 @@ std::vector<Group> findRows(Planner &P, ArrayRef<SiteId> Sites,
   for (const Group &Candidate : llvm::make_second_range(Rows))
     if (std::optional<Group> G = makeOperand(P, Candidate, Within))
       Found.push_back(std::move(*G));
+  // The elements of a member array move with their record.
+  std::set<SiteId> Held;
+  for (const Group &G : Found)
+    Held.insert(G.Sites.begin(), G.Sites.end());
+  llvm::erase_if(Found, [&](const Group &G) {
+    return llvm::any_of(G.Sites, [&](SiteId Id) {
+      return T.Sites[Id].Parent && Held.contains(*T.Sites[Id].Parent);
+    });
+  });
   llvm::sort(Found, [](const Group &A, const Group &B) {
     return A.Sites.front() < B.Sites.front();
   });

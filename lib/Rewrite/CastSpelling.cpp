@@ -228,7 +228,7 @@ std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File) {
   Editor E(File);
   tidyUp(E, P);
   for (const Region &R : P.Regions) {
-    if (R.Kind == Region::Form::Staged && !(R.IsDisjoint && R.Others.empty())) {
+    if (R.Kind == Region::Form::Staged && !R.IsDisjoint) {
       spellStaged(E, R);
       continue;
     }

@@ -228,7 +228,7 @@ std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
       E.bracket(R.Extent, Before, After);
       break;
     case Region::Form::Staged:
-      R.IsDisjoint &&R.Others.empty() ? spellDisjoint(E, R) : spellStaged(E, R);
+      R.IsDisjoint ? spellDisjoint(E, R) : spellStaged(E, R);
       break;
     case Region::Form::Loop:
       spellLoop(E, R);
