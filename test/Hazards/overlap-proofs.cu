@@ -1,7 +1,7 @@
 // Code for which non-overlap holds only in part, and operands within operands.
 // REQUIRES: nvcc
 // RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen -whole-program
-// RUN: %compare-on-cpu %s -style=cast -whole-program
+// RUN: %compare-on-cpu %s -style=cast -whole-program --maybe-narrow
 
 #include "harness.h"
 
