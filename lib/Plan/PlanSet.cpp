@@ -18,7 +18,8 @@ Span Plan::extent() const {
 }
 
 // After the measurements in the manual: merged loads alone gain little until a
-// thread takes more than 16 bytes, or elements are small; stores gain more.
+// thread takes more than 16 bytes, gathers, or elements are small; stores gain
+// more.
 double expectedGain(const Plan &P) {
   double Gain = 1;
   for (const Region &R : P.Regions)
@@ -35,7 +36,8 @@ double expectedGain(const Plan &P) {
         Gain = std::max(Gain, 2.0);
       else if (R.Kind == Region::Form::Staged || Op.Stores.NarrowCount > 4)
         Gain = std::max(Gain, std::max(1.4, Stores / 2));
-      else if (Op.Loads.NarrowCount > 4 || Stores > 2)
+      else if (Op.Loads.NarrowCount > 4 || Stores > 2 ||
+               (Loads > 1 && !Op.Facts.Stride))
         Gain = std::max(Gain, 1.4);
     }
   return Gain;
