@@ -21,7 +21,9 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
                       harness/harness.h, runs both under sanitizers and compares their
                       bytes; the wide path must run, and a second -fix do nothing.
                       ARGS are the tool's, but for --wide=LABEL and --narrow=LABEL
-                      (the path taken before that checkpoint) and --maybe-narrow.
+                      (the path taken before that checkpoint), --maybe-narrow,
+                      --rebuild=FLAG (for the compiler, and hidden from the tool) and
+                      --both=FLAG (for the compiler and the tool).
                       Execution/gpu.test runs the same programs on a GPU.
     %fix-copy         `%fix-copy ARGS` runs -fix on %t/fixed.cu, a copy of the test
     %fixed-code       prints that copy without its comment lines

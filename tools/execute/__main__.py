@@ -8,7 +8,7 @@ from pathlib import Path
 from execute.cpu import Cpu, Outcome
 from execute.process import DEFAULT_TOOL, ROOT, Failure
 from execute.rewrite import fix, fix_twice, write_program
-from execute.stage import create_stage, executed_tests
+from execute.stage import create_case, create_stage, executed_tests
 
 
 def expectation_parser() -> argparse.ArgumentParser:
@@ -17,6 +17,8 @@ def expectation_parser() -> argparse.ArgumentParser:
     parser.add_argument("--wide", action="append", default=[], metavar="LABEL")
     parser.add_argument("--narrow", action="append", default=[], metavar="LABEL")
     parser.add_argument("--maybe-narrow", action="store_true")
+    parser.add_argument("--rebuild", action="append", default=[], metavar="FLAG")
+    parser.add_argument("--both", action="append", default=[], metavar="FLAG")
     return parser
 
 
@@ -37,11 +39,12 @@ def compare(options: argparse.Namespace) -> None:
     scratch = options.scratch.resolve()
     source = options.test.read_bytes()
     rewritten = write_program(scratch / "after", source)
-    fix_twice(options.tool, rewritten, arguments)
+    fix_twice(options.tool, rewritten, arguments, wanted.both)
 
     cpu = Cpu(options.compiler, scratch, "-gline-tables-only")
-    before = cpu.execute(write_program(scratch / "before", source))
-    after = cpu.execute(rewritten)
+    flags = [*wanted.both, *wanted.rebuild]
+    before = cpu.execute(write_program(scratch / "before", source), flags)
+    after = cpu.execute(rewritten, flags)
     if not before.wide:
         raise Failure("the program reached no checkpoint")
     if before.lines != after.lines:
@@ -53,12 +56,14 @@ def compare(options: argparse.Namespace) -> None:
 def stage(options: argparse.Namespace) -> None:
     create_stage(options.folder)
     for test, runs in executed_tests(options.tests):
-        case = options.folder / f"{test.parent.name}.{test.stem}"
-        write_program(case / "before", test.read_bytes())
         for number, line in enumerate(runs, 1):
-            _, arguments = expectation_parser().parse_known_args(line)
+            wanted, arguments = expectation_parser().parse_known_args(line)
+            flags = [*wanted.both, *wanted.rebuild]
+            # Runs with no flags of their own share one original.
+            name = f"{test.parent.name}.{test.stem}" + (f".{number}" if flags else "")
+            case = create_case(options.folder / name, test.read_bytes(), flags)
             after = write_program(case / f"after-{number}", test.read_bytes())
-            fix(options.tool, after, arguments)
+            fix(options.tool, after, arguments, wanted.both)
     print(f"On a machine with a GPU, run: python3 {options.folder / 'run.py'}")
 
 

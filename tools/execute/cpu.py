@@ -1,6 +1,7 @@
 """Builds a CUDA program against test/harness/cpu and runs it under sanitizers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -72,14 +73,14 @@ class Cpu:
         command = [*self.compile, "-c", source, "-o", str(self.harness)]
         run(command, scratch, "the harness does not compile")
 
-    def build(self, folder: Path) -> Path:
+    def build(self, folder: Path, flags: Sequence[str] = ()) -> Path:
         cxx = translate(read_program(folder))
         (folder / "main.cpp").write_text(cxx, encoding="latin-1")
         inputs = ["main.cpp", str(self.harness)]
-        command = [*self.compile, "-fuse-ld=lld", *inputs, "-o", "main"]
+        command = [*self.compile, *flags, "-fuse-ld=lld", *inputs, "-o", "main"]
         run(command, folder, f"'{folder.name}' does not compile")
         return folder / "main"
 
-    def execute(self, folder: Path) -> Outcome:
-        output = run([self.build(folder)], folder, f"'{folder.name}' crashed")
+    def execute(self, folder: Path, flags: Sequence[str]) -> Outcome:
+        output = run([self.build(folder, flags)], folder, f"'{folder.name}' crashed")
         return Outcome.parse(output)

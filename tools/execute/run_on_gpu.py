@@ -6,6 +6,7 @@ A stage holds a copy of this file, so it may use nothing but Python and the tool
 
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,7 @@ def run(command: list[str], folder: Path) -> str:
 
 def execute(folder: Path, options: argparse.Namespace) -> str:
     flags = [f"-arch={options.arch}", "-std=c++17", "-fmad=false", f"-I{STAGE}"]
+    flags += shlex.split(folder.with_name("flags.txt").read_text())
     run(["nvcc", *flags, "main.cu", str(STAGE / "harness.o"), "-o", "main"], folder)
     if options.build_only:
         return ""

@@ -3,10 +3,11 @@
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from execute.process import HARNESS
+from execute.rewrite import write_program
 
 RUN_LINE = re.compile(r"^// RUN: %compare-on-cpu %s\b([^|\n]*)$", re.MULTILINE)
 
@@ -21,9 +22,17 @@ def create_stage(folder: Path) -> None:
         shutil.copy(HARNESS / name, folder)
 
 
+def create_case(folder: Path, original: bytes, flags: Sequence[str] = ()) -> Path:
+    """nvcc gets `flags` for the original and for each rewrite put beside it."""
+    write_program(folder / "before", original)
+    (folder / "flags.txt").write_text(shlex.join(flags))
+    return folder
+
+
 def executed_tests(root: Path) -> Iterator[tuple[Path, list[list[str]]]]:
     """Each test that runs on the CPU, with the arguments of each of its runs."""
     for test in sorted(root.rglob("*.cu")):
         text = test.read_text(encoding="latin-1").replace("\\\n// RUN:", "")
         if runs := RUN_LINE.findall(text):
+            runs = [run.replace("%S", str(test.parent.resolve())) for run in runs]
             yield test, [shlex.split(arguments) for arguments in runs]
