@@ -10,6 +10,8 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
     %cuda-vectorize   the command
     %nvcc             nvcc for sm_80, with warnings as errors
     %clang-cuda       Clang for the device, sm_80, at -O2; add -S to get PTX
+    %nvrtc            `%nvrtc FILE FLAGS` prints the PTX that NVRTC makes
+    %clang-hip        Clang for an AMD device with 64 lanes, at -O2
     %clangxx          Clang for the host
     %cmake, %python   the ones that run the suite
     %run-module       runs a Python module of tools/
@@ -31,7 +33,8 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
                       in the test and in that copy
     %harness          the folder that holds harness.h
 
-Features: `nvcc` when it is on the PATH, `gpu` when nvidia-smi lists a device.
+Features: `nvcc` when it is on the PATH, `nvrtc` when its toolkit has that library,
+`hip-headers` when Debian's are installed, `gpu` when nvidia-smi lists a device.
 """
 
 import os
@@ -99,6 +102,14 @@ if nvcc := shutil.which("nvcc"):
     substitute("%cuda-home", toolkit_of(nvcc))
     substitute("%nvcc", nvcc, "-arch=sm_80", "-Werror=all-warnings")
     substitute("%clang-cuda", clangxx, *clang_flags(nvcc), "--cuda-device-only", "-O2")
+    for library in Path(toolkit_of(nvcc)).glob("lib*/libnvrtc.so"):
+        config.available_features.add("nvrtc")
+        substitute("%nvrtc", sys.executable, tests / "Inputs" / "nvrtc.py", library)
+
+hip = ("-xhip", "--offload-arch=gfx90a", "-nogpuinc", "-nogpulib", "-O2")
+substitute("%clang-hip", clangxx, *hip)
+if Path("/usr/include/hip/hip_runtime.h").exists():
+    config.available_features.add("hip-headers")
 
 if shutil.which("nvidia-smi"):
     listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False)

@@ -64,6 +64,9 @@ set_up_llvm() {
     die "CUDA_VECTORIZE_PACKAGES is '$route'; use 'apt' or 'conda'"
   if [[ $route != conda ]] && apt_install "${apt_packages[@]}"; then
     llvm=/usr/lib/llvm-22
+    # Without HIP's headers, one test does less.
+    [[ -d /usr/include/hip || -z $(apt-cache show libamdhip64-dev 2>/dev/null) ]] ||
+      apt_install libamdhip64-dev || true
   elif [[ $route == apt ]]; then
     die "apt cannot install LLVM 22 here"
   else

@@ -7,29 +7,43 @@
 //
 // Each call checks alignment at run time and otherwise accesses memory as
 // plain code would. Volatile, very large and not trivially copyable data is
-// used in place. Needs C++11; works with nvcc, Clang and host compilers.
+// used in place. Needs C++11 and no other header; works with nvcc, NVRTC,
+// Clang for CUDA or HIP, and host compilers.
 #ifndef CUVEC_CUH
 #define CUVEC_CUH
-#define CUVEC_VERSION 1
+#define CUVEC_VERSION 2
 
-#include <assert.h>
-#include <stddef.h>
-#include <string.h>
-
-#ifdef __CUDACC__
+// Projects that also build with HIP may define CUDA's macros there.
+#if defined(__HIP__)
+#define CUVEC_DEVICE_FN inline __attribute__((device, always_inline))
+#define CUVEC_FN inline __attribute__((host, device, always_inline))
+#elif defined(__CUDACC__) || defined(__MUSACC__)
 #define CUVEC_FN __host__ __device__ __forceinline__
 #define CUVEC_DEVICE_FN __device__ __forceinline__
 #else
 #define CUVEC_FN inline
 #define CUVEC_DEVICE_FN inline
 #endif
-#ifdef __CUDA_ARCH__
+#if !defined(CUVEC_HAS_THREADS) &&                                             \
+    (defined(__CUDACC__) || defined(__HIP__) || defined(__MUSACC__))
+#define CUVEC_HAS_THREADS
+#endif
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+#define CUVEC_NVCC
+#endif
+// Only under CUVEC_PTX is there PTX, and a warp of 32 lanes.
+#if defined(__CUDA_ARCH__) && !defined(__HIP__) && !defined(__MUSACC__)
+#define CUVEC_PTX
+#endif
+#if defined(CUVEC_PTX) || defined(__HIP_DEVICE_COMPILE__) ||                   \
+    defined(__MUSA_ARCH__)
+#define CUVEC_ON_DEVICE
 #define CUVEC_PRAGMA(text) _Pragma(#text)
 #else
 #define CUVEC_PRAGMA(text)
 #endif
 // Lets a host-device helper call a lambda or operator that only one side has.
-#ifdef __NVCC__
+#ifdef CUVEC_NVCC
 #define CUVEC_CALLS_USER_CODE _Pragma("nv_exec_check_disable")
 #else
 #define CUVEC_CALLS_USER_CODE
@@ -41,9 +55,33 @@
 #define CUVEC_ON_WIDE_ACCESS() (void)0
 #endif
 
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" // The program's globals came first.
+#endif
+
 // No name below is one capital letter: programs define those as macros.
 extern "C++" {
+#ifdef __HIP__
+struct dim3; // HIP's own header may come later.
+#endif
 namespace cuvec {
+
+using size_t = decltype(sizeof(0)); // NOLINT: the standard name.
+
+namespace detail {
+/// `memcpy`, for when at least one side is a local.
+CUVEC_FN void copy_bytes(void *to, const void *from, size_t bytes) {
+#if defined(CUVEC_NVCC) // It declares this itself.
+  (memcpy)(to, from, bytes);
+#elif defined(__GNUC__) || defined(__clang__)
+  __builtin_memcpy(to, from, bytes);
+#else
+  for (size_t at = 0; at != bytes; ++at)
+    static_cast<char *>(to)[at] = static_cast<const char *>(from)[at];
+#endif
+}
+} // namespace detail
 
 /// Template arguments of the calls below; combine them with `|`.
 enum class Options : unsigned {};
@@ -107,7 +145,7 @@ template <class Item, int Len> struct Pack {
   CUVEC_FN Pack() {} // NOLINT: Item need not have a default constructor.
   CUVEC_FN Pack(const Pack &other) { *this = other; }
   CUVEC_FN Pack &operator=(const Pack &other) { // NOLINT: bytes of locals.
-    memcpy(static_cast<void *>(items), other.items, sizeof items);
+    detail::copy_bytes(static_cast<void *>(items), other.items, sizeof items);
     return *this;
   }
   template <class Lane> CUVEC_FN Item &operator[](Lane k) { return items[k]; }
@@ -196,7 +234,7 @@ template <class Item> struct Scalar {
 
 // Clang merges the wide path into the narrow one unless the word is a vector,
 // and nvcc has no such vectors in device code.
-#if defined(__GNUC__) || defined(__clang__)
+#if defined(__GNUC__) || defined(__clang__) || defined(__CUDACC_RTC__)
 #define CUVEC_MAY_ALIAS __attribute__((may_alias))
 #define CUVEC_WORD(bytes) __attribute__((aligned(bytes), may_alias))
 #else
@@ -213,7 +251,7 @@ template <> struct Word<2> {
 template <> struct Word<4> {
   typedef unsigned CUVEC_MAY_ALIAS Type;
 };
-#if defined(__NVCC__) || !(defined(__GNUC__) || defined(__clang__))
+#if defined(CUVEC_NVCC) || !(defined(__GNUC__) || defined(__clang__))
 template <> struct Word<8> {
   struct CUVEC_WORD(8) Type {
     unsigned x, y;
@@ -239,26 +277,26 @@ template <size_t Width, unsigned Policy> struct Load {
   static CUVEC_FN void run(const void *memory, void *value) {
     typename Word<Width>::Type word =
         *static_cast<const typename Word<Width>::Type *>(memory);
-#if defined(__CUDA_ARCH__) && !defined(__NVCC__)
+#if defined(CUVEC_PTX) && !defined(CUVEC_NVCC)
     // Clang would split the load again if it saw small elements being used.
     unsigned r[4] = {};
-    memcpy(r, &word, Width);
+    copy_bytes(r, &word, Width);
     if (Width >= 8)
       asm("" : "+r"(r[0]), "+r"(r[1]), "+r"(r[2]), "+r"(r[3]));
-    memcpy(&word, r, Width);
+    copy_bytes(&word, r, Width);
 #endif
-    memcpy(value, &word, Width);
+    copy_bytes(value, &word, Width);
   }
 };
 template <size_t Width, unsigned Policy> struct Store {
   static CUVEC_FN void run(void *memory, const void *value) {
     typename Word<Width>::Type word;
-    memcpy(&word, value, Width);
+    copy_bytes(&word, value, Width);
     *static_cast<typename Word<Width>::Type *>(memory) = word;
   }
 };
 
-#ifdef __CUDA_ARCH__
+#ifdef CUVEC_PTX
 #define CUVEC_LOAD(Policy, Width, Item, Len, text, clobber, ...)               \
   template <> struct Load<Width, unsigned(Policy)> {                           \
     static CUVEC_FN void run(const void *memory, void *value) {                \
@@ -268,7 +306,7 @@ template <size_t Width, unsigned Policy> struct Store {
       asm volatile(text                                                        \
                    : __VA_ARGS__                                               \
                    : "l"(__cvta_generic_to_global(memory))clobber);            \
-      memcpy(value, r, Width);                                                 \
+      copy_bytes(value, r, Width);                                             \
     }                                                                          \
   };
 #define CUVEC_LOADS(Policy, op, clobber)                                       \
@@ -287,7 +325,7 @@ template <size_t Width, unsigned Policy> struct Store {
       if (!__isGlobal(memory))                                                 \
         return Store<Width, 0>::run(memory, value);                            \
       Item r[Len] = {};                                                        \
-      memcpy(r, value, Width);                                                 \
+      copy_bytes(r, value, Width);                                             \
       asm volatile(text ::"l"(__cvta_generic_to_global(memory)), __VA_ARGS__   \
                    : "memory");                                                \
     }                                                                          \
@@ -346,9 +384,35 @@ template <class Item> CUVEC_FN size_t address(Item *p) {
   return reinterpret_cast<size_t>(p);
 }
 
+// What a failed `assert` does. That macro is the project's, and may be missing,
+// redefined or unfit for the device.
+#if !defined(CUVEC_ON_DEVICE) && defined(__linux__) && !defined(__ANDROID__)
+#define CUVEC_LIBC_ASSERT
+void assert_fail(const char *, const char *, unsigned,
+                 const char *) __asm__("__assert_fail");
+#endif
+CUVEC_FN void broken_promise(const char *complaint) {
+#if defined(CUVEC_PTX) && defined(__CUDACC_RTC__)
+  __assertfail(complaint, __FILE__, __LINE__, "cuvec", 1);
+#elif defined(CUVEC_PTX) && defined(__linux__)
+  __assert_fail(complaint, __FILE__, __LINE__, "cuvec");
+#elif defined(CUVEC_PTX)
+  __trap();
+#elif defined(CUVEC_LIBC_ASSERT)
+  assert_fail(complaint, __FILE__, __LINE__, "cuvec");
+#elif defined(_MSC_VER) && !defined(__clang__)
+  __debugbreak();
+#else
+  __builtin_trap();
+#endif
+  (void)complaint;
+}
+
 template <Options Opts> CUVEC_FN bool guard(bool holds, Options known) {
-  assert((holds || !has(Opts, known)) &&
-         "cuvec: a promise about a pointer is false");
+#ifndef NDEBUG
+  if (!holds && has(Opts, known))
+    broken_promise("cuvec: a promise about a pointer is false");
+#endif
   return holds || has(Opts, known);
 }
 
@@ -613,8 +677,8 @@ struct Operand {
   }
 
   /// The operand's registers. Those of a row hold one chunk at a time.
-  template <int Lane> struct Held {
-    Operand operand;
+  template <int Lane, class Enclosing = Operand> struct Held {
+    Enclosing operand; // NVRTC takes Operand itself for incomplete here.
     Pack<BareOf<Item>, Row ? Lane : Len> pack;
 
     template <bool OfRow, class Int> CUVEC_FN void load(Int index) {
@@ -654,7 +718,7 @@ CUVEC_FN void run_chunk(Int index, Body &body, Held &&...held) {
 }
 
 CUVEC_FN bool whole_warp(bool holds) {
-#ifdef __CUDA_ARCH__
+#ifdef CUVEC_PTX
   // With __all_sync, nvcc takes all the kernel's loads off the read-only path.
   unsigned all_of;
   asm("{ .reg .pred p; .reg .b32 m; activemask.b32 m; setp.ne.u32 p, %1, 0;"
@@ -674,26 +738,62 @@ template <class Int, class End> CUVEC_FN Size count_below(Int first, End last) {
                                       : 0;
 }
 
+struct GridExtent {
+  unsigned x, y, z;
+};
+// Under HIP, `threadIdx` and its kin come from a header.
+#if defined(__HIP__) && defined(__AMDGCN__)
+CUVEC_DEVICE_FN unsigned own_thread_x() {
+  return __builtin_amdgcn_workitem_id_x();
+}
+CUVEC_DEVICE_FN unsigned own_block_x() {
+  return __builtin_amdgcn_workgroup_id_x();
+}
+CUVEC_DEVICE_FN unsigned own_block_y() {
+  return __builtin_amdgcn_workgroup_id_y();
+}
+CUVEC_DEVICE_FN unsigned count_threads_x() {
+  return __builtin_amdgcn_workgroup_size_x();
+}
+CUVEC_DEVICE_FN unsigned count_blocks_x() {
+  return __builtin_amdgcn_grid_size_x() / count_threads_x();
+}
+CUVEC_DEVICE_FN unsigned count_blocks_y() {
+  return __builtin_amdgcn_grid_size_y() / __builtin_amdgcn_workgroup_size_y();
+}
+#elif defined(CUVEC_HAS_THREADS)
+CUVEC_DEVICE_FN unsigned own_thread_x() { return threadIdx.x; }
+CUVEC_DEVICE_FN unsigned own_block_x() { return blockIdx.x; }
+CUVEC_DEVICE_FN unsigned own_block_y() { return blockIdx.y; }
+CUVEC_DEVICE_FN unsigned count_threads_x() { return blockDim.x; }
+CUVEC_DEVICE_FN unsigned count_blocks_x() { return gridDim.x; }
+CUVEC_DEVICE_FN unsigned count_blocks_y() { return gridDim.y; }
+#endif
+
 template <int Int, class Op> struct Slot {
   Op operand;
 };
 
 } // namespace detail
 
-#if defined(__CUDACC__) || defined(CUVEC_HAS_THREADS)
+#ifdef CUVEC_HAS_THREADS
 /// The grid that a kernel would need with one element to each thread.
 struct Grid {
-  dim3 all_blocks;
-  CUVEC_FN explicit Grid(dim3 grid) : all_blocks(grid) {}
+  detail::GridExtent all_blocks;
+  template <
+      class Dim3Type = dim3> // A template, as dim3 may still be incomplete.
+  CUVEC_FN explicit Grid(detail::BareOf<Dim3Type> grid)
+      : all_blocks{grid.x, grid.y, grid.z} {}
 };
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;
 /// The grid to launch in its place when each thread takes `elements` of them.
 /// A grid that does not fill a GPU needs all its threads, and stays.
-CUVEC_FN dim3 shrink(dim3 grid, unsigned elements) {
-  if (double(grid.x) * grid.y * grid.z < CUVEC_SMALL_GRID)
-    return grid;
-  return dim3(grid.x / elements + (grid.x % elements != 0), grid.y, grid.z);
+template <class Dim3Type = dim3>
+CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements) {
+  if (double(grid.x) * grid.y * grid.z >= CUVEC_SMALL_GRID)
+    grid.x = grid.x / elements + (grid.x % elements != 0);
+  return grid;
 }
 #endif
 
@@ -735,26 +835,27 @@ struct Stage<Opts, Others, detail::Sequence<Is...>, Ops...>
         body(j, get<Is, Ops>().in_memory(j)...);
   }
 
-#if defined(__CUDACC__) || defined(CUVEC_HAS_THREADS)
+#ifdef CUVEC_HAS_THREADS
   /// Calls `body(i, elements...)` for each `i` below `limit`, shared out among
   /// the threads along x, as a grid-stride loop does.
   template <class End, class Body>
   CUVEC_DEVICE_FN void grid_stride(End limit, Body body) const {
-    share<false>(blockIdx.x, gridDim.x, gridDim.x, limit, body,
-                 &Body::operator());
+    share<false>(detail::own_block_x(), detail::count_blocks_x(),
+                 detail::count_blocks_x(), limit, body, &Body::operator());
   }
   /// The same, but only for the threads `i` that `grid` has along x.
   template <class End, class Body>
   CUVEC_DEVICE_FN void for_each_thread(Grid grid, End limit, Body body) const {
-    share<true>(blockIdx.x, gridDim.x, grid.all_blocks.x, limit, body,
-                &Body::operator());
+    share<true>(detail::own_block_x(), detail::count_blocks_x(),
+                grid.all_blocks.x, limit, body, &Body::operator());
   }
   /// The same for a grid whose rows of blocks are numbered one after another.
   template <class End, class Body>
   CUVEC_DEVICE_FN void for_each_flat_thread(Grid grid, End limit,
                                             Body body) const {
-    share<true>(Size(blockIdx.y) * gridDim.x + blockIdx.x,
-                Size(gridDim.y) * gridDim.x,
+    share<true>(Size(detail::own_block_y()) * detail::count_blocks_x() +
+                    detail::own_block_x(),
+                Size(detail::count_blocks_y()) * detail::count_blocks_x(),
                 Size(grid.all_blocks.y) * grid.all_blocks.x, limit, body,
                 &Body::operator());
   }
@@ -852,7 +953,7 @@ private:
     CUVEC_PRAGMA(unroll 1)
     for (unsigned left = lead; left != 0; --left, ++j)
       body(j, held.single(j)...);
-#ifdef __NVCC__ // Clang warns where it cannot comply.
+#ifdef CUVEC_NVCC // Clang warns where it cannot comply.
     CUVEC_PRAGMA(unroll 4)
 #endif
     for (unsigned left = (count - lead) / Lane; left != 0;
@@ -864,7 +965,7 @@ private:
     CUVEC_EACH(held.template store<false>(j));
   }
 
-#if defined(__CUDACC__) || defined(CUVEC_HAS_THREADS)
+#ifdef CUVEC_HAS_THREADS
   /// If `Shrunk`, the threads of `old_blocks` blocks also limit the index. That
   /// has the type of the body's first parameter.
   template <bool Shrunk, class Blocks, class End, class Body, class Int,
@@ -876,11 +977,12 @@ private:
     // in 32 bits if the index is.
     using Step = typename detail::Unsigned<sizeof(Int) <= 4>::Type;
     const Size below = detail::count_below(Int(0), limit),
-               old_threads = Size(old_blocks) * blockDim.x,
-               all_threads = Size(all_blocks) * blockDim.x;
+               old_threads = Size(old_blocks) * detail::count_threads_x(),
+               all_threads = Size(all_blocks) * detail::count_threads_x();
     // With a thread for each element, chunks would only leave threads idle.
     if (Shrunk ? all_blocks == old_blocks : all_threads >= below) {
-      const Size i = Size(block) * blockDim.x + threadIdx.x;
+      const Size i =
+          Size(block) * detail::count_threads_x() + detail::own_thread_x();
       if (i < below)
         body(Int(i), get<Is, Ops>().in_memory(Int(i))...);
       return;
@@ -888,17 +990,18 @@ private:
     Step done = 0;
     if (Shrunk ? all_blocks < old_blocks && old_threads <= Step(-1) / 2
                : below <= Step(-1) / 2) {
-      const Step most = Step(old_blocks) * blockDim.x,
+      const Step most = Step(old_blocks) * detail::count_threads_x(),
                  bound = below < Step(-1) ? Step(below) : Step(-1),
                  count = Shrunk && most < bound ? most : bound;
-      done = share_wide<Int>(Step(block) * blockDim.x + threadIdx.x,
-                             Step(all_blocks) * blockDim.x, count, body,
-                             Movable());
+      done = share_wide<Int>(
+          Step(block) * detail::count_threads_x() + detail::own_thread_x(),
+          Step(all_blocks) * detail::count_threads_x(), count, body, Movable());
       if (done == count)
         return;
     }
     CUVEC_PRAGMA(unroll 1)
-    for (Size i = Size(block) * blockDim.x + threadIdx.x + done;
+    for (Size i = Size(block) * detail::count_threads_x() +
+                  detail::own_thread_x() + done;
          i < (Shrunk ? detail::least(old_threads, below) : below);
          i += all_threads)
       body(Int(i), get<Is, Ops>().in_memory(Int(i))...);
@@ -981,5 +1084,9 @@ CUVEC_FN void assert_disjoint(Item *a, Other *b) {
 
 } // namespace cuvec
 } // extern "C++"
+
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 #endif // CUVEC_CUH

@@ -27,10 +27,15 @@ ArrayRef<Source::HeaderWord> Source::macrosInHeader() const {
     Language.CPlusPlus = Language.LineComment = true;
     Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(),
               Text.end());
+    bool InPragma = false;
     for (Token Tok; !Raw.LexFromRawLexer(Tok);) {
       if (!Last.empty())
         Found[Last] |= Tok.is(tok::l_paren);
       Last = Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
+      // No macro is replaced in a diagnostic pragma.
+      InPragma = Last == "pragma" || (InPragma && !Tok.isAtStartOfLine());
+      if (InPragma)
+        Last = "";
     }
     return Found;
   }();
@@ -42,7 +47,7 @@ ArrayRef<Source::HeaderWord> Source::macrosInHeader() const {
     if (IdentifierInfo *Name = Log.Macros->getIdentifierInfo(Word);
         Name->hadMacroDefinition() && Name->getTokenID() == tok::identifier &&
         !Word.starts_with("_") && !Word.starts_with("CUVEC_") &&
-        !llvm::is_contained({"assert", "memcpy"}, Word))
+        Word != "memcpy" && Word != "NDEBUG")
       HeaderMacros->push_back({Name, IsCalled});
   llvm::sort(*HeaderMacros, [](HeaderWord A, HeaderWord B) {
     return A.Name->getName() < B.Name->getName();

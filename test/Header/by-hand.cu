@@ -126,6 +126,9 @@ int launch(int *out, int n) {
 
 #else
 
+#include <assert.h>
+#include <string.h>
+
 /// Whether a wide access has run since the last call.
 static bool wentWide() {
   const bool any = wideAccesses != 0;
