@@ -1,4 +1,4 @@
-"""Turns a seed into a kernel with its launches, and many of those into a program."""
+"""Turns a seed into a kernel with its launches."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,9 +7,10 @@ from random import Random
 
 from fuzz import loops, records, strided
 from fuzz.host import Site
-from fuzz.kernel import Kernel, block, indent
+from fuzz.kernel import OTHER, Kernel, block, indent
+from fuzz.language.choose import add_constructs
 from fuzz.threads import Mapping, map_items
-from fuzz.values import BUILTINS
+from fuzz.values import BUILTINS, MARK
 
 
 @dataclass(frozen=True)
@@ -34,26 +35,6 @@ SHAPES = {
     "pixel": Shape(loops.three_byte_pixel, 2, most_items=96, may_be_generic=False),
 }
 
-PROLOGUE = """\
-#include "harness.h"
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-#include <stdint.h>
-#include <stdlib.h>
-
-#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
-inline int blocks_for(int n, int block) { return (n + block - 1) / block; }
-"""
-EPILOGUE = """
-// The argument says how many cases to skip, to go on after one that crashed.
-int main(int argc, char **argv) {{
-  void (*cases[])() = {{{cases}}};
-  for (int k = argc > 1 ? atoi(argv[1]) : 0; k < {count}; ++k)
-    cases[k]();
-}}
-"""
-MARKER = re.compile(r"^// case (\d+)", re.MULTILINE)
-
 
 @dataclass(frozen=True)
 class Case:
@@ -61,6 +42,21 @@ class Case:
     shape: str
     device: Sequence[str]
     host: Sequence[str]
+    constructs: Sequence[str]
+
+    @property
+    def is_configured(self) -> bool:
+        """Whether the other configuration makes a difference to it."""
+        return any(line.startswith("#if") for line in (*self.device, *self.host))
+
+    @property
+    def title(self) -> str:
+        return " ".join([self.shape, *self.constructs])
+
+    @property
+    def text(self) -> str:
+        head = f"// case {self.seed} ({self.title})"
+        return "\n".join([head, *self.device, "", *self.host, "", ""])
 
 
 def integer_names(kernel: Kernel, mapping: Mapping) -> list[str]:
@@ -78,10 +74,11 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
     integers = integer_names(kernel, mapping)
     parameters = [*pointers, *(f"int {name}" for name in integers)]
     generics = ["class T"] * kernel.generic + [f"int {c}" for c in kernel.constants]
+    generics += [f"{policy.kind} {policy.name}" for policy in kernel.policies]
     template = [f"template <{', '.join(generics)}>"] * bool(generics)
-    lines, body = [*kernel.declarations], kernel.body
+    lines, body = [*kernel.declarations], [*kernel.locals, *kernel.body]
 
-    if kernel.chance(0.15):
+    if kernel.chance(0.15) and not kernel.prologue:
         callee = kernel.unique("item")
         head = f"__device__ void {callee}({', '.join(parameters)}, int i)"
         lines += template + block(head, body)
@@ -99,30 +96,37 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
     head = (
         f"{linkage}__global__ void {kernel.unique('kernel')}({', '.join(parameters)})"
     )
-    return lines + template + block(head, map_items(kernel.rng, mapping, body))
+    return lines + template + block(head, map_items(kernel, mapping, body))
 
 
 def host_code(
     kernel: Kernel, mapping: Mapping, shape: Shape, provable: bool
 ) -> list[str]:
-    pointers = ", ".join(array.name for array in kernel.arrays)
+    pointers = ", ".join(array.name + kernel.skew for array in kernel.arrays)
     if kernel.bundled:
         pointers = f"{kernel.unique('Arrays')}{{{pointers}}}"
     integers = [f"v.{name}" for name in integer_names(kernel, mapping)]
     arguments = ", ".join([pointers, *integers])
     given = ["T"] * kernel.generic + [str(value) for value in kernel.constants.values()]
-    callee = kernel.unique("kernel") + (f"<{', '.join(given)}>" if given else "")
+    twice = (provable or kernel.generic) and kernel.chance(0.4)
+    twice |= kernel.second_site
 
     lines = []
-    for _ in range(2 if (provable or kernel.generic) and kernel.chance(0.4) else 1):
+    for second in (False, True) if twice else (False,):
+        chosen = given + [p.other if second else p.usual for p in kernel.policies]
+        callee = kernel.unique("kernel") + (f"<{', '.join(chosen)}>" if chosen else "")
+        launcher = kernel.launcher if second == twice else ""
         alias = [f"using T = {kernel.rng.choice(BUILTINS).name};"] * kernel.generic
-        site = Site(kernel, mapping, provable).text(callee, arguments, shape.most_items)
-        lines += ["{", *indent(alias + site), "}"]
+        site = Site(kernel, mapping, provable)
+        loop = site.text(callee, arguments, shape.most_items, launcher)
+        scope = ["{", *indent(alias + loop), "}"]
+        hidden = second and kernel.hides_site
+        lines += [f"#ifdef {OTHER}", *scope, "#endif"] if hidden else scope
     lines.append(f'checkpoint("{kernel.seed}");')
     return block(f"static void {kernel.unique('run')}()", lines)
 
 
-def generate(seed: int, shapes: Sequence[str] = tuple(SHAPES)) -> Case:
+def generate(seed: int, shapes: Sequence[str], families: Sequence[str]) -> Case:
     rng = Random(seed)
     (name,) = rng.choices(shapes, [SHAPES[name].weight for name in shapes])
     shape = SHAPES[name]
@@ -131,32 +135,13 @@ def generate(seed: int, shapes: Sequence[str] = tuple(SHAPES)) -> Case:
     kernel = Kernel(seed, rng, generic, owns_index=mapping is not Mapping.GRID_STRIDE)
     kernel.restricted = kernel.chance(0.15)
     kernel.bundled = not generic and kernel.chance(0.08)
+    kernel.nested = mapping in (Mapping.IF_BELOW, Mapping.GRID_STRIDE)
+    kernel.owns_prologue_index = mapping is not Mapping.GRID_STRIDE
+    kernel.bound = "" if mapping in (Mapping.NO_BOUND, Mapping.PLANE) else "n"
     shape.fill(kernel)
+    constructs = add_constructs(kernel, families)
     provable = kernel.chance(0.3)
     device = device_code(kernel, mapping, internal=provable or kernel.chance(0.3))
-    return Case(seed, name, device, host_code(kernel, mapping, shape, provable))
-
-
-def program(cases: Sequence[Case]) -> bytes:
-    lines = [PROLOGUE]
-    for case in cases:
-        lines += [
-            f"// case {case.seed} ({case.shape})",
-            *case.device,
-            "",
-            *case.host,
-            "",
-        ]
-    names = ", ".join(f"run_{case.seed}" for case in cases)
-    return ("\n".join(lines) + EPILOGUE.format(cases=names, count=len(cases))).encode()
-
-
-def split(source: str) -> dict[int, str]:
-    """The text of each case in a program, by seed."""
-    _, *parts = MARKER.split(source)
-    return dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
-
-
-def seed_at(source: str, line: int) -> int | None:
-    seeds = MARKER.findall("\n".join(source.splitlines()[:line]))
-    return int(seeds[-1]) if seeds else None
+    device = [line.replace(MARK, "") for line in device]
+    host = host_code(kernel, mapping, shape, provable)
+    return Case(seed, name, device, host, constructs)

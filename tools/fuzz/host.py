@@ -1,6 +1,7 @@
 """The host code that places a kernel's arrays and launches it."""
 
 from itertools import permutations
+from string import Template
 
 from fuzz.kernel import Array, Kernel, Sizes, block
 from fuzz.threads import Mapping, draw_sizes, launch_shape, single_thread
@@ -48,6 +49,8 @@ class Site:
             lender, guest = self.pair
             if placement["shift"] or not lender.layout or lender.layout != guest.layout:
                 sizes = single_thread(self.mapping, sizes)
+        if kernel.serial:
+            sizes = single_thread(self.mapping, sizes)
         for name, draw in kernel.integers.items():
             sizes[name] = draw(sizes)
         for array in kernel.arrays:
@@ -84,16 +87,31 @@ class Site:
             lines.append(f"{a} += {offset};")
         return lines
 
-    def text(self, callee: str, arguments: str, most_items: int) -> list[str]:
+    def statement(self, callee: str, arguments: str, launcher: str) -> list[str]:
+        setup, shape = launch_shape(self.kernel.rng, self.mapping)
+        names = [*(array.name for array in self.kernel.arrays), "v"]
+        text = Template(launcher or "$setup\n$launch;").substitute(
+            setup=" ".join(setup),
+            launch=f"{callee}<<<{shape}>>>({arguments})",
+            callee=f"{callee}<<<{shape}>>>",
+            arguments=arguments,
+            names=", ".join(names),
+            parameters=", ".join(f"decltype({name}) {name}" for name in names),
+        )
+        return [line for line in text.splitlines() if line.strip()]
+
+    def text(
+        self, callee: str, arguments: str, most_items: int, launcher: str
+    ) -> list[str]:
         launches = [self.draw_launch(k, most_items) for k in range(LAUNCHES_PER_SITE)]
         columns = list(launches[0])
         rows = [", ".join(str(sizes[name]) for name in columns) for sizes in launches]
         arrays = sorted(
             self.kernel.arrays, key=lambda a: bool(self.pair and self.pair[1] is a)
         )
-        declarations, shape = launch_shape(self.kernel.rng, self.mapping)
+        statement = self.statement(callee, arguments, launcher)
         body = [line for array in arrays for line in self.allocate(array)]
-        body += [*declarations, f"{callee}<<<{shape}>>>({arguments});"]
+        body += statement
         return [
             f"static const struct {{ int {', '.join(columns)}; }} launches[] = {{",
             *(f"    {{{row}}}," for row in rows),

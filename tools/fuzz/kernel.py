@@ -15,6 +15,10 @@ from fuzz.values import GENERIC, SCALARS, Scalar
 Sizes = dict[str, int]
 Formula = Callable[[Sizes], int]
 
+# The second configuration, which is built and run but not shown to the tool.
+OTHER = "OTHER"
+OTHER_FLAGS = (f"-D{OTHER}", "-DLEVEL=1")
+
 
 @dataclass
 class Array:
@@ -25,6 +29,21 @@ class Array:
     extent: Formula
     # Arrays with the same layout, if any, give each item the same elements.
     layout: str = ""
+    is_scalar: bool = True
+
+    def grow(self, larger: Callable[[int], int]) -> None:
+        extent = self.extent
+        self.extent = lambda sizes: larger(extent(sizes))
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A template parameter, with its arguments at the first and the second launch."""
+
+    kind: str
+    name: str
+    usual: str
+    other: str
 
 
 @dataclass
@@ -48,6 +67,26 @@ class Kernel:
     # Template parameters of type int.
     constants: dict[str, int] = field(default_factory=dict)
     body: list[str] = field(default_factory=list)
+
+    # The rest is for language constructs.
+    # The body is a block of its own, and `i` is declared before the prologue.
+    nested: bool = False
+    owns_prologue_index: bool = False
+    # Lines ahead of the bound test, and lines ahead of the body.
+    prologue: list[str] = field(default_factory=list)
+    locals: list[str] = field(default_factory=list)
+    # What `i` is compared with, if anything.
+    bound: str = ""
+    policies: list[Policy] = field(default_factory=list)
+    # Only a launch with one thread is free of races.
+    serial: bool = False
+    # Follows each pointer in a launch's arguments.
+    skew: str = ""
+    # There are two launch statements, the second maybe only in the other build.
+    second_site: bool = False
+    hides_site: bool = False
+    # A template for the last launch statement.
+    launcher: str = ""
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability

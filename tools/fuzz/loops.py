@@ -183,7 +183,9 @@ GEOMETRY = ("(int)threadIdx.x", "(int)blockIdx.x", "(int)gridDim.x", "(int)block
 def three_byte_pixel(kernel: Kernel) -> None:
     rng = kernel.rng
     if kernel.chance(0.5):
-        kernel.arrays.append(Array("in", "uchar3", False, lambda s: s["n"]))
+        kernel.arrays.append(
+            Array("in", "uchar3", False, lambda s: s["n"], is_scalar=False)
+        )
         channels = [Operand(f"in[i].{channel}", BYTE) for channel in "xyz"]
     else:
         kernel.arrays.append(Array("in", BYTE.name, False, lambda s: 3 * s["n"]))
@@ -191,6 +193,8 @@ def three_byte_pixel(kernel: Kernel) -> None:
     if kernel.chance(0.5):
         kernel.body.append(assign(rng, add_elements(kernel, "out", BYTE), channels))
         return
-    kernel.arrays.append(Array("out", "uchar3", True, lambda s: s["n"]))
+    kernel.arrays.append(
+        Array("out", "uchar3", True, lambda s: s["n"], is_scalar=False)
+    )
     blue_first = ", ".join(channel.text for channel in reversed(channels))
     kernel.body.append(f"out[i] = make_uchar3({blue_first});")

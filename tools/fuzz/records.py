@@ -82,6 +82,7 @@ def define_record(kernel: Kernel) -> Record:
 def add_arrays(kernel: Kernel, element: str, count: int = 1) -> None:
     for name in ("out", "in"):
         array = Array(name, element, name == "out", lambda s: count * s["n"], "item")
+        array.is_scalar = False
         kernel.arrays.append(array)
 
 

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from random import Random
 
-from fuzz.kernel import Sizes, nest
+from fuzz.kernel import Kernel, Sizes, nest
 
 THREAD = "blockIdx.x * blockDim.x + threadIdx.x"
 
@@ -17,29 +17,32 @@ class Mapping(Enum):
     PLANE = auto()
 
 
-def map_items(rng: Random, mapping: Mapping, body: list[str]) -> list[str]:
+def map_items(kernel: Kernel, mapping: Mapping, body: list[str]) -> list[str]:
     """Runs `body` for the thread's items, which it calls `i`."""
+    rng, prologue, n = kernel.rng, kernel.prologue, kernel.bound
     index = rng.choice(["int"] * 5 + ["unsigned", "size_t", "long"])
     thread = rng.choice([THREAD, "threadIdx.x + blockDim.x * blockIdx.x"])
+    start = [f"{index} i = {thread};", *prologue]
     match mapping:
         case Mapping.IF_BELOW:
-            return [f"{index} i = {thread};", *nest(rng, "if (i < n)", body)]
+            return [*start, *nest(rng, f"if (i < {n})", body)]
         case Mapping.EARLY_RETURN:
-            return [f"{index} i = {thread};", "if (i >= n) return;", *body]
+            return [*start, f"if (i >= {n}) return;", *body]
         case Mapping.NO_BOUND:
-            return [f"{index} i = {thread};", *body]
+            return [*start, *body]
         case Mapping.GRID_STRIDE:
-            head = f"for ({index} i = {thread}; i < n; i += blockDim.x * gridDim.x)"
-            return nest(rng, head, body)
+            head = f"for ({index} i = {thread}; i < {n}; i += blockDim.x * gridDim.x)"
+            return [*prologue, *nest(rng, head, body)]
         case Mapping.FLATTENED:
             flat = "(blockIdx.x + blockIdx.y * gridDim.x) * blockDim.x + threadIdx.x"
-            return [f"{index} i = {flat};", "if (i >= n) return;", *body]
+            return [f"{index} i = {flat};", *prologue, f"if (i >= {n}) return;", *body]
         case Mapping.PLANE:
             return [
                 f"int col = {thread};",
                 "int row = blockIdx.y * blockDim.y + threadIdx.y;",
                 "if (col >= width || row >= height) return;",
                 f"{index} i = row * width + col;",
+                *prologue,
                 *body,
             ]
 

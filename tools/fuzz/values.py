@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+# Stands on both sides of a literal that is no part of an index, so any value will do.
+MARK = "`"
+
 
 @dataclass(frozen=True)
 class Scalar:
@@ -53,7 +56,7 @@ def value(rng: Random, result: Scalar, sources: Sequence[Operand]) -> str:
     if [source.type for source in sources] == [result] and rng.random() < 0.2:
         return sources[0].text
     terms = [source.number(result.integral) for source in sources]
-    text = f"{terms[0]} {rng.choice('*+-')} {rng.randint(2, 9)}"
+    text = f"{terms[0]} {rng.choice('*+-')} {MARK}{rng.randint(2, 9)}{MARK}"
     for term in terms[1:]:
         text += f" {rng.choice('+-')} {term}"
     if not result.builtin:

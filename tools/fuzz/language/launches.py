@@ -1,0 +1,37 @@
+"""Moves a launch into a lambda, a local class or a macro."""
+
+from string import Template
+
+from fuzz.language.draft import Draft, NoSite
+
+# $launch is `$callee($arguments)`. It needs $setup, and the variables $names.
+LAUNCHES = {
+    "lambda": "$setup\n[&] { $launch; }();",
+    "named-lambda": "auto go = [=]($parameters) {\n"
+    "  $setup\n  $launch;\n};\ngo($names);",
+    "generic-lambda": "$setup\n[&](auto) { $launch; }(0);",
+    "local-class": "struct Local {\n  static void go($parameters) {\n"
+    "    $setup\n    $launch;\n  }\n};\nLocal::go($names);",
+    "local-constructor": "struct Local {\n  Local($parameters) {\n"
+    "    $setup\n    $launch;\n  }\n} local($names);",
+    "macro": "$setup\n#define $name(...) $callee(__VA_ARGS__)\n$name($arguments);",
+    "macro-argument": "$setup\n#define $name(...) do { __VA_ARGS__; } while (0)\n"
+    "$name($launch);",
+}
+
+
+def wrap_launch(draft: Draft) -> str:
+    kernel = draft.kernel
+    if kernel.launcher:
+        raise NoSite
+    name, text = draft.pick_named(LAUNCHES)
+    kernel.launcher = Template(text).safe_substitute(name=draft.name("f"))
+    # A launch in plain sight tempts the tool to think that it has seen them all.
+    kernel.second_site |= draft.chance(0.6)
+    return f"{name}@launch"
+
+
+def hide_launch(draft: Draft) -> str:
+    """The second launch, and so any second instantiation, is in skipped text."""
+    draft.kernel.second_site = draft.kernel.hides_site = True
+    return "hidden@launch"
