@@ -91,5 +91,10 @@ int finish() {
   return 0;
 }
 
+#ifdef CUVEC_HAS_THREADS
+// Where a kernel could see this size, constant indices would go unchecked.
+alignas(16) char cpu::DynamicShared[cpu::MaxDynamicShared];
+#endif
+
 /// Tests need not free what they allocate with cudaMalloc.
 extern "C" const char *__asan_default_options() { return "detect_leaks=0"; }

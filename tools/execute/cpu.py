@@ -27,17 +27,25 @@ FLAGS = (
     f"-I{HARNESS / 'cpu'}",
 )
 LAUNCH = re.compile(
-    r"(?P<kernel>[\w:]+(?:<(?:[^<>;{}]|<[^<>;{}]*>)*>)?\s*)<<<(?P<shape>.*?)>>>(?!>)",
-    re.DOTALL,
+    r"""(?<![\w:\#]) (?P<kernel>
+          (?: [\w:]+ (?: \s*\#\#\s* \w+ )* (?: <(?: [^<>;{}] | <[^<>;{}]*> )*> )?
+            | [\w:]* \( [^();]* \) )
+          (?: \s | \\\n )* )
+        <<< (?P<shape> .*? ) >>>(?!>)""",
+    re.DOTALL | re.VERBOSE,
+)
+DYNAMIC_SHARED = re.compile(
+    r"(?:extern\b([\w ()]*)\b__shared__|__shared__ +extern)\b([^;]*\])"
 )
 VECTOR_CAST = re.compile(r"reinterpret_cast(?=<(?:const )?\w*[a-z](?:2|4|162) ?\*>)")
 
 
 def translate(cuda: str) -> str:
-    """Respells launches and counts vector casts. Line numbers are kept."""
+    """Respells launches, `extern __shared__` and vector casts, on the same lines."""
     call = r"[&](auto... Arguments) { ::cpu::launch(::cpu::Shape(\g<shape>), "
     call += r"[&] { \g<kernel>(Arguments...); }); }"
     cxx = VECTOR_CAST.sub("::cpu::wideCast", LAUNCH.sub(call, cuda))
+    cxx = DYNAMIC_SHARED.sub(r"extern\1\2 CPU_DYNAMIC_SHARED", cxx)
     return f'#include <cuda_runtime.h>\n#line 1 "{MAIN}"\n{cxx}'
 
 

@@ -9,6 +9,7 @@
 
 #include "grid.h"
 #include "vector_types.h"
+#include "warp.h"
 #include <assert.h>
 #include <math.h>
 #include <stdint.h>
