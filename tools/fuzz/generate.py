@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
+from string import Template
 
 from fuzz import loops, records, strided
 from fuzz.host import Site
 from fuzz.kernel import OTHER, Kernel, block, indent
-from fuzz.language.choose import add_constructs
+from fuzz.language.choose import add_constructs, count_constructs
 from fuzz.threads import Mapping, map_items
 from fuzz.values import BUILTINS, MARK
 
@@ -99,6 +100,10 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
     return lines + template + block(head, map_items(kernel, mapping, body))
 
 
+def only_in_other(lines: list[str]) -> list[str]:
+    return [f"#ifdef {OTHER}", *lines, "#endif"] if lines else []
+
+
 def host_code(
     kernel: Kernel, mapping: Mapping, shape: Shape, provable: bool
 ) -> list[str]:
@@ -111,7 +116,8 @@ def host_code(
     twice = (provable or kernel.generic) and kernel.chance(0.4)
     twice |= kernel.second_site
 
-    lines = []
+    lines: list[str] = []
+    home: list[str] = []
     for second in (False, True) if twice else (False,):
         chosen = given + [p.other if second else p.usual for p in kernel.policies]
         callee = kernel.unique("kernel") + (f"<{', '.join(chosen)}>" if chosen else "")
@@ -120,10 +126,15 @@ def host_code(
         site = Site(kernel, mapping, provable)
         loop = site.text(callee, arguments, shape.most_items, launcher)
         scope = ["{", *indent(alias + loop), "}"]
-        hidden = second and kernel.hides_site
-        lines += [f"#ifdef {OTHER}", *scope, "#endif"] if hidden else scope
+        if kernel.home and second == twice:
+            text = Template(kernel.home).substitute(body="\n".join(scope))
+            *home, call = text.splitlines()
+            scope = [call]
+        if second and kernel.hides_site:
+            home, scope = only_in_other(home), only_in_other(scope)
+        lines += scope
     lines.append(f'checkpoint("{kernel.seed}");')
-    return block(f"static void {kernel.unique('run')}()", lines)
+    return home + block(f"static void {kernel.unique('run')}()", lines)
 
 
 def generate(seed: int, shapes: Sequence[str], families: Sequence[str]) -> Case:
@@ -138,10 +149,12 @@ def generate(seed: int, shapes: Sequence[str], families: Sequence[str]) -> Case:
     kernel.nested = mapping in (Mapping.IF_BELOW, Mapping.GRID_STRIDE)
     kernel.owns_prologue_index = mapping is not Mapping.GRID_STRIDE
     kernel.bound = "" if mapping in (Mapping.NO_BOUND, Mapping.PLANE) else "n"
+    wanted, kernel.calm = count_constructs(seed) if families else (0, False)
     shape.fill(kernel)
-    constructs = add_constructs(kernel, families)
+    constructs = add_constructs(kernel, families, wanted)
     provable = kernel.chance(0.3)
-    device = device_code(kernel, mapping, internal=provable or kernel.chance(0.3))
+    internal = provable or kernel.chance(0.3) or kernel.calm
+    device = device_code(kernel, mapping, internal)
     device = [line.replace(MARK, "") for line in device]
     host = host_code(kernel, mapping, shape, provable)
     return Case(seed, name, device, host, constructs)

@@ -127,6 +127,6 @@ def statements(kernel: Kernel, outs: Lanes, ins: Lanes) -> list[str]:
     # A rotation reads lanes that a new index would hand to another thread.
     kernel.owns_index &= form is not rotation
     lines = form(kernel, outs, ins)
-    if kernel.chance(0.3):
+    if kernel.hazard(0.3):
         twist(kernel, lines, outs, ins)
     return lines

@@ -90,13 +90,14 @@ class Site:
     def statement(self, callee: str, arguments: str, launcher: str) -> list[str]:
         setup, shape = launch_shape(self.kernel.rng, self.mapping)
         names = [*(array.name for array in self.kernel.arrays), "v"]
+        pointers = (f"decltype({name}) {name}" for name in names[:-1])
         text = Template(launcher or "$setup\n$launch;").substitute(
             setup=" ".join(setup),
             launch=f"{callee}<<<{shape}>>>({arguments})",
             callee=f"{callee}<<<{shape}>>>",
             arguments=arguments,
             names=", ".join(names),
-            parameters=", ".join(f"decltype({name}) {name}" for name in names),
+            parameters=", ".join([*pointers, "const Sizes &v"]),
         )
         return [line for line in text.splitlines() if line.strip()]
 
@@ -112,8 +113,9 @@ class Site:
         statement = self.statement(callee, arguments, launcher)
         body = [line for array in arrays for line in self.allocate(array)]
         body += statement
+        head = "struct Sizes" if launcher else "struct"
         return [
-            f"static const struct {{ int {', '.join(columns)}; }} launches[] = {{",
+            f"static const {head} {{ int {', '.join(columns)}; }} launches[] = {{",
             *(f"    {{{row}}}," for row in rows),
             "};",
             *block("for (const auto &v : launches)", body),

@@ -8,9 +8,11 @@ races if its arrays are apart, if they coincide item for item, or if it has one 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from random import Random
+from typing import TypeVar
 
 from fuzz.values import GENERIC, SCALARS, Scalar
 
+Item = TypeVar("Item")
 # The integers of one launch, by name: n, block, grid, pitch and so on.
 Sizes = dict[str, int]
 Formula = Callable[[Sizes], int]
@@ -69,6 +71,8 @@ class Kernel:
     body: list[str] = field(default_factory=list)
 
     # The rest is for language constructs.
+    # The constructs will supply the hazards, so the shape has few of its own.
+    calm: bool = False
     # The body is a block of its own, and `i` is declared before the prologue.
     nested: bool = False
     owns_prologue_index: bool = False
@@ -85,11 +89,21 @@ class Kernel:
     # There are two launch statements, the second maybe only in the other build.
     second_site: bool = False
     hides_site: bool = False
-    # A template for the last launch statement.
+    # Templates for the last launch statement, and for what holds its loop.
     launcher: str = ""
+    home: str = ""
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
+
+    def hazard(self, probability: float) -> bool:
+        """A chance of something that may stop a rewrite."""
+        return self.chance(probability) and not self.calm
+
+    def unless_calm(self, choices: Sequence[Item]) -> Item:
+        """Any of the choices; in a calm kernel, the first."""
+        choice = self.rng.choice(choices)
+        return choices[0] if self.calm else choice
 
     def unique(self, name: str) -> str:
         """A name for file scope, which many kernels share."""
@@ -101,7 +115,7 @@ class Kernel:
             return [GENERIC] * count
         usual = self.rng.choice(SCALARS)
         return [
-            usual if self.chance(0.8) else self.rng.choice(SCALARS)
+            usual if self.chance(0.8) or self.calm else self.rng.choice(SCALARS)
             for _ in range(count)
         ]
 

@@ -81,8 +81,8 @@ class Rows:
             f"for (int j = {first}; j < {end}; j += 2)",
             f"for (int j = {end} - 1; j >= {first}; --j)",
         ]
-        head = usual if kernel.chance(0.9) else rng.choice(unusual)
-        if kernel.chance(0.15):
+        head = usual if kernel.chance(0.9) or kernel.calm else rng.choice(unusual)
+        if kernel.hazard(0.15):
             lines = [*lines]
             when = rng.choice([condition(rng, self.row("a")), "j == 5", "j % 3 == 1"])
             actions = ["break;", "continue;", "return;"]
@@ -135,7 +135,7 @@ def row_loop(kernel: Kernel) -> None:
 
 
 def add_elements(kernel: Kernel, name: str, scalar: Scalar) -> Operand:
-    shift = 1 if kernel.chance(0.05) else 0
+    shift = 1 if kernel.hazard(0.05) else 0
     index = "i + 1" if shift else "i"
     array = Array(name, scalar.name, name == "out", lambda s: s["n"] + shift, index)
     kernel.arrays.append(array)
@@ -153,7 +153,7 @@ def one_element(kernel: Kernel) -> None:
     first = sources[0]
     if kernel.chance(0.2):
         sources.append(ITEM)
-    if kernel.chance(0.1):
+    if kernel.hazard(0.1):
         kernel.arrays.append(Array("table", first.type.name, False, lambda _: 5))
         sources.append(Operand(f"table[{rng.choice(['0', 'i % 5'])}]", first.type))
     if kernel.chance(0.15):
@@ -173,7 +173,7 @@ def one_element(kernel: Kernel) -> None:
         [write, update(rng, out, sources)],
         [update(rng, out, [first, Operand(rng.choice(GEOMETRY), INT)])],
     ]
-    kernel.body += rng.choice(forms)
+    kernel.body += rng.choice(forms[:7] if kernel.calm else forms)
 
 
 # Widening must not change what these read, or must leave the kernel alone.

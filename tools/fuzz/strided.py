@@ -39,14 +39,16 @@ def add_runs(kernel: Kernel) -> tuple[Run, Run]:
     rng = kernel.rng
     out_type, in_type = kernel.element_types(2)
     full = 16 // out_type.size
-    count = rng.choice([full, full, full, 4, 4, min(2 * full, 16), 2, 3, 6])
-    stride: int | str = rng.choice([count] * 6 + [2 * count, count + 1, count + 2])
+    count = kernel.unless_calm([full, full, full, 4, 4, min(2 * full, 16), 2, 3, 6])
+    stride: int | str = kernel.unless_calm(
+        [count] * 6 + [2 * count, count + 1, count + 2]
+    )
     if kernel.chance(0.15):
         stride = "pitch"
         kernel.integers["pitch"] = lambda _: count + rng.choice([0, 0, 0, 1, 2, 16])
     runs = []
     for name, element in (("out", out_type), ("in", in_type)):
-        start = rng.choice([0] * 10 + [1, 2, full])
+        start = kernel.unless_calm([0] * 10 + [1, 2, full])
         run = Run(name, element, name == "out", count, stride, start)
         kernel.arrays.append(
             Array(name, element.name, run.written, run.extent, run.base)
@@ -109,7 +111,7 @@ def spell(kernel: Kernel, run: Run) -> Spelling:
             shifted = f"(i << {run.stride.bit_length() - 1})"
             operator = rng.choice("+|")
             plain.append(lambda c: f"{a}[{shifted} {operator} ({c})]")
-    if not run.written and kernel.chance(0.2):
+    if not run.written and kernel.hazard(0.2):
         declared.append(narrow)
     return rng.choice(plain) if kernel.chance(0.55) else rng.choice(declared)()
 
@@ -148,7 +150,7 @@ def short_loop(kernel: Kernel) -> None:
     if kernel.chance(0.3):
         held = Operand("v", source.type)
         lines = [declare(rng, "v", element), assign(rng, target, [held, held])]
-    if kernel.chance(0.2):
+    if kernel.hazard(0.2):
         leave = rng.choice(["break", "continue", "return"])
         when = rng.choice([condition(rng, element), "k == 1", "i + 1 == n && k == 1"])
         lines.insert(rng.randint(0, len(lines)), f"if ({when}) {leave};")

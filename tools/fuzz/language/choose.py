@@ -45,8 +45,8 @@ CONSTRUCTS = (
     Construct("object", 4, partial(effects.add_effect, forms=effects.OBJECTS)),
     Construct("object", 3, effects.add_implicit_effect),
     Construct("global", 1, effects.redeclare_global),
-    Construct("prologue", 11, prologue.add_prologue),
-    Construct("launch", 8, launches.wrap_launch),
+    Construct("prologue", 12, prologue.add_prologue),
+    Construct("launch", 9, launches.wrap_launch),
     Construct("instantiation", 7, partial(variants.vary, switches=BY_INSTANTIATION)),
     Construct("instantiation", 2, hidden_instantiation),
     Construct("configuration", 6, partial(variants.vary, switches=BY_CONFIGURATION)),
@@ -56,16 +56,21 @@ CONSTRUCTS = (
     Construct("configuration", 1, launches.hide_launch),
 )
 FAMILIES = tuple(dict.fromkeys(construct.family for construct in CONSTRUCTS))
-# How many constructs a kernel gets.
 COUNTS = (0, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 3)
 ATTEMPTS = 8
 
 
-def add_constructs(kernel: Kernel, families: Sequence[str]) -> list[str]:
+def count_constructs(seed: int) -> tuple[int, bool]:
+    """How many constructs a kernel is to get, and whether its shape is calm."""
+    rng = Random(f"count {seed}")
+    count = rng.choice(COUNTS)
+    return count, count > 0 and rng.random() < 0.75
+
+
+def add_constructs(kernel: Kernel, families: Sequence[str], wanted: int) -> list[str]:
     """Returns their names, each as `family/form@site`."""
     draft = Draft(kernel, Random(f"constructs {kernel.seed}"))
     allowed = [construct for construct in CONSTRUCTS if construct.family in families]
-    wanted = draft.rng.choice(COUNTS) if allowed else 0
     names: list[str] = []
     for _ in range(ATTEMPTS):
         if len(names) == wanted:

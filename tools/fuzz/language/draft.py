@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from string import Template
-from typing import TypeVar
 
-from fuzz.kernel import Kernel
+from fuzz.kernel import Item, Kernel
 
-Item = TypeVar("Item")
 Wrap = Callable[[str], str]
 
 

@@ -1,4 +1,4 @@
-"""Moves a launch into a lambda, a local class or a macro."""
+"""Moves a launch into a lambda, a class or a macro."""
 
 from string import Template
 
@@ -20,12 +20,22 @@ LAUNCHES = {
 }
 
 
+# $body is a block with the whole loop of launches. The last line runs it.
+HOMES = {
+    "global-lambda": "static auto $name = [] $body;\n$name();",
+    "member-lambda": "struct $name {\nvoid (*go)() = [] $body;\n};\n$name().go();",
+    "function-template": "template <int> void $name() $body\n$name<0>();",
+    "destructor": "struct $name {\n~$name() $body\n};\n$name{};",
+}
+
+
 def wrap_launch(draft: Draft) -> str:
     kernel = draft.kernel
-    if kernel.launcher:
+    if kernel.launcher or kernel.home:
         raise NoSite
-    name, text = draft.pick_named(LAUNCHES)
-    kernel.launcher = Template(text).safe_substitute(name=draft.name("f"))
+    name, text = draft.pick_named(LAUNCHES | HOMES)
+    text = Template(text).safe_substitute(name=draft.name("run"))
+    kernel.home, kernel.launcher = (text, "") if name in HOMES else ("", text)
     # A launch in plain sight tempts the tool to think that it has seen them all.
     kernel.second_site |= draft.chance(0.6)
     return f"{name}@launch"
