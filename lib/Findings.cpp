@@ -180,8 +180,11 @@ bool FindingMaker::isFixedByType(const FunctionPlans &F, const Plan &P) {
 
 std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
                                               KernelHints &Hints) {
-  bool KeepsGuards = F.MustNotAssert && Opts.Spelling == Style::Helper;
-  Justification Safe = prove(P, Program.Facts, KeepsGuards);
+  // The helpers' guard costs little, and code changes after we leave.
+  Justification Safe = prove(P, Program.Facts,
+                             Opts.Spelling == Style::Cast ? Trust::Proofs
+                             : F.MustNotAssert ? Trust::Nothing
+                                               : Trust::Declarations);
   Location Where{F.Where.File, P.Offset};
   Finding Result{.Id = P.Id,
                  .Where = Where,
@@ -211,10 +214,6 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
           !llvm::is_contained(Result.Notes, Type->WhyNot))
         Result.Notes.push_back(Type->WhyNot);
     }
-  if (KeepsGuards)
-    Safe.Trail.push_back(
-        {Where, "without NDEBUG the guard stays, since an assert would cost "
-                "the kernel its read-only loads"});
   if (Opts.Explain)
     llvm::append_range(Result.Notes, Safe.Trail);
 
@@ -362,7 +361,7 @@ Results FindingMaker::finish() {
 Results makeFindings(const PlanSet &Plans, const WholeProgram &Program) {
   std::map<Location, std::vector<DeclId>> Ids;
   FindingMaker Maker(Program);
-  for (FunctionPlans &F : Plans.reconcile(Ids))
+  for (FunctionPlans &F : Plans.reconcile(Program.Facts, Ids))
     // Nothing is gained in a header's function that no kernel here reaches.
     if (Program.Sources.contains(F.Where.File) &&
         (F.IsInMainFile || !F.Kernels.empty()))

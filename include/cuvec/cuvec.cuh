@@ -65,6 +65,10 @@ extern "C++" {
 #ifdef __HIP__
 struct dim3; // HIP's own header may come later.
 #endif
+#if defined(__CUDACC__) || defined(__HIP__)
+struct __half;
+struct __nv_bfloat16;
+#endif
 namespace cuvec {
 
 using size_t = decltype(sizeof(0)); // NOLINT: the standard name.
@@ -110,6 +114,8 @@ constexpr Options disjoint = Options(128);
 /// For stage(): operands may be the very same elements, as the body reads each
 /// before it writes any.
 constexpr Options in_place = Options(256);
+/// Make no copies in registers: every access stays where the code has it.
+constexpr Options in_memory = Options(512);
 
 /// `base[first + k]` where the sum is 32 bits wide, and so may wrap around.
 template <class Item, class Int = unsigned> struct Indexed {
@@ -219,13 +225,28 @@ CUVEC_FN constexpr size_t word_for(size_t bytes, Options o) {
 
 /// Whether Len of Item can move between memory and registers as bytes.
 template <class Item, int Len, Options Opts> struct Movable {
-  static constexpr bool
-      value = Len > 0 && sizeof(Item) * size_t(Len) <= 512 &&
-              !Same<Item, volatile Item>::value &&
-              (has(Opts, bitwise) ||
-               (__is_trivially_copyable(Item) &&
-                __is_trivially_constructible(BareOf<Item>, const Item &)));
+  static constexpr bool value =
+      Len > 0 && !has(Opts, in_memory) && sizeof(Item) * size_t(Len) <= 512 &&
+      !Same<Item, volatile Item>::value &&
+      (has(Opts, bitwise) ||
+       (__is_trivially_copyable(Item) &&
+        __is_trivially_constructible(BareOf<Item>, const Item &)));
 };
+
+template <class Item> struct Number {
+  static constexpr bool value =
+      !__is_class(Item) && !__is_union(Item) && !__is_enum(Item);
+};
+template <class Item> struct Number<const Item> : Number<Item> {};
+template <class Item> struct Number<Item *> : Number<Flag<false>> {};
+template <class Item> struct Number<Item &> : Number<Flag<false>> {};
+template <class Item> struct Number<volatile Item> : Number<Flag<false>> {};
+template <class Item>
+struct Number<const volatile Item> : Number<Flag<false>> {};
+#if defined(__CUDACC__) || defined(__HIP__)
+template <> struct Number<__half> : Number<float> {};
+template <> struct Number<__nv_bfloat16> : Number<float> {};
+#endif
 
 template <class Item> struct Scalar {
   static constexpr bool value =
@@ -493,6 +514,12 @@ template <class Item> struct Pointee<Item *> {
 
 } // namespace detail
 
+/// For a template: `in_memory`, unless each of the types is a number. The
+/// operators of another type may do more than compute.
+template <class... Types> CUVEC_FN constexpr Options if_numbers() {
+  return detail::all_of(detail::Number<Types>::value...) ? none : in_memory;
+}
+
 /// What the pointer or array type Ptr points to.
 template <class Ptr> using Element = typename detail::Pointee<Ptr>::Type;
 
@@ -592,6 +619,9 @@ store(Item *p,
 template <Options Opts = none, class Item, class Val = Item>
 CUVEC_FN typename detail::If<!detail::Scalar<Item>::value>::Type
 store(Item *p, Val &&value) {
+  if (detail::has(Opts, in_memory) &&
+      detail::bytes_of(value) == detail::bytes_of(*p))
+    return; // It is what load() gave, and was written in place.
   detail::assign<Opts>(
       p, static_cast<Val &&>(value),
       detail::Flag<(detail::Movable<Item, 1, Opts>::value &&
@@ -605,6 +635,8 @@ template <Options Opts = none, class Item, class Field, class... Rest>
 CUVEC_FN void store_fields(Item *p, const Item &copy, const Field &first,
                            const Rest &...rest) {
   using namespace detail;
+  if (!Movable<Item, 1, Opts>::value && bytes_of(copy) == bytes_of(*p))
+    return; // They were written in place.
   constexpr size_t bytes = Total<Field, Rest...>::value,
                    word = word_for(bytes, Opts);
   char *const record = reinterpret_cast<char *>(p), *const to =
@@ -660,7 +692,7 @@ struct Operand {
   template <class Int> CUVEC_FN Item *at(Int index) const {
     return start(p) + (Row ? index : 0);
   }
-  template <class Int> CUVEC_FN Item &in_memory(Int index) const {
+  template <class Int> CUVEC_FN Item &element(Int index) const {
     return p[Row ? index : 0];
   }
   template <class Int> CUVEC_FN Range range(Int first, Size count) const {
@@ -832,7 +864,7 @@ struct Stage<Opts, Others, detail::Sequence<Is...>, Ops...>
     using Common = decltype(first + last);
     if (!walk_wide(first, detail::count_below(first, last), body, Movable()))
       for (Int j = first; Common(j) < Common(last); ++j)
-        body(j, get<Is, Ops>().in_memory(j)...);
+        body(j, get<Is, Ops>().element(j)...);
   }
 
 #ifdef CUVEC_HAS_THREADS
@@ -864,7 +896,8 @@ struct Stage<Opts, Others, detail::Sequence<Is...>, Ops...>
 private:
   template <Options, int, class, class...> friend struct Stage;
   using Size = detail::Size;
-  using Movable = detail::Flag<detail::all_of(Ops::movable...)>;
+  using Movable = detail::Flag<detail::all_of(!detail::has(Opts, in_memory),
+                                              Ops::movable...)>;
   detail::Range others[Others > 0 ? Others : 1];
 
   template <int Int, class Op> CUVEC_FN const Op &get() const {
@@ -984,7 +1017,7 @@ private:
       const Size i =
           Size(block) * detail::count_threads_x() + detail::own_thread_x();
       if (i < below)
-        body(Int(i), get<Is, Ops>().in_memory(Int(i))...);
+        body(Int(i), get<Is, Ops>().element(Int(i))...);
       return;
     }
     Step done = 0;
@@ -1004,7 +1037,7 @@ private:
                   detail::own_thread_x() + done;
          i < (Shrunk ? detail::least(old_threads, below) : below);
          i += all_threads)
-      body(Int(i), get<Is, Ops>().in_memory(Int(i))...);
+      body(Int(i), get<Is, Ops>().element(Int(i))...);
   }
   /// Returns how many elements it took. All threads agree on that.
   template <class Int, class Step, class Body>

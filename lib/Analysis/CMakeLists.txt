@@ -1,21 +1,28 @@
 target_sources(CudaVectorize PRIVATE
+  Builds.cpp
   Congruence.cpp
   Dependence.cpp
+  Escapes.cpp
   IncludePlace.cpp
   KernelWrites.cpp
   Launches.cpp
+  LibraryFunctions.cpp
+  Overloads.cpp
   Polynomial.cpp
   PtxStatement.cpp
   Reuse.cpp
+  SkippedDeclarations.cpp
   Source.cpp
   Symbols.cpp
   Syntax.cpp
+  Templates.cpp
   TraceCalls.cpp
   TraceExpressions.cpp
   TraceIntegers.cpp
   TraceLoops.cpp
   TraceMemory.cpp
   TraceStatements.cpp
+  TraceVariants.cpp
   Tracer.cpp
   Work.cpp
 )

@@ -40,6 +40,22 @@ bool Trace::mayBeGlobal(const Value &Address) const {
                           spaceOf(Address) == Space::Unknown);
 }
 
+Guesses Trace::guess(const Value &V) const {
+  Polynomial Whole = flatten(V);
+  return {.Bits = Symbols.likelyBitsOf(Whole),
+          .Varies = Symbols.varianceOf(Whole),
+          .Stride = Symbols.strideOf(Whole),
+          .PointsTo = !V.Root || spaceOf(V) != Space::Unknown
+                          ? spaceOf(V)
+                          : Symbols[*V.Root].Likely.PointsTo};
+}
+
+bool Trace::seemsGlobal(const Value &Address) const {
+  return mayBeGlobal(Address) &&
+         llvm::is_contained({Space::Global, Space::Unknown},
+                            Symbols[*Address.Root].Likely.PointsTo);
+}
+
 Polynomial Trace::flatten(const Value &Address) {
   return Address.Root ? Address.Sum + Polynomial::of(*Address.Root)
                       : Address.Sum;
@@ -49,17 +65,26 @@ static bool isLocalObject(const Symbol &S) {
   return S.What == Symbol::Kind::Object && S.PointsTo == Space::Local;
 }
 
-// What a pointer's callers were seen to pass is not used: there may be others.
+/// Whether the linker, or the launch, may give two variables one address.
+static bool mayShareStorage(const Symbol &A, const Symbol &B) {
+  if (A.PointsTo != B.PointsTo || A.PointsTo == Space::Local)
+    return false;
+  const auto *First = cast<VarDecl>(A.Origin),
+             *Second = cast<VarDecl>(B.Origin);
+  if (A.PointsTo == Space::Shared)
+    return First->hasExternalStorage() && Second->hasExternalStorage();
+  return First->getDeclName() == Second->getDeclName() ||
+         llvm::any_of(ArrayRef{First, Second}, [](const VarDecl *Each) {
+           return Each->getMostRecentDecl()->hasAttr<AsmLabelAttr>() ||
+                  Each->getMostRecentDecl()->hasAttr<AliasAttr>();
+         });
+}
+
 static Overlap overlapOfRoots(const Symbol &A, const Symbol &B, bool InKernel) {
   bool AIsObject = A.What == Symbol::Kind::Object;
   bool BIsObject = B.What == Symbol::Kind::Object;
-  if (AIsObject && BIsObject) {
-    auto IsDynamic = [](const Symbol &S) {
-      return S.PointsTo == Space::Shared &&
-             cast<VarDecl>(S.Origin)->hasExternalStorage();
-    };
-    return IsDynamic(A) && IsDynamic(B) ? Overlap::Maybe : Overlap::No;
-  }
+  if (AIsObject && BIsObject)
+    return mayShareStorage(A, B) ? Overlap::Maybe : Overlap::No;
   if (BIsObject)
     return overlapOfRoots(B, A, InKernel);
   if (AIsObject && B.IsIncoming &&

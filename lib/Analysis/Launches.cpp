@@ -4,6 +4,7 @@
 /// Collects kernels' declarations and launches.
 
 #include "cuda-vectorize/Analysis/Launches.h"
+#include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/Attr.h"
@@ -17,21 +18,22 @@ using namespace clang;
 namespace cuda_vectorize {
 namespace {
 
-class LaunchFinder : public ConstDynamicRecursiveASTVisitor {
+class LaunchFinder : public ProjectVisitor {
 public:
-  explicit LaunchFinder(const Source &Src) : Src(Src), SM(Src.manager()) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  explicit LaunchFinder(const Source &Src)
+      : ProjectVisitor(Src), SM(Src.manager()) {}
 
-  bool TraverseDecl(const Decl *D) override {
-    if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
-      return true;
-    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
-  }
-  bool TraverseStmt(const Stmt *) override { return true; }
   bool VisitFunctionDecl(const FunctionDecl *F) override;
-
-  LaunchSummary Summary;
+  bool VisitDeclRefExpr(const DeclRefExpr *Ref) override {
+    noteMention(*Ref->getDecl(), Ref->getLocation());
+    return true;
+  }
+  bool VisitOverloadExpr(const OverloadExpr *Set) override {
+    for (const NamedDecl *Each : Set->decls())
+      noteMention(*Each->getUnderlyingDecl(), Set->getNameLoc());
+    return true;
+  }
+  LaunchSummary finish();
 
 private:
   std::optional<ListEnd> endOfList(SourceLocation Close, bool IsEmpty,
@@ -41,8 +43,15 @@ private:
                                  const FunctionDecl &Caller,
                                  const ParentMap &Parents) const;
 
-  const Source &Src;
+  void noteMention(const NamedDecl &Named, SourceLocation At);
+
   const SourceManager &SM;
+  LaunchSummary Summary;
+  /// Each kernel and instantiation, by the declaration that code names.
+  std::map<const Decl *, std::set<DeclId>> Kernels;
+  std::set<std::pair<const Decl *, SourceLocation>> Mentions;
+  /// The places of the kernels' names in the launches that were seen.
+  llvm::DenseSet<SourceLocation> Launched;
 };
 
 } // namespace
@@ -64,7 +73,46 @@ std::optional<ListEnd> LaunchFinder::endOfList(SourceLocation Close,
   return ListEnd{Src.locate(Last->getEndLoc()), IsEmpty, Include.Offset};
 }
 
+static const Decl *asNamed(const FunctionDecl &Kernel) {
+  const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
+  return (Template ? Template->getTemplatedDecl() : &Kernel)
+      ->getCanonicalDecl();
+}
+
+void LaunchFinder::noteMention(const NamedDecl &Named, SourceLocation At) {
+  const FunctionDecl *Function = Named.getAsFunction();
+  if (Function && Function->hasAttr<CUDAGlobalAttr>())
+    Mentions.emplace(asNamed(*Function), At);
+}
+
+/// Whether it has an attribute that ties its grid to clusters. Clang drops
+/// some, and another build's macro may stand for one.
+static bool hasClusters(const FunctionDecl &Kernel, const Source &Src) {
+  FunctionTypeLoc Type = Kernel.getFunctionTypeLoc();
+  Builds &Others = Src.buildsAt(Kernel.getLocation());
+  SourceLocation Begin = Src.manager().getExpansionLoc(Kernel.getBeginLoc());
+  // A dropped attribute, or an empty macro, lies outside the declaration.
+  for (std::optional<Token> Before;
+       (Before = Lexer::findPreviousToken(
+            Begin, Src.manager(), Src.context().getLangOpts(), false)) &&
+       !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
+       Src.findDirective({Before->getLocation(), Begin}).isInvalid();)
+    Begin = Before->getLocation();
+  llvm::StringSet<> Names = Others.wordsBehind({Begin, Kernel.getLocation()});
+  if (Type && Kernel.doesThisDeclarationHaveABody())
+    Names.insert_range(
+        Others
+            .wordsBehind({Type.getRParenLoc(), Kernel.getBody()->getBeginLoc()})
+            .keys());
+  return Kernel.hasAttr<CUDAClusterDimsAttr>() ||
+         Names.contains("__block_size__") ||
+         Names.contains("__cluster_dims__") ||
+         (Names.contains("__attribute__") &&
+          (Names.contains("block_size") || Names.contains("cluster_dims")));
+}
+
 void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
+  Kernels[asNamed(Kernel)].insert(idOf(Kernel, Src));
   KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
   auto Refuse = [&](SourceLocation At, const char *Why) {
     Text.Obstacles.insert({Src.locate(At), Why});
@@ -93,8 +141,8 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
           llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
             return P->getName().starts_with("grid");
           });
-    if (Each->hasAttr<CUDAClusterDimsAttr>())
-      Refuse(Each->getLocation(), "its grid must be a multiple of its cluster");
+    if (hasClusters(*Each, Src))
+      Refuse(Each->getLocation(), "its grid is tied to its clusters");
     else if (llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
                return P->hasDefaultArg() || P->isParameterPack();
              }))
@@ -222,21 +270,48 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
       !anyNode(F->getBody(), llvm::IsaPred<CUDAKernelCallExpr>))
     return true;
   ParentMap Parents(F->getBody());
+  // A lambda's launches are found with its own function.
+  llvm::DenseSet<const Stmt *> InLambdas;
   forEachNode(F->getBody(), [&](const Stmt *S) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      forEachNode(Lambda->getBody(),
+                  [&](const Stmt *Inner) { InLambdas.insert(Inner); });
     const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
-    if (!Call || !Call->getDirectCallee() || Call->isInstantiationDependent())
+    if (!Call || !Call->getDirectCallee() || InLambdas.contains(S))
       return;
-    KernelText &Text = Summary.Kernels[idOf(*Call->getDirectCallee(), Src)];
-
-    if (std::optional<Launch> Found = describe(*Call, *F, Parents)) {
-      Text.Launches.insert(*Found);
-    } else {
+    const FunctionDecl &Kernel = *Call->getDirectCallee();
+    KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
+    const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
+    Launched.insert(Name->getExprLoc());
+    std::optional<Launch> Found = describe(*Call, *F, Parents);
+    bool IsOverloaded = !Kernel.getDeclContext()
+                             ->getRedeclContext()
+                             ->lookup(Kernel.getDeclName())
+                             .isSingleResult();
+    if (!Found || !isa<DeclRefExpr>(Name))
       Text.Obstacles.insert(
           {Src.locate(Call->getBeginLoc()),
            "this launch is inside a macro or a larger expression"});
-    }
+    else if (IsOverloaded &&
+             Src.buildsAt(Call->getBeginLoc()).ofLookup(*Call) !=
+                 Variation::None)
+      Text.Obstacles.insert({Src.locate(Call->getBeginLoc()),
+                             "another build may launch an overload here"});
+    else
+      Text.Launches.insert(*Found);
   });
   return true;
+}
+
+/// Any use of a kernel's name that is not a launch would miss the change.
+LaunchSummary LaunchFinder::finish() {
+  for (const auto &[Kernel, At] : Mentions)
+    if (!Launched.contains(At))
+      for (const DeclId &Id : Kernels[Kernel])
+        Summary.Kernels[Id].Obstacles.insert(
+            {Src.locate(At),
+             "this use of it is no launch that can be changed"});
+  return std::move(Summary);
 }
 
 void LaunchSummary::merge(const LaunchSummary &Other) {
@@ -252,7 +327,7 @@ void LaunchSummary::merge(const LaunchSummary &Other) {
 LaunchSummary summarizeLaunches(const Source &Src) {
   LaunchFinder Finder(Src);
   Finder.TraverseAST(Src.context());
-  return std::move(Finder.Summary);
+  return Finder.finish();
 }
 
 } // namespace cuda_vectorize

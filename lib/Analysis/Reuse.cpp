@@ -46,9 +46,9 @@ static Polynomial unwrap(const Trace &T, const Polynomial &Offset) {
     for (SymbolId Id : Factors) {
       const Symbol &S = T.Symbols[Id];
       bool Expands = S.Truncated && !Term.isUnwieldy();
-      Term = Term * (Expands   ? unwrap(T, *S.Truncated)
-                     : S.Value ? Polynomial(*S.Value)
-                               : Polynomial::of(Id));
+      Term = Term * (Expands          ? unwrap(T, *S.Truncated)
+                     : S.Likely.Value ? Polynomial(*S.Likely.Value)
+                                      : Polynomial::of(Id));
     }
     Sum = Sum + Term;
   }
@@ -70,7 +70,7 @@ class Classifier {
 public:
   explicit Classifier(const Trace &T) : T(T) {
     for (SymbolId Id : llvm::make_first_range(T.GeometryUses))
-      if (T.Symbols[Id].Varies)
+      if (T.Symbols[Id].Likely.Varies)
         Axes.insert(Id);
   }
 
@@ -100,10 +100,10 @@ private:
 uint8_t Classifier::ignoredAxes(const Polynomial &Address) const {
   uint8_t Ignored = 0;
   for (SymbolId Axis : Axes) {
-    uint8_t Kind = T.Symbols[Axis].Varies;
+    uint8_t Kind = T.Symbols[Axis].Likely.Varies;
     auto Follows = [&](SymbolId Id) {
       return Id == Axis ||
-             (!Axes.contains(Id) && (T.Symbols[Id].Varies & Kind));
+             (!Axes.contains(Id) && (T.Symbols[Id].Likely.Varies & Kind));
     };
     if (!Address.mentions(Follows))
       Ignored |= Kind;
@@ -133,7 +133,7 @@ bool Classifier::slidesOverNeighbours(const Polynomial &Address,
     if (Factors.size() != 1)
       return false;
     const Symbol &S = T.Symbols[Factors.front()];
-    return S.Varies == OverTime && !S.Range &&
+    return S.Likely.Varies == OverTime && !S.Range &&
            std::abs(Step) < WarpSize * Stride;
   });
 }
@@ -142,7 +142,8 @@ Reuse Classifier::classifyIndirect(const Polynomial &Address) const {
   std::set<SymbolId> Unknowns;
   for (const auto &Term : Address.terms())
     for (SymbolId Id : Term.first)
-      if ((T.Symbols[Id].Varies & AlongWarp) && !T.Symbols[Id].Stride)
+      if ((T.Symbols[Id].Likely.Varies & AlongWarp) &&
+          !T.Symbols[Id].Likely.Stride)
         Unknowns.insert(Id);
   auto IsLoaded = [&](SymbolId Id) {
     return llvm::any_of(T.Symbols[Id].Loads,
@@ -266,7 +267,7 @@ std::vector<ArrayUse> classifyArrays(const Trace &Kernel) {
   llvm::MapVector<std::pair<const clang::ValueDecl *, SymbolId>, ArrayUse>
       ByRoot;
   for (const auto &[Id, Access] : llvm::enumerate(Kernel.Events)) {
-    if (!Access.isAccess() || !Kernel.mayBeGlobal(Access.Address))
+    if (!Access.isAccess() || !Kernel.seemsGlobal(Access.Address))
       continue;
     const clang::ValueDecl *Origin =
         Kernel.Symbols[*Access.Address.Root].Origin;

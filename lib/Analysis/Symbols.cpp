@@ -9,6 +9,21 @@
 
 namespace cuda_vectorize {
 
+Guesses Guesses::join(const Guesses &Other) const {
+  // A wide access would force a caller's local array out of its registers.
+  if (PointsTo == Space::Local || Other.PointsTo == Space::Local)
+    return {.Varies = 0, .PointsTo = Space::Local};
+  auto IsOffChip = [](Space S) {
+    return S == Space::Global || S == Space::Unknown;
+  };
+  if (IsOffChip(PointsTo) != IsOffChip(Other.PointsTo))
+    return IsOffChip(PointsTo) ? *this : Other;
+  return {.Bits = Bits.join(Other.Bits),
+          .Varies = static_cast<uint8_t>(Varies | Other.Varies),
+          .Stride = Stride == Other.Stride ? Stride : std::nullopt,
+          .PointsTo = PointsTo};
+}
+
 SymbolId SymbolTable::add(Symbol New) {
   Symbols.push_back(std::move(New));
   return Symbols.size() - 1;
@@ -39,14 +54,14 @@ Congruence SymbolTable::bitsOf(const Polynomial &P) const {
 }
 
 Congruence SymbolTable::likelyBitsOf(const Polynomial &P) const {
-  return evaluateBits(P, [&](SymbolId Id) { return Symbols[Id].LikelyBits; });
+  return evaluateBits(P, [&](SymbolId Id) { return Symbols[Id].Likely.Bits; });
 }
 
 uint8_t SymbolTable::varianceOf(const Polynomial &P) const {
   uint8_t Varies = 0;
   for (const auto &Term : P.terms())
     for (SymbolId Factor : Term.first)
-      Varies |= Symbols[Factor].Varies;
+      Varies |= Symbols[Factor].Likely.Varies;
   return Varies;
 }
 
@@ -80,13 +95,13 @@ std::optional<Polynomial> SymbolTable::strideOf(const Polynomial &P) const {
     unsigned Varying = 0;
     for (SymbolId Factor : Factors) {
       const Symbol &S = Symbols[Factor];
-      if (!(S.Varies & AlongWarp)) {
+      if (!(S.Likely.Varies & AlongWarp)) {
         Term = Term * Polynomial::of(Factor);
         continue;
       }
-      if (!S.Stride || ++Varying > 1)
+      if (!S.Likely.Stride || ++Varying > 1)
         return std::nullopt;
-      Term = Term * *S.Stride;
+      Term = Term * *S.Likely.Stride;
     }
     if (Varying)
       Sum = Sum + Term;
@@ -99,7 +114,7 @@ std::optional<int64_t> SymbolTable::valueOf(const Polynomial &P) const {
   for (const auto &[Factors, Coefficient] : P.terms()) {
     uint64_t Term = Coefficient;
     for (SymbolId Factor : Factors) {
-      const std::optional<int64_t> &Value = Symbols[Factor].Value;
+      const std::optional<int64_t> &Value = Symbols[Factor].Likely.Value;
       if (!Value)
         return std::nullopt;
       Term *= *Value;
@@ -110,27 +125,27 @@ std::optional<int64_t> SymbolTable::valueOf(const Polynomial &P) const {
 }
 
 Symbol SymbolTable::derivedFrom(llvm::ArrayRef<Polynomial> Operands) const {
-  Symbol Result{.Varies = 0};
+  Symbol Result{.Likely = {.Varies = 0}};
   for (const Polynomial &Operand : Operands)
     for (const auto &Term : Operand.terms())
       for (SymbolId Factor : Term.first) {
         const Symbol &S = Symbols[Factor];
-        Result.Varies |= S.Varies;
+        Result.Likely.Varies |= S.Likely.Varies;
         Result.Home = std::max(Result.Home, S.Home);
         for (EventId Load : S.Loads)
           if (!llvm::is_contained(Result.Loads, Load))
             Result.Loads.push_back(Load);
       }
-  if (!Result.Varies)
-    Result.LikelyBits = Congruence::exactly(0);
+  if (!Result.Likely.Varies)
+    Result.Likely.Bits = Congruence::exactly(0);
   return Result;
 }
 
 void SymbolTable::standFor(Symbol &S, const Polynomial &P) const {
   S.Truncated = P;
   S.Bits = bitsOf(P);
-  S.LikelyBits = likelyBitsOf(P);
-  S.Stride = strideOf(P);
+  S.Likely.Bits = likelyBitsOf(P);
+  S.Likely.Stride = strideOf(P);
 }
 
 std::optional<std::string> SymbolTable::spell(const Polynomial &P) const {

@@ -6,7 +6,6 @@
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/AST/ParentMap.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -110,99 +109,10 @@ const Stmt *withoutAttributes(const Stmt *S) {
   return Attributed ? Attributed->getSubStmt() : S;
 }
 
-// Follows an lvalue up to what finally uses it.
-static bool escapes(const Expr *Use, const ParentMap &Parents) {
-  while (true) {
-    const Stmt *Parent = Parents.getParent(Use);
-    const auto *Outer = dyn_cast_or_null<Expr>(Parent);
-    if (!Outer)
-      return isa_and_nonnull<DeclStmt, AsmStmt, ReturnStmt>(Parent);
-    const auto *Cast = dyn_cast<CastExpr>(Outer);
-    const auto *Binary = dyn_cast<BinaryOperator>(Outer);
-    if (isa<UnaryExprOrTypeTraitExpr>(Outer) ||
-        (Cast && llvm::is_contained({CK_LValueToRValue, CK_ToVoid},
-                                    Cast->getCastKind())) ||
-        (Binary && Binary->isCommaOp() && Binary->getLHS() == Use))
-      return false;
-    if (assignedBy(Outer) == Use && Outer->isPRValue())
-      return false;
-    if (const auto *Member = dyn_cast<MemberExpr>(Outer);
-        Member && isa<CXXMethodDecl>(Member->getMemberDecl()))
-      return true;
-    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(Outer);
-        Call && Call->getDirectCallee() &&
-        Call->getDirectCallee()->isTrivial()) {
-      if (Call->getArg(0) != Use)
-        return false;
-    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Outer)) {
-      return !Construct->getConstructor()->isTrivial();
-    } else if (isa<CallExpr>(Outer)) {
-      return !Use->getType().isConstQualified() ||
-             !Use->getType()->isScalarType();
-    } else if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay) {
-      Outer = dyn_cast_or_null<ArraySubscriptExpr>(Parents.getParent(Cast));
-      if (!Outer)
-        return true;
-    } else if (isa<ConditionalOperator>(Outer) ||
-               (Binary && Binary->isCommaOp())) {
-      // Only the reads among these are followed: a write would be out of sight.
-      const Stmt *Next = Parents.getParentIgnoreParens(Outer);
-      if (Next && assignedBy(Next))
-        return true;
-    } else if (assignedBy(Outer) != Use &&
-               !isa<ParenExpr, MemberExpr, FullExpr>(Outer) &&
-               !(isa<ImplicitCastExpr>(Outer) &&
-                 Cast->getCastKind() == CK_NoOp)) {
-      return true;
-    }
-    Use = Outer;
-  }
-}
-
-static bool nestsTooDeeply(const Stmt *S, unsigned Depth) {
-  return S && (Depth > MaxNesting ||
-               llvm::any_of(S->children(), [&](const Stmt *Child) {
-                 return nestsTooDeeply(Child, Depth + 1);
-               }));
-}
-
-// Code that another build compiles may bind a reference to the variable.
-static bool mayEscapeInSkippedCode(const VarDecl &Variable,
-                                   ArrayRef<StringRef> Skipped) {
-  return llvm::any_of(Skipped, [&](StringRef Text) {
-    return Text.contains(Variable.getName()) &&
-           Text.count('&') > 2 * Text.count("&&");
-  });
-}
-
-BodyFacts scanBody(const FunctionDecl &Function, const Source &Src) {
-  BodyFacts Facts;
-  Stmt *Body = Function.getBody();
-  if (Function.isInvalidDecl() || nestsTooDeeply(Body, 0)) {
-    Facts.IsUntraceable = true;
-    return Facts;
-  }
-  std::vector<StringRef> Skipped;
-  if (Src.findDirective(Body->getSourceRange()).isValid())
-    for (SourceRange Range : Src.log().Skipped)
-      if (Src.manager().isPointWithin(Range.getBegin(), Body->getBeginLoc(),
-                                      Body->getEndLoc()))
-        Skipped.push_back(Src.textOf(Range).value_or(""));
-
-  ParentMap Parents(Body);
-  forEachNode(Body, [&](const Stmt *S) {
-    ++Facts.Nodes;
-    const auto *E = dyn_cast<Expr>(S);
-    Facts.IsUntraceable |= isa<GotoStmt, IndirectGotoStmt, LabelStmt>(S) ||
-                           (E && E->containsErrors());
-    const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(E) : nullptr;
-    if (!Variable || (Variable->getType().isConstQualified() &&
-                      Variable->getType()->isScalarType()))
-      return;
-    if (escapes(E, Parents) || mayEscapeInSkippedCode(*Variable, Skipped))
-      Facts.Escaped.insert(Variable);
-  });
-  return Facts;
+bool ProjectVisitor::TraverseDecl(const Decl *D) {
+  if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
+    return true;
+  return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
 }
 
 void collectChanges(const Stmt *S, Changes &Found, bool IsSure) {
@@ -211,7 +121,9 @@ void collectChanges(const Stmt *S, Changes &Found, bool IsSure) {
   const Expr *Target = assignedBy(S);
   while (Target && assignedBy(Target->IgnoreParens())) // `(i += 2) *= 3`
     Target = assignedBy(Target->IgnoreParens());
-  if (const VarDecl *Variable = Target ? variableOf(Target) : nullptr) {
+  // Assigning to a reference changes its object, and not what it stands for.
+  if (const VarDecl *Variable = Target ? variableOf(Target) : nullptr;
+      Variable && !Variable->getType()->isReferenceType()) {
     const auto *Binary = dyn_cast<BinaryOperator>(S);
     Change &C = Found[Variable];
     if (Binary && Binary->getOpcode() != BO_AddAssign &&
@@ -223,11 +135,12 @@ void collectChanges(const Stmt *S, Changes &Found, bool IsSure) {
       C.HasOtherBumps = true;
   }
   const auto *Binary = dyn_cast<BinaryOperator>(S);
-  bool RunsAllChildren = isa<Expr>(S)
-                             ? !isa<AbstractConditionalOperator, LambdaExpr,
-                                    UnaryExprOrTypeTraitExpr>(S) &&
-                                   !(Binary && Binary->isLogicalOp())
-                             : isa<CompoundStmt, DeclStmt>(S);
+  bool RunsAllChildren =
+      isa<Expr>(S) ? !isa<AbstractConditionalOperator, LambdaExpr,
+                          UnaryExprOrTypeTraitExpr, CXXNoexceptExpr,
+                          CXXTypeidExpr, ChooseExpr, GenericSelectionExpr>(S) &&
+                         !(Binary && Binary->isLogicalOp())
+                   : isa<CompoundStmt, DeclStmt>(S);
   for (const Stmt *Child : S->children())
     collectChanges(Child, Found, IsSure && RunsAllChildren);
 }
@@ -249,17 +162,10 @@ bool mayLeaveEarly(const Stmt *Body) { return hasJump(Body, true, true); }
 
 namespace {
 
-class DeviceFunctionFinder : public ConstDynamicRecursiveASTVisitor {
+class DeviceFunctionFinder : public ProjectVisitor {
 public:
-  explicit DeviceFunctionFinder(const Source &Src) : Src(Src) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  using ProjectVisitor::ProjectVisitor;
 
-  bool TraverseDecl(const Decl *D) override {
-    if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
-      return true;
-    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
-  }
   bool TraverseStmt(const Stmt *) override { return true; }
 
   bool VisitFunctionDecl(const FunctionDecl *F) override {
@@ -272,9 +178,6 @@ public:
   }
 
   llvm::SetVector<const FunctionDecl *> Found;
-
-private:
-  const Source &Src;
 };
 
 } // namespace

@@ -1,62 +1,29 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Traces calls: in line where the body is known, by name for the toolkit's
-/// functions, and as barriers otherwise.
+/// Traces calls: in line where the body is known, by its role for a library's
+/// function, and as barriers otherwise.
 
 #include "Tracer.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
 
-static StringRef nameOf(const FunctionDecl *F) {
-  return F->getIdentifier() ? F->getName() : "";
-}
-
-/// What to call a toolkit function that orders or cooperates, if it is one.
-static StringRef describeOrdering(StringRef Name) {
-  static const llvm::Regex Barrier(
-      "sync(threads|warp)|^sync$|barrier|fence|membar|DependencySync");
-  static const llvm::Regex Atomic("[aA]tom");
-  static const llvm::Regex Warp("shfl|ballot|vote|match_|reduce_|activemask|^(_"
-                                "_)?(all|any|uni)(_sync)?$");
-  static const llvm::Regex Other(
-      "clock|printf|alloc|free|trap|brkpt|assert|sleep|prof_|^__pm|mem(cpy|set)"
-      "|movmatrix|^__(ld|st)[a-z][a-z]?$");
-  if (Barrier.match(Name))
+static StringRef describeCall(LibraryRole Role) {
+  switch (Role) {
+  case LibraryRole::Barrier:
     return "a barrier";
-  if (Atomic.match(Name))
+  case LibraryRole::Atomic:
     return "an atomic operation";
-  if (Warp.match(Name))
+  case LibraryRole::Warp:
     return "a warp intrinsic";
-  return Other.match(Name) ? "a call" : "";
-}
-
-/// Whether a library function computes on its arguments and nothing else.
-static bool isArithmetic(const FunctionDecl *F, const SourceManager &SM) {
-  static const llvm::Regex Headers(
-      "^c?math(\\.h)?$|^mathcalls|math_functions|^__clang_cuda_c?math|^cuda_("
-      "fp|bf)[0-9]+\\.|^vector_(functions|types)|^cuComplex|"
-      "complex|^limits$|^stdlib.h|^std_abs.h|"
-      "^stl_algobase.h|^__clang_cuda_(device_functions|libdevice_declares)|^"
-      "algorithm$|^(min|max).h$|^sm_[0-9]+_intrinsics|^nvcc_functions");
-  if (F->hasAttr<ConstAttr>())
-    return true;
-  StringRef File = llvm::sys::path::filename(
-      SM.getFilename(SM.getExpansionLoc(F->getLocation())));
-  // A pointer may lead to any number of elements, except in these.
-  static const llvm::Regex WithResultPointer("sincos|frexp|modf|remquo");
-  bool TakesPointer = llvm::any_of(F->parameters(), [](const ParmVarDecl *P) {
-    return P->getType()->isPointerType();
-  });
-  return Headers.match(File) && !F->isVariadic() &&
-         (!TakesPointer || WithResultPointer.match(nameOf(F)));
+  default:
+    return "a call";
+  }
 }
 
 Value Tracer::evaluateCall(const CallExpr *E) {
@@ -67,7 +34,8 @@ Value Tracer::evaluateCall(const CallExpr *E) {
           dyn_cast<MemberExpr>(E->getCallee()->IgnoreParenImpCasts());
       Member && Method)
     C.Object = {Member->getBase(), evaluateObject(Member)};
-  else if (!C.Callee)
+  else if (!C.Callee ||
+           !isa<DeclRefExpr>(E->getCallee()->IgnoreParenImpCasts()))
     pin(evaluate(E->getCallee()), "a call gets its address");
 
   C.Arguments.resize(E->getNumArgs());
@@ -75,8 +43,10 @@ Value Tracer::evaluateCall(const CallExpr *E) {
     unsigned Index =
         Operator && Operator->isAssignmentOp() ? E->getNumArgs() - 1 - K : K;
     const Expr *Arg = E->getArg(Index);
-    C.Arguments[Index] = {
-        Arg, isa<LambdaExpr>(Arg->IgnoreImplicit()) ? Value() : evaluate(Arg)};
+    // The body of an earlier fix is the user's own code, and is done with.
+    bool IsStagedBody = isa<LambdaExpr>(Arg->IgnoreImplicit()) && C.Callee &&
+                        isInNamespace(C.Callee, "cuvec");
+    C.Arguments[Index] = {Arg, IsStagedBody ? Value() : evaluate(Arg)};
   }
   if (Operator && Method && Method->isImplicitObjectMemberFunction()) {
     C.Object = C.Arguments.front();
@@ -87,6 +57,8 @@ Value Tracer::evaluateCall(const CallExpr *E) {
     QualType Type = Context.getCanonicalTagType(Method->getParent());
     copyRecord(Event::Kind::Read, C.Arguments.front(), Type);
     copyRecord(Event::Kind::Write, *C.Object, Type, Operator);
+    if (variationOfLayout(Type) == Variation::Anything)
+      barrier(OtherTypes);
     return C.Object->Passed;
   }
   unsigned Assignments = T.Assignments.size();
@@ -106,6 +78,17 @@ Value Tracer::evaluateCall(const CallExpr *E) {
              : Result;
 }
 
+static bool holdsPointer(QualType Type) {
+  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
+  const CXXRecordDecl *Class = Element->getAsCXXRecordDecl();
+  return Class ? Class->getNumBases() != 0 ||
+                     llvm::any_of(Class->fields(),
+                                  [](const FieldDecl *Field) {
+                                    return holdsPointer(Field->getType());
+                                  })
+               : Element->isPointerOrReferenceType();
+}
+
 void Tracer::copyRecord(Event::Kind What, const Argument &Record, QualType Type,
                         const CXXOperatorCallExpr *Assignment) {
   if (Record.Written->getType().isVolatileQualified())
@@ -115,7 +98,9 @@ void Tracer::copyRecord(Event::Kind What, const Argument &Record, QualType Type,
     // A derived class may keep its own fields in the tail padding.
     T.Events[Id].Bytes =
         Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity();
-    MayLeakPointers |= isInParameter(Record.Passed);
+    MayLeakPointers |=
+        isInParameter(Record.Passed) ||
+        (T.spaceOf(Record.Passed) != Space::Private && holdsPointer(Type));
   }
   if (isInOwnBody() && Record.Passed.Through &&
       (What == Event::Kind::Read || Assignment))
@@ -128,125 +113,106 @@ Value Tracer::evaluateConstruct(const CXXConstructExpr *E) {
       .Written = E, .Callee = Constructor, .Object = Argument{E, temporary()}};
   for (const Expr *Arg : E->arguments())
     C.Arguments.push_back({Arg, evaluate(Arg)});
+  EventId First = T.Events.size();
   if (!Constructor->isTrivial())
     perform(C);
   else if (!C.Arguments.empty())
     copyRecord(Event::Kind::Read, C.Arguments.front(),
                E->getType().getUnqualifiedType());
+  if (E->getType()->isArrayType())
+    barrierIfPublic(First);
+  if (variationOfLayout(E->getType()) == Variation::Anything)
+    barrier(OtherTypes);
   return {};
 }
 
-/// Whether an instantiation that was not seen may call an unrelated function
-/// here. Operators and overloads for another element type are taken to be
-/// alike.
-bool Tracer::mayCallSomethingElse(const Call &C) const {
-  const auto *Method = dyn_cast<CXXMethodDecl>(C.Callee);
-  if (Method && Method->isVirtual())
-    return true;
-  const auto *Pattern = dyn_cast_or_null<CallExpr>(T.patternOf(C.Written));
-  if (!Pattern || Opts.SeesAllInstantiations ||
-      isa<CXXOperatorCallExpr>(Pattern))
-    return false;
-  const Expr *Callee = Pattern->getCallee()->IgnoreParenImpCasts();
-  QualType Owner = Callee->getType();
-  if (const auto *Member = dyn_cast<CXXDependentScopeMemberExpr>(Callee)) {
-    Owner = Member->getBaseType();
-    if (Member->isArrow() && Owner->isPointerType())
-      Owner = Owner->getPointeeType();
-  } else if (isa<OverloadExpr, MemberExpr>(Callee) ||
-             Pattern->getDirectCallee()) {
-    return false;
-  }
-  return !Owner->getAs<TemplateSpecializationType>() &&
-         !Owner->getAs<InjectedClassNameType>();
-}
-
 Value Tracer::perform(Call &C) {
-  StringRef Description = "a call";
+  LibraryRole Role = C.Callee ? roleOf(*C.Callee) : LibraryRole::Unknown;
+  Resolution Reached = Resolution::Unknown;
   if (C.Callee && isInNamespace(C.Callee, "cuvec")) {
     for (const Argument &Arg : C.Arguments)
       if (Arg.Passed.Root)
         T.VectorizedRoots.insert(*Arg.Passed.Root);
-  } else if (C.Callee && !isa<CUDAKernelCallExpr>(C.Written) &&
-             !mayCallSomethingElse(C)) {
-    // A builtin is declared where it is first used.
-    bool IsLibrary = C.Callee->isImplicit()
-                         ? C.Callee->getBuiltinID() != 0
-                         : !Src.isInProject(C.Callee->getLocation());
-    if (std::optional<Value> Result =
-            IsLibrary ? performBuiltin(C) : std::nullopt)
-      return *Result;
-    StringRef Ordering = IsLibrary ? describeOrdering(nameOf(C.Callee)) : "";
-    bool IsPure =
-        IsLibrary && Ordering.empty() && isArithmetic(C.Callee, Src.manager());
+  } else if (C.Callee && !isa<CUDAKernelCallExpr>(C.Written)) {
+    Reached = resolve(C);
+  }
+
+  if (Reached == Resolution::Computation)
+    return performPure(C);
+  if (Reached != Resolution::Unknown) {
     // The members of a complex number tell which of its parts are used.
     bool IsComplex = C.Object && C.Object->Passed.Through &&
                      sizeOf(T.Sites[*C.Object->Passed.Through].Type) >= 8;
-    if (IsPure && !IsComplex)
-      return performPure(C);
-    if (std::optional<Value> Result =
-            Ordering.empty() ? performInline(C) : std::nullopt)
+    std::optional<Value> Result;
+    if (Role == LibraryRole::Unknown ||
+        (Role == LibraryRole::Arithmetic && IsComplex))
+      Result =
+          performInline(C, Reached == Resolution::Exact ? Variation::None
+                                                        : Variation::Values);
+    if (Result || (Result = performLibrary(C, Role)))
       return *Result;
-    if (IsPure)
-      return performPure(C);
-    if (!Ordering.empty())
-      Description = Ordering;
   }
 
+  StringRef Description = describeCall(Role);
   if (C.Object)
     C.Arguments.push_back(*C.Object);
   for (const Argument &Arg : C.Arguments) {
     pin(Arg.Passed, "a call gets its address");
     MayLeakPointers |= Arg.Passed.Root && Description == "a call";
   }
-  barrier(Description);
+  barrier(C.Callee && Reached == Resolution::Unknown &&
+                  Role == LibraryRole::Unknown && C.Callee->isDefined() &&
+                  !isInNamespace(C.Callee, "cuvec")
+              ? "a call that other builds or instantiations send elsewhere"
+              : Description);
   T.Events.back().Callee = C.Callee;
   if (!C.Arguments.empty())
     T.Events.back().FirstArgument = C.Arguments.front().Passed;
   return C.Written->isGLValue() ? Value() : unknown(C.Written->getType());
 }
 
-std::optional<Value> Tracer::performBuiltin(const Call &C) {
-  StringRef Name = nameOf(C.Callee);
-  if (C.Arguments.empty() || C.Object)
+std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
+  if (Role == LibraryRole::Arithmetic)
+    return performPure(C);
+  if (C.Arguments.empty())
     return std::nullopt;
   const Argument &First = C.Arguments.front();
   QualType Type = C.Written->getType();
-  if (C.Arguments.size() == 1 && (Name == "move" || Name == "forward") &&
-      C.Written->isGLValue())
+  switch (Role) {
+  case LibraryRole::AssumeAligned:
+    if (First.Passed.Root)
+      T.VectorizedRoots.insert(*First.Passed.Root);
     return First.Passed;
-  if (Name == "__builtin_expect")
+  case LibraryRole::Identity:
     return First.Passed;
-  if (Name == "__builtin_assume_aligned" && First.Passed.Root) {
-    T.VectorizedRoots.insert(*First.Passed.Root);
-    return First.Passed;
-  }
-  if (llvm::is_contained({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu"},
-                         Name)) {
+  case LibraryRole::CachedLoad:
     pin(First.Passed, "a call gets its address");
     T.Events[access(Event::Kind::Read, First.Passed, Type)].Callee = C.Callee;
     return unknown(Type);
-  }
-  if (llvm::is_contained({"__stwb", "__stcg", "__stcs", "__stwt"}, Name)) {
+  case LibraryRole::CachedStore:
     pin(First.Passed, "a call gets its address");
-    EventId Id = access(Event::Kind::Write, First.Passed,
-                        First.Written->getType()->getPointeeType());
-    T.Events[Id].Callee = C.Callee;
+    T.Events[access(Event::Kind::Write, First.Passed,
+                    First.Written->getType()->getPointeeType())]
+        .Callee = C.Callee;
     return Value();
-  }
-  if (Name == "tex1Dfetch" && C.Arguments.size() == 2 &&
-      First.Passed.Sum.asSymbol())
-    T.Fetches.push_back(
-        {.What = Event::Kind::Read,
-         .Address = {C.Arguments.back().Passed.Sum * sizeOf(Type),
-                     First.Passed.Sum.asSymbol()},
-         .Bytes = sizeOf(Type),
-         .Scope = Current,
-         .Loc = Here});
-  // What a fetch sees of the same kernel's stores is undefined.
-  if (Name.starts_with("tex") && !Type->isVoidType())
+  case LibraryRole::TextureFetch:
+    if (llvm::any_of(C.Arguments, [](const Argument &Arg) {
+          return Arg.Written->getType()->isPointerType();
+        }))
+      return std::nullopt;
+    if (C.Callee->getName() == "tex1Dfetch" && First.Passed.Sum.asSymbol())
+      T.Fetches.push_back(
+          {.What = Event::Kind::Read,
+           .Address = {C.Arguments.back().Passed.Sum * sizeOf(Type),
+                       First.Passed.Sum.asSymbol()},
+           .Bytes = sizeOf(Type),
+           .Scope = Current,
+           .Loc = Here});
+    // What a fetch sees of the same kernel's stores is undefined.
     return unknown(Type);
-  return std::nullopt;
+  default:
+    return std::nullopt;
+  }
 }
 
 Value Tracer::performPure(const Call &C) {
@@ -259,10 +225,9 @@ Value Tracer::performPure(const Call &C) {
   if (C.Object && !isa<CXXConstructorDecl>(C.Callee))
     All.insert(All.begin(), *C.Object);
 
-  Symbol Result{
-      .LikelyBits = Congruence::exactly(0), .Varies = 0, .Home = Current};
+  Symbol Result{.Home = Current, .Likely = Guesses::uniform()};
   for (const auto &[Index, Arg] : llvm::enumerate(All)) {
-    Result.Varies |=
+    Result.Likely.Varies |=
         Arg.Written->getType()->isIntegerType() && Arg.Written->isPRValue()
             ? T.Symbols.varianceOf(Arg.Passed.Sum)
             : uint8_t{Anything};
@@ -292,7 +257,9 @@ Value Tracer::performPure(const Call &C) {
           ->isGLValue()) { // `min` and `max` return one of their arguments.
     if (C.Written->getType().isConstQualified() &&
         llvm::none_of(All, [&](const Argument &Arg) {
-          return T.mayBeGlobal(Arg.Passed);
+          return Arg.Written->isGLValue() && !Arg.Passed.Variable &&
+                 !llvm::is_contained({Space::Private, Space::Constant},
+                                     T.spaceOf(Arg.Passed));
         }))
       return temporary();
     for (const Argument &Arg : All)
@@ -308,13 +275,20 @@ Value Tracer::performPure(const Call &C) {
     std::vector<Polynomial> Operands;
     for (const Argument &Arg : All)
       Operands.push_back(exactly(Arg.Passed, Arg.Written->getType()));
-    return {.Sum = Polynomial::of(intern(
-                llvm::formatv("call {0}", static_cast<const void *>(
-                                              C.Callee->getCanonicalDecl())),
-                Operands, [](Symbol &) {}))};
+    return {
+        .Sum = Polynomial::of(intern(
+            llvm::formatv(
+                "call {0} {1}",
+                static_cast<const void *>(C.Callee->getCanonicalDecl()),
+                Src.textOf(isa<CallExpr>(C.Written) ? cast<CallExpr>(C.Written)
+                                                          ->getCallee()
+                                                          ->getSourceRange()
+                                                    : SourceRange())
+                    .value_or("")),
+            Operands, [](Symbol &) {}))};
   }
-  if (Result.Varies)
-    Result.LikelyBits = {};
+  if (Result.Likely.Varies)
+    Result.Likely.Bits = {};
   return valueFor(C.Written->getType(), Result);
 }
 
@@ -322,20 +296,20 @@ void Tracer::noteArguments(const Call &C) {
   const FunctionDecl *Definition = C.Callee->getDefinition();
   for (const auto &[Parameter, Arg] :
        llvm::zip(Definition->parameters(), C.Arguments)) {
-    Polynomial Whole = Trace::flatten(Arg.Passed);
-    std::optional<Polynomial> Stride = T.Symbols.strideOf(Whole);
-    Space Where = Arg.Passed.Variable ? Space::Local : T.spaceOf(Arg.Passed);
-    ArgumentFacts Facts{T.Symbols.varianceOf(Whole),
-                        T.Symbols.likelyBitsOf(Whole),
-                        Stride ? T.Symbols.valueOf(*Stride) : std::nullopt,
-                        Where == Space::Private ? Space::Local : Where};
+    Guesses Facts = T.guess(Arg.Passed);
+    // A stride is made of this trace's symbols, unless it is a number.
+    std::optional<int64_t> Stride =
+        Facts.Stride ? T.Symbols.valueOf(*Facts.Stride) : std::nullopt;
+    Facts.Stride = Stride ? std::optional<Polynomial>(*Stride) : std::nullopt;
+    if (Arg.Passed.Variable || Facts.PointsTo == Space::Private)
+      Facts.PointsTo = Space::Local;
     auto [Known, IsFirst] = Callers.try_emplace(Parameter, Facts);
     if (!IsFirst)
       Known->second = Known->second.join(Facts);
   }
 }
 
-std::optional<Value> Tracer::performInline(Call &C) {
+std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
   constexpr size_t DeepestCall = 8;
   constexpr unsigned MostNodesPerCall = 20000;
   const FunctionDecl *Definition = C.Callee->getDefinition();
@@ -356,8 +330,7 @@ std::optional<Value> Tracer::performInline(Call &C) {
                    [&](const Frame &F) { return F.Function == Definition; }))
     return std::nullopt;
 
-  Frames.push_back(
-      {Definition, &Facts, C.Object ? C.Object->Passed : Value(), {}});
+  enterFunction(*Definition, C.Object ? C.Object->Passed : Value(), Arguments);
   bool TakesCopies =
       Facts.Nodes <= SmallFunction && !Definition->hasAttr<NoInlineAttr>();
   if (!TakesCopies)
@@ -367,12 +340,18 @@ std::optional<Value> Tracer::performInline(Call &C) {
     if (!TakesCopies)
       pin(Arg.Passed, "a large function gets its address");
     if (Parameter->getType()->isReferenceType() || isTracked(Parameter)) {
-      assign(Parameter, Arg.Passed);
+      bind(Parameter, Arg.Passed);
     } else {
       pin(Arg.Passed, "its address is kept");
       access(Event::Kind::Write, addressOf(Parameter), Parameter->getType());
     }
   }
+  // Another build may give it more parameters, or more members to initialize.
+  if (Src.findDirective(
+             {Definition->getLocation(), Definition->getBody()->getBeginLoc()})
+          .isValid() &&
+      Frames.back().Others)
+    runOpaque(OtherBuilds);
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
     for (const CXXCtorInitializer *Init : Constructor->inits())
       pin(evaluate(Init->getInit()), "its address is kept");
@@ -380,6 +359,9 @@ std::optional<Value> Tracer::performInline(Call &C) {
 
   std::vector<Value> Returned = std::move(Frames.back().Returned);
   Frames.pop_back();
+  Variables.remove_if([&](const auto &Entry) {
+    return Entry.first->getDeclContext() == Definition;
+  });
   const auto *Body = cast<CompoundStmt>(Definition->getBody());
   if (Returned.size() == 1 && !Body->body_empty() &&
       isa<ReturnStmt>(Body->body_back())) {

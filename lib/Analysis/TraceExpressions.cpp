@@ -11,14 +11,18 @@ using namespace clang;
 namespace cuda_vectorize {
 
 Value Tracer::evaluate(const Expr *E) {
+  auto InEveryVariant = [&] {
+    std::optional<Value> Masked = evaluateConfigurableMacro(E);
+    return Masked ? *Masked : generalize(E, dispatch(E));
+  };
   if (!isInOwnBody())
-    return dispatch(E);
+    return InEveryVariant();
   SourceLocation Begin = E->getBeginLoc();
   llvm::SaveAndRestore Location(Here, Begin.isValid() ? Begin : Here);
   Evaluation Done;
   Done.Events.Begin = T.Events.size();
   Done.FirstAssignment = T.Assignments.size();
-  Done.Result = dispatch(E);
+  Done.Result = InEveryVariant();
   Done.Events.End = T.Events.size();
   Done.EndAssignment = T.Assignments.size();
   QualType Type = E->getType();
@@ -50,8 +54,14 @@ Value Tracer::dispatch(const Expr *E) {
       T.Sites[*Inner.Through].Handle = Paren;
     return Inner;
   }
-  if (const auto *Full = dyn_cast<FullExpr>(E))
-    return evaluate(Full->getSubExpr());
+  if (const auto *Full = dyn_cast<FullExpr>(E)) {
+    Value Inner = evaluate(Full->getSubExpr());
+    if (isa<ExprWithCleanups>(E) &&
+        anyNode(E, llvm::IsaPred<CXXBindTemporaryExpr, CXXDefaultArgExpr>) &&
+        cast<ExprWithCleanups>(E)->cleanupsHaveSideEffects())
+      barrier("a destructor");
+    return Inner;
+  }
   if (const auto *Ref = dyn_cast<DeclRefExpr>(E))
     return evaluateName(Ref);
   if (const auto *Cast = dyn_cast<CastExpr>(E))
@@ -78,37 +88,76 @@ Value Tracer::dispatch(const Expr *E) {
       List && List->getNumInits() == 1 &&
       (List->isTransparent() || E->getType()->isScalarType()))
     return evaluate(List->getInit(0));
-  return evaluateUnknown(E);
-}
+  if (isa<MaterializeTemporaryExpr, InitListExpr, CXXParenListInitExpr,
+          CompoundLiteralExpr, CXXStdInitializerListExpr,
+          CXXRewrittenBinaryOperator>(E))
+    return evaluateAggregate(E);
 
-Value Tracer::evaluateUnknown(const Expr *E) {
+  const auto *Default = dyn_cast<CXXDefaultInitExpr>(E);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
     evaluate(Choice->getCond());
     runBranches(Choice->getTrueExpr(), Choice->getFalseExpr(),
                 [&](const Stmt *S) {
                   pin(evaluate(cast<Expr>(S)), "a '?:' chooses it");
                 });
-  } else if (isa<MaterializeTemporaryExpr, InitListExpr, CXXParenListInitExpr,
-                 CompoundLiteralExpr, CXXStdInitializerListExpr,
-                 CXXRewrittenBinaryOperator>(E)) {
-    for (const Stmt *Child : E->children())
-      if (Child)
-        pin(evaluate(cast<Expr>(Child)), "its address is kept");
-    if (E->isGLValue())
-      return temporary();
-  } else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E);
-             Default
-                 ? !Default->getExpr()->isEvaluatable(Context)
-                 : !isa<FloatingLiteral, StringLiteral, ImplicitValueInitExpr,
-                        CXXScalarValueInitExpr, CXXNullPtrLiteralExpr,
-                        GNUNullExpr, PredefinedExpr, UnaryExprOrTypeTraitExpr,
-                        SubstNonTypeTemplateParmExpr, TypeTraitExpr>(E)) {
-    runOpaque(E, isa<LambdaExpr>(E) ? "a lambda"
-                 : isa<CXXBindTemporaryExpr>(E)
-                     ? "a destructor"
-                     : "an expression that is not followed");
+  } else if (Default ? !Default->getExpr()->isEvaluatable(Context) ||
+                           variationOfValue(Default->getExpr()) ==
+                               Variation::Anything
+                     : !isa<IntegerLiteral, FloatingLiteral, StringLiteral,
+                            ImplicitValueInitExpr, CXXScalarValueInitExpr,
+                            CXXNullPtrLiteralExpr, GNUNullExpr, PredefinedExpr,
+                            UnaryExprOrTypeTraitExpr,
+                            SubstNonTypeTemplateParmExpr, TypeTraitExpr>(E)) {
+    runOpaque(isa<LambdaExpr>(E) ? "a lambda"
+              : isa<CXXBindTemporaryExpr>(E)
+                  ? "a destructor"
+                  : "an expression that is not followed");
   }
-  return E->isGLValue() ? unknown(Context.VoidPtrTy) : unknown(E->getType());
+  return unknownFor(E);
+}
+
+/// Code that was traced once may run many times, unless it keeps to itself.
+void Tracer::barrierIfPublic(EventId Since) {
+  if (llvm::any_of(llvm::drop_begin(T.Events, Since), [&](const Event &Each) {
+        return T.spaceOf(Each.Address) != Space::Private;
+      }))
+    barrier("a constructor");
+}
+
+/// An object that is made of its operands, whose values are not followed.
+Value Tracer::evaluateAggregate(const Expr *E) {
+  for (const Stmt *Child : E->children())
+    if (Child)
+      pin(evaluate(cast<Expr>(Child)), "its address is kept");
+  const auto *List = dyn_cast<InitListExpr>(E);
+  const auto *Parens = dyn_cast<CXXParenListInitExpr>(E);
+  if (const Expr *Filler = List     ? List->getArrayFiller()
+                           : Parens ? Parens->getArrayFiller()
+                                    : nullptr) {
+    llvm::SaveAndRestore Quiet(IsQuiet, true);
+    EventId First = T.Events.size();
+    evaluate(Filler);
+    barrierIfPublic(First);
+  }
+  const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
+  const auto *Holder =
+      Temporary ? dyn_cast_or_null<VarDecl>(Temporary->getExtendingDecl())
+                : nullptr;
+  if (!Holder)
+    return E->isGLValue() && !isa<CXXRewrittenBinaryOperator>(E)
+               ? temporary()
+               : unknownFor(E);
+  // It lives on as a local to which a reference is bound.
+  Value Local{
+      .Root = T.Symbols.add(
+          {.What = Symbol::Kind::Object,
+           .Origin = Holder,
+           .Home = Current,
+           .PointsTo = Frames.size() == 1 ? Space::Local : Space::Private})};
+  if (Frames.size() > 1)
+    T.Symbols[*Local.Root].Origin = nullptr;
+  access(Event::Kind::Write, Local, E->getType());
+  return Local;
 }
 
 Value Tracer::evaluateCast(const CastExpr *Cast) {
@@ -129,7 +178,7 @@ Value Tracer::evaluateCast(const CastExpr *Cast) {
   case CK_ArrayToPointerDecay:
     pin(V, AddressTaken);
     V.Through.reset();
-    return V;
+    return leaveLayout(std::move(V));
   case CK_NoOp:
     if (isa<CXXConstCastExpr, CStyleCastExpr>(Cast) && Cast->isGLValue())
       pin(V, "it is cast");
@@ -146,11 +195,25 @@ Value Tracer::evaluateCast(const CastExpr *Cast) {
     if (V.Root)
       T.VectorizedRoots.insert(*V.Root);
     MayLeakPointers = true;
-    [[fallthrough]];
+    break;
+  case CK_NullToPointer:
+  case CK_IntegralToPointer:
+  case CK_PointerToBoolean:
+  case CK_IntegralToBoolean:
+  case CK_IntegralToFloating:
+  case CK_FloatingToIntegral:
+  case CK_FloatingToBoolean:
+  case CK_FloatingCast:
+  case CK_FloatingRealToComplex:
+  case CK_FloatingComplexToReal:
+  case CK_FloatingComplexCast:
+  case CK_BaseToDerived:
+    break;
   default:
-    pin(V, AddressTaken);
-    return Cast->isGLValue() ? Value() : unknown(Cast->getType());
+    barrier("a conversion that is not followed");
   }
+  pin(V, AddressTaken);
+  return unknownFor(Cast);
 }
 
 Value Tracer::evaluateUnary(const UnaryOperator *Op) {
@@ -174,7 +237,9 @@ Value Tracer::evaluateUnary(const UnaryOperator *Op) {
     return makeSite(Op, V, Op->getType());
   case UO_AddrOf:
     pin(V, AddressTaken);
-    return {.Sum = V.Sum, .Root = V.Root, .Wrapped = V.Wrapped};
+    V.Through.reset();
+    V.Variable = nullptr;
+    return leaveLayout(std::move(V));
   case UO_Plus:
   case UO_Extension:
     return V;
@@ -190,7 +255,7 @@ Value Tracer::evaluateUnary(const UnaryOperator *Op) {
     [[fallthrough]];
   default:
     pin(V, AddressTaken);
-    return Op->isGLValue() ? Value() : unknown(Op->getType());
+    return unknownFor(Op);
   }
 }
 
@@ -208,7 +273,7 @@ Value Tracer::evaluateBinary(const BinaryOperator *Op) {
   pin(Right, AddressTaken);
   Left.Through = Right.Through = std::nullopt;
   if (Op->isPtrMemOp())
-    return {};
+    return Op->isGLValue() ? Value() : unknown(Op->getType());
   if (Op->getType()->isPointerType()) {
     int64_t Scale = sizeOf(Op->getType()->getPointeeType()) *
                     (Op->getOpcode() == BO_Sub ? -1 : 1);
@@ -220,14 +285,6 @@ Value Tracer::evaluateBinary(const BinaryOperator *Op) {
     return unknown(Op->getType());
   if (Op->isShiftOp())
     Right = {.Sum = exactly(Right, RHS->getType())};
-  if (comesFromConfigurableMacro(Op->getOperatorLoc()) &&
-      Src.isInProject(Op->getOperatorLoc())) {
-    // The whole macro may be one generic constant; else its formula may change.
-    if (std::optional<Value> Constant = evaluateConstant(Op))
-      return *Constant;
-    return unknownLike(combine(Op->getOpcode(), Left, Right, Op->getType()),
-                       Op->getType());
-  }
   return combine(Op->getOpcode(), Left, Right, Op->getType());
 }
 

@@ -12,47 +12,39 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-bool Tracer::comesFromConfigurableMacro(SourceLocation Loc) const {
-  const SourceManager &SM = Src.manager();
-  bool IsUsedInHeader =
-      Loc.isMacroID() && !SM.isInMainFile(SM.getExpansionLoc(Loc));
-  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc)) {
-    if (SM.isMacroArgExpansion(Loc))
-      continue;
-    // Each file that includes a header may define its macros in its own way.
-    SourceLocation Definition = SM.getSpellingLoc(Loc);
-    if (Src.isConfigurable(Definition) ||
-        (IsUsedInHeader && SM.isWrittenInMainFile(Definition)))
-      return true;
-  }
-  return false;
-}
-
-bool Tracer::isGeneric(const Expr *E, unsigned Depth) const {
-  return Depth > 8 || anyNode(E, [&](const Stmt *S) {
+bool Tracer::dependsOnTemplate(const Expr *E, unsigned Depth) const {
+  constexpr unsigned DeepestDefinition = 8;
+  return Depth > DeepestDefinition || anyNode(E, [&](const Stmt *S) {
            const auto *Part = dyn_cast<Expr>(S);
            if (!Part || isa<SubstNonTypeTemplateParmExpr, SizeOfPackExpr>(S) ||
-               T.patternOf(Part) ||
-               comesFromConfigurableMacro(Part->getExprLoc()))
+               T.patternOf(Part))
              return true;
            if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
              return !isa<BuiltinType>(Trait->getTypeOfArgument());
            const auto *Ref = dyn_cast<DeclRefExpr>(S);
            if (!Ref)
              return false;
-           const Expr *Init = nullptr;
-           if (const auto *Variable = dyn_cast<VarDecl>(Ref->getDecl()))
-             Init = Variable->getAnyInitializer();
-           else if (const auto *Enumerator =
-                        dyn_cast<EnumConstantDecl>(Ref->getDecl()))
-             Init = Enumerator->getInitExpr();
-           return Src.isConfigurable(Ref->getDecl()->getLocation()) ||
-                  (Init && isGeneric(Init, Depth + 1));
+           if (const auto *Enumerator =
+                   dyn_cast<EnumConstantDecl>(Ref->getDecl()))
+             return cast<EnumDecl>(Enumerator->getDeclContext())
+                        ->getInstantiatedFromMemberEnum() != nullptr;
+           const VarDecl *Variable = variableOf(Ref);
+           return Variable && Variable->getAnyInitializer() &&
+                  dependsOnTemplate(Variable->getAnyInitializer(), Depth + 1);
          });
+}
+
+/// Of a constant. With `Anything`, it need not be a constant elsewhere.
+Variation Tracer::variationOfValue(const Expr *E) const {
+  Builds *Others = Frames.back().Others;
+  return std::max(Others ? Others->ofValue(*E) : Variation::None,
+                  dependsOnTemplate(E) ? Variation::Values : Variation::None);
 }
 
 /// Whether the declaration of an array's rows gives them a generic length.
 bool Tracer::hasGenericBound(const Expr *Array) const {
+  if (variationOfType(Array) != Variation::None)
+    return true;
   return anyNode(Array, [&](const Stmt *S) {
     const TypeSourceInfo *Written = nullptr;
     const auto *Ref = dyn_cast<DeclRefExpr>(S);
@@ -66,7 +58,8 @@ bool Tracer::hasGenericBound(const Expr *Array) const {
       Written = Cast->getTypeInfoAsWritten();
     for (TypeLoc Part = Written ? Written->getTypeLoc() : TypeLoc(); Part;) {
       auto Bounded = Part.getAs<ArrayTypeLoc>();
-      if (Bounded && Bounded.getSizeExpr() && isGeneric(Bounded.getSizeExpr()))
+      if (Bounded && Bounded.getSizeExpr() &&
+          dependsOnTemplate(Bounded.getSizeExpr()))
         return true;
       auto Alias = Part.getAs<TypedefTypeLoc>();
       const TypeSourceInfo *Aliased =
@@ -84,8 +77,11 @@ std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
     return std::nullopt;
   auto Number =
       static_cast<int64_t>(Result.Val.getInt().extOrTrunc(64).getZExtValue());
-  if (!isGeneric(E))
+  Variation Elsewhere = variationOfValue(E);
+  if (Elsewhere == Variation::None)
     return Value{.Sum = Number};
+  if (Elsewhere == Variation::Anything)
+    return std::nullopt;
 
   std::string Text = Src.textOf(E->getSourceRange()).value_or("").str();
   std::string Tag = llvm::formatv(
@@ -100,11 +96,7 @@ std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
   SymbolId Id = intern(Tag, {}, [&](Symbol &S) {
     S.What = Symbol::Kind::Generic;
     S.Text = IsVisibleThroughout ? Text : "";
-    S.Value = Number;
-    S.LikelyBits = Congruence::exactly(Number);
-    // Proofs are per instantiation, but must hold for every build.
-    if (isa<SubstNonTypeTemplateParmExpr>(E) && Opts.SeesAllInstantiations)
-      S.Bits = S.LikelyBits;
+    S.Likely = Guesses::constant(Number);
   });
   SymbolTypes[Id] = E->getType();
   return Value{.Sum = Polynomial::of(Id)};
@@ -118,11 +110,10 @@ Value Tracer::evaluateGeometry(const std::string &Name) {
     if (Variable == "threadIdx" || Variable == "blockDim")
       S.Range = {0, 1024};
     if (Variable.ends_with("Idx")) {
-      S.LikelyBits = {};
-      S.Varies = Variable == "blockIdx" ? AcrossBlocks
-                 : Name.back() == 'x'   ? AlongWarp
-                                        : AcrossRows;
-      S.Stride = 1;
+      S.Likely = {.Varies = Variable == "blockIdx" ? AcrossBlocks
+                            : Name.back() == 'x'   ? AlongWarp
+                                                   : AcrossRows,
+                  .Stride = 1};
     }
   });
   SymbolTypes[Id] = Context.UnsignedIntTy;
@@ -153,7 +144,7 @@ Polynomial Tracer::truncated(const Polynomial &P, QualType Type) {
                        {P}, [&](Symbol &S) {
                          T.Symbols.standFor(S, P);
                          S.IsNarrow = Width < 32;
-                         if ((S.Value = T.Symbols.valueOf(P)))
+                         if ((S.Likely.Value = T.Symbols.valueOf(P)))
                            S.What = Symbol::Kind::Generic;
                        });
   SymbolTypes[Id] = Type;
@@ -304,10 +295,10 @@ Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
                     Type.getCanonicalType().getAsString();
   SymbolId Id = intern(Tag, {A, B}, [&](Symbol &S) {
     if (Op == BO_And && Number)
-      S.LikelyBits = S.Bits = Congruence::multipleOf(*Number);
-    if ((S.Value = Folded)) {
+      S.Likely.Bits = S.Bits = Congruence::multipleOf(*Number);
+    if (Folded) {
       S.What = Symbol::Kind::Generic;
-      S.LikelyBits = Congruence::exactly(*Folded);
+      S.Likely = Guesses::constant(*Folded);
     }
   });
   SymbolTypes[Id] = Type;

@@ -33,7 +33,9 @@ std::optional<Polynomial> Tracer::stableValueOf(const Expr *E,
   if (IsUnstable || !E->getType()->isIntegralOrEnumerationType())
     return std::nullopt;
   llvm::SaveAndRestore Quiet(IsQuiet, true);
-  return exactly(evaluate(E), E->getType());
+  size_t Events = T.Events.size();
+  Polynomial Stable = exactly(evaluate(E), E->getType());
+  return T.Events.size() == Events ? std::optional(Stable) : std::nullopt;
 }
 
 /// What one iteration adds to the variable, in bytes for a pointer.
@@ -42,6 +44,7 @@ std::optional<Polynomial> Tracer::stepOf(const VarDecl *Variable,
   const Change &How = InLoop.find(Variable)->second;
   QualType Type = Variable->getType();
   if (How.IsReplaced || How.HasOtherBumps || !Variables.contains(Variable) ||
+      Type->isBooleanType() ||
       !(Type->isPointerType() || Type->isIntegerType()))
     return std::nullopt;
   Polynomial Sum;
@@ -129,13 +132,15 @@ std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
   QualType Type = Loop.Variable->getType();
   bool IsSigned = Type->isSignedIntegerType() &&
                   Loop.Bound->getType()->isSignedIntegerType();
+  bool IsOfAnyWidth = variationOfType(Loop.Variable) != Variation::None;
+  IsSigned &= !IsOfAnyWidth;
   Polynomial Distance = *Bound - Loop.FirstValue;
   std::optional<int64_t> First = Loop.FirstValue.asConstant(),
                          Span = T.Symbols.valueOf(Distance);
   // From a run-time start, only arithmetic that cannot wrap gives a sure count.
   if (!Span ||
       (!First && (sizeOf(Type) < (IsSigned ? 4 : 8) || !isInOwnBody() ||
-                  !stableValueOf(Loop.First, InLoop))))
+                  IsOfAnyWidth || !stableValueOf(Loop.First, InLoop))))
     return std::nullopt;
   if (!Distance.asConstant()) {
     bool IsPlain =
@@ -145,8 +150,8 @@ std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
   }
 
   int64_t Step = *Loop.Step.asConstant(), Start = First.value_or(0), Trips = 0;
-  int64_t Greatest =
-      llvm::maxIntN(std::min<uint64_t>(Context.getIntWidth(Type), 32));
+  int64_t Greatest = llvm::maxIntN(
+      std::min<uint64_t>(Context.getIntWidth(Type), IsOfAnyWidth ? 8 : 32));
   auto Fits = [&](int64_t V) {
     return V <= Greatest && V >= (IsSigned ? -Greatest : 0);
   };
@@ -159,8 +164,9 @@ std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
 }
 
 void Tracer::startCounter(CountedLoop &Loop) {
-  Symbol Facts{
-      .What = Symbol::Kind::Counter, .Varies = OverTime, .Home = Current};
+  Symbol Facts{.What = Symbol::Kind::Counter,
+               .Home = Current,
+               .Likely = {.Varies = OverTime}};
   bool IsHidden = anyNode(Loop.Statement->getBody(), [&](const Stmt *S) {
     const auto *Declaration = dyn_cast<DeclStmt>(S);
     return Declaration &&
@@ -198,11 +204,11 @@ void Tracer::startCounter(CountedLoop &Loop) {
     int64_t Last =
         First + Step * (Loop.Trips->asConstant().value_or(1 << 20) - 1);
     Facts.Range = {std::min(First, Last), std::max(First, Last)};
-    Facts.LikelyBits = Facts.Bits =
+    Facts.Likely.Bits = Facts.Bits =
         Congruence::exactly(First) + Congruence::multipleOf(Step);
   } else {
-    Facts.Varies |= T.Symbols.varianceOf(Loop.FirstValue);
-    Facts.Stride = T.Symbols.strideOf(Loop.FirstValue);
+    Facts.Likely.Varies |= T.Symbols.varianceOf(Loop.FirstValue);
+    Facts.Likely.Stride = T.Symbols.strideOf(Loop.FirstValue);
   }
   Value Counter = valueFor(Loop.Variable->getType(), Facts);
   Loop.Counter = *Counter.Sum.asSymbol();
@@ -211,12 +217,12 @@ void Tracer::startCounter(CountedLoop &Loop) {
 
 void Tracer::advanceUnknownTimes(const VarDecl *Variable, const Value &Start,
                                  const Polynomial &Step) {
-  Polynomial Times =
-      Polynomial::of(T.Symbols.add({.Varies = OverTime, .Home = Current}));
-  assign(Variable,
-         {.Sum = truncated(Start.Sum + Step * Times,
-                           Start.Root ? Context.LongTy : Variable->getType()),
-          .Root = Start.Root});
+  Polynomial Times = Polynomial::of(
+      T.Symbols.add({.Home = Current, .Likely = {.Varies = OverTime}}));
+  bind(Variable,
+       {.Sum = truncated(Start.Sum + Step * Times,
+                         Start.Root ? Context.LongTy : Variable->getType()),
+        .Root = Start.Root});
 }
 
 /// A header runs out of step with its body, and a row loop takes its text.
@@ -229,14 +235,7 @@ void Tracer::runInHeader(const Stmt *S) {
 
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
                      const Expr *Increment, const Stmt *Body) {
-  auto HidesCode = [](const Stmt *S) {
-    const auto *If = dyn_cast<IfStmt>(S);
-    return If && If->isConstexpr();
-  };
-  bool HasUnseenChanges =
-      (Src.isInProject(Loop->getBeginLoc()) &&
-       Src.findDirective(Loop->getSourceRange()).isValid()) ||
-      anyNode(Body, HidesCode);
+  bool HasUnseenChanges = mayHideChanges(Loop);
   Changes InLoop;
   collectChanges(Condition, InLoop, /*IsSure=*/false);
   collectChanges(Body, InLoop, !mayLeaveEarly(Body));
@@ -258,7 +257,8 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
         continue;
       }
       auto [Start, Step] = Induction->second;
-      if (Iterations && sizeOf(Variable->getType()) >= 4 && Step.asConstant())
+      if (Iterations && sizeOf(Variable->getType()) >= 4 && Step.asConstant() &&
+          (Start.Root || variationOfType(Variable) == Variation::None))
         assign(Variable, add(Start, {.Sum = Step * *Iterations}));
       else
         advanceUnknownTimes(Variable, Start, Step);

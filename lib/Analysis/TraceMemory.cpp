@@ -19,7 +19,7 @@ Value Tracer::evaluateName(const DeclRefExpr *Ref) {
   }
   const auto *Variable = dyn_cast<VarDecl>(Ref->getDecl());
   if (!Variable)
-    return {};
+    return Ref->isPRValue() ? unknown(Ref->getType()) : Value();
   if (!Variable->getType()->isReferenceType())
     return isTracked(Variable) ? Value{.Variable = Variable}
                                : addressOf(Variable);
@@ -68,6 +68,12 @@ Value Tracer::evaluateMember(const MemberExpr *Member) {
                                 .toCharUnitsFromBits(static_cast<int64_t>(
                                     Context.getFieldOffset(Field)))
                                 .getQuantity();
+  Object.HasGenericOffset |=
+      variationOfType(Member->getBase()) != Variation::None ||
+      variationOfLayout(Context.getCanonicalTagType(Field->getParent())) !=
+          Variation::None ||
+      (Frames.back().Arguments != Variation::None &&
+       isa<ClassTemplateSpecializationDecl>(Field->getParent()));
   if (!Field->getType()->isReferenceType())
     return Object;
   access(Event::Kind::Read, Object, Context.VoidPtrTy);
@@ -77,8 +83,8 @@ Value Tracer::evaluateMember(const MemberExpr *Member) {
 Value Tracer::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
   const Expr *Base = Subscript->getBase();
   if (!Base->getType()->isPointerType()) {
-    runOpaque(Subscript, "an expression that is not followed");
-    return {};
+    runOpaque("an expression that is not followed");
+    return unknownFor(Subscript);
   }
   // An element of a member array stays within the site of its record.
   const auto *Decay = dyn_cast<ImplicitCastExpr>(Base);
@@ -88,18 +94,19 @@ Value Tracer::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
     pin(Pointer, AddressTaken);
     Pointer.Through.reset();
   }
+  bool IsWithinSite = Pointer.Through && !Pointer.HasGenericOffset;
+  Pointer = leaveLayout(std::move(Pointer));
   Value Index = evaluate(Subscript->getIdx());
   QualType Type = Subscript->getType(),
            IndexType = Subscript->getIdx()->getType();
-  if (Type->isConstantArrayType() && !Pointer.Through &&
-      T.mayBeGlobal(Pointer) && hasGenericBound(Base)) {
+  if (Type->isConstantArrayType() && !IsWithinSite && T.mayBeGlobal(Pointer) &&
+      hasGenericBound(Base)) {
     int64_t Size = sizeOf(Context.getBaseElementType(Type)),
             Length = sizeOf(Type) / Size;
     SymbolId Row = intern(llvm::formatv("row {0} {1}", *Pointer.Root, Length),
                           {}, [&](Symbol &S) {
                             S.What = Symbol::Kind::Generic;
-                            S.Value = Length;
-                            S.LikelyBits = Congruence::exactly(Length);
+                            S.Likely = Guesses::constant(Length);
                           });
     return add(Pointer,
                {.Sum = exactly(Index, IndexType) * Polynomial::of(Row)}, Size);
@@ -127,6 +134,10 @@ Value Tracer::evaluateLoad(const Expr *LValue) {
   const VarDecl *Named = variableOf(Inner);
   if (Named && !Named->hasLocalStorage() &&
       Named->isUsableInConstantExpressions(Context)) {
+    // Only Clang takes `warpSize` for a constant.
+    if (Named->getName() == "warpSize" &&
+        !Src.isInProject(Named->getLocation()))
+      return {.Sum = Polynomial::of(intern("warpSize", {}, [](Symbol &) {}))};
     std::optional<Value> Constant = evaluateConstant(Inner);
     return Constant ? *Constant : unknown(LValue->getType());
   }
@@ -176,12 +187,10 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
                      Holder.PointsTo == Space::Constant ||
                      Holder.PointsTo == Space::Global;
   if (Holder.What == Symbol::Kind::Object && !IsInParameter &&
-      !T.mayBeGlobal(Address) && Holder.PointsTo != Space::Constant) {
-    Facts.Varies = Anything; // What was stored there is not followed.
-    Facts.LikelyBits = {};
-  }
+      !T.mayBeGlobal(Address) && Holder.PointsTo != Space::Constant)
+    Facts.Likely = {}; // What was stored there is not followed.
   if (Type->isPointerType())
-    Facts.LikelyBits = Congruence::exactly(0);
+    Facts.Likely.Bits = Congruence::exactly(0);
   if (const auto *Member = dyn_cast<MemberExpr>(LValue->IgnoreParenImpCasts());
       Member && !Member->getMemberDecl()->getType()->isReferenceType())
     Facts.Origin = Member->getMemberDecl();
@@ -193,7 +202,7 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
 void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
                    const Expr *From) {
   if (Address.Variable)
-    return assign(Address.Variable, New, From);
+    return bind(Address.Variable, New, From);
   pin(New, "its address is kept");
   MayLeakPointers |=
       LValue->getType()->isPointerType() &&
@@ -222,6 +231,9 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
   if (Cast->getCastKind() == CK_DerivedToBase ||
       Cast->getCastKind() == CK_UncheckedDerivedToBase) {
     const CXXRecordDecl *Derived = From->getAsCXXRecordDecl();
+    Pointer.HasGenericOffset |=
+        std::max(variationOfLayout(From),
+                 variationOfType(Cast->getSubExpr())) != Variation::None;
     for (const CXXBaseSpecifier *Base : Cast->path()) {
       if (Base->isVirtual()) {
         pin(Pointer, AddressTaken);

@@ -10,24 +10,19 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-static constexpr StringRef OtherBuilds =
-    "code that other builds compile differently";
-
-void Tracer::runOpaque(const Stmt *S, StringRef Description) {
+void Tracer::runOpaque(StringRef Description) {
   barrier(Description);
   MayLeakPointers = true;
   if (Frames.size() > 1) {
     pin(Frames.back().This, "a callee uses it in ways that are not followed");
-    if (anyNode(S, llvm::IsaPred<ReturnStmt>))
-      Frames.back().Returned.resize(2);
+    Frames.back().Returned.resize(Frames.back().Returned.size() + 2);
   }
   forgetAll();
 }
 
-/// Whether a directive stands anywhere but between the statements of a block.
-bool Tracer::hasDirectiveInside(const Stmt *S) const {
-  if (isa<CompoundStmt>(S) || !Src.isInProject(S->getBeginLoc()) ||
-      Src.findDirective(S->getSourceRange()).isInvalid())
+/// Whether unseen code stands anywhere but between the statements of a block.
+bool Tracer::hasUnseenPart(const Stmt *S) const {
+  if (isa<CompoundStmt>(S) || findUnseenCode(S->getSourceRange()).isInvalid())
     return false;
   if (isa<Expr, DeclStmt, ReturnStmt>(S))
     return true;
@@ -35,11 +30,11 @@ bool Tracer::hasDirectiveInside(const Stmt *S) const {
   for (const Stmt *Child : S->children()) {
     if (!Child || isa<Expr, DeclStmt>(Child))
       continue;
-    if (Src.findDirective({From, Child->getBeginLoc()}).isValid())
+    if (findUnseenCode({From, Child->getBeginLoc()}).isValid())
       return true;
     From = Child->getEndLoc();
   }
-  return Src.findDirective({From, S->getEndLoc()}).isValid();
+  return findUnseenCode({From, S->getEndLoc()}).isValid();
 }
 
 void Tracer::run(const Stmt *S) {
@@ -47,23 +42,22 @@ void Tracer::run(const Stmt *S) {
     return;
   if (isInOwnBody())
     Here = S->getBeginLoc();
-  if (hasDirectiveInside(S))
-    return runOpaque(S, OtherBuilds);
-  // As `assert` does, it may expand to anything in another build.
-  const auto *Empty = dyn_cast<NullStmt>(S);
-  bool IsConfigurable = (Empty && Empty->hasLeadingEmptyMacro()) ||
-                        (comesFromConfigurableMacro(S->getBeginLoc()) &&
-                         comesFromConfigurableMacro(S->getEndLoc()));
-  if (IsConfigurable && Src.isInProject(S->getBeginLoc())) {
-    barrier(OtherBuilds);
-    llvm::SaveAndRestore Quiet(IsQuiet, true);
-    if (const auto *E = dyn_cast<Expr>(S))
-      evaluate(E);
-    else if (!Empty)
-      runOpaque(S, OtherBuilds);
-    return;
+  // A macro that makes a statement may make any other in another build.
+  bool IsConfigurable = variationOfToken(S->getBeginLoc()) != Variation::None &&
+                        (!isa<Expr, DeclStmt>(S) ||
+                         variationOfToken(S->getEndLoc()) != Variation::None);
+  if (hasUnseenPart(S) || (IsConfigurable && !leavesVariablesAlone(S)))
+    return runOpaque(OtherBuilds);
+  if (IsConfigurable) {
+    pinVariablesIn(S);
+    return barrier(OtherBuilds);
   }
+  runStatement(S);
+  if (isa<IfStmt, ForStmt, SwitchStmt>(S))
+    destroy(SmallVector<const Stmt *>(S->children()));
+}
 
+void Tracer::runStatement(const Stmt *S) {
   if (const auto *E = dyn_cast<Expr>(S)) {
     evaluate(E);
   } else if (isa<CompoundStmt>(S)) {
@@ -77,12 +71,12 @@ void Tracer::run(const Stmt *S) {
     run(If->getConditionVariableDeclStmt());
     run(If->getCond());
     // An instantiation lacks the branch that it discards.
-    if (If->isConstexpr())
-      runOpaque(S, "an 'if constexpr'");
+    if (If->isConstexpr() || If->isConsteval())
+      runOpaque("an 'if constexpr'");
     runBranches(If->getThen(), If->getElse(),
                 [&](const Stmt *Branch) { runBlock(Branch); });
-    if (If->isConstexpr())
-      runOpaque(S, "an 'if constexpr'");
+    if (If->isConstexpr() || If->isConsteval())
+      runOpaque("an 'if constexpr'");
   } else if (const auto *For = dyn_cast<ForStmt>(S);
              For && !For->getConditionVariable()) {
     runInHeader(For->getInit());
@@ -102,18 +96,38 @@ void Tracer::run(const Stmt *S) {
     // Its outputs count as escaped, so no tracked variable changes.
     barrier("an asm statement");
     MayLeakPointers = true;
-  } else if (!Empty) {
-    runOpaque(S, isa<AsmStmt>(S) ? "an asm statement"
-                                 : "a statement that is not followed");
+  } else if (!isa<NullStmt>(S)) {
+    runOpaque(isa<AsmStmt>(S) ? "an asm statement"
+                              : "a statement that is not followed");
   }
 }
 
-static bool hasDestructor(const Stmt *S) {
-  const auto *Declaration = dyn_cast<DeclStmt>(S);
-  return Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
-           const auto *Variable = dyn_cast<VarDecl>(D);
-           return Variable && Variable->needsDestruction(D->getASTContext());
-         });
+/// Whether the variable's life may end, or begin, with code that is not traced.
+bool Tracer::mayRunCode(const VarDecl *Variable) const {
+  QualType Type = Variable->getType();
+  if (Type->isReferenceType()) // It may keep a temporary alive.
+    return anyNode(Variable->getInit(), llvm::IsaPred<CXXBindTemporaryExpr>);
+  return Variable->needsDestruction(Context) ||
+         Variable->hasAttr<CleanupAttr>() ||
+         (!isa<PointerType>(Type) &&
+          std::max(variationOfType(Variable), variationOfLayout(Type)) ==
+              Variation::Anything);
+}
+
+/// Ends the lives of the variables that the statements declare.
+void Tracer::destroy(ArrayRef<const Stmt *> Statements) {
+  bool RunsCode = false;
+  for (const Stmt *S : Statements) {
+    while (isa_and_nonnull<SwitchCase, AttributedStmt>(S))
+      S = isa<SwitchCase>(S) ? cast<SwitchCase>(S)->getSubStmt()
+                             : withoutAttributes(S);
+    if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          RunsCode |= Variable->hasLocalStorage() && mayRunCode(Variable);
+  }
+  if (RunsCode)
+    barrier("a destructor");
 }
 
 Step Tracer::runStep(const Stmt *S) {
@@ -126,15 +140,6 @@ Step Tracer::runStep(const Stmt *S) {
   Result.Events.End = T.Events.size();
   Result.EndAssignment = T.Assignments.size();
   Result.EndSite = T.Sites.size();
-
-  auto IsStringified = [&](const Stmt *Node) {
-    return isa<StringLiteral>(Node) &&
-           Src.manager().isWrittenInScratchSpace(
-               Src.manager().getSpellingLoc(Node->getBeginLoc()));
-  };
-  if (S->getBeginLoc().isMacroID() && anyNode(S, IsStringified))
-    for (SiteId Id : llvm::seq(Result.FirstSite, Result.EndSite))
-      T.Sites[Id].PinnedBy = "a macro turns its text into a string";
   return Result;
 }
 
@@ -151,20 +156,19 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
 
   ScopeId Outer = Current;
   SourceLocation From = Body->getBeginLoc();
-  auto CrossDirectives = [&](SourceLocation To) {
-    if (!Compound || !Src.isInProject(From))
-      return;
-    SourceLocation Directive = Src.findDirective({From, To});
-    if (Directive.isInvalid())
+  auto CrossUnseenCode = [&](SourceLocation To) {
+    SourceLocation Unseen =
+        Compound ? findUnseenCode({From, To}) : SourceLocation();
+    if (Unseen.isInvalid())
       return;
     if (IsRecorded)
-      Here = Directive;
-    runOpaque(nullptr, "a preprocessor directive");
-    if (Frames.size() > 1)
-      Frames.back().Returned.resize(2);
+      Here = Unseen;
+    runOpaque(*Src.manager().getCharacterData(Unseen) == '#'
+                  ? "a preprocessor directive"
+                  : OtherBuilds);
   };
   for (const Stmt *S : Statements) {
-    CrossDirectives(S->getBeginLoc());
+    CrossUnseenCode(S->getBeginLoc());
     From = S->getEndLoc();
     Step Done = runStep(S);
     if (IsRecorded)
@@ -172,9 +176,8 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
     else if (mayLeaveEarly(S)) // A callee's jumps leave no events.
       enter(Scope::Kind::Branch);
   }
-  CrossDirectives(Body->getEndLoc());
-  if (llvm::any_of(Statements, hasDestructor))
-    barrier("a destructor");
+  CrossUnseenCode(Body->getEndLoc());
+  destroy(Statements);
   leaveTo(Outer);
 }
 
@@ -184,14 +187,33 @@ void Tracer::declare(const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() || Variable->hasAttr<CUDASharedAttr>())
     return;
   Value Initial = Init ? evaluate(Init) : unknown(Type);
-  if (Type->isReferenceType() || isTracked(Variable))
-    return assign(Variable, Initial, Init);
-  pin(Initial, "its address is kept");
-  if (Frames.size() == 1)
-    T.Assignments.push_back({Variable});
-  access(Event::Kind::Write, addressOf(Variable), Type);
-  if (Variable->needsDestruction(Context))
+  if (Type->isReferenceType() || isTracked(Variable)) {
+    bind(Variable, Initial, Init);
+  } else {
+    pin(Initial, "its address is kept");
+    if (Frames.size() == 1)
+      T.Assignments.push_back({Variable});
+    access(Event::Kind::Write, addressOf(Variable), Type);
+  }
+  if (mayRunCode(Variable))
     barrier("a destructor");
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(Variable))
+    for (const BindingDecl *Part : Whole->bindings())
+      if (const VarDecl *Holder = Part->getHoldingVar()) { // A call of `get`.
+        llvm::SaveAndRestore Quiet(IsQuiet, true);
+        declare(Holder);
+      }
+}
+
+/// Converts the value to the variable's type, and assigns it.
+void Tracer::bind(const VarDecl *Variable, Value Initial, const Expr *From) {
+  QualType Type = Variable->getType();
+  if (Type->isIntegerType() && variationOfType(Variable) != Variation::None) {
+    Initial = convertToAnyWidth(Initial, Type);
+    T.GenericVariables.insert(Variable);
+    From = nullptr; // No text spells that conversion for every type.
+  }
+  assign(Variable, std::move(Initial), From);
 }
 
 void Tracer::runBranches(const Stmt *Then, const Stmt *Else,
@@ -233,9 +255,8 @@ void Tracer::runSwitch(const SwitchStmt *Switch) {
     for (const Stmt *S : Body->body())
       for (; isa<SwitchCase>(S); S = cast<SwitchCase>(S)->getSubStmt())
         ++PlainLabels;
-  if (!Body || Labels != PlainLabels ||
-      Src.findDirective(Body->getSourceRange()).isValid())
-    return runOpaque(Switch, "a switch");
+  if (!Body || Labels != PlainLabels || mayHideChanges(Body))
+    return runOpaque("a switch");
 
   run(Switch->getInit());
   run(Switch->getConditionVariableDeclStmt());
@@ -258,6 +279,7 @@ void Tracer::runSwitch(const SwitchStmt *Switch) {
     else
       runBlock(S);
   }
+  destroy(SmallVector<const Stmt *>(Body->body()));
   leaveTo(Outer);
   ForgetChanged();
 }

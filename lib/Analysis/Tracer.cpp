@@ -10,54 +10,35 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-ArgumentFacts ArgumentFacts::join(const ArgumentFacts &Other) const {
-  // A wide access would force a caller's local array out of its registers.
-  if (PointsTo == Space::Local || Other.PointsTo == Space::Local)
-    return {.PointsTo = Space::Local};
-  auto IsOffChip = [](Space S) {
-    return S == Space::Global || S == Space::Unknown;
-  };
-  if (IsOffChip(PointsTo) != IsOffChip(Other.PointsTo))
-    return IsOffChip(PointsTo) ? *this : Other;
-  return {static_cast<uint8_t>(Varies | Other.Varies),
-          LikelyBits.join(Other.LikelyBits),
-          Stride == Other.Stride ? Stride : std::nullopt, PointsTo};
-}
-
 std::optional<Trace> traceFunction(const FunctionDecl &Function,
-                                   const Source &Src, CallerFacts &Callers,
+                                   const Source &Src, CallerGuesses &Callers,
                                    TraceOptions Opts) {
   return Tracer(Src, Callers, Opts).trace(Function);
 }
 
 std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   const BodyFacts &Facts = factsOf(Function);
-  if (Facts.IsUntraceable)
+  if (!Opts.IsForOneInstantiation)
+    T.Arguments = argumentsOf(Function);
+  if (Facts.IsUntraceable || T.Arguments.HasPack)
     return std::nullopt;
   T.Function = &Function;
   T.Escaped = Facts.Escaped;
   T.Scopes.emplace_back();
   T.Evaluations.reserve(Facts.Nodes);
   T.EvaluationIndex.reserve(Facts.Nodes);
-  if (const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern())
-    forEachNode(Pattern->getBody(), [&](const Stmt *S) {
-      if (const auto *E = dyn_cast<Expr>(S); E && E->isInstantiationDependent())
-        T.Patterns[{E->getBeginLoc(), E->getEndLoc()}] = E;
-    });
 
-  Value This{.Root = T.Symbols.add({.LikelyBits = Congruence::exactly(0),
-                                    .Varies = 0,
-                                    .IsIncoming = true})};
+  Value This{.Root = T.Symbols.add(
+                 {.IsIncoming = true, .Likely = Guesses::uniform()})};
   CallersRoots.insert(*This.Root);
-  Frames.push_back({&Function, &Facts, This, {}});
+  enterFunction(Function, This, T.Arguments.Kind);
   for (const ParmVarDecl *Parameter : Function.parameters())
     bindParameter(*Parameter);
   if (Opts.ThreadIndex)
-    T.ThreadIndex =
-        *valueFor(
-             Opts.ThreadIndex->getType(),
-             {.What = Symbol::Kind::Counter, .Varies = AlongWarp, .Stride = 1})
-             .Sum.asSymbol();
+    T.ThreadIndex = *valueFor(Opts.ThreadIndex->getType(),
+                              {.What = Symbol::Kind::Counter,
+                               .Likely = {.Varies = AlongWarp, .Stride = 1}})
+                         .Sum.asSymbol();
   runBlock(Function.getBody());
   T.Scopes.front().Events.End = T.Events.size();
 
@@ -68,11 +49,16 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   return std::move(T);
 }
 
-const BodyFacts &Tracer::factsOf(const FunctionDecl &Function) {
-  auto [It, IsNew] = Bodies.try_emplace(&Function);
-  if (IsNew)
-    It->second = scanBody(Function, Src);
-  return It->second;
+/// Whether every build has the `__restrict__`, which a macro may hide.
+static bool isAlwaysRestrict(const ParmVarDecl &Parameter, const Source &Src,
+                             Builds &Others) {
+  return Parameter.getType().isRestrictQualified() &&
+         Others.ofName(Parameter) == Variation::None &&
+         (Others.ofTypeOf(Parameter) == Variation::None ||
+          llvm::any_of(Src.wordsOf(Parameter.getSourceRange()),
+                       [](const Word &Each) {
+                         return Each.Text.starts_with("__restrict");
+                       }));
 }
 
 void Tracer::bindParameter(const ParmVarDecl &Parameter) {
@@ -80,23 +66,19 @@ void Tracer::bindParameter(const ParmVarDecl &Parameter) {
   if (!Type->isReferenceType() && !isTracked(&Parameter))
     return;
   bool IsAddress = Type->isPointerOrReferenceType();
-  Symbol Facts{.LikelyBits = Congruence::exactly(0),
-               .Varies = 0,
-               .Origin = &Parameter,
+  Symbol Facts{.Origin = &Parameter,
                .IsIncoming = true,
-               .IsRestrict = Type.isRestrictQualified()};
+               .IsRestrict =
+                   isAlwaysRestrict(Parameter, Src, *Frames.back().Others),
+               .Likely = Guesses::uniform()};
   if (T.Function->hasAttr<CUDAGlobalAttr>()) {
     Facts.PointsTo = Space::Global;
   } else if (auto Seen = Callers.find(&Parameter); Seen != Callers.end()) {
-    Facts.Varies = Seen->second.Varies;
-    Facts.LikelyBits = Seen->second.LikelyBits;
-    Facts.PointsTo = Seen->second.PointsTo;
-    if (Seen->second.Stride)
-      Facts.Stride = *Seen->second.Stride;
+    Facts.Likely = Seen->second;
   } else { // No caller is in sight: expect each thread to get its own data.
-    Facts.Varies = PerThread;
+    Facts.Likely.Varies = PerThread;
     if (!IsAddress)
-      Facts.LikelyBits = {};
+      Facts.Likely.Bits = {};
   }
   Value Bound = valueFor(IsAddress ? Context.VoidPtrTy : Type, Facts);
   if (Type->isReferenceType() && !Type->getPointeeType()->isArrayType() &&
@@ -119,6 +101,7 @@ void Tracer::assign(const VarDecl *Variable, Value New, const Expr *From) {
   if (Frames.size() == 1 || !Variable->getType()->isReferenceType()) {
     pin(New, "its address is kept");
     New.Through.reset();
+    New = leaveLayout(std::move(New));
   }
   Variables[Variable] = std::move(New);
 }
@@ -135,8 +118,8 @@ void Tracer::forget(const VarDecl *Variable, const Change &How) {
                   exactly(Old, Context.LongTy),
            .Root = Old.Root};
   } else if (Old.Root && New.Root) {
-    T.Symbols[*New.Root].PointsTo = T.spaceOf(Old);
-    T.Symbols[*New.Root].LikelyBits = Congruence::exactly(0);
+    T.Symbols[*New.Root].Likely = {.Bits = Congruence::exactly(0),
+                                   .PointsTo = T.guess(Old).PointsTo};
   }
   assign(Variable, New);
 }
@@ -166,15 +149,25 @@ static Space spaceOfVariable(const VarDecl *Variable) {
 }
 
 Value Tracer::addressOf(const VarDecl *Variable) {
-  if (auto Known = Objects.find(Variable); Known != Objects.end())
+  if (Variable->getType()->isReferenceType()) // A global or a static member.
+    return {};
+  const VarDecl *First = Variable->getCanonicalDecl();
+  if (auto Known = Objects.find(First); Known != Objects.end())
     return {.Root = Known->second};
+  // It may be declared otherwise, or be a reference, in another build.
+  Builds *Others = Frames.back().Others;
+  if (Others && !Variable->hasLocalStorage() &&
+      Others->ofName(*Variable) == Variation::Anything)
+    return {.Root = Objects[First] = T.Symbols.add(
+                {.Likely = {.Bits = Congruence::exactly(0),
+                            .Varies = 0,
+                            .PointsTo = spaceOfVariable(Variable)}})};
   Symbol Facts{.What = Symbol::Kind::Object,
                .Bits = Congruence::multipleOf(
                    Context.getDeclAlign(Variable).getQuantity()),
-               .LikelyBits = Congruence::exactly(0),
-               .Varies = 0,
                .Origin = Variable,
-               .PointsTo = spaceOfVariable(Variable)};
+               .PointsTo = spaceOfVariable(Variable->getMostRecentDecl()),
+               .Likely = Guesses::uniform()};
   bool Escapes = Frames.back().Facts->Escaped.contains(Variable);
   if (Facts.PointsTo == Space::Local && (!Escapes || Frames.size() > 1)) {
     // The traced function cannot hold a pointer to a local of its callee.
@@ -182,7 +175,7 @@ Value Tracer::addressOf(const VarDecl *Variable) {
     if (Escapes)
       Facts.Origin = nullptr;
   }
-  return {.Root = Objects[Variable] = T.Symbols.add(Facts)};
+  return {.Root = Objects[First] = T.Symbols.add(Facts)};
 }
 
 Value Tracer::temporary() {
@@ -205,13 +198,12 @@ Value Tracer::unknown(QualType Type) {
   return valueFor(Type, {.Home = Current});
 }
 
+Value Tracer::unknownFor(const Expr *E) {
+  return unknown(E->isGLValue() ? Context.VoidPtrTy : E->getType());
+}
+
 Value Tracer::unknownLike(const Value &Old, QualType Type) {
-  Polynomial Whole = Trace::flatten(Old);
-  return valueFor(Type, {.LikelyBits = T.Symbols.likelyBitsOf(Whole),
-                         .Varies = T.Symbols.varianceOf(Whole),
-                         .Stride = T.Symbols.strideOf(Whole),
-                         .Home = Current,
-                         .PointsTo = T.spaceOf(Old)});
+  return valueFor(Type, {.Home = Current, .Likely = T.guess(Old)});
 }
 
 SymbolId Tracer::intern(std::string Tag, std::vector<Polynomial> Operands,
@@ -271,10 +263,11 @@ void Tracer::pin(const Value &Address, StringRef Why) {
 }
 
 Value Tracer::makeSite(const Expr *Handle, Value Address, QualType Type) {
-  if (!isInOwnBody() || !T.mayBeGlobal(Address) ||
+  if (!isInOwnBody() || !T.seemsGlobal(Address) ||
       CallersRoots.contains(*Address.Root) || Type->isArrayType() ||
       Type->isIncompleteType() || Type->isFunctionType())
     return Address;
+  Address = leaveLayout(std::move(Address));
   T.Sites.push_back({.Handle = Handle,
                      .IsPointer = Handle->isPRValue(),
                      .Type = Type,

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// The symbolic interpreter that makes a Trace. Whatever it does not model
-/// becomes a fresh symbol or a barrier, and pins the sites that it touches.
+/// The symbolic interpreter that makes a Trace. dispatch(), evaluateCast() and
+/// runStatement() list the constructs that it models. Any other is a barrier,
+/// gives a fresh symbol, and pins the sites that it touches.
 
 #ifndef CUDA_VECTORIZE_LIB_ANALYSIS_TRACER_H
 #define CUDA_VECTORIZE_LIB_ANALYSIS_TRACER_H
 
+#include "Escapes.h"
 #include "cuda-vectorize/Analysis/Dependence.h"
-#include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Trace.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -16,8 +18,9 @@ namespace cuda_vectorize {
 
 class Tracer {
 public:
-  Tracer(const Source &Src, CallerFacts &Callers, TraceOptions Opts)
-      : Src(Src), Context(Src.context()), Callers(Callers), Opts(Opts) {}
+  Tracer(const Source &Src, CallerGuesses &Callers, TraceOptions Opts)
+      : Src(Src), Context(Src.context()), Callers(Callers), Opts(Opts),
+        Bodies(Src) {}
 
   std::optional<Trace> trace(const clang::FunctionDecl &Function);
 
@@ -25,16 +28,28 @@ private:
   /// A function of at most this many AST nodes works on its caller's sites.
   static constexpr unsigned SmallFunction = 300;
   static constexpr llvm::StringRef AddressTaken = "its address is taken";
+  static constexpr llvm::StringRef UsedByMacro =
+      "a macro that other builds define differently uses it";
+  static constexpr llvm::StringRef OtherBuilds =
+      "code that other builds compile differently";
+  static constexpr llvm::StringRef OtherTypes =
+      "an operation on a type that other builds or instantiations replace";
 
   struct Frame {
     const clang::FunctionDecl *Function = nullptr;
     const BodyFacts *Facts = nullptr;
     Value This;
     std::vector<Value> Returned;
+    /// Null in the toolchain's functions, which no build changes.
+    Builds *Others = nullptr;
+    /// Of its template arguments, among the variants that the trace stands for.
+    Variation Arguments = Variation::None;
   };
 
   // Tracer.cpp: variables, symbols, events and scopes.
-  const BodyFacts &factsOf(const clang::FunctionDecl &Function);
+  const BodyFacts &factsOf(const clang::FunctionDecl &Function) {
+    return Bodies.factsOf(Function);
+  }
   void bindParameter(const clang::ParmVarDecl &Parameter);
   bool isInOwnBody() const { return Frames.size() == 1 && !IsQuiet; }
   bool isTracked(const clang::VarDecl *Variable) const;
@@ -46,6 +61,7 @@ private:
   Value temporary();
   Value valueFor(clang::QualType Type, Symbol Facts);
   Value unknown(clang::QualType Type);
+  Value unknownFor(const clang::Expr *E);
   Value unknownLike(const Value &Old, clang::QualType Type);
   SymbolId intern(std::string Tag, std::vector<Polynomial> Operands,
                   llvm::function_ref<void(Symbol &)> Describe);
@@ -61,10 +77,15 @@ private:
 
   // TraceStatements.cpp
   void run(const clang::Stmt *S);
+  void runStatement(const clang::Stmt *S);
   void runBlock(const clang::Stmt *Body, std::optional<ScopeId> BodyOf = {});
   Step runStep(const clang::Stmt *S);
-  void runOpaque(const clang::Stmt *S, llvm::StringRef Description);
-  bool hasDirectiveInside(const clang::Stmt *S) const;
+  void runOpaque(llvm::StringRef Description);
+  bool hasUnseenPart(const clang::Stmt *S) const;
+  bool mayRunCode(const clang::VarDecl *Variable) const;
+  void destroy(llvm::ArrayRef<const clang::Stmt *> Statements);
+  void bind(const clang::VarDecl *Variable, Value Initial,
+            const clang::Expr *From = nullptr);
   void declare(const clang::VarDecl *Variable);
   void runBranches(const clang::Stmt *Then, const clang::Stmt *Else,
                    llvm::function_ref<void(const clang::Stmt *)> RunOne);
@@ -90,7 +111,8 @@ private:
   // TraceExpressions.cpp. A glvalue evaluates to its address.
   Value evaluate(const clang::Expr *E);
   Value dispatch(const clang::Expr *E);
-  Value evaluateUnknown(const clang::Expr *E);
+  Value evaluateAggregate(const clang::Expr *E);
+  void barrierIfPublic(EventId Since);
   Value evaluateCast(const clang::CastExpr *Cast);
   Value evaluateUnary(const clang::UnaryOperator *Op);
   Value evaluateBinary(const clang::BinaryOperator *Op);
@@ -110,8 +132,8 @@ private:
 
   // TraceIntegers.cpp
   std::optional<Value> evaluateConstant(const clang::Expr *E);
-  bool isGeneric(const clang::Expr *E, unsigned Depth = 0) const;
-  bool comesFromConfigurableMacro(clang::SourceLocation Loc) const;
+  bool dependsOnTemplate(const clang::Expr *E, unsigned Depth = 0) const;
+  Variation variationOfValue(const clang::Expr *E) const;
   bool hasGenericBound(const clang::Expr *Array) const;
   Value evaluateGeometry(const std::string &Name);
   Value convert(Value V, clang::QualType From, clang::QualType To);
@@ -141,16 +163,43 @@ private:
                   clang::QualType Type,
                   const clang::CXXOperatorCallExpr *Assignment = nullptr);
   Value perform(Call &C);
-  bool mayCallSomethingElse(const Call &C) const;
-  std::optional<Value> performBuiltin(const Call &C);
-  std::optional<Value> performInline(Call &C);
+  std::optional<Value> performLibrary(const Call &C, LibraryRole Role);
+  std::optional<Value> performInline(Call &C, Variation Arguments);
   Value performPure(const Call &C);
   void noteArguments(const Call &C);
 
+  // TraceVariants.cpp: other builds and other instantiations.
+  /// What a call reaches in those.
+  enum class Resolution : uint8_t {
+    Exact,       ///< The same function.
+    SameText,    ///< The same, or another instantiation of its template.
+    Computation, ///< Some function that only computes its result.
+    Unknown,
+  };
+  Resolution resolve(const Call &C) const;
+  void enterFunction(const clang::FunctionDecl &Function, const Value &This,
+                     Variation Arguments);
+  const clang::Expr *dependentPatternOf(const clang::Expr *E) const;
+  Variation variationOfType(const clang::Expr *E) const;
+  Variation variationOfType(const clang::VarDecl *Variable) const;
+  Variation variationOfLayout(clang::QualType Type) const;
+  Variation variationOfToken(clang::SourceLocation Loc) const;
+  clang::SourceLocation findUnseenCode(clang::SourceRange Range) const;
+  bool leavesVariablesAlone(const clang::Stmt *S) const;
+  /// Whether another variant may assign variables that this one does not.
+  bool mayHideChanges(const clang::Stmt *Root) const;
+  std::optional<Value> evaluateConfigurableMacro(const clang::Expr *E);
+  void pinVariablesIn(const clang::Stmt *Root);
+  Value generalize(const clang::Expr *E, Value V);
+  Value convertToAnyWidth(const Value &V, clang::QualType Type);
+  Value wrapAtAnyWidth(const Value &V, clang::QualType Type);
+  Value leaveLayout(Value Address);
+
   const Source &Src;
   clang::ASTContext &Context;
-  CallerFacts &Callers;
+  CallerGuesses &Callers;
   TraceOptions Opts;
+  BodyScanner Bodies;
 
   Trace T;
   std::vector<Frame> Frames;
@@ -167,7 +216,9 @@ private:
   llvm::DenseMap<const clang::VarDecl *, SymbolId> Objects;
   /// Records that callers rewrite the accesses to: `this`, and references.
   std::set<SymbolId> CallersRoots;
-  std::map<const clang::FunctionDecl *, BodyFacts> Bodies;
+  llvm::DenseSet<const clang::FunctionDecl *> IndexedPatterns;
+  /// The places of the variables whose types depend on a template's arguments.
+  llvm::DenseSet<clang::SourceLocation> DependentVariables;
   std::map<std::pair<std::string, std::vector<Polynomial>>, SymbolId> Interned;
   /// The last load of each integer or pointer in memory, and what it gave.
   std::map<Polynomial, std::pair<EventId, Value>> Loaded;

@@ -268,6 +268,8 @@ std::vector<Plan> Assembler::assemble() {
     if (Joined.Regions.empty())
       Joined = {.Id = D.Id,
                 .Offset = D.Planned.Operands.front().Uses.front().Handle.Begin};
+    if (D.Planned.Kind != Region::Form::Copy)
+      D.Planned.Numbers = P.numbersFor(D.Planned.Extent);
     Joined.Regions.push_back(D.Planned);
     Cleanups[Index].insert(D.Cleanups.begin(), D.Cleanups.end());
     for (const Cleanup &Tidy : Cleanups[Index])

@@ -80,8 +80,7 @@ static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
         !P.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
       continue;
     Op.ElementType = P.Src.textOf(Element.getSourceRange()).value_or("");
-    Op.IsGeneric |=
-        Op.ElementType.empty() || P.Src.isConfigurable(Element.getBeginLoc());
+    Op.IsGeneric |= Op.ElementType.empty();
     return;
   }
 }
@@ -113,20 +112,18 @@ void describeElement(const Planner &P, const Site &S, Operand &Op) {
   Op.IsConst = Dependent.isNull() || Op.ElementType.empty()
                    ? S.Type.isConstQualified()
                    : Dependent.isConstQualified();
-  Op.IsGeneric = !Dependent.isNull();
-  for (const auto *Alias = S.Type->getAs<TypedefType>(); Alias;
-       Alias = Alias->desugar()->getAs<TypedefType>())
-    Op.IsGeneric |= P.Src.isInProject(Alias->getDecl()->getLocation()) &&
-                    (P.Src.isConfigurable(Alias->getDecl()->getLocation()) ||
-                     Alias->getDecl()
-                         ->getTypeSourceInfo()
-                         ->getTypeLoc()
-                         .getBeginLoc()
-                         .isMacroID());
+  Builds &Others = P.otherBuilds();
+  Op.IsGeneric = !Dependent.isNull() ||
+                 std::max(Others.ofLayout(S.Type),
+                          Others.ofTypeOf(*S.Handle)) != Variation::None;
+  // The name that this build's type has may be that of just one of them.
+  if (Dependent.isNull() && Others.ofTypeOf(*S.Handle) != Variation::None &&
+      Others.ofType(Written) == Variation::None)
+    Op.ElementType.clear();
   spellAsDeclared(P, S, Op);
   Op.IsBitwise = needsBitwise(S.Type, P.Context);
   Op.CanDeclareElement =
-      Dependent.isNull() && !Op.ElementType.empty() && !Op.IsBitwise &&
+      !Op.IsGeneric && !Op.ElementType.empty() && !Op.IsBitwise &&
       P.Context.getTypeAlignInChars(S.Type).getQuantity() <= WidestWord &&
       canDeclare(S.Type);
 }

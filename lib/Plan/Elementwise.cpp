@@ -47,22 +47,37 @@ static bool mayDivideByZero(const Stmt *S) {
   });
 }
 
-/// Whether `S` declares a name that `E` uses.
-static bool hidesNameIn(const Stmt *S, const Expr *E) {
+/// Whether `S` may change what a name in the text stands for.
+static bool hidesNameIn(const Stmt *S, SourceRange Text, const Source &Src) {
   const auto *Declaration = dyn_cast<DeclStmt>(S);
-  return Declaration && llvm::any_of(Declaration->decls(), [&](const Decl *D) {
-           const auto *Variable = dyn_cast<VarDecl>(D);
-           return !Variable || anyNode(E, [&](const Stmt *Part) {
-             const auto *Ref = dyn_cast<DeclRefExpr>(Part);
-             return Ref &&
-                    Ref->getDecl()->getDeclName() == Variable->getDeclName();
-           });
+  if (!Declaration)
+    return false;
+  llvm::StringSet<> Names = Src.buildsAt(Text.getBegin()).wordsBehind(Text);
+  return llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+    return !isa<VarDecl, TypedefNameDecl, StaticAssertDecl>(D) ||
+           (isa<NamedDecl>(D) &&
+            Names.contains(cast<NamedDecl>(D)->getNameAsString()));
+  });
+}
+
+/// Whether the declaration makes one object and no more: no binding, and no
+/// temporary that a reference keeps.
+static bool isPlainDeclaration(const Decl *D) {
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  if (!Variable)
+    return isa<TypedefNameDecl, StaticAssertDecl, UsingDecl, UsingShadowDecl,
+               UsingDirectiveDecl, NamespaceAliasDecl>(D);
+  return !isa<DecompositionDecl>(D) &&
+         !anyNode(Variable->getInit(), [](const Stmt *S) {
+           const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S);
+           return Temporary && Temporary->getExtendingDecl();
          });
 }
 
 static std::optional<ElementwiseShape::Kind>
 classifyIndex(const Trace &T, const VarDecl *Variable) {
   if (!Variable || !Variable->hasInit() ||
+      T.GenericVariables.contains(Variable) ||
       !Variable->getType()->isIntegerType() ||
       Variable->getASTContext().getIntWidth(Variable->getType()) < 32)
     return std::nullopt;
@@ -145,8 +160,8 @@ namespace {
 /// Follows the thread's position through the declarations that open a kernel.
 class PrologueReader {
 public:
-  PrologueReader(const Trace &T, ElementwiseShape &Shape)
-      : T(T), Shape(Shape) {}
+  PrologueReader(const Trace &T, const Source &Src, ElementwiseShape &Shape)
+      : T(T), Src(Src), Shape(Shape) {}
 
   bool dependsOnIndex(const Stmt *S) const {
     return mentions(S, Shape.Index) ||
@@ -155,13 +170,14 @@ public:
   }
   bool dependsOnGeometry(const Stmt *S) const {
     // A use in a callee is recorded where the call begins.
+    const SourceManager &SM = Src.manager();
+    CharSourceRange Text = SM.getExpansionRange(S->getSourceRange());
     return llvm::any_of(Shape.FromGeometry,
                         [&](const VarDecl *V) { return mentions(S, V); }) ||
            llvm::any_of(T.GeometryUses, [&](const auto &Use) {
              return Shape.changes(T.Symbols[Use.first].Text) &&
-                    anyNode(S, [&](const Stmt *Part) {
-                      return Part->getBeginLoc() == Use.second;
-                    });
+                    SM.isPointWithin(SM.getExpansionLoc(Use.second),
+                                     Text.getBegin(), Text.getEnd());
            });
   }
   bool isUniform(const Stmt *S) const {
@@ -195,26 +211,35 @@ public:
 
   /// Whether the step belongs to the prologue.
   bool read(const Step &S) {
-    bool Reads = false;
+    const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
+    // Each thread would do once what each element's thread did for itself.
     for (const Event &E : T.eventsIn(S.Events)) {
-      bool IsPrivate = T.spaceOf(E.Address) == Space::Private;
-      if (E.What == Event::Kind::Barrier || (E.isWrite() && !IsPrivate))
+      if (E.What == Event::Kind::Exit)
+        continue;
+      if (T.spaceOf(E.Address) != Space::Private)
         return false;
-      Reads |= E.isAccess() && !IsPrivate;
+      const ValueDecl *Object = T.Symbols[*E.Address.Root].Origin;
+      if (E.isWrite() && Object && Object->getDeclContext() == T.Function &&
+          !(Declaration && llvm::is_contained(Declaration->decls(), Object)))
+        return false;
     }
-    // Each thread would read once what each element's thread read for itself.
-    if (Reads || anyNode(S.Statement, assignedBy))
+    if (anyNode(S.Statement, assignedBy) ||
+        (Declaration &&
+         !llvm::all_of(Declaration->decls(), isPlainDeclaration)))
       return false;
-    // The test of the bound will move down, past the rest of the prologue.
-    if (Shape.Bound &&
-        (hidesNameIn(S.Statement, Shape.Bound) ||
-         mayDivideByZero(S.Statement)) &&
-        Shape.What != ElementwiseShape::Kind::GridStride)
+    // The test of the bound will move down, past the rest of the prologue, and
+    // so will what is computed from the index.
+    if (Shape.Bound && Shape.What != ElementwiseShape::Kind::GridStride &&
+        (hidesNameIn(S.Statement, Shape.Bound->getSourceRange(), Src) ||
+         mayDivideByZero(S.Statement)))
+      return false;
+    if (llvm::any_of(Shape.FromIndex, [&](const VarDecl *Moved) {
+          return hidesNameIn(S.Statement, Moved->getSourceRange(), Src);
+        }))
       return false;
     if (const IfStmt *If = asPlainIf(S.Statement);
         If && isBareReturn(If->getThen()))
       return isUniform(If) || takeBound(If, /*IsNegated=*/true);
-    const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
     if (!Declaration)
       return false;
     for (const Decl *D : Declaration->decls()) {
@@ -231,6 +256,7 @@ public:
 
 private:
   const Trace &T;
+  const Source &Src;
   ElementwiseShape &Shape;
 };
 
@@ -259,7 +285,7 @@ std::optional<ElementwiseShape> matchElementwise(const Trace &T,
   if (!Shape.Index)
     return std::nullopt;
 
-  PrologueReader Prologue(T, Shape);
+  PrologueReader Prologue(T, Src, Shape);
   while (Shape.FirstStep + 1 < Steps.size() &&
          Prologue.read(Steps[Shape.FirstStep]))
     ++Shape.FirstStep;

@@ -434,7 +434,7 @@ bool addOther(Planner &P, EventId Access, const Vantage &From, ScopeId Within,
   if (Trace::flatten(S.Address).mentions([&](SymbolId Id) {
         return From.Counters.contains(Id) ||
                (From.Counters.contains(T.ThreadIndex) &&
-                (T.Symbols[Id].Varies & AlongWarp)) ||
+                (T.Symbols[Id].Likely.Varies & AlongWarp)) ||
                (!Places.front().Counters.contains(Id) &&
                 (variesWithin(T, Id, Within) ||
                  (!From.Counters.empty() && variesIn(T, Id, Within))));

@@ -62,93 +62,133 @@ static void forbidProof(Plan &P) {
   }
 }
 
+/// Takes over what does not depend on which plans hold.
+static void addUses(FunctionPlans &Into, const FunctionPlans &Other) {
+  Into.IsOffLimits |= Other.IsOffLimits;
+  Into.MustNotAssert |= Other.MustNotAssert;
+  Into.IsInMainFile |= Other.IsInMainFile;
+  Into.HasAllInstantiations &= Other.HasAllInstantiations;
+  Into.CacheUses.insert(Other.CacheUses.begin(), Other.CacheUses.end());
+  Into.Kernels.insert(Other.Kernels.begin(), Other.Kernels.end());
+  Into.WidenedBy = std::max(Into.WidenedBy, Other.WidenedBy);
+}
+
+/// Keeps the plans that `Other` made too, or that hold for it all the same.
+static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
+                       llvm::function_ref<bool(const Plan &)> HoldsAnyway) {
+  addUses(Into, Other);
+  auto Holds = [&](Plan &P, const Plan *Equal) {
+    Equal ? addEvidence(P, *Equal) : forbidProof(P);
+    return Equal || (!Other.IsOffLimits && HoldsAnyway(P));
+  };
+  llvm::erase_if(Into.Plans, [&](Plan &P) {
+    auto Equal = llvm::find(Other.Plans, P);
+    if (Holds(P, Equal == Other.Plans.end() ? nullptr : &*Equal))
+      return false;
+    Into.Refusals.push_back(
+        {P.Id,
+         P.Offset,
+         "this access",
+         {{}, "the instantiations or builds differ in what they do here"},
+         {}});
+    return true;
+  });
+  if (Into.Widened &&
+      !Holds(*Into.Widened,
+             Into.Widened == Other.Widened ? &*Other.Widened : nullptr))
+    Into.Widened.reset();
+}
+
+static bool never(const Plan &) { return false; }
+
 void PlanSet::add(const FunctionPlans &Variant) {
-  auto [It, IsNew] = Functions[Variant.Where].try_emplace(Variant.Id, Variant);
+  Variants &All = Functions[Variant.Where];
+  auto [It, IsNew] =
+      (Variant.Covers == Variation::None ? All.Particular : All.General)
+          .try_emplace(Variant.Id, Variant);
   if (IsNew)
     return;
   // The same function, seen through another file's macros and callers.
   FunctionPlans &Known = It->second;
-  llvm::erase_if(Known.Plans, [&](const Plan &P) {
-    return !llvm::is_contained(Variant.Plans, P);
-  });
-  for (Plan &P : Known.Plans)
-    addEvidence(P, *llvm::find(Variant.Plans, P));
-  if (Known.Widened != Variant.Widened)
-    Known.Widened.reset();
-  Known.IsOffLimits |= Variant.IsOffLimits;
-  Known.MustNotAssert |= Variant.MustNotAssert;
-  Known.IsInMainFile |= Variant.IsInMainFile;
-  Known.CacheUses.insert(Variant.CacheUses.begin(), Variant.CacheUses.end());
-  Known.Kernels.insert(Variant.Kernels.begin(), Variant.Kernels.end());
-  for (const auto &[Offset, Does] : Variant.Behaviour)
-    if (std::string &Kept = Known.Behaviour[Offset]; Kept != Does)
-      Kept = "differs";
-  auto Key = [](const std::vector<Refusal> &All) {
+  auto Key = [](const std::vector<Refusal> &Each) {
     return llvm::map_to_vector(
-        All, [](const Refusal &R) { return std::pair(R.Offset, R.Why); });
+        Each, [](const Refusal &R) { return std::pair(R.Offset, R.Why); });
   };
-  if (Key(Known.Refusals) < Key(Variant.Refusals))
-    Known.Refusals = Variant.Refusals;
+  std::vector<Refusal> Refusals = Key(Known.Refusals) < Key(Variant.Refusals)
+                                      ? Variant.Refusals
+                                      : Known.Refusals;
+  keepShared(Known, Variant, never);
+  Known.Refusals = std::move(Refusals);
+  Known.Barriers.insert(Variant.Barriers.begin(), Variant.Barriers.end());
 }
 
-static bool agrees(const FunctionPlans &Other, const FunctionPlans &Owner,
-                   Span Extent) {
-  for (auto It = Other.Behaviour.lower_bound(Extent.Begin);
-       It != Other.Behaviour.end() && It->first < Extent.End; ++It) {
-    auto Own = Owner.Behaviour.find(It->first);
-    if (Own == Owner.Behaviour.end() || Own->second != It->second)
-      return false;
-  }
-  return !Other.IsOffLimits;
+static double worthOf(const FunctionPlans &F) {
+  double Sum = F.Widened ? 1 : 0;
+  for (const Plan &P : F.Plans)
+    Sum += expectedGain(P);
+  return Sum;
+}
+
+/// Whether the owner's plan is right for another instantiation, to which it may
+/// bring no gain.
+static bool covers(const FunctionPlans &Owner, const Plan &P,
+                   const FunctionPlans &Other) {
+  if (Owner.Covers == Variation::None)
+    return false;
+  // The guard leaves its accesses alone, but would not restore its threads.
+  if (Owner.Covers != Other.Covers)
+    return P.Id != Check::Widen;
+  Span Extent = P.extent();
+  return std::includes(Owner.Barriers.begin(), Owner.Barriers.end(),
+                       Other.Barriers.lower_bound(Extent.Begin),
+                       Other.Barriers.lower_bound(Extent.End));
+}
+
+/// One variant's plans, whole: they were made to fit together.
+static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
+  const FunctionPlans &Best =
+      llvm::max_element(Variants, [](const auto &A, const auto &B) {
+        return worthOf(A.second) < worthOf(B.second);
+      })->second;
+  FunctionPlans Result = Best;
+  for (const FunctionPlans &Other : llvm::make_second_range(Variants))
+    if (&Other != &Best)
+      keepShared(Result, Other,
+                 [&](const Plan &P) { return covers(Best, P, Other); });
+  return Result;
+}
+
+static void dropGuardOnNumbers(Plan &P) {
+  for (Region &R : P.Regions)
+    R.Numbers.clear();
 }
 
 std::vector<FunctionPlans>
-PlanSet::reconcile(std::map<Location, std::vector<DeclId>> &Ids) const {
-  auto Worth = [](const FunctionPlans &F) {
-    double Sum = F.Widened ? 1 : 0;
-    for (const Plan &P : F.Plans)
-      Sum += expectedGain(P);
-    return Sum;
-  };
+PlanSet::reconcile(const ProgramFacts &Facts,
+                   std::map<Location, std::vector<DeclId>> &Ids) const {
   std::vector<FunctionPlans> All;
-  for (const auto &[Where, Variants] : Functions) {
-    // One instantiation's plans, whole: they were made to fit together.
-    const FunctionPlans &Best =
-        llvm::max_element(Variants, [&](const auto &A, const auto &B) {
-          return Worth(A.second) < Worth(B.second);
-        })->second;
-    FunctionPlans &Result = All.emplace_back(Best);
-    for (const auto &[Id, Other] : Variants) {
-      Ids[Where].push_back(Id);
-      Result.IsOffLimits |= Other.IsOffLimits;
-      Result.MustNotAssert |= Other.MustNotAssert;
-      Result.CacheUses.insert(Other.CacheUses.begin(), Other.CacheUses.end());
-      Result.Kernels.insert(Other.Kernels.begin(), Other.Kernels.end());
-      Result.WidenedBy = std::max(Result.WidenedBy, Other.WidenedBy);
-      llvm::erase_if(Result.Plans, [&](const Plan &P) {
-        bool Holds = agrees(Other, Best, P.extent());
-        if (!Holds)
-          Result.Refusals.push_back(
-              {P.Id,
-               P.Offset,
-               "this access",
-               {{}, "the instantiations differ in what they do here"},
-               {}});
-        return !Holds;
-      });
-      if (Result.Widened && !agrees(Other, Best, Result.Widened->extent()))
-        Result.Widened.reset();
-      if (&Other == &Best)
-        continue;
-      for (Plan &P : Result.Plans) {
-        auto Equal = llvm::find(Other.Plans, P);
-        Equal == Other.Plans.end() ? forbidProof(P) : addEvidence(P, *Equal);
-      }
+  for (const auto &[Where, Each] : Functions) {
+    bool IsTemplate = !Each.General.empty();
+    llvm::append_range(
+        Ids[Where],
+        llvm::make_first_range(IsTemplate ? Each.General : Each.Particular));
+    FunctionPlans &Result =
+        All.emplace_back(agreeOn(IsTemplate ? Each.General : Each.Particular));
+    if (!IsTemplate || !Result.HasAllInstantiations ||
+        llvm::any_of(Ids[Where], [&](const DeclId &Id) {
+          return Facts.findUnseenUse(Id).has_value();
+        }))
+      continue;
+    if (llvm::all_of(Each.General, [](const auto &Entry) {
+          return Entry.second.Covers == Variation::Values;
+        })) {
+      llvm::for_each(Result.Plans, dropGuardOnNumbers);
       if (Result.Widened)
-        Result.Widened == Other.Widened
-            ? addEvidence(*Result.Widened, *Other.Widened)
-            : forbidProof(*Result.Widened);
+        dropGuardOnNumbers(*Result.Widened);
     }
+    if (FunctionPlans Common = agreeOn(Each.Particular);
+        worthOf(Common) >= worthOf(Result))
+      Result = std::move(Common);
   }
   return All;
 }

@@ -5,6 +5,7 @@
 
 #include "Planner.h"
 #include "Records.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
@@ -34,10 +35,9 @@ static llvm::DenseSet<const VarDecl *> findGuardedPointers(const Stmt *Body) {
   return Pointers;
 }
 
-Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
-                 bool SeesAllInstantiations)
+Planner::Planner(const Trace &T, const Source &Src, const Options &Opts)
     : T(T), Src(Src), Opts(Opts), Context(Src.context()),
-      SeesAllInstantiations(SeesAllInstantiations), Claimed(T.Sites.size()) {
+      Claimed(T.Sites.size()) {
   const SourceManager &SM = Src.manager();
   const Stmt *Body = T.Function->getBody();
   File = SM.getFileID(SM.getExpansionLoc(Body->getBeginLoc()));
@@ -52,15 +52,13 @@ Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
     if (Text)
       ++SitesWithText[*Text];
   }
+  for (auto [S, Text] : llvm::zip(T.Sites, Handles))
+    if (Text && !isOnlyEvaluated(S, *Text))
+      Text.reset();
 
-  // The text has the names of other builds' code; the AST has those in macros.
-  StringRef Rest =
-      FileText.slice(offsetOf(T.Function->getBeginLoc()), Whole.End);
-  auto IsPart = [](char C) { return isAsciiIdentifierContinue(C); };
-  while (!(Rest = Rest.drop_until(IsPart)).empty()) {
-    Identifiers.insert(Rest.take_while(IsPart));
-    Rest = Rest.drop_while(IsPart);
-  }
+  // The text has the names of other builds' code; the AST has pasted ones.
+  Identifiers =
+      otherBuilds().wordsBehind({T.Function->getBeginLoc(), Body->getEndLoc()});
   auto AddFromMacro = [&](const NamedDecl *Named, SourceLocation Use) {
     if (Use.isMacroID())
       Identifiers.insert(Named->getNameAsString());
@@ -74,6 +72,14 @@ Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
   });
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Identifiers.insert(Parameter->getName());
+  // Nothing may hide a template's parameter.
+  if (const FunctionDecl *Pattern =
+          T.Function->getTemplateInstantiationPattern())
+    for (const DeclContext *In = Pattern; In; In = In->getParent())
+      if (const TemplateParameterList *List =
+              cast<Decl>(In)->getDescribedTemplateParams())
+        for (const NamedDecl *Parameter : *List)
+          Identifiers.insert(Parameter->getNameAsString());
   findUnseenNames(Whole);
   if (!T.VectorizedRoots.empty())
     Vectorized = findGuardedPointers(Body);
@@ -81,6 +87,52 @@ Planner::Planner(const Trace &T, const Source &Src, const Options &Opts,
     return E.isWrite() && T.mayBeGlobal(E.Address) && E.Type->isRecordType() &&
            hasPadding(E.Type, Context);
   });
+}
+
+/// Whether a macro that has the site in an argument makes nothing else of that
+/// text: no string, no pasted name, and no expression that is not a site.
+bool Planner::isOnlyEvaluated(const Site &S, Span Text) const {
+  const SourceManager &SM = Src.manager();
+  SourceLocation Begin = S.Handle->getBeginLoc();
+  if (offsetOf(Begin) == Text.Begin)
+    return true;
+  llvm::StringSet<> Names = otherBuilds().wordsBehind(Begin);
+  for (StringRef Name : Names.keys())
+    if (const MacroInfo *Macro = Src.macroNamed(Name, Begin);
+        Macro && llvm::any_of(Macro->tokens(), [](const Token &Each) {
+          return Each.isOneOf(tok::hash, tok::hashhash, tok::hashat);
+        }))
+      return false;
+  auto CountCopies = [&](const Stmt *Root) {
+    unsigned Count = 0;
+    forEachNode(Root, [&](const Stmt *Part) {
+      unsigned At = SM.getFileOffset(SM.getFileLoc(Part->getBeginLoc()));
+      Count += isa<DeclRefExpr, MemberExpr>(Part) &&
+               Text.contains({At, At + 1}) &&
+               offsetOf(Part->getBeginLoc()) == offsetOf(Begin);
+    });
+    return Count;
+  };
+  // The innermost statement that holds all of the macro's expansion.
+  const Stmt *Whole = T.Function->getBody();
+  for (const Block &B : T.Blocks)
+    for (const Step &Each : B.Steps)
+      if (offsetOf(Each.Statement->getBeginLoc()) <= offsetOf(Begin) &&
+          offsetOf(Each.Statement->getEndLoc()) > offsetOf(Begin))
+        Whole = Each.Statement;
+  return CountCopies(Whole) == CountCopies(S.Handle) * SitesWithText.at(Text);
+}
+
+std::vector<std::string> Planner::numbersFor(Span Text) const {
+  const SourceManager &SM = Src.manager();
+  bool IsGeneric = T.Arguments.Kind == Variation::Values &&
+                   llvm::any_of(T.Patterns.values(), [&](const Expr *Pattern) {
+                     auto [In, At] =
+                         SM.getDecomposedExpansionLoc(Pattern->getBeginLoc());
+                     return Pattern->isTypeDependent() && In == File &&
+                            Text.contains({At, At + 1});
+                   });
+  return IsGeneric ? T.Arguments.Numbers : std::vector<std::string>();
 }
 
 void Planner::findUnseenNames(Span Body) {
@@ -119,24 +171,6 @@ ArrayRef<unsigned> Planner::unseenUsesOf(const NamedDecl *Variable) const {
   });
 }
 
-static bool indexesBareTemplateParameter(const Trace &T, const Site &S) {
-  const Expr *Pattern = T.patternOf(S.Handle->IgnoreParens());
-  if (const auto *Subscript = dyn_cast_or_null<ArraySubscriptExpr>(Pattern))
-    Pattern = Subscript->getLHS();
-  else if (const auto *Deref = dyn_cast_or_null<UnaryOperator>(Pattern))
-    Pattern = Deref->getSubExpr();
-  else if (!S.IsPointer)
-    return false;
-  return Pattern &&
-         anyNode(Pattern,
-                 [](const Stmt *Part) {
-                   const auto *Ref = dyn_cast<DeclRefExpr>(Part);
-                   return Ref && isa<ParmVarDecl>(Ref->getDecl()) &&
-                          Ref->getType()->isTemplateTypeParmType();
-                 }) &&
-         !anyNode(Pattern, llvm::IsaPred<CXXDependentScopeMemberExpr>);
-}
-
 bool Planner::mayBeMisplaced(const Expr *Object) const {
   QualType Type = Object->isPRValue() ? Object->getType()->getPointeeType()
                                       : Object->getType();
@@ -171,8 +205,6 @@ std::string Planner::whyNotReplaceable(SiteId Id) const {
   const Site &S = T.Sites[Id];
   if (!Handles[Id])
     return "it is spelled inside a macro";
-  if (!SeesAllInstantiations && indexesBareTemplateParameter(T, S))
-    return "another instantiation may pass an iterator for this pointer";
   if (hasEffects(S.Handle))
     return "computing its address has an effect";
   if (mayBeMisplaced(S.Handle))
@@ -181,8 +213,15 @@ std::string Planner::whyNotReplaceable(SiteId Id) const {
     return "a copy through registers could lose its padding";
   if (!S.PinnedBy.empty())
     return S.PinnedBy.str();
-  return whyNotMovable(S.Type, isBareParameter(T, S) && !SeesAllInstantiations,
-                       Context);
+  const RecordDecl *Record = S.Type->getAsRecordDecl();
+  bool MayBeAnother =
+      Record &&
+      (std::max(otherBuilds().ofLayout(S.Type),
+                otherBuilds().ofTypeOf(*S.Handle)) == Variation::Anything ||
+       (T.Arguments.Kind != Variation::None &&
+        (isBareParameter(T, S) ||
+         (!isFromToolchain(*Record) && !isSoleDefinition(*Record)))));
+  return whyNotMovable(S.Type, MayBeAnother, Context);
 }
 
 bool Planner::isAvailable(SiteId Id) {
@@ -247,14 +286,27 @@ void Planner::refuse(ArrayRef<SiteId> Sites, const Twine &Why,
   }
 }
 
+/// In any standard, since the project may move on to a later one.
+static bool isKeyword(StringRef Name) {
+  static const IdentifierTable Keywords = [] {
+    LangOptions Language;
+    std::vector<std::string> Includes;
+    LangOptions::setLangDefaults(Language, clang::Language::CXX, llvm::Triple(),
+                                 Includes, LangStandard::lang_gnucxx26);
+    Language.CXXOperatorNames = Language.WChar = Language.Char8 = true;
+    Language.Coroutines = true;
+    return IdentifierTable(Language);
+  }();
+  return Keywords.find(Name) != Keywords.end();
+}
+
 std::string Planner::freshName(StringRef Wanted) {
   auto IsTaken = [&](const std::string &Stem) {
     return llvm::any_of(NameSuffixes, [&](const char *Suffix) {
       std::string Name = Stem + Suffix;
-      auto Known = Context.Idents.find(Name);
-      return Identifiers.contains(Name) ||
-             (Known != Context.Idents.end() &&
-              Known->second->hadMacroDefinition());
+      // The new text names `size_t`, `float4` and their like.
+      return Identifiers.contains(Name) || isKeyword(Name) ||
+             namesLibraryValue(Name) || otherBuilds().mayBeMacro(Name);
     });
   };
   std::string Name = Wanted.str();

@@ -35,14 +35,12 @@ struct Draft {
 
 class Planner {
 public:
-  Planner(const Trace &T, const Source &Src, const Options &Opts,
-          bool SeesAllInstantiations);
+  Planner(const Trace &T, const Source &Src, const Options &Opts);
 
   const Trace &T;
   const Source &Src;
   const Options &Opts;
   clang::ASTContext &Context;
-  const bool SeesAllInstantiations;
   std::vector<Draft> Drafts;
 
   /// Whether the site is still free, and could be made to name registers.
@@ -77,6 +75,12 @@ public:
   unsigned offsetOf(clang::SourceLocation Loc) const;
   llvm::StringRef text() const { return FileText; }
   int64_t sizeOf(clang::QualType Type) const;
+  Builds &otherBuilds() const {
+    return Src.buildsAt(T.Function->getBody()->getBeginLoc());
+  }
+  /// The template's parameters that must be numbers for the trace of the text
+  /// to hold.
+  std::vector<std::string> numbersFor(Span Text) const;
   /// Whether a packed record may put the object below its type's alignment.
   bool mayBeMisplaced(const clang::Expr *Object) const;
   /// Whether evaluating `E` does more than read, besides assigning variables.
@@ -87,6 +91,7 @@ public:
 
 private:
   void findUnseenNames(Span Body);
+  bool isOnlyEvaluated(const Site &S, Span Text) const;
 
   llvm::StringMap<std::vector<unsigned>> Unseen;
   llvm::StringMap<unsigned> Declared;

@@ -84,7 +84,7 @@ llvm::StringRef whyNoGain(const Plan &P, const ProgramFacts &Facts) {
   return "";
 }
 
-Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
+Justification prove(Plan &P, const ProgramFacts &Facts, Trust Trusted) {
   Justification Result;
   bool AllAligned = true, IsDeclared = false, GuardsOverlap = false,
        ProvesOverlap = false, TrustsRestrict = false;
@@ -95,9 +95,11 @@ Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
     for (Operand &Op : R.Operands) {
       Origin Known = originOf(Op.Facts, Facts);
       Op.IsAligned =
-          !KeepsGuards && StartsAtZero && Op.Step.empty() &&
+          Trusted != Trust::Nothing && StartsAtZero && Op.Step.empty() &&
           llvm::all_of(Op.Facts.Addresses, [&](const AddressFormula &Address) {
-            return evaluate(Address, Facts).Bits.alignment() >= Address.Bytes;
+            Origin Each = evaluate(Address, Facts);
+            return Each.Bits.alignment() >= Address.Bytes &&
+                   (Each.Declared || Trusted == Trust::Proofs);
           });
 
       AllAligned &= Op.IsAligned;
@@ -115,8 +117,8 @@ Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards) {
     for (Operand &Op : R.Operands)
       Op.IsAligned &= Op.Kind != Operand::Shape::Fixed;
     // `apart_from` is tested against every operand, which no proof covers.
-    R.IsDisjoint = !KeepsGuards && R.Others.empty() && !R.MayAlias.empty() &&
-                   areApart(R, Facts);
+    R.IsDisjoint = Trusted == Trust::Proofs && R.Others.empty() &&
+                   !R.MayAlias.empty() && areApart(R, Facts);
     (R.IsDisjoint ? ProvesOverlap : GuardsOverlap) |= !R.MayAlias.empty();
     TrustsRestrict |= R.TrustsRestrict;
   }

@@ -4,6 +4,7 @@
 /// Walks over the definitions and layouts of records.
 
 #include "Records.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
@@ -83,7 +84,10 @@ static StringRef findObstacle(QualType Type, const ASTContext &Context) {
   if (!Class)
     return "";
   if (Class->isInvalidDecl() || Class->isDynamicClass() ||
-      !Class->hasTrivialDestructor())
+      !Class->hasTrivialDestructor() ||
+      (Class->getDestructor() &&
+       (Class->getDestructor()->isDeleted() ||
+        Class->getDestructor()->getAccess() != AS_public)))
     return "its type has virtual members or a destructor";
   // `data[1]` at the end is the older way to say the same.
   const ConstantArrayType *Last = nullptr;
@@ -120,7 +124,7 @@ std::string whyNotMovable(QualType Type, bool MustBeTrivial,
   if (bytesOf(Type, Context) > LargestElement)
     return llvm::formatv("records are {0} bytes", bytesOf(Type, Context));
   if (MustBeTrivial && needsBitwise(Type, Context))
-    return "its type defines its own copy, and other instantiations' may do "
+    return "its type defines its own copy, and another variant of it may do "
            "more";
   return findObstacle(Type, Context).str();
 }
@@ -195,28 +199,36 @@ bool isBareParameter(const Trace &T, const Site &S) {
   return !Type.isNull() && !Type->getAs<TemplateSpecializationType>();
 }
 
-static bool isConfigurable(QualType Type, const Source &Src) {
-  const RecordDecl *Record =
-      Src.context().getBaseElementType(Type)->getAsRecordDecl();
-  if (!Record || !Src.isInProject(Record->getLocation()))
-    return false;
-  return Src.findDirective(Record->getSourceRange()).isValid() ||
-         llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
-           auto Array =
-               Field->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
-           const Expr *Bound = Array ? Array.getSizeExpr() : nullptr;
-           return (Bound && Src.isConfigurable(Bound->getExprLoc()) &&
-                   Bound->getExprLoc().isMacroID()) ||
-                  isConfigurable(Field->getType(), Src);
+/// Whether each instantiation has these fields, and no padding between them.
+static bool hasFieldsOfOneType(const RecordDecl &Record) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Record);
+  const CXXRecordDecl *Pattern =
+      Class ? Class->getTemplateInstantiationPattern() : nullptr;
+  return Pattern && isSoleDefinition(Record) && Pattern->getNumBases() == 0 &&
+         !Pattern->hasAttr<AlignedAttr>() &&
+         llvm::all_of(Pattern->fields(), [&](const FieldDecl *Field) {
+           return Field->getType()->isTemplateTypeParmType() &&
+                  !Field->hasAttrs() && !Field->isBitField() &&
+                  Field->getType() == Pattern->field_begin()->getType();
          });
 }
 
 bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src) {
   const RecordDecl *Record = S.Type->getAsRecordDecl();
+  if (!Record)
+    return false;
+  Builds &Others = Src.buildsAt(T.Function->getBody()->getBeginLoc());
+  const auto *Written = S.Type->getAs<TemplateSpecializationType>();
   // A library's `complex<T>` has two parts whatever T is.
-  return Record && (isBareParameter(T, S) || isConfigurable(S.Type, Src) ||
-                    (!dependentTypeOf(T, S).isNull() &&
-                     !Record->getName().contains_insensitive("complex")));
+  if (Others.ofType(S.Type) != Variation::Anything && !isBareParameter(T, S) &&
+      ((isLibraryValue(S.Type) &&
+        isa<ClassTemplateSpecializationDecl>(Record)) ||
+       (Written && hasFieldsOfOneType(*Record) &&
+        Others.findUnseenCode(Record->getSourceRange()).isInvalid())))
+    return false;
+  return !dependentTypeOf(T, S).isNull() ||
+         std::max(Others.ofLayout(S.Type), Others.ofTypeOf(*S.Handle)) !=
+             Variation::None;
 }
 
 static bool addFields(QualType Type, const NamedField &Here,

@@ -228,7 +228,9 @@ static std::optional<Obstacle> findObstacleToChunks(const Planner &P,
                        Counted.Bound->IgnoreImpCasts()->getType(),
                        Counted.Variable->getType()) &&
                    !P.T.patternOf(Counted.Bound->IgnoreImpCasts()));
-  if (!CountsUp ||
+  bool HasNamelessType = T.GenericVariables.contains(Counted.Variable) &&
+                         Counted.Variable->getType()->getContainedAutoType();
+  if (!CountsUp || HasNamelessType ||
       (Declaration ? !Declaration->isSingleDecl()
                    : !isOnlyACounter(T, P.Src, Counted.Variable) ||
                          !P.unseenUsesOf(Counted.Variable).empty()) ||

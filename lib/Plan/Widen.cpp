@@ -145,7 +145,7 @@ std::optional<Obstacle> Widener::checkOperands() {
   // All threads along x must agree on where the rows are.
   auto Varies = [&](SymbolId Id) {
     const Symbol &S = T.Symbols[Id];
-    return (S.Varies & (AlongWarp | OverTime)) ||
+    return (S.Likely.Varies & (AlongWarp | OverTime)) ||
            llvm::any_of(S.Loads, [&](EventId Load) {
              return T.spaceOf(T.Events[Load].Address) != Space::Private &&
                     T.spaceOf(T.Events[Load].Address) != Space::Constant;
@@ -177,7 +177,8 @@ std::optional<Obstacle> Widener::checkOperands() {
   EventRange Events = momentOf(Steps).Events;
   for (EventId Id : llvm::seq(Events.Begin, Events.End)) {
     const Event &E = T.Events[Id];
-    if (!E.isAccess() || Staged.contains(Id) || !T.mayBeGlobal(E.Address))
+    if (!E.isAccess() || Staged.contains(Id) ||
+        (E.Address.Root && !T.mayBeGlobal(E.Address)))
       continue;
     if (E.isWrite() || E.Address.Sum.mentions(T.ThreadIndex)) {
       auto Known = E.Address.Through ? P.reasons().find(*E.Address.Through)
@@ -349,13 +350,13 @@ void planWidening(const Trace &T, const Source &Src, const Options &Opts,
                  InBody);
   if (Assignments != 0 && !InBody.contains(Shape->Index) &&
       !T.Escaped.contains(Shape->Index)) {
-    CallerFacts Unused;
+    CallerGuesses Unused;
     TraceOpts.ThreadIndex = Shape->Index;
     std::optional<Trace> ByIndex =
         traceFunction(*T.Function, Src, Unused, TraceOpts);
     if (!ByIndex)
       return;
-    Planner P(*ByIndex, Src, Opts, TraceOpts.SeesAllInstantiations);
+    Planner P(*ByIndex, Src, Opts);
     Found = Widener(P, *Shape).plan(Result);
   }
   if (Found && Opts.Explain && Opts.enables(Check::Widen))

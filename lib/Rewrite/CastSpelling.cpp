@@ -22,7 +22,7 @@ std::string whyNotWithCasts(const Plan &P) {
     if (R.Kind == Region::Form::Loop)
       return "a loop in chunks needs the helpers of cuvec.cuh";
     for (const Operand &Op : R.Operands) {
-      if (Op.IsGeneric || Op.ElementType.empty())
+      if (Op.IsGeneric || Op.ElementType.empty() || !R.Numbers.empty())
         return "no one vector type fits every instantiation or build";
       if (Op.IsBitwise || !Op.CanDeclareElement || !Op.FieldRuns.empty() ||
           R.Kind == Region::Form::Copy)

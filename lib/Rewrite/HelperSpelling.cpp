@@ -13,9 +13,16 @@ using llvm::StringRef;
 
 namespace cuda_vectorize {
 
+/// `cuvec::if_numbers<T>()`, if the region needs it.
+static Lines guardOnTypes(const Region &R) {
+  if (R.Numbers.empty())
+    return {};
+  return {formatv("cuvec::if_numbers<{0}>()", llvm::join(R.Numbers, ", "))};
+}
+
 /// `<4, cuvec::aligned>` and its like.
-static std::string templateArguments(const Operand &Op, StringRef Count) {
-  std::vector<std::string> Options;
+static std::string templateArguments(const Operand &Op, StringRef Count,
+                                     Lines Options = {}) {
   if (Op.IsAligned)
     Options.emplace_back("cuvec::aligned");
   if (Op.WordLimit)
@@ -41,32 +48,37 @@ static void spellCopy(Editor &E, const Region &R) {
 }
 
 /// One load before the statements, or room for what they store; and the store.
-static void spellPlain(Editor &E, const Operand &Op, Lines &Before,
-                       Lines &After) {
+static void spellPlain(Editor &E, const Region &R) {
+  const Operand &Op = R.Operands.front();
+  Lines Before, After, Guard = guardOnTypes(R);
+  bool IsGeneric = Op.IsGeneric || !Guard.empty();
   bool IsObject = Op.Kind == Operand::Shape::Record && !Op.IsBitwise &&
-                  (Op.IsRead || Op.CanDeclareElement);
-  std::string Address = addressOf(Op), Options = templateArguments(Op, "");
+                  (Op.IsRead || (Op.CanDeclareElement && !IsGeneric));
+  // A pack that stayed in memory tells its store so by its type.
+  bool IsPack = !IsObject && Op.FieldRuns.empty();
+  std::string Address = addressOf(Op),
+              Options = templateArguments(Op, "", IsPack ? Lines() : Guard);
   if (Op.IsWritten && Op.IsUnstable) {
     Before.push_back(formatv("auto *const {0}_at = {1};", Op.Name, Address));
     Address = Op.Name + "_at";
   }
   if (Op.IsRead) {
     // A type that must stay in memory comes back as a reference to it.
-    StringRef Type = IsObject && Op.IsGeneric
+    StringRef Type = IsObject && IsGeneric
                          ? (Op.IsConst ? "const auto &" : "auto &&")
                      : Op.IsConst ? "const auto "
                                   : "auto ";
-    Before.push_back(formatv("{0}{1} = cuvec::load{2}({3});", Type, Op.Name,
-                             templateArguments(Op, IsObject ? "" : Op.Count),
-                             Address));
+    Before.push_back(formatv(
+        "{0}{1} = cuvec::load{2}({3});", Type, Op.Name,
+        templateArguments(Op, IsObject ? "" : Op.Count, Guard), Address));
   } else if (IsObject) {
     Before.push_back(formatv("{0} {1};", Op.ElementType, Op.Name));
-  } else if (!Op.IsGeneric && !Op.ElementType.empty()) {
+  } else if (!IsGeneric && !Op.ElementType.empty()) {
     Before.push_back(formatv("cuvec::Pack<{0}, {1}> {2};", Op.ElementType,
                              Op.Count, Op.Name));
   } else {
     Before.push_back(formatv("auto {0} = cuvec::pack_for{1}({2});", Op.Name,
-                             templateArguments(Op, Op.Count), Address));
+                             templateArguments(Op, Op.Count, Guard), Address));
   }
   for (const Use &U : Op.Uses)
     IsObject ? replaceWithObject(E, U, Op.Name)
@@ -83,18 +95,6 @@ static void spellPlain(Editor &E, const Operand &Op, Lines &Before,
                             Op.Name));
   if (!Op.Bump.empty())
     (Op.IsWritten ? After : Before).push_back(Op.Bump + ";");
-}
-
-/// The operands are known apart, so they need no lambda; a debug build checks.
-static void spellDisjoint(Editor &E, const Region &R) {
-  Lines Before, After;
-  for (const auto &[Index, A] : llvm::enumerate(R.Operands))
-    for (const Operand &B : llvm::drop_begin(R.Operands, Index + 1))
-      if ((A.IsWritten || B.IsWritten) && A.Index.empty() && B.Index.empty())
-        Before.push_back(formatv("cuvec::assert_disjoint<{0}, {1}>({2}, {3});",
-                                 A.Count, B.Count, A.Pointer, B.Pointer));
-  for (const Operand &Op : R.Operands)
-    spellPlain(E, Op, Before, After);
   E.bracket(R.Extent, Before, After);
 }
 
@@ -153,9 +153,11 @@ static Lines spellStage(const Editor &E, const Region &R) {
     Operands.push_back(spellOperand(Op));
     Parameters.push_back(spellParameter(Op, R.Loop.has_value()));
   }
-  StringRef Options = R.IsDisjoint                      ? "<cuvec::disjoint>"
-                      : R.Loop && R.Loop->AllowsInPlace ? "<cuvec::in_place>"
-                                                        : "";
+  Lines Chosen = guardOnTypes(R);
+  if (R.Loop && R.Loop->AllowsInPlace)
+    Chosen.insert(Chosen.begin(), "cuvec::in_place");
+  std::string Options =
+      Chosen.empty() ? "" : "<" + llvm::join(Chosen, " | ") + ">";
   std::string Deep = (E.step() + E.step()).str(), Deeper = Deep + Deep;
   size_t Room = E.roomAt(R.Extent.Begin);
   appendList(Head, formatv("cuvec::stage{0}(", Options), Operands, ")", Room,
@@ -218,17 +220,15 @@ std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
   Editor E(File);
   tidyUp(E, P);
   for (const Region &R : P.Regions) {
-    Lines Before, After;
     switch (R.Kind) {
     case Region::Form::Copy:
       spellCopy(E, R);
       break;
     case Region::Form::Plain:
-      spellPlain(E, R.Operands.front(), Before, After);
-      E.bracket(R.Extent, Before, After);
+      spellPlain(E, R);
       break;
     case Region::Form::Staged:
-      R.IsDisjoint ? spellDisjoint(E, R) : spellStaged(E, R);
+      spellStaged(E, R);
       break;
     case Region::Form::Loop:
       spellLoop(E, R);

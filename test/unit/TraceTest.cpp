@@ -35,7 +35,7 @@ void withTrace(const std::string &Statements,
   withSource(Prelude + Statements + "\n}", [&](const Source &Src) {
     const auto *Kernel = selectFirst<FunctionDecl>(
         "f", match(functionDecl(hasName("kernel")).bind("f"), Src.context()));
-    CallerFacts Callers;
+    CallerGuesses Callers;
     if (std::optional<Trace> T = traceFunction(*Kernel, Src, Callers, {}))
       Use(*T);
   });

@@ -9,18 +9,24 @@
 #include "cuda-vectorize/Finding.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceLocation.h"
+#include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/DenseMap.h"
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 namespace clang {
+class MacroInfo;
 class Preprocessor;
 } // namespace clang
 
 namespace cuda_vectorize {
+
+class Builds;
+class SkippedDeclarations;
 
 class PreprocessorLog {
 public:
@@ -44,6 +50,18 @@ struct Span {
   auto operator<=>(const Span &) const = default;
 };
 
+/// A token as it is written, before any macro is expanded.
+struct Word {
+  clang::tok::TokenKind Kind;
+  llvm::StringRef Text;
+  bool StartsLine = false;
+};
+/// `Text` is part of a buffer that ends in a null character at `BufferEnd`.
+std::vector<Word> lexWords(llvm::StringRef Text, const char *BufferEnd,
+                           const clang::LangOptions &Lang);
+/// Removes the first line from `Words`, and returns it.
+llvm::ArrayRef<Word> takeLine(llvm::ArrayRef<Word> &Words);
+
 class Source {
 public:
   Source(clang::ASTContext &Context, const PreprocessorLog &Log)
@@ -66,6 +84,21 @@ public:
   std::optional<Span> spanOf(clang::SourceRange Range) const;
   std::optional<llvm::StringRef> textOf(clang::SourceRange Range) const;
 
+  /// The words from the use of any macro at one end to that at the other.
+  std::vector<Word> wordsOf(clang::SourceRange Range) const;
+  /// The words that `#if`s leave out of `Range`.
+  std::vector<Word> skippedWithin(clang::SourceRange Range) const;
+  /// The macro that is in force at `At`; by default, the last of that name.
+  const clang::MacroInfo *macroNamed(llvm::StringRef Name,
+                                     clang::SourceLocation At = {}) const;
+
+  /// What other builds may change for the code at `User`.
+  Builds &buildsAt(clang::SourceLocation User) const;
+  const SkippedDeclarations &skipped() const;
+  /// The innermost branch of an `#if` that holds `Loc`, or holds the `#include`
+  /// of its file, and that another CUDA build may leave out.
+  clang::SourceRange branchAround(clang::SourceLocation Loc) const;
+
   /// The first `#if`, `#else`, `#define` or other directive, except `#pragma`,
   /// between the ends of `Range`.
   clang::SourceLocation findDirective(clang::SourceRange Range) const;
@@ -87,12 +120,24 @@ private:
     /// How many `#if`s, include guards aside, are open after it.
     unsigned Depth;
   };
-  const std::vector<Directive> &directivesOf(clang::FileID File) const;
+  struct Outline {
+    std::vector<Directive> Directives;
+    /// Inner ones come before those around them.
+    std::vector<Span> Branches;
+  };
+  const Outline &outlineOf(clang::FileID File) const;
+  const std::vector<Directive> &directivesOf(clang::FileID File) const {
+    return outlineOf(File).Directives;
+  }
   std::string pathOf(clang::FileEntryRef File) const;
 
   clang::ASTContext &Context;
   const PreprocessorLog &Log;
-  mutable std::map<clang::FileID, std::vector<Directive>> Directives;
+  mutable std::map<clang::FileID, Outline> Outlines;
+  mutable std::map<std::pair<clang::FileID, clang::SourceLocation>,
+                   std::shared_ptr<Builds>>
+      Viewpoints;
+  mutable std::shared_ptr<SkippedDeclarations> Skipped;
   mutable std::optional<std::vector<HeaderWord>> HeaderMacros;
   mutable std::unordered_map<const clang::NamedDecl *, std::string> Names;
 };

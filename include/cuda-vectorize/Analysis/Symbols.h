@@ -21,7 +21,7 @@ namespace cuda_vectorize {
 using ScopeId = unsigned;
 using EventId = unsigned;
 
-/// What a value differs between. Only profit depends on it.
+/// What a value differs between.
 enum Variance : uint8_t {
   AlongWarp = 1,  ///< threadIdx.x
   AcrossRows = 2, ///< threadIdx.y or z
@@ -45,14 +45,33 @@ struct Interval {
   int64_t Max = 0;
 };
 
+/// What a value is likely to be. Profit may depend on it, and legality may not.
+struct Guesses {
+  /// The low bits, if pitches and base pointers are well aligned.
+  Congruence Bits;
+  uint8_t Varies = Anything;
+  /// How much it grows from one thread of a warp to the next.
+  std::optional<Polynomial> Stride;
+  /// What it is in this instantiation and build.
+  std::optional<int64_t> Value;
+  Space PointsTo = Space::Unknown;
+
+  /// For what every thread is given, such as a kernel's parameter.
+  static Guesses uniform() { return {Congruence::exactly(0), 0}; }
+  static Guesses constant(int64_t Value) {
+    return {.Bits = Congruence::exactly(Value), .Varies = 0, .Value = Value};
+  }
+  /// For a parameter that gets both this and `Other`.
+  Guesses join(const Guesses &Other) const;
+};
+
 /// An integer that cannot be broken down, or the base of a pointer.
 struct Symbol {
   enum class Kind : uint8_t {
     Opaque,
     Geometry, ///< `threadIdx.x` and its like, by `Text`.
     Counter,  ///< Of a loop.
-    /// A constant here that may be another in a different instantiation or
-    /// build. Legality must not use `Value`.
+    /// A constant that may be another in a different instantiation or build.
     Generic,
     Object, ///< The address of a variable.
   };
@@ -60,17 +79,11 @@ struct Symbol {
   Kind What = Kind::Opaque;
   /// How to spell it, if it can be spelled anywhere in the function.
   std::string Text;
-  std::optional<int64_t> Value;
   std::optional<Interval> Range;
   Congruence Bits;
-  /// What `Bits` would be if pitches and base pointers were well aligned.
-  Congruence LikelyBits;
-  uint8_t Varies = Anything;
-  /// How much it grows from one thread of a warp to the next.
-  std::optional<Polynomial> Stride;
   /// It is this value cut to the width of a type.
   std::optional<Polynomial> Truncated;
-  /// That type has fewer than 32 bits.
+  /// That type may have fewer than 32 bits.
   bool IsNarrow = false;
   /// The parameter, field, variable or function whose value it is.
   const clang::ValueDecl *Origin = nullptr;
@@ -84,6 +97,8 @@ struct Symbol {
   /// A pointer that the function was given, so it cannot point to a local.
   bool IsIncoming = false;
   bool IsRestrict = false;
+
+  Guesses Likely;
 };
 
 class SymbolTable {
@@ -94,12 +109,14 @@ public:
   std::optional<SymbolId> findGeometry(llvm::StringRef Name) const;
 
   Congruence bitsOf(const Polynomial &P) const;
+  std::optional<Interval> rangeOf(const Polynomial &P) const;
+
+  // The Guesses of a polynomial, one by one.
   Congruence likelyBitsOf(const Polynomial &P) const;
   uint8_t varianceOf(const Polynomial &P) const;
-  std::optional<Interval> rangeOf(const Polynomial &P) const;
   std::optional<Polynomial> strideOf(const Polynomial &P) const;
-  /// The value in this instantiation and build, if `P` is constant in each.
   std::optional<int64_t> valueOf(const Polynomial &P) const;
+
   /// A symbol that is some function of the operands.
   Symbol derivedFrom(llvm::ArrayRef<Polynomial> Operands) const;
   /// Makes `S` an opaque name for the low bits of `P`.

@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_ANALYSIS_SYNTAX_H
 
 #include "cuda-vectorize/Analysis/Source.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -40,14 +41,17 @@ bool isInNamespace(const clang::Decl *D, llvm::StringRef Name);
 /// The statement under any `#pragma unroll`.
 const clang::Stmt *withoutAttributes(const clang::Stmt *S);
 
-struct BodyFacts {
-  unsigned Nodes = 0;
-  /// It has an error or a `goto`, or nests too deeply.
-  bool IsUntraceable = false;
-  /// Locals that may change other than by an assignment in plain sight.
-  llvm::DenseSet<const clang::VarDecl *> Escaped;
+/// Visits the project's declarations, with their instantiations and lambdas.
+class ProjectVisitor : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  explicit ProjectVisitor(const Source &Src) : Src(Src) {
+    ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode = true;
+  }
+  bool TraverseDecl(const clang::Decl *D) override;
+
+protected:
+  const Source &Src;
 };
-BodyFacts scanBody(const clang::FunctionDecl &Function, const Source &Src);
 
 /// How a statement changes a variable.
 struct Change {

@@ -13,6 +13,7 @@
 
 #include "cuda-vectorize/Analysis/Source.h"
 #include "cuda-vectorize/Analysis/Symbols.h"
+#include "cuda-vectorize/Analysis/Templates.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
@@ -43,6 +44,8 @@ struct Value {
   std::optional<SiteId> Through;
   /// An lvalue that is a variable kept out of memory.
   const clang::VarDecl *Variable = nullptr;
+  /// `Sum` has the offset of a field that another layout may put elsewhere.
+  bool HasGenericOffset = false;
 };
 
 struct Event {
@@ -161,16 +164,8 @@ struct Block {
   std::optional<ScopeId> BodyOf;
 };
 
-/// What callers pass for a parameter. Only profit depends on it.
-struct ArgumentFacts {
-  uint8_t Varies = 0;
-  Congruence LikelyBits;
-  std::optional<int64_t> Stride;
-  Space PointsTo = Space::Unknown;
-
-  ArgumentFacts join(const ArgumentFacts &Other) const;
-};
-using CallerFacts = llvm::DenseMap<const clang::ParmVarDecl *, ArgumentFacts>;
+/// What callers were seen to pass for each parameter.
+using CallerGuesses = llvm::DenseMap<const clang::ParmVarDecl *, Guesses>;
 
 struct Assignment {
   const clang::VarDecl *Variable = nullptr;
@@ -180,6 +175,8 @@ struct Assignment {
 
 struct Trace {
   const clang::FunctionDecl *Function = nullptr;
+  /// How the instantiations that the trace stands for may differ.
+  TemplateArguments Arguments;
   SymbolTable Symbols;
   std::vector<Event> Events;
   std::vector<Site> Sites;
@@ -195,6 +192,8 @@ struct Trace {
   std::vector<Assignment> Assignments;
   /// Locals that other code may hold the address of.
   llvm::DenseSet<const clang::VarDecl *> Escaped;
+  /// Locals whose type another instantiation or build may change.
+  llvm::DenseSet<const clang::VarDecl *> GenericVariables;
   /// Each use of `threadIdx.x` and its like, also in callees.
   std::vector<std::pair<SymbolId, clang::SourceLocation>> GeometryUses;
   /// What stands for `TraceOptions::ThreadIndex`.
@@ -216,15 +215,19 @@ struct Trace {
   /// Whether `E` was traced, and all its events are accesses in those spaces.
   bool staysIn(const clang::Expr *E, llvm::ArrayRef<Space> Spaces) const;
   Space spaceOf(const Value &Address) const;
-  /// Whether it is memory that wide accesses are for.
+  /// Whether it has a root that is not known to be on the chip.
   bool mayBeGlobal(const Value &Address) const;
+  /// Whether it is likely to be the memory that wide accesses are for.
+  bool seemsGlobal(const Value &Address) const;
+  Guesses guess(const Value &V) const;
   /// `Root + Sum`, for asking SymbolTable about the whole address.
   static Polynomial flatten(const Value &Address);
 };
 
 struct TraceOptions {
-  /// No instantiation exists besides those that were seen.
-  bool SeesAllInstantiations = false;
+  /// The trace need only hold for this instantiation. Otherwise it holds for
+  /// each whose `TemplateArguments::Numbers` are numbers.
+  bool IsForOneInstantiation = false;
   /// A variable to treat as the counter of a loop over the threads.
   const clang::VarDecl *ThreadIndex = nullptr;
 };
@@ -232,7 +235,7 @@ struct TraceOptions {
 /// Adds what the function passes to its callees to `Callers`. Gives nothing for
 /// a function that has errors or a `goto`, or is nested too deeply.
 std::optional<Trace> traceFunction(const clang::FunctionDecl &Function,
-                                   const Source &Src, CallerFacts &Callers,
+                                   const Source &Src, CallerGuesses &Callers,
                                    TraceOptions Opts);
 
 } // namespace cuda_vectorize

@@ -7,6 +7,7 @@
 #ifndef CUDA_VECTORIZE_PLAN_PLAN_H
 #define CUDA_VECTORIZE_PLAN_PLAN_H
 
+#include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
 #include "cuda-vectorize/Finding.h"
@@ -156,6 +157,8 @@ struct Region {
   /// Loops that index registers, and so must unroll.
   std::vector<unsigned> UnrollAt;
   bool TrustsRestrict = false;
+  /// Template parameters: the accesses move only where all are numbers.
+  std::vector<std::string> Numbers;
   /// The values of constants that only the replaced text named, as "N == 4".
   std::set<std::string> Assumptions;
 
@@ -213,6 +216,11 @@ struct FunctionPlans {
   std::optional<unsigned> IncludeAt;
   /// It could not be analysed, so no other instantiation may edit it either.
   bool IsOffLimits = false;
+  /// How far the plans reach beyond this instantiation. With `Values` they hold
+  /// for each that passes `Region::Numbers`, and with `Anything` for all.
+  Variation Covers = Variation::None;
+  /// The AST shows no way to other instantiations than those that it has.
+  bool HasAllInstantiations = false;
   /// The assert that replaces a guard would be compiled, and any assert makes
   /// nvcc take a kernel's `__restrict__` loads off the read-only path.
   bool MustNotAssert = false;
@@ -224,9 +232,8 @@ struct FunctionPlans {
   std::vector<Refusal> Refusals;
   /// Of a kernel: one for each variant that these plans stand for.
   std::set<CacheUse> CacheUses;
-  /// What happens at each offset. A plan holds for another instantiation or
-  /// unit only if that agrees throughout the plan's extent.
-  std::map<unsigned, std::string> Behaviour;
+  /// The offsets of the barriers.
+  std::set<unsigned> Barriers;
 };
 
 } // namespace cuda_vectorize

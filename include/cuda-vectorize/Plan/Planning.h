@@ -20,10 +20,16 @@ public:
   /// One entry for each function, with the plans that hold for all its uses.
   /// `Ids` gets the instantiations of each.
   std::vector<FunctionPlans>
-  reconcile(std::map<Location, std::vector<DeclId>> &Ids) const;
+  reconcile(const ProgramFacts &Facts,
+            std::map<Location, std::vector<DeclId>> &Ids) const;
 
 private:
-  std::map<Location, std::map<DeclId, FunctionPlans>> Functions;
+  struct Variants {
+    /// Plans that hold for a template as it is written, and plans that hold for
+    /// just one instantiation or one plain function.
+    std::map<DeclId, FunctionPlans> General, Particular;
+  };
+  std::map<Location, Variants> Functions;
 };
 
 /// The expected speed-up of a plan's accesses, from measurements of its kind.

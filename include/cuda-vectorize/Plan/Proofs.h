@@ -26,8 +26,11 @@ struct Justification {
   std::vector<Note> Trail;
 };
 
-/// Sets `IsAligned` and `IsDisjoint` where they hold, unless `KeepsGuards`.
-Justification prove(Plan &P, const ProgramFacts &Facts, bool KeepsGuards);
+/// What may take the place of a guard.
+enum class Trust : uint8_t { Nothing, Declarations, Proofs };
+
+/// Sets `IsAligned` and `IsDisjoint` where they hold.
+Justification prove(Plan &P, const ProgramFacts &Facts, Trust Trusted);
 
 } // namespace cuda_vectorize
 

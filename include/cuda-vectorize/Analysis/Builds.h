@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What may be different when the same source is built in another way: with
+/// other `-D` flags, for another architecture, for the host, or from another
+/// file that includes it. This is the one place that decides it.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_BUILDS_H
+#define CUDA_VECTORIZE_ANALYSIS_BUILDS_H
+
+#include "cuda-vectorize/Analysis/Source.h"
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cuda_vectorize {
+
+/// In order of severity, so that `std::max` joins two.
+enum class Variation : uint8_t {
+  None,
+  Values,   ///< Another constant, formula, layout or type of number.
+  Anything, ///< Other code, with any effect.
+};
+
+/// The answers for code at one place, since an `#if` around both a declaration
+/// and its user changes nothing for that user. See Source::buildsAt().
+class Builds {
+public:
+  Builds(const Source &Src, clang::SourceLocation User)
+      : Src(Src), User(User) {}
+
+  /// Of the macros that yield the token, or have it as an argument.
+  Variation ofToken(clang::SourceLocation Loc);
+  /// Of what the declaration's name stands for, but not of its contents.
+  Variation ofName(const clang::NamedDecl &Decl);
+  /// Of which type this is, by its aliases, bounds and template arguments.
+  Variation ofType(clang::QualType Type);
+  /// The same with the macros in a declaration's type, or in its result type.
+  Variation ofTypeOf(const clang::ValueDecl &Decl);
+  Variation ofTypeOf(const clang::Expr &E);
+  /// Of an object's size, fields, constructors and destructor.
+  Variation ofLayout(clang::QualType Type);
+  /// Of the qualifier and template arguments that go with a name, or a member.
+  Variation ofLookup(const clang::Expr &Name);
+  /// Of a constant, through every variable, type and function that it names.
+  Variation ofValue(const clang::Stmt &Constant);
+
+  /// Where another build may have code that this one has no trace of: the first
+  /// directive, or macro that is empty here, within `Range`.
+  clang::SourceLocation findUnseenCode(clang::SourceRange Range);
+  /// The identifiers of a text, and of all definitions of its project's macros.
+  llvm::StringSet<> wordsBehind(clang::SourceRange Range) const;
+  bool mayBeMacro(llvm::StringRef Name) const;
+
+private:
+  class Walker;
+
+  bool isConditional(clang::SourceLocation Declared) const;
+  Variation ofName(llvm::StringRef Name, clang::SourceLocation Declared) const;
+  Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
+  Variation ofMacrosIn(clang::SourceRange Range) const;
+  Variation ofWrittenType(clang::TypeLoc Type);
+  Variation ofValueOf(const clang::ValueDecl &Decl);
+  Variation ofEmptyMacro(llvm::StringRef Name, clang::SourceLocation At,
+                         unsigned Depth = 0) const;
+  enum class Question : uint8_t { Name, Type, TypeOf, Layout, Value };
+  Variation remember(Question Asked, const void *Of,
+                     llvm::function_ref<Variation()> Compute);
+
+  const Source &Src;
+  clang::SourceLocation User;
+  llvm::DenseMap<std::pair<const void *, unsigned>, Variation> Answers;
+  std::map<clang::FileID, std::vector<unsigned>> EmptyMacros;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_BUILDS_H

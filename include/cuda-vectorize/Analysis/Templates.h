@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What the other instantiations of a template can be, and whether any exist.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_TEMPLATES_H
+#define CUDA_VECTORIZE_ANALYSIS_TEMPLATES_H
+
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cuda_vectorize {
+
+struct TemplateArguments {
+  /// `Values` if each is an integer or a number's type, so that a guard on
+  /// `Numbers` leaves only instantiations that are much like this one.
+  Variation Kind = Variation::None;
+  /// The type parameters, by the names that the function's body has for them.
+  std::vector<std::string> Numbers;
+  /// Another instantiation may repeat a piece of the text any number of times.
+  bool HasPack = false;
+};
+TemplateArguments argumentsOf(const clang::FunctionDecl &Function);
+
+/// Whether the record is all that its template can become: that has no partial
+/// or explicit specialization.
+bool isSoleDefinition(const clang::RecordDecl &Record);
+
+/// Who instantiates which function of a unit.
+class Instantiations {
+public:
+  Instantiations(const Source &Src, bool IsWholeProgram)
+      : Src(Src), IsWholeProgram(IsWholeProgram) {}
+
+  /// Whether no other file and no other build can add an instantiation, as far
+  /// as the AST shows. Code that an `#if` hides is ProgramFacts' to judge.
+  bool areAllSeen(const clang::FunctionDecl &Instantiation);
+
+private:
+  struct Uses {
+    /// The templates, by their patterns, whose bodies use it.
+    llvm::SmallPtrSet<const clang::FunctionDecl *, 2> Users;
+    /// Another build gives some use other arguments.
+    bool Varies = false;
+  };
+  class Finder;
+  bool isClosed(const clang::FunctionDecl &Pattern,
+                llvm::SmallPtrSetImpl<const clang::FunctionDecl *> &Visited);
+
+  const Source &Src;
+  bool IsWholeProgram;
+  std::optional<llvm::DenseMap<const clang::FunctionDecl *, Uses>> ByPattern;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_TEMPLATES_H

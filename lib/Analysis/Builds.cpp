@@ -1,0 +1,514 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Follows the configuration from macros and `#if`s through declarations.
+
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+using enum Variation;
+
+/// Joins the variations of all that a piece of the AST names.
+class Builds::Walker : public ConstDynamicRecursiveASTVisitor {
+public:
+  explicit Walker(Builds &B) : B(B) { ShouldVisitImplicitCode = true; }
+
+  bool VisitStmt(const Stmt *S) override {
+    const auto *E = dyn_cast<Expr>(S);
+    add(B.ofToken(E ? E->getExprLoc() : S->getBeginLoc()));
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
+      add(B.ofValueOf(*Ref->getDecl()));
+    else if (const auto *Member = dyn_cast<MemberExpr>(S))
+      add(B.ofValueOf(*Member->getMemberDecl()));
+    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+      add(B.ofValueOf(*Construct->getConstructor()));
+    else if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
+      add(std::min(Values, B.ofLayout(Trait->getTypeOfArgument())));
+    else if (const auto *Offset = dyn_cast<OffsetOfExpr>(S))
+      add(std::min(Values, B.ofLayout(Offset->getTypeSourceInfo()->getType())));
+    return true;
+  }
+  bool VisitTypeLoc(TypeLoc Written) override {
+    if (!Written.getNextTypeLoc())
+      add(std::max(B.ofToken(Written.getBeginLoc()),
+                   B.ofToken(Written.getEndLoc())));
+    return true;
+  }
+  bool VisitType(const Type *Named) override {
+    if (const auto *Alias = dyn_cast<TypedefType>(Named))
+      addAlias(*Alias->getDecl());
+    else if (const auto *Tag = dyn_cast<TagType>(Named))
+      add(B.ofName(*Tag->getDecl()));
+    else if (const auto *Used = dyn_cast<UsingType>(Named))
+      add(std::max(B.ofName(*Used->getDecl()), B.ofType(Used->desugar())));
+    else if (const auto *Generic = dyn_cast<TemplateSpecializationType>(Named))
+      addTemplate(*Generic);
+    return true;
+  }
+  bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc Name) override {
+    if (Name) {
+      add(B.ofToken(Name.getLocalBeginLoc()));
+      if (NestedNameSpecifier Scope = Name.getNestedNameSpecifier();
+          Scope.getKind() == NestedNameSpecifier::Kind::Namespace)
+        if (const auto *Alias = dyn_cast<NamespaceAliasDecl>(
+                Scope.getAsNamespaceAndPrefix().Namespace))
+          add(B.ofName(*Alias));
+    }
+    return ConstDynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(
+        Name);
+  }
+
+  /// The arguments that a use of the template need not spell.
+  void addDefaults(const TemplateDecl &Template) {
+    if (isFromToolchain(Template))
+      return;
+    for (const NamedDecl *Parameter : *Template.getTemplateParameters())
+      TraverseDecl(Parameter);
+  }
+  void add(Variation More) { Result = std::max(Result, More); }
+
+  Variation Result = None;
+
+private:
+  void addAlias(const TypedefNameDecl &Alias) {
+    if (isFromToolchain(Alias))
+      return;
+    Variation Own = B.ofName(Alias);
+    add(Own != None && !isLibraryValue(Alias.getUnderlyingType()) ? Anything
+                                                                  : Own);
+    add(B.remember(Question::TypeOf, &Alias, [&] {
+      return B.ofWrittenType(Alias.getTypeSourceInfo()->getTypeLoc());
+    }));
+  }
+  void addTemplate(const TemplateSpecializationType &Generic) {
+    const TemplateDecl *Template =
+        Generic.getTemplateName().getAsTemplateDecl();
+    if (!Template || isFromToolchain(*Template))
+      return;
+    add(B.ofName(*Template));
+    add(B.remember(Question::TypeOf, Template, [&] {
+      Walker Inner(B);
+      Inner.addDefaults(*Template);
+      if (isa<TypeAliasTemplateDecl>(Template))
+        Inner.TraverseDecl(Template->getTemplatedDecl());
+      return Inner.Result;
+    }));
+  }
+
+  Builds &B;
+};
+
+// What names itself, as a recursive function does, adds nothing the second
+// time.
+Variation Builds::remember(Question Asked, const void *Of,
+                           llvm::function_ref<Variation()> Compute) {
+  std::pair Key(Of, static_cast<unsigned>(Asked));
+  if (auto [Known, IsNew] = Answers.try_emplace(Key, None); !IsNew)
+    return Known->second;
+  Variation Found = Compute();
+  return Answers[Key] = Found;
+}
+
+bool Builds::isConditional(SourceLocation Declared) const {
+  const SourceManager &SM = Src.manager();
+  Declared = SM.getExpansionLoc(Declared);
+  if (Declared.isInvalid())
+    return false;
+  if (!SM.getFileEntryRefForID(SM.getFileID(Declared)))
+    return true; // The command line, or the compiler itself.
+  // Each file that includes a header may prepare for it in its own way.
+  if (SM.isWrittenInMainFile(Declared) && !SM.isWrittenInMainFile(User) &&
+      SM.isBeforeInTranslationUnit(Declared, User))
+    return true;
+  SourceRange Branch = Src.branchAround(Declared);
+  return Branch.isValid() &&
+         !SM.isPointWithin(User, Branch.getBegin(), Branch.getEnd());
+}
+
+Variation Builds::ofName(StringRef Name, SourceLocation Declared) const {
+  const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
+  return std::max({Others.AsMacro, Others.AsDeclaration,
+                   isConditional(Declared) ? Values : None});
+}
+
+Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
+  Variation Found = ofName(Name, Defined);
+  // What a library's `assert` does in another build is not in sight.
+  const MacroInfo *Macro = Src.macroNamed(Name);
+  return Found != None && Src.manager().isInSystemHeader(Defined) && Macro &&
+                 Macro->isFunctionLike() && Name != "offsetof" &&
+                 !namesArithmetic(Name)
+             ? Anything
+             : Found;
+}
+
+/// Of the project's macros that a text uses, however indirectly.
+Variation Builds::ofMacrosIn(SourceRange Range) const {
+  Variation Found = None;
+  llvm::StringSet<> Names = wordsBehind(Range);
+  for (StringRef Name : Names.keys())
+    if (const MacroInfo *Macro = Src.macroNamed(Name, Range.getBegin());
+        Macro && !Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
+      Found = std::max(Found, ofMacro(Name, Macro->getDefinitionLoc()));
+  return Found;
+}
+
+Variation Builds::ofToken(SourceLocation Loc) {
+  const SourceManager &SM = Src.manager();
+  Variation Found = None;
+  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc)) {
+    // For an argument, this is the parameter in the macro's body.
+    SourceLocation InBody = SM.isMacroArgExpansion(Loc)
+                                ? SM.getImmediateExpansionRange(Loc).getBegin()
+                                : Loc;
+    SourceLocation Defined = SM.getSpellingLoc(InBody);
+    if (SM.isWrittenInScratchSpace(Defined)) { // Pasted from any of the words.
+      Found = std::max(Found, ofMacrosIn(Loc));
+      continue;
+    }
+    Found =
+        std::max(Found, ofMacro(Lexer::getImmediateMacroName(
+                                    InBody, SM, Src.context().getLangOpts()),
+                                Defined));
+  }
+  return Found;
+}
+
+/// The name under which SkippedDeclarations knows it.
+static std::string spellingOf(const NamedDecl &Decl) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+  if (Function && Function->isOverloadedOperator())
+    return "operator" +
+           StringRef(getOperatorSpelling(Function->getOverloadedOperator()))
+               .rtrim(")]")
+               .str();
+  if (isa<CXXConstructorDecl, CXXConversionDecl>(Decl))
+    return spellingOf(*cast<NamedDecl>(Decl.getDeclContext()));
+  return Decl.getIdentifier() ? Decl.getName().str() : "";
+}
+
+Variation Builds::ofName(const NamedDecl &Decl) {
+  return remember(Question::Name, &Decl, [&] {
+    const SkippedDeclarations::Alternatives &Others =
+        Src.skipped()[spellingOf(Decl)];
+    if (isFromToolchain(Decl) || Decl.isImplicit())
+      return Others.AsMacro;
+    const auto *Variable = dyn_cast<VarDecl>(&Decl);
+    const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+    if (const FunctionDecl *Pattern =
+            Function ? Function->getTemplateInstantiationPattern() : nullptr)
+      Function = Pattern;
+    // A declaration elsewhere cannot hide a field or a local.
+    bool IsNested = isa<FieldDecl>(Decl) || Decl.getParentFunctionOrMethod();
+    Variation Found =
+        std::max(Others.AsMacro, IsNested ? None : Others.AsDeclaration);
+    for (const clang::Decl *Each : (Function ? Function : &Decl)->redecls()) {
+      const auto *Tag = dyn_cast<TagDecl>(Each);
+      if (Tag && !Tag->isThisDeclarationADefinition())
+        continue;
+      // It may be written by a macro, but is not replaced with its name alone.
+      SourceLocation Body = Function && Function->getBody()
+                                ? Function->getBody()->getBeginLoc()
+                                : Each->getLocation();
+      if (isConditional(Each->getLocation()) || ofToken(Body) != None)
+        Found = std::max({Found, Values, Others.AsDeclaration});
+    }
+    bool HoldsValue =
+        isa<TypedefNameDecl, EnumDecl, EnumConstantDecl, FieldDecl>(Decl) ||
+        Variable;
+    return Found != None && !HoldsValue ? Anything : Found;
+  });
+}
+
+Variation Builds::ofType(QualType Type) {
+  if (Type.isNull() || isa<BuiltinType>(Type))
+    return None;
+  return remember(Question::Type, Type.getTypePtr(), [&] {
+    Walker Parts(*this);
+    Parts.TraverseType(Type);
+    return Parts.Result;
+  });
+}
+
+Variation Builds::ofWrittenType(TypeLoc Type) {
+  Walker Parts(*this);
+  Parts.TraverseTypeLoc(Type);
+  return Parts.Result;
+}
+
+Variation Builds::ofTypeOf(const ValueDecl &Decl) {
+  return remember(Question::TypeOf, &Decl, [&] {
+    const auto *Declarator = dyn_cast<DeclaratorDecl>(&Decl);
+    if (const auto *Binding = dyn_cast<BindingDecl>(&Decl))
+      return Binding->getBinding() ? ofTypeOf(*Binding->getBinding()) : None;
+    if (!Declarator || !Declarator->getTypeSourceInfo() ||
+        isFromToolchain(Decl))
+      return None;
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Decl)) {
+      FunctionTypeLoc Written = Function->getFunctionTypeLoc();
+      if (Function->getDeclaredReturnType()->getContainedAutoType() &&
+          Function->getBody())
+        return std::min(Values, ofValue(*Function->getBody()));
+      return Written ? ofWrittenType(Written.getReturnLoc()) : None;
+    }
+    Variation Found =
+        std::max(ofWrittenType(Declarator->getTypeSourceInfo()->getTypeLoc()),
+                 std::min(Values, ofName(Decl)));
+    if (const auto *Variable = dyn_cast<VarDecl>(&Decl);
+        Variable && Variable->hasInit() &&
+        Variable->getType()->getContainedDeducedType())
+      Found = std::max(Found, ofTypeOf(*Variable->getInit()));
+    if (!Decl.getType()->isPointerType() ||
+        !Src.isInProject(Decl.getLocation()))
+      return Found;
+    // A qualifier leaves no place in the AST, and a macro may stand for one.
+    const SourceManager &SM = Src.manager();
+    SourceLocation Begin = SM.getExpansionLoc(Decl.getBeginLoc());
+    for (std::optional<Token> Before;
+         (Before = Lexer::findPreviousToken(
+              Begin, SM, Src.context().getLangOpts(), false)) &&
+         Before->is(tok::raw_identifier) &&
+         Src.findDirective({Before->getLocation(), Begin}).isInvalid() &&
+         SM.getExpansionLineNumber(Before->getLocation()) ==
+             SM.getExpansionLineNumber(Begin);)
+      Begin = Before->getLocation();
+    return std::max(Found, ofMacrosIn({Begin, Decl.getLocation()}));
+  });
+}
+
+Variation Builds::ofTypeOf(const Expr &E) {
+  if (isa<IntegerLiteral, FloatingLiteral, UnaryExprOrTypeTraitExpr,
+          PseudoObjectExpr, LambdaExpr>(E) ||
+      E.getType()->isBooleanType() || E.getType()->isVoidType())
+    return None;
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(&E))
+    return ofTypeOf(*Ref->getDecl());
+  return remember(Question::TypeOf, &E, [&] {
+    if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&E))
+      return ofWrittenType(Cast->getTypeInfoAsWritten()->getTypeLoc());
+    if (const auto *Temporary = dyn_cast<CXXTemporaryObjectExpr>(&E))
+      return ofWrittenType(Temporary->getTypeSourceInfo()->getTypeLoc());
+    if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(&E))
+      return ofTypeOf(*Subscript->getBase());
+    if (const auto *Member = dyn_cast<MemberExpr>(&E)) {
+      QualType Type = Member->getMemberDecl()->getType();
+      Variation Object = ofTypeOf(*Member->getBase());
+      // With other numbers in its template, a field of type `int` keeps that.
+      bool Follows = Object == Anything || !isa<BuiltinType>(Type);
+      return std::max(ofTypeOf(*Member->getMemberDecl()),
+                      Follows ? std::min(Values, Object) : None);
+    }
+    const auto *Call = dyn_cast<CallExpr>(&E);
+    if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
+      Variation Chosen = std::max(ofName(*Callee), ofLookup(*Call));
+      return std::max(ofTypeOf(*Callee), std::min(Values, Chosen));
+    }
+    const auto *Choice = dyn_cast<ConditionalOperator>(&E);
+    const auto *Op = dyn_cast<BinaryOperator>(&E);
+    Variation Found = ofType(E.getType());
+    for (const Stmt *Child : E.children()) {
+      const auto *Operand = dyn_cast_or_null<Expr>(Child);
+      bool IsMereAmount = (Choice && Operand == Choice->getCond()) ||
+                          (Op && (Op->isShiftOp() || Op->isAssignmentOp()) &&
+                           Operand == Op->getRHS()) ||
+                          (Op && Op->getType()->isPointerType() &&
+                           !Operand->getType()->isPointerType());
+      if (Operand && !IsMereAmount)
+        Found = std::max(Found, ofTypeOf(*Operand));
+    }
+    return Found;
+  });
+}
+
+Variation Builds::ofLookup(const Expr &Name) {
+  Walker Parts(*this);
+  const ValueDecl *Named = nullptr;
+  auto AddWritten = [&](const auto &Use) {
+    Parts.TraverseNestedNameSpecifierLoc(Use.getQualifierLoc());
+    for (const TemplateArgumentLoc &Argument : Use.template_arguments())
+      Parts.TraverseTemplateArgumentLoc(Argument);
+    const NamedDecl *Found = Use.getFoundDecl();
+    if (isa<UsingShadowDecl>(Found) && !isFromToolchain(*Found))
+      Parts.add(ofName(*Found));
+  };
+  if (const auto *Call = dyn_cast<CallExpr>(&Name)) {
+    Parts.add(ofLookup(*Call->getCallee()->IgnoreParenImpCasts()));
+    for (const Expr *Argument : Call->arguments())
+      Parts.add(ofTypeOf(*Argument));
+  } else if (isa<CXXConstructExpr>(Name)) {
+    Parts.add(ofTypeOf(Name));
+  } else if (const auto *Ref = dyn_cast<DeclRefExpr>(&Name)) {
+    AddWritten(*Ref);
+    Parts.add(ofToken(Ref->getLocation()));
+    Named = Ref->getDecl();
+  } else if (const auto *Member = dyn_cast<MemberExpr>(&Name)) {
+    AddWritten(*Member);
+    Parts.add(std::max(ofTypeOf(*Member->getBase()),
+                       ofToken(Member->getMemberLoc())));
+    Named = Member->getMemberDecl();
+  }
+  if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Named);
+      Function && Function->getPrimaryTemplate())
+    Parts.addDefaults(*Function->getPrimaryTemplate());
+  return Parts.Result;
+}
+
+Variation Builds::ofLayout(QualType Type) {
+  const auto *Record =
+      Src.context().getBaseElementType(Type)->getAsCXXRecordDecl();
+  Record = Record ? Record->getDefinition() : nullptr;
+  if (!Record || isFromToolchain(*Record))
+    return ofType(Type);
+  Variation Contents = remember(Question::Layout, Record, [&] {
+    const CXXRecordDecl *Pattern = Record->getTemplateInstantiationPattern();
+    SourceRange Text = (Pattern ? Pattern : Record)->getSourceRange();
+    Variation Found = ofName(*Record);
+    if (findUnseenCode(Text).isValid())
+      Found = std::max(Found, Values);
+    // Its constructors and its destructor bear its name.
+    if (Record->getIdentifier() &&
+        llvm::any_of(Src.skippedWithin(Text), [&](const Word &Each) {
+          return Each.Text == Record->getName() || Each.Text == "operator";
+        }))
+      return Anything;
+    // As in `struct ALIGN(N) Name`.
+    if (ofMacrosIn({Text.getBegin(), Record->getLocation()}) != None)
+      Found = std::max(Found, Values);
+    for (const CXXBaseSpecifier &Base : Record->bases())
+      Found = std::max({Found, ofLayout(Base.getType()),
+                        ofWrittenType(Base.getTypeSourceInfo()->getTypeLoc())});
+    for (const FieldDecl *Field : Record->fields()) {
+      if (!Field->getType()->isPointerOrReferenceType())
+        Found = std::max({Found, ofTypeOf(*Field), ofLayout(Field->getType())});
+      if (Field->isBitField())
+        Found = std::max(Found, ofValue(*Field->getBitWidth()));
+    }
+    return Found;
+  });
+  return std::max(Contents, ofType(Type));
+}
+
+Variation Builds::ofValue(const Stmt &Constant) {
+  Walker Parts(*this);
+  Parts.TraverseStmt(&Constant);
+  return Parts.Result;
+}
+
+Variation Builds::ofValueOf(const ValueDecl &Decl) {
+  return remember(Question::Value, &Decl, [&] {
+    if (isFromToolchain(Decl))
+      return ofName(Decl);
+    Walker Parts(*this);
+    Parts.add(std::max(ofName(Decl), ofTypeOf(Decl)));
+    auto AddText = [&](const clang::Decl &Whole) {
+      Parts.TraverseDecl(&Whole);
+      if (findUnseenCode(Whole.getSourceRange()).isValid())
+        Parts.add(Values);
+    };
+    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Decl)) {
+      // It counts on from the last one that has a value of its own.
+      const auto *Enum = cast<EnumDecl>(Decl.getDeclContext());
+      const EnumConstantDecl *Start = nullptr;
+      for (const EnumConstantDecl *Each : Enum->enumerators()) {
+        Start = Each->getInitExpr() ? Each : Start;
+        if (Each == Enumerator)
+          break;
+      }
+      SourceRange Text(Start ? Start->getBeginLoc() : Enum->getBeginLoc(),
+                       Decl.getEndLoc());
+      Parts.TraverseStmt(Start ? Start->getInitExpr() : nullptr);
+      Parts.add(findUnseenCode(Text).isValid() ? Values : None);
+      for (const EnumConstantDecl *Each : Enum->enumerators())
+        Parts.add(std::min(Values, ofToken(Each->getLocation())));
+    } else if (const auto *Function = dyn_cast<FunctionDecl>(&Decl)) {
+      if (Function->isConstexpr() && Function->getDefinition())
+        AddText(*Function->getDefinition());
+    } else if (const auto *Variable = dyn_cast<VarDecl>(&Decl)) {
+      if (Variable->getInitializingDeclaration())
+        AddText(*Variable->getInitializingDeclaration());
+    } else if (isa<FieldDecl>(Decl)) {
+      AddText(Decl);
+    }
+    return Parts.Result;
+  });
+}
+
+/// Of a macro that leaves no token here, or holds one that does not.
+Variation Builds::ofEmptyMacro(StringRef Name, SourceLocation At,
+                               unsigned Depth) const {
+  constexpr unsigned DeepestMacro = 16;
+  const MacroInfo *Macro = Src.macroNamed(Name, At);
+  if (!Macro || Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
+    return None;
+  Variation Found =
+      Macro->tokens_empty() ? ofMacro(Name, Macro->getDefinitionLoc()) : None;
+  for (const Token &Each : Macro->tokens())
+    if (const IdentifierInfo *Inner = Each.getIdentifierInfo();
+        Inner && Inner->getName() != Name && Depth != DeepestMacro)
+      Found = std::max(Found, ofEmptyMacro(Inner->getName(), At, Depth + 1));
+  return Found;
+}
+
+SourceLocation Builds::findUnseenCode(SourceRange Range) {
+  const SourceManager &SM = Src.manager();
+  if (SourceLocation Directive = Src.findDirective(Range); Directive.isValid())
+    return Directive;
+  auto [File, Begin] = SM.getDecomposedExpansionLoc(Range.getBegin());
+  if (File.isInvalid() || !Src.isInProject(Range.getBegin()))
+    return {};
+  auto [It, IsNew] = EmptyMacros.try_emplace(File);
+  std::vector<unsigned> &Uses = It->second;
+  if (IsNew) {
+    const char *Start = SM.getBufferData(File).data();
+    for (const Word &Each : Src.wordsOf(
+             {SM.getLocForStartOfFile(File), SM.getLocForEndOfFile(File)})) {
+      unsigned Offset = Each.Text.data() - Start;
+      if (Each.Kind == tok::raw_identifier &&
+          ofEmptyMacro(Each.Text, SM.getComposedLoc(File, Offset)) != None)
+        Uses.push_back(Offset);
+    }
+  }
+  auto Next = llvm::lower_bound(Uses, Begin);
+  return Next != Uses.end() &&
+                 *Next <= SM.getFileOffset(
+                              SM.getExpansionRange(Range.getEnd()).getEnd())
+             ? SM.getComposedLoc(File, *Next)
+             : SourceLocation();
+}
+
+bool Builds::mayBeMacro(StringRef Name) const {
+  return Src.log().Macros->getIdentifierInfo(Name)->hadMacroDefinition() ||
+         Src.skipped()[Name].AsMacro != None;
+}
+
+llvm::StringSet<> Builds::wordsBehind(SourceRange Range) const {
+  SmallVector<StringRef> Pending;
+  for (const Word &Each : Src.wordsOf(Range))
+    if (Each.Kind == tok::raw_identifier)
+      Pending.push_back(Each.Text);
+  llvm::StringSet<> Found;
+  while (!Pending.empty()) {
+    StringRef Name = Pending.pop_back_val();
+    if (!Found.insert(Name).second)
+      continue;
+    llvm::append_range(Pending, Src.skipped()[Name].MacroWords);
+    const MacroInfo *Macro = Src.macroNamed(Name, Range.getBegin());
+    if (!Macro || Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
+      continue;
+    for (const Token &Each : Macro->tokens())
+      if (Each.getIdentifierInfo())
+        Pending.push_back(Each.getIdentifierInfo()->getName());
+  }
+  return Found;
+}
+
+} // namespace cuda_vectorize

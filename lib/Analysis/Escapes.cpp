@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Lists the uses of a variable that let nothing escape. Any other does.
+
+#include "Escapes.h"
+#include "Overloads.h"
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+const BodyFacts &BodyScanner::factsOf(const FunctionDecl &Function) {
+  // A function that calls itself finds nothing known of it yet.
+  auto [It, IsNew] = Known.try_emplace(&Function, BodyFacts{0, true, {}});
+  if (IsNew)
+    It->second = scan(Function);
+  return It->second;
+}
+
+/// Whether the callee neither changes the argument nor keeps its address.
+bool BodyScanner::onlyReads(const CallExpr &Call, const Expr *Argument,
+                            const FunctionDecl &Caller) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || !Argument->getType().isConstQualified() ||
+      !Argument->getType()->isScalarType())
+    return false;
+  Builds &Others = Src.buildsAt(Caller.getLocation());
+  if (Others.ofName(*Callee) == Variation::Anything ||
+      Others.ofLookup(Call) == Variation::Anything)
+    return false;
+  if (roleOf(*Callee) == LibraryRole::Arithmetic)
+    return true;
+  const FunctionDecl *Definition = Callee->getDefinition();
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  size_t Index = llvm::find(Call.arguments(), Argument) - Call.arg_begin() -
+                 (Method && isa<CXXOperatorCallExpr>(Call));
+  if (!Definition || !Definition->getBody() ||
+      Index >= Definition->getNumParams() ||
+      (Method && (Method->isVirtual() || Caller.isTemplateInstantiation())) ||
+      !findRivals(*Callee, nullptr).empty())
+    return false;
+  const BodyFacts &Inside = factsOf(*Definition);
+  return !Inside.IsUntraceable &&
+         !Inside.Escaped.contains(Definition->getParamDecl(Index));
+}
+
+// Follows an lvalue up to what finally uses it.
+bool BodyScanner::escapes(const Expr *Use, const FunctionDecl &Function,
+                          const ParentMap &Parents) {
+  for (bool IsHidden = false;;) {
+    const Stmt *Parent = Parents.getParent(Use);
+    const auto *Outer = dyn_cast_or_null<Expr>(Parent);
+    if (!Outer)
+      return isa_and_nonnull<DeclStmt, AsmStmt, ReturnStmt>(Parent);
+    const auto *Cast = dyn_cast<CastExpr>(Outer);
+    const auto *Binary = dyn_cast<BinaryOperator>(Outer);
+    if (isa<UnaryExprOrTypeTraitExpr>(Outer) ||
+        (Cast && llvm::is_contained({CK_LValueToRValue, CK_ToVoid},
+                                    Cast->getCastKind())) ||
+        (Binary && Binary->isCommaOp() && Binary->getLHS() == Use))
+      return false;
+    if (assignedBy(Outer) == Use && Outer->isPRValue())
+      return IsHidden;
+    if (const auto *Member = dyn_cast<MemberExpr>(Outer);
+        Member && isa<CXXMethodDecl>(Member->getMemberDecl()))
+      return true;
+    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(Outer);
+        Call && Call->getDirectCallee() &&
+        Call->getDirectCallee()->isTrivial()) {
+      if (Call->getArg(0) != Use)
+        return false;
+    } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Outer)) {
+      return !Construct->getConstructor()->isTrivial();
+    } else if (const auto *Other = dyn_cast<CallExpr>(Outer)) {
+      if (!onlyReads(*Other, Use, Function))
+        return true;
+      if (Other->isPRValue()) // Else it may be the argument, as with `min`.
+        return false;
+    } else if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay) {
+      Outer = dyn_cast_or_null<ArraySubscriptExpr>(Parents.getParent(Cast));
+      if (!Outer)
+        return true;
+    } else if (isa<ConditionalOperator>(Outer) ||
+               (Binary && Binary->isCommaOp())) {
+      // Only the reads among these are followed: a write would be out of sight.
+      IsHidden = true;
+    } else if (IsHidden && assignedBy(Outer) == Use) {
+      return true;
+    } else if (assignedBy(Outer) != Use &&
+               !isa<ParenExpr, MemberExpr, FullExpr>(Outer) &&
+               !(isa<ImplicitCastExpr>(Outer) &&
+                 Cast->getCastKind() == CK_NoOp)) {
+      return true;
+    }
+    Use = Outer;
+  }
+}
+
+static bool nestsTooDeeply(const Stmt *S, unsigned Depth) {
+  return S && (Depth > MaxNesting ||
+               llvm::any_of(S->children(), [&](const Stmt *Child) {
+                 return nestsTooDeeply(Child, Depth + 1);
+               }));
+}
+
+/// Whether making the object lets nothing see where it lies.
+static bool keepsAddressToItself(const Stmt *Init) {
+  return !anyNode(Init, [](const Stmt *S) {
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+      return !keepsAddressToItself(Default->getExpr()) ||
+             anyNode(Default->getExpr(), llvm::IsaPred<CXXThisExpr>);
+    const auto *Construct = dyn_cast<CXXConstructExpr>(S);
+    if (!Construct || Construct->getConstructor()->isTrivial() ||
+        roleOf(*Construct->getConstructor()) == LibraryRole::Arithmetic)
+      return false;
+    const auto *Definition = cast_or_null<CXXConstructorDecl>(
+        Construct->getConstructor()->getDefinition());
+    return !Definition || !Definition->getBody() ||
+           anyNode(Definition->getBody(), llvm::IsaPred<CXXThisExpr>) ||
+           llvm::any_of(
+               Definition->inits(), [&](const CXXCtorInitializer *Part) {
+                 return anyNode(Part->getInit(), llvm::IsaPred<CXXThisExpr>) ||
+                        Part->isDelegatingInitializer() ||
+                        (Part->getInit()->getType()->isRecordType() &&
+                         !keepsAddressToItself(Part->getInit()));
+               });
+  });
+}
+
+/// The names to which text that was not parsed may bind a pointer or reference.
+static llvm::StringSet<> findBoundNames(ArrayRef<Word> Words) {
+  llvm::StringSet<> Names;
+  for (size_t K = 1; K + 1 < Words.size(); ++K)
+    if (Words[K].Kind == tok::raw_identifier &&
+        (Words[K - 1].Kind == tok::amp ||
+         llvm::is_contained({")", ",", ";", "}", ":", ".", "]"},
+                            Words[K + 1].Text)) &&
+        llvm::is_contained({"&", "(", ",", "=", "{", "}", ";", "?", ":"},
+                           Words[K - 1].Text))
+      Names.insert(Words[K].Text);
+  return Names;
+}
+
+BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
+  BodyFacts Facts;
+  Stmt *Body = Function.getBody();
+  if (Function.isInvalidDecl() || !isa<CompoundStmt>(Body) ||
+      nestsTooDeeply(Body, 0)) {
+    Facts.IsUntraceable = true;
+    return Facts;
+  }
+  llvm::StringSet<> Bound =
+      findBoundNames(Src.skippedWithin(Body->getSourceRange()));
+  ParentMap Parents(Body);
+  forEachNode(Body, [&](const Stmt *S) {
+    ++Facts.Nodes;
+    const auto *E = dyn_cast<Expr>(S);
+    Facts.IsUntraceable |= isa<GotoStmt, IndirectGotoStmt, LabelStmt>(S) ||
+                           (E && E->containsErrors());
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Made = dyn_cast<VarDecl>(D);
+            Made && (isa<DecompositionDecl>(D) || D->hasAttr<CleanupAttr>() ||
+                     (!Made->getType()->isScalarType() &&
+                      !keepsAddressToItself(Made->getInit()))))
+          Facts.Escaped.insert(Made);
+    const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(E) : nullptr;
+    if (!Variable || (Variable->getType().isConstQualified() &&
+                      Variable->getType()->isScalarType()))
+      return;
+    if (escapes(E, Function, Parents) || Bound.contains(Variable->getName()))
+      Facts.Escaped.insert(Variable);
+  });
+  return Facts;
+}
+
+} // namespace cuda_vectorize

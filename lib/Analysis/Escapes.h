@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Which locals of a function can change other than in plain sight.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ESCAPES_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_ESCAPES_H
+
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/ParentMap.h"
+
+namespace cuda_vectorize {
+
+struct BodyFacts {
+  unsigned Nodes = 0;
+  /// It has an error or a `goto`, or nests too deeply.
+  bool IsUntraceable = false;
+  /// Variables whose address, or a reference to which, other code may hold.
+  llvm::DenseSet<const clang::VarDecl *> Escaped;
+};
+
+class BodyScanner {
+public:
+  explicit BodyScanner(const Source &Src) : Src(Src) {}
+
+  const BodyFacts &factsOf(const clang::FunctionDecl &Function);
+
+private:
+  BodyFacts scan(const clang::FunctionDecl &Function);
+  bool escapes(const clang::Expr *Use, const clang::FunctionDecl &Function,
+               const clang::ParentMap &Parents);
+  bool onlyReads(const clang::CallExpr &Call, const clang::Expr *Argument,
+                 const clang::FunctionDecl &Caller);
+
+  const Source &Src;
+  std::map<const clang::FunctionDecl *, BodyFacts> Known;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_ESCAPES_H

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The table of library functions. A name counts only in a system header, and
+/// only with the kinds of parameter that the library gives it.
+
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/Attr.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+namespace {
+
+/// A regular expression that must match a whole name. It remembers its answers,
+/// since the same few names come again and again.
+class NamePattern {
+public:
+  explicit NamePattern(const Twine &Text) : Whole(("^(" + Text + ")$").str()) {}
+
+  bool matches(StringRef Name) {
+    auto [Known, IsNew] = Answers.try_emplace(Name);
+    return IsNew ? Known->second = Whole.match(Name) : Known->second;
+  }
+
+private:
+  llvm::Regex Whole;
+  llvm::StringMap<bool> Answers;
+};
+
+} // namespace
+
+static constexpr StringRef Vectors =
+    "(u?(char|short|int|long|longlong)|float|double)[1-4](_16a|_32a)?|"
+    "(__)?(half|nv_half|nv_bfloat16)2?(_raw)?|__nv_fp[468][a-z0-9_]*|"
+    "cu(Float|Double)?Complex|dim3";
+
+bool namesLibraryValue(StringRef Word) {
+  thread_local NamePattern Names(
+      "bool|char|short|int|long|signed|unsigned|float|double|"
+      "u(char|short|int|long)|s?size_t|ptrdiff_t|"
+      "u?int((_least|_fast)?[0-9]+|ptr|max)_t|" +
+      Vectors);
+  return Names.matches(Word);
+}
+
+bool namesArithmetic(StringRef Word) {
+  thread_local NamePattern Names(
+      "(__|__nv_|__builtin_|h2?)?(a?(sin|cos|tan)h?|atan2|sincos|"
+      "(sin|cos|sincos)pi|exp(2|10|m1)?|log(2|10|1p|b)?|ilogb|powi?|r?sqrt|"
+      "r?cbrt|r?hypot|r?norm[34]d|erf(c|cx|inv|cinv)?|normcdf(inv)?|[lt]gamma|"
+      "[jy][01n]|cyl_bessel_i[01]|ceil|floor|trunc|l{0,2}r(ound|int)|"
+      "nearbyint|fmod|remainder|remquo|modf|frexp|ldexp|scalbl?n|nextafter|"
+      "copysign|fdim|fma|(f|l|ll)?abs|fdivide|saturate|rcp|signbit|"
+      "is(nan|inf|finite|normal)|finite|(f|u|ll|ull)?(min|max)|clamp|real|imag|"
+      "conj|norm|arg|polar|proj)[fl]?|"
+      "__[fd](add|sub|mul|div|ma|maf|maf_ieee|rcp|r?sqrt)_r[nzud]|"
+      "__[a-z0-9]+(2|_as_)[a-z0-9]+(_r[nzud])?|__nv_cvt_[a-z0-9_]+|"
+      "__h(add|sub|mul|div|fma|cmadd|neg|abs|min|max|isnan|isinf|"
+      "b?(eq|ne|lt|le|gt|ge)u?)2?(_[a-z]+)?|__h2div|"
+      "__(builtin_)?(u?mul(24|hi|64hi)|popc(ount)?|c[lt]z|ffs|fns|brev|"
+      "byte_perm|u?sad|u?r?hadd|funnelshift_[lr]c?|dp4a|dp2a_(lo|hi))(ll)?|"
+      "__v(abs|add|sub|avg|hadd|cmp|set|min|max|neg|sad)[a-z]*[24]|"
+      "cuC(add|sub|mul|div|fma|abs|real|imag|onj)f?|"
+      "cuComplex(FloatToDouble|DoubleToFloat)|make_(" +
+      Vectors + "|bfloat162)");
+  return Names.matches(Word);
+}
+
+static StringRef nameOf(const NamedDecl &Decl) {
+  return Decl.getIdentifier() ? Decl.getName() : "";
+}
+
+static bool isInSystemHeader(const NamedDecl &Decl) {
+  // A builtin is declared where it is first used.
+  const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+  return (Function && Decl.isImplicit() && Function->getBuiltinID() != 0) ||
+         Decl.getASTContext().getSourceManager().isInSystemHeader(
+             Decl.getLocation());
+}
+
+static bool isInLibraryNamespace(const NamedDecl &Decl) {
+  return llvm::any_of(
+      ArrayRef<StringRef>{"std", "__gnu_cxx", "cuda", "thrust", "cub",
+                          "cooperative_groups"},
+      [&](StringRef Name) { return isInNamespace(&Decl, Name); });
+}
+
+static bool isGlobal(const NamedDecl &Decl) {
+  return Decl.getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
+bool isNumber(QualType Type) {
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  return Record ? isInSystemHeader(*Record) &&
+                      llvm::is_contained({"__half", "__nv_bfloat16"},
+                                         nameOf(*Record))
+                : isa<BuiltinType>(Type.getCanonicalType()) &&
+                      Type->isArithmeticType();
+}
+
+bool isLibraryValue(QualType Type) {
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  if (!Record || !isInSystemHeader(*Record))
+    return isNumber(Type) || Type->isAnyComplexType();
+  if (const auto *Generic = dyn_cast<ClassTemplateSpecializationDecl>(Record))
+    return isInLibraryNamespace(*Record) &&
+           llvm::is_contained({"complex", "numeric_limits"}, nameOf(*Record)) &&
+           isNumber(Generic->getTemplateArgs()[0].getAsType());
+  return isGlobal(*Record) && namesLibraryValue(nameOf(*Record));
+}
+
+static bool isArithmetic(const FunctionDecl &Function) {
+  // A pointer may lead to any number of elements, except in these.
+  thread_local NamePattern HasResultPointer(".*(sincos|frexp|modf|remquo).*");
+  StringRef Name = nameOf(Function);
+  auto IsOperand = [&](const ParmVarDecl *Parameter) {
+    QualType Type = Parameter->getType().getNonReferenceType();
+    return isLibraryValue(Type->isPointerType() &&
+                                  HasResultPointer.matches(Name)
+                              ? Type->getPointeeType()
+                              : Type);
+  };
+  if (Function.isVariadic() || !llvm::all_of(Function.parameters(), IsOperand))
+    return false;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+    return isLibraryValue(
+        Function.getASTContext().getCanonicalTagType(Method->getParent()));
+  return Function.isOverloadedOperator() || namesArithmetic(Name);
+}
+
+LibraryRole roleOf(const FunctionDecl &Function) {
+  using enum LibraryRole;
+  thread_local std::pair<LibraryRole, NamePattern> Table[] = {
+      {Identity, NamePattern("__builtin_expect")},
+      {AssumeAligned, NamePattern("__builtin_assume_aligned")},
+      {CachedLoad, NamePattern("__ld(g|ca|cg|cs|lu)")},
+      {CachedStore, NamePattern("__st(wb|cg|cs|wt)")},
+      {TextureFetch,
+       NamePattern("tex([123]D|Cubemap)(fetch|gather|Layered)?(Lod|Grad)?")},
+      {Barrier, NamePattern("sync|.*(sync(threads|warp)|barrier|fence|membar|"
+                            "DependencySync).*")},
+      {Atomic, NamePattern(".*[aA]tom.*")},
+      {Warp, NamePattern(".*(shfl|ballot|vote|match_|reduce_|activemask).*|"
+                         "(__)?(all|any|uni)(_sync)?")}};
+  const DeclContext *Owner = Function.getDeclContext();
+  if (!isInSystemHeader(Function) ||
+      !(isInLibraryNamespace(Function) ||
+        isGlobal(Owner->isRecord() ? *cast<NamedDecl>(Owner) : Function)))
+    return Unknown;
+  if (isArithmetic(Function))
+    return Arithmetic;
+  StringRef Name = nameOf(Function);
+  if (isInLibraryNamespace(Function) && (Name == "move" || Name == "forward") &&
+      Function.getNumParams() == 1 && !Owner->isRecord())
+    return Identity;
+  for (auto &[Role, Names] : Table)
+    if (Names.matches(Name) && (Role >= Barrier || isGlobal(Function)))
+      return Role;
+  return Unknown;
+}
+
+bool isFromToolchain(const NamedDecl &Decl) {
+  if (!isInSystemHeader(Decl))
+    return false;
+  if (const auto *Owner = dyn_cast<TagDecl>(Decl.getDeclContext()))
+    return isFromToolchain(*Owner);
+  const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+  StringRef Name = nameOf(Decl);
+  return isInLibraryNamespace(Decl) || Name.starts_with("_") ||
+         (isGlobal(Decl) && namesLibraryValue(Name)) ||
+         (Function && roleOf(*Function) != LibraryRole::Unknown);
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Gathers overload sets, and judges functions that were never instantiated.
+
+#include "Overloads.h"
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+using Functions = SmallVector<const FunctionDecl *>;
+
+static const Decl *templateOf(QualType Type) {
+  if (const auto *Generic =
+          Type.getCanonicalType()->getAs<TemplateSpecializationType>())
+    return Generic->getTemplateName().getAsTemplateDecl();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (const auto *Instance =
+          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class))
+    return Instance->getSpecializedTemplate();
+  return Class ? Class->getDescribedClassTemplate() : nullptr;
+}
+
+/// Whether changing the types of numbers can turn the one into the other.
+static bool areAlike(QualType Given, QualType Wanted) {
+  Given = Given.getNonReferenceType();
+  Wanted = Wanted.getNonReferenceType();
+  if (Given->isPointerType() && Wanted->isPointerType())
+    return true;
+  const Decl *First = templateOf(Given), *Second = templateOf(Wanted);
+  if (Second)
+    return First && First->getCanonicalDecl() == Second->getCanonicalDecl();
+  return Wanted->isDependentType() ||
+         (isNumber(Given) ? isNumber(Wanted)
+                          : Given->isRecordType() && Wanted->isRecordType() &&
+                                (First || isLibraryValue(Given) ==
+                                              isLibraryValue(Wanted))) ||
+         Given.getCanonicalType().getUnqualifiedType() ==
+             Wanted.getCanonicalType().getUnqualifiedType();
+}
+
+static void addWithSpecializations(const NamedDecl &Found, Functions &All) {
+  const NamedDecl *Named = Found.getUnderlyingDecl();
+  if (!Named->getAsFunction() || isFromToolchain(*Named->getAsFunction()))
+    return;
+  All.push_back(Named->getAsFunction());
+  if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Named))
+    for (const FunctionDecl *Each : Template->specializations())
+      if (Each->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+        All.push_back(Each);
+}
+
+/// The namesakes of a member in the other definitions of its class template.
+static void addFromOtherClasses(const FunctionDecl &Member, Functions &All) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(Member.getDeclContext());
+  if (!Class)
+    return;
+  ClassTemplateDecl *Template = Class->getSpecializedTemplate();
+  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
+  Template->getPartialSpecializations(Partial);
+  SmallVector<const CXXRecordDecl *> Classes(Partial.begin(), Partial.end());
+  Classes.push_back(Template->getTemplatedDecl());
+  llvm::append_range(Classes, Template->specializations());
+  for (const CXXRecordDecl *Other : Classes)
+    if (Other->hasDefinition() &&
+        Other->getDefinition() != Class->getTemplateInstantiationPattern())
+      for (const Decl *Each : Other->getDefinition()->decls())
+        if (const FunctionDecl *Method = Each->getAsFunction();
+            Method && !Method->isImplicit() &&
+            (isa<CXXConstructorDecl, CXXConversionDecl>(Member)
+                 ? Method->getKind() == Member.getKind()
+                 : Method->getDeclName() == Member.getDeclName()) &&
+            (!isTemplateInstantiation(Other->getTemplateSpecializationKind()) ||
+             Method->getTemplateSpecializationKind() ==
+                 TSK_ExplicitSpecialization))
+          addWithSpecializations(*cast<NamedDecl>(Each), All);
+}
+
+Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern) {
+  Functions All;
+  for (const NamedDecl *Each :
+       Callee.getDeclContext()->getRedeclContext()->lookup(
+           Callee.getDeclName()))
+    addWithSpecializations(*Each, All);
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(Pattern))
+    if (const auto *Set =
+            dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts()))
+      for (const NamedDecl *Each : Set->decls())
+        addWithSpecializations(*Each, All);
+  const FunctionTemplateDecl *Primary = Callee.getPrimaryTemplate();
+  bool IsInstance = Callee.isTemplateInstantiation();
+  const Decl *Self =
+      (Primary && IsInstance ? Primary->getTemplatedDecl() : &Callee)
+          ->getCanonicalDecl();
+  llvm::erase_if(All, [&](const FunctionDecl *Other) {
+    // `const` alone tells two accessors apart, and no number changes that.
+    bool HasSameParameters =
+        isa<CXXMethodDecl>(Other) && !Primary && !Other->isTemplated() &&
+        llvm::equal(Other->parameters(), Callee.parameters(),
+                    [](const ParmVarDecl *A, const ParmVarDecl *B) {
+                      return A->getType().getCanonicalType() ==
+                             B->getType().getCanonicalType();
+                    });
+    return Other->getCanonicalDecl() == Self || HasSameParameters ||
+           Other->isImplicit() ||
+           Other->getNumParams() < Callee.getMinRequiredArguments() ||
+           Other->getMinRequiredArguments() > Callee.getNumParams() ||
+           !llvm::all_of(llvm::zip(Callee.parameters(), Other->parameters()),
+                         [](const auto &Pair) {
+                           return areAlike(std::get<0>(Pair)->getType(),
+                                           std::get<1>(Pair)->getType());
+                         });
+  });
+  if (!isFromToolchain(Callee))
+    addFromOtherClasses(Callee, All);
+  return All;
+}
+
+bool hasFixedOwner(const Expr &Pattern, const ValueDecl &Named) {
+  const auto *Call = dyn_cast<CallExpr>(&Pattern);
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(&Pattern);
+  const auto *Function = dyn_cast<FunctionDecl>(&Named);
+  const auto *Class = dyn_cast<CXXRecordDecl>(Named.getDeclContext());
+  // Arithmetic on a class that a number selects is taken to be arithmetic.
+  if (Function && !Function->getIdentifier() &&
+      !llvm::is_contained({OO_Call, OO_Subscript, OO_Star, OO_Arrow},
+                          Function->getOverloadedOperator()))
+    return true;
+  if (Function && Function->getOverloadedOperator() == OO_Star &&
+      Function->getNumParams() + (Class != nullptr) == 2)
+    return true;
+
+  const Expr *Use = isa<CXXOperatorCallExpr>(Pattern) ? Call->getArg(0)
+                    : Call                            ? Call->getCallee()
+                    : Subscript                       ? Subscript->getLHS()
+                                                      : &Pattern;
+  Use = Use->IgnoreParenImpCasts();
+  bool IsByName = !Function || Function->getIdentifier();
+  QualType Owner = Use->getType();
+  if (const auto *Member = dyn_cast<CXXDependentScopeMemberExpr>(Use);
+      Member && IsByName) {
+    Owner = Member->getBaseType();
+    if (Member->isArrow() && Owner->isPointerType())
+      Owner = Owner->getPointeeType();
+  } else if (const auto *Static = dyn_cast<DependentScopeDeclRefExpr>(Use);
+             Static && IsByName) {
+    NestedNameSpecifier Scope = Static->getQualifier();
+    if (Scope.getKind() == NestedNameSpecifier::Kind::Type)
+      Owner = QualType(Scope.getAsType(), 0);
+  } else if (IsByName) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(Use);
+    return isa<OverloadExpr, MemberExpr>(Use) ||
+           (Ref && isa<FunctionDecl>(Ref->getDecl()));
+  }
+  if (!Owner->isDependentType())
+    return true;
+  const Decl *Written = templateOf(Owner);
+  const auto *Instance =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+  return Written && Instance &&
+         Written->getCanonicalDecl() ==
+             Instance->getSpecializedTemplate()->getCanonicalDecl();
+}
+
+static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
+                         unsigned Depth) {
+  constexpr unsigned DeepestCall = 4;
+  if (roleOf(Function) == LibraryRole::Arithmetic || Function.isDeleted() ||
+      Function.isTrivial())
+    return true;
+  const FunctionDecl *Definition = Function.getDefinition();
+  // A template that is only declared is there to be specialized.
+  if (!Definition || !Definition->getBody())
+    return !Definition && Function.isTemplated() && !isFromToolchain(Function);
+  auto IsValue = [](QualType Type) {
+    return !Type.getNonReferenceType()->isPointerType() &&
+           (!Type->isReferenceType() ||
+            Type->getPointeeType().isConstQualified());
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
+  Builds &Others = Src.buildsAt(Definition->getLocation());
+  if (Depth == DeepestCall || Definition->getReturnType()->isReferenceType() ||
+      !IsValue(Definition->getReturnType()) ||
+      (Method && Method->isInstance() &&
+       (!Method->isConst() || Method->isVirtual())) ||
+      Others.ofName(Function) != Variation::None ||
+      Others.findUnseenCode(Definition->getBody()->getSourceRange())
+          .isValid() ||
+      !llvm::all_of(Definition->parameters(), [&](const ParmVarDecl *Each) {
+        return IsValue(Each->getType());
+      }))
+    return false;
+
+  auto IsHarmless = [&](const NamedDecl *Named) {
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    Functions Callees;
+    if (const FunctionDecl *Callee =
+            Named->getUnderlyingDecl()->getAsFunction();
+        Callee && isFromToolchain(*Callee))
+      return Callee->isOverloadedOperator() ||
+             roleOf(*Callee) == LibraryRole::Arithmetic ||
+             (Callee->getIdentifier() && namesArithmetic(Callee->getName()));
+    addWithSpecializations(*Named, Callees);
+    return (!Variable || Variable->hasLocalStorage() ||
+            Variable->isUsableInConstantExpressions(Src.context())) &&
+           llvm::all_of(Callees, [&](const FunctionDecl *Callee) {
+             return onlyComputes(*Callee, Src, Depth + 1);
+           });
+  };
+  return !anyNode(Definition->getBody(), [&](const Stmt *S) {
+    const auto *E = dyn_cast<Expr>(S);
+    if (Others.ofToken(S->getBeginLoc()) == Variation::Anything)
+      return true;
+    if (!E)
+      return !isa<CompoundStmt, ReturnStmt, IfStmt, DeclStmt, NullStmt>(S);
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(E))
+      return !IsHarmless(Ref->getDecl());
+    if (const auto *Member = dyn_cast<MemberExpr>(E))
+      return !IsHarmless(Member->getMemberDecl()) ||
+             Member->getMemberDecl()->getType()->isPointerOrReferenceType();
+    if (const auto *Set = dyn_cast<UnresolvedLookupExpr>(E))
+      return !llvm::all_of(Set->decls(), IsHarmless);
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
+      return !IsHarmless(Construct->getConstructor());
+    if (const auto *Call = dyn_cast<CallExpr>(E))
+      return !Call->getDirectCallee() &&
+             !isa<UnresolvedLookupExpr>(Call->getCallee());
+    if (const auto *Op = dyn_cast<UnaryOperator>(E))
+      return !Op->isArithmeticOp();
+    if (isa<ExplicitCastExpr>(E) && !IsValue(E->getType()))
+      return true;
+    return !isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr, CastExpr,
+                BinaryOperator, ConditionalOperator, ParenExpr, FullExpr,
+                MaterializeTemporaryExpr, InitListExpr, CXXThisExpr,
+                CXXUnresolvedConstructExpr, UnaryExprOrTypeTraitExpr,
+                SubstNonTypeTemplateParmExpr>(E);
+  });
+}
+
+bool onlyComputes(const FunctionDecl &Function, const Source &Src) {
+  return onlyComputes(Function, Src, 0);
+}
+
+} // namespace cuda_vectorize

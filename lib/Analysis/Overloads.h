@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Which other functions a call reaches when its numbers have other types.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_OVERLOADS_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_OVERLOADS_H
+
+#include "cuda-vectorize/Analysis/Source.h"
+#include "clang/AST/Expr.h"
+
+namespace cuda_vectorize {
+
+/// The project's overloads and specializations that could take the callee's
+/// place. `Pattern` is the call as a template has it, or null.
+llvm::SmallVector<const clang::FunctionDecl *>
+findRivals(const clang::FunctionDecl &Callee, const clang::Expr *Pattern);
+
+/// Whether a template's use of a member gets it from the same class template in
+/// every instantiation. Of a function that is no member, whether it is named.
+bool hasFixedOwner(const clang::Expr &Pattern, const clang::ValueDecl &Named);
+
+/// Whether the function, or template, does nothing but turn values into one.
+bool onlyComputes(const clang::FunctionDecl &Function, const Source &Src);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_OVERLOADS_H

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Tells declarations from uses by their tokens alone.
+
+#include "SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
+  const SourceManager &SM = Src.manager();
+  for (SourceRange Range : Src.log().Skipped)
+    if (Src.isInProject(Range.getBegin()))
+      addText(Src.wordsOf(Range),
+              SM.getFileEntryRefForID(SM.getFileID(Range.getBegin())));
+}
+
+const SkippedDeclarations::Alternatives &
+SkippedDeclarations::operator[](StringRef Name) const {
+  static const Alternatives None;
+  auto Found = Names.find(Name);
+  return Found == Names.end() ? None : Found->second;
+}
+
+void SkippedDeclarations::addText(ArrayRef<Word> Words,
+                                  OptionalFileEntryRef File) {
+  std::vector<Word> Code;
+  while (!Words.empty()) {
+    ArrayRef<Word> Line = takeLine(Words);
+    if (Line.front().Kind != tok::hash)
+      llvm::append_range(Code, Line);
+    else if (Line.size() > 2 && Line[1].Text == "define")
+      addMacro(Line.drop_front(2));
+    else if (Line.size() > 2 && Line[1].Text == "include" && File)
+      addIncluded(Line.drop_front(2), *File);
+  }
+  addDeclarations(Code);
+}
+
+/// Whether the word can only be part of a number's type or of its formula.
+bool SkippedDeclarations::isPlain(StringRef Identifier) const {
+  const MacroInfo *Macro = Src.macroNamed(Identifier);
+  auto IsConstant = [&](const NamedDecl *Named) {
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    return Variable ? Variable->isUsableInConstantExpressions(Src.context())
+                    : isa<EnumConstantDecl>(Named);
+  };
+  return llvm::any_of(Src.context().getTranslationUnitDecl()->lookup(
+                          &Src.context().Idents.get(Identifier)),
+                      IsConstant) ||
+         namesLibraryValue(Identifier) || namesArithmetic(Identifier) ||
+         llvm::is_contained({"const", "constexpr", "static", "inline", "enum",
+                             "typedef", "using", "sizeof", "static_cast", "std",
+                             "true", "false", "__restrict", "__restrict__",
+                             "restrict"},
+                            Identifier) ||
+         (Macro && Macro->isObjectLike() && !Identifier.starts_with("__") &&
+          (!Src.isInProject(Macro->getDefinitionLoc()) ||
+           llvm::none_of(Macro->tokens(), [](const Token &Each) {
+             return Each.is(tok::identifier);
+           })));
+}
+
+void SkippedDeclarations::addMacro(ArrayRef<Word> Line) {
+  StringRef Name = Line.front().Text;
+  ArrayRef<Word> Body = Line.drop_front(), Parameters;
+  if (!Body.empty() && Body.front().Text.begin() == Name.end() &&
+      Body.front().Kind == tok::l_paren) {
+    Parameters = Body.take_until(
+        [](const Word &Each) { return Each.Kind == tok::r_paren; });
+    Body = Body.drop_front(Parameters.size());
+  }
+  Alternatives &Entry = Names[Name];
+  Entry.AsMacro = std::max(Entry.AsMacro, Variation::Values);
+  for (const auto &[Index, Each] : llvm::enumerate(Body)) {
+    bool IsParameter = llvm::any_of(
+        Parameters, [&](const Word &Other) { return Other.Text == Each.Text; });
+    bool IsApplied =
+        Index + 1 != Body.size() && Body[Index + 1].Kind == tok::l_paren;
+    bool FollowsOperand =
+        Index > !Parameters.empty() &&
+        llvm::is_contained(
+            {tok::raw_identifier, tok::numeric_constant, tok::r_paren},
+            Body[Index - 1].Kind);
+    if (Each.Kind == tok::raw_identifier)
+      Entry.MacroWords.push_back(Each.Text);
+    bool Computes = Each.Kind == tok::raw_identifier
+                        ? (IsParameter ? !IsApplied : isPlain(Each.Text))
+                    : Each.Kind == tok::star || Each.Kind == tok::amp
+                        ? FollowsOperand
+                        : tok::isLiteral(Each.Kind) ||
+                              llvm::is_contained({"(",  ")",  ",",  "+",  "-",
+                                                  "/",  "%",  "<<", ">>", "|",
+                                                  "^",  "~",  "!",  "<",  ">",
+                                                  "<=", ">=", "==", "!=", "&&",
+                                                  "||", "?",  ":",  "::"},
+                                                 Each.Text);
+    if (!Computes)
+      Entry.AsMacro = Variation::Anything;
+  }
+}
+
+void SkippedDeclarations::addIncluded(ArrayRef<Word> Line, FileEntryRef From) {
+  bool IsAngled = Line.front().Kind == tok::less;
+  StringRef Name(Line.front().Text.begin(),
+                 Line.back().Text.end() - Line.front().Text.begin());
+  HeaderSearch &Search = Src.log().Macros->getHeaderSearchInfo();
+  ConstSearchDirIterator Folder = nullptr;
+  OptionalFileEntryRef File =
+      Search.LookupFile(Name.trim("<>\""), SourceLocation(), IsAngled, nullptr,
+                        &Folder, {{From, From.getDir()}}, nullptr, nullptr,
+                        nullptr, nullptr, nullptr, nullptr);
+  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)) ||
+      Src.manager().hasFileInfo(*File) || !Included.insert(*File).second)
+    return;
+  if (auto Buffer = Src.manager().getFileManager().getBufferForFile(*File)) {
+    StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
+    addText(lexWords(Text, Text.end(), Src.context().getLangOpts()), File);
+  }
+}
+
+/// Cuts the code into statements, without what is in brackets or in the bodies
+/// of functions.
+void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
+  std::vector<Word> Statement;
+  unsigned Depth = 0;
+  for (const Word &Each : Code) {
+    bool HasParameters = llvm::any_of(
+        Statement, [](const Word &Part) { return Part.Kind == tok::l_paren; });
+    bool IsTag = llvm::any_of(Statement, [](const Word &Part) {
+      return llvm::is_contained({"struct", "class", "union", "enum"},
+                                Part.Text);
+    });
+    bool IsBody = Each.Kind == tok::l_brace && HasParameters && !IsTag;
+    if (Depth == 0)
+      Statement.push_back(Each);
+    if (Each.Kind == tok::l_paren || Each.Kind == tok::l_square || IsBody ||
+        (Depth != 0 && Each.Kind == tok::l_brace))
+      ++Depth;
+    else if (Depth != 0 &&
+             llvm::is_contained({tok::r_paren, tok::r_square, tok::r_brace},
+                                Each.Kind))
+      --Depth;
+    if (Depth != 0 ||
+        !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace}, Each.Kind))
+      continue;
+    addStatement(Statement);
+    Statement.clear();
+  }
+  addStatement(Statement);
+}
+
+void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
+  SmallVector<std::string, 2> Declared;
+  bool IsPlain = true, IsConstant = false, InInitializer = false;
+  int Angles = 0;
+  for (const auto &[Index, Each] : llvm::enumerate(Words)) {
+    const Word *Before = Index ? &Words[Index - 1] : nullptr,
+               *After = Index + 1 != Words.size() ? &Words[Index + 1] : nullptr;
+    if (!InInitializer)
+      Angles += llvm::StringSwitch<int>(Each.Text)
+                    .Case("<", 1)
+                    .Case(">", -1)
+                    .Case(">>", -2)
+                    .Default(0);
+    if (Angles <= 0 && (Each.Kind == tok::equal || Each.Kind == tok::comma))
+      InInitializer = Each.Kind == tok::equal;
+    IsPlain &= Each.Kind != tok::l_paren || InInitializer;
+    if (Each.Kind != tok::raw_identifier)
+      continue;
+    if (Each.Text == "operator" && After) {
+      Declared.push_back((Each.Text + After->Text).str());
+      IsPlain = false;
+      break;
+    }
+    IsConstant |= llvm::is_contained({"const", "constexpr", "typedef", "using"},
+                                     Each.Text);
+    // A declarator follows its type, as in `int n;`, or ends a typedef.
+    bool IsDeclarator =
+        After && !InInitializer && Angles <= 0 &&
+        (Before
+             ? llvm::is_contained({tok::raw_identifier, tok::star, tok::amp,
+                                   tok::ampamp, tok::greater, tok::comma,
+                                   tok::greatergreater, tok::coloncolon,
+                                   tok::l_paren},
+                                  Before->Kind) &&
+                   !llvm::is_contained({"return", "else", "case"}, Before->Text)
+             : After->Kind == tok::semi) &&
+        llvm::is_contained({tok::l_paren, tok::l_square, tok::l_brace,
+                            tok::less, tok::equal, tok::semi, tok::comma,
+                            tok::colon},
+                           After->Kind);
+    if (IsDeclarator)
+      Declared.push_back(Each.Text.str());
+    else
+      IsPlain &= isPlain(Each.Text);
+  }
+  for (const std::string &Name : Declared) {
+    Variation &Known = Names[Name].AsDeclaration;
+    Known = std::max(Known, IsPlain && IsConstant ? Variation::Values
+                                                  : Variation::Anything);
+  }
+}
+
+} // namespace cuda_vectorize

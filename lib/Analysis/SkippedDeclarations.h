@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The names that other builds declare, in the text that an `#if` left out.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_SKIPPEDDECLARATIONS_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_SKIPPEDDECLARATIONS_H
+
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace cuda_vectorize {
+
+/// That text cannot be parsed, so this errs towards finding too much.
+class SkippedDeclarations {
+public:
+  explicit SkippedDeclarations(const Source &Src);
+
+  struct Alternatives {
+    Variation AsMacro = Variation::None;
+    Variation AsDeclaration = Variation::None;
+    /// The identifiers in the macro's bodies.
+    std::vector<llvm::StringRef> MacroWords;
+  };
+  /// An operator goes by "operator" and its first token, as in "operator+=".
+  const Alternatives &operator[](llvm::StringRef Name) const;
+
+private:
+  void addText(llvm::ArrayRef<Word> Words, clang::OptionalFileEntryRef File);
+  void addMacro(llvm::ArrayRef<Word> Line);
+  void addIncluded(llvm::ArrayRef<Word> Line, clang::FileEntryRef From);
+  void addDeclarations(llvm::ArrayRef<Word> Code);
+  void addStatement(llvm::ArrayRef<Word> Words);
+  bool isPlain(llvm::StringRef Identifier) const;
+
+  const Source &Src;
+  llvm::StringMap<Alternatives> Names;
+  llvm::DenseSet<const clang::FileEntry *> Included;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_SKIPPEDDECLARATIONS_H

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Reads an instantiation's arguments, and finds the uses that give them.
+
+#include "cuda-vectorize/Analysis/Templates.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static void addArguments(const TemplateParameterList *Parameters,
+                         ArrayRef<TemplateArgument> Arguments,
+                         TemplateArguments &Found) {
+  for (const auto &[Index, Argument] : llvm::enumerate(Arguments)) {
+    const NamedDecl *Parameter = Parameters && Index < Parameters->size()
+                                     ? Parameters->getParam(Index)
+                                     : nullptr;
+    Found.HasPack |= Argument.getKind() == TemplateArgument::Pack;
+    bool IsType = Argument.getKind() == TemplateArgument::Type;
+    // The body cannot use a parameter without a name, as `enable_if` leaves.
+    if (Parameter && !Parameter->getIdentifier())
+      continue;
+    if (IsType && isNumber(Argument.getAsType()) && Parameter &&
+        !Parameter->isImplicit())
+      Found.Numbers.push_back(Parameter->getNameAsString());
+    else if (Argument.getKind() != TemplateArgument::Integral || !Parameter ||
+             cast<ValueDecl>(Parameter)->getType()->isUndeducedType())
+      Found.Kind = Variation::Anything;
+  }
+}
+
+TemplateArguments argumentsOf(const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  if (!Pattern)
+    return {};
+  TemplateArguments Found{.Kind = Variation::Values};
+  if (const FunctionTemplateDecl *Own = Pattern->getDescribedFunctionTemplate())
+    addArguments(Own->getTemplateParameters(),
+                 Function.getTemplateSpecializationArgs()->asArray(), Found);
+  // A definition outside its class names the class's parameters anew.
+  unsigned Lists = Pattern->getNumTemplateParameterLists();
+  for (const DeclContext *In = Function.getDeclContext(); !In->isFileContext();
+       In = In->getParent()) {
+    if (In->isFunctionOrMethod())
+      Found.Kind = Variation::Anything;
+    const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(In);
+    if (!Class || Class->isExplicitSpecialization())
+      continue;
+    addArguments(
+        Pattern->isOutOfLine()
+            ? (Lists ? Pattern->getTemplateParameterList(--Lists) : nullptr)
+            : Class->getTemplateInstantiationPattern()
+                  ->getDescribedTemplateParams(),
+        Class->getTemplateInstantiationArgs().asArray(), Found);
+  }
+  // A friend takes the arguments of the class that defines it.
+  if (Pattern->getFriendObjectKind() != Decl::FOK_None &&
+      Pattern->getLexicalDeclContext()->isDependentContext())
+    Found.Kind = Variation::Anything;
+  return Found;
+}
+
+bool isSoleDefinition(const RecordDecl &Record) {
+  const auto *Outer = dyn_cast<RecordDecl>(Record.getDeclContext());
+  if (Outer && !isSoleDefinition(*Outer))
+    return false;
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
+  if (!Class)
+    return true;
+  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
+  Class->getSpecializedTemplate()->getPartialSpecializations(Partial);
+  return Partial.empty() &&
+         llvm::none_of(Class->getSpecializedTemplate()->specializations(),
+                       [](const ClassTemplateSpecializationDecl *Each) {
+                         return Each->isExplicitSpecialization();
+                       });
+}
+
+class Instantiations::Finder : public ProjectVisitor {
+public:
+  Finder(const Source &Src, llvm::DenseMap<const FunctionDecl *, Uses> &Found)
+      : ProjectVisitor(Src), Found(Found) {}
+
+  bool TraverseDecl(const Decl *D) override {
+    const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
+    const FunctionDecl *Pattern =
+        Function ? Function->getTemplateInstantiationPattern() : nullptr;
+    if (Function && Function->isDependentContext())
+      return true;
+    // A lambda's or a local class's function goes with the one around it.
+    if (Pattern && User)
+      Found[Pattern].Users.insert(User);
+    llvm::SaveAndRestore Inner(User, Pattern ? Pattern : User);
+    return ProjectVisitor::TraverseDecl(D);
+  }
+
+  bool VisitExpr(const Expr *E) override {
+    const auto *Call = dyn_cast<CallExpr>(E);
+    const auto *Ref = dyn_cast<DeclRefExpr>(E);
+    const auto *Construct = dyn_cast<CXXConstructExpr>(E);
+    const auto *Used =
+        dyn_cast_or_null<FunctionDecl>(Call        ? Call->getCalleeDecl()
+                                       : Ref       ? Ref->getDecl()
+                                       : Construct ? Construct->getConstructor()
+                                                   : nullptr);
+    const FunctionDecl *Pattern =
+        Used ? Used->getTemplateInstantiationPattern() : nullptr;
+    if (!Pattern || !Src.isInProject(Pattern->getLocation()))
+      return true;
+    if (User)
+      Found[Pattern].Users.insert(User);
+    Found[Pattern].Varies |= variesAt(*E, *Used);
+    return true;
+  }
+
+  // Another build instantiates the branch that this one discards.
+  bool VisitIfStmt(const IfStmt *If) override {
+    if (User && If->isConstexpr())
+      Found[User].Varies |=
+          Src.buildsAt(If->getIfLoc()).ofValue(*If->getCond()) !=
+          Variation::None;
+    return true;
+  }
+
+private:
+  bool variesAt(const Expr &Use, const FunctionDecl &Used) const {
+    Builds &Others = Src.buildsAt(Use.getBeginLoc());
+    const auto *Call = dyn_cast<CallExpr>(&Use);
+    if (!Call || isa<CXXOperatorCallExpr>(Call))
+      return Others.ofLookup(Use) != Variation::None;
+    // Only an argument that a parameter is deduced from can change anything.
+    const FunctionDecl *Pattern = Used.getTemplateInstantiationPattern();
+    for (const auto &[Index, Argument] : llvm::enumerate(Call->arguments()))
+      if ((Index >= Pattern->getNumParams() ||
+           Pattern->getParamDecl(Index)->getType()->isDependentType()) &&
+          Others.ofTypeOf(*Argument) != Variation::None)
+        return true;
+    return Others.ofLookup(*Call->getCallee()->IgnoreParenImpCasts()) !=
+           Variation::None;
+  }
+
+  llvm::DenseMap<const FunctionDecl *, Uses> &Found;
+  const FunctionDecl *User = nullptr;
+};
+
+bool Instantiations::isClosed(
+    const FunctionDecl &Pattern,
+    llvm::SmallPtrSetImpl<const FunctionDecl *> &Visited) {
+  if (!Visited.insert(&Pattern).second)
+    return true;
+  bool IsPrivate = !Pattern.isExternallyVisible() &&
+                   Src.manager().isInMainFile(Pattern.getLocation());
+  Uses Known = ByPattern->lookup(&Pattern);
+  return (IsWholeProgram || IsPrivate) && !Known.Varies &&
+         llvm::all_of(Known.Users, [&](const FunctionDecl *User) {
+           return isClosed(*User, Visited);
+         });
+}
+
+bool Instantiations::areAllSeen(const FunctionDecl &Instantiation) {
+  const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
+  if (!Pattern || (!IsWholeProgram && Pattern->isExternallyVisible()))
+    return false;
+  if (!ByPattern)
+    Finder(Src, ByPattern.emplace()).TraverseAST(Src.context());
+  llvm::SmallPtrSet<const FunctionDecl *, 8> Visited;
+  return isClosed(*Pattern, Visited);
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Makes the trace of one build and one instantiation hold for the others, by
+/// forgetting what they may change.
+
+#include "Overloads.h"
+#include "Tracer.h"
+#include "clang/Lex/MacroInfo.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+void Tracer::enterFunction(const FunctionDecl &Function, const Value &This,
+                           Variation Arguments) {
+  Frame &Entered = Frames.emplace_back(
+      Frame{.Function = &Function, .Facts = &factsOf(Function), .This = This});
+  if (isFromToolchain(Function))
+    return;
+  Entered.Others = &Src.buildsAt(Function.getBody()->getBeginLoc());
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  if (!Pattern)
+    return;
+  Entered.Arguments = Arguments;
+  if (!IndexedPatterns.insert(Pattern).second)
+    return;
+  auto AddVariable = [&](const Decl *D) {
+    if (const auto *Variable = dyn_cast<VarDecl>(D);
+        Variable && Variable->getType()->isDependentType() &&
+        !Variable->getType()->isPointerType())
+      DependentVariables.insert(Variable->getLocation());
+  };
+  llvm::for_each(Pattern->parameters(), AddVariable);
+  forEachNode(Pattern->getBody(), [&](const Stmt *S) {
+    if (const auto *E = dyn_cast<Expr>(S); E && E->isInstantiationDependent())
+      T.Patterns[{E->getBeginLoc(), E->getEndLoc()}] = E;
+    else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      llvm::for_each(Declaration->decls(), AddVariable);
+  });
+}
+
+const Expr *Tracer::dependentPatternOf(const Expr *E) const {
+  const Expr *Pattern =
+      Frames.back().Arguments == Variation::None ? nullptr : T.patternOf(E);
+  return Pattern && Pattern->isTypeDependent() ? Pattern : nullptr;
+}
+
+Variation Tracer::variationOfType(const Expr *E) const {
+  const Frame &In = Frames.back();
+  if (!In.Others)
+    return Variation::None;
+  Variation ByBuild = In.Others->ofTypeOf(*E);
+  const Expr *Pattern = dependentPatternOf(E);
+  if (!Pattern)
+    return ByBuild;
+  // In a specialization, the name of a field may stand for anything.
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (Field && isa<CXXDependentScopeMemberExpr>(Pattern) &&
+      !isFromToolchain(*Field) && !isSoleDefinition(*Field->getParent()))
+    return Variation::Anything;
+  return std::max(ByBuild, In.Arguments);
+}
+
+Variation Tracer::variationOfType(const VarDecl *Variable) const {
+  const Frame &In = Frames.back();
+  if (!In.Others)
+    return Variation::None;
+  return std::max(In.Others->ofTypeOf(*Variable),
+                  DependentVariables.contains(Variable->getLocation())
+                      ? In.Arguments
+                      : Variation::None);
+}
+
+Variation Tracer::variationOfLayout(QualType Type) const {
+  const Frame &In = Frames.back();
+  return In.Others ? In.Others->ofLayout(Type) : Variation::None;
+}
+
+Variation Tracer::variationOfToken(SourceLocation Loc) const {
+  const Frame &In = Frames.back();
+  return In.Others && Loc.isMacroID() ? In.Others->ofToken(Loc)
+                                      : Variation::None;
+}
+
+SourceLocation Tracer::findUnseenCode(SourceRange Range) const {
+  const Frame &In = Frames.back();
+  return In.Others ? In.Others->findUnseenCode(Range) : SourceLocation();
+}
+
+/// Whether the macro is a library's, as `assert` is, with no assignment in it.
+bool Tracer::leavesVariablesAlone(const Stmt *S) const {
+  std::vector<Word> Use = Src.wordsOf(S->getBeginLoc());
+  const MacroInfo *Macro = Src.manager().isInSystemMacro(S->getBeginLoc())
+                               ? Src.macroNamed(Use.front().Text)
+                               : nullptr;
+  return Macro && !Src.isInProject(Macro->getDefinitionLoc()) &&
+         llvm::none_of(Use, [](const Word &Each) {
+           return llvm::is_contained({"++", "--"}, Each.Text) ||
+                  (Each.Text.ends_with("=") &&
+                   !llvm::is_contained({"==", "!=", "<=", ">="}, Each.Text));
+         });
+}
+
+bool Tracer::mayHideChanges(const Stmt *Root) const {
+  bool Hides = findUnseenCode(Root->getSourceRange()).isValid();
+  SmallVector<const Stmt *> Pending{Root};
+  while (!Hides && !Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    const auto *If = dyn_cast_or_null<IfStmt>(S);
+    const auto *E = dyn_cast_or_null<Expr>(S);
+    if (!S)
+      continue;
+    Variation Own = variationOfToken(E ? E->getExprLoc() : S->getBeginLoc());
+    if (Own != Variation::None && leavesVariablesAlone(S))
+      continue;
+    const Expr *Target = assignedBy(S);
+    Hides =
+        (If && (If->isConstexpr() || If->isConsteval())) ||
+        Own == Variation::Anything ||
+        (Own != Variation::None &&
+         (!E || Target || E->getType()->isVoidType())) ||
+        (Target && variationOfToken(Target->getExprLoc()) != Variation::None);
+    llvm::append_range(Pending, S->children());
+  }
+  return Hides;
+}
+
+/// Nothing unless another build's macro may give `E` another form.
+std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
+  Variation Own = variationOfToken(E->getExprLoc());
+  // A macro that only names the callee or the type is for those to judge.
+  if (Own == Variation::None ||
+      (isa<CallExpr, CXXConstructExpr, ExplicitCastExpr>(
+           E->IgnoreUnlessSpelledInSource()) &&
+       variationOfToken(E->getEndLoc()) == Variation::None &&
+       !isa<CXXOperatorCallExpr, CStyleCastExpr>(
+           E->IgnoreUnlessSpelledInSource())))
+    return std::nullopt;
+  if (Own == Variation::Values && E->isPRValue() &&
+      E->isIntegerConstantExpr(Context))
+    if (std::optional<Value> Constant = evaluateConstant(E))
+      return Constant;
+  if (leavesVariablesAlone(E) && Own == Variation::Anything) {
+    barrier(OtherBuilds);
+    pinVariablesIn(E);
+  } else if (Own == Variation::Anything || mayHideChanges(E)) {
+    runOpaque(OtherBuilds);
+  } else {
+    // It only computes, here and elsewhere; but maybe not from all of this.
+    llvm::SaveAndRestore Quiet(IsQuiet, true);
+    Value Here = dispatch(E);
+    pinVariablesIn(E);
+    if (Here.Variable)
+      forgetAll();
+    if (E->isPRValue())
+      return unknownLike(Here, E->getType());
+  }
+  return unknownFor(E);
+}
+
+/// Pins the caller's sites that a callee's expression can reach.
+void Tracer::pinVariablesIn(const Stmt *Root) {
+  forEachNode(Root, [&](const Stmt *S) {
+    const VarDecl *Named =
+        isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+    if (isa<CXXThisExpr>(S))
+      pin(Frames.back().This, UsedByMacro);
+    else if (Variables.contains(Named))
+      pin(Variables[Named], UsedByMacro);
+  });
+}
+
+/// Whether `E` runs no code of its own, whatever its type is.
+static bool onlyNames(const Expr *E, const Expr *Pattern) {
+  QualType Written = (Pattern ? Pattern : E)->getType();
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+  const auto *Op = dyn_cast<UnaryOperator>(E);
+  return isa<DeclRefExpr, ParenExpr, ArraySubscriptExpr, FullExpr>(E) ||
+         isa<PointerType, ArrayType, FunctionType>(Written) ||
+         E->getType()->isFunctionPointerType() ||
+         E->getType()->isFunctionType() ||
+         (Cast && Cast->getCastKind() == CK_NoOp) ||
+         (Op && Op->getOpcode() == UO_Deref);
+}
+
+/// `V` as far as it holds when `E` has another type.
+Value Tracer::generalize(const Expr *E, Value V) {
+  Variation OfType = variationOfType(E);
+  if (OfType == Variation::Anything && !onlyNames(E, dependentPatternOf(E))) {
+    // The helpers copy a record of any type as the original did.
+    const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
+    if (!Call || !Call->getDirectCallee() ||
+        !Call->getDirectCallee()->isTrivial())
+      pin(V, "its type may be any other");
+    barrier(OtherTypes);
+    return V.Variable ? V : unknownFor(E);
+  }
+  if (OfType == Variation::None || !E->isPRValue() ||
+      !E->getType()->isIntegerType())
+    return V;
+  if (isa<ExplicitCastExpr, CallExpr>(E))
+    return convertToAnyWidth(V, E->getType());
+  return isa<BinaryOperator, UnaryOperator>(E) ? wrapAtAnyWidth(V, E->getType())
+                                               : V;
+}
+
+Value Tracer::convertToAnyWidth(const Value &V, QualType Type) {
+  Polynomial Whole = exactly(V, Type);
+  std::optional<Interval> Range = T.Symbols.rangeOf(Whole);
+  if (Range && Range->Min >= 0 && Range->Max <= INT8_MAX)
+    return {.Sum = Whole};
+  Symbol Facts = T.Symbols.derivedFrom({Whole});
+  T.Symbols.standFor(Facts, Whole);
+  Facts.IsNarrow = true;
+  return valueFor(Type, std::move(Facts));
+}
+
+/// Keeps apart only what is added to a sum without a carry.
+Value Tracer::wrapAtAnyWidth(const Value &V, QualType Type) {
+  Polynomial Whole = exactly(V, Context.LongTy);
+  Polynomial Addend = Whole.select([&](const Polynomial::Product &Factors) {
+    return llvm::all_of(Factors, [&](SymbolId Id) {
+      return T.Symbols[Id].What == Symbol::Kind::Counter && T.Symbols[Id].Range;
+    });
+  });
+  std::optional<Interval> Range = T.Symbols.rangeOf(Addend);
+  if (!Range || Range->Min < 0 ||
+      (Addend != Whole &&
+       Range->Max >=
+           static_cast<int64_t>(T.Symbols.bitsOf(Whole - Addend).alignment())))
+    Addend = 0;
+  Polynomial Rest = Whole - Addend;
+  if (Rest == 0 || Rest.asSymbol())
+    return {.Sum = Whole};
+  SymbolId Id = intern("wrapped " + Type.getCanonicalType().getAsString(),
+                       {Rest}, [&](Symbol &S) {
+                         T.Symbols.standFor(S, Rest);
+                         S.IsNarrow = true;
+                       });
+  SymbolTypes[Id] = Type;
+  return {.Sum = Polynomial::of(Id) + Addend};
+}
+
+/// Where fields may move, what lies in one is no neighbour of what lies
+/// outside.
+Value Tracer::leaveLayout(Value Address) {
+  if (!std::exchange(Address.HasGenericOffset, false) ||
+      !T.mayBeGlobal(Address))
+    return Address;
+  Polynomial Offset = exactly(Address, Context.LongTy);
+  Address.Sum = Polynomial::of(intern(
+      "field", {Offset}, [&](Symbol &S) { T.Symbols.standFor(S, Offset); }));
+  Address.Wrapped.reset();
+  return Address;
+}
+
+/// A function that Clang gives another body on the host.
+static bool hasHostTwin(const FunctionDecl &Callee) {
+  return llvm::any_of(
+      Callee.getDeclContext()->getRedeclContext()->lookup(Callee.getDeclName()),
+      [&](const NamedDecl *Other) {
+        const auto *Twin = dyn_cast<FunctionDecl>(Other);
+        return Twin && Twin->getCanonicalDecl() != Callee.getCanonicalDecl() &&
+               !Twin->hasAttr<CUDADeviceAttr>() &&
+               Twin->getType().getCanonicalType() ==
+                   Callee.getType().getCanonicalType();
+      });
+}
+
+Tracer::Resolution Tracer::resolve(const Call &C) const {
+  const FunctionDecl &Callee = *C.Callee;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const Frame &In = Frames.back();
+  if (Method && Method->isVirtual())
+    return Resolution::Unknown;
+  if (!In.Others)
+    return Resolution::Exact;
+  bool IsLibrary = isFromToolchain(Callee);
+  const Expr *Pattern = dependentPatternOf(C.Written);
+  Variation Chosen =
+      std::max({In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
+                Pattern ? In.Arguments : Variation::None});
+  if (isa<CXXConstructorDecl>(Callee))
+    for (const Argument &Each : C.Arguments)
+      Chosen = std::max(Chosen, variationOfType(Each.Written));
+  if (!IsLibrary && T.Function->hasAttr<CUDAHostAttr>() && hasHostTwin(Callee))
+    return Resolution::Unknown;
+  if (Chosen == Variation::None)
+    return Resolution::Exact;
+  if (Chosen == Variation::Anything ||
+      (Pattern && !hasFixedOwner(*Pattern, Callee) && !(IsLibrary && Method)))
+    return Resolution::Unknown;
+
+  bool IsRenamed = In.Others->ofName(Callee) != Variation::None ||
+                   variationOfToken(C.Written->getExprLoc()) != Variation::None;
+  SmallVector<const FunctionDecl *> Rivals = findRivals(Callee, Pattern);
+  if (Rivals.empty() && !IsRenamed)
+    return !IsLibrary && argumentsOf(Callee).HasPack ? Resolution::Unknown
+                                                     : Resolution::SameText;
+  Rivals.push_back(&Callee);
+  return llvm::all_of(
+             Rivals,
+             [&](const FunctionDecl *Each) { return onlyComputes(*Each, Src); })
+             ? Resolution::Computation
+             : Resolution::Unknown;
+}
+
+} // namespace cuda_vectorize
