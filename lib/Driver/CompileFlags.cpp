@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -114,15 +115,30 @@ private:
 
 } // namespace
 
+/// Whether the file is called one of `Names`, perhaps after a target triple and
+/// before a version: `x86_64-linux-gnu-g++-12`, but not `clang-format`.
+static bool isCalled(StringRef Path, StringRef Names) {
+  return Regex(("^(([a-z0-9_.]+-){2,4})?(" + Names + ")(-?[0-9.]+)?$").str())
+      .match(sys::path::filename(Path));
+}
+
 Compiler compilerNamed(StringRef Path) {
-  StringRef Name = sys::path::filename(Path);
-  if (Name.starts_with("nvcc"))
+  if (Path.contains("nvcc") && isCalled(Path, "nvcc|nvcc_wrapper"))
     return Compiler::Nvcc;
-  return Name.contains("clang") ? Compiler::Clang : Compiler::Other;
+  return Path.contains("clang") && isCalled(Path, "clang|clang[+][+]")
+             ? Compiler::Clang
+             : Compiler::Other;
+}
+
+bool isHostCompiler(StringRef Path) {
+  return isCalled(Path, "(g|mpi|nv)?c[+][+]|g[+][+]|(g|mpi|i)?cc|mpicxx|CC|"
+                        "(arm)?clang([+][+])?|icp[cx]|icx|nvc");
 }
 
 ArrayRef<std::string> compilerCall(ArrayRef<std::string> Command) {
-  auto IsSeparator = [](StringRef Word) { return Word == "&&" || Word == ";"; };
+  auto IsSeparator = [](StringRef Word) {
+    return is_contained({"&&", "||", ";", "|", ">", ">>", "2>", "2>&1"}, Word);
+  };
   for (ArrayRef<std::string> Rest = Command; !Rest.empty();) {
     ArrayRef<std::string> Call = Rest.take_until(IsSeparator);
     Rest = Rest.drop_front(std::min(Call.size() + 1, Rest.size()));

@@ -36,22 +36,33 @@ Expected<CompileFlags> normalize(CompileCommand &Command) {
           Files->setCurrentWorkingDirectory(Command.Directory))
     return createStringError("cannot enter the compile command's directory '" +
                              Command.Directory + "': " + Code.message());
+  Arguments Words = compilerCall(Command.CommandLine);
+  if (Words.empty())
+    return createStringError("the compile command is empty");
+  Compiler Dialect = compilerNamed(Words.front());
+  if (Dialect == Compiler::Nvcc) {
+    Arguments Own = std::exchange(Words, Arguments{Words.front()});
+    appendEnvironmentFlags(Words, "NVCC_PREPEND_FLAGS");
+    append_range(Words, drop_begin(Own));
+    appendEnvironmentFlags(Words, "NVCC_APPEND_FLAGS");
+  }
   if (Error Failure =
-          expandResponseFiles(compilerCall(Command.CommandLine), *Files)
-              .moveInto(Command.CommandLine))
+          expandResponseFiles(Words, *Files).moveInto(Command.CommandLine))
     return Failure;
   if (Command.CommandLine.empty())
     return createStringError("the compile command is empty");
   Command.Filename = resolve(Command.Directory, Command.Filename);
+  return readFlags(Dialect, ArrayRef(Command.CommandLine).drop_front(),
+                   Command.Directory);
+}
 
-  Compiler Dialect = compilerNamed(Command.CommandLine.front());
-  Arguments Words;
-  if (Dialect == Compiler::Nvcc)
-    appendEnvironmentFlags(Words, "NVCC_PREPEND_FLAGS");
-  append_range(Words, drop_begin(Command.CommandLine));
-  if (Dialect == Compiler::Nvcc)
-    appendEnvironmentFlags(Words, "NVCC_APPEND_FLAGS");
-  return readFlags(Dialect, Words, Command.Directory);
+/// The program that nvcc would start for its host pass, unless that is known to
+/// be a compiler.
+static std::string strangeHostCompiler(const CompileFlags &Flags) {
+  return sys::fs::is_directory(Flags.HostCompiler) ||
+                 isHostCompiler(Flags.HostCompiler)
+             ? ""
+             : Flags.HostCompiler;
 }
 
 std::string supportDirOf(const char *Argv0) {
@@ -122,10 +133,16 @@ Expected<Unit> Translator::translate(CompileCommand Command) {
   if (!Flags)
     return Flags.takeError();
   std::string Program = Command.CommandLine.front();
-  bool IsClang = compilerNamed(Program) == Compiler::Clang;
+  const Compiler Kind = compilerNamed(Program);
+  const bool IsClang = Kind == Compiler::Clang;
+  std::string Stranger =
+      Kind == Compiler::Other ? Program : strangeHostCompiler(*Flags);
+  if (!strangeHostCompiler(*Flags).empty())
+    Flags->HostCompiler.clear();
   if (StringRef(Program).contains('/'))
     Program = resolve(Command.Directory, Program);
-  Expected<Toolkit> Cuda = toolkitFor(*Flags, IsClang ? "" : Program);
+  Expected<Toolkit> Cuda =
+      toolkitFor(*Flags, Kind == Compiler::Nvcc ? Program : "");
   if (!Cuda)
     return Cuda.takeError();
   // A command made up for a bare file gets the nvcc whose headers are read.
@@ -169,7 +186,8 @@ Expected<Unit> Translator::translate(CompileCommand Command) {
   return Unit{{.MainFile = Command.Filename,
                .Directory = Command.Directory,
                .Kind = IsClang ? CompilerKind::Clang : CompilerKind::Nvcc,
-               .Command = std::move(Command.CommandLine)},
+               .Command = std::move(Command.CommandLine),
+               .Stranger = std::move(Stranger)},
               std::move(Line)};
 }
 

@@ -289,6 +289,14 @@ Judgement judgeGain(const Promise &Promised, const KernelChange &Change) {
                   Change.Name.Instance, describe(Promised, Bits, "accesses"))};
 }
 
+bool gainsWidth(const KernelChange &Change) {
+  return any_of(make_first_range(Change.After.Accesses),
+                [&](const PtxAccess &New) {
+                  return gainIn({.LoadBits = New.Bits, .StoreBits = New.Bits},
+                                New.Direction, Change) > 0;
+                });
+}
+
 bool gainIsOwn(const Promise &Own, ArrayRef<const Promise *> All,
                const KernelChange &Change) {
   return any_of(Directions, [&](Transfer Direction) {

@@ -22,6 +22,9 @@ using Command = std::vector<std::string>;
 static Expected<std::string> findCompiler(const BuildUnit &Unit) {
   if (Unit.Command.empty())
     return createStringError("there is no compiler");
+  if (!Unit.Stranger.empty())
+    return createStringError("'" + Unit.Stranger +
+                             "' is not known to be a compiler, and is not run");
   SmallString<256> Name(Unit.Command.front());
   if (sys::path::has_parent_path(Name))
     sys::path::make_absolute(Unit.Directory, Name);
@@ -78,7 +81,12 @@ static Expected<std::string> run(const Command &Arguments,
   if (!Env)
     return createFileError("/usr/bin/env", Env.getError());
   const std::string Temporary = "TMPDIR=" + Directory;
-  std::vector<StringRef> Full = {*Env, "-C", Directory, "LC_ALL=C", Temporary};
+  std::vector<StringRef> Full = {*Env, "-C", Directory};
+  // These can name outputs. The command holds what nvcc's add to it.
+  for (StringRef Variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
+                             "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
+    append_values(Full, "-u", Variable);
+  append_values(Full, "LC_ALL=C", Temporary);
   append_range(Full, Arguments);
 
   const std::string LogFile = Directory + "/log";

@@ -134,6 +134,14 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
     const Judgement Gain = judgeGain(*Promised, Change);
     if (Harm)
       Seen.merge({Alone ? Strength::Harm : Strength::SharedHarm, *Harm});
+    else if (Fixes[Fix]->Id == Check::Widen && !gainsWidth(Change))
+      // Its launches shrink all the same, so no other kernel makes up for it.
+      Seen.merge({Strength::Harm, Gain.keepsFix()
+                                      ? Judgement{Verdict::NotAsPromised,
+                                                  "the compiler gives '" +
+                                                      Change.Name.Instance +
+                                                      "' no wider access"}
+                                      : Gain});
     else if (!Gain.keepsFix())
       Seen.merge({Strength::NoGain, Gain});
     else if (gainIsOwn(*Promised, Promises, Change))

@@ -59,6 +59,7 @@ public:
   VerifiedUnit summarize(const FixSet &Kept);
 
   const FixSet &fixes() const { return Own; }
+  bool isVerified() const { return !Unverified; }
 
 private:
   const Compilation &build(const FixSet &Applied);

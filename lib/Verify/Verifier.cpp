@@ -85,6 +85,16 @@ TrialResult Search::attempt(const FixSet &Candidates) {
       for (unsigned Fix : Rivals)
         set_union(RivalsOf[Fix], Rivals);
   }
+  // A widening changes launches, so it must be seen to gain.
+  for (unsigned Fix : Candidates)
+    if (Merged.Conclusive && Fixes[Fix]->Id == Check::Widen &&
+        Merged.ByFix[Fix].Weight == Strength::None &&
+        all_of(Units, [&](const UnitTrials &Unit) {
+          return Unit.isVerified() || !Unit.fixes().contains(Fix);
+        }))
+      Merged.ByFix[Fix] = {
+          Strength::NoGain,
+          {Verdict::NotAsPromised, "no compiled kernel has a wider access"}};
   return Merged;
 }
 

@@ -50,6 +50,16 @@ TEST(CompileFlags, FindsTheCompilerInAShellLine) {
   EXPECT_EQ(compilerCall(Words{"g++", "-c", "clang.cpp"}).size(), 3U);
 }
 
+TEST(CompileFlags, KnowsCompilersByTheirWholeName) {
+  for (StringRef Name : {"clang", "/a/clang++-22", "x86_64-linux-gnu-clang++"})
+    EXPECT_EQ(compilerNamed(Name), Compiler::Clang) << Name.str();
+  for (StringRef Name : {"clang-tidy", "run-clang", "nvcc.sh", "/nvcc/embed"})
+    EXPECT_EQ(compilerNamed(Name), Compiler::Other) << Name.str();
+  EXPECT_TRUE(isHostCompiler("/a/x86_64-conda-linux-gnu-g++"));
+  EXPECT_TRUE(isHostCompiler("gcc-12"));
+  EXPECT_FALSE(isHostCompiler("gcc-ar"));
+}
+
 TEST(CompileFlags, ReportsAResponseFileThatIncludesItself) {
   vfs::InMemoryFileSystem Files;
   Files.addFile("/a", 0, MemoryBuffer::getMemBuffer("-optf /a"));

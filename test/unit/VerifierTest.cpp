@@ -143,6 +143,14 @@ TEST_F(Verifier, TemplatePaysIfAnyInstanceGainsAndNoneIsHarmed) {
   EXPECT_THAT(verdicts(), ElementsAre("gains", "adds-spills"));
 }
 
+TEST_F(Verifier, AWideningMustGainInEachOfItsKernels) {
+  add({First, Second}, widens(0)).Id = Check::Widen;
+  add({"_Z6absentPf"}, doesNothing).Id = Check::Widen;
+  add({Second}, widens(1)).Id = Check::Widen;
+  EXPECT_THAT(verdicts(),
+              ElementsAre("already-done", "not-as-promised", "gains"));
+}
+
 TEST_F(Verifier, NoticesHarmToAnUnnamedKernel) {
   add({First}, widens(0));
   add({}, widens(1, 100));

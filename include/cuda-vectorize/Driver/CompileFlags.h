@@ -18,8 +18,11 @@ namespace cuda_vectorize {
 
 enum class Compiler : uint8_t { Nvcc, Clang, Other };
 
-/// Tells compilers apart by the name of their executable.
+/// Tells compilers apart by the name of their executable. A database may list
+/// any program, so only what is known by name is ever run.
 Compiler compilerNamed(llvm::StringRef Path);
+/// Whether `Path` is named like a compiler that nvcc's `-ccbin` takes.
+bool isHostCompiler(llvm::StringRef Path);
 
 /// The compiler and its arguments, without launchers such as ccache and
 /// without other commands of the same shell line.

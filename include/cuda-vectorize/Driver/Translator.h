@@ -23,7 +23,8 @@ struct Unit {
   std::vector<std::string> ClangCommand;
 };
 
-/// Strips `Command` of launchers, expands its response files and reads it.
+/// Strips `Command` of launchers, adds the flags that nvcc takes from the
+/// environment, expands response files, and reads the result.
 llvm::Expected<CompileFlags> normalize(clang::tooling::CompileCommand &Command);
 
 /// The folder of the files that the executable `Argv0` needs at run time.

@@ -32,6 +32,9 @@ struct BuildUnit {
   std::vector<std::string> Command;
   /// The files that the unit reads, system headers aside, spelled as MainFile.
   std::vector<std::string> Files;
+  /// A program that the command would run, and that is not known to be a
+  /// compiler. Such a command is only read.
+  std::string Stranger;
 };
 
 /// Parses a unit as if the given files, which need not exist, had the given

@@ -75,6 +75,9 @@ std::optional<Judgement> findHarm(const KernelChange &, Allowance);
 /// Whether the kernel now has the promised accesses, and more of them.
 Judgement judgeGain(const Promise &, const KernelChange &);
 
+/// Whether the kernel has more accesses of any width above its narrowest.
+bool gainsWidth(const KernelChange &);
+
 /// Whether the new accesses are enough to go round all the promises about the
 /// kernel, `Own` among them, so that this one does not live off the others.
 bool gainIsOwn(const Promise &Own, llvm::ArrayRef<const Promise *> All,
