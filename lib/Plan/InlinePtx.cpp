@@ -43,6 +43,24 @@ static std::vector<std::string> findFaults(const GCCAsmStmt &Asm,
   return Faults;
 }
 
+/// What a call would lose of the statement, if anything. Only the helpers with
+/// a cache policy are `asm` themselves, and only on global memory.
+static StringRef findLoss(const GCCAsmStmt &Asm, const PtxStatement &Ptx,
+                          Style Spelling) {
+  // A build's flags can make the default another operator.
+  if (Ptx.CacheOperator == "ca" || Ptx.CacheOperator == "wb")
+    return "no helper has its cache operator";
+  const bool Clobbers = clobbersMemory(Asm);
+  if (!Clobbers && !(Ptx.IsLoad && Asm.isVolatile()))
+    return "";
+  const bool StaysPut =
+      Spelling == Style::Helper && Ptx.IsGlobal &&
+      (Ptx.IsNonCoherent ? !Clobbers : !Ptx.CacheOperator.empty());
+  return StaysPut ? ""
+                  : "the compiler could move or merge a call, which this "
+                    "statement forbids";
+}
+
 namespace {
 
 class AsmFinder : public ConstDynamicRecursiveASTVisitor {
@@ -92,14 +110,14 @@ void AsmFinder::judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx) {
 
   IncludePlace Include = findIncludePlace(*Function, Src);
   Plan.IncludeAt = Include.Offset;
-  llvm::Expected<AsmAccess> Access =
-      Include.Obstacle.empty() &&
-              Src.locate(Function->getLocation()).File == Report.Where.File
-          ? translateAsm(Asm, Ptx, Src, Opts.Spelling)
-          : llvm::createStringError(
-                Include.Obstacle.empty()
-                    ? "its file is included inside other code"
-                    : Include.Obstacle);
+  llvm::Expected<AsmAccess> Access = translateAsm(Asm, Ptx, Src, Opts.Spelling);
+  StringRef Obstacle = Include.Obstacle;
+  if (Obstacle.empty())
+    Obstacle = Src.locate(Function->getLocation()).File == Report.Where.File
+                   ? findLoss(Asm, Ptx, Opts.Spelling)
+                   : "its file is included inside other code";
+  if (Access && !Obstacle.empty())
+    Access = llvm::createStringError(Obstacle);
   if (Access) {
     Plan.Replacement = std::move(*Access);
     if (Faults.empty())

@@ -49,11 +49,11 @@ extern "C" __global__ void replaced(const int *in, int *out, const void *bytes, 
   // PTX:        st.global.cs.v2
   if (a)
     asm("st.global.cs.v2.f32 [%2], {%1, %0};" ::"f"(v.x), "f"(v.w), "l"(floats));
-  // SAYS:       warning: hand-written PTX load can be a call
+  // SAYS:       warning: hand-written PTX load is not volatile and
   // CHECK:      auto [[PACK]] = cuvec::load<2, cuvec::aligned>(in);
   // CHECK-NEXT: a = [[PACK]][0];
   // CHECK-NEXT: b = [[PACK]][1];
-  asm volatile("ld.v2.s32 {%0, %1}, [%2];" : "=r"(a), "=r"(b) : "l"(in) : "memory");
+  asm("ld.v2.s32 {%0, %1}, [%2];" : "=r"(a), "=r"(b) : "l"(in));
   out[1] = a + b;
 }
 
