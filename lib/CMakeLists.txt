@@ -1,5 +1,6 @@
 add_library(CudaVectorize STATIC
-  CacheFindings.cpp Engine.cpp Finding.cpp Findings.cpp ShippedHeader.cpp)
+  CacheFindings.cpp Conditionals.cpp Engine.cpp Finding.cpp Findings.cpp
+  ShippedHeader.cpp)
 target_include_directories(CudaVectorize PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(CudaVectorize SYSTEM PUBLIC
   ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})

@@ -40,6 +40,7 @@ struct Program::Merged {
   AsmStatements Asm;
   OriginSummary Origins;
   LaunchSummary Launches;
+  ProgramFeatures OfUnreadFiles;
   bool HasUnparsedUnit = false;
 };
 
@@ -61,10 +62,16 @@ void Program::add(const UnitResult &Unit) {
 
 void Program::addUnparsedUnit() { State->HasUnparsedUnit = true; }
 
+void Program::addUnreadFiles(const std::map<std::string, std::string> &Texts) {
+  State->Origins.merge(summarizeUnreadFiles(Texts));
+  State->OfUnreadFiles = scanFeatures(Texts, State->OfUnreadFiles);
+}
+
 Results Program::results() const {
   const Options &Opts = State->Opts;
   ProgramFacts Facts(State->Origins, Opts, State->HasUnparsedUnit);
-  WholeProgram Whole{Opts, Facts, State->Launches, State->Sources};
+  WholeProgram Whole{Opts, Facts, State->Launches, State->Sources,
+                     State->OfUnreadFiles};
   Results All = makeFindings(State->Plans, Whole);
   llvm::append_range(All.Findings, State->Asm.findings(Whole));
   if (Opts.enables(Check::MisalignedCast))

@@ -8,6 +8,7 @@
 
 #include "cuda-vectorize/Analysis/Launches.h"
 #include "cuda-vectorize/Engine.h"
+#include "cuda-vectorize/Plan/Hints.h"
 #include "cuda-vectorize/Plan/Planning.h"
 
 namespace cuda_vectorize {
@@ -17,6 +18,7 @@ struct WholeProgram {
   const ProgramFacts &Facts;
   const LaunchSummary &Launches;
   const std::map<std::string, std::string> &Sources;
+  ProgramFeatures OfUnreadFiles;
 };
 
 Results makeFindings(const PlanSet &Plans, const WholeProgram &Program);

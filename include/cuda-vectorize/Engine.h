@@ -54,6 +54,9 @@ public:
   void add(const UnitResult &Unit);
   /// A file did not parse, so any launch or use of a type may be unseen.
   void addUnparsedUnit();
+  /// The text, by path, of the program's files that are not parsed, such as its
+  /// host code. They may use whatever they name.
+  void addUnreadFiles(const std::map<std::string, std::string> &Texts);
 
   Results results() const;
   /// The analysed text of each project file, to which offsets refer.

@@ -4,7 +4,10 @@
 /// The thread pool, and what becomes of each unit's outcome.
 
 #include "cuda-vectorize/Driver/Analyze.h"
+#include "OtherSources.h"
+#include "Paths.h"
 #include "cuda-vectorize/Driver/Parse.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
@@ -55,8 +58,26 @@ static Reparser reparserFor(std::vector<Unit> Units) {
   };
 }
 
-AnalysedProject analyzeProject(Inputs Sources, const Options &Opts,
-                               unsigned Jobs, raw_ostream &Err) {
+/// Why the run cannot hold the whole program, whatever the user says.
+static std::optional<std::string> findMissingPart(const Inputs &Sources) {
+  for (const OtherSource &Other : Sources.Others) {
+    const std::string Name = shorten(Other.File, workingDirectory()).str();
+    if (binary_search(Sources.DatabaseFiles, Other.File))
+      return "the run covers only some of the database's CUDA files, and not " +
+             Name;
+    if (!MemoryBuffer::getFile(Other.File))
+      return Name + " cannot be read";
+  }
+  return std::nullopt;
+}
+
+AnalysedProject analyzeProject(Inputs Sources, Options Opts, unsigned Jobs,
+                               raw_ostream &Err) {
+  if (auto Why = Opts.WholeProgram ? findMissingPart(Sources) : std::nullopt) {
+    WithColor::warning(Err)
+        << "-whole-program is ignored and proves nothing: " << *Why << '\n';
+    Opts.WholeProgram = false;
+  }
   Program Whole(Opts);
   std::vector<Outcome> Outcomes(Sources.Units.size());
   Progress Status(Err, Sources.Units.size());
@@ -97,8 +118,10 @@ AnalysedProject analyzeProject(Inputs Sources, const Options &Opts,
   }
   if (HasUnseenCode || !Project.Unanalysed.empty())
     Whole.addUnparsedUnit();
-  Project.Found = Whole.results();
   Project.Sources = Whole.sources();
+  Whole.addUnreadFiles(readOtherSources(Sources.Others, Project.Sources));
+  Project.ReadersInC = findReadersInC(Sources.Others, Project.Sources);
+  Project.Found = Whole.results();
   Project.Reparse = reparserFor(std::move(Sources.Units));
   return Project;
 }

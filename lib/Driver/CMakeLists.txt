@@ -7,6 +7,7 @@ target_sources(CudaVectorize PRIVATE
   EditorSetup.cpp
   ErrorLog.cpp
   Inputs.cpp
+  OtherSources.cpp
   Parse.cpp
   SourceTree.cpp
   Toolkit.cpp

@@ -7,6 +7,7 @@
 #include "Paths.h"
 #include "SourceTree.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -22,17 +23,31 @@ bool isHeader(StringRef Path) {
                       path::extension(Path));
 }
 
+/// Whether `Path` is in a language that can call into CUDA or share its
+/// headers.
+static bool isHostSource(StringRef Path) {
+  return is_contained({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cppm",
+                       ".ixx", ".m", ".mm", ".hip", ".cl"},
+                      path::extension(Path).lower());
+}
+
 namespace {
 
 /// The commands of each CUDA file, by its real path.
 using CudaEntries = std::map<std::string, std::vector<CompileCommand>>;
 
+struct Database {
+  CudaEntries Cuda;
+  std::vector<CompileCommand> Host;
+};
+
 class Collector {
 public:
-  Collector(CudaEntries Entries, std::vector<std::string> Flags,
-            bool GuessesFlags, Translator &Commands)
-      : Entries(std::move(Entries)), Flags(std::move(Flags)),
-        GuessesFlags(GuessesFlags), Commands(Commands) {}
+  Collector(Database Listed, std::vector<std::string> Flags, bool GuessesFlags,
+            Translator &Commands)
+      : Entries(std::move(Listed.Cuda)), HostEntries(std::move(Listed.Host)),
+        Flags(std::move(Flags)), GuessesFlags(GuessesFlags),
+        Commands(Commands) {}
 
   void addDatabaseEntries(StringRef Folder);
   void addPath(const std::string &Path);
@@ -42,9 +57,13 @@ private:
   void addFolder(StringRef Folder);
   void addFile(const std::string &File, StringRef Named);
   void add(CompileCommand Command);
+  void addOther(CompileCommand Command);
   GuessedIncludes guessIncludes(StringRef File, StringRef Named);
 
   CudaEntries Entries;
+  std::vector<CompileCommand> HostEntries;
+  /// The files of `Entries` that were asked for.
+  std::set<std::string> Chosen;
   std::vector<std::string> Flags;
   bool GuessesFlags;
   Translator &Commands;
@@ -69,28 +88,45 @@ static bool isCuda(CompileCommand Command) {
   return Flags && Flags->ForcesCuda;
 }
 
-static Expected<CudaEntries> readDatabase(StringRef Path) {
+static Expected<std::vector<CompileCommand>> readCommands(StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return errorCodeToError(Buffer.getError());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front(ByteOrderMark);
+  // Clang's reader takes the entries ahead of a syntax error for the whole.
+  if (Error Failure = json::parse(toUtf8(Text)).takeError())
+    return Failure;
   std::string Message;
-  auto Database = JSONCompilationDatabase::loadFromFile(
-      Path, Message, clang::tooling::JSONCommandLineSyntax::Gnu);
-  if (!Database)
+  auto Commands = JSONCompilationDatabase::loadFromBuffer(
+      Text, Message, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (!Commands)
+    return createStringError(Message);
+  return Commands->getAllCompileCommands();
+}
+
+static Expected<Database> readDatabase(StringRef Path) {
+  Expected<std::vector<CompileCommand>> Commands = readCommands(Path);
+  if (!Commands)
     return createStringError("cannot read the compilation database '" + Path +
-                             "': " + Message);
-  CudaEntries Entries;
-  for (CompileCommand &Command : Database->getAllCompileCommands()) {
+                             "': " + toString(Commands.takeError()));
+  Database Listed;
+  for (CompileCommand &Command : *Commands) {
     Command.Directory = resolve(path::parent_path(Path), Command.Directory);
     Command.Filename = resolve(Command.Directory, Command.Filename);
     if (isCuda(Command))
-      Entries[realPath(Command.Filename)].push_back(std::move(Command));
+      Listed.Cuda[realPath(Command.Filename)].push_back(std::move(Command));
+    else if (isHostSource(Command.Filename))
+      Listed.Host.push_back(std::move(Command));
   }
   // Bear also records the host compiler's runs that nvcc starts.
   auto IsHostRun = [](const CompileCommand &Command) {
     return compilerOf(Command) == Compiler::Other;
   };
-  for (auto &[File, Commands] : Entries)
-    if (!all_of(Commands, IsHostRun))
-      erase_if(Commands, IsHostRun);
-  return Entries;
+  for (auto &[File, Runs] : Listed.Cuda)
+    if (!all_of(Runs, IsHostRun))
+      erase_if(Runs, IsHostRun);
+  return Listed;
 }
 
 /// The database to read; empty if there is none.
@@ -126,9 +162,16 @@ void Collector::add(CompileCommand Command) {
     Result.Units.push_back(std::move(*Translated));
 }
 
+void Collector::addOther(CompileCommand Command) {
+  // With no flags, its headers are still found by guessing.
+  std::optional<CompileFlags> Read = expectedToOptional(normalize(Command));
+  Result.Others.push_back(
+      {realPath(Command.Filename), Read.value_or(CompileFlags()).IncludeDirs});
+}
+
 void Collector::addDatabaseEntries(StringRef Folder) {
   for (const auto &[File, FileCommands] : Entries)
-    if (isWithin(File, Folder))
+    if (isWithin(File, Folder) && Chosen.insert(File).second)
       for (const CompileCommand &Command : FileCommands)
         add(Command);
 }
@@ -185,6 +228,8 @@ void Collector::addFile(const std::string &File, StringRef Named) {
 
 void Collector::addFolder(StringRef Folder) {
   std::vector<std::string> Files = filesUnder(Folder);
+  for (const std::string &File : make_filter_range(Files, isHostSource))
+    Result.Others.push_back({realPath(File)});
   erase_if(Files, [](StringRef File) {
     return !is_contained({".cu", ".cuh"}, path::extension(File)) ||
            path::filename(File) == "cuvec.cuh";
@@ -224,21 +269,30 @@ void Collector::addPath(const std::string &Path) {
 
 Inputs Collector::takeInputs() {
   append_range(Result.DatabaseFiles, make_first_range(Entries));
+  for (const auto &[File, FileCommands] : Entries)
+    if (!Chosen.contains(File))
+      addOther(FileCommands.front());
+  for (const CompileCommand &Command : HostEntries)
+    addOther(Command);
   return std::move(Result);
 }
 
 Expected<Inputs> collectInputs(const InputRequest &Request,
                                Translator &Commands) {
-  std::string Database = findDatabase(Request);
-  CudaEntries Entries;
-  if (!Database.empty())
-    if (Error Failure = readDatabase(Database).moveInto(Entries))
+  std::string Found = findDatabase(Request);
+  Database Listed;
+  if (!Found.empty())
+    if (Error Failure = readDatabase(Found).moveInto(Listed))
       return Failure;
-  if (Request.Paths.empty() && Database.empty())
-    return createStringError("no input: name files or folders, or a "
+  // One that lies above the files and has no CUDA is some other program's.
+  if (Request.Database.empty() && Listed.Cuda.empty())
+    Listed.Host.clear();
+  if (Request.Paths.empty() && Found.empty())
+    return createStringError(std::errc::invalid_argument,
+                             "no input: name files or folders, or a "
                              "compilation database with -p");
-  if (Request.Paths.empty() && Entries.empty())
-    return createStringError("the compilation database '" + Database +
+  if (Request.Paths.empty() && Listed.Cuda.empty())
+    return createStringError("the compilation database '" + Found +
                              "' lists no CUDA file");
 
   std::vector<std::string> Flags =
@@ -248,7 +302,7 @@ Expected<Inputs> collectInputs(const InputRequest &Request,
       !Request.Flags || (!Flags.empty() && all_of(Flags, [](StringRef Flag) {
         return Flag.starts_with("-D");
       }));
-  Collector Files(std::move(Entries), std::move(Flags), GuessesFlags, Commands);
+  Collector Files(std::move(Listed), std::move(Flags), GuessesFlags, Commands);
   if (Request.Paths.empty())
     Files.addDatabaseEntries("/");
   for (const std::string &Path : Request.Paths)

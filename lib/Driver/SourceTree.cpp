@@ -71,7 +71,8 @@ IncludeGuesser::includesOf(const std::string &File) {
     bool IsQuoted = Line.consume_front("\"");
     if (IsQuoted || Line.consume_front("<"))
       Entry->second.push_back(
-          {Line.split(IsQuoted ? '"' : '>').first.str(), IsQuoted});
+          {Line.split(IsQuoted ? '"' : '>').first.str(), IsQuoted,
+           unsigned(Line.data() - (*Text)->getBufferStart())});
   }
   return Entry->second;
 }
@@ -124,12 +125,19 @@ std::string IncludeGuesser::findFolder(StringRef Name, StringRef File,
 
 GuessedIncludes IncludeGuesser::guess(StringRef File, StringRef Named) {
   GuessedIncludes Result;
+  extend(Result, File, Named);
+  return Result;
+}
+
+void IncludeGuesser::extend(GuessedIncludes &Known, StringRef File,
+                            StringRef Named,
+                            function_ref<bool(StringRef, unsigned)> Follows) {
   std::string Root = projectRoot(Named);
   auto Find = [&](const Include &Header, StringRef From) -> std::string {
     if (std::string Beside = resolve(path::parent_path(From), Header.Name);
         Header.IsQuoted && fs::is_regular_file(Beside))
       return Beside;
-    for (StringRef Folder : Result.Folders)
+    for (StringRef Folder : Known.Folders)
       if (std::string Path = resolve(Folder, Header.Name);
           fs::is_regular_file(Path))
         return Path;
@@ -140,17 +148,18 @@ GuessedIncludes IncludeGuesser::guess(StringRef File, StringRef Named) {
     if (Folder.empty() || (isSystemHeader({Header.Name, /*IsQuoted=*/false}) &&
                            !isWithin(File, path::parent_path(Folder))))
       return "";
-    Result.Folders.push_back(Folder);
+    Known.Folders.push_back(Folder);
     return resolve(Folder, Header.Name);
   };
   for (SmallVector<std::string> Pending = {File.str()}; !Pending.empty();) {
     std::string From = Pending.pop_back_val();
     for (const Include &Header : includesOf(From))
-      if (std::string Path = Find(Header, From);
-          !Path.empty() && Result.Files.insert(realPath(Path)).second)
+      if (std::string Path = !Follows || Follows(From, Header.Offset)
+                                 ? Find(Header, From)
+                                 : "";
+          !Path.empty() && Known.Files.insert(realPath(Path)).second)
         Pending.push_back(Path);
   }
-  return Result;
 }
 
 } // namespace cuda_vectorize

@@ -6,6 +6,7 @@
 #ifndef CUDA_VECTORIZE_LIB_DRIVER_SOURCETREE_H
 #define CUDA_VECTORIZE_LIB_DRIVER_SOURCETREE_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -33,11 +34,17 @@ public:
 
   /// `File` is in the folder `Named`, which the user gave.
   GuessedIncludes guess(llvm::StringRef File, llvm::StringRef Named);
+  /// The same from what is known already, whose files are not read again.
+  /// `Follows` chooses among the includes, by their file and offset.
+  void extend(GuessedIncludes &Known, llvm::StringRef File,
+              llvm::StringRef Named,
+              llvm::function_ref<bool(llvm::StringRef, unsigned)> Follows = {});
 
 private:
   struct Include {
     std::string Name;
     bool IsQuoted;
+    unsigned Offset = 0;
   };
   using FilesByName = llvm::StringMap<std::vector<std::string>>;
 

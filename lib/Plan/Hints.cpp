@@ -5,28 +5,71 @@
 
 #include "cuda-vectorize/Plan/Hints.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 namespace cuda_vectorize {
 
-ProgramFeatures
-scanFeatures(const std::map<std::string, std::string> &Sources) {
+/// Whether `Packed` has `desc.f=` just before `Kind`, and gives that `desc` no
+/// width but 32 or 0.
+static bool setsPlainWidths(llvm::StringRef Packed, size_t Kind) {
+  llvm::StringRef Format = Packed.take_front(Kind);
+  if (!Format.consume_back(".f="))
+    return false;
+  Format = Format.substr(Format.find_last_of(";{}.>)") + 1);
+  const std::string Width = llvm::Regex::escape(Format) + "[.][xyzw]=";
+  return llvm::Regex(Width + "32;").match(Packed) &&
+         !llvm::Regex(Width + "([^03]|0[^;]|3[^2]|32[^;])").match(Packed);
+}
+
+/// Whether `Text` makes a texture in any way but with channels of 32 bits,
+/// which are fetched as they are.
+static bool mayConvertTexels(llvm::StringRef Text) {
+  static const llvm::Regex Plain(
+      "^(cudaCreateChannelDesc(<(float|u?int|unsigned|unsignedint)[124]?>|"
+      "[(](32,|0,){4}cudaChannelFormatKind(Float|Signed|Unsigned)[)])|"
+      "CU_AD_FORMAT_(FLOAT|(UN)?SIGNED_INT32)[^_])");
+  static const llvm::Regex Kind(
+      "^cudaChannelFormatKind(Float|Signed|Unsigned);");
+  static constexpr llvm::StringRef Makers[] = {
+      "cudaCreateChannelDesc", "cudaChannelFormatKind", "CU_AD_FORMAT_"};
+  if (Text.contains("cudaReadModeNormalizedFloat"))
+    return true;
+  if (llvm::none_of(Makers,
+                    [&](llvm::StringRef Word) { return Text.contains(Word); }))
+    return false;
+
+  std::string Packed = Text.str();
+  llvm::erase_if(Packed, llvm::isSpace);
+  llvm::SmallVector<llvm::StringRef> Match;
+  for (size_t At = 0; At < Packed.size(); ++At) {
+    const llvm::StringRef Rest = llvm::StringRef(Packed).substr(At);
+    if (llvm::none_of(Makers, [&](llvm::StringRef Word) {
+          return Rest.starts_with(Word);
+        }))
+      continue;
+    if (Plain.match(Rest, &Match))
+      At += Match.front().size() - 1;
+    else if (!Kind.match(Rest) || !setsPlainWidths(Packed, At))
+      return true;
+  }
+  return false;
+}
+
+ProgramFeatures scanFeatures(const std::map<std::string, std::string> &Sources,
+                             ProgramFeatures Features) {
   // The runtime's and the driver's launch attributes, and graph edges.
   static constexpr llvm::StringRef Launches[] = {
       "AttributeProgrammatic", "ATTRIBUTE_PROGRAMMATIC",
       "programmaticStreamSerialization", "TypeProgrammatic",
       "TYPE_PROGRAMMATIC"};
-  static constexpr llvm::StringRef Conversions[] = {
-      "cudaReadModeNormalizedFloat", "cudaCreateChannelDescHalf", "Normalized8",
-      "Normalized16"};
-  ProgramFeatures Features;
   for (const auto &[File, Text] : Sources) {
     for (llvm::StringRef Word : Launches)
       if (size_t At = Text.find(Word);
           At != std::string::npos && !Features.DependentLaunch)
         Features.DependentLaunch = {File, static_cast<unsigned>(At)};
-    for (llvm::StringRef Word : Conversions)
-      Features.HasConvertingTexture |= llvm::StringRef(Text).contains(Word);
+    Features.HasConvertingTexture |= mayConvertTexels(Text);
   }
   return Features;
 }

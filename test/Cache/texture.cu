@@ -3,8 +3,16 @@
 // DEFINE: %{tool} = %cuda-vectorize -checks=-*,cuda-vectorize-texture
 // RUN: %{tool} -fix %t/a.cu | FileCheck %s --implicit-check-not=warning:
 // RUN: diff %t/a.cu %t/original
-// RUN: echo 'cudaTextureReadMode mode = cudaReadModeNormalizedFloat;' >> %t/a.cu
-// RUN: %{tool} -warnings-as-errors='*' %t/a.cu
+// DEFINE: %{add} = > %t/more && cat %t/original %t/more > %t/a.cu && %{tool} %t/a.cu
+// RUN: echo 'auto d = cudaCreateChannelDesc(32, 0, 0, 0, cudaChannelFormatKindFloat), e = cudaCreateChannelDesc<float4>();' %{add} | count 6
+// RUN: echo 'void f(cudaChannelFormatDesc d) { d.f = cudaChannelFormatKindFloat; d.x = 32; }' %{add} | count 6
+
+// These formats convert.
+// RUN: echo 'cudaTextureReadMode mode = cudaReadModeNormalizedFloat;' %{add} | count 0
+// RUN: echo 'auto d = cudaCreateChannelDesc(16, 0, 0, 0, cudaChannelFormatKindFloat);' %{add} | count 0
+// RUN: echo 'auto d = cudaCreateChannelDesc<short>();' %{add} | count 0
+// RUN: echo 'void f(cudaChannelFormatDesc d) { d.f = cudaChannelFormatKindFloat; d.x = 16; }' %{add} | count 0
+// RUN: echo 'cudaChannelFormatDesc d = {16, 0, 0, 0, cudaChannelFormatKindFloat};' %{add} | count 0
 
 #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
 

@@ -108,7 +108,7 @@ TEST(Origins, References) {
   EXPECT_EQ(pointer("float **pp = &a; *pp += 2; K(a);"), "8n");
   EXPECT_EQ(pointer("float *&r = a, *&s = r; ++s; K(a);"), "4n");
   EXPECT_EQ(pointer("float *&r = (a += 4); r++; K(a);"), "4n");
-  EXPECT_EQ(pointer("look(a); K(a);", "void look(float *const &);"), "256n");
+  EXPECT_EQ(pointer("look(a); K(a);", "void look(float *const &);"), "?");
   EXPECT_EQ(pointer("b++; std::swap(a, b); K(a);"), "4n");
   EXPECT_EQ(pointer("float *c; get(&c); K(c);",
                     "template <class T> void get(T **p) "

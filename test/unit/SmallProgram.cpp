@@ -122,7 +122,7 @@ struct Action : ASTFrontendAction {
 
 static void parse(const std::vector<TestFile> &Files,
                   const Action::Factory &Make) {
-  tooling::FileContentMappings Headers = {{"/small/toolkit.h", Toolkit}};
+  tooling::FileContentMappings Headers = {{"/small/cuda_runtime.h", Toolkit}};
   for (const TestFile &File : Files)
     Headers.emplace_back("/small/" + File.Name, File.Text);
   for (const TestFile &File : Files) {
@@ -131,7 +131,7 @@ static void parse(const std::vector<TestFile> &Files,
     bool Parsed = tooling::runToolOnCodeWithArgs(
         std::make_unique<Action>(Make), File.Text,
         {"-xcuda", "--cuda-device-only", "-nocudainc", "-nocudalib",
-         "-std=c++20", "-w", "-include", "/small/toolkit.h"},
+         "-std=c++20", "-w", "-include", "/small/cuda_runtime.h"},
         "/small/" + File.Name, "test",
         std::make_shared<PCHContainerOperations>(), Headers);
     EXPECT_EQ(Parsed, File.Name != "broken.cu") << File.Text;

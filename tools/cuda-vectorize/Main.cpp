@@ -193,8 +193,14 @@ int main(int Argc, const char **Argv) {
   Request.Database = Database;
   Translator Commands(supportDirOf(Argv[0]));
   Expected<Inputs> Sources = collectInputs(Request, Commands);
-  if (!Sources)
-    return fail(Paths.empty() && Database.empty() ? WrongUsage : Failed,
-                toString(Sources.takeError()));
-  return run(std::move(*Sources));
+  if (Sources)
+    return run(std::move(*Sources));
+  ExitStatus Status = Failed;
+  handleAllErrors(Sources.takeError(), [&](const ErrorInfoBase &Failure) {
+    Status = fail(Failure.convertToErrorCode() == std::errc::invalid_argument
+                      ? WrongUsage
+                      : Failed,
+                  Failure.message());
+  });
+  return Status;
 }

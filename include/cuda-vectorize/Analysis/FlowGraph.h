@@ -27,27 +27,36 @@ Key keyOf(llvm::StringRef Name);
 
 /// The nodes and marks that go with a declaration.
 enum class Facet : uint8_t {
-  Current, ///< A parameter as a variable, which the body may change.
-  Address, ///< Where a variable is.
-  Read,    ///< What a pointer or reference finds at its target.
-  Written, ///< What is stored through it.
-  Promise, ///< The memory that a function is declared to return.
-  Open,    ///< Files that were not analysed may use the declaration.
-  Unseen,  ///< A function has callers that were not seen.
-  Opaque,  ///< What a function does was not seen.
-  Escaped, ///< A record's fields may be set by code that was not seen.
-  Copied,  ///< Two objects of a record, or their field, may hold one pointer.
-  Named,   ///< Code that was not compiled, but may be, has this identifier.
-  Dormant, ///< An unused template or macro has this identifier.
-  Quoted,  ///< A string spells this identifier.
-  Defined, ///< A mark: the definition was seen.
-  Called,  ///< A mark: a call or launch was seen.
-  Numbered ///< The first of a function's locals and calls.
+  Current,  ///< A parameter as a variable, which the body may change.
+  Address,  ///< Where a variable is.
+  Read,     ///< What a pointer or reference finds at its target.
+  Written,  ///< What is stored through it.
+  Promise,  ///< The memory that a function is declared to return.
+  Open,     ///< Files that were not analysed may use the declaration.
+  Unseen,   ///< A function has callers that were not seen.
+  Opaque,   ///< What a function does was not seen.
+  Escaped,  ///< A record's fields may be set by code that was not seen.
+  Copied,   ///< Two objects of a record, or their field, may hold one pointer.
+  Named,    ///< Code that was not compiled, but may be, has this identifier.
+  Dormant,  ///< An unused template or macro has this identifier.
+  Quoted,   ///< A string spells this identifier.
+  Foreign,  ///< A file of the program that was not parsed has this identifier.
+  Replaced, ///< The project defines the library function of this name.
+  Twice,    ///< The declaration has definitions in several places.
+  Defined,  ///< A mark: the definition was seen.
+  Called,   ///< A mark: a call or launch was seen.
+  Numbered  ///< The first of a function's locals and calls.
 };
 Key facetOf(Key Owner, Facet Which, unsigned Number = 0);
 
-/// The yes-or-no node for "some file did not parse".
+/// The yes-or-no node that nothing sets.
+inline constexpr Key Never = 0;
+/// For "some file did not parse".
 inline constexpr Key UnparsedUnit = 1;
+/// For "some launch may be repeated with other arguments", as graphs allow.
+inline constexpr Key EditedLaunch = 2;
+/// For "something is defined twice, so the units are not one program".
+inline constexpr Key SeveralPrograms = 3;
 
 /// A Location without a copy of its path.
 struct Place {
@@ -142,6 +151,8 @@ struct Passage {
   /// An `#if` left it out. Otherwise it is a template or a macro.
   bool IsSkipped = false;
   bool IsUsed = false;
+  /// It is a whole file that was not parsed.
+  bool IsForeign = false;
 };
 
 template <typename T>
@@ -155,6 +166,8 @@ struct Graph {
   std::map<Place, Passage> Passages;
   /// The functions' names, which `##` may put together.
   std::set<std::string> FunctionNames;
+  /// Where the functions and records are defined.
+  std::map<Key, std::set<Place>> Definitions;
   std::map<Key, std::string> Files;
 
   void add(Key Target, Term Value, Remark Why = {});

@@ -56,6 +56,9 @@ struct OriginSummary {
 };
 
 OriginSummary summarizeOrigins(const Source &Src, const Options &Opts);
+/// For files that are not parsed, by path: they may use whatever they name.
+OriginSummary
+summarizeUnreadFiles(const std::map<std::string, std::string> &Texts);
 
 class ProgramFacts {
 public:

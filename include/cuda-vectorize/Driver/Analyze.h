@@ -13,8 +13,8 @@ namespace cuda_vectorize {
 
 /// Analyses `Jobs` units at a time, or one per core if 0; the result is the
 /// same for any number. `Err` gets warnings, and progress if it is a terminal.
-AnalysedProject analyzeProject(Inputs Sources, const Options &Opts,
-                               unsigned Jobs, llvm::raw_ostream &Err);
+AnalysedProject analyzeProject(Inputs Sources, Options Opts, unsigned Jobs,
+                               llvm::raw_ostream &Err);
 
 } // namespace cuda_vectorize
 

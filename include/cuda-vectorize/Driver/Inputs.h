@@ -21,15 +21,24 @@ struct InputRequest {
   std::optional<std::vector<std::string>> Flags;
 };
 
+/// A source of the project that the run does not parse.
+struct OtherSource {
+  std::string File;
+  std::vector<std::string> IncludeDirs;
+};
+
 struct Inputs {
   std::vector<Unit> Units;
   /// Paths and commands that give no unit.
   std::vector<FileError> Errors;
   /// Every CUDA file of the database, by real path.
   std::vector<std::string> DatabaseFiles;
+  /// The rest of the database, and the host code in the named folders.
+  std::vector<OtherSource> Others;
 };
 
-/// Fails if the database cannot be read, or there is nothing to parse.
+/// Fails if the database cannot be read, or there is nothing to parse: with
+/// `invalid_argument` if the request names nothing and no database is found.
 llvm::Expected<Inputs> collectInputs(const InputRequest &, Translator &);
 
 /// Whether `Path` is meant to be included, so that a parse of it sees no users.

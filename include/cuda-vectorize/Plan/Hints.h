@@ -16,10 +16,12 @@ namespace cuda_vectorize {
 struct ProgramFeatures {
   /// Any kernel may then overlap with the one before or after it.
   std::optional<Location> DependentLaunch;
-  /// Some texture turns integers or halves into floats.
+  /// Some texture may hold other bytes than its fetches return.
   bool HasConvertingTexture = false;
 };
-ProgramFeatures scanFeatures(const std::map<std::string, std::string> &Sources);
+/// Those of `Sources`, added to `Features`.
+ProgramFeatures scanFeatures(const std::map<std::string, std::string> &Sources,
+                             ProgramFeatures Features = {});
 
 struct Hint {
   Check Id = Check::Streaming;

@@ -34,6 +34,8 @@ struct AnalysedProject {
   /// Every CUDA file of the compilation database, asked for or not, so that
   /// runs on parts of a project agree on the place of `cuvec.cuh`.
   std::vector<std::string> DatabaseFiles;
+  /// For each header that a file of C or OpenCL includes, one such file.
+  std::map<std::string, std::string> ReadersInC;
   Reparser Reparse;
 };
 

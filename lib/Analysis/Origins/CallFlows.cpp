@@ -145,17 +145,22 @@ void FlowCollector::callUnseen(const Expr &Call, const FunctionDecl *Callee,
   for (QualType Type : typeArgumentsOf(*Callee))
     Unit.escape(Type, {}, Why);
 
+  // Elsewhere `const` is no promise: cudaGetSymbolAddress takes a `const T &`.
+  const bool KeepsConst =
+      !Unit.isOwn(*Callee) &&
+      llvm::is_contained({"std", "thrust"}, libraryOf(*Callee));
   for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), Passed)) {
     QualType Type = Parameter->getType();
     if (!Type->isPointerOrReferenceType())
       continue;
     bool IsReference = Type->isReferenceType();
+    bool OnlyReads = KeepsConst && Type->getPointeeType().isConstQualified();
     if (std::optional<Term> Promise = promiseFor(*Parameter, *Callee))
       store(IsReference ? Build.cellOf(*Argument) : Build.cellAt(*Argument),
             *Promise);
-    else if (Type->getPointeeType().isConstQualified() && IsReference)
+    else if (OnlyReads && IsReference)
       accountRead(*Argument);
-    else if (Type->getPointeeType().isConstQualified())
+    else if (OnlyReads)
       account(Build.cellAt(*Argument));
   }
 }

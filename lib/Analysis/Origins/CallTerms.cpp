@@ -19,6 +19,8 @@ Term Terms::allocation(const CallExpr &Call, unsigned Alignment) {
       Site, Term::unary(Term::Aligned, Alignment, {Term::Allocation, Site}),
       Unit.remark(Call.getBeginLoc(), "allocated by {0} here",
                   Call.getDirectCallee()->getNameAsString()));
+  Unit.Flows.add(Site,
+                 mentionOf(Call.getDirectCallee()->getName(), Facet::Replaced));
   return Term::node(Site);
 }
 
@@ -101,7 +103,7 @@ static QualType elementOf(const Expr &Fancy) {
 Term Terms::valueOfThrust(const Expr &Outer) {
   const auto *Call = dyn_cast<CallExpr>(Outer.IgnoreUnlessSpelledInSource());
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee || libraryOf(*Callee) != "thrust")
+  if (!Callee || libraryOf(*Callee) != "thrust" || Unit.isOwn(*Callee))
     return {};
   std::string Name = Callee->getNameAsString();
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call)) {

@@ -16,6 +16,17 @@ static Term named(const NamedDecl &Declaration, Facet How = Facet::Named) {
   return mentionOf(Declaration.getNameAsString(), How);
 }
 
+static Term foreign(const NamedDecl &Declaration) {
+  return Declaration.getDeclName().getCXXOverloadedOperator() == OO_None ||
+                 Declaration.isCXXClassMember()
+             ? named(Declaration, Facet::Foreign)
+             : mentionOf("operator", Facet::Foreign);
+}
+
+Term Slots::foreignUseOf(const NamedDecl &Declaration) const {
+  return isInHeader(Declaration) ? foreign(Declaration) : Term::node(Never);
+}
+
 void Slots::finish() {
   while (!Undescribed.empty()) {
     const NamedDecl &Next = *Undescribed.back();
@@ -38,7 +49,8 @@ void Slots::describeLinkage(const NamedDecl &Declaration, bool IsPrivate) {
   if (!isOwn(Declaration))
     Flows.add(Open, {}, remark(Declaration, "'{0}' belongs to a library"));
   else if (Opts.WholeProgram)
-    return;
+    Flows.add(Open,
+              IsPrivate ? foreignUseOf(Declaration) : foreign(Declaration));
   else if (!IsPrivate)
     Flows.add(Open, {},
               remark(Declaration, "other files may use '{0}'; make it static, "
@@ -51,7 +63,12 @@ void Slots::describeLinkage(const NamedDecl &Declaration, bool IsPrivate) {
 
 /// Whether a library's template can find `Function` by its arguments' types.
 static bool isCustomizationPoint(const FunctionDecl &Function) {
+  auto TakesRecord = [](const ParmVarDecl *Parameter) {
+    return Parameter->getType().getNonReferenceType()->isRecordType();
+  };
   return Function.isOverloadedOperator() ||
+         (!Function.hasAttr<CUDAGlobalAttr>() &&
+          llvm::all_of(Function.parameters(), TakesRecord)) ||
          (Function.getIdentifier() &&
           llvm::is_contained({"swap", "begin", "end", "get", "abs"},
                              Function.getName()));
@@ -67,6 +84,11 @@ void Slots::describeCallers(const FunctionDecl &Function) {
   Flows.add(Unseen, named(Function));
   if (!Function.isCXXClassMember())
     Flows.add(Unseen, named(Function, Facet::Dormant));
+  if (IsKernel) {
+    Flows.add(Unseen, Term::node(EditedLaunch));
+    // Nothing tells which of two kernels of one name a launch starts.
+    Flows.add(Unseen, Term::node(of(Function, Facet::Twice)));
+  }
   if (IsKernel && IsLinkable)
     Flows.add(Unseen, named(Function, Facet::Quoted));
   if (Function.isExternC())
@@ -88,6 +110,12 @@ void Slots::describeCallers(const FunctionDecl &Function) {
   }
 }
 
+/// Yes if the definition that some other unit has may not be this program's.
+static Term mayBeDefinedElsewhere(const NamedDecl &Declaration) {
+  return Term::binary(Term::Either, Term::node(SeveralPrograms),
+                      foreign(Declaration));
+}
+
 void Slots::describeFunction(const FunctionDecl &Function) {
   Key Result = of(Function), Opaque = facetOf(Result, Facet::Opaque);
   if (Function.getIdentifier())
@@ -95,6 +123,11 @@ void Slots::describeFunction(const FunctionDecl &Function) {
   describeCallers(Function);
   Flows.add(Opaque, {Term::Missing, facetOf(Result, Facet::Defined)},
             remark(Function, "the body of '{0}' was not seen"));
+  if (!Function.isDefined())
+    Flows.add(Opaque, mayBeDefinedElsewhere(Function));
+  if (Function.isWeak())
+    Flows.add(Opaque, {},
+              remark(Function, "'{0}' is weak, so another may replace it"));
   // Another build may have another definition.
   if (const FunctionDecl *Definition = Function.getDefinition();
       Definition && Src.isConfigurable(Definition->getLocation()))
@@ -139,9 +172,8 @@ void Slots::describeParameter(const ParmVarDecl &Parameter,
   if (!isIndirect(Parameter))
     return;
   AddUnseenArguments(facetOf(Entry, Facet::Read));
-  if (!Parameter.getType()->getPointeeType().isConstQualified())
-    Flows.add(facetOf(Entry, Facet::Written),
-              Term::node(of(Function, Facet::Opaque)));
+  Flows.add(facetOf(Entry, Facet::Written),
+            Term::node(of(Function, Facet::Opaque)));
 }
 
 void Slots::describeVariable(const VarDecl &Variable) {
@@ -212,11 +244,14 @@ void Slots::describeLocal(const VarDecl &Variable) {
 void Slots::describeGlobal(const VarDecl &Variable) {
   QualType Type = Variable.getType();
   Term Undefined{Term::Missing, of(Variable, Facet::Defined)};
+  if (!Variable.hasDefinition())
+    Undefined =
+        Term::binary(Term::Either, Undefined, mayBeDefinedElsewhere(Variable));
   Term Outside = Term::node(of(Variable, Facet::Open));
   describeLinkage(Variable,
                   Variable.isStaticLocal() || !Variable.isExternallyVisible());
   if (!Variable.isStaticLocal())
-    for (Facet How : {Facet::Named, Facet::Dormant})
+    for (Facet How : {Facet::Named, Facet::Dormant, Facet::Quoted})
       Outside = Term::binary(Term::Either, Outside, named(Variable, How));
   escape(Type, Term::binary(Term::Either, Outside, Undefined));
   if (!hasContents(Type) && !Type->isReferenceType())
@@ -232,6 +267,8 @@ void Slots::describeGlobal(const VarDecl &Variable) {
     Flows.add(Contents, Outside);
   else if (Src.isConfigurable(Variable.getLocation()))
     Flows.add(Contents, named(Variable));
+  if (Type.isVolatileQualified() || Variable.isWeak())
+    Flows.add(Contents, {}, remark(Variable, "'{0}' may be set from outside"));
   if (llvm::any_of(Variable.attrs(), [&](const Attr *Each) {
         return isa<CUDADeviceAttr, CUDAConstantAttr>(Each) &&
                !Each->isImplicit() && !Variable.isConstexpr();
@@ -266,11 +303,15 @@ void Slots::describeRecord(const RecordDecl &Record) {
     Flows.add(Escaped, {}, remark(Record, "the members of a union overlap"));
   const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl();
   Flows.add(Escaped, Alias ? named(*Alias) : named(Record));
+  Flows.add(Escaped, foreignUseOf(Record));
   const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record.getDefinition());
   // Others can only call a closure, and its body was seen unless it is generic.
   if (!Class || (Class->isLambda() && !Class->isGenericLambda()))
     return;
 
+  const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
+  if (!Class->isLambda())
+    noteDefinition(Record, (Pattern ? Pattern : Class)->getLocation());
   Term Copied = Term::node(of(Record, Facet::Copied));
   for (const FieldDecl *Field : Class->fields()) {
     escape(Field->getType(), Term::node(Escaped));

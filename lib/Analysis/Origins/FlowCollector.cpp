@@ -5,7 +5,6 @@
 
 #include "FlowCollector.h"
 #include "clang/AST/DeclTemplate.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -105,6 +104,13 @@ bool FlowCollector::VisitFunctionDecl(const FunctionDecl *Function) {
   if (!Function->doesThisDeclarationHaveABody() || !Function->getBody())
     return true;
   Unit.Flows.Marks.insert(Unit.of(*Function, Facet::Defined));
+  // Other members are defined once if their record is.
+  if (!Function->isCXXClassMember() || Function->isOutOfLine())
+    Unit.noteDefinition(*Function, Function->getBody()->getBeginLoc());
+  if (!Unit.isOwn(*Function) && Function->getIdentifier() &&
+      !Function->isTemplateInstantiation())
+    Unit.Flows.add(mentionOf(Function->getName(), Facet::Replaced).Number, {},
+                   Unit.remark(*Function, "the project has its own '{0}'"));
   // A library may instantiate a generic call operator in ways of its own.
   if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
       Pattern && !(Function->getOverloadedOperator() == OO_Call &&
@@ -155,6 +161,7 @@ bool FlowCollector::VisitVarDecl(const VarDecl *Variable) {
 bool FlowCollector::VisitTypedefNameDecl(const TypedefNameDecl *Alias) {
   Unit.escape(Alias->getUnderlyingType(),
               mentionOf(Alias->getName(), Facet::Named));
+  Unit.escape(Alias->getUnderlyingType(), Unit.foreignUseOf(*Alias));
   return true;
 }
 
@@ -311,6 +318,10 @@ bool FlowCollector::VisitDeclRefExpr(const DeclRefExpr *Name) {
   const ValueDecl &Named = *Name->getDecl();
   if (Name->isNonOdrUse() == NOUR_Unevaluated && !isa<FunctionDecl>(Named))
     return true;
+  if (Named.getIdentifier() && editsLaunches(Named.getName()))
+    Unit.Flows.add(EditedLaunch, {},
+                   Unit.remark(Name->getLocation(), EditsLaunches,
+                               Named.getNameAsString()));
   if (isa<FunctionDecl>(Named))
     checkCalled(*Name, Named);
   else if (const auto *Path = dyn_cast<IndirectFieldDecl>(&Named))
@@ -370,20 +381,13 @@ bool FlowCollector::VisitLambdaExpr(const LambdaExpr *Lambda) {
 bool FlowCollector::VisitStringLiteral(const StringLiteral *Text) {
   if (!Text->isOrdinary())
     return true;
-  StringRef Rest = Text->getString();
-  auto Quote = [&](StringRef Name) {
-    Unit.Flows.add(mentionOf(Name, Facet::Quoted).Number, {},
-                   Unit.remark(Text->getBeginLoc(), "this string names '{0}'",
-                               Name.str()));
-  };
-  if (isValidAsciiIdentifier(Rest))
-    Quote(Rest);
-  if (!Rest.consume_front("_Z"))
-    return true;
-  Rest = Rest.drop_until(llvm::isDigit);
-  for (size_t Length = 0; !Rest.consumeInteger(10, Length);
-       Rest = Rest.substr(Length))
-    Quote(Rest.take_front(Length));
+  for (StringRef Name : namesInString(Text->getString())) {
+    Remark Why =
+        Unit.remark(Text->getBeginLoc(), "this string names '{0}'", Name.str());
+    Unit.Flows.add(mentionOf(Name, Facet::Quoted).Number, {}, Why);
+    if (editsLaunches(Name))
+      Unit.Flows.add(EditedLaunch, {}, Why);
+  }
   return true;
 }
 

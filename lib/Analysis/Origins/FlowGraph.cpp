@@ -69,7 +69,10 @@ void Graph::merge(const Graph &Other) {
     insertAll(Into.Fragments, From.Fragments);
     Into.IsSkipped |= From.IsSkipped;
     Into.IsUsed |= From.IsUsed;
+    Into.IsForeign |= From.IsForeign;
   }
+  for (const auto &[Id, Places] : Other.Definitions)
+    insertAll(Definitions[Id], Places);
   insertAll(Marks, Other.Marks);
   insertAll(FunctionNames, Other.FunctionNames);
   Files.insert(Other.Files.begin(), Other.Files.end());

@@ -14,7 +14,19 @@ namespace cuda_vectorize::flow {
 /// How many nodes deep a question is followed before it is given up.
 static constexpr unsigned MaxDepth = 64;
 
+static void addRedefinitions(Graph &Flows) {
+  for (const auto &[Id, Places] : Flows.Definitions) {
+    if (Places.size() == 1)
+      continue;
+    for (Place Where : Places)
+      Flows.add(facetOf(Id, Facet::Twice), {},
+                {Where, "this is one of several definitions of that name"});
+    Flows.add(SeveralPrograms, Term::node(facetOf(Id, Facet::Twice)));
+  }
+}
+
 Solution::Solution(Graph Merged) : Program(std::move(Merged)) {
+  addRedefinitions(Program);
   addHiddenUses(Program);
   solve();
 }

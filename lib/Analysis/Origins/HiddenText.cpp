@@ -4,9 +4,12 @@
 /// Lexes the code that the AST does not show.
 
 #include "HiddenText.h"
+#include "Library.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -239,6 +242,49 @@ llvm::StringSet<> identifiersIn(FileID File, const Source &Src) {
   return Names;
 }
 
+SmallVector<StringRef> namesInString(StringRef Text) {
+  SmallVector<StringRef> Names;
+  if (isValidAsciiIdentifier(Text))
+    Names.push_back(Text);
+  if (!Text.consume_front("_Z"))
+    return Names;
+  Text = Text.drop_until(llvm::isDigit);
+  for (size_t Length = 0; !Text.consumeInteger(10, Length);
+       Text = Text.substr(Length))
+    Names.push_back(Text.take_front(Length));
+  return Names;
+}
+
+void addForeignFiles(const std::map<std::string, std::string> &Texts,
+                     Graph &Flows) {
+  LangOptions Lang;
+  Lang.CPlusPlus = Lang.CPlusPlus11 = Lang.CPlusPlus14 = true;
+  Lang.LineComment = Lang.RawStringLiterals = true;
+  // One file is enough to say that a name is used.
+  llvm::StringSet<> Known;
+  for (const auto &[Path, Text] : Texts) {
+    Flows.Files.emplace(keyOf(Path), Path);
+    Passage &File = Flows.Passages[{keyOf(Path), 0}];
+    File.IsForeign = true;
+    // Any file can use an operator without naming it.
+    File.Identifiers.emplace("operator");
+    for (const Line &Each : lex(Text, Text.data() + Text.size(), Lang)) {
+      if (Each.isDirective("define"))
+        addMacroBody(Each, File);
+      if (Each.isDirective())
+        continue;
+      addWords(Each.Words, File);
+      for (const Word &String : Each.Words)
+        if (String.Kind == tok::string_literal)
+          for (StringRef Name : namesInString(String.Text.trim('"')))
+            File.Identifiers.emplace(Name);
+    }
+    std::erase_if(File.Identifiers, [&](const std::string &Name) {
+      return !Known.insert(Name).second;
+    });
+  }
+}
+
 Term mentionOf(StringRef Name, Facet How) {
   return Term::node(facetOf(keyOf(Name), How));
 }
@@ -257,7 +303,14 @@ void addHiddenUses(Graph &Flows) {
     for (const std::string &Name : namesIn(Text, Flows)) {
       Key Named = mentionOf(Name, Facet::Named).Number;
       Key Dormant = mentionOf(Name, Facet::Dormant).Number;
-      if (Text.IsSkipped)
+      Key Foreign = mentionOf(Name, Facet::Foreign).Number;
+      if (editsLaunches(Name))
+        Flows.add(EditedLaunch, {}, {Where, EditsLaunches, Name});
+      if (Text.IsForeign)
+        Flows.add(
+            Foreign, {},
+            {Where, "this file, which is not analysed, names '{0}'", Name});
+      else if (Text.IsSkipped)
         Flows.add(Named, {},
                   {Where, "code that this #if leaves out names '{0}'", Name});
       else if (!Text.IsUsed)
@@ -266,6 +319,7 @@ void addHiddenUses(Graph &Flows) {
       for (const std::string &Trigger : Text.Triggers) {
         Flows.add(Named, mentionOf(Trigger, Facet::Named));
         Flows.add(Dormant, mentionOf(Trigger, Facet::Dormant));
+        Flows.add(Foreign, mentionOf(Trigger, Facet::Foreign));
       }
     }
   Flows.Passages.clear();

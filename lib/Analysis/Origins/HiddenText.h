@@ -2,7 +2,8 @@
 ///
 /// \file
 /// Finds what is named by code that the AST does not show: regions that an
-/// `#if` left out, and templates and macros that they could bring to life.
+/// `#if` left out, files that were not parsed, and templates and macros that
+/// they could bring to life.
 
 #ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H
@@ -49,10 +50,17 @@ private:
 /// The identifiers and keywords of a file, those in directives included.
 llvm::StringSet<> identifiersIn(clang::FileID File, const Source &Src);
 
-/// Gives the Named and Dormant nodes of a merged graph their flows.
+/// The declarations that a string can name: plainly, or in a mangled name.
+llvm::SmallVector<llvm::StringRef> namesInString(llvm::StringRef Text);
+
+/// Adds a passage for each of the files, which are not parsed.
+void addForeignFiles(const std::map<std::string, std::string> &Texts,
+                     Graph &Flows);
+
+/// Gives the Named, Dormant and Foreign nodes of a merged graph their flows.
 void addHiddenUses(Graph &Flows);
 
-/// The yes-or-no term for a Named, Dormant or Quoted identifier.
+/// The yes-or-no term for a Named, Dormant, Quoted or Foreign identifier.
 Term mentionOf(llvm::StringRef Name, Facet How);
 
 } // namespace cuda_vectorize::flow

@@ -4,8 +4,11 @@
 /// The table of library functions.
 
 #include "Library.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -30,9 +33,49 @@ static Effect effectOfUtility(StringRef Name, unsigned Parameters) {
   return Effect::Unknown;
 }
 
+/// Whether the toolkit or the language gives `Function` its meaning. Any other
+/// library may have a `swap` or a `free` of its own.
+static bool isStandard(const FunctionDecl &Function) {
+  if (Function.getBuiltinID() || Function.isExternC() ||
+      llvm::is_contained({"std", "cuda", "thrust"}, libraryOf(Function)))
+    return true;
+  if (!Function.getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return false;
+  // The toolkit's overloads, and the device's `malloc`, `memcpy` and `min`.
+  const SourceManager &SM = Function.getASTContext().getSourceManager();
+  const StringRef File = llvm::sys::path::filename(SM.getFilename(
+      SM.getExpansionLoc(Function.getCanonicalDecl()->getLocation())));
+  return File.starts_with("__clang_cuda_") ||
+         llvm::is_contained(
+             {"cuda_runtime.h", "math_functions.hpp", "nvcc_functions.h"},
+             File);
+}
+
+bool editsLaunches(StringRef Name) {
+  if (!Name.consume_front("cuda") && !Name.consume_front("cu") &&
+      !Name.consume_front("hip"))
+    return false;
+  if (Name.ends_with("EnumerateFunctions") ||
+      Name.ends_with("EnumerateKernels"))
+    return true;
+  if (!Name.consume_front("Graph"))
+    return false;
+  Name.consume_front("Exec");
+  static constexpr StringRef Starts[] = {"Update",
+                                         "NodeGetParams",
+                                         "NodeSetParams",
+                                         "ChildGraphNodeSetParams",
+                                         "KernelNodeGetParam",
+                                         "KernelNodeSetParam",
+                                         "KernelNodeSetGridDim",
+                                         "KernelNodeUpdate"};
+  return llvm::any_of(Starts,
+                      [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
 Effect effectOf(const FunctionDecl &Function) {
   if (!Function.getIdentifier() || Function.isCXXClassMember() ||
-      !llvm::is_contained({"", "std", "cuda", "thrust"}, libraryOf(Function)))
+      !isStandard(Function))
     return Effect::Unknown;
   StringRef Name = Function.getName();
   Name.consume_front("__builtin_");

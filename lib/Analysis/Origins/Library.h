@@ -30,6 +30,12 @@ enum class Effect : uint8_t {
 /// `Function` is not one of the project's.
 Effect effectOf(const clang::FunctionDecl &Function);
 
+/// Whether the function of that name can give a recorded launch other arguments
+/// or another grid, or hands out a kernel that the program does not name.
+bool editsLaunches(llvm::StringRef Name);
+inline constexpr std::string_view EditsLaunches =
+    "'{0}' can repeat any launch with other arguments";
+
 /// What the CUDA programming guide promises of every allocation routine.
 inline constexpr unsigned DeviceAlignment = 256;
 /// A pitch suits a texture, which needs this much on every device.

@@ -35,6 +35,13 @@ OriginSummary summarizeOrigins(const Source &Src, const Options &Opts) {
   return Summary;
 }
 
+OriginSummary
+summarizeUnreadFiles(const std::map<std::string, std::string> &Texts) {
+  OriginSummary Summary;
+  addForeignFiles(Texts, Summary.Flows);
+  return Summary;
+}
+
 ProgramFacts::ProgramFacts(const OriginSummary &Summary, const Options &Opts,
                            bool HasUnparsedUnit)
     : Solved(HasUnparsedUnit ? withUnparsedUnit(Summary.Flows) : Summary.Flows),

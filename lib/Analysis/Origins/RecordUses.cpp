@@ -162,6 +162,9 @@ void RecordCollector::checkDefinition(const CXXRecordDecl &Record) {
       Directive.isValid())
     forbid(Type, Directive, "this directive may change its size");
   demand(Type, mentionOf(writtenNameOf(Record), Facet::Named), {});
+  demand(Type, Unit.foreignUseOf(Record), {});
+  // The edit would reach only one of the definitions.
+  demand(Type, Term::node(Unit.of(Record, Facet::Twice)), {});
   demand(Type, Term::node(UnparsedUnit), Unit.remark(Loc));
   for (const CXXBaseSpecifier &Base : Record.bases())
     forbid(Base.getType(), Base.getBeginLoc(),
@@ -272,6 +275,7 @@ bool RecordCollector::VisitTypedefNameDecl(const TypedefNameDecl *Alias) {
   checkDeclared(*Alias, Alias->getUnderlyingType());
   demand(Alias->getUnderlyingType(), mentionOf(Alias->getName(), Facet::Named),
          {});
+  demand(Alias->getUnderlyingType(), Unit.foreignUseOf(*Alias), {});
   return true;
 }
 

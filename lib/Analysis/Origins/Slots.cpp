@@ -99,6 +99,10 @@ bool Slots::isOwn(const Decl &Declaration) const {
   return Src.isInProject(Declaration.getCanonicalDecl()->getLocation());
 }
 
+void Slots::noteDefinition(const NamedDecl &Declaration, SourceLocation Loc) {
+  Flows.Definitions[of(Declaration)].insert(Hidden.placeOf(Loc));
+}
+
 bool Slots::isInHeader(const Decl &Declaration) const {
   const SourceManager &SM = Src.manager();
   OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID());
@@ -112,7 +116,14 @@ bool Slots::isInHeader(const Decl &Declaration) const {
 }
 
 Effect Slots::effectOf(const FunctionDecl *Callee) const {
-  return Callee && !isOwn(*Callee) ? flow::effectOf(*Callee) : Effect::Unknown;
+  if (!Callee || isOwn(*Callee))
+    return Effect::Unknown;
+  // The project may define or specialize what a library declares.
+  const FunctionDecl *Definition = Callee->getDefinition();
+  if (Definition && !Definition->isTemplateInstantiation() &&
+      Src.isInProject(Definition->getLocation()))
+    return Effect::Unknown;
+  return flow::effectOf(*Callee);
 }
 
 /// As users write it: without template arguments or unnamed namespaces.

@@ -48,12 +48,17 @@ public:
   }
   /// Names a call or an allocation in the current function.
   Key siteOf(const clang::Expr &Call);
+  /// `Loc` is the same in every unit that sees the same definition.
+  void noteDefinition(const clang::NamedDecl &Declaration,
+                      clang::SourceLocation Loc);
   /// Adds the flows of every declaration that was given a node.
   void finish();
 
   /// Whether `Declaration` is the project's own, so that its uses are followed.
   bool isOwn(const clang::Decl &Declaration) const;
   bool isInHeader(const clang::Decl &Declaration) const;
+  /// Yes if a file that was not parsed may use `Declaration` from a header.
+  Term foreignUseOf(const clang::NamedDecl &Declaration) const;
   Effect effectOf(const clang::FunctionDecl *Callee) const;
   /// The alignment that the user declares for what `Function` returns, or 0.
   unsigned declaredAlignment(const clang::FunctionDecl &Function) const;

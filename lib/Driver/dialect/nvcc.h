@@ -36,6 +36,10 @@
 #define __CUDA_API_VER_MINOR__ CUDA_VECTORIZE_MINOR
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 
+// Clang knows this only for HIP, and would see a variable of the host's.
+#undef __managed__
+#define __managed__ __attribute__((device))
+
 // Clang overloads on `__host__` and `__device__`, where nvcc sees one function.
 // A file whose declarations disagree is parsed again with no such difference.
 #ifdef CUDA_VECTORIZE_MERGE_TARGETS
