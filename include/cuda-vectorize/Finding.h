@@ -97,7 +97,8 @@ struct Finding {
   /// The fix, all or nothing. Any subset of the fixes of one run applies
   /// together; insertions at one offset go in the order of the findings.
   std::vector<Edit> Edits;
-  /// Line starts where the fix needs `#include "cuvec.cuh"`, one per file.
+  /// Line starts where the fix needs `#include "cuvec.cuh"`. One that another
+  /// always precedes is left out when the fix is applied.
   std::vector<Location> IncludeAt;
   /// The fix calls `cuvec::`, even if its files include the header already.
   bool UsesHeader = false;

@@ -4,19 +4,15 @@
 /// Reads the opening lines of a file, and the macros that are in force there.
 
 #include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/Conditionals.h"
 #include "cuda-vectorize/ShippedHeader.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
-
-static unsigned lineStart(StringRef Text, unsigned Offset) {
-  size_t Break = Text.take_front(Offset).rfind('\n');
-  return Break == StringRef::npos ? (Text.starts_with("\xEF\xBB\xBF") ? 3 : 0)
-                                  : Break + 1;
-}
 
 ArrayRef<Source::HeaderWord> Source::macrosInHeader() const {
   // Each name, and whether a parenthesis ever follows it.
@@ -55,6 +51,17 @@ ArrayRef<Source::HeaderWord> Source::macrosInHeader() const {
   return *HeaderMacros;
 }
 
+/// A file's functions and launches ask one after another.
+static const Conditionals &conditionalsOf(StringRef Text) {
+  thread_local std::string LastText;
+  thread_local Conditionals Last("");
+  if (Text != LastText) {
+    LastText = Text;
+    Last = Conditionals(Text);
+  }
+  return Last;
+}
+
 /// A macro that replaces a name in the header, or in a call of it before `End`.
 static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
                                    SourceLocation End) {
@@ -75,22 +82,14 @@ static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
   return "";
 }
 
-IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
-  const SourceManager &SM = Src.manager();
-  FileID File = SM.getFileID(SM.getExpansionLoc(User.getLocation()));
-  StringRef Text = SM.getBufferData(File);
-  unsigned Offset = SM.getFileOffset(SM.getExpansionLoc(User.getLocation()));
-  for (const DeclContext *In = User.getLexicalDeclContext();
-       !In->isTranslationUnit(); In = In->getLexicalParent())
-    if (!isa<LinkageSpecDecl>(In) &&
-        SM.getFileID(SM.getExpansionLoc(cast<Decl>(In)->getBeginLoc())) != File)
-      return {.Obstacle = "its file is included inside a namespace or class"};
-
-  // Lines that are directives, comments or blank open the file. After the last
-  // of them that is outside any `#if`, but for an include guard, comes ours.
-  unsigned Place = lineStart(Text, 0);
+/// Lines that are directives, comments or blank open a file or a branch, at
+/// `Place`. Ours follows the last include among them that `User` can rely on.
+static unsigned skipOpeningLines(StringRef Text, unsigned Place, unsigned User,
+                                 const Conditionals &Branches) {
+  if (Place == 0 && Text.starts_with("\xEF\xBB\xBF"))
+    Place = 3;
   bool InComment = false, Continues = false, SawInclude = false;
-  for (unsigned At = Place; At < Offset;) {
+  for (unsigned At = Place; At < User;) {
     StringRef Line = Text.substr(At).split('\n').first, Code = Line.trim();
     unsigned Next = At + Line.size() + 1;
     bool IsDirective = !InComment && (Continues || Code.starts_with("#"));
@@ -108,14 +107,49 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
     bool IsInclude =
         IsDirective && (Code.contains("include") || Code.contains("endif"));
     // A blank line sets a file's banner apart from a declaration's comment.
-    if (!InComment && !Continues &&
-        !Src.isConfigurable(SM.getComposedLoc(File, Next)) &&
+    if (!InComment && !Continues && Branches.alwaysPrecedes(Next, User) &&
         (IsInclude || (!SawInclude && (IsDirective || Code.empty())))) {
       Place = Next;
       SawInclude |= IsInclude;
     }
     At = Next;
   }
+  return Place;
+}
+
+/// Where the declaration at file scope that holds `User` begins.
+static SourceLocation beginOfOutermost(const Decl &User) {
+  const Decl *Outermost = &User;
+  for (const DeclContext *In = User.getLexicalDeclContext();
+       !In->isTranslationUnit(); In = In->getLexicalParent())
+    if (!isa<LinkageSpecDecl>(In))
+      Outermost = cast<Decl>(In);
+  if (const auto *Function = dyn_cast<FunctionDecl>(Outermost))
+    if (const FunctionDecl *Pattern =
+            Function->getTemplateInstantiationPattern())
+      Outermost = Pattern;
+  if (const TemplateDecl *Template = Outermost->getDescribedTemplate())
+    return Template->getBeginLoc();
+  return Outermost->getBeginLoc();
+}
+
+IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
+  const SourceManager &SM = Src.manager();
+  auto [File, Offset] = SM.getDecomposedExpansionLoc(User.getLocation());
+  StringRef Text = SM.getBufferData(File);
+  for (const DeclContext *In = User.getLexicalDeclContext();
+       !In->isTranslationUnit(); In = In->getLexicalParent())
+    if (!isa<LinkageSpecDecl>(In) &&
+        SM.getFileID(SM.getExpansionLoc(cast<Decl>(In)->getBeginLoc())) != File)
+      return {.Obstacle = "its file is included inside a namespace or class"};
+
+  // A file in another language may read all but the branch that holds `User`.
+  const Conditionals &Branches = conditionalsOf(Text);
+  auto [OuterFile, Outer] =
+      SM.getDecomposedExpansionLoc(beginOfOutermost(User));
+  const unsigned Branch =
+      Branches.branchAround(Offset, OuterFile == File ? Outer : 0);
+  const unsigned Place = skipOpeningLines(Text, Branch, Offset, Branches);
   IncludePlace Result{.Offset = Place};
   SourceLocation Included = SM.getComposedLoc(File, Place);
   for (SourceLocation At = SM.getLocForStartOfFile(File);
@@ -124,7 +158,7 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
     if (Text.substr(SM.getFileOffset(At))
             .split('\n')
             .first.contains("cuvec.cuh") &&
-        !Src.isConfigurable(At)) {
+        Branches.alwaysPrecedes(SM.getFileOffset(At), Offset)) {
       Result.Offset.reset();
       Included = At;
       break;

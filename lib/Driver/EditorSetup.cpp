@@ -7,6 +7,7 @@
 #include "Paths.h"
 #include "cuda-vectorize/Driver/Parse.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
+#include "cuda-vectorize/Report/HeaderPlace.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Regex.h"
@@ -154,7 +155,8 @@ static Error writeFiles(const EditorCommands &Commands,
   std::string Top = projectTop(Files);
   HeaderCopy Header = inspectHeader(
       Config.HeaderDirectory.empty()
-          ? locateHeader(Files, /*AreAllFiles=*/true, workingDirectory())
+          ? headerFor(Files.front(), locateHeader(Files, /*AreAllFiles=*/true,
+                                                  workingDirectory()))
           : resolve(Config.HeaderDirectory, DeviceHeaderName));
   std::string ClangdPath = resolve(Top, ".clangd");
   Expected<std::string> Clangd =

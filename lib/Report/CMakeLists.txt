@@ -2,6 +2,7 @@ target_sources(CudaVectorize PRIVATE
   Deliver.cpp
   DeviceHeader.cpp
   Diff.cpp
+  HeaderPlace.cpp
   Json.cpp
   NoLint.cpp
   Outcome.cpp

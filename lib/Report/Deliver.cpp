@@ -8,6 +8,7 @@
 #include "NoLint.h"
 #include "Outcome.h"
 #include "Write.h"
+#include "cuda-vectorize/Conditionals.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -41,24 +42,52 @@ static void dropConflicts(Outcome &Run) {
            Start.Offset + Length > Change.Where.Offset;
   };
   for (ReportedFinding &Entry : offered(Run)) {
-    if (any_of(Entry.Found->Edits, Collides)) {
-      drop(Entry, "conflict", "it overlaps another fix");
-      continue;
+    // One fix's own edits must be apart as well.
+    std::vector<Extent> Added;
+    for (const Edit &Change : Entry.Found->Edits) {
+      if (Collides(Change)) {
+        drop(Entry, "conflict", "it overlaps another fix");
+        for (const Extent &Each : Added)
+          Taken.erase(Each);
+        break;
+      }
+      if (Taken.emplace(Change.Where, Change.Length).second)
+        Added.emplace_back(Change.Where, Change.Length);
     }
-    for (const Edit &Change : Entry.Found->Edits)
-      Taken.emplace(Change.Where, Change.Length);
   }
 }
 
+/// The file of C that would read some of the C++ in `Fix`, if there is one.
+static std::optional<StringRef> findReaderInC(const AnalysedProject &Project,
+                                              const Finding &Fix) {
+  // That one spells its edit in the file's own language.
+  if (Fix.Id == Check::AlignType)
+    return std::nullopt;
+  for (const Edit &Change : Fix.Edits)
+    if (auto Reader = Project.ReadersInC.find(Change.Where.File);
+        Reader != Project.ReadersInC.end() &&
+        !Conditionals(Project.Sources.at(Change.Where.File))
+             .isOptional(Change.Where.Offset))
+      return Reader->second;
+  return std::nullopt;
+}
+
 static void dropUnsupported(Outcome &Run) {
-  const std::optional<HeaderCopy> &Header = Run.Patches.header();
   for (ReportedFinding &Entry : offered(Run)) {
     const Finding &Fix = *Entry.Found;
-    if (Run.Patches.usesHeader(Fix) && !Header->supports(Fix))
+    const std::vector<const HeaderCopy *> Headers = Run.Patches.headersOf(Fix);
+    const auto Lacking = find_if(Headers, [&](const HeaderCopy *Header) {
+      return !Header->needsWriting() && !Header->supports(Fix);
+    });
+    if (Lacking != Headers.end())
       drop(Entry, "header",
            formatv("{0} lacks what it needs; move that file away to get a "
                    "new copy",
-                   Run.shortName(Header->Path)));
+                   Run.shortName((*Lacking)->Path)));
+    else if (auto Reader = findReaderInC(Run.Project, Fix))
+      drop(Entry, "shared-with-c",
+           formatv("{0} reads this code too, and is not C++",
+                   Run.shortName(*Reader)));
     else if (!Run.Opts.ExportFixes.empty() && !Run.portableEdits(Fix))
       drop(Entry, "not-written",
            "it moves text that is not UTF-8, which -export-fixes cannot hold");
@@ -89,7 +118,8 @@ static void verify(Outcome &Run) {
 }
 
 static bool needsFile(const Outcome &Run, const Finding &Fix, StringRef File) {
-  return (Run.Patches.usesHeader(Fix) && Run.Patches.header()->Path == File) ||
+  return any_of(Run.Patches.headersOf(Fix),
+                [&](const HeaderCopy *H) { return H->Path == File; }) ||
          any_of(Fix.Edits,
                 [&](const Edit &E) { return E.Where.File == File; }) ||
          any_of(Fix.IncludeAt,
@@ -132,13 +162,13 @@ static void applyFixes(Outcome &Run) {
 
 static void exportFixes(Outcome &Run) {
   // Replacements cannot create a file, so the header is put in place now.
-  auto HeaderAlone = [&]() -> std::vector<FileChange> {
-    std::optional<FileChange> Change = Run.Patches.headerChange(Run.fixes());
+  auto HeaderAlone = [&] {
+    std::vector<FileChange> Changes = Run.Patches.headerChanges(Run.fixes());
     // Another shard may have been first.
-    if (Change &&
-        inspectHeader(Change->Path).Status != HeaderCopy::State::Current)
-      return {*Change};
-    return {};
+    std::erase_if(Changes, [](const FileChange &Change) {
+      return inspectHeader(Change.Path).Status == HeaderCopy::State::Current;
+    });
+    return Changes;
   };
   write(Run, HeaderAlone);
   if (Error Failure = writeToOutput(Run.Opts.ExportFixes, [&](raw_ostream &OS) {

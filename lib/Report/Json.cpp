@@ -48,7 +48,7 @@ static Value describeFix(const Outcome &Run, const ReportedFinding &Entry) {
                 {"status", Entry.hasFix() ? Status : "dropped"},
                 {"reason", textOrNull(Entry.Reason)},
                 {"detail", textOrNull(Entry.Detail)},
-                {"usesHeader", Run.Patches.usesHeader(*Entry.Found)},
+                {"usesHeader", !Run.Patches.headersOf(*Entry.Found).empty()},
                 {"edits", std::move(Edits)}};
 }
 
@@ -100,13 +100,11 @@ static Value describe(const VerifiedUnit &Unit) {
                 {"kernels", std::move(Kernels)}};
 }
 
-static Value describe(const std::optional<HeaderCopy> &Header) {
+static Value describe(const HeaderCopy &Header) {
   static constexpr StringRef States[] = {"missing", "current", "outdated",
                                          "edited", "newer"};
-  if (!Header)
-    return nullptr;
-  return Object{{"file", toUtf8(Header->Path)},
-                {"state", States[to_underlying(Header->Status)]}};
+  return Object{{"file", toUtf8(Header.Path)},
+                {"state", States[to_underlying(Header.Status)]}};
 }
 
 static Value summarize(const Outcome &Run) {
@@ -141,14 +139,19 @@ void printJson(const Outcome &Run, raw_ostream &OS) {
   for (const std::string &File : Run.Written)
     Written.push_back(toUtf8(File));
 
-  const Value Document = Object{{"version", FormatVersion},
-                                {"toolVersion", Run.Opts.ToolVersion},
-                                {"findings", std::move(Findings)},
-                                {"errors", std::move(Errors)},
-                                {"header", describe(Run.Patches.header())},
-                                {"verification", std::move(Verified)},
-                                {"written", std::move(Written)},
-                                {"summary", summarize(Run)}};
+  Array Headers;
+  for (const HeaderCopy &Header : make_second_range(Run.Patches.headers()))
+    Headers.push_back(describe(Header));
+  const Value Document =
+      Object{{"version", FormatVersion},
+             {"toolVersion", Run.Opts.ToolVersion},
+             {"findings", std::move(Findings)},
+             {"errors", std::move(Errors)},
+             {"header", Headers.empty() ? Value(nullptr) : Headers.front()},
+             {"headers", std::move(Headers)},
+             {"verification", std::move(Verified)},
+             {"written", std::move(Written)},
+             {"summary", summarize(Run)}};
   OS << formatv("{0:2}\n", Document);
 }
 

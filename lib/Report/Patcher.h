@@ -23,24 +23,40 @@ struct FileChange {
 
 class Patcher {
 public:
-  /// Chooses the project's copy of the header, if any finding needs one.
+  /// Chooses the copies of the header that the findings need.
   Patcher(const AnalysedProject &, llvm::StringRef HeaderDirectory);
 
-  const std::optional<HeaderCopy> &header() const { return Header; }
-  bool usesHeader(const Finding &Fix) const;
+  /// By path. Most projects have one.
+  const std::map<std::string, HeaderCopy> &headers() const { return Copies; }
+  /// Those that a build may read for `Fix`; none for an installed copy.
+  std::vector<const HeaderCopy *> headersOf(const Finding &Fix) const;
 
-  /// The edits of each fix, with each file's include added to one of them.
+  /// The edits of each fix, with each include added to one of them.
   std::vector<std::vector<Edit>> editsOf(llvm::ArrayRef<const Finding *>) const;
-  /// The same by file, after the header if that has to be written.
+  /// The same by file, after the headers that have to be written.
   std::vector<FileChange> changesOf(llvm::ArrayRef<const Finding *>) const;
-  std::optional<FileChange> headerChange(llvm::ArrayRef<const Finding *>) const;
+  std::vector<FileChange> headerChanges(llvm::ArrayRef<const Finding *>) const;
 
 private:
+  /// How a file reaches the header.
+  struct Route {
+    /// What a new `#include` there names, and the copies that it leads to.
+    std::string Name;
+    std::set<std::string> Named;
+    /// The copies that the file's units include already.
+    std::set<std::string> Included;
+  };
+
+  std::string addCopy(llvm::StringRef Path);
+  void addIncludedCopies(const AnalysedProject &);
+  void addRoute(const std::string &File,
+                const std::set<std::string> &Directories,
+                llvm::StringRef Header);
+  std::set<Location> includesOf(llvm::ArrayRef<const Finding *>) const;
+
   const FileTexts &Sources;
-  std::optional<HeaderCopy> Header;
-  /// The link through which the build reads a file. Its quoted includes are
-  /// looked up beside the link.
-  std::map<std::string, std::string> Links;
+  std::map<std::string, HeaderCopy> Copies;
+  std::map<std::string, Route> Routes;
 };
 
 /// Sorts edits as they apply: insertions at one offset keep their order, and

@@ -80,9 +80,9 @@ static Object fix(const Outcome &Run, const Finding &Found,
 
   // A SARIF fix cannot create a file.
   std::string Title = Found.FixTitle;
-  if (std::optional<FileChange> Header = Run.Patches.headerChange(&Found))
+  for (const FileChange &Header : Run.Patches.headerChanges(&Found))
     Title += formatv(" (needs {0}, which cuda-vectorize -fix writes)",
-                     Run.shortName(Header->Path));
+                     Run.shortName(Header.Path));
   return Object{{"description", text(Title)},
                 {"artifactChanges", std::move(Changes)}};
 }

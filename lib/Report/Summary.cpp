@@ -41,18 +41,15 @@ static void printProblems(const Outcome &Run, raw_ostream &OS) {
           Run.Sources.positionOf(Entry.Found->Where).Line, Entry.Detail);
 }
 
-static void printHeaderNews(const Outcome &Run, raw_ostream &OS) {
-  const std::optional<HeaderCopy> &Header = Run.Patches.header();
-  if (!Header)
-    return;
-  const StringRef Name = Run.shortName(Header->Path);
-  if (is_contained(Run.Written, Header->Path))
-    OS << (Header->Status == HeaderCopy::State::Missing ? "Wrote "
-                                                        : "Upgraded ")
+static void printHeaderNews(const Outcome &Run, const HeaderCopy &Header,
+                            raw_ostream &OS) {
+  const StringRef Name = Run.shortName(Header.Path);
+  if (is_contained(Run.Written, Header.Path))
+    OS << (Header.Status == HeaderCopy::State::Missing ? "Wrote " : "Upgraded ")
        << Name << ", which the fixes include.\n";
-  else if (Header->Status == HeaderCopy::State::Edited)
+  else if (Header.Status == HeaderCopy::State::Edited)
     OS << Name << " has been edited, and is left as it is.\n";
-  else if (Header->Status == HeaderCopy::State::Newer)
+  else if (Header.Status == HeaderCopy::State::Newer)
     OS << Name << " is newer than this tool's, and is left as it is.\n";
 }
 
@@ -102,7 +99,8 @@ void printSummary(const Outcome &Run, raw_ostream &OS) {
   printProblems(Run, OS);
   printFindingCounts(Run, Sum, OS);
   printFixCounts(Run, Sum, OS);
-  printHeaderNews(Run, OS);
+  for (const HeaderCopy &Header : make_second_range(Run.Patches.headers()))
+    printHeaderNews(Run, Header, OS);
   if (const unsigned Kernels = Run.Project.Found.WidenableKernels)
     OS << counted(Kernels, "more kernel")
        << " would gain from -checks=" << infoOf(Check::Widen).Name

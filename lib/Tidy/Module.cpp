@@ -6,6 +6,7 @@
 #include "UnitFindings.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "cuda-vectorize/Conditionals.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -41,7 +42,8 @@ private:
   ClangTidyContext &Tidy;
   std::shared_ptr<const PreprocessorLog> Log;
   std::function<void()> RestoreText;
-  bool HasIncludedHeader = false;
+  /// Where the fixes so far have included the header.
+  std::vector<unsigned> Included;
 };
 
 class Module : public ClangTidyModule {
@@ -110,9 +112,18 @@ std::vector<FixItHint> EngineCheck::hintsFor(const UnitFinding &Result,
                                              SourceManager &SM) {
   std::vector<Edit> Edits;
   // An editor applies one fix at a time, clang-tidy all of them together.
-  if (Result.Include &&
-      (Tidy.areDiagsSelfContained() || !std::exchange(HasIncludedHeader, true)))
-    Edits.push_back(*Result.Include);
+  if (Tidy.areDiagsSelfContained())
+    Included.clear();
+  for (const Edit &Include : Result.Includes) {
+    const unsigned Offset = Include.Where.Offset;
+    if (llvm::any_of(Included, [&](unsigned Other) {
+          return Conditionals(SM.getBufferData(SM.getMainFileID()))
+              .alwaysPrecedes(Other, Offset);
+        }))
+      continue;
+    Included.push_back(Offset);
+    Edits.push_back(Include);
+  }
   llvm::append_range(Edits, Result.Found.Edits);
   std::vector<FixItHint> Hints;
   for (const Edit &Change : joinTouching(Edits)) {

@@ -58,6 +58,11 @@ std::vector<Finding> UnitAnalysis::run(const Options &Opts) const {
 
 /// This runs at every keystroke, so it does not search the project's tree.
 HeaderCopy UnitAnalysis::findHeader(StringRef Configured) const {
+  // Only the command finds an include that works beside every link to a file.
+  const SourceManager &SM = Context.getSourceManager();
+  if (OptionalFileEntryRef Main = SM.getFileEntryRefForID(SM.getMainFileID());
+      Main && llvm::sys::fs::is_symlink_file(Main->getName()))
+    return {};
   if (!Configured.empty())
     return inspectHeader(resolve(Configured, DeviceHeaderName));
   for (StringRef Folder : foldersAbove(MainFile)) {
@@ -71,8 +76,7 @@ HeaderCopy UnitAnalysis::findHeader(StringRef Configured) const {
 }
 
 static bool isServedBy(const Finding &Found, const HeaderCopy &Header) {
-  return !Found.UsesHeader ||
-         (!Header.needsWriting() && Header.supports(Found));
+  return !Found.UsesHeader || Header.supports(Found);
 }
 
 UnitFinding UnitAnalysis::confine(Finding Found, const HeaderCopy &Header) {
@@ -87,11 +91,15 @@ UnitFinding UnitAnalysis::confine(Finding Found, const HeaderCopy &Header) {
   if (!IsApplicable) {
     Result.NeedsCommand = !Found.Edits.empty();
     Found.Edits.clear();
-  } else if (!Found.IncludeAt.empty()) {
-    auto [Known, IsNew] = Includes.try_emplace(Found.IncludeAt.front());
+    Found.IncludeAt.clear();
+  }
+  for (const Location &At : Found.IncludeAt) {
+    auto [Known, IsNew] = Includes.try_emplace(At);
     if (IsNew)
-      Known->second = includeEdit(Known->first, MainText, Header.Path);
-    Result.Include = Known->second;
+      Known->second = includeEdit(
+          At, MainText,
+          includeName(Header.Path, llvm::sys::path::parent_path(MainFile)));
+    Result.Includes.insert(Known->second);
   }
   Result.Found = std::move(Found);
   return Result;

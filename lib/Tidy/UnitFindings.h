@@ -14,7 +14,7 @@ namespace cuda_vectorize {
 struct UnitFinding {
   Finding Found;
   /// The insertion of the `#include` that the fix needs, if any.
-  std::optional<Edit> Include;
+  std::set<Edit> Includes;
   /// There is a fix, but only the command can make it.
   bool NeedsCommand = false;
 };

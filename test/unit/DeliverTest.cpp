@@ -6,6 +6,7 @@
 #include "cuda-vectorize/Report/Deliver.h"
 #include "Report/Diff.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
+#include "cuda-vectorize/Report/HeaderPlace.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "gmock/gmock.h"
@@ -143,6 +144,7 @@ TEST_F(Deliver, KeepsModeAndLinks) {
   EXPECT_EQ(fs::status(Root / "link.cu").permissions(), fs::perms(0750));
   EXPECT_EQ(get("link.cu"), "#include \"cuvec.cuh\"\n\ny\n");
   EXPECT_TRUE(fs::exists(Root / "cuvec.cuh"));
+  EXPECT_TRUE(fs::exists(Root / "real/cuvec.cuh"));
 }
 
 TEST_F(Deliver, LeavesNoFixHalfApplied) {
@@ -179,6 +181,16 @@ TEST_F(Deliver, DropsAnOverlappingFix) {
   runFix();
   EXPECT_EQ(get("a.cu"), "a<X>d");
   EXPECT_THAT(Err, HasSubstr("Dropped 2 fixes (2 conflict)"));
+}
+
+TEST_F(Deliver, DropsAllOfAFixThatOverlapsItself) {
+  source("a.cu", "abcd");
+  source("b.cu", "x");
+  fix({edit("b.cu", "x", "1"), edit("a.cu", "bc", "X"),
+       edit("a.cu", "bc", "X")});
+  fix({edit("b.cu", "x", "2")});
+  runFix();
+  EXPECT_EQ(get("a.cu") + get("b.cu"), "abcd2");
 }
 
 TEST_F(Deliver, KnowsAnUntouchedHeader) {
@@ -221,7 +233,7 @@ TEST_F(Deliver, PlacesTheHeaderAlikeForEveryPartOfAProject) {
   put("CMakeLists.txt", "");
   const std::string A = put("src/a/a.cu", ""), B = put("src/b/b.cu", "");
   EXPECT_EQ(locateHeader({A, B}, true, "/"), Root / "src/cuvec.cuh");
-  EXPECT_EQ(locateHeader(A, false, Root.c_str()), Root / "cuvec.cuh");
+  EXPECT_EQ(locateHeader(A, false, Root.c_str()), Root / "src/cuvec.cuh");
   EXPECT_EQ(locateHeader(B, false, "/"), Root / "src/b/cuvec.cuh");
   put("cuvec.cuh", "");
   EXPECT_EQ(locateHeader(B, false, "/"), Root / "cuvec.cuh");

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// The one copy of `cuvec.cuh` in a project: where it is, whether it may be
-/// replaced, and how files include it.
+/// A project's copy of `cuvec.cuh`: whether it may be replaced, and how files
+/// include it.
 
 #ifndef CUDA_VECTORIZE_REPORT_DEVICEHEADER_H
 #define CUDA_VECTORIZE_REPORT_DEVICEHEADER_H
@@ -34,21 +34,17 @@ struct HeaderCopy {
   bool needsWriting() const {
     return Status == State::Missing || Status == State::Outdated;
   }
-  /// Whether the copy, once written if need be, has all that the fix calls.
+  /// Whether the copy, as it is now, has all that the fix calls.
   bool supports(const Finding &Fix) const;
 };
 
 HeaderCopy inspectHeader(llvm::StringRef Path);
 
-/// The path of the project's copy, or the path for a new one. `Files` are the
-/// project's CUDA files, by real path: all of a database's if `AreAllFiles`.
-std::string locateHeader(llvm::ArrayRef<std::string> Files, bool AreAllFiles,
-                         llvm::StringRef WorkingDirectory);
-
-/// The insertion at `At` that includes `HeaderPath` by a relative path. `Text`
-/// is the text of `At.File`.
+/// The relative path by which a file in `Directory` includes `HeaderPath`.
+std::string includeName(llvm::StringRef HeaderPath, llvm::StringRef Directory);
+/// The insertion at `At` that includes `Name`. `Text` is that of `At.File`.
 Edit includeEdit(const Location &At, llvm::StringRef Text,
-                 llvm::StringRef HeaderPath);
+                 llvm::StringRef Name);
 
 } // namespace cuda_vectorize
 
