@@ -27,7 +27,7 @@ CPU_FLAGS = (
     *("-mllvm", "-asan-globals=0"),
     "-fno-sanitize-address-use-after-scope",
     f"-fsanitize-ignorelist={Path(__file__).with_name('host-code.txt').resolve()}",
-    "-fno-asynchronous-unwind-tables",
+    *("-fno-asynchronous-unwind-tables", "-fvisibility=hidden"),
     "-Wno-everything",
     "-Werror=uninitialized",
     "-Werror=c++11-narrowing",

@@ -37,6 +37,9 @@ OBJECTS = {
     ),
     "scope": Form(GUARD, "{\n  $name guard($at);\n  $next\n}"),
     "if-init": Form(GUARD, "if ($name guard($at); n > 0) {\n  $next\n}"),
+    "if-init-else": Form(
+        GUARD, "if ($name guard($at); n > 1) {\n  $next\n} else {\n  $next\n}"
+    ),
     "for-init": Form(GUARD, "for ($name guard($at); false;) {}\n$next"),
     "temporary": Form(GUARD, "(void)$name{$at};\n$next"),
     "extended-temporary": Form(
