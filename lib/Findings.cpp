@@ -21,7 +21,7 @@ class FindingMaker {
 public:
   explicit FindingMaker(const WholeProgram &Program)
       : Program(Program), Opts(Program.Opts),
-        Features(scanFeatures(Program.Sources)) {}
+        Features(scanFeatures(Program.Sources, Program.OfUnreadFiles)) {}
 
   void addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids);
   Results finish();
@@ -303,17 +303,13 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     llvm::append_range(
         Result->Edits,
         spellLaunches(Text, P.GridParameter, F.WidenedBy, Program.Sources));
-    std::map<std::string, unsigned> Includes;
-    for (const Location &Place : Result->IncludeAt)
-      Includes[Place.File] = Place.Offset;
     for (const Launch &L : Text.Launches) {
       Text.Declarations.insert(L.Arguments);
       Result->Notes.push_back({{L.Arguments.Where.File, L.Grid.Begin},
                                "this launch's grid shrinks with it"});
     }
     for (const ListEnd &End : Text.Declarations)
-      if (End.IncludeAt &&
-          Includes.try_emplace(End.Where.File, *End.IncludeAt).second)
+      if (End.IncludeAt)
         Result->IncludeAt.push_back({End.Where.File, *End.IncludeAt});
   }
   All.Findings.push_back(std::move(*Result));
