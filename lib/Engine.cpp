@@ -21,7 +21,7 @@ struct UnitResult {
 std::shared_ptr<const UnitResult> analyzeUnit(clang::ASTContext &Context,
                                               const PreprocessorLog &Log,
                                               const Options &Opts) {
-  Source Src(Context, Log);
+  Source Src(Context, Log, Opts.WholeProgram);
   auto Unit = std::make_shared<UnitResult>();
   Unit->Sources = Src.projectFiles();
   Unit->Functions = planUnit(Src, Opts);

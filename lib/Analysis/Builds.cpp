@@ -49,7 +49,10 @@ public:
     else if (const auto *Tag = dyn_cast<TagType>(Named))
       add(B.ofName(*Tag->getDecl()));
     else if (const auto *Used = dyn_cast<UsingType>(Named))
-      add(std::max(B.ofName(*Used->getDecl()), B.ofType(Used->desugar())));
+      add(std::max(B.Src.isInProject(Used->getDecl()->getLocation())
+                       ? B.ofName(*Used->getDecl())
+                       : None,
+                   B.ofType(Used->desugar())));
     else if (const auto *Generic = dyn_cast<TemplateSpecializationType>(Named))
       addTemplate(*Generic);
     return true;
@@ -118,6 +121,15 @@ Variation Builds::remember(Question Asked, const void *Of,
   return Answers[Key] = Found;
 }
 
+/// Each file that includes a header may prepare for it in its own way.
+bool Builds::isFromIncluder(SourceLocation Declared) const {
+  const SourceManager &SM = Src.manager();
+  Declared = SM.getExpansionLoc(Declared);
+  return Declared.isValid() && SM.isWrittenInMainFile(Declared) &&
+         !SM.isWrittenInMainFile(User) &&
+         SM.isBeforeInTranslationUnit(Declared, User);
+}
+
 bool Builds::isConditional(SourceLocation Declared) const {
   const SourceManager &SM = Src.manager();
   Declared = SM.getExpansionLoc(Declared);
@@ -125,10 +137,6 @@ bool Builds::isConditional(SourceLocation Declared) const {
     return false;
   if (!SM.getFileEntryRefForID(SM.getFileID(Declared)))
     return true; // The command line, or the compiler itself.
-  // Each file that includes a header may prepare for it in its own way.
-  if (SM.isWrittenInMainFile(Declared) && !SM.isWrittenInMainFile(User) &&
-      SM.isBeforeInTranslationUnit(Declared, User))
-    return true;
   SourceRange Branch = Src.branchAround(Declared);
   return Branch.isValid() &&
          !SM.isPointWithin(User, Branch.getBegin(), Branch.getEnd());
@@ -136,8 +144,9 @@ bool Builds::isConditional(SourceLocation Declared) const {
 
 Variation Builds::ofName(StringRef Name, SourceLocation Declared) const {
   const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
-  return std::max({Others.AsMacro, Others.AsDeclaration,
-                   isConditional(Declared) ? Values : None});
+  return std::max(
+      {Others.AsMacro, Others.AsDeclaration,
+       isConditional(Declared) || isFromIncluder(Declared) ? Values : None});
 }
 
 Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
@@ -200,7 +209,10 @@ Variation Builds::ofName(const NamedDecl &Decl) {
   return remember(Question::Name, &Decl, [&] {
     const SkippedDeclarations::Alternatives &Others =
         Src.skipped()[spellingOf(Decl)];
-    if (isFromToolchain(Decl) || Decl.isImplicit())
+    // What repeats a library's typedef cannot give it another meaning.
+    if (Decl.isImplicit() ||
+        isFromToolchain(*cast<NamedDecl>(
+            isa<TypedefDecl>(Decl) ? Decl.getCanonicalDecl() : &Decl)))
       return Others.AsMacro;
     const auto *Variable = dyn_cast<VarDecl>(&Decl);
     const auto *Function = dyn_cast<FunctionDecl>(&Decl);
@@ -219,7 +231,9 @@ Variation Builds::ofName(const NamedDecl &Decl) {
       SourceLocation Body = Function && Function->getBody()
                                 ? Function->getBody()->getBeginLoc()
                                 : Each->getLocation();
-      if (isConditional(Each->getLocation()) || ofToken(Body) != None)
+      if (isConditional(Each->getLocation()) ||
+          (!Src.hasAllIncluders() && isFromIncluder(Each->getLocation())) ||
+          ofToken(Body) != None)
         Found = std::max({Found, Values, Others.AsDeclaration});
     }
     bool HoldsValue =
@@ -337,7 +351,7 @@ Variation Builds::ofLookup(const Expr &Name) {
     for (const TemplateArgumentLoc &Argument : Use.template_arguments())
       Parts.TraverseTemplateArgumentLoc(Argument);
     const NamedDecl *Found = Use.getFoundDecl();
-    if (isa<UsingShadowDecl>(Found) && !isFromToolchain(*Found))
+    if (isa<UsingShadowDecl>(Found) && Src.isInProject(Found->getLocation()))
       Parts.add(ofName(*Found));
   };
   if (const auto *Call = dyn_cast<CallExpr>(&Name)) {

@@ -66,9 +66,9 @@ static const Conditionals &conditionalsOf(StringRef Text) {
 static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
                                    SourceLocation End) {
   static constexpr StringRef Public[] = {
-      "Element",   "Grid",    "Pack",    "aligned", "disjoint", "for_each",
-      "load",      "reads",   "run",     "shrink",  "stage",    "store",
-      "streaming", "strided", "updates", "writes"};
+      "Element",  "Grid",      "if_numbers", "Pack",    "aligned", "disjoint",
+      "for_each", "load",      "reads",      "run",     "shrink",  "stage",
+      "store",    "streaming", "strided",    "updates", "writes"};
   for (auto [Name, IsCalled] : Src.macrosInHeader()) {
     auto IsReplacedAt = [&](SourceLocation Loc) {
       const MacroInfo *Macro =

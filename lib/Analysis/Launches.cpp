@@ -79,10 +79,14 @@ static const Decl *asNamed(const FunctionDecl &Kernel) {
       ->getCanonicalDecl();
 }
 
+static bool isKernel(const NamedDecl &Named) {
+  return Named.getAsFunction() &&
+         Named.getAsFunction()->hasAttr<CUDAGlobalAttr>();
+}
+
 void LaunchFinder::noteMention(const NamedDecl &Named, SourceLocation At) {
-  const FunctionDecl *Function = Named.getAsFunction();
-  if (Function && Function->hasAttr<CUDAGlobalAttr>())
-    Mentions.emplace(asNamed(*Function), At);
+  if (isKernel(Named))
+    Mentions.emplace(asNamed(*Named.getAsFunction()), At);
 }
 
 /// Whether it has an attribute that ties its grid to clusters. Clang drops
@@ -284,10 +288,11 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
     const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
     Launched.insert(Name->getExprLoc());
     std::optional<Launch> Found = describe(*Call, *F, Parents);
-    bool IsOverloaded = !Kernel.getDeclContext()
-                             ->getRedeclContext()
-                             ->lookup(Kernel.getDeclName())
-                             .isSingleResult();
+    bool IsOverloaded =
+        llvm::count_if(Kernel.getDeclContext()->getRedeclContext()->lookup(
+                           Kernel.getDeclName()),
+                       [](const NamedDecl *Each) { return isKernel(*Each); }) >
+        1;
     if (!Found || !isa<DeclRefExpr>(Name))
       Text.Obstacles.insert(
           {Src.locate(Call->getBeginLoc()),

@@ -119,7 +119,8 @@ static bool isArithmetic(const FunctionDecl &Function) {
   StringRef Name = nameOf(Function);
   auto IsOperand = [&](const ParmVarDecl *Parameter) {
     QualType Type = Parameter->getType().getNonReferenceType();
-    return isLibraryValue(Type->isPointerType() &&
+    return Type->isEnumeralType() ||
+           isLibraryValue(Type->isPointerType() &&
                                   HasResultPointer.matches(Name)
                               ? Type->getPointeeType()
                               : Type);
@@ -169,9 +170,13 @@ bool isFromToolchain(const NamedDecl &Decl) {
   if (const auto *Owner = dyn_cast<TagDecl>(Decl.getDeclContext()))
     return isFromToolchain(*Owner);
   const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+  if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&Decl))
+    Function = Template->getTemplatedDecl();
   StringRef Name = nameOf(Decl);
   return isInLibraryNamespace(Decl) || Name.starts_with("_") ||
-         (isGlobal(Decl) && namesLibraryValue(Name)) ||
+         (isGlobal(Decl) &&
+          (namesLibraryValue(Name) || Name.starts_with("cuda") ||
+           Name.starts_with("curand"))) ||
          (Function && roleOf(*Function) != LibraryRole::Unknown);
 }
 

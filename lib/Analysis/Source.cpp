@@ -225,7 +225,8 @@ static bool hasIncludeGuard(ArrayRef<RawDirective> Found) {
 
 /// Whether the `#if` only keeps the code from compilers that know no kernels.
 static bool holdsForCuda(const RawDirective &If) {
-  return llvm::all_of(If.Identifiers,
+  return !If.Identifiers.empty() &&
+         llvm::all_of(If.Identifiers,
                       [](StringRef Name) {
                         return llvm::is_contained(
                             {"__cplusplus", "__CUDACC__", "__HIPCC__"}, Name);
@@ -263,12 +264,8 @@ const Source::Outline &Source::outlineOf(FileID File) const {
   ArrayRef<RawDirective> Inner = Found;
   if (hasIncludeGuard(Found))
     Inner = Inner.drop_front().drop_back();
-  unsigned Depth = 0;
-  for (const RawDirective &D : Inner) {
-    Depth += D.Name.starts_with("if");
-    Depth -= D.Name == "endif" && Depth > 0;
-    It->second.Directives.push_back({D.Offset, Depth});
-  }
+  for (const RawDirective &D : Inner)
+    It->second.Directives.push_back(D.Offset);
   It->second.Branches = findBranches(Inner);
   // The guard's own macro may be a setting that has a file to itself.
   if (Inner.size() != Found.size())
@@ -299,24 +296,11 @@ SourceLocation Source::findDirective(SourceRange Range) const {
     return {};
   if (File != EndFile) // An `#include` lies between.
     return Range.getBegin();
-  const std::vector<Directive> &All = directivesOf(File);
-  auto Next = llvm::partition_point(
-      All, [&](const Directive &D) { return D.Offset < Begin; });
-  if (Next == All.end() || Next->Offset >= End)
-    return {};
-  return manager().getComposedLoc(File, Next->Offset);
-}
-
-bool Source::isConfigurable(SourceLocation Loc) const {
-  auto [File, Offset] = manager().getDecomposedSpellingLoc(Loc);
-  if (File.isInvalid())
-    return false;
-  if (!manager().getFileEntryRefForID(File))
-    return !manager().isWrittenInScratchSpace(manager().getSpellingLoc(Loc));
-  const std::vector<Directive> &All = directivesOf(File);
-  auto Next = llvm::partition_point(
-      All, [&](const Directive &D) { return D.Offset < Offset; });
-  return Next != All.begin() && std::prev(Next)->Depth > 0;
+  const std::vector<unsigned> &All = outlineOf(File).Directives;
+  auto Next = llvm::lower_bound(All, Begin);
+  return Next == All.end() || *Next >= End
+             ? SourceLocation()
+             : manager().getComposedLoc(File, *Next);
 }
 
 } // namespace cuda_vectorize

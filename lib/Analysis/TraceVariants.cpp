@@ -122,7 +122,7 @@ bool Tracer::mayHideChanges(const Stmt *Root) const {
         (If && (If->isConstexpr() || If->isConsteval())) ||
         Own == Variation::Anything ||
         (Own != Variation::None &&
-         (!E || Target || E->getType()->isVoidType())) ||
+         (E ? Target || E->getType()->isVoidType() : !isa<DeclStmt>(S))) ||
         (Target && variationOfToken(Target->getExprLoc()) != Variation::None);
     llvm::append_range(Pending, S->children());
   }

@@ -377,7 +377,8 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   if (G.Kind != Operand::Shape::Row && G.Kind != Operand::Shape::Fixed &&
       G.Word < static_cast<int64_t>(llvm::MinAlign(Bytes, WidestWord)))
     Op.WordLimit = G.Word;
-  Op.VectorType = vectorTypeFor(P, First, G.Word);
+  if (!Op.IsGeneric)
+    Op.VectorType = vectorTypeFor(P, First, G.Word);
   if (G.Kind != Operand::Shape::Fixed) {
     Op.Loads = trafficOf(P, G, Event::Kind::Read);
     Op.Stores = trafficOf(P, G, Event::Kind::Write);

@@ -123,7 +123,7 @@ void PlanSet::add(const FunctionPlans &Variant) {
 }
 
 static double worthOf(const FunctionPlans &F) {
-  double Sum = F.Widened ? 1 : 0;
+  double Sum = F.Widened && F.WidenedBy ? 1 : 0;
   for (const Plan &P : F.Plans)
     Sum += expectedGain(P);
   return Sum;
@@ -155,6 +155,8 @@ static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
     if (&Other != &Best)
       keepShared(Result, Other,
                  [&](const Plan &P) { return covers(Best, P, Other); });
+  if (!Result.WidenedBy)
+    Result.Widened.reset();
   return Result;
 }
 

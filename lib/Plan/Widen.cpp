@@ -30,7 +30,7 @@ private:
   bool findBody();
   std::optional<Obstacle> checkIndependence() const;
   std::optional<Obstacle> checkOperands();
-  std::optional<Obstacle> checkWork() const;
+  std::optional<Obstacle> checkGain() const;
   std::optional<Obstacle> describeLoop(Draft &D, std::string &GridParameter);
   bool isInBody(SourceLocation Loc) const {
     return Body.contains({P.offsetOf(Loc), P.offsetOf(Loc)});
@@ -159,17 +159,6 @@ std::optional<Obstacle> Widener::checkOperands() {
                  [](const Group &G) { return G.Kind != Operand::Shape::Row; });
   std::set<EventId> Staged;
   for (const Group &G : Rows) {
-    const Site &S = T.Sites[G.Sites.front()];
-    int64_t Bytes = bytesOf(G);
-    if (Bytes > 4)
-      return Obstacle{
-          llvm::formatv(
-              "its elements are {0} bytes, which gain nothing from widening",
-              Bytes),
-          S.Handle->getBeginLoc()};
-    if (likelyWordAt(T, {.Sum = G.Lowest, .Root = S.Address.Root}) < G.Word)
-      return Obstacle{"its rows are not aligned alike, as in a stencil",
-                      S.Handle->getBeginLoc()};
     for (EventId Id : eventsOf(T, G))
       Staged.insert(Id);
   }
@@ -208,10 +197,22 @@ std::optional<Obstacle> Widener::checkOperands() {
   return std::nullopt;
 }
 
-/// Where arithmetic sets the pace, fewer threads only hide less of its latency.
-std::optional<Obstacle> Widener::checkWork() const {
-  // An H100 runs about this many instructions while it moves a byte, and while
-  // it starts a thread.
+std::optional<Obstacle> Widener::checkGain() const {
+  for (const Group &G : Rows) {
+    const Site &S = T.Sites[G.Sites.front()];
+    if (bytesOf(G) > 4)
+      return Obstacle{
+          llvm::formatv(
+              "its elements are {0} bytes, which gain nothing from widening",
+              bytesOf(G)),
+          S.Handle->getBeginLoc()};
+    if (likelyWordAt(T, {.Sum = G.Lowest, .Root = S.Address.Root}) < G.Word)
+      return Obstacle{"its rows are not aligned alike, as in a stencil",
+                      S.Handle->getBeginLoc()};
+  }
+  // Where arithmetic sets the pace, fewer threads only hide less of its
+  // latency. An H100 runs about this many instructions while it moves a byte,
+  // and while it starts a thread.
   constexpr int64_t PerByte = 10, PerThreadStart = 128;
   int64_t Bytes = 0, Instructions = 0;
   for (const Group &G : Rows)
@@ -291,8 +292,14 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
           .Doomed = Shape.FromGeometry};
   std::string GridParameter;
   std::optional<Obstacle> Found = checkIndependence();
-  if (Found || (Found = checkOperands()) || (Found = checkWork()) ||
-      (Found = describeLoop(D, GridParameter)))
+  if (Found)
+    return Found;
+  Found = checkOperands();
+  // A plan that gains nothing here shows that another instantiation's is legal.
+  std::optional<Obstacle> NoGain = Rows.empty() ? std::nullopt : checkGain();
+  if (NoGain && (Found || !T.Function->isTemplateInstantiation()))
+    return NoGain;
+  if (Found || (Found = describeLoop(D, GridParameter)))
     return Found;
 
   D.Planned.TrustsRestrict = TrustsRestrict;
@@ -303,8 +310,8 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
 
   int64_t Elements = WidestWord;
   for (const Group &G : Rows)
-    Elements =
-        std::min(Elements, bytesOf(G) == 3 ? 4 : WidestWord / bytesOf(G));
+    Elements = std::clamp<int64_t>(
+        bytesOf(G) == 3 ? 4 : WidestWord / bytesOf(G), 1, Elements);
   noteAliases(P, Rows, D.Planned);
   for (EventId Other : Others) {
     if (!addOther(P, Other, From, Within, D) || D.ReadsMemory)
@@ -329,8 +336,8 @@ std::optional<Obstacle> Widener::plan(FunctionPlans &Result) {
   Result.Widened = std::move(Plans.front());
   Result.Widened->GridParameter = GridParameter;
   Result.Widened->HasAliases = HasAliases;
-  Result.WidenedBy = Elements;
-  return std::nullopt;
+  Result.WidenedBy = NoGain ? 0 : Elements;
+  return NoGain;
 }
 
 void planWidening(const Trace &T, const Source &Src, const Options &Opts,

@@ -1,5 +1,5 @@
 // A grid that does not fill a GPU keeps its threads, and they one element each.
-// RUN: %clangxx -std=c++17 -pthread -I%cuvec-dir -I%harness/cpu %s -o %t && %t
+// RUN: %clangxx -std=c++17 -fsanitize=address -pthread -I%cuvec-dir -I%harness/cpu %s %harness/harness.cpp -o %t && %t
 
 #include <cuda_runtime.h>
 

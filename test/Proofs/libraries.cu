@@ -1,5 +1,5 @@
 // Origins through the real toolkit and Thrust, which the unit tests stand in for.
-// RUN: %cuda-vectorize %s -- -DSKIP=4 2>&1 | FileCheck %s
+// RUN: %cuda-vectorize -style=cast %s -- -DSKIP=4 2>&1 | FileCheck %s
 #include <thrust/device_vector.h>
 
 __attribute__((assume_aligned(16))) float *takeFromPool();

@@ -1,16 +1,18 @@
 // A proof that spans the allocation, the launch and the kernel, and one more
-// launch that takes it away.
+// launch that takes it away. The helpers keep their guard in any case.
 // RUN: rm -rf %t && split-file %s %t
 // RUN: cp -r %t/three %t/four && cp %t/extra.cu %t/four
 
-// RUN: %cuda-vectorize %t/three 2>&1 | FileCheck %s --check-prefix=GUARDED
-// RUN: %cuda-vectorize -whole-program -fix -no-verify %t/three 2>&1 \
+// DEFINE: %{tool} = %cuda-vectorize -style=cast
+// RUN: %cuda-vectorize -whole-program %t/three 2>&1 | FileCheck %s --check-prefix=GUARDED
+// RUN: %{tool} %t/three 2>&1 | FileCheck %s --check-prefix=GUARDED
+// RUN: %{tool} -whole-program -fix -no-verify %t/three 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PROVED
-// RUN: grep cuvec::aligned %t/three/kernel.cu
+// RUN: not grep size_t %t/three/kernel.cu
 
-// RUN: %cuda-vectorize -whole-program -explain -fix -no-verify %t/four 2>&1 \
+// RUN: %{tool} -whole-program -explain -fix -no-verify %t/four 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=GUARDED,WHY
-// RUN: not grep cuvec::aligned %t/four/kernel.cu
+// RUN: grep size_t %t/four/kernel.cu
 
 // PROVED: kernel.cu:{{.*}} warning: {{.*}}proved
 // GUARDED: kernel.cu:{{.*}} warning: {{.*}}guarded

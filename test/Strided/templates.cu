@@ -7,7 +7,7 @@
 
 #include "harness.h"
 
-// TEXT:      cuvec::stage(cuvec::reads<N>(in + N * i), cuvec::writes<N>(out + N * i))
+// TEXT:      cuvec::stage<cuvec::if_numbers<T>()>(cuvec::reads<N>(in + N * i), cuvec::writes<N>(out + N * i))
 // TEXT-NEXT:     .run([&](const T *in_pack, T *out_pack) {
 // PTX-DAG: twice: loads 16 -> 128, stores 16 -> 128
 // PTX-DAG: twice: loads 32 -> 128, stores 32 -> 128
@@ -19,7 +19,7 @@ template <class T, int N> __global__ void twice(T *out, const T *in) {
     out[N * i + k] = in[N * i + k] + in[N * i + k];
 }
 
-// TEXT:      auto data2 = cuvec::load<2>(data + 2 * i);
+// TEXT:      auto data2 = cuvec::load<2, cuvec::if_numbers<T>()>(data + 2 * i);
 // PTX-DAG: swapPairs: loads 16 -> 32, stores 16 -> 32
 // PTX-DAG: swapPairs: loads 64 -> 128, stores 64 -> 128
 template <class T> __global__ void swapPairs(T *data) {

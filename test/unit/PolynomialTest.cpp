@@ -13,14 +13,14 @@ namespace {
 /// A thread's index `i` below 32, a pitch `n`, and a multiple of four `q`.
 struct PolynomialTest : testing::Test {
   SymbolTable Symbols;
-  SymbolId ThreadId = Symbols.add({.Text = "i",
-                                   .Range = Interval{0, 31},
-                                   .Varies = AlongWarp,
-                                   .Stride = 1});
-  SymbolId PitchId = Symbols.add({.Text = "n", .Varies = 0});
+  SymbolId ThreadId =
+      Symbols.add({.Text = "i",
+                   .Range = Interval{0, 31},
+                   .Likely = {.Varies = AlongWarp, .Stride = 1}});
+  SymbolId PitchId = Symbols.add({.Text = "n", .Likely = {.Varies = 0}});
   Polynomial I = Polynomial::of(ThreadId), N = Polynomial::of(PitchId);
-  Polynomial Q = Polynomial::of(
-      Symbols.add({.Bits = Congruence::multipleOf(4), .Varies = 0}));
+  Polynomial Q = Polynomial::of(Symbols.add(
+      {.Bits = Congruence::multipleOf(4), .Likely = {.Varies = 0}}));
 };
 
 TEST_F(PolynomialTest, EqualValuesHaveOneForm) {

@@ -54,6 +54,7 @@ public:
 private:
   class Walker;
 
+  bool isFromIncluder(clang::SourceLocation Declared) const;
   bool isConditional(clang::SourceLocation Declared) const;
   Variation ofName(llvm::StringRef Name, clang::SourceLocation Declared) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;

@@ -64,14 +64,17 @@ llvm::ArrayRef<Word> takeLine(llvm::ArrayRef<Word> &Words);
 
 class Source {
 public:
-  Source(clang::ASTContext &Context, const PreprocessorLog &Log)
-      : Context(Context), Log(Log) {}
+  Source(clang::ASTContext &Context, const PreprocessorLog &Log,
+         bool HasAllIncluders = false)
+      : Context(Context), Log(Log), HasAllIncluders(HasAllIncluders) {}
 
   clang::ASTContext &context() const { return Context; }
   const clang::SourceManager &manager() const {
     return Context.getSourceManager();
   }
   const PreprocessorLog &log() const { return Log; }
+  /// Whether the run analyses every file that includes this unit's headers.
+  bool hasAllIncluders() const { return HasAllIncluders; }
 
   /// Whether `Loc` is in a file that is the user's to edit.
   bool isInProject(clang::SourceLocation Loc) const;
@@ -102,9 +105,6 @@ public:
   /// The first `#if`, `#else`, `#define` or other directive, except `#pragma`,
   /// between the ends of `Range`.
   clang::SourceLocation findDirective(clang::SourceRange Range) const;
-  /// Whether another build may define differently what is at `Loc`: it comes
-  /// from the command line, or stands in an `#if` that is no include guard.
-  bool isConfigurable(clang::SourceLocation Loc) const;
   struct HeaderWord {
     clang::IdentifierInfo *Name = nullptr;
     bool IsCalled = false;
@@ -115,24 +115,17 @@ public:
   const std::string &nameOf(const clang::NamedDecl &Decl) const;
 
 private:
-  struct Directive {
-    unsigned Offset;
-    /// How many `#if`s, include guards aside, are open after it.
-    unsigned Depth;
-  };
   struct Outline {
-    std::vector<Directive> Directives;
+    std::vector<unsigned> Directives;
     /// Inner ones come before those around them.
     std::vector<Span> Branches;
   };
   const Outline &outlineOf(clang::FileID File) const;
-  const std::vector<Directive> &directivesOf(clang::FileID File) const {
-    return outlineOf(File).Directives;
-  }
   std::string pathOf(clang::FileEntryRef File) const;
 
   clang::ASTContext &Context;
   const PreprocessorLog &Log;
+  bool HasAllIncluders;
   mutable std::map<clang::FileID, Outline> Outlines;
   mutable std::map<std::pair<clang::FileID, clang::SourceLocation>,
                    std::shared_ptr<Builds>>

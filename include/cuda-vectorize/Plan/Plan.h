@@ -227,7 +227,8 @@ struct FunctionPlans {
   std::vector<Plan> Plans;
   /// Replaces all of `Plans`, if the kernel's launches allow it.
   std::optional<Plan> Widened;
-  /// How many elements a thread of the widened kernel would take.
+  /// How many elements a thread of the widened kernel would take; 0 if that
+  /// gains nothing.
   unsigned WidenedBy = 0;
   std::vector<Refusal> Refusals;
   /// Of a kernel: one for each variant that these plans stand for.

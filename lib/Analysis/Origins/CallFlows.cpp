@@ -3,6 +3,7 @@
 /// \file
 /// The flows of calls and launches.
 
+#include "../Overloads.h"
 #include "FlowCollector.h"
 
 using namespace clang;
@@ -23,6 +24,19 @@ bool FlowCollector::VisitCallExpr(const CallExpr *Call) {
   }
   if (!callLibrary(*Call))
     call(*Call, Callee, Passed);
+  if (Callee && Unit.isOwn(*Callee) && Unit.mayCallAnother(*Call)) {
+    callUnseen(*Call, nullptr, Passed);
+    for (const Expr *Argument : Passed)
+      if (Argument->isGLValue() || Argument->getType()->isPointerType())
+        store(Argument->isGLValue() ? Build.cellOf(*Argument)
+                                    : Build.cellAt(*Argument),
+              {});
+    for (const FunctionDecl *Rival : findRivals(*Callee, nullptr))
+      Unit.Flows.add(
+          mentionOf(Rival->getNameAsString(), Facet::Named).Number, {},
+          Unit.remark(Call->getExprLoc(),
+                      "another build may call another overload here"));
+  }
   return true;
 }
 

@@ -11,7 +11,13 @@ using namespace clang;
 namespace cuda_vectorize::flow {
 
 Term Terms::allocation(const CallExpr &Call, unsigned Alignment) {
-  if (isConfigurable(Call.getBeginLoc()))
+  // An error check is taken to evaluate its argument in every build.
+  SourceLocation Name = Call.getBeginLoc();
+  while (Unit.Src.manager().isMacroArgExpansion(Name))
+    Name = Unit.Src.manager().getImmediateSpellingLoc(Name);
+  if (isConfigurable(Name) ||
+      Unit.Src.buildsAt(Name).ofName(*Call.getDirectCallee()) ==
+          Variation::Anything)
     return {};
   Key Site = Unit.siteOf(Call);
   Unit.Flows.Nodes[Site].IsLocal = true;
@@ -27,7 +33,8 @@ Term Terms::allocation(const CallExpr &Call, unsigned Alignment) {
 /// A pointer or integer that is returned, or the address of a reference.
 Term Terms::resultOf(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (!Callee || (!Unit.isOwn(*Callee) && !Unit.returnsDeclared(*Callee)))
+  if (!Callee || (!Unit.isOwn(*Callee) && !Unit.returnsDeclared(*Callee)) ||
+      Unit.mayCallAnother(Call))
     return {};
   return Term::unary(Term::Returned, Unit.siteOf(Call),
                      Term::node(Unit.of(*Callee)));
@@ -126,7 +133,7 @@ Term Terms::valueOfThrust(const Expr &Outer) {
     return {};
   const Expr &Base = *Call->getArg(0);
   return advance(Name == "operator[]" ? storageOf(Base) : valueOfThrust(Base),
-                 valueOf(*Call->getArg(1)), Element);
+                 valueOf(*Call->getArg(1)), Element, Base);
 }
 
 } // namespace cuda_vectorize::flow

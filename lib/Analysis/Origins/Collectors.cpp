@@ -11,13 +11,13 @@ using namespace clang;
 
 namespace cuda_vectorize::flow {
 
-ProjectVisitor::ProjectVisitor(Slots &Unit) : Unit(Unit), Build(Unit) {
+RunningCodeVisitor::RunningCodeVisitor(Slots &Unit) : Unit(Unit), Build(Unit) {
   ShouldVisitTemplateInstantiations = true;
   ShouldVisitImplicitCode = true;
   ShouldWalkTypesOfTypeLocs = false;
 }
 
-bool ProjectVisitor::TraverseDecl(const Decl *Declaration) {
+bool RunningCodeVisitor::TraverseDecl(const Decl *Declaration) {
   if (!Declaration || (!isa<TranslationUnitDecl>(Declaration) &&
                        !Unit.Src.isInProject(Declaration->getLocation())))
     return true;
@@ -42,7 +42,7 @@ bool ProjectVisitor::TraverseDecl(const Decl *Declaration) {
 }
 
 // The list as written lacks the conversions that say how its names are used.
-bool ProjectVisitor::TraverseInitListExpr(const InitListExpr *List) {
+bool RunningCodeVisitor::TraverseInitListExpr(const InitListExpr *List) {
   if (!List->isSemanticForm())
     List = List->getSemanticForm();
   VisitStmt(List);
@@ -52,7 +52,7 @@ bool ProjectVisitor::TraverseInitListExpr(const InitListExpr *List) {
   return TraverseStmt(List->getArrayFiller());
 }
 
-bool ProjectVisitor::dataTraverseStmtPre(const Stmt *Statement) {
+bool RunningCodeVisitor::dataTraverseStmtPre(const Stmt *Statement) {
   const auto *E = dyn_cast<Expr>(Statement);
   if (E && E->containsErrors()) {
     Unit.Flows.addUnparsedUnit();

@@ -18,9 +18,9 @@ void collectRecordUses(Slots &Unit, PointerUses &Uses);
 
 /// Visits the project's code as it runs: instantiations in place of templates,
 /// and implicit code too. Parents come before their children.
-class ProjectVisitor : public clang::ConstDynamicRecursiveASTVisitor {
+class RunningCodeVisitor : public clang::ConstDynamicRecursiveASTVisitor {
 public:
-  explicit ProjectVisitor(Slots &Unit);
+  explicit RunningCodeVisitor(Slots &Unit);
   void run() { TraverseAST(Unit.Src.context()); }
 
   bool TraverseDecl(const clang::Decl *Declaration) override;

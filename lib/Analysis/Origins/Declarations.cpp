@@ -4,6 +4,7 @@
 /// The flows that follow from a declaration alone. These rules close the
 /// analysis: whatever unseen code could do enters the graph here.
 
+#include "../Overloads.h"
 #include "Slots.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -116,6 +117,17 @@ static Term mayBeDefinedElsewhere(const NamedDecl &Declaration) {
                       foreign(Declaration));
 }
 
+bool Slots::mayCallAnother(const CallExpr &Call) const {
+  Builds &Others = Src.buildsAt(Call.getExprLoc());
+  const FunctionDecl &Callee = *Call.getDirectCallee();
+  Variation Lookup = Others.ofLookup(Call);
+  const Expr &Name = *Call.getCallee()->IgnoreParenImpCasts();
+  return Others.ofName(Callee) != Variation::None ||
+         (Lookup != Variation::None &&
+          (Others.ofLookup(Name) == Variation::Anything ||
+           !findRivals(Callee, nullptr).empty()));
+}
+
 void Slots::describeFunction(const FunctionDecl &Function) {
   Key Result = of(Function), Opaque = facetOf(Result, Facet::Opaque);
   if (Function.getIdentifier())
@@ -128,10 +140,6 @@ void Slots::describeFunction(const FunctionDecl &Function) {
   if (Function.isWeak())
     Flows.add(Opaque, {},
               remark(Function, "'{0}' is weak, so another may replace it"));
-  // Another build may have another definition.
-  if (const FunctionDecl *Definition = Function.getDefinition();
-      Definition && Src.isConfigurable(Definition->getLocation()))
-    Flows.add(Opaque, named(Function));
 
   Term Outside = Term::binary(Term::Either, Term::node(Opaque),
                               Term::node(facetOf(Result, Facet::Unseen)));
@@ -234,7 +242,7 @@ void Slots::describeLocal(const VarDecl &Variable) {
   Remark Why{Skipped.Where, "code that this #if leaves out names '{0}'",
              Variable.getNameAsString()};
   if (!Variable.getType().isConstQualified() ||
-      Src.isConfigurable(Variable.getLocation()))
+      Src.buildsAt(Function->getLocation()).ofName(Variable) != Variation::None)
     Flows.add(Contents, {}, Why);
   if (isIndirect(Variable))
     Flows.add(Written, {}, Why);
@@ -265,8 +273,6 @@ void Slots::describeGlobal(const VarDecl &Variable) {
     Flows.add(Contents, {Term::Null});
   if (!Type.isConstQualified())
     Flows.add(Contents, Outside);
-  else if (Src.isConfigurable(Variable.getLocation()))
-    Flows.add(Contents, named(Variable));
   if (Type.isVolatileQualified() || Variable.isWeak())
     Flows.add(Contents, {}, remark(Variable, "'{0}' may be set from outside"));
   if (llvm::any_of(Variable.attrs(), [&](const Attr *Each) {

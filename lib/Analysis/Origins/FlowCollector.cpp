@@ -4,6 +4,7 @@
 /// The flows of declarations, statements and operators.
 
 #include "FlowCollector.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -40,6 +41,12 @@ void FlowCollector::add(Key Target, Flow Source) {
       Source.Value = {};
       Source.Why = {Skipped.Where, "this #if changes part of a statement"};
     }
+  if (Unit.Current && Unit.Current->isTemplateInstantiation() &&
+      !Unit.Templates.areAllSeen(*Unit.Current)) {
+    Source.Value = {};
+    Source.Why = Unit.remark(
+        *Unit.Current, "another build gives '{0}' other template arguments");
+  }
   Unit.Flows.Nodes[Target].Flows.insert(std::move(Source));
 }
 
@@ -115,7 +122,11 @@ bool FlowCollector::VisitFunctionDecl(const FunctionDecl *Function) {
   if (const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
       Pattern && !(Function->getOverloadedOperator() == OO_Call &&
                    Function->getPrimaryTemplate()))
-    Unit.Hidden.noteInstantiation(*Pattern);
+    Unit.Hidden.noteInstantiation(
+        *Pattern, /*MayRevealMore=*/!Unit.Templates.areAllSeen(*Function) &&
+                      anyNode(Pattern->getBody(), [](const Stmt *S) {
+                        return isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr();
+                      }));
 
   const SkippedCode &Skipped = Unit.Hidden.skippedIn(*Function);
   Remark Why{Skipped.Where, "code that this #if leaves out has '{0}'"};
@@ -403,7 +414,7 @@ bool FlowCollector::TraverseTemplateArgumentLoc(
         Unit.Flows.add(Terms::templateArgument(*Value), Build.valueOf(Written));
     }
   }
-  return ProjectVisitor::TraverseTemplateArgumentLoc(Argument);
+  return RunningCodeVisitor::TraverseTemplateArgumentLoc(Argument);
 }
 
 } // namespace cuda_vectorize::flow

@@ -15,9 +15,9 @@
 
 namespace cuda_vectorize::flow {
 
-class FlowCollector : public ProjectVisitor {
+class FlowCollector : public RunningCodeVisitor {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using RunningCodeVisitor::RunningCodeVisitor;
 
   bool VisitFunctionDecl(const clang::FunctionDecl *Function) override;
   bool VisitVarDecl(const clang::VarDecl *Variable) override;

@@ -17,11 +17,6 @@ using namespace clang;
 namespace cuda_vectorize::flow {
 namespace {
 
-struct Word {
-  tok::TokenKind Kind;
-  StringRef Text;
-};
-
 /// A line after splicing, without comments.
 struct Line {
   SmallVector<Word, 0> Words;
@@ -39,17 +34,9 @@ struct Line {
 static std::vector<Line> lex(StringRef Text, const char *BufferEnd,
                              const LangOptions &Lang) {
   std::vector<Line> Lines;
-  Lexer Raw(SourceLocation(), Lang, Text.begin(), Text.begin(), BufferEnd);
-  Token Tok;
-  for (Raw.LexFromRawLexer(Tok); Tok.isNot(tok::eof);
-       Raw.LexFromRawLexer(Tok)) {
-    const char *Begin = Raw.getBufferLocation() - Tok.getLength();
-    if (Begin >= Text.end())
-      break;
-    if (Lines.empty() || Tok.isAtStartOfLine())
-      Lines.emplace_back();
-    Lines.back().Words.push_back({Tok.getKind(), {Begin, Tok.getLength()}});
-  }
+  std::vector<Word> All = lexWords(Text, BufferEnd, Lang);
+  for (ArrayRef<Word> Words = All; !Words.empty();)
+    Lines.push_back({SmallVector<Word, 0>(takeLine(Words))});
   return Lines;
 }
 
@@ -206,8 +193,11 @@ void HiddenText::addTemplate(const FunctionDecl &Pattern) {
       addWords(Each.Words, Text);
 }
 
-void HiddenText::noteInstantiation(const FunctionDecl &Pattern) {
-  Flows.Passages[placeOf(Pattern.getLocation())].IsUsed = true;
+void HiddenText::noteInstantiation(const FunctionDecl &Pattern,
+                                   bool MayRevealMore) {
+  Passage &Text = Flows.Passages[placeOf(Pattern.getLocation())];
+  Text.IsUsed = true;
+  Text.IsSkipped |= MayRevealMore;
 }
 
 const SkippedCode &HiddenText::skippedIn(const Decl &Function) {

@@ -30,7 +30,9 @@ public:
 
   Place placeOf(clang::SourceLocation Loc);
   void addTemplate(const clang::FunctionDecl &Pattern);
-  void noteInstantiation(const clang::FunctionDecl &Pattern);
+  /// With `MayRevealMore`, another build may keep a branch that it discards.
+  void noteInstantiation(const clang::FunctionDecl &Pattern,
+                         bool MayRevealMore);
   const SkippedCode &skippedIn(const clang::Decl &Function);
 
 private:

@@ -20,10 +20,10 @@ using namespace clang;
 namespace cuda_vectorize::flow {
 namespace {
 
-class RecordCollector : public ProjectVisitor {
+class RecordCollector : public RunningCodeVisitor {
 public:
   RecordCollector(Slots &Unit, PointerUses &Uses)
-      : ProjectVisitor(Unit), Context(Unit.Src.context()), Uses(Uses) {}
+      : RunningCodeVisitor(Unit), Context(Unit.Src.context()), Uses(Uses) {}
 
   bool VisitCXXRecordDecl(const CXXRecordDecl *Record) override;
   bool VisitTypedefNameDecl(const TypedefNameDecl *Alias) override;
@@ -174,12 +174,15 @@ void RecordCollector::checkDefinition(const CXXRecordDecl &Record) {
 void RecordCollector::checkSizeIsFixed(const FieldDecl &Field) {
   QualType Outer = Context.getCanonicalTagType(Field.getParent());
   Remark Why = Unit.remark(Field, "another build may resize '{0}'");
-  if (isConfigurable(Context.getBaseElementType(Field.getType()), Unit.Src) ||
-      Build.isConfigurable(Field.getTypeSpecStartLoc()))
+  Builds &Others = Unit.Src.buildsAt(Field.getParent()->getLocation());
+  if (!Field.getType()->isPointerType() &&
+      std::max(Others.ofTypeOf(Field), Others.ofLayout(Field.getType())) !=
+          Variation::None)
     demand(Outer, {}, Why);
   if (!Field.getTypeSourceInfo())
     return;
-  // 0 / n comes out as an aligned number only if n is known exactly.
+  // A template's argument may stem from a macro too. 0 / n comes out as an
+  // aligned number only if n is known exactly.
   for (TypeLoc Part = Field.getTypeSourceInfo()->getTypeLoc(); Part;
        Part = Part.getNextTypeLoc())
     if (auto Array = Part.getAs<ArrayTypeLoc>(); Array && Array.getSizeExpr())

@@ -10,6 +10,7 @@
 
 #include "HiddenText.h"
 #include "Library.h"
+#include "cuda-vectorize/Analysis/Templates.h"
 #include "cuda-vectorize/Options.h"
 #include "clang/AST/DeclCXX.h"
 
@@ -52,6 +53,9 @@ public:
   void noteDefinition(const clang::NamedDecl &Declaration,
                       clang::SourceLocation Loc);
   /// Adds the flows of every declaration that was given a node.
+  /// Whether another build may send the call to another function.
+  bool mayCallAnother(const clang::CallExpr &Call) const;
+
   void finish();
 
   /// Whether `Declaration` is the project's own, so that its uses are followed.
@@ -89,6 +93,7 @@ public:
   const Options &Opts;
   Graph &Flows;
   HiddenText Hidden;
+  Instantiations Templates{Src, /*IsWholeProgram=*/true};
   /// Set by collectFlows().
   bool HasPointerCast = false;
   /// The function whose body is being read, if any.

@@ -30,25 +30,19 @@ std::string quote(const Expr &E, const Source &Src) {
   return Shown.str() + (Text.empty() || Shown != Text ? "..." : "");
 }
 
-bool isConfigurable(QualType Type, const Source &Src) {
-  while (const auto *Alias = Type->getAs<TypedefType>()) {
-    SourceLocation Loc = Alias->getDecl()->getLocation();
-    if (Src.isInProject(Loc) && Src.isConfigurable(Loc))
-      return true;
-    Type = Alias->desugar();
-  }
-  const RecordDecl *Record = Type->getAsRecordDecl();
-  return Record && Src.isInProject(Record->getLocation()) &&
-         Src.findDirective(Record->getSourceRange()).isValid();
+bool Terms::isConfigurable(SourceLocation Loc) const {
+  return Loc.isMacroID() && !Context.getSourceManager().isInSystemMacro(Loc) &&
+         Unit.Src.buildsAt(Loc).ofToken(Loc) != Variation::None;
 }
 
-bool Terms::isConfigurable(SourceLocation Loc) const {
-  const SourceManager &SM = Context.getSourceManager();
-  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc))
-    if (!SM.isMacroArgExpansion(Loc) && !SM.isInSystemMacro(Loc) &&
-        Unit.Src.isConfigurable(Loc))
-      return true;
-  return false;
+bool Terms::hasFixedLayout(QualType Type, const Expr &Typed) const {
+  Builds &Others = Unit.Src.buildsAt(Typed.getExprLoc());
+  const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&Typed);
+  return Others.ofLayout(Type) == Variation::None &&
+         (!Trait ? Others.ofTypeOf(Typed)
+          : Trait->isArgumentType()
+              ? Others.ofValue(Typed)
+              : Others.ofTypeOf(*Trait->getArgumentExpr())) == Variation::None;
 }
 
 static bool keepsObject(const CastExpr &Cast) {
@@ -135,19 +129,20 @@ std::optional<Cell> Terms::cellAt(const Expr &Pointer) {
   return std::nullopt;
 }
 
-Term Terms::sizeOf(QualType Type) {
+Term Terms::sizeOf(QualType Type, const Expr &Typed) {
   if (Type->isVoidType())
     return Term::constant(1);
   if (Type->isIncompleteType() || !Type->isConstantSizeType() ||
-      flow::isConfigurable(Type, Unit.Src))
+      !hasFixedLayout(Type, Typed))
     return {};
   return Term::constant(Context.getTypeSizeInChars(Type).getQuantity());
 }
 
-Term Terms::advance(Term Pointer, Term Count, QualType Element) {
+Term Terms::advance(Term Pointer, Term Count, QualType Element,
+                    const Expr &Typed) {
   return Term::binary(
       Term::Offset, std::move(Pointer),
-      Term::binary(Term::Multiply, std::move(Count), sizeOf(Element)));
+      Term::binary(Term::Multiply, std::move(Count), sizeOf(Element, Typed)));
 }
 
 static Term negate(Term Operand) {
@@ -165,7 +160,7 @@ Term Terms::calculate(BinaryOperatorKind Op, const Expr &Left,
   if (Left.getType()->isPointerType() && (Op == BO_Add || Op == BO_Sub))
     return advance(valueOf(Left),
                    Op == BO_Add ? valueOf(Right) : negate(valueOf(Right)),
-                   Left.getType()->getPointeeType());
+                   Left.getType()->getPointeeType(), Left);
 
   static constexpr std::pair<BinaryOperatorKind, Term::Kind> Kinds[] = {
       {BO_Add, Term::Add},        {BO_Sub, Term::Subtract},
@@ -198,15 +193,21 @@ Term Terms::storedBy(const Expr &Update) {
   Term Step =
       Term::constant(cast<UnaryOperator>(Update).isIncrementOp() ? 1 : -1);
   if (Type->isPointerType())
-    return advance(valueOf(Target), Step, Type->getPointeeType());
+    return advance(valueOf(Target), Step, Type->getPointeeType(), Target);
   return convert(Term::binary(Term::Add, valueOf(Target), Step), Type, Context);
 }
 
 Term Terms::addressOf(const Expr &LValue) {
   const Expr &E = strip(LValue);
+  if (isConfigurable(E.getExprLoc()))
+    return {};
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
     const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
-    return Variable ? Term::node(Unit.addressOf(*Variable)) : Term();
+    // The declaration gives an array its alignment.
+    return Variable && Unit.Src.buildsAt(E.getExprLoc()).ofName(*Variable) ==
+                           Variation::None
+               ? Term::node(Unit.addressOf(*Variable))
+               : Term();
   }
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E))
     return Element->getBase()->getType()->isPointerType()
@@ -217,8 +218,9 @@ Term Terms::addressOf(const Expr &LValue) {
     if (!Field || Field->getType()->isReferenceType())
       return Field ? Term::node(Unit.of(*Field)) : Term();
     const Expr &Base = *Member->getBase();
-    bool MayMove = flow::isConfigurable(
-        Context.getCanonicalTagType(Field->getParent()), Unit.Src);
+    bool MayMove = !hasFixedLayout(
+                       Context.getCanonicalTagType(Field->getParent()), Base) ||
+                   isConfigurable(Member->getMemberLoc());
     return Term::binary(
         Term::Offset, Member->isArrow() ? valueOf(Base) : addressOf(Base),
         MayMove ? Term()
@@ -326,7 +328,7 @@ Term Terms::valueOfLeaf(const Expr &E) {
   }
   if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
     return Trait->getKind() == UETT_SizeOf
-               ? sizeOf(Trait->getTypeOfArgument().getNonReferenceType())
+               ? sizeOf(Trait->getTypeOfArgument().getNonReferenceType(), E)
                : Term();
   if (!isa<IntegerLiteral, CharacterLiteral, SubstNonTypeTemplateParmExpr>(E))
     return {};
@@ -340,11 +342,15 @@ Term Terms::valueOfLeaf(const Expr &E) {
 }
 
 Term Terms::valueOfName(const DeclRefExpr &Name) {
+  Builds &Others = Unit.Src.buildsAt(Name.getLocation());
+  if (std::max(Others.ofName(*Name.getDecl()), Others.ofLookup(Name)) !=
+      Variation::None)
+    return {};
   if (std::optional<Cell> Held = cellOf(Name))
     return Term::node(Held->Read);
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Name.getDecl());
       Enumerator && Unit.isOwn(*Enumerator)) {
-    if (Unit.Src.isConfigurable(Enumerator->getLocation()))
+    if (Others.ofValue(Name) != Variation::None)
       return {};
     if (Enumerator->getInitExpr())
       return valueOf(*Enumerator->getInitExpr());

@@ -58,8 +58,11 @@ private:
   Term valueOfThrust(const clang::Expr &E);
   Term calculate(clang::BinaryOperatorKind Op, const clang::Expr &Left,
                  const clang::Expr &Right);
-  Term advance(Term Pointer, Term Count, clang::QualType Element);
-  Term sizeOf(clang::QualType Type);
+  Term advance(Term Pointer, Term Count, clang::QualType Element,
+               const clang::Expr &Typed);
+  /// `Typed` is the expression that has the type from the source.
+  Term sizeOf(clang::QualType Type, const clang::Expr &Typed);
+  bool hasFixedLayout(clang::QualType Type, const clang::Expr &Typed) const;
   Term varying(Key Id, const clang::Expr &E, uint64_t Typical);
 
   Slots &Unit;
@@ -71,8 +74,6 @@ private:
 const clang::Expr *targetOf(const clang::Expr &Update);
 /// The text of `E` for a note: on one line, and short.
 std::string quote(const clang::Expr &E, const Source &Src);
-/// Whether an `#if` chooses a typedef or the fields behind `Type`.
-bool isConfigurable(clang::QualType Type, const Source &Src);
 
 } // namespace cuda_vectorize::flow
 

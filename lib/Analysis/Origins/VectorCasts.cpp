@@ -12,10 +12,10 @@ using namespace clang;
 namespace cuda_vectorize::flow {
 namespace {
 
-class CastCollector : public ProjectVisitor {
+class CastCollector : public RunningCodeVisitor {
 public:
   CastCollector(Slots &Unit, PointerUses &Uses)
-      : ProjectVisitor(Unit), Uses(Uses) {}
+      : RunningCodeVisitor(Unit), Uses(Uses) {}
 
   bool TraverseIfStmt(const IfStmt *If) override;
   bool TraverseSwitchStmt(const SwitchStmt *Switch) override;
@@ -94,7 +94,7 @@ bool CastCollector::TraverseConditionalOperator(
 bool CastCollector::TraverseSwitchStmt(const SwitchStmt *Switch) {
   markTested(*Switch->getCond());
   llvm::SaveAndRestore Nested(Here, std::max(Here, Reach::Chosen));
-  return ProjectVisitor::TraverseSwitchStmt(Switch);
+  return RunningCodeVisitor::TraverseSwitchStmt(Switch);
 }
 
 bool CastCollector::VisitReturnStmt(const ReturnStmt *) {
