@@ -177,7 +177,9 @@ bool isFromToolchain(const NamedDecl &Decl) {
          (isGlobal(Decl) &&
           (namesLibraryValue(Name) || Name.starts_with("cuda") ||
            Name.starts_with("curand"))) ||
-         (Function && roleOf(*Function) != LibraryRole::Unknown);
+         (Function && (roleOf(*Function) != LibraryRole::Unknown ||
+                       (Function->isTemplated() && isGlobal(Decl) &&
+                        namesArithmetic(Name))));
 }
 
 } // namespace cuda_vectorize
