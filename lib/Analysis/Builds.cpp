@@ -7,6 +7,7 @@
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Analysis/Templates.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Lex/Preprocessor.h"
@@ -249,14 +250,28 @@ Variation Builds::ofType(QualType Type) {
   return remember(Question::Type, Type.getTypePtr(), [&] {
     Walker Parts(*this);
     Parts.TraverseType(Type);
-    return Parts.Result;
+    return Parts.Result == Values && mayBeAnotherClass(Type, Type)
+               ? Anything
+               : Parts.Result;
   });
 }
 
 Variation Builds::ofWrittenType(TypeLoc Type) {
   Walker Parts(*this);
   Parts.TraverseTypeLoc(Type);
-  return Parts.Result;
+  return Parts.Result == Values &&
+                 mayBeAnotherClass(Type.getType(), Type.getType())
+             ? Anything
+             : Parts.Result;
+}
+
+Variation Builds::ofRedeclaration(const ValueDecl &Decl) {
+  if (ofName(Decl) == None)
+    return None;
+  const SkippedDeclarations::Alternatives &Others =
+      Src.skipped()[spellingOf(Decl)];
+  bool IsAlwaysNumber = isLibraryValue(Decl.getType()) && !Others.IsNoNumber;
+  return Others.AsDeclaration == None || IsAlwaysNumber ? Values : Anything;
 }
 
 Variation Builds::ofTypeOf(const ValueDecl &Decl) {
@@ -276,7 +291,7 @@ Variation Builds::ofTypeOf(const ValueDecl &Decl) {
     }
     Variation Found =
         std::max(ofWrittenType(Declarator->getTypeSourceInfo()->getTypeLoc()),
-                 std::min(Values, ofName(Decl)));
+                 ofRedeclaration(Decl));
     if (const auto *Variable = dyn_cast<VarDecl>(&Decl);
         Variable && Variable->hasInit() &&
         Variable->getType()->getContainedDeducedType())
@@ -386,7 +401,13 @@ Variation Builds::ofLayout(QualType Type) {
     const CXXRecordDecl *Pattern = Record->getTemplateInstantiationPattern();
     SourceRange Text = (Pattern ? Pattern : Record)->getSourceRange();
     Variation Found = ofName(*Record);
-    if (findUnseenCode(Text).isValid())
+    // An attribute may follow the brace.
+    SourceRange After = Text.getEnd();
+    if (std::optional<Token> Next = Lexer::findNextToken(
+            After.getBegin(), Src.manager(), Src.context().getLangOpts()))
+      After.setEnd(Next->getLocation());
+    if (findUnseenCode(Text).isValid() || findUnseenCode(After).isValid() ||
+        ofMacrosIn(After) != None)
       Found = std::max(Found, Values);
     // Its constructors and its destructor bear its name.
     if (Record->getIdentifier() &&
@@ -456,15 +477,21 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
   });
 }
 
-/// Of a macro that leaves no token here, or holds one that does not.
+/// Of a macro that leaves no token here of itself or of an argument, or that
+/// holds such a macro.
 Variation Builds::ofEmptyMacro(StringRef Name, SourceLocation At,
                                unsigned Depth) const {
   constexpr unsigned DeepestMacro = 16;
   const MacroInfo *Macro = Src.macroNamed(Name, At);
   if (!Macro || Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
     return None;
-  Variation Found =
-      Macro->tokens_empty() ? ofMacro(Name, Macro->getDefinitionLoc()) : None;
+  bool Drops = Macro->tokens_empty() ||
+               llvm::any_of(Macro->params(), [&](const IdentifierInfo *Each) {
+                 return llvm::none_of(Macro->tokens(), [&](const Token &Part) {
+                   return Part.getIdentifierInfo() == Each;
+                 });
+               });
+  Variation Found = Drops ? ofMacro(Name, Macro->getDefinitionLoc()) : None;
   for (const Token &Each : Macro->tokens())
     if (const IdentifierInfo *Inner = Each.getIdentifierInfo();
         Inner && Inner->getName() != Name && Depth != DeepestMacro)

@@ -152,8 +152,10 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
     Facts.IsUntraceable = true;
     return Facts;
   }
-  llvm::StringSet<> Bound =
-      findBoundNames(Src.skippedWithin(Body->getSourceRange()));
+  std::vector<Word> Skipped = Src.skippedWithin(Body->getSourceRange());
+  Facts.IsUntraceable = llvm::any_of(
+      Skipped, [](const Word &Each) { return Each.Text == "goto"; });
+  llvm::StringSet<> Bound = findBoundNames(Skipped);
   ParentMap Parents(Body);
   forEachNode(Body, [&](const Stmt *S) {
     ++Facts.Nodes;

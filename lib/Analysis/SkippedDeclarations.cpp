@@ -18,6 +18,24 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
     if (Src.isInProject(Range.getBegin()))
       addText(Src.wordsOf(Range),
               SM.getFileEntryRefForID(SM.getFileID(Range.getBegin())));
+  if (!Nominated.empty())
+    addNominated(*Src.context().getTranslationUnitDecl(), false);
+}
+
+/// What such a namespace holds may take the place of a namesake.
+void SkippedDeclarations::addNominated(const DeclContext &Scope,
+                                       bool IsNominated) {
+  for (const Decl *Each : Scope.decls()) {
+    const auto *Named = dyn_cast<NamedDecl>(Each);
+    if (!Src.isInProject(Each->getLocation()))
+      continue;
+    if (IsNominated && Named)
+      Names[Named->getNameAsString()].AsDeclaration = Variation::Anything;
+    if (const auto *Inner = dyn_cast<NamespaceDecl>(Each))
+      addNominated(*Inner, IsNominated || Nominated.contains(Inner->getName()));
+    else if (IsNominated && isa<EnumDecl>(Each))
+      addNominated(*cast<EnumDecl>(Each), true);
+  }
 }
 
 const SkippedDeclarations::Alternatives &
@@ -156,7 +174,13 @@ void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
 }
 
 void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
+  if (Words.size() > 3 && Words[0].Text == "using" &&
+      Words[1].Text == "namespace") {
+    Nominated.insert(Words.drop_back().back().Text);
+    return;
+  }
   SmallVector<std::string, 2> Declared;
+  bool IsNumber = true;
   bool IsPlain = true, IsConstant = false, InInitializer = false;
   int Angles = 0;
   for (const auto &[Index, Each] : llvm::enumerate(Words)) {
@@ -171,6 +195,8 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
     if (Angles <= 0 && (Each.Kind == tok::equal || Each.Kind == tok::comma))
       InInitializer = Each.Kind == tok::equal;
     IsPlain &= Each.Kind != tok::l_paren || InInitializer;
+    IsNumber &= InInitializer ||
+                !llvm::is_contained({"*", "&", "&&", "[", "("}, Each.Text);
     if (Each.Kind != tok::raw_identifier)
       continue;
     if (Each.Text == "operator" && After) {
@@ -195,12 +221,15 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
                             tok::less, tok::equal, tok::semi, tok::comma,
                             tok::colon},
                            After->Kind);
-    if (IsDeclarator)
+    if (IsDeclarator) {
       Declared.push_back(Each.Text.str());
-    else
-      IsPlain &= isPlain(Each.Text);
+    } else if (!isPlain(Each.Text)) {
+      IsPlain = false;
+      IsNumber &= InInitializer;
+    }
   }
   for (const std::string &Name : Declared) {
+    Names[Name].IsNoNumber |= !IsNumber;
     Variation &Known = Names[Name].AsDeclaration;
     Known = std::max(Known, IsPlain && IsConstant ? Variation::Values
                                                   : Variation::Anything);

@@ -19,6 +19,8 @@ public:
   struct Alternatives {
     Variation AsMacro = Variation::None;
     Variation AsDeclaration = Variation::None;
+    /// Some declaration of it is not that of one number.
+    bool IsNoNumber = false;
     /// The identifiers in the macro's bodies.
     std::vector<llvm::StringRef> MacroWords;
   };
@@ -31,10 +33,13 @@ private:
   void addIncluded(llvm::ArrayRef<Word> Line, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   void addStatement(llvm::ArrayRef<Word> Words);
+  void addNominated(const clang::DeclContext &Scope, bool IsNominated);
   bool isPlain(llvm::StringRef Identifier) const;
 
   const Source &Src;
   llvm::StringMap<Alternatives> Names;
+  /// The namespaces that a skipped `using namespace` names.
+  llvm::StringSet<> Nominated;
   llvm::DenseSet<const clang::FileEntry *> Included;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };

@@ -282,9 +282,12 @@ SourceRange Source::branchAround(SourceLocation Loc) const {
         return {SM.getComposedLoc(File, Branch.Begin),
                 SM.getComposedLoc(File, Branch.End)};
     // The toolkit includes its own headers under many conditions.
-    Loc = SM.getIncludeLoc(File);
+    Loc = SM.getExpansionLoc(SM.getIncludeLoc(File));
     if (!isInProject(Loc))
       break;
+    if (*SM.getCharacterData(Loc) != '"' && *SM.getCharacterData(Loc) != '<' &&
+        *SM.getCharacterData(Loc) != '>') // A macro names the file.
+      return {SM.getLocForStartOfFile(File), SM.getLocForEndOfFile(File)};
   }
   return {};
 }

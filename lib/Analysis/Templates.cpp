@@ -81,6 +81,45 @@ bool isSoleDefinition(const RecordDecl &Record) {
                        });
 }
 
+bool mayBeAnotherClass(QualType Written, QualType Actual) {
+  auto Inner = [](QualType Type) {
+    return Type->isArrayType() ? Type->castAsArrayTypeUnsafe()->getElementType()
+                               : Type->getPointeeType();
+  };
+  Written = Written.getNonReferenceType().IgnoreParens();
+  Actual = Actual.getNonReferenceType();
+  const auto *Alias = dyn_cast<TypedefType>(Written);
+  if (Alias && !Alias->getDecl()->isCXXClassMember())
+    return mayBeAnotherClass(Alias->desugar(), Actual);
+  if (isa<PointerType, ArrayType, DecayedType>(Written) &&
+      !Inner(Actual).isNull())
+    return mayBeAnotherClass(Inner(Written), Inner(Actual));
+  if (isLibraryValue(Actual) || Actual->isEnumeralType() ||
+      isa<BuiltinType, DeducedType, TemplateTypeParmType>(Written))
+    return false;
+  const auto *Generic = dyn_cast<TemplateSpecializationType>(Written);
+  const CXXRecordDecl *Class = Actual->getAsCXXRecordDecl();
+  if (!Class || !isSoleDefinition(*Class) ||
+      !(Generic ? !Generic->isTypeAlias()
+                : isa<InjectedClassNameType>(Written)))
+    return true;
+  const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
+  if (!Pattern || !Class->hasDefinition())
+    return false;
+  auto Differs = [](QualType InPattern, QualType InClass) {
+    return InPattern->isDependentType() && !InPattern->isPointerType() &&
+           !InPattern->isReferenceType() &&
+           mayBeAnotherClass(InPattern, InClass);
+  };
+  for (auto [Own, Base] : llvm::zip(Pattern->bases(), Class->bases()))
+    if (Differs(Own.getType(), Base.getType()))
+      return true;
+  for (auto [Own, Field] : llvm::zip(Pattern->fields(), Class->fields()))
+    if (Differs(Own->getType(), Field->getType()))
+      return true;
+  return false;
+}
+
 class Instantiations::Finder : public ProjectVisitor {
 public:
   Finder(const Source &Src, llvm::DenseMap<const FunctionDecl *, Uses> &Found)

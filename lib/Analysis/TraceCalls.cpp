@@ -129,6 +129,12 @@ Value Tracer::evaluateConstruct(const CXXConstructExpr *E) {
 Value Tracer::perform(Call &C) {
   LibraryRole Role = C.Callee ? roleOf(*C.Callee) : LibraryRole::Unknown;
   Resolution Reached = Resolution::Unknown;
+  for (const Argument &Arg : llvm::concat<const Argument>(
+           C.Arguments, C.Object ? ArrayRef(*C.Object) : ArrayRef<Argument>()))
+    for (std::optional<SiteId> Owner = Arg.Passed.Through;
+         Owner && Role != LibraryRole::Arithmetic;
+         Owner = T.Sites[*Owner].Parent)
+      T.Sites[*Owner].IsPassed = true;
   if (C.Callee && isInNamespace(C.Callee, "cuvec")) {
     for (const Argument &Arg : C.Arguments)
       if (Arg.Passed.Root)

@@ -226,7 +226,16 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
     return E->isGLValue() ? E->getType() : E->getType()->getPointeeType();
   };
   QualType From = Pointee(Cast->getSubExpr()), To = Pointee(Cast);
-  if (Cast->getCastKind() == CK_NoOp || From.isNull() || To.isNull())
+  // What does nothing here may change the type in another variant.
+  const auto *Written = dyn_cast<ExplicitCastExpr>(Cast);
+  bool IsGeneric = Written && std::max(variationOfType(Cast),
+                                       variationOfType(Cast->getSubExpr())) !=
+                                  Variation::None;
+  if (From.isNull() || To.isNull() ||
+      (Cast->getCastKind() == CK_NoOp &&
+       (!IsGeneric || isa<CXXConstCastExpr>(Cast) ||
+        (Cast->isGLValue() &&
+         !isa<CXXReinterpretCastExpr, CStyleCastExpr>(Cast)))))
     return Pointer;
   if (Cast->getCastKind() == CK_DerivedToBase ||
       Cast->getCastKind() == CK_UncheckedDerivedToBase) {
@@ -264,6 +273,11 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
   Polynomial Offset = exactly(Pointer, Context.LongTy);
   std::string Tag =
       "as " + To.getCanonicalType().getUnqualifiedType().getAsString();
+  if (IsGeneric)
+    Tag +=
+        Src.textOf(
+               Written->getTypeInfoAsWritten()->getTypeLoc().getSourceRange())
+            .value_or("");
   SymbolId Id =
       intern(Tag, {Offset}, [&](Symbol &S) { T.Symbols.standFor(S, Offset); });
   return {.Sum = Polynomial::of(Id), .Root = Pointer.Root};

@@ -30,7 +30,7 @@ void Tracer::enterFunction(const FunctionDecl &Function, const Value &This,
     if (const auto *Variable = dyn_cast<VarDecl>(D);
         Variable && Variable->getType()->isDependentType() &&
         !Variable->getType()->isPointerType())
-      DependentVariables.insert(Variable->getLocation());
+      DependentVariables[Variable->getLocation()] = Variable->getType();
   };
   llvm::for_each(Pattern->parameters(), AddVariable);
   forEachNode(Pattern->getBody(), [&](const Stmt *S) {
@@ -62,6 +62,11 @@ Variation Tracer::variationOfType(const Expr *E) const {
   if (Field && isa<CXXDependentScopeMemberExpr>(Pattern) &&
       !isFromToolchain(*Field) && !isSoleDefinition(*Field->getParent()))
     return Variation::Anything;
+  // A conversion has the place of its operand, but not its type.
+  if (!E->hasPlaceholderType() &&
+      mayBeAnotherClass(Pattern->getType(),
+                        E->IgnoreUnlessSpelledInSource()->getType()))
+    return Variation::Anything;
   return std::max(ByBuild, In.Arguments);
 }
 
@@ -69,10 +74,14 @@ Variation Tracer::variationOfType(const VarDecl *Variable) const {
   const Frame &In = Frames.back();
   if (!In.Others)
     return Variation::None;
+  QualType Written = In.Arguments == Variation::None
+                         ? QualType()
+                         : DependentVariables.lookup(Variable->getLocation());
   return std::max(In.Others->ofTypeOf(*Variable),
-                  DependentVariables.contains(Variable->getLocation())
-                      ? In.Arguments
-                      : Variation::None);
+                  Written.isNull() ? Variation::None
+                  : mayBeAnotherClass(Written, Variable->getType())
+                      ? Variation::Anything
+                      : In.Arguments);
 }
 
 Variation Tracer::variationOfLayout(QualType Type) const {
@@ -140,7 +149,12 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
        !isa<CXXOperatorCallExpr, CStyleCastExpr>(
            E->IgnoreUnlessSpelledInSource())))
     return std::nullopt;
-  if (Own == Variation::Values && E->isPRValue() &&
+  bool NamesVariable = anyNode(E, [&](const Stmt *S) {
+    const VarDecl *Named =
+        isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
+    return Named && !Named->isUsableInConstantExpressions(Context);
+  });
+  if (Own == Variation::Values && E->isPRValue() && !NamesVariable &&
       E->isIntegerConstantExpr(Context))
     if (std::optional<Value> Constant = evaluateConstant(E))
       return Constant;
@@ -190,7 +204,16 @@ static bool onlyNames(const Expr *E, const Expr *Pattern) {
 /// `V` as far as it holds when `E` has another type.
 Value Tracer::generalize(const Expr *E, Value V) {
   Variation OfType = variationOfType(E);
-  if (OfType == Variation::Anything && !onlyNames(E, dependentPatternOf(E))) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(E);
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  const ValueDecl *Named = Ref      ? Ref->getDecl()
+                           : Member ? Member->getMemberDecl()
+                                    : nullptr;
+  if (OfType == Variation::Anything &&
+      (!onlyNames(E, dependentPatternOf(E)) ||
+       (isa_and_nonnull<VarDecl, FieldDecl>(Named) &&
+        Frames.back().Others->ofRedeclaration(*Named) ==
+            Variation::Anything))) {
     // The helpers copy a record of any type as the original did.
     const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
     if (!Call || !Call->getDirectCallee() ||

@@ -217,8 +217,9 @@ private:
   /// Records that callers rewrite the accesses to: `this`, and references.
   std::set<SymbolId> CallersRoots;
   llvm::DenseSet<const clang::FunctionDecl *> IndexedPatterns;
-  /// The places of the variables whose types depend on a template's arguments.
-  llvm::DenseSet<clang::SourceLocation> DependentVariables;
+  /// The types that depend on a template's arguments, by their variables'
+  /// places.
+  llvm::DenseMap<clang::SourceLocation, clang::QualType> DependentVariables;
   std::map<std::pair<std::string, std::vector<Polynomial>>, SymbolId> Interned;
   /// The last load of each integer or pointer in memory, and what it gave.
   std::map<Polynomial, std::pair<EventId, Value>> Loaded;

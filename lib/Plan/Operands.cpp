@@ -324,6 +324,8 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
     P.refuse(G.Sites, Why, First.Handle->getBeginLoc());
     return false;
   };
+  if (G.IsWritten && First.Type.isConstQualified())
+    return Refuse("it is const, and has mutable fields");
   Operand Op{.Kind = G.Kind, .IsRead = G.IsRead, .IsWritten = G.IsWritten};
   describeElement(P, First, Op);
   Op.Count = G.Kind == Operand::Shape::Row && G.Count == 1
@@ -335,7 +337,7 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   for (SiteId Id : G.Sites) {
     if (const Site &S = P.T.Sites[Id];
         S.Type.isConstQualified() != First.Type.isConstQualified() &&
-        S.Member && isa<CXXMethodDecl>(S.Member->getMemberDecl()))
+        S.IsPassed)
       return Refuse("one copy cannot be both const and not");
     std::optional<Use> Spelled = useOf(P, G, P.T.Sites[Id]);
     if (!Spelled || !D.Planned.Extent.contains(Spelled->Handle))
@@ -351,7 +353,8 @@ bool addOperand(Planner &P, const Group &G, const Vantage &From,
   if (!Wraps ||
       (*Wraps && (!Start || (G.Kind == Operand::Shape::Row && G.Count != 1))))
     return Refuse("its 32-bit index may wrap around between the elements");
-  if (!Start ||
+  // A generic loop may not run at all, and then reads nothing.
+  if (!Start || (Start->ReadsMemory && !G.Count.asConstant()) ||
       namesLaterDeclaration(Start->Pointer + " " + Start->Index, Steps))
     return Refuse("its address cannot be computed ahead of the statements");
   Op.Pointer = Start->Pointer;

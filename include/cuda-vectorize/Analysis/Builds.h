@@ -32,6 +32,8 @@ public:
   Variation ofToken(clang::SourceLocation Loc);
   /// Of what the declaration's name stands for, but not of its contents.
   Variation ofName(const clang::NamedDecl &Decl);
+  /// Of a variable's or field's type, by its declarations in skipped text.
+  Variation ofRedeclaration(const clang::ValueDecl &Decl);
   /// Of which type this is, by its aliases, bounds and template arguments.
   Variation ofType(clang::QualType Type);
   /// The same with the macros in a declaration's type, or in its result type.

@@ -26,6 +26,11 @@ TemplateArguments argumentsOf(const clang::FunctionDecl &Function);
 /// or explicit specialization.
 bool isSoleDefinition(const clang::RecordDecl &Record);
 
+/// Whether other numbers, or types of number, in the type as it is `Written`
+/// can select something unlike `Actual`: a class with other members, or a view
+/// in place of a pointer.
+bool mayBeAnotherClass(clang::QualType Written, clang::QualType Actual);
+
 /// Who instantiates which function of a unit.
 class Instantiations {
 public:

@@ -98,6 +98,8 @@ struct Site {
   std::vector<EventId> Events;
   /// Why the handle must go on naming memory itself, if it must.
   llvm::StringRef PinnedBy;
+  /// It is the argument of a call, which its `const` may help to choose.
+  bool IsPassed = false;
 };
 
 /// A copy of a whole record from or to memory.
