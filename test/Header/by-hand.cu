@@ -77,6 +77,53 @@ CUVEC_FN void weigh(int *sum, const int *row, int n) {
       .for_each(0, n, [](int j, const int &x, int &total) { total += j * x; });
 }
 
+/// Trivially copyable, but an assignment may leave it as it was.
+struct Least {
+  int value;
+  CUVEC_FN void operator=(int x) { value = x < value ? x : value; }
+};
+
+template <class T> struct Couple {
+  T first, second;
+};
+
+static_assert(cuvec::if_numbers<char, const float, double>() == cuvec::none, "");
+static_assert(cuvec::if_numbers<int, Least>() == cuvec::in_memory, "");
+static_assert(cuvec::if_numbers<int *>() == cuvec::in_memory, "");
+static_assert(cuvec::if_numbers<volatile int>() == cuvec::in_memory, "");
+static_assert(cuvec::if_numbers<cuvec::Options>() == cuvec::in_memory, "");
+
+// Four ways to assign x to four elements of any type.
+
+template <class T> CUVEC_FN void setPack(T *p, int x) {
+  auto to = cuvec::pack_for<4, cuvec::if_numbers<T>()>(p);
+  for (int k = 0; k < 4; ++k)
+    to[k] = x;
+  cuvec::store_pack(p, to);
+}
+
+template <class T> CUVEC_FN void setRecords(T *p, int x) {
+  for (int k = 0; k < 2; ++k) {
+    Couple<T> *at = reinterpret_cast<Couple<T> *>(p) + k;
+    auto &&couple = cuvec::load<cuvec::if_numbers<T>()>(at);
+    couple.first = x;
+    couple.second = x;
+    cuvec::store<cuvec::if_numbers<T>()>(at, couple);
+  }
+}
+
+template <class T> CUVEC_FN void setStaged(T *p, int x) {
+  cuvec::stage<cuvec::if_numbers<T>()>(cuvec::writes<4>(p)).run([&](T *to) {
+    for (int k = 0; k < 4; ++k)
+      to[k] = x;
+  });
+}
+
+template <class T> CUVEC_FN void setRow(T *p, int x) {
+  cuvec::stage<cuvec::if_numbers<T>()>(cuvec::writes(p))
+      .for_each(0, 4, [&](int, T &to) { to = x; });
+}
+
 #ifdef __CUDACC__
 
 // CHECK-LABEL: .entry packs(
@@ -115,6 +162,19 @@ extern "C" __global__ void widened(int *out, int n, cuvec::Grid grid) {
 // CHECK-NOT: {{v2|v4}}
 // CHECK: ret;
 extern "C" __global__ void volatiles(volatile int *p) { swapPair(p); }
+
+// CHECK-LABEL: .entry numbers(
+// CHECK: st.global{{.*}}{{v4..32|v2..64}}
+extern "C" __global__ void numbers(int *p, int x) { setPack(p, x); }
+
+// CHECK-LABEL: .entry classes(
+// CHECK-NOT: {{\.v2|\.v4}}
+// CHECK: ret;
+extern "C" __global__ void classes(Least *p, int x) {
+  setPack(p, x);
+  setStaged(p + 4, x);
+  setRow(p + 8, x);
+}
 
 extern "C" __global__ void counted(Counted *p) { swapPair(p); }
 
@@ -196,6 +256,18 @@ static void testWhatStaysInMemory() {
   assert(!wentWide() && pair[0].copies == 3);
 }
 
+static void testGuardOnNumbers(void (*setInts)(int *, int),
+                               void (*setLeast)(Least *, int)) {
+  alignas(16) int ints[4] = {1, 9, 2, 8};
+  setInts(ints, 5);
+  assert(wentWide() && ints[0] == 5 && ints[3] == 5);
+
+  alignas(16) Least least[4] = {{1}, {9}, {2}, {8}};
+  setLeast(least, 5);
+  assert(!wentWide() && least[0].value == 1 && least[1].value == 5 &&
+         least[2].value == 2 && least[3].value == 5);
+}
+
 int main() {
   for (int from = 0; from <= 8; ++from)
     for (int to = 0; to <= 8; ++to) {
@@ -206,6 +278,10 @@ int main() {
     }
   testRecords();
   testWhatStaysInMemory();
+  testGuardOnNumbers(setPack, setPack);
+  testGuardOnNumbers(setRecords, setRecords);
+  testGuardOnNumbers(setStaged, setStaged);
+  testGuardOnNumbers(setRow, setRow);
 }
 
 #endif
