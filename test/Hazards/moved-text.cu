@@ -1,10 +1,12 @@
 // A loop's header, a bound or a launch holds something that a rewrite could
-// drop or move. Each kernel may be rewritten or refused, but must compute the
-// same bytes.
+// drop or move. Each kernel must compute the same bytes. Its check says whether
+// it is rewritten, so that none drops out of the comparison unnoticed.
 // REQUIRES: nvcc
 // RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen -whole-program \
 // RUN:   --wide=proved
 // RUN: %compare-on-cpu %s -style=cast -checks=-*-align-type --maybe-narrow
+// RUN: %cuda-vectorize -explain -no-verify -checks=cuda-vectorize-widen \
+// RUN:   -whole-program %s -- -I%harness | FileCheck %s
 
 #include "harness.h"
 
@@ -14,6 +16,7 @@
 __global__ void effectInStep(int *y, const int *a, int n) {
   int i = threadIdx.x, sum = 0, last = -1;
   for (int j = 0; j < n; last = j++)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}does more than count
     sum += a[i * 64 + j];
   y[i] = sum + last;
 }
@@ -26,6 +29,7 @@ struct Count {
 __global__ void shiftInBound(int *y, const int *a, Count n) {
   int i = threadIdx.x, sum = 0;
   for (int j = 0; j <= n << 1; ++j)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}each chunk of the row
     sum += a[i * 64 + j];
   y[i] = sum;
 }
@@ -35,6 +39,7 @@ __global__ void divisionAfterBound(int *a, int n, int m) {
   if (i >= n)
     return;
   int quotient = m / n;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}4 elements to a thread
   a[i] = quotient;
 }
 
@@ -44,9 +49,11 @@ __global__ void hiddenBound(int *a, int m) {
   if (i >= Limit)
     return;
   const int Limit = m;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}4 elements to a thread
   a[i] = Limit;
 }
 
+// CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}uses the thread's position
 __global__ void gridInMacro(int *a, int n) {
   int share = SHARE(n, 2);
   for (int i = INDEX; i < n; i += blockDim.x * gridDim.x)
@@ -56,12 +63,14 @@ __global__ void gridInMacro(int *a, int n) {
 // An overlap by the grid's width keeps each dependence within one thread.
 __global__ void overlapsByGrid(int *out, const int *in, int n) {
   for (int i = INDEX; i < n; i += blockDim.x * gridDim.x)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}non-overlap are guarded
     out[i] = in[i] ^ i;
 }
 
 __global__ void apart(int *out, const int *in, int n) {
   int i = INDEX;
   if (i < n)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}4 elements to a thread
     out[i] = in[i] ^ 1;
 }
 
@@ -75,6 +84,7 @@ struct Counting {
 
 __global__ void templateAssignment(Counting *p) {
   int i = threadIdx.x;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}does more than copy
   p[i].x ^= p[i].y ^ p[i].z;
   p[i].y = p[i].z = p[i].copies;
   p[i].copies ^= 1;

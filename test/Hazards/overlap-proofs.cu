@@ -2,6 +2,8 @@
 // REQUIRES: nvcc
 // RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen -whole-program
 // RUN: %compare-on-cpu %s -style=cast -whole-program --maybe-narrow
+// RUN: %cuda-vectorize -no-verify -checks=cuda-vectorize-widen \
+// RUN:   -whole-program %s -- -I%harness | FileCheck %s
 
 #include "harness.h"
 
@@ -9,6 +11,7 @@
 // whose plan is another.
 template <class T> __global__ void oneInstanceOverlaps(T *out, const T *in) {
   int i = threadIdx.x;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}stores -> 1 x 32-bit; alignment and non-overlap are guarded
   out[4 * i] = in[4 * i + 2];
   out[4 * i + 1] = in[4 * i + 3];
   out[4 * i + 2] = in[4 * i + 4];
@@ -19,6 +22,7 @@ template <class T> __global__ void oneInstanceOverlaps(T *out, const T *in) {
 __global__ void elementOfOwnRow(int *out, const int *a, int n) {
   int i = threadIdx.x;
   for (int j = 0; j < n; ++j)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}each chunk of the row{{.*}}non-overlap are guarded
     out[i * n + j] += a[i * n + j] + a[i * n];
 }
 
@@ -30,6 +34,7 @@ __global__ void memberArray(Pixel *__restrict__ out,
                             const Pixel *__restrict__ in, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) {
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}4 elements to a thread
     out[i].channels[0] = in[i].channels[0] - 3;
     out[i].channels[1] = in[i].channels[1] - 2;
     out[i].channels[2] = in[i].channels[2] + 7;
@@ -43,6 +48,7 @@ __global__ void capturedPointer(short *out, const short *in, int pitch) {
   row[0] = in[pitch * i];
   row[1] = in[pitch * i + 1];
   i = 1 - i;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}loads -> 2 x 32-bit
   row[2] = in[pitch * i + 2];
   row[3] = in[pitch * i + 3];
   row[4] = in[pitch * i + 4];

@@ -1,7 +1,15 @@
-// Code that a careless rewrite would get wrong. Each kernel may be rewritten or
-// refused, but must compute the same bytes.
+// Code that a careless rewrite would get wrong. Each kernel must compute the
+// same bytes. Its check says whether it is rewritten, so that none drops out of
+// the comparison unnoticed.
 // REQUIRES: nvcc
-// RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen -whole-program
+// RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen -whole-program \
+// RUN:   '--wide=mayNotRun<2>' --wide=changedInOtherBranch \
+// RUN:   --wide=shadowedCounter --wide=shadowedIndex \
+// RUN:   --wide=localOutlivesStatements '--wide=some lanes' \
+// RUN:   '--wide=partial assignment' '--narrow=empty row' \
+// RUN:   '--narrow=first index kept' '--narrow=sum through pointer'
+// RUN: %cuda-vectorize -explain -no-verify -checks=cuda-vectorize-widen \
+// RUN:   -whole-program %s -- -I%harness | FileCheck %s
 
 #include "harness.h"
 
@@ -22,6 +30,7 @@ __global__ void triangle(float *out, float *, int) {
   for (int r = 0; r < 4; ++r)
     for (int c = 0; c < 4; ++c)
       if (r < c)
+        // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}only under a condition
         out[16 * i + 4 * r + c] = 1;
       else
         out[16 * i + 4 * c + r] = 2;
@@ -30,18 +39,21 @@ __global__ void triangle(float *out, float *, int) {
 template <int Trips> __global__ void mayNotRun(float *out, float *, int) {
   int i = threadIdx.x;
   for (int k = 0; k < Trips; ++k) {
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}stores -> 1 x 64-bit
     out[2 * i] = k;
     out[2 * i + 1] = k;
   }
 }
 
 template <class T> __global__ void otherFields(T *out) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}may have other fields
   out[threadIdx.x].x = 1;
   out[threadIdx.x].y = 2;
 }
 
 template <int N, int Used> __global__ void someLanes(Vector<N> *out) {
   for (int k = 0; k < Used; ++k)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}stores -> 1 x 128-bit
     out[threadIdx.x].v[k] = k;
 }
 
@@ -51,6 +63,7 @@ struct Tagged {
 };
 
 template <class T> __global__ void partialAssignment(T *out) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}stores -> 1 x 64-bit
   out[2 * threadIdx.x] = 1.0f;
   out[2 * threadIdx.x + 1] = 2.0f;
 }
@@ -67,6 +80,7 @@ struct InTailPadding : Base {
 __device__ void assign(Base &to, const Base &from) { to = from; }
 
 __global__ void tailPadding(InTailPadding *out, const Base *in) {
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}could lose its padding
   assign(out[threadIdx.x], *in);
 }
 
@@ -80,7 +94,9 @@ __global__ void changedInOtherBranch(float *out, float *in, int n) {
     if (n > 4)
       at = 0;
     else
+      // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}no part of the rewrite
       x = in[at];
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}stores -> 1 x 128-bit
     out[4 * i + k] = x + at;
   }
 }
@@ -88,6 +104,7 @@ __global__ void changedInOtherBranch(float *out, float *in, int n) {
 __global__ void accessInStep(float *out, float *in, int) {
   int i = threadIdx.x;
   float sum = 0;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}in a loop's header
   for (int k = 0; k < 4; ++k, sum += in[4 * i + k - 1])
     sum *= 2;
   out[i] = sum;
@@ -100,6 +117,7 @@ __device__ int counted(int &calls, int value) {
 
 __global__ void effectInIndex(float *out, float *in, int) {
   int i = threadIdx.x, calls = 0;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}its address has an effect
   float sum = in[2 * i];
   sum += in[2 * i + counted(calls, 1)];
   out[i] = sum + calls;
@@ -110,12 +128,14 @@ __global__ void shadowedCounter(float *out, float *, int) {
   for (int k = 0; k < 2; ++k) {
     int first = 2 * k;
     for (int k = 0; k < 2; ++k)
+      // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}stores -> 1 x 64-bit
       out[4 * i + first + k] = first + k;
   }
 }
 
 __global__ void shadowedIndex(float *out, float *in, int) {
   int i = threadIdx.x;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}loads -> 1 x 128-bit
   float sum = in[4 * i + 1] + in[4 * i + 2] + in[4 * i + 3];
   int first = 4 * i;
   {
@@ -130,6 +150,7 @@ __global__ void castInRow(float *out, float *in, int n) {
   float sum = 0;
   for (int j = 0; j < n; ++j) {
     const float *row = (const float *)((char *)in + i * n * 4);
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}each chunk of the row
     sum += row[4 + j];
   }
   out[i] = sum;
@@ -139,6 +160,7 @@ __global__ void castInRow(float *out, float *in, int n) {
 __global__ void emptyRow(float *out, float **rows, int n) {
   float sum = 0;
   for (int j = 0; j < n; ++j)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}each chunk of the row
     sum += rows[threadIdx.x][j];
   out[threadIdx.x] = sum;
 }
@@ -148,6 +170,7 @@ __global__ void emptyRow(float *out, float **rows, int n) {
 __global__ void keptReference(float *out, float *in, int) {
   int i = threadIdx.x;
   const float &first = in[2 * i];
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}a store that may touch
   float second = in[2 * i + 1];
   in[2 * i] = 3;
   out[i] = first + second;
@@ -160,6 +183,7 @@ struct Arguments {
 __global__ void reassignedMember(Arguments arguments, float *__restrict__ out) {
   int i = threadIdx.x;
   arguments.data = out;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}non-overlap are guarded
   float first = arguments.data[2 * i];
   out[2 * i + 1] = 1;
   out[2 * i] = first + arguments.data[2 * i + 1];
@@ -168,6 +192,7 @@ __global__ void reassignedMember(Arguments arguments, float *__restrict__ out) {
 __global__ void localOutlivesStatements(float *out, float *in, int) {
   int i = threadIdx.x;
   float *kept;
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}non-overlap are guarded
   out[2 * i] = in[2 * i];
   float local[2] = {1, 2};
   kept = local;
@@ -181,6 +206,7 @@ __global__ void firstIndexKept(float *out, const float *in, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int seed = i;
   for (; i < n; i += blockDim.x * gridDim.x)
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}'out[i]' is left alone
     out[i] = in[i] + seed;
 }
 
@@ -189,10 +215,12 @@ __global__ void sumThroughPointer(float *out, const float *in, int n) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n;
        i += blockDim.x * gridDim.x) {
     *sum += in[i];
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}'out[i]' is left alone
     out[i] = *sum;
   }
 }
 
+// CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}is not widened
 __global__ void chosenVariable(float *out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float a = 0, b = 0;
@@ -207,6 +235,7 @@ __global__ void shadowedInBody(float *out, const float *in, int n) {
   int shifted = i + n;
   if (i < n) {
     int n = 2;
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: {{.*}}4 elements to a thread
     out[i] = in[i] + shifted * n;
   }
 }

@@ -48,7 +48,7 @@ __global__ void conditionalStore(float *a, int n, int skip) {
 __global__ void everyOther(float *a, int n) {
   int i = threadIdx.x;
   for (int j = 0; j < n; j += 2)
-    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}left alone
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}no neighbouring element
     a[i * n + j] = 0;
 }
 
