@@ -20,6 +20,7 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
 # Clang 22 blames std::stable_sort of libstdc++ 12 for its own deprecated call.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
+add_subdirectory(include/cuvec)
 add_subdirectory(lib)
 add_subdirectory(tools/cuda-vectorize)
 add_subdirectory(tools/cuda-vectorize-clangd)

@@ -8,7 +8,7 @@ target_link_libraries(CudaVectorize PUBLIC clang-cpp LLVM)
 target_precompile_headers(CudaVectorize PRIVATE Precompiled.h)
 
 # The tool carries cuvec.cuh within it, as a raw string literal.
-set(header ${PROJECT_SOURCE_DIR}/include/cuvec/cuvec.cuh)
+set(header ${PROJECT_BINARY_DIR}/include/cuvec/cuvec.cuh)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 file(READ ${header} text)
 file(CONFIGURE OUTPUT ShippedHeader.inc

@@ -16,7 +16,7 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
     %cmake, %python   the ones that run the suite
     %run-module       runs a Python module of tools/
     %cuda-home        the toolkit's root
-    %cuvec-dir        the folder that holds cuvec.cuh
+    %cuvec-dir        the folder that holds cuvec.cuh, as the build joined it
     %source-root      the checkout
     %build-root       the build folder
     %compare-on-cpu   `%compare-on-cpu %s ARGS` fixes a copy of a program that uses
@@ -93,7 +93,7 @@ substitute("%cuda-vectorize", tool)
 substitute("%clangxx", clangxx)
 substitute("%cmake", config.cmake)
 substitute("%python", sys.executable)
-substitute("%cuvec-dir", root / "include" / "cuvec")
+substitute("%cuvec-dir", build / "include" / "cuvec")
 substitute("%source-root", root)
 substitute("%build-root", build)
 

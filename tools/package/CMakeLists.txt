@@ -23,7 +23,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/cuda-vectori
 # find_package(cuvec) gives cuvec::cuvec.
 add_library(cuvec INTERFACE)
 install(TARGETS cuvec EXPORT cuvec INCLUDES DESTINATION include/cuvec)
-install(FILES ${PROJECT_SOURCE_DIR}/include/cuvec/cuvec.cuh
+install(FILES ${PROJECT_BINARY_DIR}/include/cuvec/cuvec.cuh
   DESTINATION include/cuvec)
 install(EXPORT cuvec NAMESPACE cuvec:: FILE cuvecConfig.cmake
   DESTINATION share/cmake/cuvec)

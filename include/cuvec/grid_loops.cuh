@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===-- Grid loops: the threads of a grid share the elements --------------===//
+
+namespace cuvec {
+
+#ifdef CUVEC_HAS_THREADS
+#ifndef CUVEC_SMALL_GRID // shrink() leaves a grid of fewer blocks as it is.
+#define CUVEC_SMALL_GRID 2048
+#endif
+
+namespace detail {
+struct GridExtent {
+  unsigned x, y, z;
+};
+} // namespace detail
+
+/// The grid that a kernel would need with one element to each thread.
+struct Grid {
+  detail::GridExtent all_blocks;
+  template <
+      class Dim3Type = dim3> // A template, as dim3 may still be incomplete.
+  CUVEC_FN explicit Grid(detail::BareOf<Dim3Type> grid)
+      : all_blocks{grid.x, grid.y, grid.z} {}
+};
+/// The bound for a kernel that has none but its grid.
+constexpr unsigned long long unbounded = ~0ull;
+/// The grid to launch in its place when each thread takes `elements` of them.
+/// A grid that does not fill a GPU needs all its threads, and stays.
+template <class Dim3Type = dim3>
+CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements) {
+  if (double(grid.x) * grid.y * grid.z >= CUVEC_SMALL_GRID)
+    grid.x = grid.x / elements + (grid.x % elements != 0);
+  return grid;
+}
+
+namespace detail {
+
+/// The layer of Stage for loops over a whole grid.
+template <class Base, class = typename Base::Slots> struct GridLoops;
+template <class Base, int... Is, class... Ops>
+struct GridLoops<Base, SlotList<Slot<Is, Ops>...>> : Base {
+  CUVEC_FN explicit GridLoops(Ops... operands) : Base(operands...) {}
+
+  /// Calls `body(i, elements...)` for each `i` below `limit`, shared out among
+  /// the threads along x, as a grid-stride loop does.
+  template <class End, class Body>
+  CUVEC_DEVICE_FN void grid_stride(End limit, Body body) const {
+    share<false>(own_block_x(), count_blocks_x(), count_blocks_x(), limit, body,
+                 &Body::operator());
+  }
+  /// The same, but only for the threads `i` that `grid` has along x.
+  template <class End, class Body>
+  CUVEC_DEVICE_FN void for_each_thread(Grid grid, End limit, Body body) const {
+    share<true>(own_block_x(), count_blocks_x(), grid.all_blocks.x, limit, body,
+                &Body::operator());
+  }
+  /// The same for a grid whose rows of blocks are numbered one after another.
+  template <class End, class Body>
+  CUVEC_DEVICE_FN void for_each_flat_thread(Grid grid, End limit,
+                                            Body body) const {
+    share<true>(Size(own_block_y()) * count_blocks_x() + own_block_x(),
+                Size(count_blocks_y()) * count_blocks_x(),
+                Size(grid.all_blocks.y) * grid.all_blocks.x, limit, body,
+                &Body::operator());
+  }
+
+private:
+  /// If `Shrunk`, the threads of `old_blocks` blocks also limit the index. That
+  /// has the type of the body's first parameter.
+  template <bool Shrunk, class Blocks, class End, class Body, class Int,
+            class... Elements>
+  CUVEC_DEVICE_FN void share(Blocks block, Blocks all_blocks, Blocks old_blocks,
+                             End limit, Body &body,
+                             void (Body::*)(Int, Elements...) const) const {
+    // Every instruction ahead of the first load counts, so chunks are numbered
+    // in 32 bits if the index is.
+    using Step = typename Unsigned<sizeof(Int) <= 4>::Type;
+    const Size below = detail::count_below(Int(0), limit),
+               old_threads = Size(old_blocks) * count_threads_x(),
+               all_threads = Size(all_blocks) * count_threads_x();
+    // With a thread for each element, chunks would only leave threads idle.
+    if (Shrunk ? all_blocks == old_blocks : all_threads >= below) {
+      const Size i = Size(block) * count_threads_x() + own_thread_x();
+      if (i < below)
+        body(Int(i), detail::get<Is>(*this).element(Int(i))...);
+      return;
+    }
+    Step done = 0;
+    if (Shrunk ? all_blocks < old_blocks && old_threads <= Step(-1) / 2
+               : below <= Step(-1) / 2) {
+      const Step most = Step(old_blocks) * count_threads_x(),
+                 bound = below < Step(-1) ? Step(below) : Step(-1),
+                 count = Shrunk && most < bound ? most : bound;
+      done = share_wide<Int>(Step(block) * count_threads_x() + own_thread_x(),
+                             Step(all_blocks) * count_threads_x(), count, body,
+                             typename Base::CanHold());
+      if (done == count)
+        return;
+    }
+    CUVEC_PRAGMA(unroll 1)
+    for (Size i = Size(block) * count_threads_x() + own_thread_x() + done;
+         i < (Shrunk ? least(old_threads, below) : below); i += all_threads)
+      body(Int(i), detail::get<Is>(*this).element(Int(i))...);
+  }
+  /// Returns how many elements it took. All threads agree on that.
+  template <class Int, class Step, class Body>
+  CUVEC_DEVICE_FN Step share_wide(Step, Step, Step, Body &, Flag<false>) const {
+    return 0;
+  }
+  template <class Int, class Step, class Body>
+  CUVEC_DEVICE_FN Step share_wide(Step thread, Step all_threads, Step count,
+                                  Body &body, Flag<true>) const {
+    constexpr int chunk = int(least(Ops::per_word...));
+    if (count < Step(chunk) || !this->template can_stage<chunk>(0, 0, count))
+      return 0;
+    CUVEC_PRAGMA(unroll 1)
+    for (Step k = thread; k < count / chunk; k += all_threads)
+      detail::run_chunk<chunk>(
+          Int(k * chunk), body,
+          detail::get<Is>(*this).template hold<chunk>()...);
+    return count - count % chunk;
+  }
+};
+
+} // namespace detail
+#else
+namespace detail {
+template <class Base> using GridLoops = Base;
+} // namespace detail
+#endif
+
+} // namespace cuvec

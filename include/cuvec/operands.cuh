@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===-- Operands: the memory that a staged body uses ----------------------===//
+
+namespace cuvec {
+namespace detail {
+
+struct Range {
+  size_t begin;
+  Size bytes;
+  /// Neither may be empty.
+  CUVEC_FN bool is_apart(Range other) const {
+    return other.begin + other.bytes - 1 - begin >= bytes + other.bytes - 1;
+  }
+};
+
+/// Memory that a staged body uses: Len fixed elements, or, if `Row`, the
+/// element at the loop's index.
+template <bool Read, bool Written, bool Row, int Len, Options Opts, class Item,
+          class Ptr>
+struct Operand {
+  static constexpr bool row = Row, written = Written,
+                        movable = Movable<Item, Len, Opts>::value;
+  static constexpr size_t item_bytes = sizeof(Item);
+  /// How many elements of a row fill 16 bytes, or whole words if 3 bytes each.
+  static constexpr size_t per_word = !Row ? 16
+                                     : item_bytes == low_bit(item_bytes)
+                                         ? 16 / least(item_bytes, 16)
+                                         : 4;
+  /// How many make a chunk of a thread's own row that registers can hold.
+  static constexpr size_t per_chunk = !Row               ? 16
+                                      : item_bytes <= 4  ? 16
+                                      : item_bytes <= 8  ? 8
+                                      : item_bytes <= 16 ? 4
+                                                         : 2;
+  template <int Lane> using Access = Run<Item, Row ? Lane : Len, Opts>;
+  Ptr p;
+
+  template <class Int> CUVEC_FN Item *at(Int index) const {
+    return start(p) + (Row ? index : 0);
+  }
+  template <class Int> CUVEC_FN Item &element(Int index) const {
+    return p[Row ? index : 0];
+  }
+  template <class Int> CUVEC_FN Range range(Int first, Size count) const {
+    return {address(at(first)), item_bytes * (Row ? count : Size(Len))};
+  }
+  template <int Lane, class Int>
+  CUVEC_FN bool fits(Int first, Int from, Size count) const {
+    return guard<Opts>(Access<Lane>::word <= alignof(Item) ||
+                           address(at(from)) % Access<Lane>::word == 0,
+                       aligned) &&
+           (!Row || first >= Int(1) || first == Int(0) ||
+            Same<Ptr, Item *>::value) &&
+           is_contiguous(p, Row ? Size(first) + count : Size(Len));
+  }
+
+  /// The operand's registers. Those of a row hold one chunk at a time.
+  template <int Lane, class Enclosing = Operand> struct Held {
+    Enclosing operand; // NVRTC takes Operand itself for incomplete here.
+    Pack<BareOf<Item>, Row ? Lane : Len> pack;
+
+    template <bool OfRow, class Int> CUVEC_FN void load(Int index) {
+      if (Read && Row == OfRow)
+        Access<Lane>::Wide::load(operand.at(index), pack.items);
+    }
+    template <bool OfRow, class Int> CUVEC_FN void store(Int index) {
+      if (Written && Row == OfRow)
+        Access<Lane>::Wide::store(const_cast<BareOf<Item> *>(operand.at(index)),
+                                  pack.items);
+    }
+    CUVEC_FN Ptr view() { return view_like(operand.p, pack.items); }
+    CUVEC_FN Item &lane(int k) { return pack[Row ? k : 0]; }
+    template <class Int> CUVEC_FN Item &single(Int index) {
+      return Row ? operand.p[index] : pack[0];
+    }
+  };
+  template <int Lane> CUVEC_FN Held<Lane> hold() const { return {*this, {}}; }
+};
+
+} // namespace detail
+
+// The operands of stage(). `reads<Len>(p)` is Len fixed elements, and
+// `reads(p)` is the row `p[j]` that a loop walks. The body must assign all of
+// what it `writes`; `updates` is for what it both reads and writes.
+#define CUVEC_OPERAND(name, Read, Written)                                     \
+  template <Options Opts = none, class Item, class Int>                        \
+  CUVEC_FN                                                                     \
+      detail::Operand<Read, Written, true, 1, Opts, Item, Strided<Item, Int>>  \
+      name(Strided<Item, Int> p) {                                             \
+    return {p};                                                                \
+  }                                                                            \
+  template <int Len, Options Opts = none, class Item>                          \
+  CUVEC_FN detail::Operand<Read, Written, false, Len, Opts, Item, Item *>      \
+  name(Item *p) {                                                              \
+    return {p};                                                                \
+  }                                                                            \
+  template <int Len, Options Opts = none, class Item, class Int>               \
+  CUVEC_FN detail::Operand<Read, Written, false, Len, Opts, Item,              \
+                           Indexed<Item, Int>>                                 \
+  name(Item *base, Int first) {                                                \
+    return {{base, first}};                                                    \
+  }                                                                            \
+  template <Options Opts = none, class Item>                                   \
+  CUVEC_FN detail::Operand<Read, Written, true, 1, Opts, Item, Item *> name(   \
+      Item *p) {                                                               \
+    return {p};                                                                \
+  }                                                                            \
+  template <Options Opts = none, class Item, class Int>                        \
+  CUVEC_FN                                                                     \
+      detail::Operand<Read, Written, true, 1, Opts, Item, Indexed<Item, Int>>  \
+      name(Item *base, Int first) {                                            \
+    return {{base, first}};                                                    \
+  }
+CUVEC_OPERAND(reads, true, false)
+CUVEC_OPERAND(writes, false, true)
+CUVEC_OPERAND(updates, true, true)
+#undef CUVEC_OPERAND
+
+/// Asserts that `a[0..Len)` and `b[0..Len2)` do not overlap.
+template <int Len, int Len2, class Item, class Other>
+CUVEC_FN void assert_disjoint(Item *a, Other *b) {
+  detail::guard<disjoint>(
+      Len <= 0 || Len2 <= 0 ||
+          detail::Range{detail::address(a), Len * sizeof(Item)}.is_apart(
+              {detail::address(b), Len2 * sizeof(Other)}),
+      disjoint);
+}
+
+} // namespace cuvec
