@@ -24,7 +24,7 @@ add_subdirectory(include/cuvec)
 add_subdirectory(lib)
 add_subdirectory(tools/cuda-vectorize)
 add_subdirectory(tools/cuda-vectorize-clangd)
-add_subdirectory(tools/package)
+add_subdirectory(tools/development/package)
 
 option(BUILD_TESTING "Build the tests, which need lit and GoogleTest" ON)
 if(BUILD_TESTING)

@@ -14,7 +14,7 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
     %clang-hip        Clang for an AMD device with 64 lanes, at -O2
     %clangxx          Clang for the host
     %cmake, %python   the ones that run the suite
-    %run-module       runs a Python module of tools/
+    %run-module       runs a Python module of tools/development
     %cuda-home        the toolkit's root
     %cuvec-dir        the folder that holds cuvec.cuh, as the build joined it
     %source-root      the checkout
@@ -48,10 +48,11 @@ import lit.formats
 
 tests = Path(__file__).resolve().parent
 root = tests.parent
+scripts = root / "tools" / "development"
 build = Path(config.build_dir)
 clangxx = Path(config.llvm_tools_dir, "clang++")
 
-sys.path.insert(0, str(root / "tools"))
+sys.path.insert(0, str(scripts))
 from execute.toolkit import clang_flags, toolkit_of  # noqa: E402
 
 config.name = "cuda-vectorize"
@@ -78,7 +79,7 @@ def substitute(name, *words):
 
 tool = build / "bin" / "cuda-vectorize"
 # Set for each command, since lit's built-in diff and cat overwrite PYTHONPATH.
-module = ("env", f"PYTHONPATH={root / 'tools'}", sys.executable, "-m")
+module = ("env", f"PYTHONPATH={scripts}", sys.executable, "-m")
 execute = (*module, "execute", f"--tool={tool}")
 fresh_copy = "rm -rf %t && mkdir %t && cp %s %t/fixed.cu"
 config.substitutions += [

@@ -4,7 +4,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 HARNESS = ROOT / "test" / "harness"
 DEFAULT_TOOL = ROOT / "build" / "bin" / "cuda-vectorize"
 TIME_LIMIT_SECONDS = 600

@@ -3,8 +3,8 @@
 /// \file
 /// Measures the cache hints, and checks that each moves the right bytes.
 ///
-///     cd tools/bench
-///     nvcc -O3 -arch=native -I../../build/include/cuvec cache.cu -o cache
+///     cd tools/development/bench
+///     nvcc -O3 -arch=native -I../../../build/include/cuvec cache.cu -o cache
 ///     ./cache          # the check, then Markdown tables
 ///     ./cache once     # one launch of four kernels, for a profiler
 
