@@ -29,7 +29,8 @@ struct RowLoop<Base, SlotList<Slot<Is, Ops>...>> : Base {
   template <class Int, class End, class Body>
   CUVEC_FN void for_each(Int first, End last, Body body) const {
     using Common = decltype(first + last);
-    if (!walk_wide(first, detail::count_below(first, last), body,
+    if (Common(1) / Common(2) != Common(0) ||
+        !walk_wide(first, detail::count_below(first, last), body,
                    typename Base::CanHold()))
       for (Int j = first; Common(j) < Common(last); ++j)
         body(j, detail::get<Is>(*this).element(j)...);

@@ -81,8 +81,12 @@ private:
 /// How many of `first`, `first + 1`, ... are below `last`.
 template <class Int, class End> CUVEC_FN Size count_below(Int first, End last) {
   using Common = decltype(first + last);
-  return Common(first) < Common(last) ? Size(Common(last)) - Size(Common(first))
-                                      : 0;
+  // Another instantiation may give `last` a fraction.
+  return Common(first) < Common(last)
+             ? Size(Common(last)) +
+                   (Common(Size(Common(last))) < Common(last)) -
+                   Size(Common(first))
+             : 0;
 }
 
 /// Runs `body` on the Lane elements from `index` on, in order.

@@ -66,6 +66,7 @@ public:
         if (const auto *Alias = dyn_cast<NamespaceAliasDecl>(
                 Scope.getAsNamespaceAndPrefix().Namespace))
           add(B.ofName(*Alias));
+      add(B.ofBases(Name.getNestedNameSpecifier().getAsRecordDecl()));
     }
     return ConstDynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(
         Name);
@@ -87,8 +88,9 @@ private:
     if (isFromToolchain(Alias))
       return;
     Variation Own = B.ofName(Alias);
-    add(Own != None && !isLibraryValue(Alias.getUnderlyingType()) ? Anything
-                                                                  : Own);
+    bool StaysNumber = isLibraryValue(Alias.getUnderlyingType()) &&
+                       !B.Src.skipped()[Alias.getName()].IsNoNumber;
+    add(Own != None && !StaysNumber ? Anything : Own);
     add(B.remember(Question::TypeOf, &Alias, [&] {
       return B.ofWrittenType(Alias.getTypeSourceInfo()->getTypeLoc());
     }));
@@ -150,10 +152,24 @@ Variation Builds::ofName(StringRef Name, SourceLocation Declared) const {
        isConditional(Declared) || isFromIncluder(Declared) ? Values : None});
 }
 
+/// Whether the macro is a formula of integers, as a bound or a count is.
+static bool isInteger(const MacroInfo &Macro) {
+  auto IsInteger = [](const Token &Each) {
+    return Each.is(tok::numeric_constant) && Each.getLiteralData() &&
+           !StringRef(Each.getLiteralData(), Each.getLength()).contains('.');
+  };
+  return Macro.isObjectLike() && llvm::any_of(Macro.tokens(), IsInteger) &&
+         llvm::all_of(Macro.tokens(), [&](const Token &Each) {
+           return !Each.isLiteral() || IsInteger(Each);
+         });
+}
+
 Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
   Variation Found = ofName(Name, Defined);
   // What a library's `assert` does in another build is not in sight.
   const MacroInfo *Macro = Src.macroNamed(Name);
+  if (Macro && Src.skipped()[Name].MayBeNoInteger && isInteger(*Macro))
+    return Anything;
   return Found != None && Src.manager().isInSystemHeader(Defined) && Macro &&
                  Macro->isFunctionLike() && Name != "offsetof" &&
                  !namesArithmetic(Name)
@@ -240,7 +256,10 @@ Variation Builds::ofName(const NamedDecl &Decl) {
     bool HoldsValue =
         isa<TypedefNameDecl, EnumDecl, EnumConstantDecl, FieldDecl>(Decl) ||
         Variable;
-    return Found != None && !HoldsValue ? Anything : Found;
+    bool MayStopBeingInteger = Others.MayBeNoInteger && Variable &&
+                               Variable->getType()->isIntegerType();
+    return Found != None && (!HoldsValue || MayStopBeingInteger) ? Anything
+                                                                 : Found;
   });
 }
 
@@ -295,10 +314,18 @@ Variation Builds::ofTypeOf(const ValueDecl &Decl) {
     if (const auto *Variable = dyn_cast<VarDecl>(&Decl);
         Variable && Variable->hasInit() &&
         Variable->getType()->getContainedDeducedType())
-      Found = std::max(Found, ofTypeOf(*Variable->getInit()));
-    if (!Decl.getType()->isPointerType() ||
-        !Src.isInProject(Decl.getLocation()))
+      Found = std::max(
+          {Found, ofTypeOf(*Variable->getInit()),
+           ofToken(Variable->getInit()->IgnoreImplicit()->getBeginLoc())});
+    if (!Src.isInProject(Decl.getLocation()))
       return Found;
+    SourceRange Text(Declarator->getTypeSpecStartLoc(), Decl.getLocation());
+    // What stands there unseen may be a `&`.
+    if (!Decl.getType()->isPointerType())
+      return !isa<ParmVarDecl>(Decl) || findUnseenCode(Text).isInvalid() ? Found
+             : Src.findDirective(Text).isValid()
+                 ? Anything
+                 : std::max(Found, ofMacrosIn(Text));
     // A qualifier leaves no place in the AST, and a macro may stand for one.
     const SourceManager &SM = Src.manager();
     SourceLocation Begin = SM.getExpansionLoc(Decl.getBeginLoc());
@@ -344,6 +371,9 @@ Variation Builds::ofTypeOf(const Expr &E) {
     const auto *Choice = dyn_cast<ConditionalOperator>(&E);
     const auto *Op = dyn_cast<BinaryOperator>(&E);
     Variation Found = ofType(E.getType());
+    if (const auto *Cast = dyn_cast<CastExpr>(&E); Cast && !Cast->path_empty())
+      Found = std::max(Found,
+                       ofBases(Cast->getSubExpr()->getBestDynamicClassType()));
     for (const Stmt *Child : E.children()) {
       const auto *Operand = dyn_cast_or_null<Expr>(Child);
       bool IsMereAmount = (Choice && Operand == Choice->getCond()) ||
@@ -371,8 +401,18 @@ Variation Builds::ofLookup(const Expr &Name) {
   };
   if (const auto *Call = dyn_cast<CallExpr>(&Name)) {
     Parts.add(ofLookup(*Call->getCallee()->IgnoreParenImpCasts()));
+    // Another definition of a macro may have another type, as `0L` has.
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    bool IsChosenByTypes = Callee && !isFromToolchain(*Callee) &&
+                           !Callee->getDeclContext()
+                                ->getRedeclContext()
+                                ->lookup(Callee->getDeclName())
+                                .isSingleResult();
     for (const Expr *Argument : Call->arguments())
-      Parts.add(ofTypeOf(*Argument));
+      Parts.add(std::max(ofTypeOf(*Argument),
+                         IsChosenByTypes
+                             ? std::min(Values, ofToken(Argument->getExprLoc()))
+                             : None));
   } else if (isa<CXXConstructExpr>(Name)) {
     Parts.add(ofTypeOf(Name));
   } else if (const auto *Ref = dyn_cast<DeclRefExpr>(&Name)) {
@@ -389,6 +429,43 @@ Variation Builds::ofLookup(const Expr &Name) {
       Function && Function->getPrimaryTemplate())
     Parts.addDefaults(*Function->getPrimaryTemplate());
   return Parts.Result;
+}
+
+Variation Builds::ofBases(const CXXRecordDecl *Class) {
+  if (!Class || !Class->hasDefinition() || isFromToolchain(*Class))
+    return None;
+  Variation Found = None;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    Found = std::max({Found, ofBases(Base.getType()->getAsCXXRecordDecl()),
+                      ofWrittenType(Base.getTypeSourceInfo()->getTypeLoc())});
+  return Found;
+}
+
+/// `Anything` if the text that an `#if` leaves out of the class may run code.
+Variation Builds::ofSkippedMembers(const CXXRecordDecl &Record,
+                                   SourceRange Text) const {
+  std::vector<Word> Words = Src.skippedWithin(Text);
+  int Depth = 0;
+  for (const auto &[Index, Each] : llvm::enumerate(Words)) {
+    Depth += llvm::is_contained({tok::l_paren, tok::l_brace}, Each.Kind) -
+             llvm::is_contained({tok::r_paren, tok::r_brace}, Each.Kind);
+    bool IsTypeOfField =
+        Depth == 0 && Index + 2 < Words.size() &&
+        llvm::is_contained({tok::raw_identifier, tok::greater}, Each.Kind) &&
+        Words[Index + 1].Kind == tok::raw_identifier &&
+        llvm::is_contained({";", "{", "=", "[", ","}, Words[Index + 2].Text);
+    // Its constructors and its destructor bear its name.
+    if (Each.Text == spellingOf(Record) || Each.Text == "operator" ||
+        (IsTypeOfField && !Src.skipped().isPlain(Each.Text)))
+      return Anything;
+  }
+  // The last `#pragma pack` ahead of it decides its padding.
+  const SourceManager &SM = Src.manager();
+  auto [File, Begin] = SM.getDecomposedExpansionLoc(Text.getBegin());
+  size_t Pack = SM.getBufferData(File).take_front(Begin).rfind("pragma pack");
+  return Pack != StringRef::npos && isConditional(SM.getComposedLoc(File, Pack))
+             ? Values
+             : None;
 }
 
 Variation Builds::ofLayout(QualType Type) {
@@ -409,18 +486,12 @@ Variation Builds::ofLayout(QualType Type) {
     if (findUnseenCode(Text).isValid() || findUnseenCode(After).isValid() ||
         ofMacrosIn(After) != None)
       Found = std::max(Found, Values);
-    // Its constructors and its destructor bear its name.
-    if (Record->getIdentifier() &&
-        llvm::any_of(Src.skippedWithin(Text), [&](const Word &Each) {
-          return Each.Text == Record->getName() || Each.Text == "operator";
-        }))
-      return Anything;
+    Found = std::max({Found, ofSkippedMembers(*Record, Text), ofBases(Record)});
     // As in `struct ALIGN(N) Name`.
     if (ofMacrosIn({Text.getBegin(), Record->getLocation()}) != None)
       Found = std::max(Found, Values);
     for (const CXXBaseSpecifier &Base : Record->bases())
-      Found = std::max({Found, ofLayout(Base.getType()),
-                        ofWrittenType(Base.getTypeSourceInfo()->getTypeLoc())});
+      Found = std::max(Found, ofLayout(Base.getType()));
     for (const FieldDecl *Field : Record->fields()) {
       if (!Field->getType()->isPointerOrReferenceType())
         Found = std::max({Found, ofTypeOf(*Field), ofLayout(Field->getType())});

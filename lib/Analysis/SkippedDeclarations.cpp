@@ -18,6 +18,11 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
     if (Src.isInProject(Range.getBegin()))
       addText(Src.wordsOf(Range),
               SM.getFileEntryRefForID(SM.getFileID(Range.getBegin())));
+  for (const UsingDirectiveDecl *Using :
+       Src.context().getTranslationUnitDecl()->using_directives())
+    if (Using->getIdentLocation().isMacroID() &&
+        Src.isInProject(Using->getIdentLocation()))
+      Nominated.insert(Using->getNominatedNamespace()->getName());
   if (!Nominated.empty())
     addNominated(*Src.context().getTranslationUnitDecl(), false);
 }
@@ -57,10 +62,72 @@ void SkippedDeclarations::addText(ArrayRef<Word> Words,
     else if (Line.size() > 2 && Line[1].Text == "include" && File)
       addIncluded(Line.drop_front(2), *File);
   }
-  addDeclarations(Code);
+  std::vector<Word> Expanded;
+  expand(Code, Expanded);
+  addDeclarations(Expanded);
 }
 
-/// Whether the word can only be part of a number's type or of its formula.
+/// Replaces the calls of the project's macros, which may declare things.
+void SkippedDeclarations::expand(ArrayRef<Word> Code,
+                                 std::vector<Word> &Expanded,
+                                 unsigned Depth) const {
+  constexpr unsigned DeepestMacro = 4;
+  while (!Code.empty()) {
+    const Word &Name = Code.consume_front();
+    const MacroInfo *Macro = !Code.empty() && Code.front().Kind == tok::l_paren
+                                 ? Src.macroNamed(Name.Text)
+                                 : nullptr;
+    if (!Macro || !Macro->isFunctionLike() || Macro->tokens_empty() ||
+        !Src.isInProject(Macro->getDefinitionLoc()) || Depth == DeepestMacro) {
+      Expanded.push_back(Name);
+      continue;
+    }
+    std::vector<std::vector<Word>> Arguments(1);
+    Code.consume_front();
+    for (int Open = 1; !Code.empty();) {
+      const Word &Each = Code.consume_front();
+      Open += (Each.Kind == tok::l_paren) - (Each.Kind == tok::r_paren);
+      if (Open == 0)
+        break;
+      if (Open == 1 && Each.Kind == tok::comma &&
+          Arguments.size() < Macro->getNumParams())
+        Arguments.emplace_back();
+      else
+        Arguments.back().push_back(Each);
+    }
+    Arguments.resize(Macro->getNumParams());
+    std::vector<Word> Body;
+    for (const Word &Each : Src.wordsOf({Macro->tokens().front().getLocation(),
+                                         Macro->getDefinitionEndLoc()})) {
+      int Parameter = Macro->getParameterNum(
+          Src.log().Macros->getIdentifierInfo(Each.Text));
+      llvm::append_range(Body, Parameter < 0 ? ArrayRef(Each)
+                                             : ArrayRef(Arguments[Parameter]));
+    }
+    expand(Body, Expanded, Depth + 1);
+  }
+}
+
+static bool suggestsNoInteger(const Word &Each) {
+  return llvm::is_contained({"float", "double"}, Each.Text) ||
+         (Each.Kind == tok::numeric_constant && Each.Text.contains('.')) ||
+         namesArithmetic(Each.Text);
+}
+
+/// Whether an operator outside all parentheses binds more loosely than `*`, and
+/// so takes in what stands around the macro.
+static bool isLoose(ArrayRef<Word> Body) {
+  int Depth = 0;
+  return llvm::any_of(llvm::enumerate(Body), [&](const auto &Entry) {
+    tok::TokenKind Kind = Entry.value().Kind;
+    Depth += (Kind == tok::l_paren) - (Kind == tok::r_paren);
+    return Depth == 0 && Entry.index() != 0 && !tok::isLiteral(Kind) &&
+           !llvm::is_contained(
+               {tok::raw_identifier, tok::r_paren, tok::star, tok::coloncolon},
+               Kind);
+  });
+}
+
 bool SkippedDeclarations::isPlain(StringRef Identifier) const {
   const MacroInfo *Macro = Src.macroNamed(Identifier);
   auto IsConstant = [&](const NamedDecl *Named) {
@@ -94,7 +161,12 @@ void SkippedDeclarations::addMacro(ArrayRef<Word> Line) {
     Body = Body.drop_front(Parameters.size());
   }
   Alternatives &Entry = Names[Name];
-  Entry.AsMacro = std::max(Entry.AsMacro, Variation::Values);
+  Entry.AsMacro =
+      std::max(Entry.AsMacro,
+               isLoose(Body.drop_front(!Parameters.empty() && !Body.empty()))
+                   ? Variation::Anything
+                   : Variation::Values);
+  Entry.MayBeNoInteger |= llvm::any_of(Body, suggestsNoInteger);
   for (const auto &[Index, Each] : llvm::enumerate(Body)) {
     bool IsParameter = llvm::any_of(
         Parameters, [&](const Word &Other) { return Other.Text == Each.Text; });
@@ -223,6 +295,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
                            After->Kind);
     if (IsDeclarator) {
       Declared.push_back(Each.Text.str());
+      IsNumber &= After->Kind != tok::colon; // A bit-field.
     } else if (!isPlain(Each.Text)) {
       IsPlain = false;
       IsNumber &= InInitializer;
@@ -230,6 +303,8 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
   }
   for (const std::string &Name : Declared) {
     Names[Name].IsNoNumber |= !IsNumber;
+    Names[Name].MayBeNoInteger |=
+        IsConstant && llvm::any_of(Words, suggestsNoInteger);
     Variation &Known = Names[Name].AsDeclaration;
     Known = std::max(Known, IsPlain && IsConstant ? Variation::Values
                                                   : Variation::Anything);

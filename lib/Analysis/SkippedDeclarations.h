@@ -21,11 +21,15 @@ public:
     Variation AsDeclaration = Variation::None;
     /// Some declaration of it is not that of one number.
     bool IsNoNumber = false;
+    /// Some definition of it has a fraction, or is computed at run time.
+    bool MayBeNoInteger = false;
     /// The identifiers in the macro's bodies.
     std::vector<llvm::StringRef> MacroWords;
   };
   /// An operator goes by "operator" and its first token, as in "operator+=".
   const Alternatives &operator[](llvm::StringRef Name) const;
+  /// Whether the word can only be part of a number's type or of its formula.
+  bool isPlain(llvm::StringRef Identifier) const;
 
 private:
   void addText(llvm::ArrayRef<Word> Words, clang::OptionalFileEntryRef File);
@@ -34,7 +38,8 @@ private:
   void addDeclarations(llvm::ArrayRef<Word> Code);
   void addStatement(llvm::ArrayRef<Word> Words);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
-  bool isPlain(llvm::StringRef Identifier) const;
+  void expand(llvm::ArrayRef<Word> Code, std::vector<Word> &Expanded,
+              unsigned Depth = 0) const;
 
   const Source &Src;
   llvm::StringMap<Alternatives> Names;

@@ -27,6 +27,11 @@ static StringRef describeCall(LibraryRole Role) {
 }
 
 Value Tracer::evaluateCall(const CallExpr *E) {
+  if (mayTakeReference(E)) {
+    pinVariablesIn(E);
+    runOpaque(OtherBuilds);
+    return unknownFor(E);
+  }
   Call C{.Written = E, .Callee = E->getDirectCallee()};
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
@@ -98,6 +103,9 @@ void Tracer::copyRecord(Event::Kind What, const Argument &Record, QualType Type,
     // A derived class may keep its own fields in the tail padding.
     T.Events[Id].Bytes =
         Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity();
+    T.Events[Id].HasGenericType =
+        std::max(variationOfType(Record.Written), variationOfLayout(Type)) !=
+        Variation::None;
     MayLeakPointers |=
         isInParameter(Record.Passed) ||
         (T.spaceOf(Record.Passed) != Space::Private && holdsPointer(Type));
@@ -336,7 +344,10 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
                    [&](const Frame &F) { return F.Function == Definition; }))
     return std::nullopt;
 
+  std::string ChosenBy =
+      Arguments == Variation::None ? "" : spellChoiceOfCallee(C);
   enterFunction(*Definition, C.Object ? C.Object->Passed : Value(), Arguments);
+  Frames.back().ChosenBy = std::move(ChosenBy);
   bool TakesCopies =
       Facts.Nodes <= SmallFunction && !Definition->hasAttr<NoInlineAttr>();
   if (!TakesCopies)

@@ -81,6 +81,15 @@ Value Tracer::dispatch(const Expr *E) {
   if (isa<CXXThisExpr>(E))
     return Frames.back().This;
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E)) {
+    const auto *Callee =
+        cast<FunctionDecl>(Default->getParam()->getDeclContext());
+    // It is no part of the body, whose dependence on the template is known.
+    if (Callee->isTemplateInstantiation() && !isFromToolchain(*Callee) &&
+        !isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
+             CXXNullPtrLiteralExpr>(Default->getExpr()->IgnoreImpCasts())) {
+      barrier(OtherTypes);
+      return unknownFor(E);
+    }
     llvm::SaveAndRestore Quiet(IsQuiet, true);
     return evaluate(Default->getExpr());
   }

@@ -37,8 +37,14 @@ bool Tracer::dependsOnTemplate(const Expr *E, unsigned Depth) const {
 /// Of a constant. With `Anything`, it need not be a constant elsewhere.
 Variation Tracer::variationOfValue(const Expr *E) const {
   Builds *Others = Frames.back().Others;
-  return std::max(Others ? Others->ofValue(*E) : Variation::None,
-                  dependsOnTemplate(E) ? Variation::Values : Variation::None);
+  Variation Found =
+      std::max(Others ? Others->ofValue(*E) : Variation::None,
+               dependsOnTemplate(E) ? Variation::Values : Variation::None);
+  forEachNode(E, [&](const Stmt *S) {
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
+      Found = std::max(Found, variationOfInherited(*Ref->getDecl()));
+  });
+  return Found;
 }
 
 /// Whether the declaration of an array's rows gives them a generic length.
@@ -85,8 +91,8 @@ std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
 
   std::string Text = Src.textOf(E->getSourceRange()).value_or("").str();
   std::string Tag = llvm::formatv(
-      "generic {0} {1} {2}", Number,
-      static_cast<const void *>(Frames.back().Function),
+      "generic {0} {1} {2} {3}", Number,
+      static_cast<const void *>(Frames.back().Function), Frames.back().ChosenBy,
       Text.empty() ? std::to_string(E->getExprLoc().getRawEncoding()) : Text);
   bool IsVisibleThroughout =
       Frames.size() == 1 && !anyNode(E, [](const Stmt *S) {

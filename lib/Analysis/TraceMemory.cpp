@@ -57,6 +57,19 @@ Value Tracer::evaluateObject(const MemberExpr *Member) {
   return Object;
 }
 
+static bool holdsArray(const FieldDecl *Field) {
+  const RecordDecl *Record = Field->getType()->getAsRecordDecl();
+  return Field->getType()->isArrayType() ||
+         (Record && llvm::any_of(Record->fields(), holdsArray));
+}
+
+/// Whether an array in the field lies over one in an earlier field.
+static bool overlaysArray(const FieldDecl *Field) {
+  const RecordDecl *Union = Field->getParent();
+  return Union->isUnion() && holdsArray(Field) &&
+         *llvm::find_if(Union->fields(), holdsArray) != Field;
+}
+
 Value Tracer::evaluateMember(const MemberExpr *Member) {
   Value Object = evaluateObject(Member);
   if (const auto *Static = dyn_cast<VarDecl>(Member->getMemberDecl()))
@@ -74,6 +87,11 @@ Value Tracer::evaluateMember(const MemberExpr *Member) {
           Variation::None ||
       (Frames.back().Arguments != Variation::None &&
        isa<ClassTemplateSpecializationDecl>(Field->getParent()));
+  // Elements of two such arrays are neighbours only while their types agree.
+  if (Object.HasGenericOffset && overlaysArray(Field))
+    Object.Sum = Polynomial::of(
+        intern(llvm::formatv("member {0}", Field), {Object.Sum},
+               [&](Symbol &S) { T.Symbols.standFor(S, Object.Sum); }));
   if (!Field->getType()->isReferenceType())
     return Object;
   access(Event::Kind::Read, Object, Context.VoidPtrTy);
@@ -211,6 +229,7 @@ void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
     accessBitField(Event::Kind::Write, Address);
   else
     access(Event::Kind::Write, Address, LValue->getType());
+  T.Events.back().HasGenericType = variationOfType(LValue) != Variation::None;
 }
 
 /// Which bytes a compiler touches for a bit-field is its own choice.

@@ -130,13 +130,36 @@ void Tracer::destroy(ArrayRef<const Stmt *> Statements) {
     barrier("a destructor");
 }
 
-Step Tracer::runStep(const Stmt *S) {
+/// Whether the text between two statements may be the start of the second in
+/// another build, as an `if` or a `#pragma` is.
+static bool mayOpenStatement(SourceLocation From, SourceLocation To,
+                             const Source &Src) {
+  const SourceManager &SM = Src.manager();
+  std::vector<Word> All = Src.wordsOf(
+      {SM.getExpansionRange(From).getEnd(), SM.getExpansionLoc(To)});
+  bool IsOpen = false;
+  for (ArrayRef<Word> Words = ArrayRef(All).drop_back(!All.empty());
+       !Words.empty();) {
+    ArrayRef<Word> Line = takeLine(Words);
+    if (Line.front().Kind != tok::hash)
+      IsOpen = !llvm::is_contained({";", "{", "}"}, Line.back().Text);
+    else if (IsOpen)
+      return true;
+    else
+      IsOpen = Line.size() > 1 && Line[1].Text == "pragma";
+  }
+  return IsOpen;
+}
+
+Step Tracer::runStep(const Stmt *S, bool IsOpaque) {
   Step Result;
   Result.Statement = S;
   Result.Events.Begin = T.Events.size();
   Result.FirstAssignment = T.Assignments.size();
   Result.FirstSite = T.Sites.size();
-  run(S);
+  if (IsOpaque)
+    pinVariablesIn(S);
+  IsOpaque ? runOpaque(OtherBuilds) : run(S);
   Result.Events.End = T.Events.size();
   Result.EndAssignment = T.Assignments.size();
   Result.EndSite = T.Sites.size();
@@ -160,17 +183,20 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
     SourceLocation Unseen =
         Compound ? findUnseenCode({From, To}) : SourceLocation();
     if (Unseen.isInvalid())
-      return;
+      return false;
     if (IsRecorded)
       Here = Unseen;
     runOpaque(*Src.manager().getCharacterData(Unseen) == '#'
                   ? "a preprocessor directive"
                   : OtherBuilds);
+    return true;
   };
   for (const Stmt *S : Statements) {
-    CrossUnseenCode(S->getBeginLoc());
+    bool IsOpaque = CrossUnseenCode(S->getBeginLoc()) &&
+                    !isa<DeclStmt, NullStmt>(S) &&
+                    mayOpenStatement(From, S->getBeginLoc(), Src);
     From = S->getEndLoc();
-    Step Done = runStep(S);
+    Step Done = runStep(S, IsOpaque);
     if (IsRecorded)
       T.Blocks[Index].Steps.push_back(Done);
     else if (mayLeaveEarly(S)) // A callee's jumps leave no events.

@@ -128,6 +128,7 @@ bool Tracer::mayHideChanges(const Stmt *Root) const {
       continue;
     const Expr *Target = assignedBy(S);
     Hides =
+        mayTakeReference(S) ||
         (If && (If->isConstexpr() || If->isConsteval())) ||
         Own == Variation::Anything ||
         (Own != Variation::None &&
@@ -281,6 +282,58 @@ Value Tracer::leaveLayout(Value Address) {
   return Address;
 }
 
+/// Whether `S` is a call that passes a number which another build may pass by
+/// reference.
+bool Tracer::mayTakeReference(const Stmt *S) const {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Frames.back().Others &&
+         llvm::any_of(Callee->parameters(), [&](const ParmVarDecl *Each) {
+           return Each->getType()->isArithmeticType() &&
+                  Frames.back().Others->ofTypeOf(*Each) == Variation::Anything;
+         });
+}
+
+/// Of which member a name finds in the bases of the running function's class.
+Variation Tracer::variationOfInherited(const Decl &Member) const {
+  const Frame &In = Frames.back();
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Member.getDeclContext()->getRedeclContext());
+  const auto *Class = dyn_cast<CXXRecordDecl>(In.Function->getDeclContext());
+  if (!In.Others || !Owner || !Class || !Class->isDerivedFrom(Owner))
+    return Variation::None;
+  const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
+  Variation Found = In.Others->ofBases(Class);
+  if (Pattern && In.Arguments != Variation::None)
+    for (auto [Written, Base] : llvm::zip(Pattern->bases(), Class->bases()))
+      if (Written.getType()->isDependentType())
+        Found =
+            std::max(Found, mayBeAnotherClass(Written.getType(), Base.getType())
+                                ? Variation::Anything
+                                : In.Arguments);
+  return Found;
+}
+
+std::string Tracer::spellChoiceOfCallee(const Call &C) const {
+  std::string Text = Frames.back().ChosenBy;
+  auto Add = [&](const Expr *Part) {
+    std::optional<StringRef> Written = Src.textOf(Part->getSourceRange());
+    Text += Written ? Written->str()
+                    : std::to_string(Part->getExprLoc().getRawEncoding());
+    Text += ';';
+  };
+  if (!isa<CXXConstructExpr, CXXOperatorCallExpr>(C.Written))
+    Add(cast<CallExpr>(C.Written)->getCallee());
+  if (C.Object)
+    Add(C.Object->Written);
+  for (const Argument &Each : C.Arguments)
+    if (const Type *Passed = Each.Written->getType().getTypePtr();
+        !Passed->getPointeeOrArrayElementType()->isScalarType() ||
+        Passed->isArrayType())
+      Add(Each.Written);
+  return Text;
+}
+
 /// A function that Clang gives another body on the host.
 static bool hasHostTwin(const FunctionDecl &Callee) {
   return llvm::any_of(
@@ -304,9 +357,13 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
     return Resolution::Exact;
   bool IsLibrary = isFromToolchain(Callee);
   const Expr *Pattern = dependentPatternOf(C.Written);
+  // A template names its own members without depending on its arguments.
+  bool IsOwnMember = Method && Method->isTemplateInstantiation() &&
+                     Method->getParent()->Encloses(In.Function);
   Variation Chosen =
       std::max({In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
-                Pattern ? In.Arguments : Variation::None});
+                variationOfInherited(Callee),
+                Pattern || IsOwnMember ? In.Arguments : Variation::None});
   if (isa<CXXConstructorDecl>(Callee))
     for (const Argument &Each : C.Arguments)
       Chosen = std::max(Chosen, variationOfType(Each.Written));

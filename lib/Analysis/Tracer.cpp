@@ -54,6 +54,7 @@ static bool isAlwaysRestrict(const ParmVarDecl &Parameter, const Source &Src,
                              Builds &Others) {
   return Parameter.getType().isRestrictQualified() &&
          Others.ofName(Parameter) == Variation::None &&
+         Src.findDirective(Parameter.getSourceRange()).isInvalid() &&
          (Others.ofTypeOf(Parameter) == Variation::None ||
           llvm::any_of(Src.wordsOf(Parameter.getSourceRange()),
                        [](const Word &Each) {

@@ -44,6 +44,8 @@ private:
     Builds *Others = nullptr;
     /// Of its template arguments, among the variants that the trace stands for.
     Variation Arguments = Variation::None;
+    /// The text that gives it those. Other text may give others elsewhere.
+    std::string ChosenBy;
   };
 
   // Tracer.cpp: variables, symbols, events and scopes.
@@ -79,7 +81,7 @@ private:
   void run(const clang::Stmt *S);
   void runStatement(const clang::Stmt *S);
   void runBlock(const clang::Stmt *Body, std::optional<ScopeId> BodyOf = {});
-  Step runStep(const clang::Stmt *S);
+  Step runStep(const clang::Stmt *S, bool IsOpaque);
   void runOpaque(llvm::StringRef Description);
   bool hasUnseenPart(const clang::Stmt *S) const;
   bool mayRunCode(const clang::VarDecl *Variable) const;
@@ -177,6 +179,9 @@ private:
     Unknown,
   };
   Resolution resolve(const Call &C) const;
+  std::string spellChoiceOfCallee(const Call &C) const;
+  bool mayTakeReference(const clang::Stmt *S) const;
+  Variation variationOfInherited(const clang::Decl &Member) const;
   void enterFunction(const clang::FunctionDecl &Function, const Value &This,
                      Variation Arguments);
   const clang::Expr *dependentPatternOf(const clang::Expr *E) const;

@@ -10,6 +10,34 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+static bool hasMemberNamed(const DeclContext &Scope, DeclarationName Name) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(&Scope);
+  return !Scope.lookup(Name).empty() || (Class && Class->hasMemberName(Name));
+}
+
+/// Whether a class, namespace or template around the function has a namesake.
+static bool isHidden(const NamedDecl &Type, const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  auto Hides = [&](const TemplateParameterList *List) {
+    return List && llvm::any_of(*List, [&](const NamedDecl *Each) {
+             return Each->getDeclName() == Type.getDeclName();
+           });
+  };
+  for (const DeclContext *In = Pattern ? Pattern : &Function;
+       !In->Encloses(Type.getDeclContext()); In = In->getParent()) {
+    const auto *Declarator = dyn_cast<DeclaratorDecl>(In);
+    for (unsigned K :
+         llvm::seq(Declarator ? Declarator->getNumTemplateParameterLists() : 0))
+      if (Hides(Declarator->getTemplateParameterList(K)))
+        return true;
+    if (Hides(cast<Decl>(In)->getDescribedTemplateParams()) ||
+        (In->isLookupContext() && !In->isTransparentContext() &&
+         hasMemberNamed(*In, Type.getDeclName())))
+      return true;
+  }
+  return false;
+}
+
 /// Whether the type's spelling means the same anywhere in the function.
 static bool canName(QualType Type, const Planner &P) {
   if (isa<BuiltinType>(Type))
@@ -22,7 +50,8 @@ static bool canName(QualType Type, const Planner &P) {
   else if (const auto *Parameter = dyn_cast<TemplateTypeParmType>(Type))
     Named = Parameter->getDecl();
   if (!Named || !Named->getIdentifier() || Named->isImplicit() ||
-      isa<ClassTemplateSpecializationDecl>(Named))
+      isa<ClassTemplateSpecializationDecl>(Named) ||
+      (!isa<TemplateTypeParmDecl>(Named) && isHidden(*Named, *P.T.Function)))
     return false;
   // A variable may hide a type of the same name.
   return P.declarationsOf(Named->getName()) == 0 &&

@@ -146,8 +146,8 @@ void Planner::findUnseenNames(Span Body) {
       for (const Decl *D : Declaration->decls()) {
         Seen.insert(Src.manager().getFileOffset(
             Src.manager().getFileLoc(D->getLocation())));
-        if (const auto *Variable = dyn_cast<VarDecl>(D))
-          ++Declared[Variable->getName()];
+        if (const auto *Named = dyn_cast<NamedDecl>(D))
+          ++Declared[Named->getNameAsString()];
       }
   });
   Lexer Raw(Src.manager().getLocForStartOfFile(File), Context.getLangOpts(),

@@ -41,6 +41,8 @@ public:
   Variation ofTypeOf(const clang::Expr &E);
   /// Of an object's size, fields, constructors and destructor.
   Variation ofLayout(clang::QualType Type);
+  /// Of the classes that a class inherits its members from.
+  Variation ofBases(const clang::CXXRecordDecl *Class);
   /// Of the qualifier and template arguments that go with a name, or a member.
   Variation ofLookup(const clang::Expr &Name);
   /// Of a constant, through every variable, type and function that it names.
@@ -61,6 +63,8 @@ private:
   Variation ofName(llvm::StringRef Name, clang::SourceLocation Declared) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
   Variation ofMacrosIn(clang::SourceRange Range) const;
+  Variation ofSkippedMembers(const clang::CXXRecordDecl &Record,
+                             clang::SourceRange Text) const;
   Variation ofWrittenType(clang::TypeLoc Type);
   Variation ofValueOf(const clang::ValueDecl &Decl);
   Variation ofEmptyMacro(llvm::StringRef Name, clang::SourceLocation At,

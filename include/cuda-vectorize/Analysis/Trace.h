@@ -71,6 +71,8 @@ struct Event {
   const clang::FunctionDecl *Callee = nullptr;
   /// Of a barrier's call.
   Value FirstArgument;
+  /// Another instantiation or build may store another type.
+  bool HasGenericType = false;
 
   bool isAccess() const { return What == Kind::Read || What == Kind::Write; }
   bool isWrite() const { return What == Kind::Write; }
