@@ -35,7 +35,8 @@ template <class T> int cudaMalloc(T **, size_t);
 int cudaMallocPitch(void **, size_t *, size_t, size_t);
 int cudaMemcpy(void *, const void *, size_t), cudaLaunchKernel(const void *);
 extern "C" void *malloc(size_t);
-int atoi(const char *), library(...);
+extern "C" int atoi(const char *);
+int library(...);
 void *operator new(size_t, void *);
 namespace std {
 template <class T> void swap(T &, T &);

@@ -160,9 +160,7 @@ void FlowCollector::callUnseen(const Expr &Call, const FunctionDecl *Callee,
     Unit.escape(Type, {}, Why);
 
   // Elsewhere `const` is no promise: cudaGetSymbolAddress takes a `const T &`.
-  const bool KeepsConst =
-      !Unit.isOwn(*Callee) &&
-      llvm::is_contained({"std", "thrust"}, libraryOf(*Callee));
+  const bool KeepsConst = !Unit.isOwn(*Callee) && isInStdOrThrust(Callee);
   for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), Passed)) {
     QualType Type = Parameter->getType();
     if (!Type->isPointerOrReferenceType())
@@ -185,11 +183,6 @@ static const Type *copiedType(const Expr &Argument) {
   if (Argument.isPRValue() && Type->isPointerType())
     Type = Type->getPointeeType();
   return Type->getBaseElementTypeUnsafe();
-}
-
-static bool isZero(const Expr &E, const ASTContext &Context) {
-  std::optional<llvm::APSInt> Value = E.getIntegerConstantExpr(Context);
-  return Value && Value->isZero();
 }
 
 /// Returns false if the callee is not one whose effect is known.
@@ -226,7 +219,7 @@ bool FlowCollector::callLibrary(const CallExpr &Call) {
       Unit.escape(Argument(0).getType(), {});
     return true;
   case Effect::Fills:
-    if (isZero(Argument(1), Unit.Src.context()))
+    if (evaluate(Argument(1), Src.context()) == 0)
       accountBytes(Argument(0));
     return true;
   case Effect::Inspects:

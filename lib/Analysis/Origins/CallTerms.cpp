@@ -75,7 +75,7 @@ Term Terms::valueOfCall(const CallExpr &Call) {
   }
   if (Call.isGLValue())
     return {};
-  if (Callee && libraryOf(*Callee) == "thrust" && !Unit.isOwn(*Callee) &&
+  if (Callee && isInNamespace(Callee, "thrust") && !Unit.isOwn(*Callee) &&
       !Unit.returnsDeclared(*Callee))
     return valueOfThrust(Call);
   const auto *Method = dyn_cast<CXXMemberCallExpr>(&Call);
@@ -110,7 +110,7 @@ static QualType elementOf(const Expr &Fancy) {
 Term Terms::valueOfThrust(const Expr &Outer) {
   const auto *Call = dyn_cast<CallExpr>(Outer.IgnoreUnlessSpelledInSource());
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee || libraryOf(*Callee) != "thrust" || Unit.isOwn(*Callee))
+  if (!Callee || !isInNamespace(Callee, "thrust") || Unit.isOwn(*Callee))
     return {};
   std::string Name = Callee->getNameAsString();
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call)) {

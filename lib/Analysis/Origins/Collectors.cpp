@@ -11,16 +11,14 @@ using namespace clang;
 
 namespace cuda_vectorize::flow {
 
-RunningCodeVisitor::RunningCodeVisitor(Slots &Unit) : Unit(Unit), Build(Unit) {
-  ShouldVisitTemplateInstantiations = true;
-  ShouldVisitImplicitCode = true;
+RunningCodeVisitor::RunningCodeVisitor(Slots &Unit)
+    : ProjectVisitor(Unit.Src), Unit(Unit), Build(Unit) {
   ShouldWalkTypesOfTypeLocs = false;
 }
 
 bool RunningCodeVisitor::TraverseDecl(const Decl *Declaration) {
-  if (!Declaration || (!isa<TranslationUnitDecl>(Declaration) &&
-                       !Unit.Src.isInProject(Declaration->getLocation())))
-    return true;
+  if (!Declaration || !Src.isInProject(Declaration->getLocation()))
+    return ProjectVisitor::TraverseDecl(Declaration);
   const auto *Function = dyn_cast<FunctionDecl>(Declaration);
   if (Declaration->isInvalidDecl() ||
       (Function && Function->hasSkippedBody())) {
@@ -38,7 +36,7 @@ bool RunningCodeVisitor::TraverseDecl(const Decl *Declaration) {
   if (Function && Function->isTrivial())
     return true;
   llvm::SaveAndRestore Inside(Unit.Current, Function ? Function : Unit.Current);
-  return ConstDynamicRecursiveASTVisitor::TraverseDecl(Declaration);
+  return ProjectVisitor::TraverseDecl(Declaration);
 }
 
 // The list as written lacks the conversions that say how its names are used.

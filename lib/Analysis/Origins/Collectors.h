@@ -8,7 +8,6 @@
 
 #include "Terms.h"
 #include "cuda-vectorize/Analysis/PointerUses.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 namespace cuda_vectorize::flow {
 
@@ -18,10 +17,10 @@ void collectRecordUses(Slots &Unit, PointerUses &Uses);
 
 /// Visits the project's code as it runs: instantiations in place of templates,
 /// and implicit code too. Parents come before their children.
-class RunningCodeVisitor : public clang::ConstDynamicRecursiveASTVisitor {
+class RunningCodeVisitor : public ProjectVisitor {
 public:
   explicit RunningCodeVisitor(Slots &Unit);
-  void run() { TraverseAST(Unit.Src.context()); }
+  void run() { TraverseAST(Src.context()); }
 
   bool TraverseDecl(const clang::Decl *Declaration) override;
   bool TraverseInitListExpr(const clang::InitListExpr *List) override;

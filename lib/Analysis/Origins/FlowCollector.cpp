@@ -4,7 +4,6 @@
 /// The flows of declarations, statements and operators.
 
 #include "FlowCollector.h"
-#include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -234,7 +233,7 @@ bool FlowCollector::VisitCXXParenListInitExpr(
 
 bool FlowCollector::VisitStmt(const Stmt *Statement) {
   if (const auto *E = dyn_cast<Expr>(Statement)) {
-    if (targetOf(*E))
+    if (assignedBy(E))
       visitUpdate(*E);
     // These can write to a record, or make one, without naming a field.
     if (isa<VAArgExpr, AtomicExpr, DesignatedInitUpdateExpr>(E))
@@ -257,7 +256,7 @@ bool FlowCollector::VisitStmt(const Stmt *Statement) {
 }
 
 void FlowCollector::visitUpdate(const Expr &Update) {
-  std::optional<Cell> Target = Build.cellOf(*targetOf(Update));
+  std::optional<Cell> Target = Build.cellOf(*assignedBy(&Update));
   if (!Target)
     return;
   account(Target);
@@ -407,12 +406,9 @@ bool FlowCollector::TraverseTemplateArgumentLoc(
     const TemplateArgumentLoc &Argument) {
   if (Argument.getArgument().getKind() == TemplateArgument::Expression) {
     const Expr &Written = *Argument.getSourceExpression();
-    Expr::EvalResult Result;
-    if (!Written.isValueDependent() && isScalar(Written.getType()) &&
-        Written.EvaluateAsInt(Result, Unit.Src.context())) {
-      if (std::optional<int64_t> Value = Result.Val.getInt().tryExtValue())
+    if (!Written.isValueDependent() && isScalar(Written.getType()))
+      if (std::optional<int64_t> Value = evaluate(Written, Src.context()))
         Unit.Flows.add(Terms::templateArgument(*Value), Build.valueOf(Written));
-    }
   }
   return RunningCodeVisitor::TraverseTemplateArgumentLoc(Argument);
 }

@@ -225,10 +225,10 @@ const SkippedCode &HiddenText::skippedIn(const Decl &Function) {
 llvm::StringSet<> identifiersIn(FileID File, const Source &Src) {
   llvm::StringSet<> Names;
   StringRef Text = Src.manager().getBufferData(File);
-  for (const Line &Each : lex(Text, Text.end(), Src.context().getLangOpts()))
-    for (const Word &Name : Each.Words)
-      if (Name.Kind == tok::raw_identifier)
-        Names.insert(Name.Text);
+  for (const Word &Name :
+       lexWords(Text, Text.end(), Src.context().getLangOpts()))
+    if (Name.Kind == tok::raw_identifier)
+      Names.insert(Name.Text);
   return Names;
 }
 

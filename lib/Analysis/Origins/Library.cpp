@@ -4,23 +4,17 @@
 /// The table of library functions.
 
 #include "Library.h"
-#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
 namespace cuda_vectorize::flow {
 
-StringRef libraryOf(const Decl &Declaration) {
-  StringRef Name;
-  for (const DeclContext *Scope = Declaration.getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
-      Name = Namespace->getName();
-  return Name;
+bool isInStdOrThrust(const Decl *Declaration) {
+  return isInNamespace(Declaration, "std") ||
+         isInNamespace(Declaration, "thrust");
 }
 
 static Effect effectOfUtility(StringRef Name, unsigned Parameters) {
@@ -36,19 +30,12 @@ static Effect effectOfUtility(StringRef Name, unsigned Parameters) {
 /// Whether the toolkit or the language gives `Function` its meaning. Any other
 /// library may have a `swap` or a `free` of its own.
 static bool isStandard(const FunctionDecl &Function) {
-  if (Function.getBuiltinID() || Function.isExternC() ||
-      llvm::is_contained({"std", "cuda", "thrust"}, libraryOf(Function)))
-    return true;
-  if (!Function.getDeclContext()->getRedeclContext()->isTranslationUnit())
-    return false;
-  // The toolkit's overloads, and the device's `malloc`, `memcpy` and `min`.
-  const SourceManager &SM = Function.getASTContext().getSourceManager();
-  const StringRef File = llvm::sys::path::filename(SM.getFilename(
-      SM.getExpansionLoc(Function.getCanonicalDecl()->getLocation())));
-  return File.starts_with("__clang_cuda_") ||
-         llvm::is_contained(
-             {"cuda_runtime.h", "math_functions.hpp", "nvcc_functions.h"},
-             File);
+  bool IsDeviceOverload =
+      Function.hasAttr<CUDADeviceAttr>() &&
+      Function.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+      llvm::is_contained({"memcpy", "memset"}, Function.getName());
+  return Function.getBuiltinID() || Function.isExternC() || IsDeviceOverload ||
+         isFromToolchain(Function);
 }
 
 bool editsLaunches(StringRef Name) {
@@ -108,7 +95,7 @@ static const ClassTemplateSpecializationDecl *asThrust(QualType Type,
                                                        StringRef Name) {
   const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       Type->getAsCXXRecordDecl());
-  return Class && Class->getName() == Name && libraryOf(*Class) == "thrust"
+  return Class && Class->getName() == Name && isInNamespace(Class, "thrust")
              ? Class
              : nullptr;
 }

@@ -7,7 +7,8 @@
 #ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_LIBRARY_H
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_LIBRARY_H
 
-#include "clang/AST/Decl.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 
 namespace cuda_vectorize::flow {
 
@@ -43,8 +44,8 @@ inline constexpr unsigned PitchAlignment = 32;
 /// Of `malloc` on 64-bit hosts and on the device.
 inline constexpr unsigned HeapAlignment = 16;
 
-/// The name of the outermost namespace around `Declaration`, if any.
-llvm::StringRef libraryOf(const clang::Decl &Declaration);
+/// These libraries keep to `const`, and to the types of pointers.
+bool isInStdOrThrust(const clang::Decl *Declaration);
 /// Whether `Type` is a `thrust::device_vector` with the default allocator.
 bool isDeviceVector(clang::QualType Type);
 

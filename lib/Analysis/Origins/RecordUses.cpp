@@ -13,7 +13,6 @@
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -234,8 +233,7 @@ bool RecordCollector::VisitCXXRecordDecl(const CXXRecordDecl *Record) {
 /// Whether a library's template keeps its elements apart from itself, in memory
 /// from `new` or `cudaMalloc`, or only refers to them.
 static bool holdsElementsApart(const RecordDecl &Class) {
-  return llvm::is_contained({"std", "thrust", "cuda", "__gnu_cxx"},
-                            libraryOf(Class)) &&
+  return isFromToolchain(Class) &&
          llvm::is_contained({"vector", "allocator", "unique_ptr", "shared_ptr",
                              "default_delete", "initializer_list", "span",
                              "__normal_iterator", "device_vector",
@@ -367,7 +365,7 @@ bool RecordCollector::VisitCallExpr(const CallExpr *Call) {
 
   // These libraries keep a pointer's type, except where their names say so.
   std::string Name = Callee ? Callee->getNameAsString() : "";
-  if (Callee && llvm::is_contained({"std", "thrust"}, libraryOf(*Callee)) &&
+  if (Callee && isInStdOrThrust(Callee) &&
       !llvm::is_contained({"bit_cast", "reinterpret_pointer_cast",
                            "static_pointer_cast", "allocate_shared"},
                           Name))

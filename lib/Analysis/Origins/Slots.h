@@ -52,10 +52,10 @@ public:
   /// `Loc` is the same in every unit that sees the same definition.
   void noteDefinition(const clang::NamedDecl &Declaration,
                       clang::SourceLocation Loc);
-  /// Adds the flows of every declaration that was given a node.
   /// Whether another build may send the call to another function.
   bool mayCallAnother(const clang::CallExpr &Call) const;
 
+  /// Adds the flows of every declaration that was given a node.
   void finish();
 
   /// Whether `Declaration` is the project's own, so that its uses are followed.

@@ -16,14 +16,6 @@ namespace cuda_vectorize::flow {
 static constexpr unsigned MaxTermDepth = 40;
 static constexpr size_t MaxQuoteLength = 48;
 
-const Expr *targetOf(const Expr &Update) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(&Update))
-    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
-  const auto *Unary = dyn_cast<UnaryOperator>(&Update);
-  return Unary && Unary->isIncrementDecrementOp() ? Unary->getSubExpr()
-                                                  : nullptr;
-}
-
 std::string quote(const Expr &E, const Source &Src) {
   StringRef Text = Src.textOf(E.getSourceRange()).value_or("");
   StringRef Shown = Text.take_front(MaxQuoteLength).take_while(llvm::isPrint);
@@ -95,7 +87,7 @@ std::optional<Cell> Terms::cellOf(const Expr &LValue) {
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E);
       Unary && Unary->getOpcode() == UO_Deref)
     return cellAt(*Unary->getSubExpr());
-  if (const Expr *Target = targetOf(E); Target && E.isGLValue()) {
+  if (const Expr *Target = assignedBy(&E); Target && E.isGLValue()) {
     std::optional<Cell> Changed = cellOf(*Target);
     return Changed ? Cell{Changed->Read, Changed->Written, &E} : Changed;
   }
@@ -123,7 +115,7 @@ std::optional<Cell> Terms::cellAt(const Expr &Pointer) {
   if (!Cast || Cast->getCastKind() != CK_LValueToRValue)
     return std::nullopt;
   const auto *Name = dyn_cast<DeclRefExpr>(&strip(*Cast->getSubExpr()));
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const VarDecl *Variable = Name ? variableOf(Name) : nullptr;
   if (Variable && Variable->getType()->isPointerType() && isIndirect(*Variable))
     return targetCell(Unit, *Variable, *Name);
   return std::nullopt;
@@ -180,7 +172,7 @@ static Term convert(Term Value, QualType To, const ASTContext &Context) {
 }
 
 Term Terms::storedBy(const Expr &Update) {
-  const Expr &Target = *targetOf(Update);
+  const Expr &Target = *assignedBy(&Update);
   QualType Type = Target.getType();
   if (const auto *Binary = dyn_cast<BinaryOperator>(&Update)) {
     if (!Binary->isCompoundAssignmentOp())
@@ -289,22 +281,11 @@ Key Terms::templateArgument(int64_t Value) {
   return keyOf("template argument " + std::to_string(Value));
 }
 
-static std::optional<int64_t> evaluate(const Expr &E, ASTContext &Context) {
+std::optional<int64_t> evaluate(const Expr &E, const ASTContext &Context) {
   Expr::EvalResult Result;
   if (!E.EvaluateAsInt(Result, Context))
     return std::nullopt;
   return Result.Val.getInt().tryExtValue();
-}
-
-/// Whether `E` is a component of `threadIdx` or `blockIdx`.
-static bool isThreadIndex(const Expr &E) {
-  const auto *Property = dyn_cast<PseudoObjectExpr>(&E);
-  const auto *Member =
-      Property ? dyn_cast<MSPropertyRefExpr>(Property->getSyntacticForm())
-               : nullptr;
-  return Member && cast<RecordDecl>(Member->getPropertyDecl()->getDeclContext())
-                       ->getName()
-                       .ends_with("Idx_t");
 }
 
 Term Terms::varying(Key Id, const Expr &E, uint64_t Typical) {
@@ -320,12 +301,9 @@ Term Terms::varying(Key Id, const Expr &E, uint64_t Typical) {
 Term Terms::valueOfLeaf(const Expr &E) {
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, GNUNullExpr>(E))
     return {Term::Null};
-  if (isThreadIndex(E) && Unit.Current) {
-    const auto *Member =
-        cast<MSPropertyRefExpr>(cast<PseudoObjectExpr>(E).getSyntacticForm());
-    Key Index = keyOf(Member->getPropertyDecl()->getQualifiedNameAsString());
-    return varying(Unit.of(*Unit.Current) ^ Index, E, 0);
-  }
+  if (std::string Name = geometryNameOf(&E);
+      Unit.Current && StringRef(Name).contains("Idx"))
+    return varying(Unit.of(*Unit.Current) ^ keyOf(Name), E, 0);
   if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
     return Trait->getKind() == UETT_SizeOf
                ? sizeOf(Trait->getTypeOfArgument().getNonReferenceType(), E)

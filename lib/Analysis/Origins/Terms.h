@@ -7,7 +7,6 @@
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_TERMS_H
 
 #include "Slots.h"
-#include "clang/AST/ExprCXX.h"
 
 namespace cuda_vectorize::flow {
 
@@ -70,8 +69,8 @@ private:
   unsigned Depth = 0;
 };
 
-/// The operand that an assignment, increment or decrement changes.
-const clang::Expr *targetOf(const clang::Expr &Update);
+std::optional<int64_t> evaluate(const clang::Expr &E,
+                                const clang::ASTContext &Context);
 /// The text of `E` for a note: on one line, and short.
 std::string quote(const clang::Expr &E, const Source &Src);
 
