@@ -10,6 +10,7 @@ target_sources(CudaVectorize PRIVATE
   FlowValue.cpp
   HiddenText.cpp
   Library.cpp
+  MacroUses.cpp
   Origins.cpp
   PointerUses.cpp
   RecordUses.cpp

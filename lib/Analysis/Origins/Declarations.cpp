@@ -239,7 +239,8 @@ void Slots::describeLocal(const VarDecl &Variable) {
   const SkippedCode &Skipped = Hidden.skippedIn(*Function);
   if (!Skipped.Identifiers.contains(Variable.getName()))
     return;
-  Remark Why{Skipped.Where, "code that this #if leaves out names '{0}'",
+  Remark Why{Skipped.Where,
+             "code that this #if or macro leaves out names '{0}'",
              Variable.getNameAsString()};
   if (!Variable.getType().isConstQualified() ||
       Src.buildsAt(Function->getLocation()).ofName(Variable) != Variation::None)

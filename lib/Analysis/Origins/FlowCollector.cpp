@@ -38,7 +38,8 @@ void FlowCollector::add(Key Target, Flow Source) {
     if (const SkippedCode &Skipped = Unit.Hidden.skippedIn(*Unit.Current);
         Skipped.SplitsStatement) {
       Source.Value = {};
-      Source.Why = {Skipped.Where, "this #if changes part of a statement"};
+      Source.Why = {Skipped.Where,
+                    "another build changes part of this statement"};
     }
   if (Unit.Current && Unit.Current->isTemplateInstantiation() &&
       !Unit.Templates.areAllSeen(*Unit.Current)) {
@@ -100,6 +101,8 @@ Remark FlowCollector::describe(const Expr &Value, std::string_view Passes,
 }
 
 static constexpr std::string_view Assigns = "'{0}' is assigned here";
+static constexpr std::string_view Reinitialized =
+    "another build may initialize '{0}' otherwise";
 static constexpr std::string_view Adds = "'{0}' is added here";
 
 void FlowCollector::visitTemplate(const FunctionDecl &Pattern) {
@@ -128,7 +131,7 @@ bool FlowCollector::VisitFunctionDecl(const FunctionDecl *Function) {
                       }));
 
   const SkippedCode &Skipped = Unit.Hidden.skippedIn(*Function);
-  Remark Why{Skipped.Where, "code that this #if leaves out has '{0}'"};
+  Remark Why{Skipped.Where, "code that this #if or macro leaves out has '{0}'"};
   if (Why.Subject = "return"; Skipped.Identifiers.contains(Why.Subject)) {
     if (!Unit.returnsDeclared(*Function))
       Unit.Flows.add(Unit.of(*Function), {}, Why);
@@ -180,6 +183,8 @@ void FlowCollector::initialize(const ValueDecl &Target, const Expr &Init) {
   if (isDeviceVector(Type) || (!hasContents(Type) && !Type->isReferenceType()))
     return;
   Key Contents = Unit.contentsOf(Target);
+  if (!Unit.Current && isa<VarDecl>(Target) && Build.mayReadOtherwise(Target))
+    add(Contents, {{}, Unit.remark(Target, Reinitialized)});
   const auto *List = dyn_cast<InitListExpr>(&Build.strip(Init));
   if (List && List->getType()->isArrayType() && !Type->isReferenceType()) {
     add(Contents, {{Term::Null}});
@@ -207,16 +212,52 @@ void FlowCollector::bind(const VarDecl &Indirect, const Expr &Init, Key Call,
         Unit.remark(Init.getExprLoc()));
 }
 
+/// Whether the order of the fields decides which gets which initializer.
+static bool isPositional(const Expr &List) {
+  const auto *Braces = dyn_cast<InitListExpr>(&List);
+  if (Braces && Braces->getSyntacticForm())
+    Braces = Braces->getSyntacticForm();
+  return !Braces ||
+         !llvm::all_of(Braces->inits(), llvm::IsaPred<DesignatedInitExpr>);
+}
+
 void FlowCollector::initializeFields(const Expr &List, Arguments Inits) {
   const auto *Class = List.getType()->getAsCXXRecordDecl();
   if (!Class || Class->isUnion() || !Unit.isOwn(*Class))
     return;
+  Builds &Others = Src.buildsAt(List.getBeginLoc());
+  bool IsPositional = isPositional(List);
+  bool MayShift = (!Unit.Current || IsPositional) &&
+                  Others.findUnseenCode(List.getSourceRange()).isValid();
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    MayShift |=
+        IsPositional && Others.ofLayout(Base.getType()) != Variation::None;
   Inits =
       Inits.drop_front(std::min<size_t>(Class->getNumBases(), Inits.size()));
-  for (const FieldDecl *Field : Class->fields())
-    if (!Field->isUnnamedBitField() && !Inits.empty())
-      if (const Expr *Init = Inits.consume_front())
-        initialize(*Field, *Init);
+  for (const FieldDecl *Field : Class->fields()) {
+    const Expr *Init = Field->isUnnamedBitField() || Inits.empty()
+                           ? nullptr
+                           : Inits.consume_front();
+    if (!Init)
+      continue;
+    initialize(*Field, *Init);
+    MayShift |=
+        IsPositional &&
+        (Others.ofName(*Field) != Variation::None ||
+         Others.findUnseenCode({Class->getLocation(), Field->getLocation()})
+             .isValid());
+    if (MayShift) {
+      Remark Why = Unit.remark(List.getBeginLoc(), Reinitialized,
+                               Field->getNameAsString());
+      Unit.Flows.add(Unit.contentsOf(*Field), {}, Why);
+      Unit.escape(Field->getType(), {}, Why);
+    }
+    // Without braces of its own, it takes as many initializers as it has parts.
+    const auto *Inner = dyn_cast<InitListExpr>(Init);
+    MayShift |= IsPositional && Inner && !Inner->getSyntacticForm() &&
+                std::max(Others.ofTypeOf(*Field),
+                         Others.ofLayout(Field->getType())) != Variation::None;
+  }
 }
 
 bool FlowCollector::VisitInitListExpr(const InitListExpr *List) {

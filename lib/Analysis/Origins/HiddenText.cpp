@@ -5,6 +5,7 @@
 
 #include "HiddenText.h"
 #include "Library.h"
+#include "MacroUses.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
@@ -107,6 +108,12 @@ HiddenText::HiddenText(const Source &Src, Graph &Flows)
     if (Src.isInProject(Range.getBegin()))
       addSkipped(Range);
   addMacros();
+  for (const MacroUse &Use : findHidingMacroUses(Src)) {
+    Place Where = placeOf(Use.Where);
+    Flows.Passages[Where].IsSkipped = true;
+    addWords(Use.Unseen, Flows.Passages[Where]);
+    SplitsStatement[Where] |= Use.SplitsStatement;
+  }
 }
 
 Place HiddenText::placeOf(SourceLocation Loc) {
@@ -302,7 +309,8 @@ void addHiddenUses(Graph &Flows) {
             {Where, "this file, which is not analysed, names '{0}'", Name});
       else if (Text.IsSkipped)
         Flows.add(Named, {},
-                  {Where, "code that this #if leaves out names '{0}'", Name});
+                  {Where, "code that this #if or macro leaves out names '{0}'",
+                   Name});
       else if (!Text.IsUsed)
         Flows.add(Dormant, {},
                   {Where, "this unused template or macro names '{0}'", Name});

@@ -2,8 +2,8 @@
 ///
 /// \file
 /// Finds what is named by code that the AST does not show: regions that an
-/// `#if` left out, files that were not parsed, and templates and macros that
-/// they could bring to life.
+/// `#if` or a macro left out, files that were not parsed, and templates and
+/// macros that they could bring to life.
 
 #ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H

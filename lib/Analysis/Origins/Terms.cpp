@@ -6,6 +6,7 @@
 #include "Terms.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -25,6 +26,16 @@ std::string quote(const Expr &E, const Source &Src) {
 bool Terms::isConfigurable(SourceLocation Loc) const {
   return Loc.isMacroID() && !Context.getSourceManager().isInSystemMacro(Loc) &&
          Unit.Src.buildsAt(Loc).ofToken(Loc) != Variation::None;
+}
+
+bool Terms::mayReadOtherwise(const Decl &Initialized) const {
+  const SourceManager &SM = Context.getSourceManager();
+  // What is left out at the end lies beyond the declaration.
+  SourceLocation End = SM.getExpansionRange(Initialized.getEndLoc()).getEnd();
+  if (auto Next = Lexer::findNextToken(End, SM, Context.getLangOpts()))
+    End = Next->getEndLoc();
+  SourceLocation Name = Initialized.getLocation();
+  return Unit.Src.buildsAt(Name).findUnseenCode({Name, End}).isValid();
 }
 
 bool Terms::hasFixedLayout(QualType Type, const Expr &Typed) const {
@@ -233,6 +244,11 @@ Term Terms::valueOf(const Expr &E) {
   if (Depth == MaxTermDepth || !isScalar(E.getType()) ||
       isConfigurable(E.getExprLoc()) || isConfigurable(strip(E).getExprLoc()))
     return {};
+  const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&E);
+  const auto *Member = dyn_cast<CXXDefaultInitExpr>(&E);
+  if ((Argument && mayReadOtherwise(*Argument->getParam())) ||
+      (Member && mayReadOtherwise(*Member->getField())))
+    return {};
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   return translate(strip(E));
 }
@@ -328,7 +344,8 @@ Term Terms::valueOfName(const DeclRefExpr &Name) {
     return Term::node(Held->Read);
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Name.getDecl());
       Enumerator && Unit.isOwn(*Enumerator)) {
-    if (Others.ofValue(Name) != Variation::None)
+    if (Others.ofValue(Name) != Variation::None ||
+        mayReadOtherwise(*Enumerator))
       return {};
     if (Enumerator->getInitExpr())
       return valueOf(*Enumerator->getInitExpr());
