@@ -431,6 +431,17 @@ Variation Builds::ofLookup(const Expr &Name) {
   return Parts.Result;
 }
 
+/// What another build adds to the end of a text lies outside its range here.
+static SourceRange throughNextToken(SourceRange Text, const Source &Src) {
+  std::optional<Token> Next = Lexer::findNextToken(
+      Src.manager().getExpansionRange(Text.getEnd()).getEnd(), Src.manager(),
+      Src.context().getLangOpts());
+  // One past the `#` of a directive, so that the range holds it.
+  return {Text.getBegin(), !Next                 ? Text.getEnd()
+                           : Next->is(tok::hash) ? Next->getEndLoc()
+                                                 : Next->getLocation()};
+}
+
 Variation Builds::ofBases(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition() || isFromToolchain(*Class))
     return None;
@@ -479,10 +490,7 @@ Variation Builds::ofLayout(QualType Type) {
     SourceRange Text = (Pattern ? Pattern : Record)->getSourceRange();
     Variation Found = ofName(*Record);
     // An attribute may follow the brace.
-    SourceRange After = Text.getEnd();
-    if (std::optional<Token> Next = Lexer::findNextToken(
-            After.getBegin(), Src.manager(), Src.context().getLangOpts()))
-      After.setEnd(Next->getLocation());
+    SourceRange After = throughNextToken(Text.getEnd(), Src);
     if (findUnseenCode(Text).isValid() || findUnseenCode(After).isValid() ||
         ofMacrosIn(After) != None)
       Found = std::max(Found, Values);
@@ -517,7 +525,10 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
     Parts.add(std::max(ofName(Decl), ofTypeOf(Decl)));
     auto AddText = [&](const clang::Decl &Whole) {
       Parts.TraverseDecl(&Whole);
-      if (findUnseenCode(Whole.getSourceRange()).isValid())
+      SourceRange Text = Whole.getSourceRange();
+      if (findUnseenCode(isa<FunctionDecl>(Whole) ? Text
+                                                  : throughNextToken(Text, Src))
+              .isValid())
         Parts.add(Values);
     };
     if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Decl)) {
@@ -532,7 +543,8 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
       SourceRange Text(Start ? Start->getBeginLoc() : Enum->getBeginLoc(),
                        Decl.getEndLoc());
       Parts.TraverseStmt(Start ? Start->getInitExpr() : nullptr);
-      Parts.add(findUnseenCode(Text).isValid() ? Values : None);
+      Parts.add(findUnseenCode(throughNextToken(Text, Src)).isValid() ? Values
+                                                                      : None);
       for (const EnumConstantDecl *Each : Enum->enumerators())
         Parts.add(std::min(Values, ofToken(Each->getLocation())));
     } else if (const auto *Function = dyn_cast<FunctionDecl>(&Decl)) {
