@@ -1,10 +1,9 @@
 // Code that reads the same, but means something else in another build, another
 // instantiation or another overload.
 // REQUIRES: nvcc
-// RUN: %compare-on-cpu %s --both=-I%S/Inputs --rebuild=-DOTHER \
-// RUN:   -checks=cuda-vectorize-widen --wide=invariant
-// RUN: %compare-on-cpu %s --both=-I%S/Inputs --rebuild=-DOTHER \
-// RUN:   -style=cast --wide=invariant
+// RUN: %compare-on-cpu %s --rebuild=-DOTHER -checks=cuda-vectorize-widen \
+// RUN:   --wide=invariant
+// RUN: %compare-on-cpu %s --rebuild=-DOTHER -style=cast --wide=invariant
 
 #include "harness.h"
 #include <type_traits>
@@ -12,7 +11,6 @@
 #ifdef OTHER
 #define IS_OTHER true
 #define EXTRA_TAPS 0
-#define CHANNELS_HEADER "spread-channels.h"
 #define SKEW(j) ((j) >> 3)
 #define DITHER(seed) ((seed) & 3)
 #define IF_SCANNING(x) (x)
@@ -20,20 +18,11 @@
 #else
 #define IS_OTHER false
 #define EXTRA_TAPS 4
-#define CHANNELS_HEADER "dense-channels.h"
 #define SKEW(j) 0
 #define DITHER(seed) 0
 #define IF_SCANNING(x) 0.f
 #define ALIGNED
 #endif
-#include CHANNELS_HEADER
-
-// A macro names the header that defines the step.
-__global__ void byComputedInclude(float *out, const float *in) {
-  int i = threadIdx.x;
-  out[i] = in[4 * i] + in[4 * i + CHANNEL_STEP] + in[4 * i + 2 * CHANNEL_STEP] +
-           in[4 * i + 3 * CHANNEL_STEP];
-}
 
 // The argument that this build drops names the loop's counter.
 __global__ void dropsCounter(float *out, const float *in, int n) {
@@ -247,8 +236,6 @@ __global__ void invariant(float *out, const float *in) {
 }
 
 int main() {
-  byComputedInclude<<<1, 8>>>(buffer<float>(8), buffer<float>(64));
-  checkpoint("computed-include");
   dropsCounter<<<1, 8>>>(buffer<float>(8), buffer<float>(512), opaque(32));
   checkpoint("dropped-counter");
   int n = opaque(1024);

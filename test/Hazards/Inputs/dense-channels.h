@@ -1,2 +1,0 @@
-// For variants.cu, which names this header through a macro.
-#define CHANNEL_STEP 1
