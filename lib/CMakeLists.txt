@@ -1,25 +1,19 @@
-add_library(CudaVectorize STATIC
-  CacheFindings.cpp Conditionals.cpp Engine.cpp Finding.cpp Findings.cpp
-  ShippedHeader.cpp)
-target_include_directories(CudaVectorize PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(CudaVectorize SYSTEM PUBLIC
-  ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
-target_link_libraries(CudaVectorize PUBLIC clang-cpp LLVM)
-target_precompile_headers(CudaVectorize PRIVATE Precompiled.h)
+# Each folder is a library that may use only those before it.
+set(stages
+  Support Driver Analysis Cost Plan Program Rewrite Verify Report Engine)
 
-# The tool carries cuvec.cuh within it, as a raw string literal.
-set(header ${PROJECT_BINARY_DIR}/include/cuvec/cuvec.cuh)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-file(READ ${header} text)
-file(CONFIGURE OUTPUT ShippedHeader.inc
-  CONTENT [[R"cuvec(@text@)cuvec"]] @ONLY)
-set_source_files_properties(ShippedHeader.cpp
-  PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+function(add_stage)
+  add_library(CudaVectorize${stage} STATIC ${ARGN})
+  if(earlier)
+    target_link_libraries(CudaVectorize${stage} PUBLIC ${earlier})
+    target_precompile_headers(CudaVectorize${stage}
+      REUSE_FROM CudaVectorizeSupport)
+  endif()
+endfunction()
 
-add_subdirectory(Analysis)
-add_subdirectory(Driver)
-add_subdirectory(Plan)
-add_subdirectory(Report)
-add_subdirectory(Rewrite)
+foreach(stage IN LISTS stages)
+  add_subdirectory(${stage})
+  set(earlier CudaVectorize${stage})
+endforeach()
+add_library(CudaVectorize ALIAS ${earlier})
 add_subdirectory(Tidy)
-add_subdirectory(Verify)

@@ -1,16 +1,31 @@
-target_sources(CudaVectorize PRIVATE
+add_stage(
   Builds.cpp
   Congruence.cpp
   Dependence.cpp
   Escapes.cpp
   IncludePlace.cpp
   KernelWrites.cpp
-  Launches.cpp
   LibraryFunctions.cpp
+  Origins/CallFlows.cpp
+  Origins/CallTerms.cpp
+  Origins/Collectors.cpp
+  Origins/DeclId.cpp
+  Origins/Declarations.cpp
+  Origins/FlowCollector.cpp
+  Origins/FlowGraph.cpp
+  Origins/FlowSolution.cpp
+  Origins/FlowValue.cpp
+  Origins/HiddenText.cpp
+  Origins/Library.cpp
+  Origins/Origins.cpp
+  Origins/PointerUses.cpp
+  Origins/RecordUses.cpp
+  Origins/Slots.cpp
+  Origins/Terms.cpp
+  Origins/VectorCasts.cpp
   Overloads.cpp
   Polynomial.cpp
   PtxStatement.cpp
-  Reuse.cpp
   SkippedDeclarations.cpp
   Source.cpp
   Symbols.cpp
@@ -24,7 +39,4 @@ target_sources(CudaVectorize PRIVATE
   TraceStatements.cpp
   TraceVariants.cpp
   Tracer.cpp
-  Work.cpp
 )
-
-add_subdirectory(Origins)

@@ -4,8 +4,8 @@
 /// Reads the opening lines of a file, and the macros that are in force there.
 
 #include "cuda-vectorize/Analysis/IncludePlace.h"
-#include "cuda-vectorize/Conditionals.h"
-#include "cuda-vectorize/ShippedHeader.h"
+#include "cuda-vectorize/Support/Conditionals.h"
+#include "cuda-vectorize/Support/ShippedHeader.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"

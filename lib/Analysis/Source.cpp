@@ -5,29 +5,14 @@
 
 #include "cuda-vectorize/Analysis/Source.h"
 #include "SkippedDeclarations.h"
-#include "cuda-vectorize/Engine.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
 namespace {
-
-class SkipRecorder : public PPCallbacks {
-public:
-  explicit SkipRecorder(std::shared_ptr<PreprocessorLog> Log)
-      : Log(std::move(Log)) {}
-
-  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
-    Log->Skipped.push_back(Range);
-  }
-
-private:
-  std::shared_ptr<PreprocessorLog> Log;
-};
 
 struct RawDirective {
   unsigned Offset, End;
@@ -39,13 +24,6 @@ struct RawDirective {
 };
 
 } // namespace
-
-std::shared_ptr<const PreprocessorLog> watchPreprocessor(Preprocessor &PP) {
-  auto Log = std::make_shared<PreprocessorLog>();
-  Log->Macros = &PP;
-  PP.addPPCallbacks(std::make_unique<SkipRecorder>(Log));
-  return Log;
-}
 
 static bool isDeviceHeader(FileEntryRef File) {
   StringRef Path = File.getName();

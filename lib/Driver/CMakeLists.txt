@@ -1,14 +1,17 @@
-target_sources(CudaVectorize PRIVATE
-  Analyze.cpp
+add_stage(
+  Arguments.cpp
   BigStack.cpp
   Chevrons.cpp
+  Compile.cpp
   CompileFlags.cpp
   Configuration.cpp
-  EditorSetup.cpp
   ErrorLog.cpp
   Inputs.cpp
+  Mirror.cpp
   OtherSources.cpp
   Parse.cpp
+  Ptx.cpp
+  SourceText.cpp
   SourceTree.cpp
   Toolkit.cpp
   Translator.cpp
@@ -26,5 +29,5 @@ foreach(header clang.h cuda.h curand_mtgp32_kernel.h nvcc.h nvcc_functions.h
 endforeach()
 
 # The configuration reader and the globs. In the module, clang-tidy has them.
-target_link_libraries(CudaVectorize INTERFACE
+target_link_libraries(CudaVectorizeDriver INTERFACE
   $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:clangTidy>)

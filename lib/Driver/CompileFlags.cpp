@@ -4,7 +4,7 @@
 /// The option syntax of nvcc, and the part of Clang's that overlaps with it.
 
 #include "cuda-vectorize/Driver/CompileFlags.h"
-#include "Paths.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -4,9 +4,9 @@
 /// Check globs and check options.
 
 #include "cuda-vectorize/Driver/Configuration.h"
-#include "Paths.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/YAMLParser.h"
 

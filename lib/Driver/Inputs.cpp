@@ -4,8 +4,9 @@
 /// Compilation databases, folders and bare files.
 
 #include "cuda-vectorize/Driver/Inputs.h"
-#include "Paths.h"
 #include "SourceTree.h"
+#include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Driver/SourceText.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -3,11 +3,11 @@
 /// \file
 /// Follows the includes of files that are not parsed.
 
-#include "OtherSources.h"
-#include "Paths.h"
+#include "cuda-vectorize/Driver/OtherSources.h"
 #include "SourceTree.h"
-#include "cuda-vectorize/Conditionals.h"
-#include "cuda-vectorize/Report/DeviceHeader.h"
+#include "cuda-vectorize/Support/Conditionals.h"
+#include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Support/ShippedHeader.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

@@ -6,9 +6,9 @@
 #include "cuda-vectorize/Driver/Parse.h"
 #include "BigStack.h"
 #include "ErrorLog.h"
-#include "Paths.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
-#include "cuda-vectorize/Verify/Compile.h"
+#include "cuda-vectorize/Driver/Compile.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -25,9 +25,6 @@ namespace cuda_vectorize {
 
 static constexpr const char *MergeTargetsFlag =
     "-DCUDA_VECTORIZE_MERGE_TARGETS";
-
-using AstCallback =
-    llvm::function_ref<void(ASTContext &, const PreprocessorLog &)>;
 
 /// Whether the engine may look into the system header's function `D`: it
 /// follows small functions on values that live in memory.
@@ -138,7 +135,7 @@ private:
   const SourceManager &SM;
   ErrorLog &Errors;
   AstCallback Use;
-  std::shared_ptr<const PreprocessorLog> Log;
+  const PreprocessorLog *Log = nullptr;
   std::function<void()> RestoreText;
 };
 
@@ -272,10 +269,10 @@ static std::vector<std::string> projectFiles(const SourceManager &SM,
   return {Paths.begin(), Paths.end()};
 }
 
-Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts) {
+Expected<ParsedUnit> parseUnit(const Unit &Input, AstCallback Use) {
   ParsedUnit Parsed;
   auto Analyze = [&](ASTContext &Context, const PreprocessorLog &Log) {
-    Parsed.Result = analyzeUnit(Context, Log, Opts);
+    Use(Context, Log);
     Parsed.ProjectFiles =
         projectFiles(Context.getSourceManager(), Input.Build.Directory);
   };

@@ -4,7 +4,7 @@
 /// Walks folders and guesses include paths.
 
 #include "SourceTree.h"
-#include "Paths.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"

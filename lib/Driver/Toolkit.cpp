@@ -4,7 +4,7 @@
 /// The layouts of NVIDIA's, Debian's and conda's toolkits.
 
 #include "cuda-vectorize/Driver/Toolkit.h"
-#include "Paths.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"

@@ -4,8 +4,8 @@
 /// Builds the Clang command line that stands in for nvcc.
 
 #include "cuda-vectorize/Driver/Translator.h"
-#include "Paths.h"
 #include "cuda-vectorize/Driver/Parse.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -1,6 +1,5 @@
-target_sources(CudaVectorize PRIVATE
+add_stage(
   AddressText.cpp
-  AlignType.cpp
   AsmOperands.cpp
   Assemble.cpp
   CachePolicy.cpp
@@ -11,15 +10,11 @@ target_sources(CudaVectorize PRIVATE
   Evidence.cpp
   Explain.cpp
   Groups.cpp
-  Hints.cpp
   InlinePtx.cpp
   Legality.cpp
-  MisalignedCast.cpp
   Operands.cpp
-  PlanSet.cpp
   PlanUnit.cpp
   Planner.cpp
-  Proofs.cpp
   Records.cpp
   Rows.cpp
   Runs.cpp

@@ -10,7 +10,7 @@
 
 #include "Elementwise.h"
 #include "Group.h"
-#include "cuda-vectorize/Analysis/Work.h"
+#include "cuda-vectorize/Cost/Work.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;

@@ -1,7 +1,9 @@
-target_sources(CudaVectorize PRIVATE
+add_stage(
+  CacheFindings.cpp
   Deliver.cpp
   DeviceHeader.cpp
   Diff.cpp
+  Findings.cpp
   HeaderPlace.cpp
   Json.cpp
   NoLint.cpp
@@ -9,7 +11,6 @@ target_sources(CudaVectorize PRIVATE
   Patcher.cpp
   Replacements.cpp
   Sarif.cpp
-  SourceText.cpp
   Summary.cpp
   Text.cpp
   Write.cpp

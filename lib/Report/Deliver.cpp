@@ -5,10 +5,10 @@
 
 #include "cuda-vectorize/Report/Deliver.h"
 #include "Diff.h"
-#include "NoLint.h"
 #include "Outcome.h"
 #include "Write.h"
-#include "cuda-vectorize/Conditionals.h"
+#include "cuda-vectorize/Report/NoLint.h"
+#include "cuda-vectorize/Support/Conditionals.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

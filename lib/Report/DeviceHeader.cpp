@@ -4,9 +4,9 @@
 /// Embeds, recognizes and includes `cuvec.cuh`.
 
 #include "cuda-vectorize/Report/DeviceHeader.h"
-#include "SourceText.h"
-#include "cuda-vectorize/Conditionals.h"
-#include "cuda-vectorize/ShippedHeader.h"
+#include "cuda-vectorize/Driver/SourceText.h"
+#include "cuda-vectorize/Support/Conditionals.h"
+#include "cuda-vectorize/Support/ShippedHeader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/FileSystem.h"

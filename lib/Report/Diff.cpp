@@ -4,7 +4,7 @@
 /// Makes a unified diff, comparing only the lines that edits touch.
 
 #include "Diff.h"
-#include "SourceText.h"
+#include "cuda-vectorize/Driver/SourceText.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 // This header does not include what it uses.

@@ -3,7 +3,7 @@
 /// \file
 /// Reads the comments by which clang-tidy's findings are suppressed.
 
-#include "NoLint.h"
+#include "cuda-vectorize/Report/NoLint.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GlobPattern.h"

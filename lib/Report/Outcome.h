@@ -7,7 +7,7 @@
 #define CUDA_VECTORIZE_LIB_REPORT_OUTCOME_H
 
 #include "Patcher.h"
-#include "SourceText.h"
+#include "cuda-vectorize/Driver/SourceText.h"
 #include "cuda-vectorize/Verify/Verifier.h"
 
 namespace cuda_vectorize {

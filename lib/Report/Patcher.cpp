@@ -4,9 +4,9 @@
 /// Joins fixes, their includes and the header.
 
 #include "Patcher.h"
-#include "SourceText.h"
-#include "cuda-vectorize/Conditionals.h"
 #include "cuda-vectorize/Report/HeaderPlace.h"
+#include "cuda-vectorize/Driver/SourceText.h"
+#include "cuda-vectorize/Support/Conditionals.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -30,11 +30,6 @@ std::string FileChange::after() const {
 
 bool appliesBefore(const Edit &A, const Edit &B) {
   return std::tie(A.Where, A.Length) < std::tie(B.Where, B.Length);
-}
-
-static std::string realPath(StringRef Path) {
-  SmallString<256> Real;
-  return sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();
 }
 
 /// The project's CUDA files, as far as the run knows them.

@@ -1,5 +1,4 @@
-target_sources(CudaVectorize PRIVATE
-  AlignSpecifier.cpp
+add_stage(
   CastSpelling.cpp
   Editor.cpp
   HelperSpelling.cpp

@@ -6,8 +6,8 @@
 #include "UnitFindings.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "cuda-vectorize/Conditionals.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
+#include "cuda-vectorize/Support/Conditionals.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
@@ -40,7 +40,7 @@ private:
   std::vector<FixItHint> hintsFor(const UnitFinding &Result, SourceManager &SM);
 
   ClangTidyContext &Tidy;
-  std::shared_ptr<const PreprocessorLog> Log;
+  const PreprocessorLog *Log = nullptr;
   std::function<void()> RestoreText;
   /// Where the fixes so far have included the header.
   std::vector<unsigned> Included;

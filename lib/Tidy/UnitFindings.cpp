@@ -4,11 +4,11 @@
 /// Runs the engine with one unit in sight and one file to edit.
 
 #include "UnitFindings.h"
-#include "Driver/Paths.h"
-#include "Report/NoLint.h"
 #include "cuda-vectorize/Analysis/Source.h"
 #include "cuda-vectorize/Driver/Inputs.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
+#include "cuda-vectorize/Report/NoLint.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;

@@ -7,7 +7,7 @@
 #define CUDA_VECTORIZE_LIB_TIDY_UNITFINDINGS_H
 
 #include "cuda-vectorize/Driver/Configuration.h"
-#include "cuda-vectorize/Engine.h"
+#include "cuda-vectorize/Engine/Engine.h"
 
 namespace cuda_vectorize {
 

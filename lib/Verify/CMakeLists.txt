@@ -1,9 +1,5 @@
-target_sources(CudaVectorize PRIVATE
-  Arguments.cpp
+add_stage(
   Compare.cpp
-  Compile.cpp
-  Mirror.cpp
-  Ptx.cpp
   UnitTrials.cpp
   Verifier.cpp
 )

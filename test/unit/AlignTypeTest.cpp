@@ -3,7 +3,7 @@
 /// \file
 /// Which records may be realigned.
 
-#include "cuda-vectorize/Plan/AlignType.h"
+#include "cuda-vectorize/Program/AlignType.h"
 #include "SmallProgram.h"
 #include "gmock/gmock.h"
 

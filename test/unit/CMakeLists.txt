@@ -8,7 +8,7 @@ target_link_libraries(CudaVectorizeTests PRIVATE
 target_include_directories(CudaVectorizeTests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 # A precompiled header is only valid under the flags that it was built with.
 target_compile_options(CudaVectorizeTests PRIVATE -fPIC)
-target_precompile_headers(CudaVectorizeTests REUSE_FROM CudaVectorize)
+target_precompile_headers(CudaVectorizeTests REUSE_FROM CudaVectorizeSupport)
 set_target_properties(CudaVectorizeTests PROPERTIES
   POSITION_INDEPENDENT_CODE OFF
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -3,7 +3,7 @@
 /// \file
 /// Tests that a set-up keeps what the user has in `.clangd`.
 
-#include "cuda-vectorize/Driver/EditorSetup.h"
+#include "cuda-vectorize/Engine/EditorSetup.h"
 #include <gmock/gmock.h>
 
 using testing::EndsWith;

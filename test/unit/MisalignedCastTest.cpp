@@ -3,7 +3,7 @@
 /// \file
 /// Which casts get a warning.
 
-#include "cuda-vectorize/Plan/MisalignedCast.h"
+#include "cuda-vectorize/Program/MisalignedCast.h"
 #include "SmallProgram.h"
 #include "gmock/gmock.h"
 

@@ -3,7 +3,7 @@
 /// \file
 /// The readers of PTX and of `ptxas -v`, on samples and on generated input.
 
-#include "cuda-vectorize/Verify/Ptx.h"
+#include "cuda-vectorize/Driver/Ptx.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "gmock/gmock.h"
 #include <random>

@@ -5,7 +5,7 @@
 
 #include "SmallProgram.h"
 #include "cuda-vectorize/Analysis/Source.h"
-#include "cuda-vectorize/Engine.h"
+#include "cuda-vectorize/Engine/Engine.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Tooling/Tooling.h"
@@ -88,7 +88,7 @@ struct Analyser : ASTConsumer, DynamicRecursiveASTVisitor {
     return true;
   }
 
-  std::shared_ptr<const PreprocessorLog> Log;
+  const PreprocessorLog *Log = nullptr;
   const Options &Opts;
   OriginSummary &Merged;
   std::map<std::string, std::string> &Ids;
@@ -103,7 +103,7 @@ struct Lender : ASTConsumer {
     Use(Source(Context, *Log));
   }
 
-  std::shared_ptr<const PreprocessorLog> Log;
+  const PreprocessorLog *Log = nullptr;
   SourceCallback Use;
 };
 

@@ -3,9 +3,9 @@
 /// \file
 /// The `cuda-vectorize` command: its options and its exit status.
 
-#include "cuda-vectorize/Driver/Analyze.h"
 #include "cuda-vectorize/Driver/Configuration.h"
-#include "cuda-vectorize/Driver/EditorSetup.h"
+#include "cuda-vectorize/Engine/Analyze.h"
+#include "cuda-vectorize/Engine/EditorSetup.h"
 #include "cuda-vectorize/Report/Deliver.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"

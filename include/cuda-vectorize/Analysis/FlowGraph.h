@@ -11,7 +11,7 @@
 #ifndef CUDA_VECTORIZE_ANALYSIS_FLOWGRAPH_H
 #define CUDA_VECTORIZE_ANALYSIS_FLOWGRAPH_H
 
-#include "cuda-vectorize/Finding.h"
+#include "cuda-vectorize/Support/Finding.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 #include <set>

@@ -12,8 +12,8 @@
 #include "cuda-vectorize/Analysis/Congruence.h"
 #include "cuda-vectorize/Analysis/FlowSolution.h"
 #include "cuda-vectorize/Analysis/PointerUses.h"
-#include "cuda-vectorize/Finding.h"
-#include "cuda-vectorize/Options.h"
+#include "cuda-vectorize/Support/Finding.h"
+#include "cuda-vectorize/Support/Options.h"
 #include <optional>
 #include <string>
 #include <vector>

@@ -6,7 +6,8 @@
 #ifndef CUDA_VECTORIZE_ANALYSIS_SOURCE_H
 #define CUDA_VECTORIZE_ANALYSIS_SOURCE_H
 
-#include "cuda-vectorize/Finding.h"
+#include "cuda-vectorize/Driver/PreprocessorLog.h"
+#include "cuda-vectorize/Support/Finding.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceLocation.h"
 #include "clang/Basic/TokenKinds.h"
@@ -20,21 +21,12 @@
 
 namespace clang {
 class MacroInfo;
-class Preprocessor;
 } // namespace clang
 
 namespace cuda_vectorize {
 
 class Builds;
 class SkippedDeclarations;
-
-class PreprocessorLog {
-public:
-  /// Text that an `#if` left out, directives included.
-  std::vector<clang::SourceRange> Skipped;
-  /// Knows where each macro is defined, also in a preamble.
-  clang::Preprocessor *Macros = nullptr;
-};
 
 /// Bytes `[Begin, End)` of a file that the context names.
 struct Span {

@@ -6,7 +6,7 @@
 #ifndef CUDA_VECTORIZE_DRIVER_CONFIGURATION_H
 #define CUDA_VECTORIZE_DRIVER_CONFIGURATION_H
 
-#include "cuda-vectorize/Options.h"
+#include "cuda-vectorize/Support/Options.h"
 #include "llvm/Support/Error.h"
 
 namespace clang::tidy {

@@ -7,7 +7,7 @@
 #define CUDA_VECTORIZE_DRIVER_INPUTS_H
 
 #include "cuda-vectorize/Driver/Translator.h"
-#include "cuda-vectorize/Report/Deliver.h"
+#include "cuda-vectorize/Support/Finding.h"
 #include <optional>
 
 namespace cuda_vectorize {

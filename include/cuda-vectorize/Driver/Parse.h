@@ -6,8 +6,9 @@
 #ifndef CUDA_VECTORIZE_DRIVER_PARSE_H
 #define CUDA_VECTORIZE_DRIVER_PARSE_H
 
+#include "cuda-vectorize/Driver/PreprocessorLog.h"
 #include "cuda-vectorize/Driver/Translator.h"
-#include "cuda-vectorize/Engine.h"
+#include "clang/AST/ASTContext.h"
 
 namespace cuda_vectorize {
 
@@ -16,17 +17,20 @@ constexpr unsigned MaxBracketDepth = 1024;
 /// How deep the statements and expressions of a function may nest.
 constexpr unsigned MaxTreeDepth = 20000;
 
+using AstCallback =
+    llvm::function_ref<void(clang::ASTContext &, const PreprocessorLog &)>;
+
 struct ParsedUnit {
-  std::shared_ptr<const UnitResult> Result;
   /// The project's files that the unit reads, as its command spells them.
   std::vector<std::string> ProjectFiles;
   /// Errors in code that nvcc accepts. Their functions were passed over.
   std::vector<std::string> ToleratedErrors;
 };
 
-/// Parses and analyses `Input`. The error is the first in the source, or says
+/// Parses `Input`, and calls `Use` while the AST lives; again if it takes a
+/// second parse. The error is the first in the source, or says
 /// that Clang crashed.
-llvm::Expected<ParsedUnit> analyze(const Unit &Input, const Options &Opts);
+llvm::Expected<ParsedUnit> parseUnit(const Unit &Input, AstCallback Use);
 
 /// Parses `Input` to fill in the files that it reads, and any flag without
 /// which Clang rejects it.

@@ -6,9 +6,9 @@
 #ifndef CUDA_VECTORIZE_DRIVER_TRANSLATOR_H
 #define CUDA_VECTORIZE_DRIVER_TRANSLATOR_H
 
+#include "cuda-vectorize/Driver/BuildUnit.h"
 #include "cuda-vectorize/Driver/CompileFlags.h"
 #include "cuda-vectorize/Driver/Toolkit.h"
-#include "cuda-vectorize/Verify/BuildUnit.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include <map>
 

@@ -7,7 +7,7 @@
 #define CUDA_VECTORIZE_PLAN_CACHEUSE_H
 
 #include "cuda-vectorize/Analysis/Origins.h"
-#include "cuda-vectorize/Analysis/Reuse.h"
+#include "cuda-vectorize/Cost/Reuse.h"
 
 namespace cuda_vectorize {
 

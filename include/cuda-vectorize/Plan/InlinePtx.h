@@ -7,8 +7,8 @@
 #define CUDA_VECTORIZE_PLAN_INLINEPTX_H
 
 #include "cuda-vectorize/Analysis/Source.h"
-#include "cuda-vectorize/Options.h"
 #include "cuda-vectorize/Plan/CachePolicy.h"
+#include "cuda-vectorize/Support/Options.h"
 
 namespace cuda_vectorize {
 

@@ -10,8 +10,8 @@
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
-#include "cuda-vectorize/Finding.h"
 #include "cuda-vectorize/Plan/CacheUse.h"
+#include "cuda-vectorize/Support/Finding.h"
 #include <map>
 #include <optional>
 #include <set>

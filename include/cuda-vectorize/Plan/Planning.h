@@ -6,8 +6,8 @@
 #ifndef CUDA_VECTORIZE_PLAN_PLANNING_H
 #define CUDA_VECTORIZE_PLAN_PLANNING_H
 
-#include "cuda-vectorize/Options.h"
 #include "cuda-vectorize/Plan/Plan.h"
+#include "cuda-vectorize/Support/Options.h"
 
 namespace cuda_vectorize {
 

@@ -8,21 +8,14 @@
 #ifndef CUDA_VECTORIZE_REPORT_DELIVER_H
 #define CUDA_VECTORIZE_REPORT_DELIVER_H
 
-#include "cuda-vectorize/Engine.h"
-#include "cuda-vectorize/Verify/BuildUnit.h"
+#include "cuda-vectorize/Driver/BuildUnit.h"
+#include "cuda-vectorize/Support/Finding.h"
 #include "llvm/Support/raw_ostream.h"
 #include <set>
 #include <string>
 #include <vector>
 
 namespace cuda_vectorize {
-
-/// A file that could not be analysed or written.
-struct FileError {
-  std::string File;
-  /// The cause; for a parse, its first error with that error's location.
-  std::string Message;
-};
 
 struct AnalysedProject {
   Results Found;

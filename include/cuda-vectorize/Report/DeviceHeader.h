@@ -7,7 +7,8 @@
 #ifndef CUDA_VECTORIZE_REPORT_DEVICEHEADER_H
 #define CUDA_VECTORIZE_REPORT_DEVICEHEADER_H
 
-#include "cuda-vectorize/Finding.h"
+#include "cuda-vectorize/Support/Finding.h"
+#include "cuda-vectorize/Support/ShippedHeader.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
@@ -15,8 +16,6 @@
 #include <string>
 
 namespace cuda_vectorize {
-
-inline constexpr llvm::StringLiteral DeviceHeaderName = "cuvec.cuh";
 
 /// What is written into a project: the header, and a line with its checksum.
 std::string deviceHeaderText();

@@ -6,9 +6,9 @@
 #ifndef CUDA_VECTORIZE_REWRITE_SPELLING_H
 #define CUDA_VECTORIZE_REWRITE_SPELLING_H
 
-#include "cuda-vectorize/Analysis/Launches.h"
 #include "cuda-vectorize/Plan/InlinePtx.h"
 #include "cuda-vectorize/Plan/Plan.h"
+#include "cuda-vectorize/Program/Launches.h"
 
 namespace cuda_vectorize {
 

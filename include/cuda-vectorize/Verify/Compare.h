@@ -6,8 +6,8 @@
 #ifndef CUDA_VECTORIZE_VERIFY_COMPARE_H
 #define CUDA_VECTORIZE_VERIFY_COMPARE_H
 
-#include "cuda-vectorize/Finding.h"
-#include "cuda-vectorize/Verify/Ptx.h"
+#include "cuda-vectorize/Driver/Ptx.h"
+#include "cuda-vectorize/Support/Finding.h"
 
 namespace cuda_vectorize {
 

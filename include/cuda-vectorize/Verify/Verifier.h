@@ -6,8 +6,8 @@
 #ifndef CUDA_VECTORIZE_VERIFY_VERIFIER_H
 #define CUDA_VECTORIZE_VERIFY_VERIFIER_H
 
+#include "cuda-vectorize/Driver/Compile.h"
 #include "cuda-vectorize/Verify/Compare.h"
-#include "cuda-vectorize/Verify/Compile.h"
 #include <set>
 
 namespace cuda_vectorize {

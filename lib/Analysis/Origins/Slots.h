@@ -11,7 +11,7 @@
 #include "HiddenText.h"
 #include "Library.h"
 #include "cuda-vectorize/Analysis/Templates.h"
-#include "cuda-vectorize/Options.h"
+#include "cuda-vectorize/Support/Options.h"
 #include "clang/AST/DeclCXX.h"
 
 namespace cuda_vectorize::flow {

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The engine that the command, the clang-tidy module and clangd share.
+///
+///   Driver   Match        Analysis  Legality, Cost, Plan  Program  Rewrite
+///   AST  ->  candidates -> trace  -> plans or refusals  -> agreed -> edits
+///
+/// analyzeUnit() turns one AST into plain data, so the AST can go. A Program
+/// merges that data over files and only then chooses spellings, since what is
+/// proved of a pointer, or true of a header, depends on every file.
+
+#ifndef CUDA_VECTORIZE_ENGINE_ENGINE_H
+#define CUDA_VECTORIZE_ENGINE_ENGINE_H
+
+#include "cuda-vectorize/Driver/PreprocessorLog.h"
+#include "cuda-vectorize/Support/Finding.h"
+#include "cuda-vectorize/Support/Options.h"
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace cuda_vectorize {
+
+struct UnitResult;
+
+/// Analyses a translation unit that was parsed for the device. Functions with
+/// errors in them are passed over. Safe to call for several units at once.
+std::shared_ptr<const UnitResult>
+analyzeUnit(clang::ASTContext &, const PreprocessorLog &, const Options &);
+
+class Program {
+public:
+  explicit Program(Options Opts);
+  ~Program();
+
+  /// The order of the units does not change the results.
+  void add(const UnitResult &Unit);
+  /// A file did not parse, so any launch or use of a type may be unseen.
+  void addUnparsedUnit();
+  /// The text, by path, of the program's files that are not parsed, such as its
+  /// host code. They may use whatever they name.
+  void addUnreadFiles(const std::map<std::string, std::string> &Texts);
+
+  Results results() const;
+  /// The analysed text of each project file, to which offsets refer.
+  const std::map<std::string, std::string> &sources() const;
+
+private:
+  struct Merged;
+  std::unique_ptr<Merged> State;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ENGINE_ENGINE_H

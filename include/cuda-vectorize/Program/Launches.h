@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The text of each kernel's declarations and launches, for changing them
+/// together.
+
+#ifndef CUDA_VECTORIZE_PROGRAM_LAUNCHES_H
+#define CUDA_VECTORIZE_PROGRAM_LAUNCHES_H
+
+#include "cuda-vectorize/Analysis/Origins.h"
+#include "cuda-vectorize/Analysis/Source.h"
+#include <set>
+
+namespace cuda_vectorize {
+
+/// A parameter or argument list that can take one more item.
+struct ListEnd {
+  Location Where; ///< Just after the last item.
+  bool IsEmpty = false;
+  std::optional<unsigned> IncludeAt;
+  /// A prototype that may have the name that the definition leaves free.
+  bool MustBeUnnamed = false;
+
+  auto operator<=>(const ListEnd &) const = default;
+};
+
+struct Launch {
+  ListEnd Arguments;
+  Span Grid;
+  /// Set if the grid must be computed once, before the launch: a free name, and
+  /// the launch's statement.
+  std::string GridName;
+  Span Statement;
+  bool NeedsBraces = false;
+  /// The grid seems to have a thread for each element, and no cap.
+  bool GrowsWithProblem = false;
+
+  auto operator<=>(const Launch &) const = default;
+};
+
+struct KernelText {
+  std::set<ListEnd> Declarations;
+  std::set<Launch> Launches;
+  /// Declarations and launches that cannot be changed.
+  std::set<Note> Obstacles;
+};
+
+struct LaunchSummary {
+  std::map<DeclId, KernelText> Kernels;
+
+  void merge(const LaunchSummary &Other);
+};
+
+LaunchSummary summarizeLaunches(const Source &Src);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_PROGRAM_LAUNCHES_H

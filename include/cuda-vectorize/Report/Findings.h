@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Makes findings of the plans that hold, once the whole program is known.
+
+#ifndef CUDA_VECTORIZE_REPORT_FINDINGS_H
+#define CUDA_VECTORIZE_REPORT_FINDINGS_H
+
+#include "cuda-vectorize/Plan/Planning.h"
+#include "cuda-vectorize/Program/Hints.h"
+#include "cuda-vectorize/Program/Launches.h"
+
+namespace cuda_vectorize {
+
+struct WholeProgram {
+  const Options &Opts;
+  const ProgramFacts &Facts;
+  const LaunchSummary &Launches;
+  const std::map<std::string, std::string> &Sources;
+  ProgramFeatures OfUnreadFiles;
+};
+
+Results makeFindings(const PlanSet &Plans, const WholeProgram &Program);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_REPORT_FINDINGS_H

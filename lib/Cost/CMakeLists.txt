@@ -1,0 +1,4 @@
+add_stage(
+  Reuse.cpp
+  Work.cpp
+)

@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Takes out of a build's command all that would write to the project.
+///
+/// The compiler runs in a scratch directory, so it can only reach the project
+/// through a path. No list of the options that write is complete: an argument
+/// with a path goes unless its option is known only to read.
+
+#include "cuda-vectorize/Driver/Compile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cuda_vectorize {
+namespace {
+
+/// What becomes of an option that has a value.
+enum class Treatment : uint8_t {
+  Drop,
+  Keep,
+  Include,
+  Absolute,
+  HostFlags, ///< A list of arguments for the host compiler.
+  ToolFlags, ///< A list of arguments for another tool.
+};
+
+struct ValueOption {
+  StringRef Name;
+  Treatment What;
+  /// The value can follow with no `=`, as in `-Idir`.
+  bool Joins = false;
+};
+
+class Relocator {
+public:
+  Relocator(const BuildUnit &Unit,
+            function_ref<std::string(StringRef)> Redirect)
+      : Unit(Unit), Redirect(Redirect) {}
+
+  std::vector<std::string> relocate(ArrayRef<std::string> Arguments,
+                                    bool IsForCompiler = true) const;
+
+private:
+  void relocateForwarded(ArrayRef<std::string> &Arguments,
+                         std::vector<std::string> &Result) const;
+  void relocateOption(const ValueOption &Option,
+                      ArrayRef<std::string> &Arguments,
+                      std::vector<std::string> &Result) const;
+  bool isJoinedOutput(StringRef Argument) const;
+  std::string absolute(StringRef Path) const;
+  bool isInput(StringRef Argument) const;
+  std::string relocateValue(Treatment What, StringRef Value) const;
+
+  const BuildUnit &Unit;
+  function_ref<std::string(StringRef)> Redirect;
+};
+
+} // namespace
+
+/// Of two names that start alike, the longer comes first.
+static constexpr ValueOption ValueOptions[] = {
+    {"-o", Treatment::Drop},
+    {"--output-file", Treatment::Drop},
+    {"--output", Treatment::Drop},
+    {"-odir", Treatment::Drop},
+    {"--output-directory", Treatment::Drop},
+    {"-keep-dir", Treatment::Drop},
+    {"--keep-dir", Treatment::Drop},
+    {"-MF", Treatment::Drop, true},
+    {"-MJ", Treatment::Drop, true},
+    {"-MQ", Treatment::Drop, true},
+    {"-MT", Treatment::Drop, true},
+    {"--dependency-output", Treatment::Drop},
+    {"--dependency-target-name", Treatment::Drop},
+    {"--serialize-diagnostics", Treatment::Drop},
+    {"-dependency-file", Treatment::Drop},
+    {"-wrapper", Treatment::Drop},
+    {"-time", Treatment::Drop},
+    {"--time", Treatment::Drop},
+    {"-fdevice-time-trace", Treatment::Drop},
+    {"--fdevice-time-trace", Treatment::Drop},
+    {"-t", Treatment::Drop},
+    {"--threads", Treatment::Drop},
+    {"-x", Treatment::Drop, true},
+    {"--x", Treatment::Drop},
+    {"-I", Treatment::Include, true},
+    {"--include-path", Treatment::Include},
+    {"--include-directory", Treatment::Include},
+    {"-isystem-after", Treatment::Include, true},
+    {"-isystem", Treatment::Include, true},
+    {"-cxx-isystem", Treatment::Include, true},
+    {"-stdlib++-isystem", Treatment::Include, true},
+    {"--system-include", Treatment::Include},
+    {"-iquote", Treatment::Include, true},
+    {"-idirafter", Treatment::Include, true},
+    {"-include-pch", Treatment::Absolute},
+    {"-include", Treatment::Include, true},
+    {"--include", Treatment::Include},
+    {"--pre-include", Treatment::Include},
+    {"-imacros", Treatment::Include, true},
+    {"-ccbin", Treatment::Absolute},
+    {"--compiler-bindir", Treatment::Absolute},
+    {"--cuda-path", Treatment::Absolute},
+    {"--ptxas-path", Treatment::Absolute},
+    {"-ldir", Treatment::Absolute},
+    {"--libdevice-directory", Treatment::Absolute},
+    {"--gcc-toolchain", Treatment::Absolute},
+    {"--gcc-install-dir", Treatment::Absolute},
+    {"-resource-dir", Treatment::Absolute},
+    {"--sysroot", Treatment::Absolute},
+    {"-isysroot", Treatment::Absolute},
+    {"-ivfsoverlay", Treatment::Absolute},
+    {"-B", Treatment::Absolute, true},
+    {"-D", Treatment::Keep, true},
+    {"--define-macro", Treatment::Keep},
+    {"-Xcompiler", Treatment::HostFlags},
+    {"--compiler-options", Treatment::HostFlags},
+    {"-Xptxas", Treatment::ToolFlags},
+    {"--ptxas-options", Treatment::ToolFlags},
+    {"-Xcudafe", Treatment::ToolFlags},
+    {"-Xcicc", Treatment::ToolFlags},
+    {"-Xfatbin", Treatment::ToolFlags},
+    {"--fatbin-options", Treatment::ToolFlags},
+    // Nothing is linked.
+    {"-Xlinker", Treatment::Drop},
+    {"--linker-options", Treatment::Drop},
+    {"-Xnvlink", Treatment::Drop},
+    {"--nvlink-options", Treatment::Drop},
+};
+
+static bool isDroppedFlag(StringRef Argument) {
+  static constexpr StringRef Flags[] = {
+      // Actions.
+      "c", "compile", "S", "E", "preprocess", "cuda", "ptx", "cubin", "fatbin",
+      "dw", "device-w", "dlink", "device-link", "link", "lib", "shared", "run",
+      "dryrun", "fsyntax-only", "emit-llvm", "cuda-device-only",
+      "cuda-host-only", "v", "verbose",
+      // Side outputs.
+      "M", "MM", "MD", "MMD", "MP", "generate-dependencies-with-compile",
+      "generate-nonsystem-dependencies-with-compile",
+      "generate-dependency-targets", "keep", "save-temps", "objtemp",
+      "objdir-as-tempdir", "ftime-trace",
+      // Unoptimized code says nothing of what a fix gains.
+      "G", "device-debug", "cuda-noopt-device-debug",
+      // The output is read.
+      "fcolor-diagnostics", "fdiagnostics-color"};
+  return Argument == "--" || Argument.starts_with("-Wp,-M") ||
+         (Argument.starts_with("-") &&
+          is_contained(Flags, Argument.ltrim('-').split('=').first));
+}
+
+/// Whether Clang hands the next argument, as it is, to one of its stages.
+static bool forwards(StringRef Argument) {
+  return Argument.starts_with("-Xarch_") ||
+         is_contained({"-Xclang", "-Xpreprocessor", "-Xassembler",
+                       "-Xcuda-ptxas", "-Xcuda-fatbinary", "-mllvm"},
+                      Argument);
+}
+
+/// Whether `Argument` can lead out of the working directory.
+static bool holdsPath(StringRef Argument) {
+  return Argument.contains('/') || Argument.ends_with("..") ||
+         Argument.contains('$') || Argument.starts_with("@");
+}
+
+static const ValueOption *findValueOption(StringRef Argument) {
+  const auto *Found = find_if(ValueOptions, [&](const ValueOption &Option) {
+    return Option.Joins ? Argument.starts_with(Option.Name)
+                        : Argument.split('=').first == Option.Name;
+  });
+  return Found == std::end(ValueOptions) ? nullptr : Found;
+}
+
+std::string Relocator::absolute(StringRef Path) const {
+  SmallString<256> Absolute(Path);
+  sys::path::make_absolute(Unit.Directory, Absolute);
+  return Absolute.str().str();
+}
+
+bool Relocator::isInput(StringRef Argument) const {
+  static constexpr StringRef Extensions[] = {".cu",  ".c", ".cc", ".cpp",
+                                             ".cxx", ".o", ".a",  ".so"};
+  return !Argument.starts_with("-") &&
+         (is_contained(Extensions, sys::path::extension(Argument)) ||
+          sys::fs::equivalent(absolute(Argument), Unit.MainFile));
+}
+
+/// As in `-oa.o`. Some of nvcc's own options start alike.
+bool Relocator::isJoinedOutput(StringRef Argument) const {
+  return Argument.starts_with("-o") &&
+         (Unit.Kind == CompilerKind::Clang || Argument.contains('.'));
+}
+
+std::string Relocator::relocateValue(Treatment What, StringRef Value) const {
+  if (What == Treatment::Keep)
+    return Value.str();
+  if (What == Treatment::HostFlags || What == Treatment::ToolFlags) {
+    SmallVector<StringRef> Words;
+    SplitString(Value, Words, ", ");
+    const std::vector<std::string> Flags(Words.begin(), Words.end());
+    const std::vector<std::string> Moved =
+        relocate(Flags, What == Treatment::HostFlags);
+    return Moved == Flags ? Value.str() : join(Moved, ",");
+  }
+
+  // nvcc takes a list wherever it takes a path.
+  SmallVector<StringRef> Paths;
+  SplitString(Value, Paths, Unit.Kind == CompilerKind::Nvcc ? "," : "");
+  std::vector<std::string> Moved;
+  for (StringRef Path : Paths) {
+    // What is not there is for the compiler to look up, or to ignore.
+    std::string Absolute = absolute(Path);
+    if (!sys::fs::exists(Absolute))
+      Moved.push_back(Path.str());
+    else
+      Moved.push_back(What == Treatment::Include ? Redirect(Absolute)
+                                                 : Absolute);
+  }
+  return join(Moved, ",");
+}
+
+/// Takes a run such as `-Xclang -include -Xclang a.h` off `Arguments`.
+void Relocator::relocateForwarded(ArrayRef<std::string> &Arguments,
+                                  std::vector<std::string> &Result) const {
+  const std::string &Forwarder = Arguments.front();
+  std::vector<std::string> Inner;
+  for (; Arguments.size() > 1 && Arguments.front() == Forwarder;
+       Arguments = Arguments.drop_front(2))
+    Inner.push_back(Arguments[1]);
+  for (const std::string &Word :
+       relocate(Inner, !Forwarder.starts_with("-Xcuda")))
+    append_values(Result, Forwarder, Word);
+}
+
+/// Takes `Option` and its value off `Arguments`.
+void Relocator::relocateOption(const ValueOption &Option,
+                               ArrayRef<std::string> &Arguments,
+                               std::vector<std::string> &Result) const {
+  StringRef Value =
+      StringRef(Arguments.consume_front()).drop_front(Option.Name.size());
+  const bool Separate = Value.empty() && !Arguments.empty();
+  if (Separate)
+    Value = Arguments.consume_front();
+  const bool HasEquals = !Separate && Value.consume_front("=");
+  if (Option.What == Treatment::Drop)
+    return;
+  std::string Moved = relocateValue(Option.What, Value);
+  if (Moved.empty())
+    return;
+  if (Separate)
+    append_values(Result, Option.Name.str(), Moved);
+  else
+    Result.push_back(Option.Name.str() + (HasEquals ? "=" : "") + Moved);
+}
+
+std::vector<std::string> Relocator::relocate(ArrayRef<std::string> Arguments,
+                                             bool IsForCompiler) const {
+  std::vector<std::string> Result;
+  while (!Arguments.empty()) {
+    if (forwards(Arguments.front()) && Arguments.size() > 1) {
+      relocateForwarded(Arguments, Result);
+      continue;
+    }
+    if (const ValueOption *Option = findValueOption(Arguments.front())) {
+      relocateOption(*Option, Arguments, Result);
+      continue;
+    }
+    StringRef Argument = Arguments.consume_front();
+    // A path that follows an unknown option is taken for its value.
+    if (!Arguments.empty() && !Arguments.front().starts_with("-") &&
+        holdsPath(Arguments.front()) && !isInput(Arguments.front()) &&
+        !Argument.contains('='))
+      Arguments = Arguments.drop_front();
+    else if (Argument == "-dc" || Argument == "--device-c")
+      Result.emplace_back("-rdc=true");
+    else if (!holdsPath(Argument) && !isInput(Argument) &&
+             !isJoinedOutput(Argument) &&
+             !(IsForCompiler && isDroppedFlag(Argument)))
+      Result.push_back(Argument.str());
+  }
+  return Result;
+}
+
+std::vector<std::string>
+portableArguments(const BuildUnit &Unit,
+                  function_ref<std::string(StringRef)> Redirect) {
+  return Relocator(Unit, Redirect)
+      .relocate(ArrayRef(Unit.Command).drop_front());
+}
+
+} // namespace cuda_vectorize

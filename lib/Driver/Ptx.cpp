@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// A tolerant reader of PTX and of `ptxas -v`.
+
+#include "cuda-vectorize/Driver/Ptx.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace cuda_vectorize {
+namespace {
+
+/// Splits PTX into words, dots included, and single marks.
+class Tokens {
+public:
+  explicit Tokens(StringRef Text) : Rest(Text) {}
+
+  /// Empty at the end of the text.
+  StringRef next() {
+    skipBlanks();
+    size_t Length = 0;
+    while (Length < Rest.size()) {
+      if (isAlnum(Rest[Length]) || StringRef("_$%.").contains(Rest[Length]))
+        ++Length;
+      else if (Rest.substr(Length).starts_with("::"))
+        Length += 2;
+      else
+        break;
+    }
+    StringRef Token = Rest.take_front(std::max<size_t>(Length, 1));
+    Rest = Rest.drop_front(Token.size());
+    return Token;
+  }
+
+private:
+  /// Skips comments and strings too.
+  void skipBlanks() {
+    for (;;) {
+      Rest = Rest.ltrim();
+      if (Rest.consume_front("//"))
+        Rest = Rest.split('\n').second;
+      else if (Rest.consume_front("/*"))
+        Rest = Rest.split("*/").second;
+      else if (Rest.consume_front("\""))
+        Rest = Rest.split('"').second;
+      else
+        return;
+    }
+  }
+
+  StringRef Rest;
+};
+
+struct Function {
+  bool IsKernel = false;
+  std::map<PtxAccess, unsigned> Accesses;
+  /// The names in the body, among which are those of its callees.
+  SetVector<StringRef> Names;
+};
+
+using UsageByFunction = std::map<StringRef, ResourceUsage>;
+
+} // namespace
+
+static std::optional<PtxAccess> readAccess(StringRef Opcode) {
+  static constexpr StringRef OtherSpaces[] = {"param", "shared", "local",
+                                              "const"};
+  static constexpr StringRef Operators[] = {"ca", "cg", "cs", "lu",
+                                            "cv", "wb", "wt", "nc"};
+  auto [Name, Qualifiers] = Opcode.split('.');
+  if (Name != "ld" && Name != "ldu" && Name != "st")
+    return std::nullopt;
+
+  PtxAccess Access{Name == "st" ? Transfer::Store : Transfer::Load};
+  uint8_t Lanes = 1, LaneBits = 0;
+  for (StringRef Word : split(Qualifiers, '.')) {
+    if (is_contained(OtherSpaces, Word.split("::").first))
+      return std::nullopt;
+    uint8_t Number = 0;
+    if (is_contained(Operators, Word))
+      Access.CacheOperators.push_back(Word.str());
+    else if (Word.substr(1).getAsInteger(10, Number))
+      continue;
+    else if (Word.front() == 'v')
+      Lanes = Number;
+    else if (StringRef("bsuf").contains(Word.front()))
+      LaneBits = Number;
+  }
+  Access.Bits = Lanes * LaneBits;
+  if (Access.Bits == 0)
+    return std::nullopt;
+  sort(Access.CacheOperators);
+  return Access;
+}
+
+/// Reads from `.entry` or `.func` up to the body. Returns the function's name,
+/// or nothing for a mere declaration.
+static StringRef readHeading(Tokens &Input) {
+  StringRef Name;
+  int Depth = 0;
+  for (StringRef Token = Input.next(); !Token.empty() && Token != ";";
+       Token = Input.next()) {
+    if (Token == "{")
+      return Name;
+    if (Token == "(" || Token == ")")
+      Depth += Token == "(" ? 1 : -1;
+    else if (Token == ".pragma")
+      Input.next(); // Its semicolon does not end the heading.
+    else if (Depth == 0 && Name.empty() && !Token.starts_with("."))
+      Name = Token;
+  }
+  return {};
+}
+
+static void readBody(Tokens &Input, Function &Body) {
+  for (unsigned Depth = 1; Depth > 0;) {
+    StringRef Token = Input.next();
+    if (Token.empty())
+      return;
+    if (Token == "{")
+      ++Depth;
+    else if (Token == "}")
+      --Depth;
+    else if (std::optional<PtxAccess> Access = readAccess(Token))
+      ++Body.Accesses[*Access];
+    else if (!Token.starts_with("%"))
+      Body.Names.insert(Token);
+  }
+}
+
+/// Adds up a kernel and all that it calls.
+static KernelCode gather(StringRef Symbol, unsigned Architecture,
+                         const std::map<StringRef, Function> &Functions) {
+  KernelCode Kernel{Symbol.str(), Architecture};
+  SetVector<StringRef> Reached;
+  Reached.insert(Symbol);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    const Function &Caller = Functions.at(Reached[I]);
+    for (const auto &[Access, Count] : Caller.Accesses)
+      Kernel.Accesses[Access] += Count;
+    for (StringRef Name : Caller.Names) {
+      auto Callee = Functions.find(Name);
+      if (Callee != Functions.end() && !Callee->second.IsKernel &&
+          Reached.insert(Name))
+        Kernel.Callees.push_back(Name.str());
+    }
+  }
+  return Kernel;
+}
+
+/// The digits at the start of `Text`, or 0.
+static unsigned leadingNumber(StringRef Text) {
+  unsigned Number = 0;
+  return Text.consumeInteger(10, Number) ? 0 : Number;
+}
+
+std::vector<KernelCode> readPtx(StringRef Ptx) {
+  std::map<StringRef, Function> Functions;
+  unsigned Architecture = 0;
+  Tokens Input(Ptx);
+  for (StringRef Token = Input.next(); !Token.empty(); Token = Input.next()) {
+    if (Token == ".target")
+      Architecture = leadingNumber(Input.next().split('_').second);
+    if (Token != ".entry" && Token != ".func")
+      continue;
+    if (StringRef Name = readHeading(Input); !Name.empty()) {
+      Functions[Name].IsKernel = Token == ".entry";
+      readBody(Input, Functions[Name]);
+    }
+  }
+
+  std::vector<KernelCode> Kernels;
+  for (const auto &[Name, Body] : Functions)
+    if (Body.IsKernel)
+      Kernels.push_back(gather(Name, Architecture, Functions));
+  return Kernels;
+}
+
+/// Reads one run of ptxas, and returns the architecture that it was for.
+static unsigned readPtxasRun(StringRef Log, UsageByFunction &Usages) {
+  const Regex Entry("Compiling entry function '[^']+' for 'sm_([0-9]+)");
+  const Regex Frame("([0-9]+) bytes stack frame, ([0-9]+) bytes spill stores");
+  const Regex Registers("Used ([0-9]+) registers");
+
+  unsigned Architecture = 0;
+  StringRef Name;
+  SmallVector<StringRef, 3> Match;
+  for (StringRef Line : split(Log, '\n')) {
+    if (StringRef Next = Line.split("Function properties for ").second;
+        !Next.empty()) {
+      Name = Next.trim();
+    } else if (Entry.match(Line, &Match)) {
+      Architecture = leadingNumber(Match[1]);
+    } else if (Frame.match(Line, &Match)) {
+      Usages[Name].LocalBytes = leadingNumber(Match[1]);
+      Usages[Name].SpillBytes = leadingNumber(Match[2]);
+    } else if (Registers.match(Line, &Match)) {
+      Usages[Name].Registers = leadingNumber(Match[1]);
+    }
+  }
+  return Architecture;
+}
+
+void readPtxasLog(StringRef Log, MutableArrayRef<KernelCode> Kernels) {
+  // Each run begins by telling the size of the module's global variables.
+  std::map<unsigned, UsageByFunction> Runs;
+  for (StringRef Part : split(Log, " bytes gmem")) {
+    UsageByFunction Usages;
+    const unsigned Architecture = readPtxasRun(Part, Usages);
+    Runs[Architecture].merge(Usages);
+  }
+
+  for (KernelCode &Kernel : Kernels) {
+    auto Run = Runs.lower_bound(Kernel.Architecture);
+    if (Run == Runs.end() || !Run->second.contains(Kernel.Symbol))
+      continue;
+    Kernel.Usage = Run->second.at(Kernel.Symbol);
+    for (const std::string &Name : Kernel.Callees)
+      if (auto Callee = Run->second.find(Name); Callee != Run->second.end()) {
+        Kernel.Usage->LocalBytes += Callee->second.LocalBytes;
+        Kernel.Usage->SpillBytes += Callee->second.SpillBytes;
+      }
+  }
+}
+
+} // namespace cuda_vectorize

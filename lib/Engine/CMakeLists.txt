@@ -1,0 +1,5 @@
+add_stage(
+  Analyze.cpp
+  EditorSetup.cpp
+  Engine.cpp
+)

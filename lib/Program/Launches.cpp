@@ -1,0 +1,338 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Collects kernels' declarations and launches.
+
+#include "cuda-vectorize/Program/Launches.h"
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ParentMap.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+namespace {
+
+class LaunchFinder : public ProjectVisitor {
+public:
+  explicit LaunchFinder(const Source &Src)
+      : ProjectVisitor(Src), SM(Src.manager()) {}
+
+  bool VisitFunctionDecl(const FunctionDecl *F) override;
+  bool VisitDeclRefExpr(const DeclRefExpr *Ref) override {
+    noteMention(*Ref->getDecl(), Ref->getLocation());
+    return true;
+  }
+  bool VisitOverloadExpr(const OverloadExpr *Set) override {
+    for (const NamedDecl *Each : Set->decls())
+      noteMention(*Each->getUnderlyingDecl(), Set->getNameLoc());
+    return true;
+  }
+  LaunchSummary finish();
+
+private:
+  std::optional<ListEnd> endOfList(SourceLocation Close, bool IsEmpty,
+                                   const Decl &User) const;
+  void addDeclarations(const FunctionDecl &Kernel);
+  std::optional<Launch> describe(const CUDAKernelCallExpr &Call,
+                                 const FunctionDecl &Caller,
+                                 const ParentMap &Parents) const;
+
+  void noteMention(const NamedDecl &Named, SourceLocation At);
+
+  const SourceManager &SM;
+  LaunchSummary Summary;
+  /// Each kernel and instantiation, by the declaration that code names.
+  std::map<const Decl *, std::set<DeclId>> Kernels;
+  std::set<std::pair<const Decl *, SourceLocation>> Mentions;
+  /// The places of the kernels' names in the launches that were seen.
+  llvm::DenseSet<SourceLocation> Launched;
+};
+
+} // namespace
+
+std::optional<ListEnd> LaunchFinder::endOfList(SourceLocation Close,
+                                               bool IsEmpty,
+                                               const Decl &User) const {
+  IncludePlace Include = findIncludePlace(User, Src);
+  if (Close.isInvalid() || Close.isMacroID() || !Src.isInProject(Close) ||
+      !Include.Obstacle.empty())
+    return std::nullopt;
+  std::optional<Token> Last =
+      Lexer::findPreviousToken(Close, SM, Src.context().getLangOpts(), false);
+  if (!Last ||
+      Src.findDirective({Last->getLocation().getLocWithOffset(-1), Close})
+          .isValid() ||
+      (IsEmpty && Last->isNot(tok::l_paren)))
+    return std::nullopt;
+  return ListEnd{Src.locate(Last->getEndLoc()), IsEmpty, Include.Offset};
+}
+
+static const Decl *asNamed(const FunctionDecl &Kernel) {
+  const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
+  return (Template ? Template->getTemplatedDecl() : &Kernel)
+      ->getCanonicalDecl();
+}
+
+static bool isKernel(const NamedDecl &Named) {
+  return Named.getAsFunction() &&
+         Named.getAsFunction()->hasAttr<CUDAGlobalAttr>();
+}
+
+void LaunchFinder::noteMention(const NamedDecl &Named, SourceLocation At) {
+  if (isKernel(Named))
+    Mentions.emplace(asNamed(*Named.getAsFunction()), At);
+}
+
+/// Whether it has an attribute that ties its grid to clusters. Clang drops
+/// some, and another build's macro may stand for one.
+static bool hasClusters(const FunctionDecl &Kernel, const Source &Src) {
+  FunctionTypeLoc Type = Kernel.getFunctionTypeLoc();
+  Builds &Others = Src.buildsAt(Kernel.getLocation());
+  SourceLocation Begin = Src.manager().getExpansionLoc(Kernel.getBeginLoc());
+  // A dropped attribute, or an empty macro, lies outside the declaration.
+  for (std::optional<Token> Before;
+       (Before = Lexer::findPreviousToken(
+            Begin, Src.manager(), Src.context().getLangOpts(), false)) &&
+       !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
+       Src.findDirective({Before->getLocation(), Begin}).isInvalid();)
+    Begin = Before->getLocation();
+  llvm::StringSet<> Names = Others.wordsBehind({Begin, Kernel.getLocation()});
+  if (Type && Kernel.doesThisDeclarationHaveABody())
+    Names.insert_range(
+        Others
+            .wordsBehind({Type.getRParenLoc(), Kernel.getBody()->getBeginLoc()})
+            .keys());
+  return Kernel.hasAttr<CUDAClusterDimsAttr>() ||
+         Names.contains("__block_size__") ||
+         Names.contains("__cluster_dims__") ||
+         (Names.contains("__attribute__") &&
+          (Names.contains("block_size") || Names.contains("cluster_dims")));
+}
+
+void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
+  Kernels[asNamed(Kernel)].insert(idOf(Kernel, Src));
+  KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
+  auto Refuse = [&](SourceLocation At, const char *Why) {
+    Text.Obstacles.insert({Src.locate(At), Why});
+  };
+  TemplateSpecializationKind Kind = Kernel.getTemplateSpecializationKind();
+  if (Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation)
+    Refuse(Kernel.getLocation(),
+           "it is explicitly instantiated or specialized");
+  const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
+  if (Template &&
+      llvm::any_of(Template->specializations(), [](const FunctionDecl *Other) {
+        return Other->getTemplateSpecializationKind() ==
+               TSK_ExplicitSpecialization;
+      }))
+    Refuse(Kernel.getLocation(),
+           "it is explicitly instantiated or specialized");
+
+  for (const FunctionDecl *Each :
+       (Template ? Template->getTemplatedDecl() : &Kernel)->redecls()) {
+    FunctionTypeLoc Type = Each->getFunctionTypeLoc();
+    std::optional<ListEnd> End =
+        Type ? endOfList(Type.getRParenLoc(), Each->param_empty(), *Each)
+             : std::nullopt;
+    if (End && !Each->isThisDeclarationADefinition())
+      End->MustBeUnnamed =
+          llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
+            return P->getName().starts_with("grid");
+          });
+    if (hasClusters(*Each, Src))
+      Refuse(Each->getLocation(), "its grid is tied to its clusters");
+    else if (llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
+               return P->hasDefaultArg() || P->isParameterPack();
+             }))
+      Refuse(Each->getLocation(), "it has default or variadic parameters");
+    else if (!End || Src.findDirective(Type.getParensRange()).isValid())
+      Refuse(Each->getLocation(),
+             "the preprocessor has a hand in this declaration");
+    else
+      Text.Declarations.insert(*End);
+  }
+}
+
+/// Whether the grid is a quotient of something that the kernel is also given,
+/// as in `(n + 255) / 256`. Only profit depends on it.
+static bool growsWithProblem(const CUDAKernelCallExpr &Call) {
+  bool Divides = false, IsCapped = false, UsesArgument = false;
+  llvm::SetVector<const Stmt *> Parts;
+  Parts.insert(Call.getConfig()->getArg(0));
+  for (size_t Next = 0; Next != Parts.size(); ++Next)
+    forEachNode(Parts[Next], [&](const Stmt *S) {
+      if (const auto *Op = dyn_cast<BinaryOperator>(S))
+        Divides |= Op->getOpcode() == BO_Div || Op->getOpcode() == BO_Shr;
+      IsCapped |= isa<ConditionalOperator, IfStmt>(S);
+      const auto *Ref = dyn_cast<DeclRefExpr>(S);
+      if (!Ref)
+        return;
+      if (const auto *Callee = dyn_cast<FunctionDecl>(Ref->getDecl())) {
+        std::string Name = Callee->getNameAsString();
+        Divides |= Name == "ceil_div";
+        IsCapped |= Name == "min";
+        Parts.insert(Callee->getBody());
+      } else if (const VarDecl *Variable = variableOf(Ref)) {
+        UsesArgument |= llvm::any_of(Call.arguments(), [&](const Expr *Arg) {
+          return mentions(Arg, Variable);
+        });
+        Parts.insert(Variable->getInit());
+      }
+    });
+  return Divides && UsesArgument && !IsCapped;
+}
+
+/// Whether the grid's text can be written twice and mean the same.
+static bool canRepeatGrid(const CUDAKernelCallExpr &Call) {
+  const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
+  const VarDecl *Variable = variableOf(Grid);
+  return isa<IntegerLiteral>(Grid) ||
+         (Variable && !Variable->getType().isVolatileQualified() &&
+          !anyNode(&Call, assignedBy));
+}
+
+/// Counts in the template, since each instantiation may lack some launches.
+static unsigned countNamedGridsBefore(const CUDAKernelCallExpr &Call,
+                                      const FunctionDecl &Caller,
+                                      const SourceManager &SM) {
+  const FunctionDecl *Pattern = Caller.getTemplateInstantiationPattern();
+  unsigned Count = 0;
+  forEachNode((Pattern ? Pattern : &Caller)->getBody(), [&](const Stmt *S) {
+    const auto *Other = dyn_cast<CUDAKernelCallExpr>(S);
+    Count += Other &&
+             SM.isBeforeInTranslationUnit(Other->getBeginLoc(),
+                                          Call.getBeginLoc()) &&
+             (Pattern || !canRepeatGrid(*Other));
+  });
+  return Count;
+}
+
+/// Whether a block could take the statement's place.
+static bool standsAlone(const Stmt *S, const Stmt *Parent) {
+  if (const auto *If = dyn_cast<IfStmt>(Parent))
+    return If->getInit() != S;
+  if (const auto *For = dyn_cast<ForStmt>(Parent))
+    return For->getBody() == S;
+  if (const auto *For = dyn_cast<CXXForRangeStmt>(Parent))
+    return For->getBody() == S;
+  return isa<CompoundStmt, WhileStmt, DoStmt, SwitchCase, LabelStmt>(Parent);
+}
+
+std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
+                                             const FunctionDecl &Caller,
+                                             const ParentMap &Parents) const {
+  std::optional<ListEnd> Arguments =
+      endOfList(Call.getRParenLoc(), Call.getNumArgs() == 0, Caller);
+  std::optional<Span> GridText =
+      Src.spanOf(Call.getConfig()->getArg(0)->getSourceRange());
+  if (!Arguments || !GridText || Call.getBeginLoc().isMacroID() ||
+      Src.findDirective(Call.getSourceRange()).isValid())
+    return std::nullopt;
+  Launch Result{.Arguments = *Arguments,
+                .Grid = *GridText,
+                .GrowsWithProblem = growsWithProblem(Call)};
+  if (canRepeatGrid(Call))
+    return Result;
+
+  const Stmt *Whole = &Call, *Parent = Parents.getParent(Whole);
+  for (; isa_and_nonnull<FullExpr>(Parent); Parent = Parents.getParent(Whole))
+    Whole = Parent;
+  std::optional<Token> End = Lexer::findNextToken(Call.getRParenLoc(), SM,
+                                                  Src.context().getLangOpts());
+  if (!Parent || !standsAlone(Whole, Parent) || !End || End->isNot(tok::semi))
+    return std::nullopt;
+  Result.Statement = {SM.getFileOffset(Call.getBeginLoc()),
+                      SM.getFileOffset(End->getEndLoc())};
+  StringRef File = SM.getBufferData(SM.getFileID(Call.getBeginLoc()));
+  std::optional<Token> Before = Lexer::findPreviousToken(
+      Call.getBeginLoc(), SM, Src.context().getLangOpts(), false);
+  // No jump may pass the new declaration, and no pragma take it for the launch.
+  Result.NeedsBraces =
+      !Before || !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) ||
+      !isa<CompoundStmt>(Parent) ||
+      isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) ||
+      anyNode(Caller.getBody(), llvm::IsaPred<LabelStmt>);
+  unsigned Ordinal = countNamedGridsBefore(Call, Caller, SM);
+  Result.GridName = "full_grid" + (Ordinal ? std::to_string(Ordinal + 1) : "");
+  while (File.contains(Result.GridName))
+    Result.GridName += "_";
+  return Result;
+}
+
+bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
+  if (F->isDependentContext() || F->isInvalidDecl())
+    return true;
+  if (F->hasAttr<CUDAGlobalAttr>())
+    addDeclarations(*F);
+  if (!F->doesThisDeclarationHaveABody() ||
+      !anyNode(F->getBody(), llvm::IsaPred<CUDAKernelCallExpr>))
+    return true;
+  ParentMap Parents(F->getBody());
+  // A lambda's launches are found with its own function.
+  llvm::DenseSet<const Stmt *> InLambdas;
+  forEachNode(F->getBody(), [&](const Stmt *S) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      forEachNode(Lambda->getBody(),
+                  [&](const Stmt *Inner) { InLambdas.insert(Inner); });
+    const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
+    if (!Call || !Call->getDirectCallee() || InLambdas.contains(S))
+      return;
+    const FunctionDecl &Kernel = *Call->getDirectCallee();
+    KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
+    const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
+    Launched.insert(Name->getExprLoc());
+    std::optional<Launch> Found = describe(*Call, *F, Parents);
+    bool IsOverloaded =
+        llvm::count_if(Kernel.getDeclContext()->getRedeclContext()->lookup(
+                           Kernel.getDeclName()),
+                       [](const NamedDecl *Each) { return isKernel(*Each); }) >
+        1;
+    if (!Found || !isa<DeclRefExpr>(Name))
+      Text.Obstacles.insert(
+          {Src.locate(Call->getBeginLoc()),
+           "this launch is inside a macro or a larger expression"});
+    else if (IsOverloaded &&
+             Src.buildsAt(Call->getBeginLoc()).ofLookup(*Call) !=
+                 Variation::None)
+      Text.Obstacles.insert({Src.locate(Call->getBeginLoc()),
+                             "another build may launch an overload here"});
+    else
+      Text.Launches.insert(*Found);
+  });
+  return true;
+}
+
+/// Any use of a kernel's name that is not a launch would miss the change.
+LaunchSummary LaunchFinder::finish() {
+  for (const auto &[Kernel, At] : Mentions)
+    if (!Launched.contains(At))
+      for (const DeclId &Id : Kernels[Kernel])
+        Summary.Kernels[Id].Obstacles.insert(
+            {Src.locate(At),
+             "this use of it is no launch that can be changed"});
+  return std::move(Summary);
+}
+
+void LaunchSummary::merge(const LaunchSummary &Other) {
+  for (const auto &[Id, Theirs] : Other.Kernels) {
+    KernelText &Mine = Kernels[Id];
+    Mine.Declarations.insert(Theirs.Declarations.begin(),
+                             Theirs.Declarations.end());
+    Mine.Launches.insert(Theirs.Launches.begin(), Theirs.Launches.end());
+    Mine.Obstacles.insert(Theirs.Obstacles.begin(), Theirs.Obstacles.end());
+  }
+}
+
+LaunchSummary summarizeLaunches(const Source &Src) {
+  LaunchFinder Finder(Src);
+  Finder.TraverseAST(Src.context());
+  return Finder.finish();
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,368 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Chooses between an aligned type, a widened kernel and rewritten sites, and
+/// words the result.
+
+#include "cuda-vectorize/Report/Findings.h"
+#include "cuda-vectorize/Program/AlignType.h"
+#include "cuda-vectorize/Program/Proofs.h"
+#include "cuda-vectorize/Report/CacheFindings.h"
+#include "cuda-vectorize/Rewrite/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace cuda_vectorize {
+namespace {
+
+class FindingMaker {
+public:
+  explicit FindingMaker(const WholeProgram &Program)
+      : Program(Program), Opts(Program.Opts),
+        Features(scanFeatures(Program.Sources, Program.OfUnreadFiles)) {}
+
+  void addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids);
+  Results finish();
+
+private:
+  AlignDecision *alignmentOf(const Evidence &Access);
+  bool isFixedByType(const FunctionPlans &F, const Plan &P);
+  std::optional<Note> findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
+                                             KernelText &Text) const;
+  bool addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
+                  KernelHints &Hints);
+  void addPlans(FunctionPlans &F, KernelHints &Hints);
+  std::optional<Finding> describe(const FunctionPlans &F, Plan &P,
+                                  KernelHints &Hints);
+  void addRemark(const FunctionPlans &F, const Refusal &R);
+  std::string describeAccess(const Evidence &Access) const;
+
+  const WholeProgram &Program;
+  const Options &Opts;
+  const ProgramFeatures Features;
+  std::map<TypeId, AlignDecision> Types;
+  std::set<TypeId> Advised;
+  Results All;
+};
+
+} // namespace
+
+/// "4 x 32-bit loads -> 1 x 128-bit", for each direction of each operand.
+static std::string describeTraffic(const Plan &P) {
+  std::vector<std::string> Parts;
+  for (const Region &R : P.Regions)
+    for (const Operand &Op : R.Operands)
+      for (auto [Counts, Noun] :
+           {std::pair(Op.Loads, "loads"), std::pair(Op.Stores, "stores")})
+        if (Counts.NarrowCount > Counts.WideCount)
+          Parts.push_back(formatv("{0} x {1}-bit {2} -> {3} x {4}-bit",
+                                  Counts.NarrowCount, 8 * Counts.NarrowBytes,
+                                  Noun, Counts.WideCount,
+                                  8 * Counts.WideBytes));
+  std::stable_partition(Parts.begin(), Parts.end(), [](llvm::StringRef Part) {
+    return Part.contains("loads");
+  });
+  constexpr size_t MostParts = 4;
+  if (Parts.size() <= MostParts)
+    return llvm::join(Parts, ", ");
+  return formatv(
+      "{0} and {1} more",
+      llvm::join(llvm::ArrayRef(Parts).take_front(MostParts - 1), ", "),
+      Parts.size() - MostParts + 1);
+}
+
+static void promise(const FunctionPlans &F, const Plan &P, Promise &Promised) {
+  for (const std::string &Kernel : F.Kernels)
+    if (!llvm::is_contained(Promised.Kernels, Kernel))
+      Promised.Kernels.push_back(Kernel);
+  for (const Region &R : P.Regions)
+    for (const Operand &Op : R.Operands) {
+      // A compiler narrows a load of which little is used.
+      auto Bits = [](const Traffic &T) {
+        return T.NarrowCount > T.WideCount
+                   ? 8 * std::min<unsigned>(
+                             T.WideBytes,
+                             llvm::bit_ceil(T.NarrowCount * T.NarrowBytes /
+                                            T.WideCount))
+                   : 0;
+      };
+      Promised.LoadBits = std::max(Promised.LoadBits, Bits(Op.Loads));
+      Promised.StoreBits = std::max(Promised.StoreBits, Bits(Op.Stores));
+    }
+}
+
+std::string FindingMaker::describeAccess(const Evidence &Access) const {
+  constexpr int64_t Sector = 32;
+  int64_t Bytes = Access.BytesPerThread,
+          Stride = Access.Stride ? std::abs(*Access.Stride) : Sector;
+  int64_t Used = std::min(Sector, Access.IsUniform || Stride == 0
+                                      ? Bytes
+                                      : Sector * std::min(Bytes, Stride) /
+                                            std::min(Stride, Sector));
+  std::string Pattern =
+      Access.IsUniform || Access.Stride == 0 ? "stride 0 across a warp"
+      : Access.Stride
+          ? formatv("stride {0} bytes across a warp", *Access.Stride).str()
+          : "run-time stride across a warp";
+  if (!Access.Stride && !Access.IsUniform)
+    Used = std::min(Sector, Bytes);
+  Origin Known = originOf(Access, Program.Facts);
+  std::string Alignment =
+      Known.Bits.modulus() == 1
+          ? "alignment unknown"
+          : formatv("address is {0} modulo {1} ({2})", Known.Bits.remainder(),
+                    Known.Bits.modulus(),
+                    Known.Declared ? "declared" : "proved")
+                .str();
+  return formatv("{0}; {1} of 32 bytes used per sector; {2}", Pattern, Used,
+                 Alignment);
+}
+
+void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
+  Location Where{F.Where.File, R.Offset};
+  Finding Remark{
+      .Id = R.Id,
+      .Level = Finding::Kind::Remark,
+      .Where = Where,
+      .Function = F.Name,
+      .Message = formatv("'{0}' is {1}: {2}", R.Subject,
+                         R.Id == Check::Widen ? "not widened" : "left alone",
+                         R.Why.Message)};
+  if (!R.Why.Where.File.empty() && R.Why.Where != Where)
+    Remark.Notes.push_back({R.Why.Where, "here"});
+  if (R.Facts) {
+    Remark.Notes.push_back({Where, describeAccess(*R.Facts)});
+    llvm::append_range(Remark.Notes, originOf(*R.Facts, Program.Facts).Trail);
+    if (AlignDecision *Type = alignmentOf(*R.Facts);
+        Type && Type->IsAdvice && !R.Facts->IsUniform)
+      Remark.Notes.push_back(Type->WhyNot);
+  }
+  All.Findings.push_back(std::move(Remark));
+}
+
+AlignDecision *FindingMaker::alignmentOf(const Evidence &Access) {
+  if (Access.Record.empty() || !Opts.enables(Check::AlignType))
+    return nullptr;
+  auto [It, IsNew] = Types.try_emplace(Access.Record);
+  if (IsNew)
+    It->second = decideAlignment(Access.Record, Program.Facts);
+  return &It->second;
+}
+
+/// Whether an `alignas` does the plan's work; if so, credits that finding.
+bool FindingMaker::isFixedByType(const FunctionPlans &F, const Plan &P) {
+  std::vector<AlignDecision *> Needed;
+  for (const Region &R : P.Regions)
+    for (const Operand &Op : R.Operands) {
+      AlignDecision *Type = alignmentOf(Op.Facts);
+      if (!Type || !Type->Fix ||
+          Type->Bytes < std::max(Op.Loads.WideBytes, Op.Stores.WideBytes))
+        return false;
+      Needed.push_back(Type);
+    }
+  // No alignment lets a compiler move accesses past a possible alias.
+  if (llvm::any_of(P.Regions, [](const Region &R) {
+        return R.Kind == Region::Form::Staged;
+      }))
+    return false;
+  for (AlignDecision *Type : Needed) {
+    Finding &Fix = *Type->Fix;
+    Note Gains{{F.Where.File, P.Offset}, describeTraffic(P)};
+    if (!llvm::is_contained(Fix.Notes, Gains))
+      Fix.Notes.push_back(Gains);
+    Fix.Gain = std::max(Fix.Gain, expectedGain(P));
+    promise(F, P, Fix.Promised);
+  }
+  return true;
+}
+
+std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
+                                              KernelHints &Hints) {
+  // The helpers' guard costs little, and code changes after we leave.
+  Justification Safe = prove(P, Program.Facts,
+                             Opts.Spelling == Style::Cast ? Trust::Proofs
+                             : F.MustNotAssert ? Trust::Nothing
+                                               : Trust::Declarations);
+  Location Where{F.Where.File, P.Offset};
+  Finding Result{.Id = P.Id,
+                 .Where = Where,
+                 .Function = F.Name,
+                 .Message = describeTraffic(P),
+                 .Basis = Safe.Basis,
+                 .Gain = expectedGain(P)};
+  if (Result.Message.empty())
+    return std::nullopt;
+  Result.FixTitle = P.Id == Check::RowLoop ? "Walk the row in wide chunks"
+                    : P.Id == Check::Widen ? "Give each thread several elements"
+                                           : "Vectorize: " + Result.Message;
+  Result.Message =
+      (P.Id == Check::RowLoop ? "in each chunk of the row, "
+       : P.Id == Check::Widen
+           ? formatv("with {0} elements to a thread, ", F.WidenedBy).str()
+           : "") +
+      Result.Message;
+  for (const Region &R : P.Regions)
+    for (const Operand &Op : R.Operands) {
+      if (Opts.Explain)
+        Result.Notes.push_back({{F.Where.File, Op.Uses.front().Handle.Begin},
+                                describeAccess(Op.Facts)});
+      AlignDecision *Type = alignmentOf(Op.Facts);
+      if (Type && !Type->WhyNot.Message.empty() &&
+          (Type->IsAdvice || Opts.Explain) &&
+          !llvm::is_contained(Result.Notes, Type->WhyNot))
+        Result.Notes.push_back(Type->WhyNot);
+    }
+  if (Opts.Explain)
+    llvm::append_range(Result.Notes, Safe.Trail);
+
+  SourceFile File{F.Where.File, Program.Sources.at(F.Where.File)};
+  if (std::string Why = Opts.Spelling == Style::Cast ? whyNotWithCasts(P) : "";
+      !Why.empty()) {
+    Result.Message += ", but not with -style=cast: " + Why;
+    Result.Basis = Safety::NotApplicable;
+    Result.FixTitle.clear();
+    return Result;
+  }
+  Result.Message += "; " + Safe.Reason;
+  Hints.mergeInto(P, Result);
+  Result.UsesHeader = Opts.Spelling == Style::Helper;
+  Result.Edits =
+      Result.UsesHeader ? spellWithHelpers(P, File) : spellWithCasts(P, File);
+  if (Result.UsesHeader && F.IncludeAt)
+    Result.IncludeAt.push_back({F.Where.File, *F.IncludeAt});
+  promise(F, P, Result.Promised);
+  return Result;
+}
+
+std::optional<Note>
+FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
+                                     KernelText &Text) const {
+  for (const DeclId &Id : Ids) {
+    if (std::optional<Note> Unseen = Program.Facts.findUnseenUse(Id))
+      return Unseen;
+    auto Own = Program.Launches.Kernels.find(Id);
+    bool IsKnown = Own != Program.Launches.Kernels.end();
+    if (IsKnown && !Own->second.Obstacles.empty())
+      return *Own->second.Obstacles.begin();
+    if (!IsKnown || Own->second.Launches.empty())
+      return Note{{}, "a launch of it cannot be changed"};
+    Text.Declarations.insert(Own->second.Declarations.begin(),
+                             Own->second.Declarations.end());
+    Text.Launches.insert(Own->second.Launches.begin(),
+                         Own->second.Launches.end());
+  }
+  if (auto Twice = llvm::adjacent_find(Text.Launches,
+                                       [](const Launch &A, const Launch &B) {
+                                         return A.Arguments.Where ==
+                                                B.Arguments.Where;
+                                       });
+      Twice != Text.Launches.end())
+    return Note{Twice->Arguments.Where,
+                "this launch differs between instantiations"};
+  for (const auto &[Id, Other] : Program.Launches.Kernels)
+    for (const Launch &L : Other.Launches)
+      if (!llvm::is_contained(Ids, Id) &&
+          llvm::any_of(Text.Launches, [&](const Launch &Own) {
+            return Own.Arguments.Where == L.Arguments.Where;
+          }))
+        return Note{L.Arguments.Where,
+                    "this launch also starts another kernel"};
+  return std::nullopt;
+}
+
+bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
+                              KernelHints &Hints) {
+  Plan &P = *F.Widened;
+  if (!Opts.enables(Check::Widen)) {
+    ++All.WidenableKernels;
+    return false;
+  }
+  KernelText Text;
+  std::optional<Note> Obstacle = findObstacleToLaunches(Ids, Text);
+  if (P.GridParameter.empty()) {
+    // A grid-stride kernel gains only where it has fewer threads than elements.
+    // Its grid is free to change unless one element may depend on another.
+    bool IsFree = !Obstacle &&
+                  (!P.HasAliases || areApart(P.Regions.front(), Program.Facts));
+    Text.Declarations.clear();
+    std::erase_if(Text.Launches, [&](const Launch &L) {
+      return !IsFree || !L.GrowsWithProblem;
+    });
+  } else if (Obstacle) {
+    // The user asked for this check, so its reason is shown in any case.
+    addRemark(F, {Check::Widen, P.Offset, F.Name, *Obstacle, {}});
+    return false;
+  }
+  std::optional<Finding> Result = describe(F, P, Hints);
+  if (!Result)
+    return false;
+  bool IsFixed = !Result->Edits.empty();
+  if (IsFixed) {
+    llvm::append_range(
+        Result->Edits,
+        spellLaunches(Text, P.GridParameter, F.WidenedBy, Program.Sources));
+    for (const Launch &L : Text.Launches) {
+      Text.Declarations.insert(L.Arguments);
+      Result->Notes.push_back({{L.Arguments.Where.File, L.Grid.Begin},
+                               "this launch's grid shrinks with it"});
+    }
+    for (const ListEnd &End : Text.Declarations)
+      if (End.IncludeAt)
+        Result->IncludeAt.push_back({End.Where.File, *End.IncludeAt});
+  }
+  All.Findings.push_back(std::move(*Result));
+  return IsFixed;
+}
+
+void FindingMaker::addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
+  KernelHints Hints(F, Program, Features);
+  if (!F.Widened || !addWidened(F, Ids, Hints))
+    addPlans(F, Hints);
+  Hints.finish(All.Findings);
+}
+
+void FindingMaker::addPlans(FunctionPlans &F, KernelHints &Hints) {
+  for (Plan &P : F.Plans) {
+    if (isFixedByType(F, P) || !Opts.enables(P.Id))
+      continue;
+    if (llvm::StringRef Why = whyNoGain(P, Program.Facts); !Why.empty())
+      F.Refusals.push_back(
+          {P.Id, P.Offset, "this access", {{}, Why.str()}, {}});
+    else if (std::optional<Finding> Result = describe(F, P, Hints))
+      All.Findings.push_back(std::move(*Result));
+  }
+  for (const Refusal &R : F.Refusals) {
+    AlignDecision *Type =
+        R.Facts && !R.Facts->IsUniform ? alignmentOf(*R.Facts) : nullptr;
+    if (Opts.Explain)
+      addRemark(F, R);
+    else if (Type && Type->IsAdvice && Advised.insert(R.Facts->Record).second)
+      All.Findings.push_back({.Id = Check::AlignType,
+                              .Level = Finding::Kind::Remark,
+                              .Where = Type->WhyNot.Where,
+                              .Message = Type->WhyNot.Message});
+  }
+}
+
+Results FindingMaker::finish() {
+  for (AlignDecision &Type : llvm::make_second_range(Types))
+    if (Type.Fix &&
+        (Type.Fix->Promised.LoadBits || Type.Fix->Promised.StoreBits))
+      All.Findings.push_back(std::move(*Type.Fix));
+  return std::move(All);
+}
+
+Results makeFindings(const PlanSet &Plans, const WholeProgram &Program) {
+  std::map<Location, std::vector<DeclId>> Ids;
+  FindingMaker Maker(Program);
+  for (FunctionPlans &F : Plans.reconcile(Program.Facts, Ids))
+    // Nothing is gained in a header's function that no kernel here reaches.
+    if (Program.Sources.contains(F.Where.File) &&
+        (F.IsInMainFile || !F.Kernels.empty()))
+      Maker.addFunction(F, Ids[F.Where]);
+  return Maker.finish();
+}
+
+} // namespace cuda_vectorize
