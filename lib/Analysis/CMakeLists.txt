@@ -3,7 +3,10 @@ add_stage(
   Congruence.cpp
   Dependence.cpp
   Escapes.cpp
+  FunctionFacts.cpp
   IncludePlace.cpp
+  Iteration.cpp
+  KernelIteration.cpp
   KernelWrites.cpp
   LibraryFunctions.cpp
   Origins/CallFlows.cpp
@@ -17,6 +20,7 @@ add_stage(
   Origins/FlowValue.cpp
   Origins/HiddenText.cpp
   Origins/Library.cpp
+  Origins/MacroUses.cpp
   Origins/Origins.cpp
   Origins/PointerUses.cpp
   Origins/RecordUses.cpp
@@ -26,12 +30,14 @@ add_stage(
   Overloads.cpp
   Polynomial.cpp
   PtxStatement.cpp
+  Records.cpp
   SkippedDeclarations.cpp
   Source.cpp
   Symbols.cpp
   Syntax.cpp
   Templates.cpp
   TraceCalls.cpp
+  TraceDump.cpp
   TraceExpressions.cpp
   TraceIntegers.cpp
   TraceLoops.cpp

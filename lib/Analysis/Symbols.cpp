@@ -6,6 +6,7 @@
 #include "cuda-vectorize/Analysis/Symbols.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/ConstantRange.h"
 
 namespace cuda_vectorize {
 
@@ -66,25 +67,27 @@ uint8_t SymbolTable::varianceOf(const Polynomial &P) const {
 }
 
 std::optional<Interval> SymbolTable::rangeOf(const Polynomial &P) const {
-  // Factors below this cannot overflow a product, nor a few products a sum.
-  constexpr int64_t Limit = int64_t{1} << 31;
-  auto IsSmall = [](Interval I) { return I.Min > -Limit && I.Max < Limit; };
-  Interval Sum;
+  // A bound must stay small enough for callers to multiply it again.
+  constexpr unsigned Bits = 64, SmallBits = 32;
+  auto Between = [](Interval Ends) {
+    return llvm::ConstantRange(llvm::APInt(Bits, Ends.Min, true),
+                               llvm::APInt(Bits, Ends.Max, true) + 1);
+  };
+  llvm::ConstantRange Sum = Between({});
   for (const auto &[Factors, Coefficient] : P.terms()) {
-    Interval Term{Coefficient, Coefficient};
+    llvm::ConstantRange Term = Between({Coefficient, Coefficient});
     for (SymbolId Factor : Factors) {
-      const std::optional<Interval> &R = Symbols[Factor].Range;
-      if (!R || !IsSmall(*R) || !IsSmall(Term))
+      const std::optional<Interval> &Known = Symbols[Factor].Range;
+      if (!Known)
         return std::nullopt;
-      auto [Min, Max] = std::minmax({Term.Min * R->Min, Term.Min * R->Max,
-                                     Term.Max * R->Min, Term.Max * R->Max});
-      Term = {Min, Max};
+      Term = Term.smul_fast(Between(*Known));
     }
-    if (!IsSmall(Term))
+    if (Term.getMinSignedBits() > SmallBits)
       return std::nullopt;
-    Sum = {Sum.Min + Term.Min, Sum.Max + Term.Max};
+    Sum = Sum.add(Term);
   }
-  return Sum;
+  return Interval{Sum.getSignedMin().getSExtValue(),
+                  Sum.getSignedMax().getSExtValue()};
 }
 
 // The product rule, where at most one factor of a term may vary.

@@ -62,45 +62,20 @@ std::optional<Polynomial> Tracer::stepOf(const VarDecl *Variable,
   return Type->isPointerType() ? Sum * sizeOf(Type->getPointeeType()) : Sum;
 }
 
-static const Expr *firstValueOf(const VarDecl *Variable, const Stmt *Init) {
-  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Init))
-    return llvm::is_contained(Declaration->decls(), Variable)
-               ? Variable->getInit()
-               : nullptr;
-  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(Init);
-  return Assignment && Assignment->getOpcode() == BO_Assign &&
-                 variableOf(Assignment->getLHS()) == Variable
-             ? Assignment->getRHS()
-             : nullptr;
-}
-
 std::optional<CountedLoop> Tracer::matchCounted(const ForStmt *For,
                                                 const Changes &InLoop) {
-  const auto *Test =
-      For && For->getCond()
-          ? dyn_cast<BinaryOperator>(For->getCond()->IgnoreParens())
-          : nullptr;
-  if (!Test || !Test->isComparisonOp())
+  std::optional<LoopHeader> Header =
+      For ? matchCountedLoop(*For, Context) : std::nullopt;
+  if (!Header || !InLoop.contains(Header->Index))
     return std::nullopt;
-  const VarDecl *Variable = variableOf(Test->getLHS());
-  if (!Variable || !InLoop.contains(Variable) ||
-      !Variable->getType()->isIntegerType() ||
-      !Test->getRHS()->getType()->isIntegerType())
-    return std::nullopt;
+  const VarDecl *Variable = Header->Index;
   Changes InBody;
   collectChanges(For->getBody(), InBody);
   std::optional<Polynomial> Step = stepOf(Variable, InLoop);
-  const Expr *First = firstValueOf(Variable, For->getInit());
-  if (!Step || !Step->asConstant() || !First || InBody.contains(Variable))
+  if (!Step || !Step->asConstant() || InBody.contains(Variable))
     return std::nullopt;
-  CountedLoop Loop{.Statement = For,
-                   .Variable = Variable,
-                   .First = First,
-                   .Bound = Test->getRHS(),
-                   .Comparison = Test->getOpcode(),
-                   .FirstValue =
-                       exactly(Variables[Variable], Variable->getType()),
-                   .Step = *Step};
+  CountedLoop Loop{*Header, For, 0,
+                   exactly(Variables[Variable], Variable->getType()), *Step};
   Loop.Trips = countTrips(Loop, InLoop);
   if (!Loop.Trips && (*Step != 1 || sizeOf(Variable->getType()) < 4))
     return std::nullopt;
@@ -129,10 +104,10 @@ std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
   std::optional<Polynomial> Bound = stableValueOf(Loop.Bound, InLoop);
   if (!Bound || mayLeaveEarly(Loop.Statement->getBody()))
     return std::nullopt;
-  QualType Type = Loop.Variable->getType();
+  QualType Type = Loop.Index->getType();
   bool IsSigned = Type->isSignedIntegerType() &&
                   Loop.Bound->getType()->isSignedIntegerType();
-  bool IsOfAnyWidth = variationOfType(Loop.Variable) != Variation::None;
+  bool IsOfAnyWidth = variationOfType(Loop.Index) != Variation::None;
   IsSigned &= !IsOfAnyWidth;
   Polynomial Distance = *Bound - Loop.FirstValue;
   std::optional<int64_t> First = Loop.FirstValue.asConstant(),
@@ -173,7 +148,7 @@ void Tracer::startCounter(CountedLoop &Loop) {
            llvm::any_of(Declaration->decls(), [&](const Decl *D) {
              const auto *Other = dyn_cast<NamedDecl>(D);
              return Other &&
-                    (Other->getDeclName() == Loop.Variable->getDeclName() ||
+                    (Other->getDeclName() == Loop.Index->getDeclName() ||
                      anyNode(Loop.First, [&](const Stmt *Part) {
                        const auto *Ref = dyn_cast<DeclRefExpr>(Part);
                        return Ref && Ref->getDecl()->getDeclName() ==
@@ -182,7 +157,7 @@ void Tracer::startCounter(CountedLoop &Loop) {
            });
   });
   if (isInOwnBody() && !IsHidden)
-    Facts.Text = Loop.Variable->getName();
+    Facts.Text = Loop.Index->getName();
   Polynomial Origin;
   if (Loop.Trips && !Loop.FirstValue.asConstant()) {
     std::swap(Origin, Loop.FirstValue);
@@ -210,9 +185,9 @@ void Tracer::startCounter(CountedLoop &Loop) {
     Facts.Likely.Varies |= T.Symbols.varianceOf(Loop.FirstValue);
     Facts.Likely.Stride = T.Symbols.strideOf(Loop.FirstValue);
   }
-  Value Counter = valueFor(Loop.Variable->getType(), Facts);
+  Value Counter = valueFor(Loop.Index->getType(), Facts);
   Loop.Counter = *Counter.Sum.asSymbol();
-  assign(Loop.Variable, {.Sum = Origin + Counter.Sum});
+  assign(Loop.Index, {.Sum = Origin + Counter.Sum});
 }
 
 void Tracer::advanceUnknownTimes(const VarDecl *Variable, const Value &Start,
@@ -270,13 +245,13 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   size_t Assignments = T.Assignments.size();
   if (Counted)
     startCounter(*Counted);
-  Value Counter = Counted ? Variables[Counted->Variable] : Value();
+  Value Counter = Counted ? Variables[Counted->Index] : Value();
   Advance(CountsByOne ? std::optional((Polynomial::of(Counted->Counter) -
                                        Counted->FirstValue) *
                                       Counted->Step)
                       : std::nullopt);
   if (Counted)
-    Variables[Counted->Variable] = Counter;
+    Variables[Counted->Index] = Counter;
   // No statement assigned these: the first iteration sees the old values.
   T.Assignments.resize(Assignments);
   if (HasUnseenChanges)

@@ -266,11 +266,13 @@ void Tracer::pin(const Value &Address, StringRef Why) {
 Value Tracer::makeSite(const Expr *Handle, Value Address, QualType Type) {
   if (!isInOwnBody() || !T.seemsGlobal(Address) ||
       CallersRoots.contains(*Address.Root) || Type->isArrayType() ||
-      Type->isIncompleteType() || Type->isFunctionType())
+      Type->isIncompleteType() || Type->isFunctionType() ||
+      !isElementAccess(*Handle, Context))
     return Address;
   Address = leaveLayout(std::move(Address));
   T.Sites.push_back({.Handle = Handle,
                      .IsPointer = Handle->isPRValue(),
+                     .Kind = classifyElement(Type, Context),
                      .Type = Type,
                      .Address = Address,
                      .Scope = Current,

@@ -1,4 +1,6 @@
 add_stage(
+  Accesses.cpp
+  Iterations.cpp
   Reuse.cpp
   Work.cpp
 )

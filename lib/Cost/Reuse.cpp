@@ -5,14 +5,11 @@
 
 #include "cuda-vectorize/Cost/Reuse.h"
 #include "cuda-vectorize/Analysis/Dependence.h"
+#include "cuda-vectorize/Cost/Thresholds.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cuda_vectorize {
-
-static constexpr int64_t WarpSize = 32;
-/// The most bytes of a thread's own that still leave a warp's lines in use.
-static constexpr int64_t WidestStride = 64;
 
 llvm::StringRef describe(Reuse Kind) {
   switch (Kind) {

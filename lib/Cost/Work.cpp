@@ -5,6 +5,7 @@
 
 #include "cuda-vectorize/Cost/Work.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Cost/Thresholds.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -74,7 +75,6 @@ static void addWork(const Stmt *Root, unsigned Times, unsigned &Total) {
     else
       Total += Times * priceOfLibraryCall(*Call, Callee->getNameAsString());
   } else if (isa<ForStmt, WhileStmt, DoStmt>(Root)) {
-    constexpr unsigned UsualTrips = 4;
     Times = std::min(Times * UsualTrips, Plenty);
   }
   for (const Stmt *Child : Root->children())

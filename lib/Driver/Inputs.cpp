@@ -5,8 +5,8 @@
 
 #include "cuda-vectorize/Driver/Inputs.h"
 #include "SourceTree.h"
-#include "cuda-vectorize/Support/Paths.h"
 #include "cuda-vectorize/Driver/SourceText.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"

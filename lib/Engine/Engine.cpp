@@ -4,8 +4,10 @@
 /// Runs the stages in order.
 
 #include "cuda-vectorize/Engine/Engine.h"
+#include "cuda-vectorize/Plan/Planning.h"
 #include "cuda-vectorize/Program/MisalignedCast.h"
 #include "cuda-vectorize/Report/CacheFindings.h"
+#include "cuda-vectorize/Rewrite/Spelling.h"
 
 namespace cuda_vectorize {
 
@@ -23,7 +25,7 @@ std::shared_ptr<const UnitResult> analyzeUnit(clang::ASTContext &Context,
   Source Src(Context, Log, Opts.WholeProgram);
   auto Unit = std::make_shared<UnitResult>();
   Unit->Sources = Src.projectFiles();
-  Unit->Functions = planUnit(Src, Opts);
+  Unit->Functions = planUnit(Src, Opts, makeScribe);
   Unit->Origins = summarizeOrigins(Src, Opts);
   if (Opts.enables(Check::Widen))
     Unit->Launches = summarizeLaunches(Src);

@@ -1,22 +1,16 @@
 add_stage(
-  AddressText.cpp
-  AsmOperands.cpp
-  Assemble.cpp
   CachePolicy.cpp
   CacheUse.cpp
   Copies.cpp
-  ElementTypes.cpp
-  Elementwise.cpp
   Evidence.cpp
   Explain.cpp
   Groups.cpp
-  InlinePtx.cpp
-  Legality.cpp
+  Iterations.cpp
   Operands.cpp
+  Plan.cpp
+  PlanDump.cpp
   PlanUnit.cpp
   Planner.cpp
-  Records.cpp
   Rows.cpp
   Runs.cpp
-  Widen.cpp
 )

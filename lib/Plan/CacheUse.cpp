@@ -5,8 +5,8 @@
 
 #include "cuda-vectorize/Plan/CacheUse.h"
 #include "Planner.h"
-#include "Records.h"
 #include "cuda-vectorize/Analysis/KernelWrites.h"
+#include "cuda-vectorize/Analysis/Records.h"
 #include "cuda-vectorize/Plan/CachePolicy.h"
 #include "clang/AST/Attr.h"
 
@@ -18,7 +18,7 @@ namespace {
 /// Finds the loads and stores that could become calls, by site.
 class LoneAccessFinder {
 public:
-  explicit LoneAccessFinder(const Planner &P);
+  explicit LoneAccessFinder(const FunctionFacts &F);
 
   std::multimap<SiteId, LoneAccess> Found;
 
@@ -29,15 +29,13 @@ private:
   void add(const Expr *Object, std::optional<Span> Stored = std::nullopt);
   void addStore(const Expr *Assignment, const Expr *Target, const Expr *Stored);
 
-  const Planner &P;
+  const FunctionFacts &F;
   const Trace &T;
-  const llvm::DenseSet<const Expr *> Discarded;
 };
 
 } // namespace
 
-LoneAccessFinder::LoneAccessFinder(const Planner &P)
-    : P(P), T(P.T), Discarded(findDiscarded(P.T)) {
+LoneAccessFinder::LoneAccessFinder(const FunctionFacts &F) : F(F), T(F.T) {
   forEachNode(T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Cast = dyn_cast<CastExpr>(S);
         Cast && Cast->getCastKind() == CK_LValueToRValue)
@@ -49,8 +47,8 @@ LoneAccessFinder::LoneAccessFinder(const Planner &P)
   for (const RecordCopy &Copy : T.Copies) {
     if (!Copy.Assignment)
       add(Copy.Object);
-    else if (!hasPadding(Copy.Object->getType(), P.Context) &&
-             P.Context.hasSameUnqualifiedType(
+    else if (!hasPadding(Copy.Object->getType(), F.Context) &&
+             F.Context.hasSameUnqualifiedType(
                  Copy.Object->getType(), Copy.Assignment->getArg(1)
                                              ->IgnoreUnlessSpelledInSource()
                                              ->getType()))
@@ -62,8 +60,8 @@ LoneAccessFinder::LoneAccessFinder(const Planner &P)
 bool LoneAccessFinder::isNaturallyAligned(const Expr *Object,
                                           const Site &S) const {
   uint64_t Alignment =
-      P.Context.getTypeAlign(Object->getType().getCanonicalType());
-  if (S.Parent || P.Context.getTypeAlign(S.Type) < Alignment)
+      F.Context.getTypeAlign(Object->getType().getCanonicalType());
+  if (S.Parent || F.Context.getTypeAlign(S.Type) < Alignment)
     return false;
   if (Object == S.Handle->IgnoreParens())
     return true;
@@ -71,7 +69,7 @@ bool LoneAccessFinder::isNaturallyAligned(const Expr *Object,
                           ? dyn_cast<FieldDecl>(S.Member->getMemberDecl())
                           : nullptr;
   return Field && !Field->isBitField() &&
-         P.Context.getFieldOffset(Field) % Alignment == 0 &&
+         F.Context.getFieldOffset(Field) % Alignment == 0 &&
          Field->getParent() == S.Type->getAsRecordDecl();
 }
 
@@ -85,12 +83,12 @@ void LoneAccessFinder::add(const Expr *Written, std::optional<Span> Stored) {
   QualType Type = Object->getType();
   // An index macro can be replaced only whole, with its parentheses.
   std::optional<Span> Text =
-      P.Src.spanOf((Object == S.Member ? Object : S.Handle)->getSourceRange());
-  if (!Text || S.Events.size() != 1 || !P.whyNotReplaceable(Id).empty() ||
-      !P.ownsItsText(Id) ||
-      !P.Context.hasSameUnqualifiedType(Written->getType(), Type) ||
+      F.Src.spanOf((Object == S.Member ? Object : S.Handle)->getSourceRange());
+  if (!Text || S.Events.size() != 1 || !checkSite(F, Id).empty() ||
+      !F.ownsItsText(Id) ||
+      !F.Context.hasSameUnqualifiedType(Written->getType(), Type) ||
       !isNaturallyAligned(Object, S) || Type.isVolatileQualified() ||
-      Type->isPointerType() || needsBitwise(Type, P.Context))
+      Type->isPointerType() || needsBitwise(Type, F.Context))
     return;
   std::optional<Polynomial> Stride =
       T.Symbols.strideOf(Trace::flatten(S.Address));
@@ -101,11 +99,11 @@ void LoneAccessFinder::add(const Expr *Written, std::optional<Span> Stored) {
                      .Stored = Stored,
                      .FillsLines =
                          Stride && std::abs(T.Symbols.valueOf(*Stride).value_or(
-                                       0)) == P.sizeOf(Type),
+                                       0)) == F.sizeOf(Type),
                      .HasLoadIntrinsic = TakesIntrinsic,
                      .HasStoreIntrinsic =
                          TakesIntrinsic &&
-                         isDeclared(Streaming.StoreIntrinsic, P.Context)});
+                         isDeclared(Streaming.StoreIntrinsic, F.Context)});
 }
 
 /// A call evaluates its arguments in any order, so neither side may affect the
@@ -115,7 +113,7 @@ std::optional<Span> LoneAccessFinder::spanOfStored(const Expr *Assignment,
                                                    const Expr *Stored) const {
   const Evaluation *Whole = T.evaluationOf(Assignment),
                    *Left = T.evaluationOf(Target);
-  if (!Whole || !Left || !Discarded.contains(Assignment) ||
+  if (!Whole || !Left || !F.isDiscarded(Assignment) ||
       Whole->FirstAssignment != Whole->EndAssignment ||
       Whole->Events.Begin == Whole->Events.End)
     return std::nullopt;
@@ -127,17 +125,17 @@ std::optional<Span> LoneAccessFinder::spanOfStored(const Expr *Assignment,
       !llvm::all_of(llvm::seq(Whole->Events.Begin, Whole->Events.End - 1),
                     IsRead))
     return std::nullopt;
-  return P.Src.spanOf(Stored->getSourceRange());
+  return F.Src.spanOf(Stored->getSourceRange());
 }
 
 void LoneAccessFinder::addStore(const Expr *Assignment, const Expr *Target,
                                 const Expr *Stored) {
-  std::optional<Span> Left = P.Src.spanOf(Target->getSourceRange()),
+  std::optional<Span> Left = F.Src.spanOf(Target->getSourceRange()),
                       Value = spanOfStored(Assignment, Target, Stored);
   // Only the `=` may go: no comment, and no parenthesis around the target.
   bool IsBare = !isa<ParenExpr>(Target) || Target->getBeginLoc().isMacroID();
   if (Left && Value && IsBare &&
-      P.text().slice(Left->End, Value->Begin).trim() == "=")
+      F.text().slice(Left->End, Value->Begin).trim() == "=")
     add(Target, Value);
 }
 
@@ -160,40 +158,21 @@ static bool isRestrictParameter(const ValueDecl *Origin) {
   return isa<ParmVarDecl>(Origin) && Origin->getType().isRestrictQualified();
 }
 
-/// Whether a loop around the access has its loads batched, which an asm
-/// statement in it prevents. A store in each iteration does that already.
-static bool isInBatchedLoop(const Trace &T, const Event &Access) {
-  constexpr int64_t AlwaysUnrolled = 16;
-  for (ScopeId Id = Access.Scope; Id != 0; Id = T.Scopes[Id].Parent) {
-    const Scope &Loop = T.Scopes[Id];
-    if (Loop.What != Scope::Kind::Loop ||
-        (Loop.isShortLoop() &&
-         T.Symbols.valueOf(*Loop.Counted->Trips) <= AlwaysUnrolled))
-      continue;
-    SmallVector<ScopeId> Storing;
-    for (const Event &Each : T.eventsIn(Loop.Events))
-      if (Each.isWrite() && T.mayBeGlobal(Each.Address))
-        Storing.push_back(Each.Scope);
-    return !oneSurelyRuns(T, Storing, Id);
-  }
-  return false;
-}
-
-static CachedArray describeArray(const Planner &P, const ArrayUse &Use,
+static CachedArray describeArray(const FunctionFacts &F, const ArrayUse &Use,
                                  const LoneAccessFinder &Lone) {
   CachedArray Array{.Name = Use.Origin->getNameAsString(),
-                    .Id = idOf(*Use.Origin, P.Src),
-                    .Offset = P.offsetOf(P.T.Events[Use.Events.front()].Loc),
+                    .Id = idOf(*Use.Origin, F.Src),
+                    .Offset = F.offsetOf(F.T.Events[Use.Events.front()].Loc),
                     .Kind = Use.Kind,
                     .IsRead = Use.IsRead,
                     .IsWritten = Use.IsWritten,
                     .GainsFromCache = Use.GainsFromCache};
   for (EventId Id : Use.Events) {
-    Array.IsInBatchedLoop |= isInBatchedLoop(P.T, P.T.Events[Id]);
-    for (std::optional<SiteId> Site = P.T.Events[Id].Address.Through; Site;
-         Site = P.T.Sites[*Site].Parent) {
+    Array.IsInBatchedLoop |= isInBatchedLoop(F.T, F.T.Events[Id]);
+    for (std::optional<SiteId> Site = F.T.Events[Id].Address.Through; Site;
+         Site = F.T.Sites[*Site].Parent) {
       if (std::optional<Span> Text =
-              P.Src.spanOf(P.T.Sites[*Site].Handle->getSourceRange()))
+              F.Src.spanOf(F.T.Sites[*Site].Handle->getSourceRange()))
         Array.Sites.insert(Text->Begin);
       for (const auto &Entry : llvm::make_range(Lone.Found.equal_range(*Site)))
         Array.Accesses.insert(Entry.second);
@@ -205,38 +184,38 @@ static CachedArray describeArray(const Planner &P, const ArrayUse &Use,
 }
 
 static std::vector<std::pair<unsigned, std::string>>
-findStreamedTextures(const Planner &P) {
+findStreamedTextures(const FunctionFacts &F) {
   llvm::MapVector<const ValueDecl *, std::vector<const Event *>> ByTexture;
-  for (const Event &Fetch : P.T.Fetches)
-    ByTexture[P.T.Symbols[*Fetch.Address.Root].Origin].push_back(&Fetch);
+  for (const Event &Fetch : F.T.Fetches)
+    ByTexture[F.T.Symbols[*Fetch.Address.Root].Origin].push_back(&Fetch);
   std::vector<std::pair<unsigned, std::string>> Streamed;
   for (const auto &[Texture, Fetches] : ByTexture)
-    if (Texture && classifyAccesses(P.T, Fetches) == Reuse::Once)
-      Streamed.emplace_back(P.offsetOf(Fetches.front()->Loc),
+    if (Texture && classifyAccesses(F.T, Fetches) == Reuse::Once)
+      Streamed.emplace_back(F.offsetOf(Fetches.front()->Loc),
                             Texture->getNameAsString());
   return Streamed;
 }
 
-CacheUse describeCacheUse(const Planner &P) {
-  CacheUse Result{.Kernel = idOf(*P.T.Function, P.Src),
-                  .TunedBy = findTuning(P.T, P.Opts.Spelling).str(),
-                  .StreamedTextures = findStreamedTextures(P)};
-  KernelWrites Writes = findWrites(P.T, P.Src);
+CacheUse describeCacheUse(const FunctionFacts &F) {
+  CacheUse Result{.Kernel = idOf(*F.T.Function, F.Src),
+                  .TunedBy = findTuning(F.T, F.Opts.Spelling).str(),
+                  .StreamedTextures = findStreamedTextures(F)};
+  KernelWrites Writes = findWrites(F.T, F.Src);
   if (!Writes.Unknown.empty())
-    Result.UnknownWrite = {P.Src.locate(Writes.UnknownAt), Writes.Unknown};
+    Result.UnknownWrite = {F.Src.locate(Writes.UnknownAt), Writes.Unknown};
   bool WritesAreRestricted = Writes.Unknown.empty();
   for (const auto &[Origin, Loc] : Writes.Targets) {
     Result.Written.push_back(
-        {idOf(*Origin, P.Src), Origin->getNameAsString(), P.Src.locate(Loc)});
+        {idOf(*Origin, F.Src), Origin->getNameAsString(), F.Src.locate(Loc)});
     WritesAreRestricted &= isRestrictParameter(Origin);
   }
 
-  LoneAccessFinder Lone(P);
-  for (const ArrayUse &Use : classifyArrays(P.T)) {
+  LoneAccessFinder Lone(F);
+  for (const ArrayUse &Use : classifyArrays(F.T)) {
     if (!Use.Origin)
       continue;
     CachedArray &Array =
-        Result.Arrays.emplace_back(describeArray(P, Use, Lone));
+        Result.Arrays.emplace_back(describeArray(F, Use, Lone));
     Array.IsWritten |=
         llvm::any_of(Writes.Targets, [&](const KernelWrites::Target &Each) {
           return Each.Origin == Use.Origin;

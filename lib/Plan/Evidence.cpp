@@ -3,7 +3,7 @@
 /// \file
 /// Records what a proof will need to know of an address, once the AST is gone.
 
-#include "Group.h"
+#include "Planner.h"
 
 using namespace clang;
 
@@ -37,9 +37,8 @@ static std::vector<AddressFormula::Term> formulaOf(const Planner &P,
   return All;
 }
 
-static DeclId rootIdOf(const Planner &P, const Value &Address) {
-  const ValueDecl *Origin =
-      Address.Root ? P.T.Symbols[*Address.Root].Origin : nullptr;
+DeclId idOfSymbol(const Planner &P, std::optional<SymbolId> Id) {
+  const ValueDecl *Origin = Id ? P.T.Symbols[*Id].Origin : nullptr;
   return Origin ? idOf(*Origin, P.Src) : DeclId();
 }
 
@@ -48,7 +47,7 @@ Evidence gatherEvidence(const Planner &P, const Site &S,
   Polynomial Address = Offset + Polynomial::of(*S.Address.Root);
   Evidence Facts{
       .Addresses = {{formulaOf(P, Address), static_cast<unsigned>(Word)}},
-      .Root = rootIdOf(P, S.Address)};
+      .Root = idOfSymbol(P, S.Address.Root)};
   if (const RecordDecl *Record = S.Type->getAsRecordDecl();
       Record && P.Src.isInProject(Record->getLocation()))
     Facts.Record = idOfType(*Record, P.Src);
@@ -59,18 +58,6 @@ Evidence gatherEvidence(const Planner &P, const Site &S,
       !(P.T.Symbols.varianceOf(Trace::flatten(S.Address)) & PerThread);
   Facts.BytesPerThread = P.sizeOf(S.Type);
   return Facts;
-}
-
-void noteAlias(const Planner &P, const Value &A, const Value &B, Region &R) {
-  R.MayAlias.insert({rootIdOf(P, A), rootIdOf(P, B)});
-}
-
-void noteAliases(const Planner &P, ArrayRef<Group> Operands, Region &R) {
-  for (const Group &A : Operands)
-    for (const Group &B : Operands)
-      if (&A != &B && A.IsWritten)
-        noteAlias(P, P.T.Sites[A.Sites.front()].Address,
-                  P.T.Sites[B.Sites.front()].Address, R);
 }
 
 } // namespace cuda_vectorize

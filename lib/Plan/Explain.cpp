@@ -3,26 +3,26 @@
 /// \file
 /// Says of each access that no plan covers why it stays.
 
-#include "Group.h"
+#include "Planner.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
 
-static std::string defaultReason(const Planner &P, const Site &S,
-                                 const Evidence &Facts) {
-  int64_t Natural = std::min(P.naturalWidthOf(S), P.sizeOf(S.Type));
-  if (P.isClaimed(&S - P.T.Sites.data()))
-    return "it is no part of the rewrite around it, or rewriting it would "
-           "leave a variable unused";
-  if (Natural == WidestWord)
-    return "already 128-bit";
+static Obstacle defaultReason(const Planner &P, SiteId Id,
+                              const Evidence &Facts) {
+  const Site &S = P.T.Sites[Id];
+  if (S.Events.empty())
+    return {Reason::Volatile};
+  if (P.isClaimed(Id))
+    return {Reason::LeavesVariableUnused};
+  if (std::min(P.naturalWidthOf(S), P.sizeOf(S.Type)) == WidestWord)
+    return {Reason::AlreadyWide, {}, std::to_string(8 * WidestWord)};
   if (Facts.IsUniform)
-    return "all threads of a warp access the same address";
-  if (Facts.Stride && std::abs(*Facts.Stride) == P.sizeOf(S.Type))
-    return "each thread accesses one element, and the warp's accesses are "
-           "coalesced";
-  return "no neighbouring element is accessed with it";
+    return {Reason::Uniform};
+  return {Facts.Stride && std::abs(*Facts.Stride) == P.sizeOf(S.Type)
+              ? Reason::Coalesced
+              : Reason::NoNeighbour};
 }
 
 std::vector<Refusal> explainLeftovers(Planner &P, ArrayRef<Plan> Plans) {
@@ -31,7 +31,7 @@ std::vector<Refusal> explainLeftovers(Planner &P, ArrayRef<Plan> Plans) {
   for (const Plan &Each : Plans)
     for (const Region &R : Each.Regions)
       for (const Operand &Op : R.Operands)
-        for (const Use &U : Op.Uses)
+        for (const Use &U : Op.Text.Uses)
           Covered.insert(U.Handle.Begin);
 
   // Sites a constant apart are explained together. Records of 12 bytes are
@@ -42,7 +42,7 @@ std::vector<Refusal> explainLeftovers(Planner &P, ArrayRef<Plan> Plans) {
   for (const auto &[Id, S] : llvm::enumerate(T.Sites))
     if (!S.Events.empty() && !S.Parent &&
         !Covered.contains(P.Src.locate(S.Handle->getBeginLoc()).Offset) &&
-        P.Opts.enables(P.checkFor(S)) &&
+        P.Opts.enables(checkFor(S)) &&
         (P.Opts.Explain || (S.Type->isRecordType() && P.sizeOf(S.Type) == 12)))
       Groups[{*S.Address.Root, S.Address.Sum - S.Address.Sum.constantTerm()}]
           .push_back(Id);
@@ -61,20 +61,15 @@ std::vector<Refusal> explainLeftovers(Planner &P, ArrayRef<Plan> Plans) {
         Pieces[T.Events[Access].Address.Sum] = T.Events[Access].Bytes;
     Facts.BytesPerThread = std::max<int64_t>(
         1, llvm::sum_of(llvm::make_second_range(Pieces), int64_t{0}));
-    Note Why{{},
-             First.Events.empty() ? "it is volatile"
-                                  : defaultReason(P, First, Facts)};
-    for (SiteId Id : llvm::reverse(Sites))
-      if (auto Known = P.reasons().find(Id);
-          Known != P.reasons().end() &&
-          (Why.Where.File.empty() || !Known->second.Where.File.empty()))
-        Why = Known->second;
-    Refusals.push_back({P.checkFor(First),
+    Obstacles Found = P.obstaclesOf(Sites);
+    if (Found.empty())
+      Found = {defaultReason(P, Sites.front(), Facts)};
+    Refusals.push_back({checkFor(First),
                         P.offsetOf(First.Handle->getBeginLoc()),
                         P.Src.textOf(First.Handle->getSourceRange())
                             .value_or("this access")
                             .str(),
-                        Why, Facts});
+                        P.causesOf(Found), Facts});
   }
   return Refusals;
 }

@@ -6,7 +6,7 @@
 /// A group whose accesses may move gets plain loads and stores. Groups that
 /// only a possible overlap holds back share one guarded lambda.
 
-#include "Group.h"
+#include "Planner.h"
 
 using namespace clang;
 
@@ -30,7 +30,7 @@ struct StepRange {
 struct Candidate {
   Group Members;
   StepRange Steps;
-  Hazards Found;
+  Motion Found;
   bool IsSettled = false;
 };
 
@@ -73,8 +73,8 @@ size_t BlockPlanner::stepOf(SiteId Id) const {
 /// Whether a helper call can do the group's work right where it is.
 static bool isWholeCopy(const Planner &P, const Group &G) {
   const Trace &T = P.T;
-  return P.Opts.Spelling == Style::Helper && G.Kind == Operand::Shape::Record &&
-         llvm::all_of(eventsOf(T, G), [&](EventId Id) {
+  return P.Opts.Spelling == Style::Helper && G.Kind == Shape::Record &&
+         llvm::all_of(G.events(T), [&](EventId Id) {
            auto Copy = llvm::partition_point(
                T.Copies, [&](const RecordCopy &C) { return C.Access < Id; });
            return Copy != T.Copies.end() && Copy->Access == Id &&
@@ -97,7 +97,7 @@ static std::vector<SiteId> onlyThose(const Trace &T, std::vector<SiteId> Sites,
 void BlockPlanner::splitAt(const Candidate &Blocked, EventId Blocker,
                            bool AllowsAliases) {
   const Group &G = Blocked.Members;
-  P.refuse(G.Sites, describeBlocker(T.Events[Blocker]), T.Events[Blocker].Loc);
+  P.refuse(G.Sites, obstacleOf(T.Events[Blocker]));
   std::vector<SiteId> Before, After;
   for (SiteId Id : G.Sites)
     (T.Sites[Id].Events.front() < Blocker ? Before : After).push_back(Id);
@@ -119,13 +119,14 @@ void BlockPlanner::findCandidates(std::vector<SiteId> Sites,
   size_t Total = Sites.size();
   for (Group &G : findRuns(P, Sites, B.Scope)) {
     Candidate C{G, {stepOf(G.Sites.front()), stepOf(G.Sites.back())}, {}};
-    C.Found = findHazards(P, G, momentOf(stepsOf(C.Steps)).Events, B.Scope);
-    std::optional<EventId> Blocker = C.Found.Blocker;
+    C.Found =
+        checkMotion(P, G, momentOf(stepsOf(C.Steps)).Events, B.Scope,
+                    /*AcrossIterations=*/false, [](EventId) { return true; });
+    std::optional<EventId> Blocker = C.Found.Blockers.front();
     if (!Blocker && !C.Found.Aliases.empty() &&
         (!AllowsAliases || G.WrittenPart))
       Blocker = C.Found.Aliases.front();
     // Loads and stores that cannot go together may still go apart, below.
-
     if (G.IsRead && G.IsWritten && (Blocker || !canStoreFields(P, G)) &&
         onlyThose(T, G.Sites, Event::Kind::Read).size() +
                 onlyThose(T, G.Sites, Event::Kind::Write).size() ==
@@ -171,20 +172,19 @@ std::optional<Draft> BlockPlanner::startDraft(Region::Form Kind, StepRange R,
   std::optional<Span> Extent =
       P.spanOfStatements(B.Steps[R.First].Statement, B.Steps[R.Last].Statement);
   if (!Extent) {
-    P.refuse(First.Sites, "the statement is spelled by a macro",
-             Sample.Handle->getBeginLoc());
+    P.refuse(First.Sites,
+             Obstacle{Reason::StatementInMacro, Sample.Handle->getBeginLoc()});
     return std::nullopt;
   }
-  return Draft{.Id = P.checkFor(Sample),
+  return Draft{.Id = checkFor(Sample),
                .Planned = {.Kind = Kind,
                            .Extent = *Extent,
-                           .NeedsBraces = !B.HasBraces}};
+                           .Text = {.NeedsBraces = !B.HasBraces}}};
 }
 
 /// Registers cannot be indexed, and compilers leave a long body rolled.
 void BlockPlanner::requestUnrolling(const Group &G, Region &R) const {
-  constexpr int64_t SurelyUnrolled = 600;
-  for (EventId Id : eventsOf(T, G))
+  for (EventId Id : G.events(T))
     for (ScopeId In = T.Events[Id].Scope; In != B.Scope;
          In = T.Scopes[In].Parent) {
       const std::optional<CountedLoop> &Loop = T.Scopes[In].Counted;
@@ -192,22 +192,17 @@ void BlockPlanner::requestUnrolling(const Group &G, Region &R) const {
           !T.Events[Id].Address.Sum.mentions(Loop->Counter) ||
           Loop->Statement->getForLoc().isMacroID())
         continue;
-      int64_t Nodes = 0;
-      forEachNode(Loop->Statement,
-                  [&](const Stmt *S) { Nodes += isa<CallExpr>(S) ? 20 : 1; });
       unsigned At = P.offsetOf(Loop->Statement->getForLoc());
       StringRef Above = P.text().take_front(At).rtrim();
-      if (Nodes * T.Symbols.valueOf(*Loop->Trips).value_or(1) >
-              SurelyUnrolled &&
-          Loop->Variable->getDeclContext() == T.Function &&
+      if (mayStayRolled(T, *Loop) &&
+          Loop->Index->getDeclContext() == T.Function &&
           !Above.substr(Above.rfind('\n') + 1).contains("unroll") &&
-          !llvm::is_contained(R.UnrollAt, At))
-        R.UnrollAt.push_back(At);
+          !llvm::is_contained(R.Text.UnrollAt, At))
+        R.Text.UnrollAt.push_back(At);
     }
 }
 
 bool BlockPlanner::stage(size_t Seed) {
-  constexpr size_t MostOperands = 8;
   StepRange R = Candidates[Seed].Steps;
   for (StepRange Before{1, 0}; Before != R;) {
     Before = R;
@@ -216,18 +211,18 @@ bool BlockPlanner::stage(size_t Seed) {
       if (!C.IsSettled && C.Steps.overlaps(R))
         R.include(C.Steps);
   }
-  std::vector<const Group *> Operands;
+  std::vector<Group> Operands;
   for (const Candidate &C : Candidates)
     if (!C.IsSettled && C.Steps.overlaps(R) && !C.Members.WrittenPart)
-      Operands.push_back(&C.Members);
-  const Group &First = *Operands.front();
+      Operands.push_back(C.Members);
   ArrayRef<Step> Steps = stepsOf(R);
-  if (std::optional<Obstacle> Found = findObstacleToLambda(P, Steps, B.Scope)) {
-    P.refuse(Candidates[Seed].Members.Sites,
-             "the accesses may overlap, and " + Found->Why, Found->At);
+  if (Obstacles Found = checkLambda(P, Steps, B.Scope); !Found.empty()) {
+    Found.insert(Found.begin(), {Reason::MayOverlap, Found.front().At});
+    P.refuse(Candidates[Seed].Members.Sites, Found);
     return false;
   }
-  std::optional<Draft> D = startDraft(Region::Form::Staged, R, First);
+  std::optional<Draft> D =
+      startDraft(Region::Form::Staged, R, Operands.front());
   if (!D || Operands.size() > MostOperands ||
       llvm::any_of(P.Drafts, [&](const Draft &Other) {
         return Other.Planned.Kind == Region::Form::Staged &&
@@ -235,32 +230,14 @@ bool BlockPlanner::stage(size_t Seed) {
       }))
     return false;
 
-  Vantage From(momentOf(Steps));
-  std::set<EventId> Staged;
-  for (const Group *G : Operands)
-    for (EventId Id : eventsOf(T, *G))
-      Staged.insert(Id);
-  for (const Group *G : Operands) {
-    Hazards Found = findHazards(P, *G, From.Region.Events, B.Scope);
-    if (Found.Blocker)
+  Surroundings Around{P.vantageAt(momentOf(Steps)), Steps, B.Scope};
+  if (llvm::any_of(addGuard(P, Operands, Around, nullptr, *D),
+                   [](auto Blocker) { return Blocker.has_value(); }))
+    return false;
+  for (const Group &G : Operands) {
+    if (!addOperand(P, G, Around, *D))
       return false;
-    for (EventId Alias : Found.Aliases)
-      if (!Staged.contains(Alias) && !addOther(P, Alias, From, B.Scope, *D))
-        return false;
-    D->Planned.TrustsRestrict |= Found.TrustsRestrict;
-    // Stores land in the operands' order, so any two may come to matter.
-    for (const Group *Other : Operands)
-      if (Other != G && G->IsWritten)
-        noteAlias(P, T.Sites[G->Sites.front()].Address,
-                  T.Sites[Other->Sites.front()].Address, D->Planned);
-    for (EventId Alias : Found.Aliases)
-      noteAlias(P, T.Sites[G->Sites.front()].Address, T.Events[Alias].Address,
-                D->Planned);
-  }
-  for (const Group *G : Operands) {
-    if (!addOperand(P, *G, From, Steps, B.Scope, *D))
-      return false;
-    requestUnrolling(*G, D->Planned);
+    requestUnrolling(G, D->Planned);
   }
 
   for (Candidate &C : Candidates)
@@ -273,15 +250,17 @@ bool BlockPlanner::stage(size_t Seed) {
 void BlockPlanner::planPlain(const Candidate &C) {
   const Group &G = C.Members;
   if (G.IsAlreadyWide)
-    return P.refuse(G.Sites, llvm::formatv("already {0}-bit", 8 * G.Word));
+    return P.refuse(
+        G.Sites, Obstacle{Reason::AlreadyWide, {}, std::to_string(8 * G.Word)});
   if (isWholeCopy(P, G) ||
       llvm::any_of(G.Sites, [&](SiteId Id) { return P.isClaimed(Id); }))
     return;
   ArrayRef<Step> Steps = stepsOf(C.Steps);
   std::optional<Draft> D = startDraft(Region::Form::Plain, C.Steps, G);
-  if (!D || !addOperand(P, G, Vantage(momentOf(Steps)), Steps, B.Scope, *D))
+  if (!D ||
+      !addOperand(P, G, {P.vantageAt(momentOf(Steps)), Steps, B.Scope}, *D))
     return;
-  D->Planned.TrustsRestrict = C.Found.TrustsRestrict;
+  D->Planned.Disjoint.TrustsRestrict = C.Found.TrustsRestrict;
   requestUnrolling(G, D->Planned);
   P.claim(G.Sites);
   P.Drafts.push_back(std::move(*D));
@@ -295,8 +274,8 @@ void BlockPlanner::planWindow(SiteId First, SiteId End) {
         Neighbours;
     for (SiteId Id : llvm::seq(First, End)) {
       const Site &S = T.Sites[Id];
-      if (S.Parent.has_value() != OfMembers || !P.Opts.enables(P.checkFor(S)) ||
-          !P.isAvailable(Id))
+      if (S.Parent.has_value() != OfMembers || !P.Opts.enables(checkFor(S)) ||
+          P.Reserved.contains(Id) || !P.isAvailable(Id))
         continue;
       std::optional<Footprint> F = footprintOf(T, S.Address, B.Scope);
       if (F &&

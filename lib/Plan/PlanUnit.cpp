@@ -4,10 +4,12 @@
 /// Traces and plans each device function of a unit.
 
 #include "Planner.h"
-#include "Records.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/Plan/Planning.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
+#include "llvm/Support/CommandLine.h"
+#include <mutex>
 
 using namespace clang;
 
@@ -48,47 +50,124 @@ static bool hidesHelpers(const FunctionDecl &Function) {
   });
 }
 
-static void planTraced(const Trace &T, const Source &Src, const Options &Opts,
-                       TraceOptions TraceOpts, FunctionPlans &Result) {
-  Planner P(T, Src, Opts);
-  for (const Block &B : T.Blocks) {
-    if (B.BodyOf && Opts.enables(Check::RowLoop))
+namespace {
+
+enum class Dumped : uint8_t { Traces, Plans };
+
+/// Plans one variant of a function.
+class FunctionPlanner {
+public:
+  FunctionPlanner(const Source &Src, const Options &Opts,
+                  ScribeMaker MakeScribe, TraceOptions TraceOpts,
+                  FunctionPlans &Result)
+      : Src(Src), Opts(Opts), MakeScribe(MakeScribe), TraceOpts(TraceOpts),
+        Result(Result) {}
+
+  void plan(const Trace &T);
+
+private:
+  std::vector<Plan> planSites(Planner &P) const;
+  void planKernel(const Planner &P);
+
+  const Source &Src;
+  const Options &Opts;
+  ScribeMaker MakeScribe;
+  TraceOptions TraceOpts;
+  FunctionPlans &Result;
+};
+
+} // namespace
+
+static llvm::cl::bits<Dumped>
+    Dump("dump", llvm::cl::Hidden, llvm::cl::CommaSeparated,
+         llvm::cl::desc("Print what each function becomes, on standard error"),
+         llvm::cl::values(clEnumValN(Dumped::Traces, "trace", "its accesses"),
+                          clEnumValN(Dumped::Plans, "plan", "its plans")));
+
+std::vector<Plan> FunctionPlanner::planSites(Planner &P) const {
+  for (const Block &B : P.T.Blocks) {
+    if (Opts.enables(Check::RowLoop))
       planRowLoop(P, B);
     planGroups(P, B);
   }
   if (Opts.enables(Check::Struct) || Opts.enables(Check::AlignType))
     planCopies(P);
-  Result.Plans = assemblePlans(P);
+  return P.Writer->assemble(std::move(P.Drafts));
+}
+
+void FunctionPlanner::planKernel(const Planner &P) {
+  const FunctionDecl &Kernel = *P.T.Function;
+  std::optional<Iteration> It = P.T.VectorizedRoots.empty()
+                                    ? findKernelIteration(P.T, Src)
+                                    : std::nullopt;
+  if (!It)
+    return;
+  Obstacles Found{{Reason::ChangesIndex, It->Index->getLocation()}};
+  if (keepsIndex(P.T, *It)) {
+    CallerGuesses Unused;
+    TraceOpts.ThreadIndex = It->Index;
+    std::optional<Trace> ByIndex =
+        traceFunction(Kernel, Src, Unused, TraceOpts);
+    It = ByIndex ? findKernelIteration(*ByIndex, Src) : std::nullopt;
+    if (!It || It->Index != TraceOpts.ThreadIndex)
+      return;
+    Planner Widening(*ByIndex, Src, Opts, MakeScribe);
+    Found = planWidening(Widening, *It, Result);
+  }
+  if (!Found.empty() && Opts.Explain && Opts.enables(Check::Widen))
+    Result.Refusals.push_back({Check::Widen,
+                               Src.locate(Kernel.getLocation()).Offset,
+                               Result.Name, P.causesOf(Found)});
+}
+
+void FunctionPlanner::plan(const Trace &T) {
+  Planner P(T, Src, Opts, MakeScribe);
+  Result.Plans = planSites(P);
+  Result.Refusals = explainLeftovers(P, Result.Plans);
+  if (!P.Contested.empty()) {
+    Planner Rival(T, Src, Opts, MakeScribe);
+    Rival.Reserved = P.Contested;
+    Result.RowsFirst = planSites(Rival);
+  }
   for (const Event &E : T.Events)
     if (E.What == Event::Kind::Barrier)
       Result.Barriers.insert(P.offsetOf(E.Loc));
-  Result.Refusals = explainLeftovers(P, Result.Plans);
-  if (!T.Function->hasAttr<CUDAGlobalAttr>())
-    return;
-  // The summary counts the kernels that it would suit, even when it is off.
-  if (Opts.enables(Check::Widen) || !Opts.IsLoneUnit)
-    planWidening(T, Src, Opts, TraceOpts, Result);
-  if (Opts.Explain || Opts.enables(Check::Streaming) ||
-      Opts.enables(Check::ReadOnly) || Opts.enables(Check::Texture))
-    Result.CacheUses = {describeCacheUse(P)};
+  if (T.Function->hasAttr<CUDAGlobalAttr>()) {
+    // The summary counts the kernels that it would suit, even when it is off.
+    if (Opts.enables(Check::Widen) || !Opts.IsLoneUnit)
+      planKernel(P);
+    if (Opts.Explain || Opts.enables(Check::Streaming) ||
+        Opts.enables(Check::ReadOnly) || Opts.enables(Check::Texture))
+      Result.CacheUses = {describeCacheUse(P)};
+  }
+  static std::mutex Output;
+  std::scoped_lock Lock(Output);
+  if (Dump.isSet(Dumped::Traces))
+    T.dump(llvm::errs(), Src);
+  if (Dump.isSet(Dumped::Plans))
+    Result.dump(llvm::errs());
 }
 
-static std::string whyOffLimits(const FunctionDecl &Function, bool IsTraced,
-                                TraceOptions TraceOpts,
-                                const IncludePlace &Include, Style Spelling) {
+static std::optional<Cause> whyOffLimits(const FunctionDecl &Function,
+                                         bool IsTraced, TraceOptions TraceOpts,
+                                         const IncludePlace &Include,
+                                         Style Spelling) {
   if (!IsTraced && !TraceOpts.IsForOneInstantiation &&
       argumentsOf(Function).HasPack)
-    return "another instantiation may expand its pack differently";
+    return Cause{Reason::ExpandsPack};
   if (!IsTraced)
-    return llvm::formatv(
-        "it has a goto or an error, or nests more than {0} deep", MaxNesting);
-  return Spelling == Style::Cast ? ""
-         : hidesHelpers(Function)
-             ? "the project has something else that is named 'cuvec'"
-             : Include.Obstacle;
+    return Cause{Reason::Untraceable, {}, std::to_string(MaxNesting)};
+  if (Spelling == Style::Cast)
+    return std::nullopt;
+  if (hidesHelpers(Function))
+    return Cause{Reason::HelpersHidden};
+  if (!Include.Obstacle.empty())
+    return Cause{Reason::NoPlaceForInclude, {}, Include.Obstacle};
+  return std::nullopt;
 }
 
-std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
+std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
+                                    ScribeMaker MakeScribe) {
   std::unique_ptr<MangleContext> Mangler(Src.context().createMangleContext());
   std::vector<FunctionPlans> All;
   CallerGuesses Callers;
@@ -122,15 +201,15 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts) {
         Result.Covers = Variation::None;
       std::optional<Trace> T =
           traceFunction(*Function, Src, Callers, TraceOpts);
-      std::string Why = whyOffLimits(*Function, T.has_value(), TraceOpts,
-                                     Include, Opts.Spelling);
-      Result.IsOffLimits = !Why.empty();
+      std::optional<Cause> Why = whyOffLimits(
+          *Function, T.has_value(), TraceOpts, Include, Opts.Spelling);
+      Result.IsOffLimits = Why.has_value();
       if (!Result.IsOffLimits)
-        planTraced(*T, Src, Opts, TraceOpts, Result);
+        FunctionPlanner(Src, Opts, MakeScribe, TraceOpts, Result).plan(*T);
       else if (Opts.Explain)
         Result.Refusals.push_back({.Offset = Result.Where.Offset,
                                    .Subject = Result.Name,
-                                   .Why = {{}, Why}});
+                                   .Causes = {*Why}});
     };
     AddPlans({});
     if (Common.HasAllInstantiations)

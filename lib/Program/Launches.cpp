@@ -7,11 +7,11 @@
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Cost/CostModel.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ParentMap.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -159,35 +159,6 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
   }
 }
 
-/// Whether the grid is a quotient of something that the kernel is also given,
-/// as in `(n + 255) / 256`. Only profit depends on it.
-static bool growsWithProblem(const CUDAKernelCallExpr &Call) {
-  bool Divides = false, IsCapped = false, UsesArgument = false;
-  llvm::SetVector<const Stmt *> Parts;
-  Parts.insert(Call.getConfig()->getArg(0));
-  for (size_t Next = 0; Next != Parts.size(); ++Next)
-    forEachNode(Parts[Next], [&](const Stmt *S) {
-      if (const auto *Op = dyn_cast<BinaryOperator>(S))
-        Divides |= Op->getOpcode() == BO_Div || Op->getOpcode() == BO_Shr;
-      IsCapped |= isa<ConditionalOperator, IfStmt>(S);
-      const auto *Ref = dyn_cast<DeclRefExpr>(S);
-      if (!Ref)
-        return;
-      if (const auto *Callee = dyn_cast<FunctionDecl>(Ref->getDecl())) {
-        std::string Name = Callee->getNameAsString();
-        Divides |= Name == "ceil_div";
-        IsCapped |= Name == "min";
-        Parts.insert(Callee->getBody());
-      } else if (const VarDecl *Variable = variableOf(Ref)) {
-        UsesArgument |= llvm::any_of(Call.arguments(), [&](const Expr *Arg) {
-          return mentions(Arg, Variable);
-        });
-        Parts.insert(Variable->getInit());
-      }
-    });
-  return Divides && UsesArgument && !IsCapped;
-}
-
 /// Whether the grid's text can be written twice and mean the same.
 static bool canRepeatGrid(const CUDAKernelCallExpr &Call) {
   const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
@@ -280,10 +251,11 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
       forEachNode(Lambda->getBody(),
                   [&](const Stmt *Inner) { InLambdas.insert(Inner); });
-    const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
-    if (!Call || !Call->getDirectCallee() || InLambdas.contains(S))
+    const FunctionDecl *Callee = matchLaunch(*S, Src.context());
+    if (!Callee || InLambdas.contains(S))
       return;
-    const FunctionDecl &Kernel = *Call->getDirectCallee();
+    const auto *Call = cast<CUDAKernelCallExpr>(S);
+    const FunctionDecl &Kernel = *Callee;
     KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
     const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
     Launched.insert(Name->getExprLoc());

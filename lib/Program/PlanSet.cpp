@@ -3,58 +3,19 @@
 /// \file
 /// Keeps the plans that hold for every instantiation and every including file.
 
-#include "cuda-vectorize/Plan/Planning.h"
+#include "cuda-vectorize/Program/PlanSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cuda_vectorize {
 
-Span Plan::extent() const {
-  Span Whole = Regions.front().Extent;
-  for (const Region &R : Regions)
-    Whole = {std::min(Whole.Begin, R.Extent.Begin),
-             std::max(Whole.End, R.Extent.End)};
-  return Whole;
-}
-
-// After the measurements in the manual: merged loads alone gain little until a
-// thread takes more than 16 bytes, gathers, or elements are small; stores gain
-// more.
-double expectedGain(const Plan &P) {
-  double Gain = 1;
-  for (const Region &R : P.Regions)
-    for (const Operand &Op : R.Operands) {
-      auto Ratio = [](const Traffic &T) {
-        return T.WideCount ? double(T.NarrowCount) / T.WideCount : 1;
-      };
-      double Loads = Ratio(Op.Loads), Stores = Ratio(Op.Stores);
-      if (P.Id == Check::Widen)
-        Gain = std::max(Gain, std::max(Loads, Stores) > 8   ? 2.7
-                              : std::max(Loads, Stores) > 4 ? 1.5
-                                                            : 1.1);
-      else if (Op.Kind == Operand::Shape::Row)
-        Gain = std::max(Gain, 2.0);
-      else if (R.Kind == Region::Form::Staged || Op.Stores.NarrowCount > 4)
-        Gain = std::max(Gain, std::max(1.4, Stores / 2));
-      else if (Op.Loads.NarrowCount > 4 || Stores > 2 ||
-               (Loads > 1 && !Op.Facts.Stride))
-        Gain = std::max(Gain, 1.4);
-    }
-  return Gain;
-}
-
-/// Takes over the evidence for an equal plan, so that a proof must cover both.
-static void addEvidence(Plan &Into, const Plan &Equal) {
-  for (auto [Mine, Theirs] : llvm::zip(Into.Regions, Equal.Regions)) {
-    Mine.MayAlias.insert(Theirs.MayAlias.begin(), Theirs.MayAlias.end());
-    for (auto [A, B] : llvm::zip(Mine.Operands, Theirs.Operands))
-      llvm::append_range(A.Facts.Addresses, B.Facts.Addresses);
-  }
-}
-
 static void forbidProof(Plan &P) {
   for (Region &R : P.Regions) {
-    R.MayAlias.emplace();
+    R.Disjoint.Roots.emplace();
+    if (R.Loop) {
+      R.Loop->Bounds.emplace_back();
+      R.Loop->Reductions.clear();
+    }
     for (Operand &Op : R.Operands) {
       Op.Facts.Addresses.push_back({{{}}, 16});
       Op.Facts.Record.clear();
@@ -70,6 +31,7 @@ static void addUses(FunctionPlans &Into, const FunctionPlans &Other) {
   Into.HasAllInstantiations &= Other.HasAllInstantiations;
   Into.CacheUses.insert(Other.CacheUses.begin(), Other.CacheUses.end());
   Into.Kernels.insert(Other.Kernels.begin(), Other.Kernels.end());
+  Into.Disputed.insert(Other.Disputed.begin(), Other.Disputed.end());
   Into.WidenedBy = std::max(Into.WidenedBy, Other.WidenedBy);
 }
 
@@ -77,25 +39,28 @@ static void addUses(FunctionPlans &Into, const FunctionPlans &Other) {
 static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
                        llvm::function_ref<bool(const Plan &)> HoldsAnyway) {
   addUses(Into, Other);
-  auto Holds = [&](Plan &P, const Plan *Equal) {
-    Equal ? addEvidence(P, *Equal) : forbidProof(P);
-    return Equal || (!Other.IsOffLimits && HoldsAnyway(P));
+  auto Holds = [&](Plan &P, llvm::ArrayRef<Plan> Theirs) {
+    const Plan *Same = llvm::find_if(
+        Theirs, [&](const Plan &Each) { return P.isSameRewrite(Each); });
+    Same == Theirs.end() ? forbidProof(P) : P.addEvidence(*Same);
+    return Same != Theirs.end() || (!Other.IsOffLimits && HoldsAnyway(P));
   };
+  // Each alternative is agreed on by itself, so no order of files matters.
+  if (Other.RowsFirst && !Into.RowsFirst)
+    Into.RowsFirst = Into.Plans;
+  if (Into.RowsFirst)
+    llvm::erase_if(*Into.RowsFirst, [&](Plan &P) {
+      return !Holds(P, Other.RowsFirst ? *Other.RowsFirst : Other.Plans);
+    });
   llvm::erase_if(Into.Plans, [&](Plan &P) {
-    auto Equal = llvm::find(Other.Plans, P);
-    if (Holds(P, Equal == Other.Plans.end() ? nullptr : &*Equal))
+    if (Holds(P, Other.Plans))
       return false;
-    Into.Refusals.push_back(
-        {P.Id,
-         P.Offset,
-         "this access",
-         {{}, "the instantiations or builds differ in what they do here"},
-         {}});
+    Into.Disputed.emplace(P.Offset, P.Id);
     return true;
   });
   if (Into.Widened &&
-      !Holds(*Into.Widened,
-             Into.Widened == Other.Widened ? &*Other.Widened : nullptr))
+      !Holds(*Into.Widened, Other.Widened ? llvm::ArrayRef(*Other.Widened)
+                                          : llvm::ArrayRef<Plan>()))
     Into.Widened.reset();
 }
 
@@ -112,20 +77,21 @@ void PlanSet::add(const FunctionPlans &Variant) {
   FunctionPlans &Known = It->second;
   auto Key = [](const std::vector<Refusal> &Each) {
     return llvm::map_to_vector(
-        Each, [](const Refusal &R) { return std::pair(R.Offset, R.Why); });
+        Each, [](const Refusal &R) { return std::pair(R.Offset, R.Causes); });
   };
-  std::vector<Refusal> Refusals = Key(Known.Refusals) < Key(Variant.Refusals)
-                                      ? Variant.Refusals
-                                      : Known.Refusals;
+  if (Key(Known.Refusals) < Key(Variant.Refusals))
+    Known.Refusals = Variant.Refusals;
+  FunctionPlans Converse = Variant;
+  keepShared(Converse, Known, never);
   keepShared(Known, Variant, never);
-  Known.Refusals = std::move(Refusals);
+  Known.Disputed.merge(Converse.Disputed);
   Known.Barriers.insert(Variant.Barriers.begin(), Variant.Barriers.end());
 }
 
 static double worthOf(const FunctionPlans &F) {
   double Sum = F.Widened && F.WidenedBy ? 1 : 0;
   for (const Plan &P : F.Plans)
-    Sum += expectedGain(P);
+    Sum += P.expectedGain();
   return Sum;
 }
 
@@ -157,12 +123,20 @@ static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
                  [&](const Plan &P) { return covers(Best, P, Other); });
   if (!Result.WidenedBy)
     Result.Widened.reset();
+  Result.pickByCost();
+  for (auto [Offset, Id] : Result.Disputed)
+    if (llvm::none_of(Result.Plans, [&](const Plan &P) {
+          return P.extent().contains({Offset, Offset});
+        }))
+      Result.Refusals.push_back(
+          {Id, Offset, "this access", {{Reason::VariantsDiffer}}});
   return Result;
 }
 
 static void dropGuardOnNumbers(Plan &P) {
   for (Region &R : P.Regions)
-    R.Numbers.clear();
+    if (R.Numbers == Safety::Guarded)
+      R.Numbers = Safety::Proved;
 }
 
 std::vector<FunctionPlans>

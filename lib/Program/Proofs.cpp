@@ -40,7 +40,7 @@ Origin originOf(const Evidence &Access, const ProgramFacts &Facts) {
 }
 
 bool areApart(const Region &R, const ProgramFacts &Facts) {
-  return llvm::all_of(R.MayAlias, [&](const auto &Pair) {
+  return llvm::all_of(R.Disjoint.Roots, [&](const auto &Pair) {
     return !Pair.first.empty() && !Pair.second.empty() &&
            Pair.first != Pair.second &&
            Facts.areDistinct(Pair.first, Pair.second);
@@ -62,26 +62,43 @@ static bool hasOddPitch(const AddressFormula &Address,
   });
 }
 
-llvm::StringRef whyNoGain(const Plan &P, const ProgramFacts &Facts) {
-  constexpr int64_t ShortestRow = 8;
-  auto AllRegionsHave = [&](Operand::Shape Kind, auto IsSo) {
-    return llvm::all_of(P.Regions, [&](const Region &R) {
-      return llvm::any_of(R.Operands, [&](const Operand &Op) {
-        return Op.Kind == Kind && llvm::all_of(Op.Facts.Addresses, IsSo);
-      });
-    });
+std::optional<Reason> whyNoGain(const Plan &P, const ProgramFacts &Facts) {
+  auto IsShort = [&](const DeclId &Bound) {
+    return !Bound.empty() &&
+           Facts.originOf(Bound).Exact.value_or(ShortestRow) < ShortestRow;
   };
-  if (AllRegionsHave(Operand::Shape::Row, [&](const AddressFormula &Address) {
-        return !Address.Bound.empty() &&
-               Facts.originOf(Address.Bound).Exact.value_or(ShortestRow) <
-                   ShortestRow;
+  auto IsOddRun = [&](const Operand &Op) {
+    return Op.Kind == Shape::Run &&
+           llvm::all_of(Op.Facts.Addresses, [&](const AddressFormula &Address) {
+             return hasOddPitch(Address, Facts);
+           });
+  };
+  if (llvm::all_of(P.Regions, [&](const Region &R) {
+        return R.Loop && R.Loop->RunBy == Runner::Thread &&
+               llvm::all_of(R.Loop->Bounds, IsShort);
       }))
-    return "every launch passes a row that is too short to gain";
-  if (AllRegionsHave(Operand::Shape::Run, [&](const AddressFormula &Address) {
-        return hasOddPitch(Address, Facts);
+    return Reason::ShortRows;
+  if (llvm::all_of(P.Regions, [&](const Region &R) {
+        return llvm::any_of(R.Operands, IsOddRun);
       }))
-    return "every launch passes a pitch that leaves some threads misaligned";
-  return "";
+    return Reason::OddPitch;
+  return std::nullopt;
+}
+
+static Safety proveAligned(const Operand &Op, const ProgramFacts &Facts,
+                           Trust Trusted) {
+  if (Trusted == Trust::Nothing || Op.UnitStep == Safety::Guarded)
+    return Safety::Guarded;
+  Safety Basis = Safety::Proved;
+  for (const AddressFormula &Address : Op.Facts.Addresses) {
+    Origin Known = evaluate(Address, Facts);
+    if (Known.Bits.alignment() < Address.Bytes ||
+        (!Known.Declared && Trusted != Trust::Proofs))
+      return Safety::Guarded;
+    if (Known.Declared)
+      Basis = Safety::Declared;
+  }
+  return Basis;
 }
 
 Justification prove(Plan &P, const ProgramFacts &Facts, Trust Trusted) {
@@ -90,37 +107,31 @@ Justification prove(Plan &P, const ProgramFacts &Facts, Trust Trusted) {
        ProvesOverlap = false, TrustsRestrict = false;
   for (Region &R : P.Regions) {
     // A row's chunks start where the loop gets to, which no proof covers.
-    bool StartsAtZero = !R.Loop || P.Id == Check::Widen ||
-                        llvm::StringRef(R.Loop->Arguments).starts_with("0,");
+    bool StartsAtZero = !R.Loop || R.Loop->First == 0;
     for (Operand &Op : R.Operands) {
-      Origin Known = originOf(Op.Facts, Facts);
-      Op.IsAligned =
-          Trusted != Trust::Nothing && StartsAtZero && Op.Step.empty() &&
-          llvm::all_of(Op.Facts.Addresses, [&](const AddressFormula &Address) {
-            Origin Each = evaluate(Address, Facts);
-            return Each.Bits.alignment() >= Address.Bytes &&
-                   (Each.Declared || Trusted == Trust::Proofs);
-          });
-
-      AllAligned &= Op.IsAligned;
-      IsDeclared |= Op.IsAligned && Known.Declared;
-      for (const Note &Step : Known.Trail)
+      Op.Aligned =
+          StartsAtZero ? proveAligned(Op, Facts, Trusted) : Safety::Guarded;
+      AllAligned &= Op.isSurelyAligned();
+      IsDeclared |= Op.Aligned == Safety::Declared;
+      for (const Note &Step : originOf(Op.Facts, Facts).Trail)
         if (!llvm::is_contained(Result.Trail, Step))
           Result.Trail.push_back(Step);
     }
-    // The helper's lead-in follows the first row; the others must then follow
-    // it.
-    if (R.Loop && !llvm::all_of(R.Operands,
-                                [](const Operand &Op) { return Op.IsAligned; }))
-      for (Operand &Op : R.Operands)
-        Op.IsAligned = false;
+    // The helper's lead-in follows the first row, and the others follow that.
+    bool HasLeadIn = R.Loop && !llvm::all_of(R.Operands, [](const Operand &Op) {
+                       return Op.isSurelyAligned();
+                     });
     for (Operand &Op : R.Operands)
-      Op.IsAligned &= Op.Kind != Operand::Shape::Fixed;
+      if (HasLeadIn || Op.Kind == Shape::Fixed)
+        Op.Aligned = Safety::Guarded;
+    TrustsRestrict |= R.Disjoint.TrustsRestrict;
+    if (R.Disjoint.Roots.empty())
+      continue;
     // `apart_from` is tested against every operand, which no proof covers.
-    R.IsDisjoint = Trusted == Trust::Proofs && R.Others.empty() &&
-                   !R.MayAlias.empty() && areApart(R, Facts);
-    (R.IsDisjoint ? ProvesOverlap : GuardsOverlap) |= !R.MayAlias.empty();
-    TrustsRestrict |= R.TrustsRestrict;
+    bool IsProved =
+        Trusted == Trust::Proofs && !R.Disjoint.HasOthers && areApart(R, Facts);
+    R.Disjoint.Basis = IsProved ? Safety::Proved : Safety::Guarded;
+    (IsProved ? ProvesOverlap : GuardsOverlap) = true;
   }
 
   Result.Basis = !AllAligned || GuardsOverlap   ? Safety::Guarded

@@ -5,10 +5,12 @@ add_stage(
   Diff.cpp
   Findings.cpp
   HeaderPlace.cpp
+  InlinePtx.cpp
   Json.cpp
   NoLint.cpp
   Outcome.cpp
   Patcher.cpp
+  Reasons.cpp
   Replacements.cpp
   Sarif.cpp
   Summary.cpp

@@ -11,28 +11,25 @@ using llvm::formatv;
 
 namespace cuda_vectorize {
 
-/// Beside a table that just fits L2; see the manual's measurements.
-static constexpr double StreamingGain = 1.1;
-
 static Span extentOf(const LoneAccess &Access) {
   return {Access.Object.Begin, Access.Stored.value_or(Access.Object).End};
 }
 
 static Region regionOf(const LoneAccess &Access, const CachePolicy &Policy) {
-  Operand Element{.Kind = Operand::Shape::Record,
-                  .Uses = {{.Handle = Access.Object}},
-                  .Policy = Policy.Name.str()};
+  Operand Element{.Kind = Shape::Record,
+                  .Policy = &Policy,
+                  .Text = {.Uses = {{.Handle = Access.Object}}}};
   return {.Kind = Region::Form::Copy,
           .Extent = extentOf(Access),
           .Operands = {std::move(Element)},
-          .Stored = Access.Stored};
+          .Text = {.Stored = Access.Stored}};
 }
 
 /// Whether the plan replaces, moves or deletes the access.
 static bool rewrites(const Plan &P, Span Object) {
   auto Covers = [&](Span Text) { return Text.contains(Object); };
   auto Names = [&](const Operand &Op) {
-    return llvm::any_of(Op.Uses, [&](const Use &U) {
+    return llvm::any_of(Op.Text.Uses, [&](const Use &U) {
       return Covers(U.Handle) || U.Handle.Begin == Object.Begin;
     });
   };
@@ -41,8 +38,8 @@ static bool rewrites(const Plan &P, Span Object) {
              [&](const Cleanup &Each) { return Covers(Each.Where); }) ||
          llvm::any_of(P.Regions, [&](const Region &R) {
            return llvm::any_of(R.Operands, Names) ||
-                  (R.Loop && (Covers(R.Loop->Header) ||
-                              llvm::any_of(R.Loop->Moved, Covers)));
+                  (R.Loop && (Covers(R.Text.Loop.Header) ||
+                              llvm::any_of(R.Text.Loop.Moved, Covers)));
          });
 }
 
@@ -99,13 +96,13 @@ void KernelHints::mergeInto(Plan &P, Finding &Fix) {
     for (Operand &Op : R.Operands) {
       auto Owner = llvm::find_if(Hints, [&](const Hint &Each) {
         return Each.Policy &&
-               Each.Array.Sites.contains(Op.Uses.front().Handle.Begin);
+               Each.Array.Sites.contains(Op.Text.Uses.front().Handle.Begin);
       });
       bool IsHinted = UsesHelpers && Owner != Hints.end();
       Operators.insert(IsHinted ? Owner->Policy->Operator : "");
       if (!IsHinted)
         continue;
-      Op.Policy = Owner->Policy->Name;
+      Op.Policy = Owner->Policy;
       credit(*Owner, Fix);
     }
   if (Operators.size() == 1)

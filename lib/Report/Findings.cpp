@@ -8,6 +8,7 @@
 #include "cuda-vectorize/Program/AlignType.h"
 #include "cuda-vectorize/Program/Proofs.h"
 #include "cuda-vectorize/Report/CacheFindings.h"
+#include "cuda-vectorize/Report/Reasons.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -122,6 +123,8 @@ std::string FindingMaker::describeAccess(const Evidence &Access) const {
 
 void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
   Location Where{F.Where.File, R.Offset};
+  llvm::ArrayRef<Cause> Causes = R.Causes;
+  Note Why = takeReason(Causes);
   Finding Remark{
       .Id = R.Id,
       .Level = Finding::Kind::Remark,
@@ -129,15 +132,20 @@ void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
       .Function = F.Name,
       .Message = formatv("'{0}' is {1}: {2}", R.Subject,
                          R.Id == Check::Widen ? "not widened" : "left alone",
-                         R.Why.Message)};
-  if (!R.Why.Where.File.empty() && R.Why.Where != Where)
-    Remark.Notes.push_back({R.Why.Where, "here"});
+                         Why.Message)};
+  if (!Why.Where.File.empty() && Why.Where != Where)
+    Remark.Notes.push_back({Why.Where, "here"});
   if (R.Facts) {
     Remark.Notes.push_back({Where, describeAccess(*R.Facts)});
     llvm::append_range(Remark.Notes, originOf(*R.Facts, Program.Facts).Trail);
     if (AlignDecision *Type = alignmentOf(*R.Facts);
         Type && Type->IsAdvice && !R.Facts->IsUniform)
       Remark.Notes.push_back(Type->WhyNot);
+  }
+  while (!Causes.empty()) {
+    Note Also = takeReason(Causes);
+    Remark.Notes.push_back({Also.Where.File.empty() ? Where : Also.Where,
+                            "also: " + Also.Message});
   }
   All.Findings.push_back(std::move(Remark));
 }
@@ -172,7 +180,7 @@ bool FindingMaker::isFixedByType(const FunctionPlans &F, const Plan &P) {
     Note Gains{{F.Where.File, P.Offset}, describeTraffic(P)};
     if (!llvm::is_contained(Fix.Notes, Gains))
       Fix.Notes.push_back(Gains);
-    Fix.Gain = std::max(Fix.Gain, expectedGain(P));
+    Fix.Gain = std::max(Fix.Gain, P.expectedGain());
     promise(F, P, Fix.Promised);
   }
   return true;
@@ -191,7 +199,7 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
                  .Function = F.Name,
                  .Message = describeTraffic(P),
                  .Basis = Safe.Basis,
-                 .Gain = expectedGain(P)};
+                 .Gain = P.expectedGain()};
   if (Result.Message.empty())
     return std::nullopt;
   Result.FixTitle = P.Id == Check::RowLoop ? "Walk the row in wide chunks"
@@ -206,8 +214,9 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
   for (const Region &R : P.Regions)
     for (const Operand &Op : R.Operands) {
       if (Opts.Explain)
-        Result.Notes.push_back({{F.Where.File, Op.Uses.front().Handle.Begin},
-                                describeAccess(Op.Facts)});
+        Result.Notes.push_back(
+            {{F.Where.File, Op.Text.Uses.front().Handle.Begin},
+             describeAccess(Op.Facts)});
       AlignDecision *Type = alignmentOf(Op.Facts);
       if (Type && !Type->WhyNot.Message.empty() &&
           (Type->IsAdvice || Opts.Explain) &&
@@ -281,18 +290,22 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
   }
   KernelText Text;
   std::optional<Note> Obstacle = findObstacleToLaunches(Ids, Text);
-  if (P.GridParameter.empty()) {
+  const Region &Body = P.Regions.front();
+  if (Body.Loop->RunBy == Runner::Grid) {
     // A grid-stride kernel gains only where it has fewer threads than elements.
     // Its grid is free to change unless one element may depend on another.
     bool IsFree = !Obstacle &&
-                  (!P.HasAliases || areApart(P.Regions.front(), Program.Facts));
+                  (!Body.Disjoint.HasAliases || areApart(Body, Program.Facts));
     Text.Declarations.clear();
     std::erase_if(Text.Launches, [&](const Launch &L) {
       return !IsFree || !L.GrowsWithProblem;
     });
   } else if (Obstacle) {
     // The user asked for this check, so its reason is shown in any case.
-    addRemark(F, {Check::Widen, P.Offset, F.Name, *Obstacle, {}});
+    addRemark(F, {Check::Widen,
+                  P.Offset,
+                  F.Name,
+                  {{Reason::Launch, Obstacle->Where, Obstacle->Message}}});
     return false;
   }
   std::optional<Finding> Result = describe(F, P, Hints);
@@ -302,7 +315,7 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
   if (IsFixed) {
     llvm::append_range(
         Result->Edits,
-        spellLaunches(Text, P.GridParameter, F.WidenedBy, Program.Sources));
+        spellLaunches(Text, Body.Text.Loop.Grid, F.WidenedBy, Program.Sources));
     for (const Launch &L : Text.Launches) {
       Text.Declarations.insert(L.Arguments);
       Result->Notes.push_back({{L.Arguments.Where.File, L.Grid.Begin},
@@ -327,9 +340,8 @@ void FindingMaker::addPlans(FunctionPlans &F, KernelHints &Hints) {
   for (Plan &P : F.Plans) {
     if (isFixedByType(F, P) || !Opts.enables(P.Id))
       continue;
-    if (llvm::StringRef Why = whyNoGain(P, Program.Facts); !Why.empty())
-      F.Refusals.push_back(
-          {P.Id, P.Offset, "this access", {{}, Why.str()}, {}});
+    if (std::optional<Reason> Why = whyNoGain(P, Program.Facts))
+      F.Refusals.push_back({P.Id, P.Offset, "this access", {{*Why}}});
     else if (std::optional<Finding> Result = describe(F, P, Hints))
       All.Findings.push_back(std::move(*Result));
   }

@@ -4,8 +4,8 @@
 /// Searches a project's tree for copies, CUDA files and links.
 
 #include "cuda-vectorize/Report/HeaderPlace.h"
-#include "cuda-vectorize/Report/DeviceHeader.h"
 #include "cuda-vectorize/Driver/SourceText.h"
+#include "cuda-vectorize/Report/DeviceHeader.h"
 #include "llvm/Support/FileSystem.h"
 #include <filesystem>
 

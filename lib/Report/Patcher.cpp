@@ -4,8 +4,8 @@
 /// Joins fixes, their includes and the header.
 
 #include "Patcher.h"
-#include "cuda-vectorize/Report/HeaderPlace.h"
 #include "cuda-vectorize/Driver/SourceText.h"
+#include "cuda-vectorize/Report/HeaderPlace.h"
 #include "cuda-vectorize/Support/Conditionals.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"

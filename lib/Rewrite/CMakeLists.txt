@@ -1,6 +1,13 @@
 add_stage(
+  AddressText.cpp
+  AsmOperands.cpp
+  Assemble.cpp
   CastSpelling.cpp
   Editor.cpp
+  ElementTypes.cpp
   HelperSpelling.cpp
   HintSpelling.cpp
+  LoopText.cpp
+  Names.cpp
+  OperandText.cpp
 )

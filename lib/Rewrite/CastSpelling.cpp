@@ -22,12 +22,13 @@ std::string whyNotWithCasts(const Plan &P) {
     if (R.Kind == Region::Form::Loop)
       return "a loop in chunks needs the helpers of cuvec.cuh";
     for (const Operand &Op : R.Operands) {
-      if (Op.IsGeneric || Op.ElementType.empty() || !R.Numbers.empty())
+      if (Op.Text.IsGeneric || Op.Text.ElementType.empty() ||
+          R.Numbers == Safety::Guarded)
         return "no one vector type fits every instantiation or build";
-      if (Op.IsBitwise || !Op.CanDeclareElement || !Op.FieldRuns.empty() ||
-          R.Kind == Region::Form::Copy)
+      if (Op.Text.IsBitwise || !Op.Text.CanDeclareElement ||
+          !Op.Text.FieldRuns.empty() || R.Kind == Region::Form::Copy)
         return "no cast of this record is both well defined and wide";
-      if (!Op.Index.empty())
+      if (!Op.Text.Index.empty())
         return "its 32-bit index may wrap around between the elements";
     }
   }
@@ -42,46 +43,48 @@ public:
   CastOperand(const Operand &Op, bool NeedsPointer)
       : Op(Op), Word(std::max(Op.Loads.WideBytes, Op.Stores.WideBytes)),
         Bytes(Op.Facts.BytesPerThread),
-        Pointer(NeedsPointer ? Op.Name + "_at" : Op.Pointer) {
-    bool HasNamedLanes = llvm::all_of(Op.Uses, [](const Use &U) {
+        Pointer(NeedsPointer ? Op.Text.Name + "_at" : Op.Text.Pointer) {
+    bool HasNamedLanes = llvm::all_of(Op.Text.Uses, [](const Use &U) {
       return U.Lane.size() == 1 && llvm::isDigit(U.Lane.front());
     });
-    IsVector = !Op.VectorType.empty() && Bytes == Word && HasNamedLanes;
-    WordType = Op.VectorType.empty() ? Op.Name + "_t" : Op.VectorType;
+    IsVector = !Op.Text.VectorType.empty() && Bytes == Word && HasNamedLanes;
+    WordType =
+        Op.Text.VectorType.empty() ? Op.Text.Name + "_t" : Op.Text.VectorType;
   }
 
   bool isVector() const { return IsVector; }
   void asArray() { IsVector = false; }
   const std::string &pointer() const { return Pointer; }
   std::string array() const {
-    return Op.Count == "1"         ? "&" + record()
-           : Op.VectorType.empty() ? Op.Name + ".items"
-                                   : Op.Name;
+    return Op.Text.Count == "1"         ? "&" + record()
+           : Op.Text.VectorType.empty() ? Op.Text.Name + ".items"
+                                        : Op.Text.Name;
   }
-  std::string record() const { return Op.Name + ".value"; }
+  std::string record() const { return Op.Text.Name + ".value"; }
   std::string isAligned() const {
     return formatv("reinterpret_cast<size_t>({0}) % {1} == 0", Pointer, Word);
   }
   std::string declarePointer() const {
-    return formatv("{0}{1} *const {2} = {3};", Op.IsConst ? "const " : "",
-                   Op.ElementType, Pointer, Op.Pointer);
+    return formatv("{0}{1} *const {2} = {3};", Op.Text.IsConst ? "const " : "",
+                   Op.Text.ElementType, Pointer, Op.Text.Pointer);
   }
 
   Lines declare() const {
-    if (Op.VectorType.empty())
+    if (Op.Text.VectorType.empty())
       return {formatv("struct alignas({0}) {1} {{ {2} {3}; } {4};", Word,
-                      WordType, Op.ElementType,
-                      Op.Count == "1" ? "value" : "items[" + Op.Count + "]",
-                      Op.Name)};
-    return {IsVector ? formatv("{0} {1};", WordType, Op.Name).str()
+                      WordType, Op.Text.ElementType,
+                      Op.Text.Count == "1" ? "value"
+                                           : "items[" + Op.Text.Count + "]",
+                      Op.Text.Name)};
+    return {IsVector ? formatv("{0} {1};", WordType, Op.Text.Name).str()
                      : formatv("alignas({0}) {1} {2}[{3}];", Word,
-                               Op.ElementType, Op.Name, Op.Count)
+                               Op.Text.ElementType, Op.Text.Name, Op.Text.Count)
                            .str()};
   }
 
   Lines moveWide(bool Stores) const {
     Lines Moves;
-    bool IsWhole = IsVector || Op.VectorType.empty();
+    bool IsWhole = IsVector || Op.Text.VectorType.empty();
     for (unsigned K = 0; K != (IsWhole ? 1 : Bytes / Word); ++K) {
       auto View = [&](StringRef Const, StringRef Of) {
         return (IsWhole || Bytes == Word
@@ -93,7 +96,7 @@ public:
                           .str());
       };
       std::string Memory = View(Stores ? "" : "const ", Pointer),
-                  Registers = IsWhole ? Op.Name : View("", Op.Name);
+                  Registers = IsWhole ? Op.Text.Name : View("", Op.Text.Name);
       Moves.push_back(Stores ? Memory + " = " + Registers + ";"
                              : Registers + " = " + Memory + ";");
     }
@@ -105,24 +108,25 @@ public:
       std::string Memory = formatv("{0}[{1}]", Pointer, Lane);
       return Stores ? Memory + " = " + Register : Register + " = " + Memory;
     };
-    if (Op.Count == "1")
+    if (Op.Text.Count == "1")
       return {Move("0", record()) + ";"};
-    std::string Lane = Op.Name + "_k";
+    std::string Lane = Op.Text.Name + "_k";
     if (!IsVector)
       return {formatv("for (int {0} = 0; {0} < {1}; ++{0}) {2};", Lane,
-                      Op.Count, Move(Lane, array() + "[" + Lane + "]"))};
+                      Op.Text.Count, Move(Lane, array() + "[" + Lane + "]"))};
     Lines Moves;
-    for (int K = 0; K != Op.VectorType.back() - '0'; ++K)
-      Moves.push_back(Move(std::to_string(K), Op.Name + "." + "xyzw"[K]) + ";");
+    for (int K = 0; K != Op.Text.VectorType.back() - '0'; ++K)
+      Moves.push_back(Move(std::to_string(K), Op.Text.Name + "." + "xyzw"[K]) +
+                      ";");
     return Stores ? Moves : Lines{llvm::join(Moves, " ")};
   }
 
   void replaceUses(Editor &E) const {
-    for (const Use &U : Op.Uses)
-      IsVector ? replaceWithObject(E, U,
-                                   Op.Name + "." + "xyzw"[U.Lane.front() - '0'])
-      : Op.Count == "1" ? replaceWithObject(E, U, record())
-                        : replaceWithElement(E, U, array());
+    for (const Use &U : Op.Text.Uses)
+      IsVector               ? replaceWithObject(
+                                   E, U, Op.Text.Name + "." + "xyzw"[U.Lane.front() - '0'])
+      : Op.Text.Count == "1" ? replaceWithObject(E, U, record())
+                             : replaceWithElement(E, U, array());
   }
 
 private:
@@ -148,18 +152,20 @@ static void appendChoice(Lines &Out, const Editor &E,
 
 static void spellPlain(Editor &E, const Operand &Op, Lines &Before,
                        Lines &After) {
-  bool NeedsPointer = !Op.IsAligned || (Op.IsWritten && Op.IsUnstable);
+  bool NeedsPointer =
+      !Op.isSurelyAligned() || (Op.IsWritten && Op.Text.IsUnstable);
   CastOperand Cast(Op, NeedsPointer);
   if (NeedsPointer)
     Before.push_back(Cast.declarePointer());
   auto Move = [&](Lines &Out, bool Stores) {
-    Op.IsAligned ? llvm::append_range(Out, Cast.moveWide(Stores))
-                 : appendChoice(Out, E, Cast.isAligned(), Cast.moveWide(Stores),
-                                Cast.moveNarrow(Stores));
+    Op.isSurelyAligned()
+        ? llvm::append_range(Out, Cast.moveWide(Stores))
+        : appendChoice(Out, E, Cast.isAligned(), Cast.moveWide(Stores),
+                       Cast.moveNarrow(Stores));
   };
-  if (Op.IsRead && Op.IsAligned && Cast.isVector()) {
-    Before.push_back((Op.IsConst ? "const " : "") + Op.VectorType + " " +
-                     Cast.moveWide(false).front());
+  if (Op.IsRead && Op.isSurelyAligned() && Cast.isVector()) {
+    Before.push_back((Op.Text.IsConst ? "const " : "") + Op.Text.VectorType +
+                     " " + Cast.moveWide(false).front());
   } else {
     llvm::append_range(Before, Cast.declare());
     if (Op.IsRead)
@@ -168,8 +174,8 @@ static void spellPlain(Editor &E, const Operand &Op, Lines &Before,
   Cast.replaceUses(E);
   if (Op.IsWritten)
     Move(After, true);
-  if (!Op.Bump.empty())
-    (Op.IsWritten ? After : Before).push_back(Op.Bump + ";");
+  if (!Op.Text.Bump.empty())
+    (Op.IsWritten ? After : Before).push_back(Op.Text.Bump + ";");
 }
 
 /// The statements become a lambda, called on registers or on memory itself.
@@ -180,21 +186,22 @@ static void spellStaged(Editor &E, const Region &R) {
     CastOperand Cast(Op, /*NeedsPointer=*/true);
     Cast.asArray();
     Before.push_back(Cast.declarePointer());
-    Parameters.push_back(formatv("{0}{1} *{2}", Op.IsConst ? "const " : "",
-                                 Op.ElementType, Op.Name));
-    if (!Op.IsAligned)
+    Parameters.push_back(formatv("{0}{1} *{2}", Op.Text.IsConst ? "const " : "",
+                                 Op.Text.ElementType, Op.Text.Name));
+    if (!Op.isSurelyAligned())
       Conditions.push_back(Cast.isAligned());
     auto KeepApart = [&](const std::string &Other, StringRef Count) {
       Conditions.push_back(formatv("(reinterpret_cast<size_t>({0} + {1}) <= "
                                    "reinterpret_cast<size_t>({2}) || "
                                    "reinterpret_cast<size_t>({2} + {3}) <= "
                                    "reinterpret_cast<size_t>({0}))",
-                                   Cast.pointer(), Op.Count, Other, Count));
+                                   Cast.pointer(), Op.Text.Count, Other,
+                                   Count));
     };
     for (const Operand &Earlier : llvm::ArrayRef(R.Operands).take_front(Index))
       if (Op.IsWritten || Earlier.IsWritten)
-        KeepApart(Earlier.Name + "_at", Earlier.Count);
-    for (const std::string &Other : R.Others)
+        KeepApart(Earlier.Text.Name + "_at", Earlier.Text.Count);
+    for (const std::string &Other : R.Text.Others)
       KeepApart("(" + Other + ")", "1");
     llvm::append_range(Loads, Cast.declare());
     if (Op.IsRead)
@@ -203,13 +210,13 @@ static void spellStaged(Editor &E, const Region &R) {
       llvm::append_range(Stores, Cast.moveWide(true));
     Registers.push_back(Cast.array());
     Pointers.push_back(Cast.pointer());
-    for (const Use &U : Op.Uses)
-      replaceWithElement(E, U, Op.Name);
-    if (!Op.Bump.empty())
-      Bumps.push_back(Op.Bump + ";");
+    for (const Use &U : Op.Text.Uses)
+      replaceWithElement(E, U, Op.Text.Name);
+    if (!Op.Text.Bump.empty())
+      Bumps.push_back(Op.Text.Bump + ";");
   }
-  std::string Body = R.Operands.front().Name + "_body",
-              Fits = R.Operands.front().Name + "_fits";
+  std::string Body = R.Operands.front().Text.Name + "_body",
+              Fits = R.Operands.front().Text.Name + "_fits";
   Before.push_back(formatv("const bool {0} =", Fits));
   for (const auto &[Index, Condition] : llvm::enumerate(Conditions))
     Before.push_back(formatv("{0}{0}{1}{2}", E.step(), Condition,
@@ -228,7 +235,7 @@ std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File) {
   Editor E(File);
   tidyUp(E, P);
   for (const Region &R : P.Regions) {
-    if (R.Kind == Region::Form::Staged && !R.IsDisjoint) {
+    if (R.Kind == Region::Form::Staged && R.Disjoint.Basis == Safety::Guarded) {
       spellStaged(E, R);
       continue;
     }

@@ -284,16 +284,16 @@ void replaceWithObject(Editor &E, const Use &U, StringRef Name) {
 }
 
 void replaceWithCall(Editor &E, const Region &R, StringRef Function) {
-  Span Object = R.Operands.front().Uses.front().Handle;
+  Span Object = R.Operands.front().Text.Uses.front().Handle;
   StringRef Text = E.textOf(Object);
   std::string Call = Function.str() + "(";
   if (Text.starts_with("*"))
     E.replace({Object.Begin, Object.Begin + 1}, "");
   E.surround(R.Extent, Text.starts_with("*") ? Call : Call + "&", ")");
-  if (!R.Stored)
+  if (!R.Text.Stored)
     return;
   // Only the `=` goes: a comment or a line break may stand beside it.
-  StringRef Between = E.textOf({Object.End, R.Stored->Begin});
+  StringRef Between = E.textOf({Object.End, R.Text.Stored->Begin});
   auto Operator = static_cast<unsigned>(
       Object.End + Between.find('=', Between.ltrim().starts_with("/*")
                                          ? Between.find("*/")
@@ -308,14 +308,14 @@ void tidyUp(Editor &E, const Plan &P) {
     Each.Text.empty() ? E.remove(Each.Where) : E.replace(Each.Where, Each.Text);
   std::set<unsigned> Loops;
   for (const Region &R : P.Regions) {
-    Loops.insert(R.UnrollAt.begin(), R.UnrollAt.end());
-    if (R.NeedsBraces)
+    Loops.insert(R.Text.UnrollAt.begin(), R.Text.UnrollAt.end());
+    if (R.Text.NeedsBraces)
       E.brace(R.Extent);
   }
   for (const Region &R : P.Regions)
-    if (!R.Assumptions.empty() && R.Kind != Region::Form::Loop)
+    if (!R.Text.Assumptions.empty() && R.Kind != Region::Form::Loop)
       E.bracket(R.Extent,
-                {"static_assert(" + llvm::join(R.Assumptions, " && ") +
+                {"static_assert(" + llvm::join(R.Text.Assumptions, " && ") +
                  ", \"the lanes below assume this\");"},
                 {});
   for (unsigned Offset : Loops)

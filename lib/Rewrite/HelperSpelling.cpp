@@ -15,22 +15,23 @@ namespace cuda_vectorize {
 
 /// `cuvec::if_numbers<T>()`, if the region needs it.
 static Lines guardOnTypes(const Region &R) {
-  if (R.Numbers.empty())
+  if (R.Numbers != Safety::Guarded)
     return {};
-  return {formatv("cuvec::if_numbers<{0}>()", llvm::join(R.Numbers, ", "))};
+  return {
+      formatv("cuvec::if_numbers<{0}>()", llvm::join(R.Text.Numbers, ", "))};
 }
 
 /// `<4, cuvec::aligned>` and its like.
 static std::string templateArguments(const Operand &Op, StringRef Count,
                                      Lines Options = {}) {
-  if (Op.IsAligned)
+  if (Op.isSurelyAligned())
     Options.emplace_back("cuvec::aligned");
   if (Op.WordLimit)
     Options.push_back(formatv("cuvec::word{0}", Op.WordLimit));
-  if (Op.IsBitwise)
+  if (Op.Text.IsBitwise)
     Options.emplace_back("cuvec::bitwise");
-  if (!Op.Policy.empty())
-    Options.push_back("cuvec::" + Op.Policy);
+  if (!Op.Policy->Name.empty())
+    Options.push_back("cuvec::" + Op.Policy->Name.str());
   std::string All = llvm::join(Options, " | ");
   if (!Count.empty())
     All = All.empty() ? Count.str() : (Count + ", " + All).str();
@@ -38,12 +39,13 @@ static std::string templateArguments(const Operand &Op, StringRef Count,
 }
 
 static std::string addressOf(const Operand &Op) {
-  return Op.Index.empty() ? Op.Pointer : Op.Pointer + ", " + Op.Index;
+  return Op.Text.Index.empty() ? Op.Text.Pointer
+                               : Op.Text.Pointer + ", " + Op.Text.Index;
 }
 
 static void spellCopy(Editor &E, const Region &R) {
   replaceWithCall(E, R,
-                  (R.Stored ? "cuvec::store" : "cuvec::load") +
+                  (R.Text.Stored ? "cuvec::store" : "cuvec::load") +
                       templateArguments(R.Operands.front(), ""));
 }
 
@@ -51,83 +53,87 @@ static void spellCopy(Editor &E, const Region &R) {
 static void spellPlain(Editor &E, const Region &R) {
   const Operand &Op = R.Operands.front();
   Lines Before, After, Guard = guardOnTypes(R);
-  bool IsGeneric = Op.IsGeneric || !Guard.empty();
-  bool IsObject = Op.Kind == Operand::Shape::Record && !Op.IsBitwise &&
-                  (Op.IsRead || (Op.CanDeclareElement && !IsGeneric));
+  bool IsGeneric = Op.Text.IsGeneric || !Guard.empty();
+  bool IsObject = Op.Kind == Shape::Record && !Op.Text.IsBitwise &&
+                  (Op.IsRead || (Op.Text.CanDeclareElement && !IsGeneric));
   // A pack that stayed in memory tells its store so by its type.
-  bool IsPack = !IsObject && Op.FieldRuns.empty();
+  bool IsPack = !IsObject && Op.Text.FieldRuns.empty();
   std::string Address = addressOf(Op),
               Options = templateArguments(Op, "", IsPack ? Lines() : Guard);
-  if (Op.IsWritten && Op.IsUnstable) {
-    Before.push_back(formatv("auto *const {0}_at = {1};", Op.Name, Address));
-    Address = Op.Name + "_at";
+  if (Op.IsWritten && Op.Text.IsUnstable) {
+    Before.push_back(
+        formatv("auto *const {0}_at = {1};", Op.Text.Name, Address));
+    Address = Op.Text.Name + "_at";
   }
   if (Op.IsRead) {
     // A type that must stay in memory comes back as a reference to it.
     StringRef Type = IsObject && IsGeneric
-                         ? (Op.IsConst ? "const auto &" : "auto &&")
-                     : Op.IsConst ? "const auto "
-                                  : "auto ";
+                         ? (Op.Text.IsConst ? "const auto &" : "auto &&")
+                     : Op.Text.IsConst ? "const auto "
+                                       : "auto ";
     Before.push_back(formatv(
-        "{0}{1} = cuvec::load{2}({3});", Type, Op.Name,
-        templateArguments(Op, IsObject ? "" : Op.Count, Guard), Address));
+        "{0}{1} = cuvec::load{2}({3});", Type, Op.Text.Name,
+        templateArguments(Op, IsObject ? "" : Op.Text.Count, Guard), Address));
   } else if (IsObject) {
-    Before.push_back(formatv("{0} {1};", Op.ElementType, Op.Name));
-  } else if (!IsGeneric && !Op.ElementType.empty()) {
-    Before.push_back(formatv("cuvec::Pack<{0}, {1}> {2};", Op.ElementType,
-                             Op.Count, Op.Name));
+    Before.push_back(formatv("{0} {1};", Op.Text.ElementType, Op.Text.Name));
+  } else if (!IsGeneric && !Op.Text.ElementType.empty()) {
+    Before.push_back(formatv("cuvec::Pack<{0}, {1}> {2};", Op.Text.ElementType,
+                             Op.Text.Count, Op.Text.Name));
   } else {
-    Before.push_back(formatv("auto {0} = cuvec::pack_for{1}({2});", Op.Name,
-                             templateArguments(Op, Op.Count, Guard), Address));
+    Before.push_back(
+        formatv("auto {0} = cuvec::pack_for{1}({2});", Op.Text.Name,
+                templateArguments(Op, Op.Text.Count, Guard), Address));
   }
-  for (const Use &U : Op.Uses)
-    IsObject ? replaceWithObject(E, U, Op.Name)
-             : replaceWithElement(E, U, Op.Name);
+  for (const Use &U : Op.Text.Uses)
+    IsObject ? replaceWithObject(E, U, Op.Text.Name)
+             : replaceWithElement(E, U, Op.Text.Name);
 
-  std::string Object = IsObject ? Op.Name : Op.Name + "[0]";
-  for (const std::vector<std::string> &Run : Op.FieldRuns)
+  std::string Object = IsObject ? Op.Text.Name : Op.Text.Name + "[0]";
+  for (const std::vector<std::string> &Run : Op.Text.FieldRuns)
     After.push_back(formatv("cuvec::store_fields{0}({1}, {2}, {2}{3});",
                             Options, Address, Object,
                             llvm::join(Run, ", " + Object)));
-  if (Op.IsWritten && Op.FieldRuns.empty())
+  if (Op.IsWritten && Op.Text.FieldRuns.empty())
     After.push_back(formatv("cuvec::{0}{1}({2}, {3});",
                             IsObject ? "store" : "store_pack", Options, Address,
-                            Op.Name));
-  if (!Op.Bump.empty())
-    (Op.IsWritten ? After : Before).push_back(Op.Bump + ";");
+                            Op.Text.Name));
+  if (!Op.Text.Bump.empty())
+    (Op.IsWritten ? After : Before).push_back(Op.Text.Bump + ";");
   E.bracket(R.Extent, Before, After);
 }
 
 static std::string spellOperand(const Operand &Op) {
   StringRef Verb = !Op.IsWritten ? "reads" : Op.IsRead ? "updates" : "writes";
-  bool IsRow = Op.Kind == Operand::Shape::Row;
+  bool IsRow = Op.Kind == Shape::Row;
   std::string Address =
-      IsRow && !Op.Count.empty()
-          ? formatv("cuvec::tuples<{0}>({1})", Op.Count, Op.Pointer).str()
+      IsRow && !Op.Text.Count.empty()
+          ? formatv("cuvec::tuples<{0}>({1})", Op.Text.Count, Op.Text.Pointer)
+                .str()
           : addressOf(Op);
-  if (!Op.Step.empty())
-    Address = formatv("cuvec::strided({0}, {1})", Op.Pointer, Op.Step);
+  if (!Op.Text.Step.empty())
+    Address =
+        formatv("cuvec::strided({0}, {1})", Op.Text.Pointer, Op.Text.Step);
   return formatv("cuvec::{0}{1}({2})", Verb,
-                 templateArguments(Op, IsRow ? "" : Op.Count), Address);
+                 templateArguments(Op, IsRow ? "" : Op.Text.Count), Address);
 }
 
 static std::string spellParameter(const Operand &Op, bool IsInLoop) {
-  std::string Const = Op.IsConst ? "const " : "",
-              Element = Const + Op.ElementType;
-  if (IsInLoop && Op.Kind == Operand::Shape::Row && !Op.Count.empty())
-    return Op.ElementType.empty()
-               ? formatv("decltype(*cuvec::tuples<{0}>({1})) {2}", Op.Count,
-                         Op.Pointer, Op.Name)
+  std::string Const = Op.Text.IsConst ? "const " : "",
+              Element = Const + Op.Text.ElementType;
+  if (IsInLoop && Op.Kind == Shape::Row && !Op.Text.Count.empty())
+    return Op.Text.ElementType.empty()
+               ? formatv("decltype(*cuvec::tuples<{0}>({1})) {2}",
+                         Op.Text.Count, Op.Text.Pointer, Op.Text.Name)
                      .str()
                : formatv("{0}cuvec::Tuple<{1}, {2}> &{3}", Const,
-                         Op.ElementType, Op.Count, Op.Name)
+                         Op.Text.ElementType, Op.Text.Count, Op.Text.Name)
                      .str();
-  if (Op.ElementType.empty())
-    Element = formatv("cuvec::Element<decltype({0})>", Op.Pointer);
-  if (IsInLoop || Op.Index.empty())
-    return formatv("{0} {1}{2}", Element, IsInLoop ? "&" : "*", Op.Name);
+  if (Op.Text.ElementType.empty())
+    Element = formatv("cuvec::Element<decltype({0})>", Op.Text.Pointer);
+  if (IsInLoop || Op.Text.Index.empty())
+    return formatv("{0} {1}{2}", Element, IsInLoop ? "&" : "*", Op.Text.Name);
   return formatv("cuvec::Indexed<{0}{1}> {2}", Element,
-                 Op.IndexType == "int" ? ", int" : "", Op.Name);
+                 Op.Text.IndexType == "int" ? ", int" : "", Op.Text.Name);
 }
 
 /// Appends `Opening Items Closing`, broken between items where it is too long.
@@ -144,11 +150,31 @@ static void appendList(Lines &Out, const std::string &Opening,
   }
 }
 
+/// From the `.` up to the lambda's parameters.
+static std::string spellMethod(const Region &R) {
+  if (!R.Loop)
+    return ".run([&](";
+  const LoopText &Text = R.Text.Loop;
+  StringRef Bound =
+      Text.Bound.empty() ? "cuvec::unbounded" : StringRef(Text.Bound);
+  switch (R.Loop->RunBy) {
+  case Runner::Thread:
+    return formatv(".for_each({0}, {1}, [&](", Text.First, Bound);
+  case Runner::Grid:
+    return formatv(".grid_stride({0}, [&](", Bound);
+  case Runner::Launch:
+    return formatv(".for_each_thread({0}, {1}, [&](", Text.Grid, Bound);
+  case Runner::FlatLaunch:
+    return formatv(".for_each_flat_thread({0}, {1}, [&](", Text.Grid, Bound);
+  }
+  llvm_unreachable("a runner without a helper");
+}
+
 /// The lines from `cuvec::stage(` to the lambda's opening brace.
 static Lines spellStage(const Editor &E, const Region &R) {
   Lines Operands, Parameters, Head;
   if (R.Loop)
-    Parameters.push_back(R.Loop->Index);
+    Parameters.push_back(R.Text.Loop.Index);
   for (const Operand &Op : R.Operands) {
     Operands.push_back(spellOperand(Op));
     Parameters.push_back(spellParameter(Op, R.Loop.has_value()));
@@ -162,12 +188,9 @@ static Lines spellStage(const Editor &E, const Region &R) {
   size_t Room = E.roomAt(R.Extent.Begin);
   appendList(Head, formatv("cuvec::stage{0}(", Options), Operands, ")", Room,
              Deeper);
-  if (!R.Others.empty())
-    appendList(Head, Deep + ".apart_from(", R.Others, ")", Room, Deeper);
-  std::string Method =
-      R.Loop
-          ? formatv(".{0}({1}, [&](", R.Loop->Method, R.Loop->Arguments).str()
-          : ".run([&](";
+  if (!R.Text.Others.empty())
+    appendList(Head, Deep + ".apart_from(", R.Text.Others, ")", Room, Deeper);
+  std::string Method = spellMethod(R);
   if (std::string Whole =
           Head.back() + Method + llvm::join(Parameters, ", ") + ") {";
       Whole.size() <= Room)
@@ -180,37 +203,39 @@ static Lines spellStage(const Editor &E, const Region &R) {
 static void spellStaged(Editor &E, const Region &R) {
   Lines After{"});"};
   for (const Operand &Op : R.Operands) {
-    for (const Use &U : Op.Uses)
-      if (Op.Kind == Operand::Shape::Record && U.MemberOperator)
-        E.replace({U.Handle.Begin, U.MemberOperator->End}, Op.Name + "->");
+    for (const Use &U : Op.Text.Uses)
+      if (Op.Kind == Shape::Record && U.MemberOperator)
+        E.replace({U.Handle.Begin, U.MemberOperator->End}, Op.Text.Name + "->");
       else
-        replaceWithElement(E, U, Op.Name);
-    if (!Op.Bump.empty())
-      After.push_back(Op.Bump + ";");
+        replaceWithElement(E, U, Op.Text.Name);
+    if (!Op.Text.Bump.empty())
+      After.push_back(Op.Text.Bump + ";");
   }
   E.nest(R.Extent, spellStage(E, R), After);
 }
 
 static void spellLoop(Editor &E, const Region &R) {
-  const LoopText &Loop = *R.Loop;
+  const LoopText &Loop = R.Text.Loop;
+  StringRef Condition =
+      R.Loop->NeedsEntryTest ? Loop.EntryTest : Loop.Condition;
   for (const Operand &Op : R.Operands)
-    for (const Use &U : Op.Uses)
-      Op.Kind == Operand::Shape::Row && !Op.Count.empty()
-          ? replaceWithElement(E, U, Op.Name)
-          : replaceWithObject(E, U, Op.Name);
+    for (const Use &U : Op.Text.Uses)
+      Op.Kind == Shape::Row && !Op.Text.Count.empty()
+          ? replaceWithElement(E, U, Op.Text.Name)
+          : replaceWithObject(E, U, Op.Text.Name);
   Lines Head = spellStage(E, R), Moved;
   for (Span Declaration : Loop.Moved) {
     Moved.push_back(E.textOf(Declaration).str());
     E.remove(Declaration);
   }
-  if (!Loop.Condition.empty())
+  if (!Condition.empty())
     for (std::string &Line : Head)
       Line.insert(0, E.step());
-  if (!Loop.Condition.empty())
-    Head.insert(Head.begin(), formatv("if ({0})", Loop.Condition));
+  if (!Condition.empty())
+    Head.insert(Head.begin(), formatv("if ({0})", Condition));
   if (Loop.Header.Begin != Loop.Header.End)
     return E.rehead(R.Extent, Loop.Header, Loop.Body, Head, Moved, "});",
-                    Loop.Condition.empty() ? "" : E.step());
+                    Condition.empty() ? "" : E.step());
   for (const std::string &Line : Moved)
     Head.push_back(E.step().str() + Line);
   E.nest(R.Extent, Head, {"});"});

@@ -15,9 +15,9 @@ std::vector<Edit> spellWithIntrinsics(const Plan &P, SourceFile File) {
   Editor E(File);
   for (const Region &R : P.Regions) {
     const CachePolicy &Policy =
-        R.Operands.front().Policy == ReadOnly.Name ? ReadOnly : Streaming;
-    replaceWithCall(E, R,
-                    R.Stored ? Policy.StoreIntrinsic : Policy.LoadIntrinsic);
+        R.Operands.front().Policy == &ReadOnly ? ReadOnly : Streaming;
+    replaceWithCall(
+        E, R, R.Text.Stored ? Policy.StoreIntrinsic : Policy.LoadIntrinsic);
   }
   return E.finish();
 }

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *Test.cpp)
-add_executable(CudaVectorizeTests ${sources} SmallProgram.cpp)
+add_executable(CudaVectorizeTests ${sources} SmallKernel.cpp SmallProgram.cpp)
 target_link_libraries(CudaVectorizeTests PRIVATE
   CudaVectorize GTest::gmock GTest::gtest_main)
 # Unit tests may include the library's private headers, as "Folder/Name.h".

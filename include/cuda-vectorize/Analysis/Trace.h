@@ -14,6 +14,7 @@
 #include "cuda-vectorize/Analysis/Source.h"
 #include "cuda-vectorize/Analysis/Symbols.h"
 #include "cuda-vectorize/Analysis/Templates.h"
+#include "cuda-vectorize/Match/Shapes.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
@@ -90,6 +91,7 @@ struct Site {
   /// The element; or the pointer to it, where `->` follows.
   const clang::Expr *Handle = nullptr;
   bool IsPointer = false;
+  AccessKind Kind = AccessKind::Strided;
   /// The member access that is applied to the handle directly.
   const clang::MemberExpr *Member = nullptr;
   clang::QualType Type;
@@ -114,12 +116,8 @@ struct RecordCopy {
 
 /// `for (i = First; i < Bound; i += Step)`, where only the last part changes
 /// `i`, and either the step is 1 or the loop is short.
-struct CountedLoop {
+struct CountedLoop : LoopHeader {
   const clang::ForStmt *Statement = nullptr;
-  const clang::VarDecl *Variable = nullptr;
-  const clang::Expr *First = nullptr;
-  const clang::Expr *Bound = nullptr;
-  clang::BinaryOperatorKind Comparison = clang::BO_LT;
   /// The variable; less `First` if the loop is short and that is no constant.
   SymbolId Counter = 0;
   /// Of the counter.
@@ -157,6 +155,12 @@ struct Step : Moment {
   /// Sites `[FirstSite, EndSite)` are within it.
   SiteId FirstSite = 0, EndSite = 0;
 };
+
+inline Moment momentOf(llvm::ArrayRef<Step> Steps) {
+  return {{Steps.front().Events.Begin, Steps.back().Events.End},
+          Steps.front().FirstAssignment,
+          Steps.back().EndAssignment};
+}
 
 /// Statements between which a declaration could go.
 struct Block {
@@ -216,6 +220,10 @@ struct Trace {
   llvm::ArrayRef<Event> eventsIn(EventRange Range) const {
     return llvm::ArrayRef(Events).slice(Range.Begin, Range.End - Range.Begin);
   }
+  llvm::ArrayRef<Assignment> assignmentsIn(const Moment &When) const {
+    return llvm::ArrayRef(Assignments)
+        .slice(When.FirstAssignment, When.EndAssignment - When.FirstAssignment);
+  }
   /// Whether `E` was traced, and all its events are accesses in those spaces.
   bool staysIn(const clang::Expr *E, llvm::ArrayRef<Space> Spaces) const;
   Space spaceOf(const Value &Address) const;
@@ -226,6 +234,7 @@ struct Trace {
   Guesses guess(const Value &V) const;
   /// `Root + Sum`, for asking SymbolTable about the whole address.
   static Polynomial flatten(const Value &Address);
+  void dump(llvm::raw_ostream &Out, const Source &Src) const;
 };
 
 struct TraceOptions {

@@ -2,40 +2,40 @@
 ///
 /// \file
 /// What may be rewritten and how, as plain data. A plan is legal for any
-/// pointer; proofs, which come later, can only take guards away.
+/// pointer: each of its obligations is guarded, until a proof or a declaration
+/// takes the guard's place.
 
 #ifndef CUDA_VECTORIZE_PLAN_PLAN_H
 #define CUDA_VECTORIZE_PLAN_PLAN_H
 
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/Origins.h"
-#include "cuda-vectorize/Analysis/Source.h"
+#include "cuda-vectorize/Cost/CostModel.h"
+#include "cuda-vectorize/Plan/CachePolicy.h"
 #include "cuda-vectorize/Plan/CacheUse.h"
+#include "cuda-vectorize/Plan/Fragments.h"
 #include "cuda-vectorize/Support/Finding.h"
 #include <map>
 #include <optional>
-#include <set>
 
 namespace cuda_vectorize {
-
-/// A spelling may make further names by adding these to an operand's.
-inline constexpr const char *NameSuffixes[] = {"",      "_at", "_body",
-                                               "_fits", "_k",  "_t"};
 
 /// An address as a sum of products of values that other functions supply.
 struct AddressFormula {
   struct Term {
     Congruence Factor;
     std::vector<DeclId> Values;
+
+    bool operator==(const Term &) const = default;
   };
   std::vector<Term> Terms;
   /// The alignment that a wide access there needs.
   unsigned Bytes = 1;
-  /// For a row that a loop walks: the value that bounds the loop, if one does.
-  DeclId Bound;
+
+  bool operator==(const AddressFormula &) const = default;
 };
 
-/// Facts that change neither what a plan does nor how it is spelled.
+/// What is known of an access, for proofs and explanations.
 struct Evidence {
   /// One for each instantiation.
   std::vector<AddressFormula> Addresses;
@@ -47,93 +47,58 @@ struct Evidence {
   bool IsUniform = false;
   unsigned BytesPerThread = 0;
 
-  bool operator==(const Evidence &) const { return true; }
-};
-
-/// How many accesses of which width there are, before and after.
-struct Traffic {
-  unsigned NarrowCount = 0, NarrowBytes = 0;
-  unsigned WideCount = 0, WideBytes = 0;
-
-  bool operator==(const Traffic &) const { return true; }
-};
-
-/// An expression that will name registers instead of memory.
-struct Use {
-  Span Handle;
-  /// The `.` or `->` that follows it.
-  std::optional<Span> MemberOperator;
-  bool IsPointer = false;
-  /// Which element of the operand it is.
-  std::string Lane;
-
-  bool operator==(const Use &) const = default;
+  bool operator==(const Evidence &) const = default;
 };
 
 /// Neighbouring elements, or one record, that move together.
 struct Operand {
-  enum class Shape : uint8_t {
-    Run,    ///< `Count` elements.
-    Record, ///< One element, used by its fields.
-    Row,    ///< The element at the index of a loop or thread.
-    Fixed,  ///< One element that such a loop keeps in a register.
-  };
-
   Shape Kind = Shape::Run;
   bool IsRead = false, IsWritten = false;
-  std::string Name;
-  /// For a row, set if each index has several elements.
-  std::string Count;
-  std::string Pointer;
-  /// For a row, the run-time distance between its elements, if it has one.
-  std::string Step;
-  /// Set, with its type, if it is 32 bits wide and may wrap within the operand.
-  std::string Index, IndexType;
-  /// `Pointer` may mean something else by the end of the region.
-  bool IsUnstable = false;
-  /// Without `const`. Empty if it has no name here.
-  std::string ElementType;
-  bool IsConst = false;
-  /// Other instantiations or builds may have another element type or count.
-  bool IsGeneric = false;
-  bool IsBitwise = false;
-  bool CanDeclareElement = false;
   /// The widest access that the stride allows, if that is less than 16.
   unsigned WordLimit = 0;
-  /// The built-in vector type of one wide access, if the elements are its own.
-  std::string VectorType;
-  std::vector<Use> Uses;
-  /// For a record of which only some fields are written: each run of them.
-  std::vector<std::vector<std::string>> FieldRuns;
-  /// What the uses did besides naming elements, as in "p += 4".
-  std::string Bump;
-
+  const CachePolicy *Policy = &DefaultPolicy;
   Traffic Loads, Stores;
   Evidence Facts;
-  /// Set once the program is known.
-  bool IsAligned = false;
-  /// The name of a `cuvec::` cache policy, or empty.
-  std::string Policy;
+  /// Obligation: each of `Facts.Addresses` is aligned.
+  Safety Aligned = Safety::Guarded;
+  /// Obligation: a row's run-time step is 1.
+  Safety UnitStep = Safety::NotApplicable;
+  OperandText Text;
 
+  bool isSurelyAligned() const { return Aligned != Safety::Guarded; }
   bool operator==(const Operand &) const = default;
 };
 
-struct LoopText {
-  /// What the helper call replaces: up to the body, and its opening brace.
-  Span Header;
-  /// Without braces.
-  Span Body;
-  /// `for_each` and its like, and its arguments before the body.
-  std::string Method, Arguments;
-  /// The body's first parameter, as in "int j"; just "int" if it goes unused.
-  std::string Index;
-  /// What the call depends on, such as what stays of a bounds check.
-  std::string Condition;
-  /// Declarations that depend on the index, and so move into the body.
-  std::vector<Span> Moved;
+/// The index goes up by one from `First`, in the order that it did.
+struct LoopPlan {
+  Runner RunBy = Runner::Thread;
+  /// Set if it is the same number in each instantiation.
+  std::optional<int64_t> First;
+  /// For each instantiation, the value that is the bound; or an empty id.
+  std::vector<DeclId> Bounds;
+  /// The variables, by their offsets, that the body only folds values into.
+  std::set<std::pair<unsigned, clang::BinaryOperatorKind>> Reductions;
   bool AllowsInPlace = false;
+  /// Its addresses are read from memory, which a loop that does not run must
+  /// not do.
+  bool NeedsEntryTest = false;
 
-  bool operator==(const LoopText &) const = default;
+  bool operator==(const LoopPlan &) const = default;
+};
+
+/// The obligation that accesses which change order share no byte.
+struct Disjointness {
+  Safety Basis = Safety::Guarded;
+  /// The pairs of roots to keep apart. An empty id may be any root.
+  std::set<std::pair<DeclId, DeclId>> Roots;
+  /// Some access may overlap another, whatever order the stores land in.
+  bool HasAliases = false;
+  /// Some of them stay in memory.
+  bool HasOthers = false;
+  /// Further pairs are declared to be apart, by `__restrict__`.
+  bool TrustsRestrict = false;
+
+  bool operator==(const Disjointness &) const = default;
 };
 
 struct Region {
@@ -147,37 +112,14 @@ struct Region {
   Form Kind = Form::Plain;
   /// The statements, or the copied object or its assignment.
   Span Extent;
-  bool NeedsBraces = false;
   std::vector<Operand> Operands;
-  /// Addresses that stay in memory and must not lie within an operand.
-  std::vector<std::string> Others;
-  /// For a copy that stores: the value.
-  std::optional<Span> Stored;
-  std::optional<LoopText> Loop;
-  /// Loops that index registers, and so must unroll.
-  std::vector<unsigned> UnrollAt;
-  bool TrustsRestrict = false;
-  /// Template parameters: the accesses move only where all are numbers.
-  std::vector<std::string> Numbers;
-  /// The values of constants that only the replaced text named, as "N == 4".
-  std::set<std::string> Assumptions;
-
-  /// Pairs of roots that the guard keeps apart.
-  struct Aliases : std::set<std::pair<DeclId, DeclId>> {
-    bool operator==(const Aliases &) const { return true; }
-  } MayAlias;
-  /// Set once the program is known.
-  bool IsDisjoint = false;
+  std::optional<LoopPlan> Loop;
+  Disjointness Disjoint;
+  /// Obligation: the template's type parameters are numbers.
+  Safety Numbers = Safety::NotApplicable;
+  RegionText Text;
 
   bool operator==(const Region &) const = default;
-};
-
-/// Text to replace for a plan's sake, such as a variable that it leaves unused.
-struct Cleanup {
-  Span Where;
-  std::string Text;
-
-  auto operator<=>(const Cleanup &) const = default;
 };
 
 /// One finding's worth: regions that overlap or depend on each other.
@@ -186,13 +128,24 @@ struct Plan {
   unsigned Offset = 0;
   std::vector<Region> Regions;
   std::vector<Cleanup> Cleanups;
-  /// For a widened kernel whose launches change: the new parameter.
-  std::string GridParameter;
-  /// For a widened kernel: what it writes may overlap something else.
-  bool HasAliases = false;
 
   Span extent() const;
+  /// The speed-up of its accesses, from measurements of its kind.
+  double expectedGain() const;
+  /// Whether it makes the same edit, whatever else each knows of its variant.
+  bool isSameRewrite(const Plan &Other) const;
+  /// Takes over that knowledge, so that a proof must cover both variants.
+  void addEvidence(const Plan &Same);
   bool operator==(const Plan &) const = default;
+};
+
+/// An Obstacle that outlives the AST.
+struct Cause {
+  Reason Code;
+  Location Where;
+  std::string Detail;
+
+  auto operator<=>(const Cause &) const = default;
 };
 
 /// Accesses that stay as they are.
@@ -200,7 +153,8 @@ struct Refusal {
   Check Id = Check::Strided;
   unsigned Offset = 0;
   std::string Subject;
-  Note Why;
+  /// Never empty; the weightiest first.
+  std::vector<Cause> Causes;
   std::optional<Evidence> Facts;
 };
 
@@ -225,6 +179,11 @@ struct FunctionPlans {
   /// nvcc take a kernel's `__restrict__` loads off the read-only path.
   bool MustNotAssert = false;
   std::vector<Plan> Plans;
+  /// The alternative in which runs leave long loops to be walked as rows, if
+  /// that is another.
+  std::optional<std::vector<Plan>> RowsFirst;
+  /// The plans, by their offsets, that some variant has and another has not.
+  std::map<unsigned, Check> Disputed;
   /// Replaces all of `Plans`, if the kernel's launches allow it.
   std::optional<Plan> Widened;
   /// How many elements a thread of the widened kernel would take; 0 if that
@@ -235,6 +194,10 @@ struct FunctionPlans {
   std::set<CacheUse> CacheUses;
   /// The offsets of the barriers.
   std::set<unsigned> Barriers;
+
+  /// Leaves the cheaper alternative in `Plans`.
+  void pickByCost();
+  void dump(llvm::raw_ostream &Out) const;
 };
 
 } // namespace cuda_vectorize

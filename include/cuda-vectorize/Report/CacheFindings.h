@@ -6,9 +6,9 @@
 #ifndef CUDA_VECTORIZE_REPORT_CACHEFINDINGS_H
 #define CUDA_VECTORIZE_REPORT_CACHEFINDINGS_H
 
-#include "cuda-vectorize/Plan/InlinePtx.h"
 #include "cuda-vectorize/Program/Hints.h"
 #include "cuda-vectorize/Report/Findings.h"
+#include "cuda-vectorize/Report/InlinePtx.h"
 
 namespace cuda_vectorize {
 

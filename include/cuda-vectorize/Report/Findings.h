@@ -6,9 +6,9 @@
 #ifndef CUDA_VECTORIZE_REPORT_FINDINGS_H
 #define CUDA_VECTORIZE_REPORT_FINDINGS_H
 
-#include "cuda-vectorize/Plan/Planning.h"
 #include "cuda-vectorize/Program/Hints.h"
 #include "cuda-vectorize/Program/Launches.h"
+#include "cuda-vectorize/Program/PlanSet.h"
 
 namespace cuda_vectorize {
 

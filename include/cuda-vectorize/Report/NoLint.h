@@ -6,8 +6,8 @@
 #ifndef CUDA_VECTORIZE_REPORT_NOLINT_H
 #define CUDA_VECTORIZE_REPORT_NOLINT_H
 
-#include "cuda-vectorize/Report/Deliver.h"
 #include "cuda-vectorize/Driver/SourceText.h"
+#include "cuda-vectorize/Report/Deliver.h"
 
 namespace cuda_vectorize {
 

@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Turns plans into edits. Nothing here knows what is legal.
+/// Captures the fragments of plans, and turns plans into edits. Nothing here
+/// knows what is legal.
 
 #ifndef CUDA_VECTORIZE_REWRITE_SPELLING_H
 #define CUDA_VECTORIZE_REWRITE_SPELLING_H
 
-#include "cuda-vectorize/Plan/InlinePtx.h"
-#include "cuda-vectorize/Plan/Plan.h"
+#include "cuda-vectorize/Plan/Scribe.h"
 #include "cuda-vectorize/Program/Launches.h"
+#include "cuda-vectorize/Rewrite/AsmOperands.h"
 
 namespace cuda_vectorize {
+
+std::unique_ptr<Scribe> makeScribe(const FunctionFacts &Function);
 
 struct SourceFile {
   llvm::StringRef Path, Text;

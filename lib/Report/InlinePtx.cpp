@@ -3,9 +3,9 @@
 /// \file
 /// Judges each hand-written load and store of a unit.
 
-#include "cuda-vectorize/Plan/InlinePtx.h"
-#include "AsmOperands.h"
+#include "cuda-vectorize/Report/InlinePtx.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/Rewrite/AsmOperands.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"

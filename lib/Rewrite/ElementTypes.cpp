@@ -3,8 +3,8 @@
 /// \file
 /// Names the type of an element, as the user does.
 
-#include "Group.h"
-#include "Records.h"
+#include "Capture.h"
+#include "cuda-vectorize/Analysis/Records.h"
 
 using namespace clang;
 
@@ -39,7 +39,7 @@ static bool isHidden(const NamedDecl &Type, const FunctionDecl &Function) {
 }
 
 /// Whether the type's spelling means the same anywhere in the function.
-static bool canName(QualType Type, const Planner &P) {
+static bool canName(QualType Type, const FunctionFacts &F) {
   if (isa<BuiltinType>(Type))
     return !Type->isDependentType();
   const NamedDecl *Named = nullptr;
@@ -51,22 +51,22 @@ static bool canName(QualType Type, const Planner &P) {
     Named = Parameter->getDecl();
   if (!Named || !Named->getIdentifier() || Named->isImplicit() ||
       isa<ClassTemplateSpecializationDecl>(Named) ||
-      (!isa<TemplateTypeParmDecl>(Named) && isHidden(*Named, *P.T.Function)))
+      (!isa<TemplateTypeParmDecl>(Named) && isHidden(*Named, *F.T.Function)))
     return false;
   // A variable may hide a type of the same name.
-  return P.declarationsOf(Named->getName()) == 0 &&
+  return F.declarationsOf(Named->getName()) == 0 &&
          (isa<TemplateTypeParmDecl>(Named) ||
           Named->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
           (Named->getDeclContext()->isFileContext() &&
            Named->getDeclContext()->Encloses(
-               P.T.Function->getDeclContext()))) &&
-         llvm::none_of(P.T.Function->parameters(),
+               F.T.Function->getDeclContext()))) &&
+         llvm::none_of(F.T.Function->parameters(),
                        [&](const ParmVarDecl *Other) {
                          return Other->getDeclName() == Named->getDeclName();
                        });
 }
 
-static std::string vectorTypeOf(QualType Element, int64_t Lanes) {
+std::string vectorTypeOf(QualType Element, int64_t Lanes) {
   static const std::map<BuiltinType::Kind, StringRef> Names = {
       {BuiltinType::Float, "float"},
       {BuiltinType::Double, "double"},
@@ -88,9 +88,10 @@ static std::string vectorTypeOf(QualType Element, int64_t Lanes) {
 }
 
 /// Keeps the name of a macro that stands for the type, as in `REAL *a`.
-static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
+static void spellAsDeclared(const FunctionFacts &F, const Site &S,
+                            OperandText &Text) {
   SmallVector<const ValueDecl *> Candidates{
-      P.T.Symbols[*S.Address.Root].Origin};
+      F.T.Symbols[*S.Address.Root].Origin};
   forEachNode(S.Handle, [&](const Stmt *Part) {
     if (const auto *Ref = dyn_cast<DeclRefExpr>(Part))
       Candidates.push_back(Ref->getDecl());
@@ -106,10 +107,10 @@ static void spellAsDeclared(const Planner &P, const Site &S, Operand &Op) {
     while (Element.getNextTypeLoc())
       Element = Element.getNextTypeLoc();
     if (!Element.getBeginLoc().isMacroID() ||
-        !P.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
+        !F.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
       continue;
-    Op.ElementType = P.Src.textOf(Element.getSourceRange()).value_or("");
-    Op.IsGeneric |= Op.ElementType.empty();
+    Text.ElementType = F.Src.textOf(Element.getSourceRange()).value_or("");
+    Text.IsGeneric |= Text.ElementType.empty();
     return;
   }
 }
@@ -130,35 +131,33 @@ static bool canDeclare(QualType Type) {
                     }));
 }
 
-void describeElement(const Planner &P, const Site &S, Operand &Op) {
-  QualType Dependent = dependentTypeOf(P.T, S);
+OperandText Capture::captureElement(const Site &S) {
+  OperandText Text;
+  QualType Dependent = dependentTypeOf(F.T, S);
   QualType Written =
       (Dependent.isNull() ? S.Type : Dependent).getLocalUnqualifiedType();
-  PrintingPolicy Policy = P.Context.getPrintingPolicy();
+  PrintingPolicy Policy = F.Context.getPrintingPolicy();
   Policy.SuppressUnwrittenScope = true;
-  if (canName(Written, P) && !Written.isConstQualified())
-    Op.ElementType = Written.getAsString(Policy);
-  Op.IsConst = Dependent.isNull() || Op.ElementType.empty()
-                   ? S.Type.isConstQualified()
-                   : Dependent.isConstQualified();
-  Builds &Others = P.otherBuilds();
-  Op.IsGeneric = !Dependent.isNull() ||
-                 std::max(Others.ofLayout(S.Type),
-                          Others.ofTypeOf(*S.Handle)) != Variation::None;
+  if (canName(Written, F) && !Written.isConstQualified())
+    Text.ElementType = Written.getAsString(Policy);
+  Text.IsConst = Dependent.isNull() || Text.ElementType.empty()
+                     ? S.Type.isConstQualified()
+                     : Dependent.isConstQualified();
+  Builds &Others = F.otherBuilds();
+  Text.IsGeneric = !Dependent.isNull() ||
+                   std::max(Others.ofLayout(S.Type),
+                            Others.ofTypeOf(*S.Handle)) != Variation::None;
   // The name that this build's type has may be that of just one of them.
   if (Dependent.isNull() && Others.ofTypeOf(*S.Handle) != Variation::None &&
       Others.ofType(Written) == Variation::None)
-    Op.ElementType.clear();
-  spellAsDeclared(P, S, Op);
-  Op.IsBitwise = needsBitwise(S.Type, P.Context);
-  Op.CanDeclareElement =
-      !Op.IsGeneric && !Op.ElementType.empty() && !Op.IsBitwise &&
-      P.Context.getTypeAlignInChars(S.Type).getQuantity() <= WidestWord &&
+    Text.ElementType.clear();
+  spellAsDeclared(F, S, Text);
+  Text.IsBitwise = needsBitwise(S.Type, F.Context);
+  Text.CanDeclareElement =
+      !Text.IsGeneric && !Text.ElementType.empty() && !Text.IsBitwise &&
+      F.Context.getTypeAlignInChars(S.Type).getQuantity() <= WidestWord &&
       canDeclare(S.Type);
-}
-
-std::string vectorTypeFor(const Planner &P, const Site &S, int64_t Word) {
-  return vectorTypeOf(S.Type, Word / P.sizeOf(S.Type));
+  return Text;
 }
 
 } // namespace cuda_vectorize

@@ -3,7 +3,7 @@
 /// \file
 /// Matches the types and registers of PTX with those of the operands.
 
-#include "AsmOperands.h"
+#include "cuda-vectorize/Rewrite/AsmOperands.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/QualTypeNames.h"
 #include "clang/Lex/Lexer.h"

@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Finds the index by its value, and the bound by its place.
+/// Finds a kernel's index by its value, and the bound by its place.
 
-#include "Elementwise.h"
+#include "cuda-vectorize/Analysis/Iteration.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
-
-bool ElementwiseShape::changes(StringRef Geometry) const {
-  return Geometry.ends_with(".x") ||
-         (What == Kind::Flattened && Geometry.ends_with(".y"));
-}
 
 /// The value, had no conversion to 32 bits lost any.
 static Polynomial uncut(const Trace &T, Polynomial P) {
@@ -74,8 +70,8 @@ static bool isPlainDeclaration(const Decl *D) {
          });
 }
 
-static std::optional<ElementwiseShape::Kind>
-classifyIndex(const Trace &T, const VarDecl *Variable) {
+static std::optional<Runner> classifyIndex(const Trace &T,
+                                           const VarDecl *Variable) {
   if (!Variable || !Variable->hasInit() ||
       T.GenericVariables.contains(Variable) ||
       !Variable->getType()->isIntegerType() ||
@@ -86,27 +82,11 @@ classifyIndex(const Trace &T, const VarDecl *Variable) {
              AlongX =
                  geometry(T, "blockIdx.x") * Width + geometry(T, "threadIdx.x");
   if (Start == AlongX)
-    return ElementwiseShape::Kind::AlongX;
+    return Runner::Launch;
   if (Start ==
       AlongX + geometry(T, "blockIdx.y") * geometry(T, "gridDim.x") * Width)
-    return ElementwiseShape::Kind::Flattened;
+    return Runner::FlatLaunch;
   return std::nullopt;
-}
-
-/// The `n` of `i < n`, or of `i >= n` if `IsNegated`.
-static const Expr *matchBound(const Expr *Condition, const VarDecl *Index,
-                              bool IsNegated) {
-  const auto *Op = dyn_cast_or_null<BinaryOperator>(
-      Condition ? Condition->IgnoreParenImpCasts() : nullptr);
-  if (!Op || !Op->getLHS()->getType()->isIntegerType())
-    return nullptr;
-  if (Op->getOpcode() == (IsNegated ? BO_GE : BO_LT) &&
-      variableOf(Op->getLHS()) == Index)
-    return Op->getRHS();
-  if (Op->getOpcode() == (IsNegated ? BO_LE : BO_GT) &&
-      variableOf(Op->getRHS()) == Index)
-    return Op->getLHS();
-  return nullptr;
 }
 
 static void split(const Expr *Condition, BinaryOperatorKind At,
@@ -118,41 +98,35 @@ static void split(const Expr *Condition, BinaryOperatorKind At,
   split(Op->getRHS(), At, Parts);
 }
 
-static bool isBareReturn(const Stmt *S) {
-  if (const auto *Compound = dyn_cast<CompoundStmt>(S);
-      Compound && Compound->size() == 1)
-    S = Compound->body_front();
-  return isa<ReturnStmt>(S) && !cast<ReturnStmt>(S)->getRetValue();
-}
-
-static const IfStmt *asPlainIf(const Stmt *S) {
-  const auto *If = dyn_cast<IfStmt>(S);
-  return If && !If->getElse() && !If->getInit() && !If->getConditionVariable()
-             ? If
-             : nullptr;
-}
-
-static bool matchGridStride(const Trace &T, const Stmt *S,
-                            ElementwiseShape &Shape) {
-  const auto *For = dyn_cast<ForStmt>(withoutAttributes(S));
-  const auto *Step =
-      For ? dyn_cast_or_null<CompoundAssignOperator>(For->getInc()) : nullptr;
-  if (!Step || Step->getOpcode() != BO_AddAssign ||
-      valueOf(T, Step->getRHS()) !=
+static bool findGridStride(const Trace &T, const Stmt *S, Iteration &It) {
+  std::optional<Stride> Loop =
+      matchStridingLoop(*withoutAttributes(S), T.Function->getASTContext());
+  if (!Loop || classifyIndex(T, Loop->Index) != Runner::Launch ||
+      valueOf(T, Loop->Step) !=
           geometry(T, "blockDim.x") * geometry(T, "gridDim.x"))
     return false;
-  const VarDecl *Index = variableOf(Step->getLHS());
-  const auto *Declaration = dyn_cast_or_null<DeclStmt>(For->getInit());
-  if (classifyIndex(T, Index) != ElementwiseShape::Kind::AlongX ||
-      (For->getInit() && (!Declaration || !Declaration->isSingleDecl() ||
-                          Declaration->getSingleDecl() != Index)))
+  It.Bound = matchBoundTest(cast<ForStmt>(withoutAttributes(S))->getCond(),
+                            *Loop->Index, /*IsNegated=*/false);
+  if (!It.Bound)
     return false;
-  Shape = {.What = ElementwiseShape::Kind::GridStride,
-           .Index = Index,
-           .Bound = matchBound(For->getCond(), Index, false),
-           .Test = S,
-           .TestEncloses = true};
-  return Shape.Bound;
+  It.RunBy = Runner::Grid;
+  It.Index = Loop->Index;
+  It.Header = S;
+  It.HeaderEncloses = true;
+  return true;
+}
+
+static bool findIndex(const Trace &T, ArrayRef<Step> Steps, Iteration &It) {
+  for (const Step &S : Steps)
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S.Statement))
+      for (const Decl *D : Declaration->decls())
+        if (std::optional<Runner> Who =
+                classifyIndex(T, dyn_cast<VarDecl>(D))) {
+          It.RunBy = *Who;
+          It.Index = cast<VarDecl>(D);
+          return true;
+        }
+  return false;
 }
 
 namespace {
@@ -160,22 +134,22 @@ namespace {
 /// Follows the thread's position through the declarations that open a kernel.
 class PrologueReader {
 public:
-  PrologueReader(const Trace &T, const Source &Src, ElementwiseShape &Shape)
-      : T(T), Src(Src), Shape(Shape) {}
+  PrologueReader(const Trace &T, const Source &Src, Iteration &It)
+      : T(T), Src(Src), It(It) {}
 
   bool dependsOnIndex(const Stmt *S) const {
-    return mentions(S, Shape.Index) ||
-           llvm::any_of(Shape.FromIndex,
+    return mentions(S, It.Index) ||
+           llvm::any_of(It.FromIndex,
                         [&](const VarDecl *V) { return mentions(S, V); });
   }
   bool dependsOnGeometry(const Stmt *S) const {
     // A use in a callee is recorded where the call begins.
     const SourceManager &SM = Src.manager();
     CharSourceRange Text = SM.getExpansionRange(S->getSourceRange());
-    return llvm::any_of(Shape.FromGeometry,
+    return llvm::any_of(It.FromGeometry,
                         [&](const VarDecl *V) { return mentions(S, V); }) ||
            llvm::any_of(T.GeometryUses, [&](const auto &Use) {
-             return Shape.changes(T.Symbols[Use.first].Text) &&
+             return It.changes(T.Symbols[Use.first].Text) &&
                     SM.isPointWithin(SM.getExpansionLoc(Use.second),
                                      Text.getBegin(), Text.getEnd());
            });
@@ -190,22 +164,21 @@ public:
     std::vector<const Expr *> Parts;
     split(If->getCond(), IsNegated ? BO_LOr : BO_LAnd, Parts);
     auto Test = llvm::find_if(Parts, [&](const Expr *Part) {
-      return matchBound(Part, Shape.Index, IsNegated);
+      return matchBoundTest(Part, *It.Index, IsNegated);
     });
-    if (Shape.Bound || Test == Parts.end() ||
-        anyNode(If->getCond(), assignedBy))
+    if (It.Bound || Test == Parts.end() || anyNode(If->getCond(), assignedBy))
       return false;
-    const Expr *Bound = matchBound(*Test, Shape.Index, IsNegated);
+    const Expr *Bound = matchBoundTest(*Test, *It.Index, IsNegated);
     Parts.erase(Test);
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
           return isUniform(Part) && T.staysIn(Part, Space::Private) &&
                  !mayDivideByZero(Part);
         }))
       return false;
-    Shape.Bound = Bound;
-    Shape.Test = If;
-    Shape.TestEncloses = !IsNegated;
-    Shape.OtherConditions = Parts;
+    It.Bound = Bound;
+    It.Header = If;
+    It.HeaderEncloses = !IsNegated;
+    It.OtherConditions = Parts;
     return true;
   }
 
@@ -229,27 +202,27 @@ public:
       return false;
     // The test of the bound will move down, past the rest of the prologue, and
     // so will what is computed from the index.
-    if (Shape.Bound && Shape.What != ElementwiseShape::Kind::GridStride &&
-        (hidesNameIn(S.Statement, Shape.Bound->getSourceRange(), Src) ||
+    if (It.Bound && It.RunBy != Runner::Grid &&
+        (hidesNameIn(S.Statement, It.Bound->getSourceRange(), Src) ||
          mayDivideByZero(S.Statement)))
       return false;
-    if (llvm::any_of(Shape.FromIndex, [&](const VarDecl *Moved) {
+    if (llvm::any_of(It.FromIndex, [&](const VarDecl *Moved) {
           return hidesNameIn(S.Statement, Moved->getSourceRange(), Src);
         }))
       return false;
-    if (const IfStmt *If = asPlainIf(S.Statement);
-        If && isBareReturn(If->getThen()))
+    if (const IfStmt *If = matchPlainIf(*S.Statement, Src.context());
+        If && isBareReturn(*If->getThen(), Src.context()))
       return isUniform(If) || takeBound(If, /*IsNegated=*/true);
     if (!Declaration)
       return false;
     for (const Decl *D : Declaration->decls()) {
       const auto *Variable = dyn_cast<VarDecl>(D);
-      if (!Variable || Variable == Shape.Index || !Variable->hasInit())
+      if (!Variable || Variable == It.Index || !Variable->hasInit())
         continue;
       if (dependsOnGeometry(Variable->getInit()))
-        Shape.FromGeometry.push_back(Variable);
+        It.FromGeometry.push_back(Variable);
       else if (dependsOnIndex(Variable->getInit()))
-        Shape.FromIndex.push_back(Variable);
+        It.FromIndex.push_back(Variable);
     }
     return true;
   }
@@ -257,52 +230,61 @@ public:
 private:
   const Trace &T;
   const Source &Src;
-  ElementwiseShape &Shape;
+  Iteration &It;
 };
 
 } // namespace
 
-std::optional<ElementwiseShape> matchElementwise(const Trace &T,
-                                                 const Source &Src) {
+/// The block that the header encloses, or null.
+static const Block *findEnclosed(const Trace &T, const Iteration &It) {
+  const Stmt *First = It.enclosed();
+  if (const auto *Compound = dyn_cast<CompoundStmt>(First))
+    First = Compound->body_front();
+  auto Found = llvm::find_if(T.Blocks, [&](const Block &B) {
+    return !B.Steps.empty() && B.Steps.front().Statement == First;
+  });
+  return Found == T.Blocks.end() ? nullptr : &*Found;
+}
+
+std::optional<Iteration> findKernelIteration(const Trace &T,
+                                             const Source &Src) {
   ArrayRef<Step> Steps = T.Blocks.front().Steps;
-  while (!Steps.empty() && (isBareReturn(Steps.back().Statement) ||
-                            isa<NullStmt>(Steps.back().Statement)))
+  while (!Steps.empty() &&
+         (isBareReturn(*Steps.back().Statement, Src.context()) ||
+          isa<NullStmt>(Steps.back().Statement)))
     Steps = Steps.drop_back();
-  if (Steps.empty())
+  Iteration It;
+  It.HeaderEncloses = false;
+  if (Steps.empty() || !(findGridStride(T, Steps.back().Statement, It) ||
+                         findIndex(T, Steps, It)))
     return std::nullopt;
 
-  ElementwiseShape Shape;
-  if (!matchGridStride(T, Steps.back().Statement, Shape)) {
-    Shape = {};
-    for (const Step &S : Steps)
-      if (const auto *Declaration = dyn_cast<DeclStmt>(S.Statement))
-        for (const Decl *D : Declaration->decls())
-          if (std::optional<ElementwiseShape::Kind> What =
-                  classifyIndex(T, dyn_cast<VarDecl>(D));
-              What && !Shape.Index)
-            Shape = {.What = *What, .Index = cast<VarDecl>(D)};
-  }
-  if (!Shape.Index)
+  PrologueReader Prologue(T, Src, It);
+  while (Steps.size() > 1 && Prologue.read(Steps.front()))
+    Steps = Steps.drop_front();
+  const Stmt *First = Steps.front().Statement;
+  if (It.RunBy == Runner::Grid
+          ? It.Header != First || !It.FromIndex.empty() ||
+                !Prologue.isUniform(It.Bound)
+          : !Src.manager().isBeforeInTranslationUnit(It.Index->getLocation(),
+                                                     First->getBeginLoc()))
     return std::nullopt;
-
-  PrologueReader Prologue(T, Src, Shape);
-  while (Shape.FirstStep + 1 < Steps.size() &&
-         Prologue.read(Steps[Shape.FirstStep]))
-    ++Shape.FirstStep;
-  bool IsLast = Shape.FirstStep + 1 == Steps.size();
-  const Stmt *First = Steps[Shape.FirstStep].Statement;
-  if (Shape.What == ElementwiseShape::Kind::GridStride)
-    return IsLast && Shape.Test == First && Shape.FromIndex.empty() &&
-                   Prologue.isUniform(Shape.Bound)
-               ? std::optional(Shape)
-               : std::nullopt;
-  if (const IfStmt *If = asPlainIf(First); If && IsLast)
+  if (const IfStmt *If = matchPlainIf(*First, Src.context());
+      If && Steps.size() == 1)
     Prologue.takeBound(If, /*IsNegated=*/false);
-  Shape.LastStep = Steps.size() - 1;
-  return Src.manager().isBeforeInTranslationUnit(Shape.Index->getLocation(),
-                                                 First->getBeginLoc())
-             ? std::optional(Shape)
-             : std::nullopt;
+
+  It.Body = Steps;
+  if (It.HeaderEncloses) {
+    const Block *Inner = findEnclosed(T, It);
+    if (!Inner)
+      return std::nullopt;
+    It.Body = Inner->Steps;
+    It.Within = Inner->Scope;
+  }
+  It.Counter = T.ThreadIndex;
+  It.Whole = momentOf(It.Body);
+  It.Events = It.Whole.Events;
+  return It;
 }
 
 } // namespace cuda_vectorize

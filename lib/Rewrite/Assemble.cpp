@@ -4,7 +4,7 @@
 /// Joins drafts into plans that apply independently, and tidies up after them:
 /// a variable that only the replaced text used would draw a new warning.
 
-#include "Planner.h"
+#include "Capture.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 using namespace clang;
@@ -20,7 +20,7 @@ struct Variable {
 
 class Assembler {
 public:
-  explicit Assembler(Planner &P);
+  Assembler(const FunctionFacts &F, std::vector<Draft> All);
   std::vector<Plan> assemble();
 
 private:
@@ -31,7 +31,8 @@ private:
   std::optional<Cleanup> cleanupFor(const DeclStmt *Declaration) const;
   bool finishLoop(Draft &D);
 
-  Planner &P;
+  const FunctionFacts &F;
+  std::vector<Draft> Drafts;
   llvm::MapVector<const VarDecl *, Variable> Variables;
   llvm::DenseSet<const VarDecl *> Named;
   llvm::DenseMap<const VarDecl *, std::vector<size_t>> Rebinders;
@@ -44,11 +45,12 @@ private:
 
 } // namespace
 
-Assembler::Assembler(Planner &P) : P(P) {
-  for (const ParmVarDecl *Parameter : P.T.Function->parameters())
+Assembler::Assembler(const FunctionFacts &F, std::vector<Draft> All)
+    : F(F), Drafts(std::move(All)) {
+  for (const ParmVarDecl *Parameter : F.T.Function->parameters())
     Variables[Parameter];
   llvm::DenseSet<const Expr *> Targets;
-  forEachNode(P.T.Function->getBody(), [&](const Stmt *S) {
+  forEachNode(F.T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *D : Declaration->decls())
         if (const auto *Declared = dyn_cast<VarDecl>(D))
@@ -57,13 +59,13 @@ Assembler::Assembler(Planner &P) : P(P) {
         Op && Op->getOpcode() == BO_Assign)
       Targets.insert(Op->getLHS());
   });
-  forEachReference(P.T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+  forEachReference(F.T.Function->getBody(), [&](const DeclRefExpr *Ref) {
     const VarDecl *Referred = variableOf(Ref);
     if (Referred && Referred->isFileVarDecl() &&
         !Referred->isExternallyVisible() &&
-        P.Src.manager().isInMainFile(Referred->getLocation()) &&
+        F.Src.manager().isInMainFile(Referred->getLocation()) &&
         Referred->getType()->isIntegerType() &&
-        Referred->isUsableInConstantExpressions(P.Context) &&
+        Referred->isUsableInConstantExpressions(F.Context) &&
         !Ref->hasQualifier())
       Variables[Referred];
     auto *Known = Variables.find(Referred);
@@ -72,10 +74,10 @@ Assembler::Assembler(Planner &P) : P(P) {
     bool IsWrite =
         Targets.contains(Ref) && !Known->first->getType()->isReferenceType();
     (IsWrite ? Known->second.Writes : Known->second.Reads)
-        .push_back(P.Src.locate(Ref->getLocation()).Offset);
+        .push_back(F.Src.locate(Ref->getLocation()).Offset);
   });
 
-  for (const auto &[Index, D] : llvm::enumerate(P.Drafts)) {
+  for (const auto &[Index, D] : llvm::enumerate(Drafts)) {
     Together.insert(Index);
     if (D.Rebound)
       Rebinders[D.Rebound].push_back(Index);
@@ -84,7 +86,7 @@ Assembler::Assembler(Planner &P) : P(P) {
       Removed[Text.End] = {Text.Begin, Index};
     if (D.Planned.Kind != Region::Form::Copy)
       for (const Operand &Op : D.Planned.Operands)
-        for (const Use &U : Op.Uses)
+        for (const Use &U : Op.Text.Uses)
           Removed[U.Handle.End] = {U.Handle.Begin, Index};
   }
 }
@@ -102,41 +104,40 @@ bool Assembler::canDelete(const VarDecl *Decl, const Variable &V) const {
     return false;
   if (!Decl->hasInit())
     return true;
-  const Evaluation *When = P.T.evaluationOf(Decl->getInit());
-  std::optional<Span> Text = P.Src.spanOf(Decl->getInit()->getSourceRange());
+  const Evaluation *When = F.T.evaluationOf(Decl->getInit());
+  std::optional<Span> Text = F.Src.spanOf(Decl->getInit()->getSourceRange());
   if (!When || !Text || When->FirstAssignment != When->EndAssignment)
     return false;
   auto Inside = Removed.upper_bound(Text->Begin);
   return (Inside == Removed.end() || Inside->second.first >= Text->End) &&
-         !P.hasEffects(Decl->getInit());
+         !F.hasEffects(Decl->getInit());
 }
 
 /// Deletes the variable if the drafts leave it unused. Returns whether it did.
 bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
   if (V.Reads.empty() || Deleted.contains(Decl) ||
-      removerOf(P.offsetOf(Decl->getLocation())))
+      removerOf(F.offsetOf(Decl->getLocation())))
     return false;
   std::set<size_t> Removers;
   auto IsGone = [&](unsigned Offset) {
     std::optional<size_t> Remover = removerOf(Offset);
     for (size_t Index : Rebinders.lookup(Decl))
-      if (!Remover &&
-          (P.Drafts[Index].Id == Check::Widen ||
-           P.Drafts[Index].Planned.Extent.contains({Offset, Offset})))
+      if (!Remover && (Drafts[Index].Id == Check::Widen ||
+                       Drafts[Index].Planned.Extent.contains({Offset, Offset})))
         Remover = Index;
     if (Remover)
       Removers.insert(*Remover);
     return Remover.has_value();
   };
   // A use that this build does not compile keeps it, but not from a warning.
-  ArrayRef<unsigned> Unseen = P.unseenUsesOf(Decl);
+  ArrayRef<unsigned> Unseen = F.unseenUsesOf(Decl);
   if (Named.contains(Decl) || !llvm::all_of(V.Reads, IsGone))
     return false;
   // A constant of the file stays, and stays in use: the lanes depend on it.
   if (const APValue *Number =
           Decl->isFileVarDecl() ? Decl->evaluateValue() : nullptr) {
     for (size_t Remover : Removers)
-      P.Drafts[Remover].Planned.Assumptions.insert(
+      Drafts[Remover].Planned.Text.Assumptions.insert(
           llvm::formatv("{0} == {1}", Decl->getName(), Number->getInt()));
     return false;
   }
@@ -149,8 +150,8 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
     return false;
   }
   Deleted[Decl] = *Removers.begin();
-  Span Text{P.offsetOf(Decl->getLocation()),
-            P.Src.spanOf(Decl->getSourceRange()).value_or(Span()).End};
+  Span Text{F.offsetOf(Decl->getLocation()),
+            F.Src.spanOf(Decl->getSourceRange()).value_or(Span()).End};
   Removed[Text.End] = {Text.Begin, *Removers.begin()};
   return true;
 }
@@ -158,12 +159,12 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
 /// The declaration without its deleted variables.
 std::optional<Cleanup>
 Assembler::cleanupFor(const DeclStmt *Declaration) const {
-  std::optional<Span> Whole = P.spanOfStatements(Declaration, Declaration);
+  std::optional<Span> Whole = F.spanOfStatements(Declaration, Declaration);
   auto IsDeleted = [&](const Decl *D) {
     return Deleted.contains(dyn_cast<VarDecl>(D));
   };
-  if (!Whole || P.text().take_front(Whole->Begin).rtrim().ends_with("(") ||
-      P.Src.findDirective(Declaration->getSourceRange()).isValid())
+  if (!Whole || F.text().take_front(Whole->Begin).rtrim().ends_with("(") ||
+      F.Src.findDirective(Declaration->getSourceRange()).isValid())
     return std::nullopt;
   if (llvm::all_of(Declaration->decls(), IsDeleted))
     return Cleanup{*Whole, ""};
@@ -172,7 +173,7 @@ Assembler::cleanupFor(const DeclStmt *Declaration) const {
     const auto *Declared = dyn_cast<VarDecl>(D);
     std::optional<Span> Text =
         Declared
-            ? P.Src.spanOf({Declared->getLocation(), Declared->getEndLoc()})
+            ? F.Src.spanOf({Declared->getLocation(), Declared->getEndLoc()})
             : std::nullopt;
     auto Inside = Removed.upper_bound(Text ? Text->Begin : 0);
     // A `*` belongs to one declarator, but stands outside its name.
@@ -181,27 +182,27 @@ Assembler::cleanupFor(const DeclStmt *Declaration) const {
          Inside->second.first < Text->End))
       return std::nullopt;
     // Anything else, such as an attribute, lies outside the declarator's range.
-    StringRef After = P.text().substr(Text->End).ltrim();
+    StringRef After = F.text().substr(Text->End).ltrim();
     if (!After.starts_with(",") && !After.starts_with(";"))
       return std::nullopt;
     if (!IsDeleted(D))
-      Kept.push_back(P.text().slice(Text->Begin, Text->End));
+      Kept.push_back(F.text().slice(Text->Begin, Text->End));
   }
   return Cleanup{
-      {P.offsetOf((*Declaration->decl_begin())->getLocation()), Whole->End - 1},
+      {F.offsetOf((*Declaration->decl_begin())->getLocation()), Whole->End - 1},
       llvm::join(Kept, ", ")};
 }
 
 /// Names the body's index if anything still uses it, and moves what must move.
 bool Assembler::finishLoop(Draft &D) {
-  LoopText &Loop = *D.Planned.Loop;
+  LoopText &Loop = D.Planned.Text.Loop;
   for (const VarDecl *Decl : D.Displaced) {
     const DeclStmt *Declaration = Variables[Decl].Declaration;
-    std::optional<Span> Text = P.spanOfStatements(Declaration, Declaration);
+    std::optional<Span> Text = F.spanOfStatements(Declaration, Declaration);
     if (Deleted.contains(Decl))
       continue;
     if (!Text || !Declaration->isSingleDecl() || Named.contains(Decl) ||
-        P.declarationsOf(Decl->getName()) > 1)
+        F.declarationsOf(Decl->getName()) > 1)
       return false;
     Loop.Moved.push_back(*Text);
   }
@@ -217,14 +218,14 @@ bool Assembler::finishLoop(Draft &D) {
         llvm::any_of(Variables[Decl].Reads, IsLeftBehind))
       return false;
   if (llvm::any_of(llvm::concat<const unsigned>(Variables[D.Rebound].Reads,
-                                                P.unseenUsesOf(D.Rebound)),
+                                                F.unseenUsesOf(D.Rebound)),
                    [&](unsigned Offset) {
                      return !removerOf(Offset) &&
                             (D.Planned.Extent.contains({Offset, Offset}) ||
                              D.Id == Check::Widen);
                    }))
     Loop.Index += " " + D.Rebound->getNameAsString();
-  if (D.Id == Check::Widen && P.declarationsOf(D.Rebound->getName()) > 1)
+  if (D.Id == Check::Widen && F.declarationsOf(D.Rebound->getName()) > 1)
     return false;
   return llvm::all_of(D.Doomed, [&](const VarDecl *Decl) {
     return Deleted.contains(Decl) || Variables[Decl].Reads.empty();
@@ -247,12 +248,12 @@ std::vector<Plan> Assembler::assemble() {
       Abandoned.insert(Remover);
   }
 
-  auto Order = llvm::to_vector(llvm::seq(P.Drafts.size()));
+  auto Order = llvm::to_vector(llvm::seq(Drafts.size()));
   llvm::stable_sort(Order, [&](size_t A, size_t B) {
-    return P.Drafts[A].Planned.Extent.Begin < P.Drafts[B].Planned.Extent.Begin;
+    return Drafts[A].Planned.Extent.Begin < Drafts[B].Planned.Extent.Begin;
   });
   for (size_t Reach = 0, Previous = 0; size_t Index : Order) {
-    Span Extent = P.Drafts[Index].Planned.Extent;
+    Span Extent = Drafts[Index].Planned.Extent;
     if (Extent.Begin < Reach)
       Together.unionSets(Previous, Index);
     Reach = std::max<size_t>(Reach, Extent.End);
@@ -261,15 +262,18 @@ std::vector<Plan> Assembler::assemble() {
 
   llvm::MapVector<size_t, Plan> Plans;
   for (size_t Index : Order) {
-    Draft &D = P.Drafts[Index];
+    Draft &D = Drafts[Index];
     if (D.Rebound && !finishLoop(D))
       Abandoned.insert(Index);
     Plan &Joined = Plans[Together.getLeaderValue(Index)];
     if (Joined.Regions.empty())
       Joined = {.Id = D.Id,
-                .Offset = D.Planned.Operands.front().Uses.front().Handle.Begin};
+                .Offset =
+                    D.Planned.Operands.front().Text.Uses.front().Handle.Begin};
     if (D.Planned.Kind != Region::Form::Copy)
-      D.Planned.Numbers = P.numbersFor(D.Planned.Extent);
+      D.Planned.Text.Numbers = F.numbersFor(D.Planned.Extent);
+    if (!D.Planned.Text.Numbers.empty())
+      D.Planned.Numbers = Safety::Guarded;
     Joined.Regions.push_back(D.Planned);
     Cleanups[Index].insert(D.Cleanups.begin(), D.Cleanups.end());
     for (const Cleanup &Tidy : Cleanups[Index])
@@ -286,8 +290,9 @@ std::vector<Plan> Assembler::assemble() {
   return Result;
 }
 
-std::vector<Plan> assemblePlans(Planner &P) {
-  return P.Drafts.empty() ? std::vector<Plan>() : Assembler(P).assemble();
+std::vector<Plan> Capture::assemble(std::vector<Draft> Drafts) {
+  return Drafts.empty() ? std::vector<Plan>()
+                        : Assembler(F, std::move(Drafts)).assemble();
 }
 
 } // namespace cuda_vectorize

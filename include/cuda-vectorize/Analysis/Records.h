@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// What a type's definition and layout allow.
+/// What a record's layout is, in this variant and in others.
 
-#ifndef CUDA_VECTORIZE_LIB_PLAN_RECORDS_H
-#define CUDA_VECTORIZE_LIB_PLAN_RECORDS_H
+#ifndef CUDA_VECTORIZE_ANALYSIS_RECORDS_H
+#define CUDA_VECTORIZE_ANALYSIS_RECORDS_H
 
 #include "cuda-vectorize/Analysis/Trace.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace cuda_vectorize {
 
-/// The largest element that is copied to registers.
-constexpr int64_t LargestElement = 512;
-
-/// Why an object cannot be copied as bytes and used there, or nothing.
-std::string whyNotMovable(clang::QualType Type, bool MustBeTrivial,
-                          const clang::ASTContext &Context);
+/// Calls `Visit(type, offset, field)` for each base, where `field` is null, and
+/// each field.
+bool allParts(
+    const clang::RecordDecl &Record, const clang::ASTContext &Context,
+    llvm::function_ref<bool(clang::QualType, int64_t, const clang::FieldDecl *)>
+        Visit);
 /// Whether `cuvec::` needs to be told that copying its bytes will do.
 bool needsBitwise(clang::QualType Type, const clang::ASTContext &Context);
 bool hasPadding(clang::QualType Type, const clang::ASTContext &Context);
@@ -42,4 +42,4 @@ nameFields(clang::QualType Record, const llvm::BitVector &Bytes,
 
 } // namespace cuda_vectorize
 
-#endif // CUDA_VECTORIZE_LIB_PLAN_RECORDS_H
+#endif // CUDA_VECTORIZE_ANALYSIS_RECORDS_H

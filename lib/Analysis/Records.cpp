@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Walks over the definitions and layouts of records.
+/// Walks over the layouts of records.
 
-#include "Records.h"
+#include "cuda-vectorize/Analysis/Records.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
-#include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -17,11 +16,9 @@ static int64_t bytesOf(QualType Type, const ASTContext &Context) {
   return Context.getTypeSizeInChars(Type).getQuantity();
 }
 
-/// Calls `Visit(type, offset, field)` for each base, where `field` is null, and
-/// each field.
-static bool
-allParts(const RecordDecl &Record, const ASTContext &Context,
-         llvm::function_ref<bool(QualType, int64_t, const FieldDecl *)> Visit) {
+bool allParts(
+    const RecordDecl &Record, const ASTContext &Context,
+    llvm::function_ref<bool(QualType, int64_t, const FieldDecl *)> Visit) {
   const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Record);
   if (const auto *Class = dyn_cast<CXXRecordDecl>(&Record))
     for (const CXXBaseSpecifier &Base : Class->bases()) {
@@ -37,96 +34,6 @@ allParts(const RecordDecl &Record, const ASTContext &Context,
         static_cast<int64_t>(Layout.getFieldOffset(Field->getFieldIndex()) / 8),
         Field);
   });
-}
-
-/// A copy operation that computes something is there for its effect.
-static bool computes(const CXXMethodDecl *Method) {
-  const FunctionDecl *Definition = Method->getDefinition();
-  if (!Method->isUserProvided() || !Definition || Definition->hasSkippedBody())
-    return Method->isUserProvided() && !Definition;
-  auto IsComputation = [](const Stmt *S) {
-    const auto *Binary = dyn_cast<BinaryOperator>(S);
-    const auto *Unary = dyn_cast<UnaryOperator>(S);
-    return isa<FloatingLiteral>(S) ||
-           (Unary && (Unary->isIncrementDecrementOp() ||
-                      Unary->getOpcode() == UO_Minus)) ||
-           (Binary && Binary->getOpcode() != BO_Assign && !Binary->isCommaOp());
-  };
-  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition);
-  return anyNode(Definition->getBody(), IsComputation) ||
-         (Constructor && llvm::any_of(Constructor->inits(),
-                                      [&](const CXXCtorInitializer *Init) {
-                                        return anyNode(Init->getInit(),
-                                                       IsComputation);
-                                      }));
-}
-
-/// `template <class T> R(T &&)` beats the copy constructor for a mutable `R`.
-static bool mayTakeOverCopies(const Decl *Member) {
-  const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
-  const FunctionDecl *Method =
-      Template ? Template->getTemplatedDecl() : nullptr;
-  if (!Method || Method->param_empty() ||
-      Method->getMinRequiredArguments() > 1 ||
-      !(isa<CXXConstructorDecl>(Method) ||
-        Method->getOverloadedOperator() == OO_Equal))
-    return false;
-  QualType First = Method->getParamDecl(0)->getType().getNonPackExpansionType();
-  return First->isReferenceType() &&
-         !First->getPointeeType().isConstQualified();
-}
-
-static StringRef findObstacle(QualType Type, const ASTContext &Context) {
-  QualType Element = Context.getBaseElementType(Type);
-  if (Element.isVolatileQualified() || Element->isAtomicType())
-    return "it is volatile";
-  const auto *Class = Element->getAsCXXRecordDecl();
-  if (!Class)
-    return "";
-  if (Class->isInvalidDecl() || Class->isDynamicClass() ||
-      !Class->hasTrivialDestructor() ||
-      (Class->getDestructor() &&
-       (Class->getDestructor()->isDeleted() ||
-        Class->getDestructor()->getAccess() != AS_public)))
-    return "its type has virtual members or a destructor";
-  // `data[1]` at the end is the older way to say the same.
-  const ConstantArrayType *Last = nullptr;
-  for (const FieldDecl *Field : Class->fields())
-    Last = Context.getAsConstantArrayType(Field->getType());
-  if (Class->hasFlexibleArrayMember() || Class->isEmpty() ||
-      (Last && Last->getZExtSize() <= 1))
-    return "its type has no fixed extent";
-  for (const CXXMethodDecl *Method : Class->methods()) {
-    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
-    bool Copies = Constructor ? Constructor->isCopyOrMoveConstructor()
-                              : Method->isCopyAssignmentOperator() ||
-                                    Method->isMoveAssignmentOperator();
-    if (Copies &&
-        ((Method->isDeleted() && !Method->isImplicit() && Constructor) ||
-         computes(Method)))
-      return "copying its type does more than copy";
-    if (Method->getOverloadedOperator() == OO_Amp &&
-        Method->getNumParams() == 0)
-      return "its type overloads '&'";
-  }
-  if (!Context.getSourceManager().isInSystemHeader(Class->getLocation()) &&
-      llvm::any_of(Class->decls(), mayTakeOverCopies))
-    return "copying its type does more than copy";
-  StringRef Found;
-  allParts(*Class, Context, [&](QualType Part, int64_t, const FieldDecl *) {
-    return (Found = findObstacle(Part, Context)).empty();
-  });
-  return Found;
-}
-
-std::string whyNotMovable(QualType Type, bool MustBeTrivial,
-                          const ASTContext &Context) {
-  if (bytesOf(Type, Context) > LargestElement)
-    return llvm::formatv("records are {0} bytes", bytesOf(Type, Context));
-  if (MustBeTrivial && needsBitwise(Type, Context))
-    return "its type defines its own copy, and another variant of it may do "
-           "more";
-  return findObstacle(Type, Context).str();
 }
 
 bool needsBitwise(QualType Type, const ASTContext &Context) {
@@ -221,8 +128,7 @@ bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src) {
   const auto *Written = S.Type->getAs<TemplateSpecializationType>();
   // A library's `complex<T>` has two parts whatever T is.
   if (Others.ofType(S.Type) != Variation::Anything && !isBareParameter(T, S) &&
-      ((isLibraryValue(S.Type) &&
-        isa<ClassTemplateSpecializationDecl>(Record)) ||
+      ((S.Kind == AccessKind::Complex && isLibraryValue(S.Type)) ||
        (Written && hasFieldsOfOneType(*Record) &&
         Others.findUnseenCode(Record->getSourceRange()).isInvalid())))
     return false;

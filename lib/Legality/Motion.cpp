@@ -3,31 +3,26 @@
 /// \file
 /// The one check of whether accesses may move, for all rewrites.
 
-#include "Group.h"
+#include "cuda-vectorize/Legality/Legality.h"
 #include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
 
-std::vector<EventId> eventsOf(const Trace &T, const Group &G) {
-  std::vector<EventId> Own;
-  for (SiteId Id : G.Sites)
-    llvm::append_range(Own, T.Sites[Id].Events);
-  llvm::sort(Own);
-  return Own;
-}
-
-static bool isFence(const Planner &P, const Event &E, ScopeId Within) {
+static bool isFence(const FunctionFacts &F, const Event &E, ScopeId Within) {
   if (E.What == Event::Kind::Exit)
-    return P.T.isWithin(Within, E.Leaves);
-  return E.What == Event::Kind::Barrier && P.Opts.SkippedRule != Rule::Barrier;
+    return F.T.isWithin(Within, E.Leaves);
+  return E.What == Event::Kind::Barrier && F.Opts.SkippedRule != Rule::Barrier;
 }
 
-Hazards findHazards(const Planner &P, const Group &G, EventRange Events,
-                    ScopeId Within, bool AcrossIterations) {
-  const Trace &T = P.T;
-  std::vector<EventId> Own = eventsOf(T, G);
+/// Returns what blocks the group, or else adds its aliases to `Found`.
+static std::optional<EventId> findHazards(const FunctionFacts &F,
+                                          const Group &G, EventRange Events,
+                                          ScopeId Within, bool AcrossIterations,
+                                          Motion &Found) {
+  const Trace &T = F.T;
+  std::vector<EventId> Own = G.events(T);
   // In a loop, an access comes both before and after all the others.
   std::vector<EventRange> Reach;
   EventId LastUse = 0, FirstWrite = Events.End;
@@ -41,15 +36,14 @@ Hazards findHazards(const Planner &P, const Group &G, EventRange Events,
       FirstWrite = std::min(FirstWrite, Reach.back().Begin);
   }
 
-  Hazards Found;
   for (EventId Id :
        llvm::seq(Events.Begin, G.IsWritten ? Events.End : LastUse)) {
     const Event &Other = T.Events[Id];
-    if (isFence(P, Other, Within) &&
+    if (isFence(F, Other, Within) &&
         ((G.IsRead && Id < LastUse) || Id >= FirstWrite))
-      return {.Blocker = Id};
+      return Id;
     if (!Other.isAccess() || T.spaceOf(Other.Address) == Space::Private ||
-        llvm::binary_search(Own, Id) || P.Opts.SkippedRule == Rule::Alias)
+        llvm::binary_search(Own, Id) || F.Opts.SkippedRule == Rule::Alias)
       continue;
     Overlap Worst = Overlap::No;
     for (const auto &[Mine, Extent] : llvm::zip(Own, Reach)) {
@@ -73,29 +67,56 @@ Hazards findHazards(const Planner &P, const Group &G, EventRange Events,
       Worst = std::max(Worst, Answer);
     }
     if (Worst == Overlap::Likely)
-      return {.Blocker = Id};
+      return Id;
     if (Worst == Overlap::Maybe)
       Found.Aliases.push_back(Id);
     Found.TrustsRestrict |= Worst == Overlap::NotByRestrict;
   }
+  return std::nullopt;
+}
+
+Motion checkMotion(const FunctionFacts &F, ArrayRef<Group> Groups,
+                   EventRange Events, ScopeId Within, bool AcrossIterations,
+                   llvm::function_ref<bool(EventId)> CanGuard) {
+  const Trace &T = F.T;
+  std::vector<EventId> Held;
+  for (const Group &G : Groups)
+    llvm::append_range(Held, G.events(T));
+  llvm::sort(Held);
+  Motion Found;
+  for (const Group &G : Groups) {
+    assert(!G.Sites.empty() && G.first(T).Address.Root);
+    SymbolId Root = *G.first(T).Address.Root;
+    size_t Earlier = Found.Aliases.size();
+    std::optional<EventId> Blocker =
+        findHazards(F, G, Events, Within, AcrossIterations, Found);
+    for (EventId Alias : llvm::drop_begin(Found.Aliases, Earlier)) {
+      if (!Blocker && !llvm::binary_search(Held, Alias) && !CanGuard(Alias))
+        Blocker = Alias;
+      Found.Apart.emplace(Root, T.Events[Alias].Address.Root);
+    }
+    // Stores land in the operands' order, so any two may come to matter.
+    for (const Group &Other : Groups)
+      if (&Other != &G && G.IsWritten)
+        Found.Apart.emplace(Root, Other.first(T).Address.Root);
+    Found.Blockers.push_back(Blocker);
+  }
   return Found;
 }
 
-std::string describeBlocker(const Event &Blocker) {
+Obstacle obstacleOf(const Event &Blocker) {
   if (!Blocker.isAccess())
-    return Blocker.Description.str() + " lies between";
-  return std::string(Blocker.isWrite() ? "a store" : "a load") +
-         " that may touch the same memory lies between";
+    return {Reason::Fence, Blocker.Loc, Blocker.Description.str()};
+  return {Reason::Overlap, Blocker.Loc,
+          Blocker.isWrite() ? "a store" : "a load"};
 }
 
-std::optional<Obstacle>
-findObstacleToLambda(const Planner &P, ArrayRef<Step> Steps, ScopeId Within) {
-  Moment All = momentOf(Steps);
-  for (EventId Id : llvm::seq(All.Events.Begin, All.Events.End))
-    if (const Event &E = P.T.Events[Id]; isFence(P, E, Within))
-      return Obstacle{describeBlocker(E), E.Loc};
-
-  std::optional<Obstacle> Found;
+Obstacles checkLambda(const FunctionFacts &F, ArrayRef<Step> Steps,
+                      ScopeId Within) {
+  Obstacles Found;
+  for (const Event &E : F.T.eventsIn(momentOf(Steps).Events))
+    if (isFence(F, E, Within))
+      Found.push_back(obstacleOf(E));
   for (const Step &Each : Steps)
     forEachNode(Each.Statement, [&](const Stmt *S) {
       const auto *Declaration = dyn_cast<DeclStmt>(S);
@@ -104,14 +125,12 @@ findObstacleToLambda(const Planner &P, ArrayRef<Step> Steps, ScopeId Within) {
             const auto *Variable = dyn_cast<VarDecl>(D);
             return !Variable || !Variable->hasLocalStorage();
           }))
-        Found = {"a static, shared or type declaration lies between",
-                 S->getBeginLoc()};
+        Found.push_back({Reason::StaticDeclaration, S->getBeginLoc()});
       // Before C++20 a lambda cannot capture a structured binding.
       if (isa<PredefinedExpr>(S) ||
           (Ref && (isa<BindingDecl>(Ref->getDecl()) ||
                    Ref->getDecl()->getDeclName().isEmpty())))
-        Found = {"the code would mean something else in a lambda",
-                 S->getBeginLoc()};
+        Found.push_back({Reason::DiffersInLambda, S->getBeginLoc()});
     });
   return Found;
 }

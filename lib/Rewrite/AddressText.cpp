@@ -18,7 +18,8 @@ struct Term {
 
 class Speller {
 public:
-  Speller(const Planner &P, const Vantage &From) : P(P), T(P.T), From(From) {}
+  Speller(const FunctionFacts &F, const Vantage &From)
+      : F(F), T(F.T), From(From) {}
 
   std::optional<AddressText>
   spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
@@ -43,7 +44,7 @@ private:
     return "";
   }
 
-  const Planner &P;
+  const FunctionFacts &F;
   const Trace &T;
   const Vantage &From;
   AddressText Result;
@@ -140,7 +141,7 @@ void Speller::noteNames(const Stmt *S) {
 /// Whether evaluating `E` at the start of the region reads the same values.
 bool Speller::canReadEarlier(const Expr *E) {
   const Evaluation *When = T.evaluationOf(E);
-  if (P.hasEffects(E))
+  if (F.hasEffects(E))
     return false;
   for (EventId Id : llvm::seq(When->Events.Begin, When->Events.End)) {
     const Event &Load = T.Events[Id];
@@ -148,7 +149,7 @@ bool Speller::canReadEarlier(const Expr *E) {
     if (Load.isWrite())
       continue;
     // Another plan may be holding a newer value in a register.
-    if (Load.Address.Through && P.isClaimed(*Load.Address.Through))
+    if (Load.Address.Through && (*From.Claimed)[*Load.Address.Through])
       return false;
     Result.ReadsMemory |= !IsPrivate;
     for (EventId Other :
@@ -185,11 +186,11 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
     Text = spell(Definition);
   }
   QualType Written =
-      Definition ? Definition->IgnoreImpCasts()->getType() : P.Context.IntTy;
-  if (!Type->isIntegerType() || P.Context.hasSameUnqualifiedType(Written, Type))
+      Definition ? Definition->IgnoreImpCasts()->getType() : F.Context.IntTy;
+  if (!Type->isIntegerType() || F.Context.hasSameUnqualifiedType(Written, Type))
     return Text;
   std::string Name = Type.getCanonicalType().getUnqualifiedType().getAsString(
-      P.Context.getPrintingPolicy());
+      F.Context.getPrintingPolicy());
   return Name == "unsigned int" ? "unsigned(" + Text + ")"
          : Name == "int" ? "int(" + Text + ")"
                          : "((" + Name + ")" + parenthesized(Text, true) + ")";
@@ -197,7 +198,7 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
 
 /// The text of `E`, with each part that changes spelled anew.
 std::string Speller::splice(const Expr *E) {
-  std::optional<Span> Whole = P.Src.spanOf(E->getSourceRange());
+  std::optional<Span> Whole = F.Src.spanOf(E->getSourceRange());
   if (!Whole)
     return fail();
   std::map<Span, std::string> Parts;
@@ -208,7 +209,7 @@ std::string Speller::splice(const Expr *E) {
         noteNames(Part);
         continue;
       }
-      std::optional<Span> Text = P.Src.spanOf(Part->getSourceRange());
+      std::optional<Span> Text = F.Src.spanOf(Part->getSourceRange());
       const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
       bool IsEnclosed = isa<ParenExpr>(S) ||
                         (Subscript && Subscript->getRHS() == Part) ||
@@ -228,10 +229,10 @@ std::string Speller::splice(const Expr *E) {
   unsigned At = Whole->Begin;
   for (const auto &[Part, New] : Parts) {
     Failed |= Part.Begin < At;
-    Text += P.text().slice(At, Part.Begin).str() + New;
+    Text += F.text().slice(At, Part.Begin).str() + New;
     At = Part.End;
   }
-  return Text + P.text().slice(At, Whole->End).str();
+  return Text + F.text().slice(At, Whole->End).str();
 }
 
 std::string Speller::spellOperand(const Expr *E) {
@@ -253,7 +254,7 @@ std::string Speller::spell(const Expr *E) {
   E = E->IgnoreImpCasts();
   if (!changes(E)) {
     noteNames(E);
-    std::optional<StringRef> Text = P.Src.textOf(E->getSourceRange());
+    std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange());
     return Text ? Text->str() : fail();
   }
   if (const auto *Ref = dyn_cast<DeclRefExpr>(E))
@@ -269,11 +270,11 @@ std::string Speller::spell(const Expr *E) {
 void Speller::flatten(const Expr *E, bool IsNegative,
                       SmallVectorImpl<Term> &Terms) const {
   const Expr *Inner = E->IgnoreImpCasts();
-  if (P.Context.hasSameUnqualifiedType(Inner->getType(), E->getType()) &&
+  if (F.Context.hasSameUnqualifiedType(Inner->getType(), E->getType()) &&
       !Inner->getBeginLoc().isMacroID())
     Inner = Inner->IgnoreParens();
   bool KeepsType =
-      P.Context.hasSameUnqualifiedType(Inner->getType(), E->getType());
+      F.Context.hasSameUnqualifiedType(Inner->getType(), E->getType());
   if (const BinaryOperator *Sum = KeepsType ? asSum(Inner) : nullptr) {
     flatten(Sum->getLHS(), IsNegative, Terms);
     flatten(Sum->getRHS(), IsNegative != (Sum->getOpcode() == BO_Sub), Terms);
@@ -313,7 +314,7 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
 
   // Dropping a term must not narrow the arithmetic of the others.
   auto HasFullType = [&](const Term &Each) {
-    return P.Context.hasSameUnqualifiedType(
+    return F.Context.hasSameUnqualifiedType(
         Each.Part->IgnoreImpCasts()->getType(), E->getType());
   };
   bool IsNarrowed =
@@ -326,7 +327,7 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
   if (IsNarrowed && !IsAlone && Kept.size() != All.size())
     Text = "(" +
            E->getType().getCanonicalType().getUnqualifiedType().getAsString(
-               P.Context.getPrintingPolicy()) +
+               F.Context.getPrintingPolicy()) +
            ")0";
   for (const Term &Each : Kept) {
     Text += Text.empty()      ? (Each.IsNegative ? "-" : "")
@@ -348,7 +349,7 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
                       bool KeepsIndex) {
   std::optional<Polynomial> Extra = 0;
   if (Wanted)
-    Extra = (*Wanted - atStart(S.Address.Sum)).dividedBy(P.sizeOf(S.Type));
+    Extra = (*Wanted - atStart(S.Address.Sum)).dividedBy(F.sizeOf(S.Type));
   if (!Extra || !T.Symbols.valueOf(*Extra) || !canReadEarlier(S.Handle))
     return std::nullopt;
 
@@ -371,7 +372,7 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
     if (KeepsIndex) {
       const Evaluation *When = T.evaluationOf(Index);
       const std::optional<Wrap> &Wrapped = S.Address.Wrapped;
-      if (P.sizeOf(Index->getType()) != 4 || !Wrapped || !When ||
+      if (F.sizeOf(Index->getType()) != 4 || !Wrapped || !When ||
           (IsUnsigned ? T.Symbols[Wrapped->Base].Truncated.value_or(
                             Polynomial::of(Wrapped->Base))
                       : Polynomial::of(Wrapped->Base)) +
@@ -409,11 +410,11 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
   return Failed ? std::nullopt : std::optional(std::move(Result));
 }
 
-std::optional<AddressText> spellAddress(const Planner &P, const Site &S,
+std::optional<AddressText> spellAddress(const FunctionFacts &F, const Site &S,
                                         const Vantage &From,
                                         const std::optional<Polynomial> &Wanted,
                                         bool KeepsIndex) {
-  return Speller(P, From).spellAddress(S, Wanted, KeepsIndex);
+  return Speller(F, From).spellAddress(S, Wanted, KeepsIndex);
 }
 
 } // namespace cuda_vectorize

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// A trace together with its function's text: where sites and statements lie,
+/// and which names the text has.
+
+#ifndef CUDA_VECTORIZE_ANALYSIS_FUNCTIONFACTS_H
+#define CUDA_VECTORIZE_ANALYSIS_FUNCTIONFACTS_H
+
+#include "cuda-vectorize/Analysis/Dependence.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Support/Options.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace cuda_vectorize {
+
+/// The most bytes that one instruction moves.
+constexpr int64_t WidestWord = 16;
+
+class FunctionFacts {
+public:
+  FunctionFacts(const Trace &T, const Source &Src, const Options &Opts);
+
+  const Trace &T;
+  const Source &Src;
+  const Options &Opts;
+  clang::ASTContext &Context;
+
+  /// Nothing if a macro spells the site, or does more with its text.
+  std::optional<Span> spanOf(SiteId Id) const { return Handles[Id]; }
+  /// Whether each site that a macro makes of the same text is among `Sites`.
+  bool ownsItsText(llvm::ArrayRef<SiteId> Sites) const;
+  /// Whether the function has a guard or a wide cast for the site's array.
+  bool isVectorized(const Site &S) const;
+  /// Whether it writes a whole record that has padding.
+  bool storesPadding() const { return StoresPadding; }
+  /// Whether nothing uses the expression's value.
+  bool isDiscarded(const clang::Expr *E) const { return Discarded.contains(E); }
+
+  /// Where the text names a variable though the AST does not: in an `assert`
+  /// that is off, a skipped `#if` or a discarded `if constexpr`.
+  llvm::ArrayRef<unsigned> unseenUsesOf(const clang::NamedDecl *Variable) const;
+  /// How many locals have the name.
+  unsigned declarationsOf(llvm::StringRef Name) const {
+    return Declared.lookup(Name);
+  }
+  /// The text of statements, with the closing `;` and any `#pragma` before.
+  std::optional<Span> spanOfStatements(const clang::Stmt *First,
+                                       const clang::Stmt *Last) const;
+  unsigned offsetOf(clang::SourceLocation Loc) const;
+  llvm::StringRef text() const { return FileText; }
+  int64_t sizeOf(clang::QualType Type) const;
+  Builds &otherBuilds() const {
+    return Src.buildsAt(T.Function->getBody()->getBeginLoc());
+  }
+  /// The template's parameters that must be numbers for the trace of the text
+  /// to hold.
+  std::vector<std::string> numbersFor(Span Text) const;
+  /// Whether a packed record may put the object below its type's alignment.
+  bool mayBeMisplaced(const clang::Expr *Object) const;
+  /// Whether evaluating `E` does more than read, besides assigning variables.
+  bool hasEffects(const clang::Expr *E) const;
+  /// The widest access that compilers make for the site unaided.
+  int64_t naturalWidthOf(const Site &S) const;
+
+private:
+  void findUnseenNames(Span Body);
+  bool isOnlyEvaluated(const Site &S, Span Text) const;
+
+  llvm::StringMap<std::vector<unsigned>> Unseen;
+  llvm::StringMap<unsigned> Declared;
+  /// Pointers that a guard tests. One that a lambda captures has no one root.
+  llvm::DenseSet<const clang::VarDecl *> Guarded;
+  llvm::DenseSet<const clang::Expr *> Discarded;
+  bool StoresPadding = false;
+  llvm::StringRef FileText;
+  clang::FileID File;
+  std::vector<std::optional<Span>> Handles;
+  std::map<Span, unsigned> SitesWithText;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_ANALYSIS_FUNCTIONFACTS_H

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Does it pay? These are guesses, and never decide what is legal.
+
+#ifndef CUDA_VECTORIZE_COST_COSTMODEL_H
+#define CUDA_VECTORIZE_COST_COSTMODEL_H
+
+#include "cuda-vectorize/Analysis/Iteration.h"
+#include "cuda-vectorize/Cost/Thresholds.h"
+#include "cuda-vectorize/Legality/Group.h"
+#include "cuda-vectorize/Legality/Obstacle.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace cuda_vectorize {
+
+// Accesses.cpp
+
+/// How many accesses of which width there are, before and after.
+struct Traffic {
+  unsigned NarrowCount = 0, NarrowBytes = 0;
+  unsigned WideCount = 0, WideBytes = 0;
+
+  double ratio() const {
+    return WideCount ? double(NarrowCount) / WideCount : 1;
+  }
+  bool operator==(const Traffic &) const = default;
+};
+Traffic trafficOf(const FunctionFacts &F, const Group &G, Event::Kind What);
+
+struct OperandProfile {
+  Traffic Loads, Stores;
+  bool IsRow = false, IsWidened = false;
+  /// A compiler could not even have reordered its accesses.
+  bool MayOverlap = false;
+  bool IsGathered = false;
+};
+/// The expected speed-up of the operand's accesses.
+double gainOf(const OperandProfile &Operand);
+
+/// The widest access that is likely to be aligned there.
+int64_t likelyWordAt(const Trace &T, const Value &Address);
+/// Why no wider access suits `Elements` neighbours of the site.
+Obstacle whyNotMerged(const FunctionFacts &F, const Site &S, int64_t Elements);
+/// Why the accesses to a record's fields are as good as wide ones, if they are.
+std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G);
+/// Whether a compiler needs telling to unroll the loop.
+bool mayStayRolled(const Trace &T, const CountedLoop &Loop);
+/// Whether a loop around the access has its loads batched, which an asm
+/// statement in it prevents. A store in each iteration does that already.
+bool isInBatchedLoop(const Trace &T, const Event &Access);
+
+// Iterations.cpp
+
+using Refuse = llvm::function_ref<void(const Group &, const Obstacle &)>;
+
+/// Chooses by how many accesses each way makes wide.
+bool prefersRows(size_t WideByRows, size_t WideByRuns);
+bool isLongEnough(const Trace &T, const Iteration &It);
+/// Whether the parameter is a step that is 1 more often than not.
+bool isLikelyUnitStep(const Trace &T, const Iteration &It,
+                      const clang::VarDecl &Parameter);
+/// Keeps the operands that are worth holding; the one to align by comes first.
+void chooseOperands(const FunctionFacts &F, const Iteration &It,
+                    std::vector<Group> &Operands, Refuse Dropped);
+/// Whether the body is too long to repeat for each element.
+std::optional<Obstacle> weighBody(const Trace &T, const Iteration &It);
+/// Why fewer threads would gain nothing on these rows, if so.
+std::optional<Obstacle> weighWidening(const FunctionFacts &F,
+                                      const Iteration &It,
+                                      llvm::ArrayRef<Group> Rows);
+/// The accesses besides the rows' that fewer threads would scatter.
+std::vector<EventId> findScattered(const Trace &T, const Iteration &It,
+                                   llvm::ArrayRef<Group> Rows);
+/// Chooses how many elements a thread takes, and each row's `Word` to suit.
+int64_t chooseElementsPerThread(const FunctionFacts &F,
+                                llvm::MutableArrayRef<Group> Rows);
+/// Whether the grid is a quotient of something that the kernel is also given,
+/// as in `(n + 255) / 256`.
+bool growsWithProblem(const clang::CUDAKernelCallExpr &Call);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_COST_COSTMODEL_H

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Every number that says what pays, with what it rests on. The measurements
+/// are from an H100, and docs/measurements.md has their methods.
+
+#ifndef CUDA_VECTORIZE_COST_THRESHOLDS_H
+#define CUDA_VECTORIZE_COST_THRESHOLDS_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cuda_vectorize {
+
+// Registers.
+
+/// The most bytes of one run. More would cost occupancy.
+constexpr int64_t LongestRun = 128;
+/// The most operands of one guard, and the most other addresses that it tests.
+/// Its comparisons grow with their product.
+constexpr size_t MostOperands = 8, MostOthers = 8;
+/// The AST nodes that nvcc surely unrolls. A body that is to be repeated for
+/// each element must stay within them, or its registers become local memory.
+constexpr int64_t MostUnrolledNodes = 600;
+/// What a call counts for among those.
+constexpr int64_t NodesPerCall = 20;
+/// The trips that nvcc unrolls whatever a loop's body holds.
+constexpr int64_t AlwaysUnrolledTrips = 16;
+
+// Memory.
+
+constexpr int64_t WarpSize = 32;
+/// The bytes that memory delivers at least.
+constexpr int64_t SectorBytes = 32;
+/// Threads this many bytes apart still share cache lines within one warp.
+constexpr int64_t WidestStride = 64;
+/// A merged access of fewer bytes saves nothing.
+constexpr int64_t NarrowestWord = 4;
+/// The elements of a row that repay its lead-in and its remainder.
+constexpr int64_t ShortestRow = 16;
+/// A warp's accesses to larger elements fill the bus as they are.
+constexpr int64_t LargestWidenedElement = 4;
+
+// Arithmetic. Where it sets the pace, fewer threads only hide less latency.
+
+/// The instructions that run while one byte moves, and while a thread starts.
+constexpr int64_t InstructionsPerByte = 10, InstructionsPerThreadStart = 128;
+/// The trips of a loop whose bound is unknown.
+constexpr unsigned UsualTrips = 4;
+
+// Typical speed-ups, which rank findings and alternatives.
+
+constexpr double WidenedBytesGain = 2.7, WidenedHalvesGain = 1.5,
+                 WidenedWordsGain = 1.1, RowGain = 2.0, MergedGain = 1.4;
+/// Beside a table that just fits L2.
+constexpr double StreamingGain = 1.1;
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_COST_THRESHOLDS_H

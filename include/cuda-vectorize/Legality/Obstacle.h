@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Why code stays as it is, as a code and a place. Report/Reasons.cpp has the
+/// words.
+
+#ifndef CUDA_VECTORIZE_LEGALITY_OBSTACLE_H
+#define CUDA_VECTORIZE_LEGALITY_OBSTACLE_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <string>
+#include <vector>
+
+namespace cuda_vectorize {
+
+enum class Reason : uint8_t {
+  // Text.
+  InMacro,
+  StatementInMacro,
+  TextInMacro,
+  ExtentUnspellable,
+  IndexUnspellable,
+  AddressUnspellable,
+  RowUnspellable,
+  AddressChanges,
+  LeavesFunctionUnused,
+  LeavesVariableUnused,
+  HelpersHidden,
+  NoPlaceForInclude,
+  // Sites and their types.
+  AddressHasEffect,
+  Packed,
+  Pinned,
+  Vectorized,
+  Volatile,
+  HasDestructor,
+  NoFixedExtent,
+  CopyComputes,
+  CopyMayCompute,
+  OverloadsAddressOf,
+  CopyLosesPadding,
+  WritesPadding,
+  MayHaveOtherFields,
+  MutableInConst,
+  ConstAndNot,
+  AssignmentDoesMore,
+  StoresOtherType,
+  // Moving accesses.
+  Conditional,
+  ConditionalOrIndexed,
+  ConditionalOrPartial,
+  IndexMayWrap,
+  Fence,
+  Overlap,
+  MayOverlap,
+  StaticDeclaration,
+  DiffersInLambda,
+  // Iterations.
+  IrregularHeader,
+  BoundMayChange,
+  BoundInMemory,
+  ChangesIndex,
+  CarriesVariable,
+  CarriesMemory,
+  Synchronizes,
+  UsesShared,
+  UsesGeometry,
+  UsesPosition,
+  // Whole functions.
+  Untraceable,
+  ExpandsPack,
+  VariantsDiffer,
+  Launch,
+  // Nothing to gain.
+  AlreadyWide,
+  RecordSize,
+  ElementFillsWord,
+  RunTooLong,
+  Stencil,
+  OddStride,
+  UnknownStride,
+  NotDense,
+  FieldsApart,
+  FieldsTooFew,
+  Uniform,
+  Coalesced,
+  NoNeighbour,
+  BodyTooLong,
+  SharedRow,
+  LineOfWindow,
+  ComputeBound,
+  LosesCoalescing,
+  NoRow,
+  LargeElements,
+  SkewedRows,
+  ShortRows,
+  OddPitch,
+};
+
+struct Obstacle {
+  Reason Code;
+  /// Invalid if it is the candidate itself.
+  clang::SourceLocation At;
+  /// The name, number or thing that the words leave a gap for.
+  std::string Detail;
+};
+/// All that stands in the way of one candidate, the weightiest first.
+using Obstacles = std::vector<Obstacle>;
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LEGALITY_OBSTACLE_H

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The shapes of code that the tool looks for. A matcher says what is written,
+/// and the tracer what it means. These headers are slow to compile, so the
+/// other stages call Shapes.h.
+
+#ifndef CUDA_VECTORIZE_MATCH_MATCHERS_H
+#define CUDA_VECTORIZE_MATCH_MATCHERS_H
+
+#include "clang/ASTMatchers/ASTMatchers.h"
+
+namespace cuda_vectorize {
+
+namespace matchers {
+
+using namespace clang;
+using namespace clang::ast_matchers;
+
+/// A name of a variable: `i`, `(i)`.
+inline StatementMatcher variable(const DeclarationMatcher &Which) {
+  return expr(ignoringParenImpCasts(declRefExpr(to(Which))));
+}
+
+/// An expression that names one element, or points to it ahead of a `->`:
+/// `a[i]`, `*p++`, `bodies + i`, a reference, and `matrix(i, k)`.
+inline StatementMatcher elementAccess() {
+  return expr(
+      anyOf(ignoringParens(expr(anyOf(arraySubscriptExpr(), callExpr(),
+                                      unaryOperator(hasOperatorName("*")),
+                                      declRefExpr(to(varDecl()))))),
+            hasType(hasCanonicalType(pointerType()))));
+}
+
+/// The class of a 16-bit or smaller number, which CUDA wraps around its bits.
+class IsSmallNumber
+    : public ast_matchers::internal::SingleNodeMatcherInterface<RecordDecl> {
+  bool matchesNode(const RecordDecl &Node) const override {
+    const ASTContext &Context = Node.getASTContext();
+    return Node.getName().starts_with("__") &&
+           Context.getSourceManager().isInSystemHeader(Node.getLocation()) &&
+           Context.getTypeSize(Context.getCanonicalTagType(&Node)) <= 16;
+  }
+};
+
+/// What `a[4 * i + k]` has several of: `float`, `char *`, `__half`.
+inline TypeMatcher stridedElement() {
+  return qualType(hasCanonicalType(anyOf(
+      unless(recordType()),
+      hasDeclaration(recordDecl(
+          ast_matchers::internal::Matcher<RecordDecl>(new IsSmallNumber))))));
+}
+
+/// A library's complex number: `std::complex<float>`, `thrust::complex<T>`.
+inline TypeMatcher complexElement() {
+  return qualType(
+      hasCanonicalType(hasDeclaration(classTemplateSpecializationDecl(
+          hasName("complex"), isExpansionInSystemHeader()))));
+}
+
+/// What `bodies[i].x` is a field of: `Body`, `float3`.
+inline TypeMatcher structElement() {
+  return qualType(hasCanonicalType(recordType()), unless(stridedElement()),
+                  unless(complexElement()));
+}
+
+/// A loop that sets "index" to "first", and whose "test" compares it with
+/// "bound": `for (int j = 0; j < n; ++j)`, `for (j = n; j > 0; j -= 2)`.
+inline StatementMatcher countedLoop() {
+  DeclarationMatcher Index = varDecl(equalsBoundNode("index"));
+  return forStmt(
+      hasCondition(ignoringParens(
+          binaryOperator(
+              isComparisonOperator(),
+              hasLHS(variable(varDecl(hasType(isInteger())).bind("index"))),
+              hasRHS(expr(hasType(isInteger())).bind("bound")))
+              .bind("test"))),
+      hasLoopInit(anyOf(
+          declStmt(has(varDecl(Index, hasInitializer(expr().bind("first"))))),
+          binaryOperator(hasOperatorName("="), hasLHS(variable(Index)),
+                         hasRHS(expr().bind("first"))))));
+}
+
+/// A loop that adds "step" to "index", and declares nothing else:
+/// `for (int i = first; i < n; i += blockDim.x * gridDim.x)`.
+inline StatementMatcher stridingLoop() {
+  return forStmt(
+      hasIncrement(binaryOperator(hasOperatorName("+="),
+                                  hasLHS(variable(varDecl().bind("index"))),
+                                  hasRHS(expr().bind("step")))),
+      anyOf(unless(hasLoopInit(stmt())),
+            hasLoopInit(
+                declStmt(hasSingleDecl(varDecl(equalsBoundNode("index")))))));
+}
+
+/// Whether "index" is below "bound": `i < n`, `n > i`. If `IsNegated`, whether
+/// it is not: `i >= n`, `n <= i`.
+inline StatementMatcher boundTest(const VarDecl &Index, bool IsNegated) {
+  StatementMatcher Own = expr(variable(varDecl(equalsNode(&Index))),
+                              hasType(isInteger())),
+                   Bound = expr().bind("bound");
+  return expr(ignoringParenImpCasts(
+      anyOf(binaryOperator(hasOperatorName(IsNegated ? ">=" : "<"), hasLHS(Own),
+                           hasRHS(Bound)),
+            binaryOperator(hasOperatorName(IsNegated ? "<=" : ">"),
+                           hasLHS(Bound), hasRHS(Own)))));
+}
+
+/// An `if` with a condition and a body, and nothing else: `if (i < n) f();`.
+inline StatementMatcher plainIf() {
+  return ifStmt(unless(hasElse(stmt())), unless(hasInitStatement(stmt())),
+                unless(hasConditionVariableStatement(declStmt())));
+}
+
+/// `return;` and `{ return; }`.
+inline StatementMatcher bareReturn() {
+  StatementMatcher Return = returnStmt(unless(hasReturnValue(expr())));
+  return stmt(anyOf(Return, compoundStmt(statementCountIs(1), has(Return))));
+}
+
+/// A "step" that folds a value into "total": `sum += a[j]`, `all = all & a[j]`.
+inline StatementMatcher reductionStep() {
+  return binaryOperator(
+      hasLHS(variable(varDecl().bind("total"))),
+      anyOf(
+          binaryOperator(hasAnyOperatorName("+=", "*=", "&=", "|=", "^="))
+              .bind("step"),
+          allOf(hasOperatorName("="),
+                hasRHS(ignoringParenImpCasts(
+                    binaryOperator(hasAnyOperatorName("+", "*", "&", "|", "^"),
+                                   hasEitherOperand(variable(
+                                       varDecl(equalsBoundNode("total")))))
+                        .bind("step"))))));
+}
+
+/// An index times a run-time "step": the `i * incx` of `x[i * incx]`.
+inline StatementMatcher scaledIndex(const VarDecl &Index) {
+  return binaryOperator(hasOperatorName("*"),
+                        hasOperands(variable(varDecl(equalsNode(&Index))),
+                                    variable(parmVarDecl().bind("step"))));
+}
+
+/// Code that looks at the alignment of "address", or has it looked at:
+/// `(size_t)p % 16`, `cuvec::load<4>(p)`.
+inline StatementMatcher addressTest() {
+  StatementMatcher Address =
+      expr(hasType(hasCanonicalType(pointerType()))).bind("address");
+  DeclarationMatcher Helpers = namespaceDecl(hasName("::cuvec"));
+  return expr(anyOf(
+      castExpr(hasCastKind(CK_PointerToIntegral), hasSourceExpression(Address)),
+      callExpr(callee(functionDecl(hasDeclContext(
+                   anyOf(Helpers, decl(hasDeclContext(Helpers)))))),
+               forEach(Address))));
+}
+
+/// A launch of the "kernel" that it names: `scale<<<grid, 256>>>(a)`.
+inline StatementMatcher kernelLaunch() {
+  return cudaKernelCallExpr(callee(functionDecl().bind("kernel")));
+}
+
+} // namespace matchers
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_MATCH_MATCHERS_H

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What each matcher of Matchers.h finds at one node, as plain results.
+
+#ifndef CUDA_VECTORIZE_MATCH_SHAPES_H
+#define CUDA_VECTORIZE_MATCH_SHAPES_H
+
+#include "clang/AST/Expr.h"
+
+namespace cuda_vectorize {
+
+enum class AccessKind : uint8_t { Strided, Complex, Struct };
+
+bool isElementAccess(const clang::Expr &Handle, clang::ASTContext &Context);
+AccessKind classifyElement(clang::QualType Type, clang::ASTContext &Context);
+
+struct LoopHeader {
+  const clang::VarDecl *Index = nullptr;
+  const clang::Expr *First = nullptr, *Bound = nullptr;
+  clang::BinaryOperatorKind Comparison = clang::BO_LT;
+};
+std::optional<LoopHeader> matchCountedLoop(const clang::Stmt &S,
+                                           clang::ASTContext &Context);
+
+struct Stride {
+  const clang::VarDecl *Index = nullptr;
+  const clang::Expr *Step = nullptr;
+};
+std::optional<Stride> matchStridingLoop(const clang::Stmt &S,
+                                        clang::ASTContext &Context);
+
+/// The bound, or null.
+const clang::Expr *matchBoundTest(const clang::Expr *Condition,
+                                  const clang::VarDecl &Index, bool IsNegated);
+const clang::IfStmt *matchPlainIf(const clang::Stmt &S,
+                                  clang::ASTContext &Context);
+bool isBareReturn(const clang::Stmt &S, clang::ASTContext &Context);
+
+struct ReductionStep {
+  const clang::VarDecl *Total = nullptr;
+  /// `+` for both `+=` and `+`.
+  clang::BinaryOperatorKind Operator = clang::BO_Add;
+  /// How often the step itself names the total.
+  unsigned Mentions = 1;
+};
+std::optional<ReductionStep> matchReductionStep(const clang::Stmt &S,
+                                                clang::ASTContext &Context);
+
+/// The step, or null.
+const clang::VarDecl *matchScaledIndex(const clang::Stmt &S,
+                                       const clang::VarDecl &Index);
+llvm::SmallVector<const clang::Expr *>
+matchAddressTest(const clang::Stmt &S, clang::ASTContext &Context);
+/// The kernel, or null.
+const clang::FunctionDecl *matchLaunch(const clang::Stmt &S,
+                                       clang::ASTContext &Context);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_MATCH_SHAPES_H

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The user's own text that travels beside a plan. Rewrite captures it while
+/// the AST lives and spells with it later; no other stage reads it.
+
+#ifndef CUDA_VECTORIZE_PLAN_FRAGMENTS_H
+#define CUDA_VECTORIZE_PLAN_FRAGMENTS_H
+
+#include "cuda-vectorize/Analysis/Source.h"
+#include <set>
+
+namespace cuda_vectorize {
+
+/// An expression that will name registers instead of memory.
+struct Use {
+  Span Handle;
+  /// The `.` or `->` that follows it.
+  std::optional<Span> MemberOperator;
+  bool IsPointer = false;
+  /// Which element of the operand it is.
+  std::string Lane;
+
+  bool operator==(const Use &) const = default;
+};
+
+struct OperandText {
+  std::string Name;
+  /// For a row, set if each index has several elements.
+  std::string Count;
+  std::string Pointer;
+  /// For a row, the run-time distance between its elements, if it has one.
+  std::string Step;
+  /// Set, with its type, if it is 32 bits wide and may wrap within the operand.
+  std::string Index, IndexType;
+  /// `Pointer` may mean something else by the end of the region.
+  bool IsUnstable = false;
+  /// Without `const`. Empty if it has no name here.
+  std::string ElementType;
+  bool IsConst = false;
+  /// Other instantiations or builds may have another element type or count.
+  bool IsGeneric = false;
+  bool IsBitwise = false;
+  bool CanDeclareElement = false;
+  /// The built-in vector type of one wide access, if the elements are its own.
+  std::string VectorType;
+  std::vector<Use> Uses;
+  /// For a record of which only some fields are written: each run of them.
+  std::vector<std::vector<std::string>> FieldRuns;
+  /// What the uses did besides naming elements, as in "p += 4".
+  std::string Bump;
+
+  bool operator==(const OperandText &) const = default;
+};
+
+struct LoopText {
+  /// What the helper call replaces: up to the body, and its opening brace.
+  Span Header;
+  /// Without braces.
+  Span Body;
+  /// Empty where the threads give the first value, or nothing bounds the index.
+  std::string First, Bound;
+  /// The body's first parameter, as in "int j"; just "int" if it goes unused.
+  std::string Index;
+  /// For a kernel whose launches change: the new parameter.
+  std::string Grid;
+  /// Whether the loop runs at all, as in "first < last".
+  std::string EntryTest;
+  /// What stays of the `if` around a kernel's body.
+  std::string Condition;
+  /// Declarations that depend on the index, and so move into the body.
+  std::vector<Span> Moved;
+
+  bool operator==(const LoopText &) const = default;
+};
+
+struct RegionText {
+  bool NeedsBraces = false;
+  /// Addresses that stay in memory and must not lie within an operand.
+  std::vector<std::string> Others;
+  /// For a copy that stores: the value.
+  std::optional<Span> Stored;
+  LoopText Loop;
+  /// Loops that index registers, and so must unroll.
+  std::vector<unsigned> UnrollAt;
+  /// The template parameters that `Region::Numbers` is about.
+  std::vector<std::string> Numbers;
+  /// The values of constants that only the replaced text named, as "N == 4".
+  std::set<std::string> Assumptions;
+
+  bool operator==(const RegionText &) const = default;
+};
+
+/// Text to replace for a plan's sake, such as a variable that it leaves unused.
+struct Cleanup {
+  Span Where;
+  std::string Text;
+
+  auto operator<=>(const Cleanup &) const = default;
+};
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_PLAN_FRAGMENTS_H

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// The words for why code stays as it is.
+
+#ifndef CUDA_VECTORIZE_REPORT_REASONS_H
+#define CUDA_VECTORIZE_REPORT_REASONS_H
+
+#include "cuda-vectorize/Plan/Plan.h"
+
+namespace cuda_vectorize {
+
+/// The first cause; and the second too, if the first only leads up to it.
+/// Removes those from `Causes`.
+Note takeReason(llvm::ArrayRef<Cause> &Causes);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_REPORT_REASONS_H

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Weighs runs and records.
+
+#include "cuda-vectorize/Cost/CostModel.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+Traffic trafficOf(const FunctionFacts &F, const Group &G, Event::Kind What) {
+  const Trace &T = F.T;
+  QualType Type = T.Sites[G.Sites.front()].Type;
+  int64_t Size = F.sizeOf(Type),
+          Natural =
+              std::min(F.Context.getTypeAlignInChars(Type).getQuantity(), Size);
+  std::map<int64_t, int64_t> Pieces;
+  for (SiteId Id : G.Sites)
+    for (EventId Access : T.Sites[Id].Events)
+      if (const Event &E = T.Events[Access]; E.What == What) {
+        std::optional<int64_t> Offset =
+            (E.Address.Sum - T.Sites[Id].Address.Sum).asConstant();
+        int64_t Width = std::min(Natural, E.Bytes);
+        for (int64_t At = 0; At < (Offset ? E.Bytes : Size); At += Width)
+          Pieces[Offset.value_or(0) + At] = Width;
+      }
+  if (Pieces.empty())
+    return {};
+  int64_t Elements = T.Symbols.valueOf(G.Count).value_or(1);
+  if (G.Kind == Shape::Row)
+    Elements = std::lcm(Elements * Size, G.Word) / Size;
+  std::set<int64_t> Words;
+  for (int64_t K : llvm::seq(Elements))
+    for (int64_t Offset : llvm::make_first_range(Pieces))
+      Words.insert((K * Size + Offset) / G.Word);
+  return {static_cast<unsigned>(Elements * Pieces.size()),
+          static_cast<unsigned>(Pieces.begin()->second),
+          static_cast<unsigned>(Words.size()), static_cast<unsigned>(G.Word)};
+}
+
+// Merged loads alone gain little until a thread takes more than 16 bytes,
+// gathers, or elements are small; stores gain more.
+double gainOf(const OperandProfile &Operand) {
+  double Loads = Operand.Loads.ratio(), Stores = Operand.Stores.ratio();
+  if (Operand.IsWidened)
+    return std::max(Loads, Stores) > 8   ? WidenedBytesGain
+           : std::max(Loads, Stores) > 4 ? WidenedHalvesGain
+                                         : WidenedWordsGain;
+  if (Operand.IsRow)
+    return RowGain;
+  if (Operand.MayOverlap || Operand.Stores.NarrowCount > 4)
+    return std::max(MergedGain, Stores / 2);
+  return Operand.Loads.NarrowCount > 4 || Stores > 2 ||
+                 (Loads > 1 && Operand.IsGathered)
+             ? MergedGain
+             : 1;
+}
+
+int64_t likelyWordAt(const Trace &T, const Value &Address) {
+  return std::min<int64_t>(
+      WidestWord,
+      static_cast<int64_t>(
+          T.Symbols.likelyBitsOf(Trace::flatten(Address)).alignment()));
+}
+
+Obstacle whyNotMerged(const FunctionFacts &F, const Site &S, int64_t Elements) {
+  const SymbolTable &Symbols = F.T.Symbols;
+  std::optional<Polynomial> Stride =
+      Symbols.strideOf(Trace::flatten(S.Address));
+  int64_t Apart = Stride ? std::abs(Symbols.valueOf(*Stride).value_or(0)) : 0,
+          Bytes = Elements * F.sizeOf(S.Type);
+  if (F.sizeOf(S.Type) % WidestWord == 0)
+    return {Reason::ElementFillsWord};
+  if (Bytes > LongestRun)
+    return {Reason::RunTooLong, {}, std::to_string(Bytes)};
+  if (Apart == 0)
+    return {Reason::UnknownStride};
+  return {Apart < Bytes ? Reason::Stencil : Reason::OddStride,
+          {},
+          std::to_string(Apart)};
+}
+
+/// Whether some word of the record holds several of the accesses.
+static bool sharesWord(const FunctionFacts &F, const Group &Record) {
+  const Trace &T = F.T;
+  int64_t Natural =
+      F.Context.getTypeAlignInChars(Record.first(T).Type).getQuantity();
+  std::map<std::pair<bool, int64_t>, std::set<int64_t>> ByWord;
+  for (SiteId Id : Record.Sites)
+    for (EventId Access : T.Sites[Id].Events) {
+      const Event &E = T.Events[Access];
+      std::optional<int64_t> Offset =
+          (E.Address.Sum - T.Sites[Id].Address.Sum).asConstant();
+      if (!Offset || std::min(E.Bytes, Record.Word) > Natural)
+        return true;
+      std::set<int64_t> &Offsets = ByWord[{E.isWrite(), *Offset / Record.Word}];
+      Offsets.insert(*Offset);
+      if (Offsets.size() > 1)
+        return true;
+    }
+  return false;
+}
+
+std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
+  int64_t Size = F.sizeOf(G.first(F.T).Type);
+  if (G.Word < NarrowestWord ||
+      (G.Word == NarrowestWord && Size > G.Word && G.IsAlreadyWide))
+    return Obstacle{Reason::RecordSize, {}, std::to_string(Size)};
+  if (sharesWord(F, G))
+    return std::nullopt;
+  return Obstacle{G.IsAlreadyWide ? Reason::AlreadyWide : Reason::FieldsApart,
+                  {},
+                  std::to_string(8 * G.Word)};
+}
+
+bool mayStayRolled(const Trace &T, const CountedLoop &Loop) {
+  int64_t Nodes = 0;
+  forEachNode(Loop.Statement, [&](const Stmt *S) {
+    Nodes += isa<CallExpr>(S) ? NodesPerCall : 1;
+  });
+  return Nodes * T.Symbols.valueOf(*Loop.Trips).value_or(1) > MostUnrolledNodes;
+}
+
+bool isInBatchedLoop(const Trace &T, const Event &Access) {
+  for (ScopeId Id = Access.Scope; Id != 0; Id = T.Scopes[Id].Parent) {
+    const Scope &Loop = T.Scopes[Id];
+    if (Loop.What != Scope::Kind::Loop ||
+        (Loop.isShortLoop() &&
+         T.Symbols.valueOf(*Loop.Counted->Trips) <= AlwaysUnrolledTrips))
+      continue;
+    SmallVector<ScopeId> Storing;
+    for (const Event &Each : T.eventsIn(Loop.Events))
+      if (Each.isWrite() && T.mayBeGlobal(Each.Address))
+        Storing.push_back(Each.Scope);
+    return !oneSurelyRuns(T, Storing, Id);
+  }
+  return false;
+}
+
+} // namespace cuda_vectorize

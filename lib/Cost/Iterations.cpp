@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Weighs giving a thread several values of an index at once.
+
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Cost/CostModel.h"
+#include "cuda-vectorize/Cost/Work.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+// For the same accesses a run is cheaper: it has no lead-in and no remainder.
+bool prefersRows(size_t WideByRows, size_t WideByRuns) {
+  return WideByRows > WideByRuns;
+}
+
+bool isLongEnough(const Trace &T, const Iteration &It) {
+  const Scope &Loop = T.Scopes[It.Within];
+  return !Loop.isShortLoop() ||
+         T.Symbols.valueOf(*Loop.Counted->Trips) >= ShortestRow;
+}
+
+// BLAS's `incx` does nothing but scale the index. A pitch or a count, which is
+// hardly ever 1, also bounds a loop or scales another index.
+bool isLikelyUnitStep(const Trace &T, const Iteration &It,
+                      const VarDecl &Parameter) {
+  size_t Mentions = 0, AsStep = 0;
+  forEachNode(T.Function->getBody(), [&](const Stmt *S) {
+    Mentions += isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == &Parameter;
+    AsStep += matchScaledIndex(*S, *It.Index) == &Parameter;
+  });
+  return Mentions == AsStep;
+}
+
+/// Whether the row is one line of a window, as in pooling: threads stand side
+/// by side at a run-time distance, and an outer loop steps by an unrelated
+/// pitch. Such lines are mostly shorter than a chunk.
+static bool isLineOfWindow(const Trace &T, const Polynomial &Start) {
+  std::optional<Polynomial> Apart = T.Symbols.strideOf(Start);
+  if (!Apart || T.Symbols.valueOf(*Apart))
+    return false;
+  return Start.mentions([&](SymbolId Outer) {
+    std::optional<Polynomial> Pitch = Start.coefficientOf(Outer);
+    return T.Symbols[Outer].What == Symbol::Kind::Counter && Pitch &&
+           !T.Symbols.valueOf(*Pitch) &&
+           !Pitch->mentions([&](SymbolId Id) { return Apart->mentions(Id); });
+  });
+}
+
+void chooseOperands(const FunctionFacts &F, const Iteration &It,
+                    std::vector<Group> &Operands, Refuse Dropped) {
+  if (It.RunBy != Runner::Thread)
+    return llvm::erase_if(Operands,
+                          [](const Group &G) { return G.Kind != Shape::Row; });
+  const Trace &T = F.T;
+  auto StartOf = [&](const Group &G) {
+    return G.Lowest + Polynomial::of(*G.first(T).Address.Root);
+  };
+  auto IsOwn = [&](const Group &G) {
+    Polynomial Start =
+        StartOf(G) + G.Progress.substitute(It.Counter, It.FirstValue);
+    std::optional<Polynomial> Stride = T.Symbols.strideOf(Start);
+    std::optional<int64_t> Apart =
+        Stride ? T.Symbols.valueOf(*Stride) : std::nullopt;
+    return G.Kind == Shape::Row && (T.Symbols.varianceOf(Start) & AlongWarp) &&
+           (!Apart || std::abs(*Apart) >= SectorBytes);
+  };
+  llvm::erase_if(Operands, [&](const Group &G) {
+    if (G.Kind == Shape::Fixed)
+      return !G.IsWritten;
+    return G.Count != 1 || G.Step ||
+           !llvm::is_contained({1, 2, 4, 8}, F.sizeOf(G.first(T).Type));
+  });
+  auto Leader = llvm::find_if(Operands, IsOwn);
+  if (Leader == Operands.end()) {
+    for (const Group &G : Operands)
+      if (G.Kind == Shape::Row)
+        Dropped(G, {Reason::SharedRow});
+    return Operands.clear();
+  }
+  if (const Evaluation *Bound = T.evaluationOf(It.Bound);
+      Bound && !T.Symbols.valueOf(Bound->Result.Sum) &&
+      isLineOfWindow(T, StartOf(*Leader))) {
+    Dropped(*Leader, {Reason::LineOfWindow});
+    return Operands.clear();
+  }
+  std::rotate(Operands.begin(), Leader, std::next(Leader));
+  // The helper steps up to the leader's alignment; the others must get there
+  // too.
+  Group First = Operands.front();
+  int64_t FirstSize = F.sizeOf(First.first(T).Type);
+  llvm::erase_if(Operands, [&](const Group &G) {
+    int64_t Size = F.sizeOf(G.first(T).Type);
+    Polynomial Skew = G.Lowest * FirstSize - First.Lowest * Size;
+    return G.Kind == Shape::Row &&
+           T.Symbols.likelyBitsOf(Skew).alignment() <
+               static_cast<uint64_t>(WidestWord * FirstSize);
+  });
+}
+
+static bool hasLongLoop(const Trace &T, ScopeId Within) {
+  for (ScopeId Id = Within + 1; Id != T.Scopes.size() && T.isWithin(Id, Within);
+       ++Id)
+    if (T.Scopes[Id].What == Scope::Kind::Loop && !T.Scopes[Id].isShortLoop())
+      return true;
+  return false;
+}
+
+std::optional<Obstacle> weighBody(const Trace &T, const Iteration &It) {
+  int64_t Nodes = 0;
+  for (const Step &S : It.Body)
+    forEachNode(S.Statement, [&](const Stmt *) { ++Nodes; });
+  if (Nodes <= MostUnrolledNodes && !hasLongLoop(T, It.Within))
+    return std::nullopt;
+  return It.RunBy == Runner::Thread
+             ? Obstacle{Reason::BodyTooLong,
+                        withoutAttributes(It.Header)->getBeginLoc()}
+             : Obstacle{Reason::ComputeBound,
+                        It.Body.front().Statement->getBeginLoc()};
+}
+
+static int64_t bytesPerIndex(const FunctionFacts &F, const Group &Row) {
+  return F.sizeOf(Row.first(F.T).Type) * Row.Count.constantTerm();
+}
+
+std::optional<Obstacle> weighWidening(const FunctionFacts &F,
+                                      const Iteration &It,
+                                      ArrayRef<Group> Rows) {
+  int64_t Moved = 0, Instructions = 0;
+  for (const Group &G : Rows) {
+    const Site &S = G.first(F.T);
+    int64_t Bytes = bytesPerIndex(F, G);
+    if (Bytes > LargestWidenedElement)
+      return Obstacle{Reason::LargeElements, S.Handle->getBeginLoc(),
+                      std::to_string(Bytes)};
+    if (likelyWordAt(F.T, {.Sum = G.Lowest, .Root = S.Address.Root}) < G.Word)
+      return Obstacle{Reason::SkewedRows, S.Handle->getBeginLoc()};
+    Moved += Bytes * (G.IsRead + G.IsWritten);
+  }
+  for (const Step &S : It.Body)
+    Instructions += estimateInstructions(S.Statement);
+  if (Rows.empty() || Instructions <= std::max(InstructionsPerByte * Moved,
+                                               InstructionsPerThreadStart))
+    return std::nullopt;
+  return Obstacle{Reason::ComputeBound,
+                  It.Body.front().Statement->getBeginLoc()};
+}
+
+std::vector<EventId> findScattered(const Trace &T, const Iteration &It,
+                                   ArrayRef<Group> Rows) {
+  std::set<EventId> Held;
+  for (const Group &G : Rows)
+    for (EventId Id : G.events(T))
+      Held.insert(Id);
+  std::vector<EventId> Found;
+  for (EventId Id : llvm::seq(It.Events.Begin, It.Events.End))
+    if (const Event &E = T.Events[Id];
+        E.isAccess() && !Held.contains(Id) &&
+        (!E.Address.Root || T.mayBeGlobal(E.Address)) &&
+        (E.isWrite() || E.Address.Sum.mentions(It.Counter)))
+      Found.push_back(Id);
+  return Found;
+}
+
+int64_t chooseElementsPerThread(const FunctionFacts &F,
+                                MutableArrayRef<Group> Rows) {
+  int64_t Elements = WidestWord;
+  for (const Group &G : Rows) {
+    int64_t Bytes = bytesPerIndex(F, G);
+    Elements =
+        std::clamp<int64_t>(Bytes == 3 ? 4 : WidestWord / Bytes, 1, Elements);
+  }
+  for (Group &G : Rows)
+    G.Word = static_cast<int64_t>(
+        llvm::MinAlign(Elements * bytesPerIndex(F, G), WidestWord));
+  return Elements;
+}
+
+bool growsWithProblem(const CUDAKernelCallExpr &Call) {
+  bool Divides = false, IsCapped = false, UsesArgument = false;
+  llvm::SetVector<const Stmt *> Parts;
+  Parts.insert(Call.getConfig()->getArg(0));
+  for (size_t Next = 0; Next != Parts.size(); ++Next)
+    forEachNode(Parts[Next], [&](const Stmt *S) {
+      if (const auto *Op = dyn_cast<BinaryOperator>(S))
+        Divides |= Op->getOpcode() == BO_Div || Op->getOpcode() == BO_Shr;
+      IsCapped |= isa<ConditionalOperator, IfStmt>(S);
+      const auto *Ref = dyn_cast<DeclRefExpr>(S);
+      if (!Ref)
+        return;
+      if (const auto *Callee = dyn_cast<FunctionDecl>(Ref->getDecl())) {
+        // The project's own functions are judged by their bodies.
+        std::string Name =
+            isFromToolchain(*Callee) ? Callee->getNameAsString() : "";
+        Divides |= Name == "ceil_div";
+        IsCapped |= Name == "min";
+        Parts.insert(Callee->getBody());
+      } else if (const VarDecl *Variable = variableOf(Ref)) {
+        UsesArgument |= llvm::any_of(Call.arguments(), [&](const Expr *Arg) {
+          return mentions(Arg, Variable);
+        });
+        Parts.insert(Variable->getInit());
+      }
+    });
+  return Divides && UsesArgument && !IsCapped;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,6 @@
+add_stage(
+  Groups.cpp
+  Iterations.cpp
+  Motion.cpp
+  Sites.cpp
+)

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Judges one site, and its type.
+
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Records.h"
+#include "cuda-vectorize/Legality/Legality.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// A copy operation that computes something is there for its effect.
+static bool computes(const CXXMethodDecl *Method) {
+  const FunctionDecl *Definition = Method->getDefinition();
+  if (!Method->isUserProvided() || !Definition || Definition->hasSkippedBody())
+    return Method->isUserProvided() && !Definition;
+  auto IsComputation = [](const Stmt *S) {
+    const auto *Binary = dyn_cast<BinaryOperator>(S);
+    const auto *Unary = dyn_cast<UnaryOperator>(S);
+    return isa<FloatingLiteral>(S) ||
+           (Unary && (Unary->isIncrementDecrementOp() ||
+                      Unary->getOpcode() == UO_Minus)) ||
+           (Binary && Binary->getOpcode() != BO_Assign && !Binary->isCommaOp());
+  };
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition);
+  return anyNode(Definition->getBody(), IsComputation) ||
+         (Constructor && llvm::any_of(Constructor->inits(),
+                                      [&](const CXXCtorInitializer *Init) {
+                                        return anyNode(Init->getInit(),
+                                                       IsComputation);
+                                      }));
+}
+
+/// `template <class T> R(T &&)` beats the copy constructor for a mutable `R`.
+static bool mayTakeOverCopies(const Decl *Member) {
+  const auto *Template = dyn_cast<FunctionTemplateDecl>(Member);
+  const FunctionDecl *Method =
+      Template ? Template->getTemplatedDecl() : nullptr;
+  if (!Method || Method->param_empty() ||
+      Method->getMinRequiredArguments() > 1 ||
+      !(isa<CXXConstructorDecl>(Method) ||
+        Method->getOverloadedOperator() == OO_Equal))
+    return false;
+  QualType First = Method->getParamDecl(0)->getType().getNonPackExpansionType();
+  return First->isReferenceType() &&
+         !First->getPointeeType().isConstQualified();
+}
+
+static std::optional<Reason> findObstacle(QualType Type,
+                                          const ASTContext &Context) {
+  QualType Element = Context.getBaseElementType(Type);
+  if (Element.isVolatileQualified() || Element->isAtomicType())
+    return Reason::Volatile;
+  const auto *Class = Element->getAsCXXRecordDecl();
+  if (!Class)
+    return std::nullopt;
+  if (Class->isInvalidDecl() || Class->isDynamicClass() ||
+      !Class->hasTrivialDestructor() ||
+      (Class->getDestructor() &&
+       (Class->getDestructor()->isDeleted() ||
+        Class->getDestructor()->getAccess() != AS_public)))
+    return Reason::HasDestructor;
+  // `data[1]` at the end is the older way to say the same.
+  const ConstantArrayType *Last = nullptr;
+  for (const FieldDecl *Field : Class->fields())
+    Last = Context.getAsConstantArrayType(Field->getType());
+  if (Class->hasFlexibleArrayMember() || Class->isEmpty() ||
+      (Last && Last->getZExtSize() <= 1))
+    return Reason::NoFixedExtent;
+  for (const CXXMethodDecl *Method : Class->methods()) {
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+    bool Copies = Constructor ? Constructor->isCopyOrMoveConstructor()
+                              : Method->isCopyAssignmentOperator() ||
+                                    Method->isMoveAssignmentOperator();
+    if (Copies &&
+        ((Method->isDeleted() && !Method->isImplicit() && Constructor) ||
+         computes(Method)))
+      return Reason::CopyComputes;
+    if (Method->getOverloadedOperator() == OO_Amp &&
+        Method->getNumParams() == 0)
+      return Reason::OverloadsAddressOf;
+  }
+  if (!Context.getSourceManager().isInSystemHeader(Class->getLocation()) &&
+      llvm::any_of(Class->decls(), mayTakeOverCopies))
+    return Reason::CopyComputes;
+  std::optional<Reason> Found;
+  allParts(*Class, Context, [&](QualType Part, int64_t, const FieldDecl *) {
+    Found = findObstacle(Part, Context);
+    return !Found;
+  });
+  return Found;
+}
+
+std::optional<Obstacle> checkType(QualType Type, bool MustBeTrivial,
+                                  const ASTContext &Context) {
+  // The helpers leave anything larger in memory.
+  constexpr int64_t LargestElement = 512;
+  int64_t Bytes = Context.getTypeSizeInChars(Type).getQuantity();
+  if (Bytes > LargestElement)
+    return Obstacle{Reason::RecordSize, {}, std::to_string(Bytes)};
+  if (MustBeTrivial && needsBitwise(Type, Context))
+    return Obstacle{Reason::CopyMayCompute};
+  std::optional<Reason> Found = findObstacle(Type, Context);
+  return Found ? std::optional(Obstacle{*Found}) : std::nullopt;
+}
+
+/// Whether another build or instantiation may have any other class there.
+static bool mayBeAnotherRecord(const FunctionFacts &F, const Site &S) {
+  const RecordDecl *Record = S.Type->getAsRecordDecl();
+  return Record &&
+         (std::max(F.otherBuilds().ofLayout(S.Type),
+                   F.otherBuilds().ofTypeOf(*S.Handle)) ==
+              Variation::Anything ||
+          (F.T.Arguments.Kind != Variation::None &&
+           (isBareParameter(F.T, S) ||
+            (!isFromToolchain(*Record) && !isSoleDefinition(*Record)))));
+}
+
+Obstacles checkSite(const FunctionFacts &F, SiteId Id) {
+  const Site &S = F.T.Sites[Id];
+  Obstacles Found;
+  if (!F.spanOf(Id))
+    Found.push_back({Reason::InMacro});
+  if (F.hasEffects(S.Handle))
+    Found.push_back({Reason::AddressHasEffect});
+  if (F.mayBeMisplaced(S.Handle))
+    Found.push_back({Reason::Packed});
+  if (F.storesPadding() && hasPadding(S.Type, F.Context))
+    Found.push_back({Reason::CopyLosesPadding});
+  if (!S.PinnedBy.empty())
+    Found.push_back({Reason::Pinned, {}, S.PinnedBy.str()});
+  if (std::optional<Obstacle> OfType =
+          checkType(S.Type, mayBeAnotherRecord(F, S), F.Context))
+    Found.push_back(*OfType);
+  for (Obstacle &Each : Found)
+    Each.At = S.Handle->getBeginLoc();
+  return Found;
+}
+
+/// A call evaluates its arguments in any order; an assignment does not.
+static bool orderMatters(const Trace &T, const Expr *Target,
+                         const Expr *Stored) {
+  const Evaluation *Left = T.evaluationOf(Target),
+                   *Right = T.evaluationOf(Stored);
+  if (!Left || !Right)
+    return true;
+  auto Disturbs = [&](const Moment &A, const Moment &B, const Expr *OfB) {
+    for (const Assignment &Changed : T.assignmentsIn(A))
+      if (mentions(OfB, Changed.Variable))
+        return true;
+    for (EventId First : llvm::seq(A.Events.Begin, A.Events.End))
+      for (EventId Second : llvm::seq(B.Events.Begin, B.Events.End))
+        if (mayClobber(T, T.Events[First], T.Events[Second]))
+          return true;
+    return false;
+  };
+  return Disturbs(*Left, *Right, Stored) || Disturbs(*Right, *Left, Target);
+}
+
+Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy) {
+  QualType Type = Copy.Object->getType();
+  const Expr *Stored = Copy.Assignment->getArg(1),
+             *Written = Stored->IgnoreUnlessSpelledInSource();
+  Obstacles Found;
+  if (hasPadding(Type, F.Context))
+    Found.push_back({Reason::WritesPadding});
+  if (!F.isDiscarded(Copy.Assignment) || orderMatters(F.T, Copy.Object, Stored))
+    Found.push_back({Reason::AssignmentDoesMore});
+  if (Copy.Assignment->getOperatorLoc().isMacroID())
+    Found.push_back({Reason::InMacro});
+  if (!F.Context.hasSameUnqualifiedType(Written->getType(), Type) &&
+      !Written->getType()->isVoidType())
+    Found.push_back({Reason::StoresOtherType});
+  return Found;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,3 @@
+add_stage(
+  Shapes.cpp
+)

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Compares, merges and ranks plans.
+
+#include "cuda-vectorize/Plan/Plan.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuda_vectorize {
+
+Span Plan::extent() const {
+  Span Whole = Regions.front().Extent;
+  for (const Region &R : Regions)
+    Whole = {std::min(Whole.Begin, R.Extent.Begin),
+             std::max(Whole.End, R.Extent.End)};
+  return Whole;
+}
+
+double Plan::expectedGain() const {
+  double Gain = 1;
+  for (const Region &R : Regions)
+    for (const Operand &Op : R.Operands)
+      Gain =
+          std::max(Gain, gainOf({.Loads = Op.Loads,
+                                 .Stores = Op.Stores,
+                                 .IsRow = Op.Kind == Shape::Row,
+                                 .IsWidened = Id == Check::Widen,
+                                 .MayOverlap = R.Kind == Region::Form::Staged,
+                                 .IsGathered = !Op.Facts.Stride}));
+  return Gain;
+}
+
+/// A field that is not listed here must be equal, and so is safe by default.
+static Plan withoutEvidence(Plan P) {
+  for (Region &R : P.Regions) {
+    R.Disjoint.Roots.clear();
+    R.Disjoint.HasAliases = false;
+    if (R.Loop) {
+      R.Loop->First.reset();
+      R.Loop->Bounds.clear();
+      R.Loop->Reductions.clear();
+    }
+    for (Operand &Op : R.Operands) {
+      Op.Facts = {};
+      Op.Loads = Op.Stores = {};
+    }
+  }
+  return P;
+}
+
+bool Plan::isSameRewrite(const Plan &Other) const {
+  return Offset == Other.Offset &&
+         withoutEvidence(*this) == withoutEvidence(Other);
+}
+
+void Plan::addEvidence(const Plan &Same) {
+  assert(isSameRewrite(Same));
+  for (auto [Mine, Theirs] : llvm::zip_equal(Regions, Same.Regions)) {
+    Mine.Disjoint.Roots.insert(Theirs.Disjoint.Roots.begin(),
+                               Theirs.Disjoint.Roots.end());
+    Mine.Disjoint.HasAliases |= Theirs.Disjoint.HasAliases;
+    for (auto [A, B] : llvm::zip_equal(Mine.Operands, Theirs.Operands))
+      llvm::append_range(A.Facts.Addresses, B.Facts.Addresses);
+    if (!Mine.Loop)
+      continue;
+    if (Mine.Loop->First != Theirs.Loop->First)
+      Mine.Loop->First.reset();
+    llvm::append_range(Mine.Loop->Bounds, Theirs.Loop->Bounds);
+    const auto &Shared = Theirs.Loop->Reductions;
+    std::erase_if(Mine.Loop->Reductions,
+                  [&](const auto &Each) { return !Shared.contains(Each); });
+  }
+}
+
+/// The offsets of the accesses to threads' own data that become wide.
+static std::set<unsigned> findWidened(llvm::ArrayRef<Plan> Plans) {
+  std::set<unsigned> Offsets;
+  for (const Plan &P : Plans)
+    for (const Region &R : P.Regions)
+      for (const Operand &Op : R.Operands)
+        for (const Use &U : Op.Text.Uses)
+          if (Op.Kind != Shape::Fixed && !Op.Facts.IsUniform)
+            Offsets.insert(U.Handle.Begin);
+  return Offsets;
+}
+
+void FunctionPlans::pickByCost() {
+  if (!RowsFirst)
+    return;
+  std::set<unsigned> ByRows = findWidened(*RowsFirst);
+  if (prefersRows(ByRows.size(), findWidened(Plans).size())) {
+    Plans = std::move(*RowsFirst);
+    llvm::erase_if(Refusals,
+                   [&](const Refusal &R) { return ByRows.contains(R.Offset); });
+  }
+  RowsFirst.reset();
+}
+
+} // namespace cuda_vectorize

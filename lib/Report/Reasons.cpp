@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// One sentence for each code. "{0}" stands for its detail.
+
+#include "cuda-vectorize/Report/Reasons.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cuda_vectorize {
+
+static const char *wordsFor(Reason Code) {
+  // clang-format off
+  switch (Code) {
+  case Reason::InMacro: return "it is spelled inside a macro";
+  case Reason::StatementInMacro: return "the statement is spelled by a macro";
+  case Reason::TextInMacro: return "a macro hides the text to change";
+  case Reason::ExtentUnspellable: return "its extent cannot be spelled here";
+  case Reason::IndexUnspellable: return "its index cannot be spelled here";
+  case Reason::AddressUnspellable: return "its address cannot be computed ahead of the statements";
+  case Reason::RowUnspellable: return "the address of this row cannot be spelled ahead of the body";
+  case Reason::AddressChanges: return "its address changes along the way";
+  case Reason::LeavesFunctionUnused: return "the function that computes its index could become unused";
+  case Reason::LeavesVariableUnused: return "it is no part of the rewrite around it, or rewriting it would leave a variable unused";
+  case Reason::HelpersHidden: return "the project has something else that is named 'cuvec'";
+  case Reason::NoPlaceForInclude: return "{0}";
+  case Reason::AddressHasEffect: return "computing its address has an effect";
+  case Reason::Packed: return "it is packed, or a member of a packed record";
+  case Reason::Pinned: return "{0}";
+  case Reason::Vectorized: return "the function vectorizes this array already";
+  case Reason::Volatile: return "it is volatile";
+  case Reason::HasDestructor: return "its type has virtual members or a destructor";
+  case Reason::NoFixedExtent: return "its type has no fixed extent";
+  case Reason::CopyComputes: return "copying its type does more than copy";
+  case Reason::CopyMayCompute: return "its type defines its own copy, and another variant of it may do more";
+  case Reason::OverloadsAddressOf: return "its type overloads '&'";
+  case Reason::CopyLosesPadding: return "a copy through registers could lose its padding";
+  case Reason::WritesPadding: return "a wide store would write its padding";
+  case Reason::MayHaveOtherFields: return "another instantiation may have other fields";
+  case Reason::MutableInConst: return "it is const, and has mutable fields";
+  case Reason::ConstAndNot: return "one copy cannot be both const and not";
+  case Reason::AssignmentDoesMore: return "the assignment does more than store";
+  case Reason::StoresOtherType: return "the stored value has another type";
+  case Reason::Conditional: return "it is accessed only under a condition";
+  case Reason::ConditionalOrIndexed: return "it is accessed only under a condition, or at a run-time index";
+  case Reason::ConditionalOrPartial: return "it is accessed only under a condition, or only in part";
+  case Reason::IndexMayWrap: return "its 32-bit index may wrap around between the elements";
+  case Reason::Fence: return "{0} lies between";
+  case Reason::Overlap: return "{0} that may touch the same memory lies between";
+  case Reason::MayOverlap: return "the accesses may overlap";
+  case Reason::StaticDeclaration: return "a static, shared or type declaration lies between";
+  case Reason::DiffersInLambda: return "the code would mean something else in a lambda";
+  case Reason::IrregularHeader: return "the loop's header does more than count up to a bound";
+  case Reason::BoundMayChange: return "the loop's bound may change as it runs";
+  case Reason::BoundInMemory: return "its bound is read from memory";
+  case Reason::ChangesIndex: return "it changes its index";
+  case Reason::CarriesVariable: return "it changes '{0}', which outlives an element";
+  case Reason::CarriesMemory: return "one iteration may depend on another through memory";
+  case Reason::Synchronizes: return "its threads may cooperate: it has {0}";
+  case Reason::UsesShared: return "its threads may cooperate: it uses shared memory";
+  case Reason::UsesGeometry: return "it uses {0} besides its index";
+  case Reason::UsesPosition: return "it uses the thread's position besides its index";
+  case Reason::Untraceable: return "it has a goto or an error, or nests more than {0} deep";
+  case Reason::ExpandsPack: return "another instantiation may expand its pack differently";
+  case Reason::VariantsDiffer: return "the instantiations or builds differ in what they do here";
+  case Reason::Launch: return "{0}";
+  case Reason::AlreadyWide: return "already {0}-bit";
+  case Reason::RecordSize: return "records are {0} bytes";
+  case Reason::ElementFillsWord: return "each element fills a 128-bit access";
+  case Reason::RunTooLong: return "a run of {0} bytes is too long to hold in registers";
+  case Reason::Stencil: return "neighbouring threads share these elements, as in a stencil";
+  case Reason::OddStride: return "threads are {0} bytes apart, so a wider access would be misaligned for some";
+  case Reason::UnknownStride: return "the index is not known to be a multiple of the run's length";
+  case Reason::NotDense: return "the loop does not cover a dense, aligned run of at most {0} bytes";
+  case Reason::FieldsApart: return "no two fields that it uses share a wide access";
+  case Reason::FieldsTooFew: return "the fields that it writes do not fill a wide access";
+  case Reason::Uniform: return "all threads of a warp access the same address";
+  case Reason::Coalesced: return "each thread accesses one element, and the warp's accesses are coalesced";
+  case Reason::NoNeighbour: return "no neighbouring element is accessed with it";
+  case Reason::BodyTooLong: return "the loop's body is too long to repeat for each element of a chunk";
+  case Reason::SharedRow: return "the threads of a warp share this row, or walk it side by side";
+  case Reason::LineOfWindow: return "it is a line of a window, which is likely to be short";
+  case Reason::ComputeBound: return "it computes too much on each element to gain";
+  case Reason::LosesCoalescing: return "this access would no longer be coalesced";
+  case Reason::NoRow: return "no array is accessed at the thread's index";
+  case Reason::LargeElements: return "its elements are {0} bytes, which gain nothing from widening";
+  case Reason::SkewedRows: return "its rows are not aligned alike, as in a stencil";
+  case Reason::ShortRows: return "every launch passes a row that is too short to gain";
+  case Reason::OddPitch: return "every launch passes a pitch that leaves some threads misaligned";
+  }
+  // clang-format on
+  llvm_unreachable("a reason without words");
+}
+
+Note takeReason(llvm::ArrayRef<Cause> &Causes) {
+  const Cause &First = Causes.consume_front();
+  Note Result{First.Where,
+              llvm::formatv(false, wordsFor(First.Code), First.Detail)};
+  if (Causes.empty() || Causes.front().Where != First.Where)
+    return Result;
+  if (First.Code == Reason::MayOverlap)
+    Result.Message += ", and " + takeReason(Causes).Message;
+  else if (First.Code == Reason::LosesCoalescing)
+    Result.Message += ": " + takeReason(Causes).Message;
+  return Result;
+}
+
+} // namespace cuda_vectorize

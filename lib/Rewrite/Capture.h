@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Captures the fragments of one function's plans, in the user's own words.
+
+#ifndef CUDA_VECTORIZE_LIB_REWRITE_CAPTURE_H
+#define CUDA_VECTORIZE_LIB_REWRITE_CAPTURE_H
+
+#include "cuda-vectorize/Plan/Scribe.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cuda_vectorize {
+
+class Capture : public Scribe {
+public:
+  explicit Capture(const FunctionFacts &F) : F(F) {}
+
+  // In ElementTypes.cpp, OperandText.cpp, LoopText.cpp and Assemble.cpp.
+  OperandText captureElement(const Site &S) override;
+  std::optional<Obstacle> captureOperand(const Group &G,
+                                         const Surroundings &Around, bool Wraps,
+                                         OperandText &Text, Draft &D) override;
+  bool captureOther(const Site &S, const Vantage &From, ScopeId Within,
+                    Draft &D) override;
+  bool captureLoop(const Iteration &It, Draft &D) override;
+  std::vector<Plan> assemble(std::vector<Draft> Drafts) override;
+
+private:
+  /// An identifier like `Wanted` that means nothing in the function yet.
+  std::string freshName(llvm::StringRef Wanted);
+  std::string chooseName(const Group &G, const Vantage &From);
+
+  const FunctionFacts &F;
+  std::optional<llvm::StringSet<>> Identifiers;
+  llvm::StringMap<unsigned> NextSuffix;
+};
+
+/// CUDA's type for that many elements, if it has one.
+std::string vectorTypeOf(clang::QualType Element, int64_t Lanes);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LIB_REWRITE_CAPTURE_H

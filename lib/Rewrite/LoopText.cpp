@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Captures the header of an iteration, which a helper call will replace.
+
+#include "Capture.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static std::string typeOfIndex(const FunctionFacts &F, const VarDecl &Index) {
+  if (std::optional<StringRef> Written = F.Src.textOf(
+          Index.getTypeSourceInfo()->getTypeLoc().getSourceRange());
+      Written && !Index.getType()->getContainedAutoType() &&
+      !Written->contains("const") && !Written->contains("register"))
+    return Written->str();
+  return Index.getType().getCanonicalType().getUnqualifiedType().getAsString(
+      F.Context.getPrintingPolicy());
+}
+
+/// Where the header and the body of a `for` or an `if` lie, and both together.
+static std::optional<LoopText> describeBody(const FunctionFacts &F,
+                                            const Stmt *Header,
+                                            const Stmt *Body, Span &Extent) {
+  std::optional<Span> Whole = F.spanOfStatements(Header, Header),
+                      Inner = F.spanOfStatements(Body, Body);
+  if (!Whole || !Inner ||
+      (isa<CompoundStmt>(Body) && Body->getBeginLoc().isMacroID()))
+    return std::nullopt;
+  // A comment in the header would go with it.
+  StringRef Head = F.text().slice(Whole->Begin,
+                                  F.text().take_front(Inner->Begin).rfind(')'));
+  if (Head.contains("//") || Head.contains("/*"))
+    return std::nullopt;
+  Extent = *Whole;
+  if (isa<CompoundStmt>(Body))
+    return LoopText{.Header = {Whole->Begin, Inner->Begin + 1},
+                    .Body = {Inner->Begin + 1, Inner->End - 1}};
+  // A comment between the parenthesis and the body belongs to the body.
+  std::optional<Token> Last = Lexer::findPreviousToken(
+      F.Src.manager().getExpansionLoc(withoutAttributes(Body)->getBeginLoc()),
+      F.Src.manager(), F.Context.getLangOpts(), false);
+  unsigned End = Last && Last->is(tok::r_paren) && !isa<AttributedStmt>(Body)
+                     ? F.offsetOf(Last->getLocation()) + 1
+                     : F.text().take_front(Inner->Begin).rtrim().size();
+  return LoopText{.Header = {Whole->Begin, End}, .Body = {End, Inner->End}};
+}
+
+static bool captureRange(const FunctionFacts &F, const Iteration &It,
+                         LoopText &Text) {
+  std::optional<StringRef> First = F.Src.textOf(It.First->getSourceRange()),
+                           Bound = F.Src.textOf(It.Bound->getSourceRange());
+  if (!First || !Bound)
+    return false;
+  QualType Type = It.Index->getType();
+  bool HasItsType = F.Context.hasSameUnqualifiedType(
+                        It.First->IgnoreImpCasts()->getType(), Type) &&
+                    Type.getCanonicalType() == Type;
+  Text.First = HasItsType ? First->str()
+                          : llvm::formatv(StringRef(Text.Index).contains(' ')
+                                              ? "static_cast<{0}>({1})"
+                                              : "{0}({1})",
+                                          Text.Index, *First)
+                                .str();
+  Text.Bound = *Bound;
+  if (It.Comparison == BO_LE) {
+    // Only a shift binds between `+` and `<=`, and a macro may hide one.
+    bool IsLoose =
+        Bound->contains("<<") || Bound->contains(">>") ||
+        anyNode(It.Bound, [](const Stmt *S) {
+          return isa<Expr>(S) && cast<Expr>(S)->getExprLoc().isMacroID();
+        });
+    Text.Bound = (IsLoose ? "(" + Text.Bound + ")" : Text.Bound) + " + 1";
+  }
+  bool IsLoose = HasItsType && isa<BinaryOperator, ConditionalOperator>(
+                                   It.First->IgnoreImpCasts());
+  Text.EntryTest =
+      (IsLoose ? "(" + Text.First + ")" : Text.First) + " < " + Text.Bound;
+  return true;
+}
+
+/// Without parentheses, unless a comma needs them.
+static const Expr *asArgument(const Expr *E) {
+  const auto *Op = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+  return Op && Op->isCommaOp() ? E : E->IgnoreParenImpCasts();
+}
+
+/// Takes the bound out of a kernel's test, and leaves the rest of it.
+static bool captureBoundTest(const FunctionFacts &F, const Iteration &It,
+                             Draft &D) {
+  LoopText &Text = D.Planned.Text.Loop;
+  Text.Bound =
+      F.Src.textOf(asArgument(It.Bound)->getSourceRange()).value_or("");
+  std::vector<StringRef> Conditions;
+  for (const Expr *Other : It.OtherConditions)
+    Conditions.push_back(F.Src.textOf(Other->getSourceRange()).value_or(""));
+  if (Text.Bound.empty() || llvm::is_contained(Conditions, ""))
+    return false;
+  if (It.HeaderEncloses) {
+    Text.Condition = llvm::join(Conditions, " && ");
+    return true;
+  }
+  const auto *If = cast<IfStmt>(It.Header);
+  std::optional<Span> Test =
+      Conditions.empty() ? F.spanOfStatements(If, If)
+                         : F.Src.spanOf(If->getCond()->getSourceRange());
+  if (!Test)
+    return false;
+  D.Removed.push_back(*Test);
+  D.Cleanups.push_back({*Test, llvm::join(Conditions, " || ")});
+  return true;
+}
+
+bool Capture::captureLoop(const Iteration &It, Draft &D) {
+  std::optional<LoopText> Placed;
+  if (It.HeaderEncloses) {
+    Placed = describeBody(F, It.Header, It.enclosed(), D.Planned.Extent);
+  } else if (std::optional<Span> Body = F.spanOfStatements(
+                 It.Body.front().Statement, It.Body.back().Statement)) {
+    Placed = {.Header = {Body->Begin, Body->Begin}, .Body = *Body};
+    D.Planned.Extent = *Body;
+  }
+  if (!Placed)
+    return false;
+  LoopText &Text = D.Planned.Text.Loop = *Placed;
+  Text.Index = typeOfIndex(F, *It.Index);
+  if (!isLoop(It.RunBy))
+    Text.Grid = freshName("grid");
+  if (It.HeaderEncloses)
+    D.Removed.push_back(Text.Header);
+  std::vector<const Expr *> Kept{It.First, It.Bound};
+  llvm::append_range(Kept, It.OtherConditions);
+  for (const Expr *Each : Kept)
+    forEachNode(Each, [&](const Stmt *S) {
+      D.Named.insert(isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr);
+    });
+  return It.First ? captureRange(F, It, Text)
+                  : !It.Bound || captureBoundTest(F, It, D);
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Chooses names that hide nothing, in any build.
+
+#include "Capture.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Rewrite/Spelling.h"
+#include "clang/Basic/CharInfo.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+std::unique_ptr<Scribe> makeScribe(const FunctionFacts &Function) {
+  return std::make_unique<Capture>(Function);
+}
+
+static llvm::StringSet<> findIdentifiers(const FunctionFacts &F) {
+  const Trace &T = F.T;
+  const Stmt *Body = T.Function->getBody();
+  // The text has the names of other builds' code; the AST has pasted ones.
+  llvm::StringSet<> Identifiers = F.otherBuilds().wordsBehind(
+      {T.Function->getBeginLoc(), Body->getEndLoc()});
+  auto AddFromMacro = [&](const NamedDecl *Named, SourceLocation Use) {
+    if (Use.isMacroID())
+      Identifiers.insert(Named->getNameAsString());
+  };
+  forEachNode(Body, [&](const Stmt *S) {
+    if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
+      AddFromMacro(Ref->getDecl(), Ref->getLocation());
+    else if (const auto *Member = dyn_cast<MemberExpr>(S);
+             Member && Member->isImplicitAccess())
+      AddFromMacro(Member->getMemberDecl(), Member->getMemberLoc());
+  });
+  for (const ParmVarDecl *Parameter : T.Function->parameters())
+    Identifiers.insert(Parameter->getName());
+  // Nothing may hide a template's parameter.
+  if (const FunctionDecl *Pattern =
+          T.Function->getTemplateInstantiationPattern())
+    for (const DeclContext *In = Pattern; In; In = In->getParent())
+      if (const TemplateParameterList *List =
+              cast<Decl>(In)->getDescribedTemplateParams())
+        for (const NamedDecl *Parameter : *List)
+          Identifiers.insert(Parameter->getNameAsString());
+  return Identifiers;
+}
+
+/// In any standard, since the project may move on to a later one.
+static bool isKeyword(StringRef Name) {
+  static const IdentifierTable Keywords = [] {
+    LangOptions Language;
+    std::vector<std::string> Includes;
+    LangOptions::setLangDefaults(Language, clang::Language::CXX, llvm::Triple(),
+                                 Includes, LangStandard::lang_gnucxx26);
+    Language.CXXOperatorNames = Language.WChar = Language.Char8 = true;
+    Language.Coroutines = true;
+    return IdentifierTable(Language);
+  }();
+  return Keywords.find(Name) != Keywords.end();
+}
+
+std::string Capture::freshName(StringRef Wanted) {
+  // A spelling may make further names by adding these to an operand's.
+  static constexpr const char *NameSuffixes[] = {"",      "_at", "_body",
+                                                 "_fits", "_k",  "_t"};
+  if (!Identifiers)
+    Identifiers = findIdentifiers(F);
+  auto IsTaken = [&](const std::string &Stem) {
+    return llvm::any_of(NameSuffixes, [&](const char *Suffix) {
+      std::string Name = Stem + Suffix;
+      // The new text names `size_t`, `float4` and their like.
+      return Identifiers->contains(Name) || isKeyword(Name) ||
+             namesLibraryValue(Name) || F.otherBuilds().mayBeMacro(Name);
+    });
+  };
+  std::string Name = Wanted.str();
+  while (IsTaken(Name))
+    Name = (Wanted + "_" + Twine(++NextSuffix[Wanted] + 1)).str();
+  Identifiers->insert(Name);
+  return Name;
+}
+
+/// The array's name as the code has it: `bodies` of `world.bodies[i]`.
+static std::string arrayNameOf(const Expr *Handle) {
+  std::string Name;
+  anyNode(Handle, [&](const Stmt *S) {
+    if (const auto *Member = dyn_cast<MemberExpr>(S);
+        Member && isa<FieldDecl>(Member->getMemberDecl()))
+      Name = Member->getMemberDecl()->getNameAsString();
+    else if (const auto *Ref = dyn_cast<DeclRefExpr>(S);
+             Ref && isa<VarDecl>(Ref->getDecl()) &&
+             !Ref->getType()->isIntegerType())
+      Name = Ref->getDecl()->getNameAsString();
+    return !Name.empty();
+  });
+  Name = StringRef(Name).trim('_');
+  return Name.empty() || isDigit(Name.front()) ? "items" : Name;
+}
+
+std::string Capture::chooseName(const Group &G, const Vantage &From) {
+  const Site &First = F.T.Sites[G.Sites.front()];
+  std::string Array = arrayNameOf(First.Handle);
+  if (G.Kind == Shape::Run) {
+    std::optional<int64_t> Count = G.Count.asConstant();
+    return freshName(Array + (!Count ? "_pack"
+                                     : (isDigit(Array.back()) ? "_x" : "") +
+                                           std::to_string(*Count)));
+  }
+  const auto *Subscript =
+      dyn_cast<ArraySubscriptExpr>(First.Handle->IgnoreParens());
+  const VarDecl *Index = Subscript ? variableOf(Subscript->getIdx()) : nullptr;
+  if (G.Kind == Shape::Row)
+    Index = From.Numbers.begin()->first;
+  return freshName(Array + "_" +
+                   (Index                    ? Index->getName().trim('_').str()
+                    : G.Kind == Shape::Fixed ? "value"
+                                             : "copy"));
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Captures an operand's address, extent and uses.
+
+#include "AddressText.h"
+#include "Capture.h"
+#include "cuda-vectorize/Legality/Legality.h"
+#include "clang/Basic/CharInfo.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static std::string spellCount(const FunctionFacts &F, const Group &G,
+                              ScopeId Within, unsigned At) {
+  // A loop's own bound stays right when somebody changes it.
+  for (SiteId Id : G.Sites) {
+    std::optional<Footprint> Where =
+        footprintOf(F.T, F.T.Sites[Id].Address, Within);
+    if (!Where || Where->Dimensions.size() != 1 ||
+        Where->Dimensions.front().Trips != G.Count)
+      continue;
+    const CountedLoop &Loop =
+        *F.T.Scopes[Where->Dimensions.front().Loop].Counted;
+    std::optional<StringRef> Bound = F.Src.textOf(Loop.Bound->getSourceRange());
+    const Evaluation *Value = F.T.evaluationOf(Loop.Bound);
+    const VarDecl *Variable = variableOf(Loop.Bound);
+    if (Bound &&
+        llvm::all_of(*Bound,
+                     [](char C) { return isAsciiIdentifierContinue(C); }) &&
+        Value && Value->Result.Sum == G.Count &&
+        Loop.Bound->isIntegerConstantExpr(F.Context) &&
+        (!Variable || !Variable->isLocalVarDecl() ||
+         F.offsetOf(Variable->getLocation()) < At))
+      return Bound->str();
+  }
+  return F.T.Symbols.spell(G.Count).value_or("");
+}
+
+/// For `*p++` and `a[n++]`: what is left to do once the uses are gone.
+static std::optional<std::string>
+spellBump(const FunctionFacts &F, const Group &G, ArrayRef<Step> Steps,
+          ScopeId Within, const std::string &Count, Draft &D) {
+  const Trace &T = F.T;
+  std::vector<const Stmt *> Bumps;
+  Polynomial Times;
+  for (SiteId Id : G.Sites)
+    forEachNode(T.Sites[Id].Handle, [&](const Stmt *S) {
+      if (!assignedBy(S))
+        return;
+      Bumps.push_back(S);
+      Polynomial Runs = 1;
+      for (ScopeId In = T.Sites[Id].Scope; In != Within;
+           In = T.Scopes[In].Parent)
+        Runs = Runs *
+               (T.Scopes[In].isShortLoop() ? *T.Scopes[In].Counted->Trips : 0);
+      Times = Times + (Runs == 0 ? Polynomial::of(0) : Runs);
+    });
+  if (Bumps.empty())
+    return "";
+  const VarDecl *Variable = variableOf(assignedBy(Bumps.front()));
+  size_t Mentions = 0;
+  for (const Step &Each : Steps) {
+    if (mayLeaveEarly(Each.Statement))
+      return std::nullopt;
+    forEachNode(Each.Statement, [&](const Stmt *S) {
+      Mentions += isa<DeclRefExpr>(S) && variableOf(cast<Expr>(S)) == Variable;
+    });
+  }
+  bool AreAlike = llvm::all_of(Bumps, [&](const Stmt *S) {
+    const auto *Op = dyn_cast<UnaryOperator>(S);
+    return Op && Op->getOpcode() == UO_PostInc &&
+           variableOf(Op->getSubExpr()) == Variable;
+  });
+  if (!Variable || !AreAlike || Mentions != Bumps.size() || Times != G.Count ||
+      G.Kind != Shape::Run ||
+      F.offsetOf(Variable->getLocation()) >=
+          F.offsetOf(Steps.front().Statement->getBeginLoc()))
+    return std::nullopt;
+  D.Named.insert(Variable);
+  return Variable->getNameAsString() + " += " + Count;
+}
+
+static std::optional<Use> useOf(const FunctionFacts &F, const Group &G,
+                                const Site &S) {
+  std::optional<Polynomial> Lane =
+      (S.Address.Sum - G.Lowest - G.Progress).dividedBy(F.sizeOf(S.Type));
+  std::optional<std::string> Text =
+      Lane ? F.T.Symbols.spell(*Lane) : std::nullopt;
+  std::optional<Span> Handle = F.Src.spanOf(S.Handle->getSourceRange());
+  if (!Text || !Handle)
+    return std::nullopt;
+  Use Result{.Handle = *Handle, .IsPointer = S.IsPointer, .Lane = *Text};
+  if (S.Member && S.Member->getOperatorLoc().isValid())
+    Result.MemberOperator = F.Src.spanOf(S.Member->getOperatorLoc());
+  if (Result.MemberOperator &&
+      !F.text().slice(Handle->End, Result.MemberOperator->Begin).trim().empty())
+    Result.MemberOperator.reset();
+  if (Result.MemberOperator &&
+      (Result.MemberOperator->Begin < Handle->End ||
+       !llvm::is_contained({".", "->"},
+                           F.text().slice(Result.MemberOperator->Begin,
+                                          Result.MemberOperator->End))))
+    Result.MemberOperator.reset();
+  return Result;
+}
+
+/// Whether the text may name a type or constant that the statements declare.
+static bool namesLaterDeclaration(StringRef Text, ArrayRef<Step> Steps) {
+  return llvm::any_of(Steps, [&](const Step &Each) {
+    return anyNode(Each.Statement, [&](const Stmt *S) {
+      const auto *Declaration = dyn_cast<DeclStmt>(S);
+      return Declaration &&
+             llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+               if (const auto *Variable = dyn_cast<VarDecl>(D))
+                 return !Variable->hasLocalStorage() &&
+                        Text.contains(Variable->getName());
+               const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+               return Alias ? Text.contains(Alias->getName())
+                            : !isa<StaticAssertDecl>(D);
+             });
+    });
+  });
+}
+
+static bool dropsCallOfLocalFunction(const FunctionFacts &F, const Group &G,
+                                     StringRef Kept) {
+  return llvm::any_of(G.Sites, [&](SiteId Id) {
+    return anyNode(F.T.Sites[Id].Handle, [&](const Stmt *S) {
+      const FunctionDecl *Callee =
+          isa<CallExpr>(S) ? cast<CallExpr>(S)->getDirectCallee() : nullptr;
+      return Callee && Callee->getIdentifier() &&
+             !Callee->isExternallyVisible() &&
+             F.Src.manager().isInMainFile(Callee->getLocation()) &&
+             !Kept.contains(Callee->getName());
+    });
+  });
+}
+
+static std::optional<AddressText> spellStart(const FunctionFacts &F,
+                                             const Group &G,
+                                             const Vantage &From,
+                                             ScopeId Within, bool KeepsIndex) {
+  // The site that is the first element itself reads best.
+  std::vector<SiteId> Order = G.Sites;
+  bool IsConst = leastConstOf(F.T, G).Type.isConstQualified();
+  llvm::erase_if(Order, [&](SiteId Id) {
+    return F.T.Sites[Id].Type.isConstQualified() != IsConst;
+  });
+  llvm::stable_sort(Order, [&](SiteId A, SiteId B) {
+    auto Lowest = [&](SiteId Id) {
+      return footprintOf(F.T, F.T.Sites[Id].Address, Within)
+          .value_or(Footprint())
+          .Offset;
+    };
+    return Lowest(A) < Lowest(B);
+  });
+  for (SiteId Id : ArrayRef(Order).take_front(8)) {
+    const Site &S = F.T.Sites[Id];
+    // Of several `*p++`, only the first sees `p` as it is at the start.
+    if (std::optional<AddressText> Text =
+            spellAddress(F, S, From, G.Lowest, KeepsIndex);
+        Text && (Id == G.Sites.front() || !anyNode(S.Handle, assignedBy)))
+      return Text;
+  }
+  return std::nullopt;
+}
+
+std::optional<Obstacle> Capture::captureOperand(const Group &G,
+                                                const Surroundings &Around,
+                                                bool Wraps, OperandText &Text,
+                                                Draft &D) {
+  const auto &[From, Steps, Within] = Around;
+  Text.Count = G.Kind == Shape::Row && G.Count == 1
+                   ? ""
+                   : spellCount(F, G, Within, D.Planned.Extent.Begin);
+  Text.IsGeneric |= !G.Count.asConstant();
+  if ((Text.Count.empty() && G.Count != 1) || !F.ownsItsText(G.Sites))
+    return Obstacle{Reason::ExtentUnspellable};
+  for (SiteId Id : G.Sites) {
+    std::optional<Use> Spelled = useOf(F, G, F.T.Sites[Id]);
+    if (!Spelled || !D.Planned.Extent.contains(Spelled->Handle))
+      return Obstacle{Reason::IndexUnspellable};
+    if (!llvm::is_contained(Text.Uses, *Spelled))
+      Text.Uses.push_back(*Spelled);
+  }
+
+  std::optional<std::string> Bump =
+      spellBump(F, G, Steps, Within, Text.Count, D);
+  std::optional<AddressText> Start =
+      Bump ? spellStart(F, G, From, Within, Wraps) : std::nullopt;
+  if (Wraps && !Start)
+    return Obstacle{Reason::IndexMayWrap};
+  // A generic loop may not run at all, and then reads nothing.
+  if (!Start || (Start->ReadsMemory && !G.Count.asConstant()) ||
+      namesLaterDeclaration(Start->Pointer + " " + Start->Index, Steps))
+    return Obstacle{Reason::AddressUnspellable};
+  if (dropsCallOfLocalFunction(F, G, Start->Pointer + Start->Index))
+    return Obstacle{Reason::LeavesFunctionUnused};
+  // The bump is put off until after the store.
+  Text.IsUnstable =
+      !Start->IsStable && (Bump->empty() || Start->Named.size() > 1);
+  bool StoresLater = D.Planned.Kind == Region::Form::Plain && G.IsWritten;
+  if (Text.IsUnstable &&
+      ((StoresLater && Wraps) || (G.Kind == Shape::Row && From.NeedsStable)))
+    return Obstacle{Reason::AddressChanges};
+
+  Text.Pointer = Start->Pointer;
+  Text.Index = Start->Index;
+  Text.IndexType = Start->IndexType;
+  Text.Bump = *Bump;
+  if (G.Step) {
+    Text.Step = G.Step->getName();
+    D.Named.insert(G.Step);
+  }
+  if (QualType Element = G.first(F.T).Type; !Text.IsGeneric)
+    Text.VectorType = vectorTypeOf(Element, G.Word / F.sizeOf(Element));
+  Text.Name = chooseName(G, From);
+  D.Named.insert_range(Start->Named);
+  D.ReadsMemory |= Start->ReadsMemory;
+  return std::nullopt;
+}
+
+bool Capture::captureOther(const Site &S, const Vantage &From, ScopeId Within,
+                           Draft &D) {
+  std::optional<AddressText> Text =
+      spellAddress(F, S, From, std::nullopt, false);
+  if (!Text || !Text->IsStable ||
+      (Text->ReadsMemory && !oneSurelyRuns(F.T, S.Scope, Within)))
+    return false;
+  D.Named.insert_range(Text->Named);
+  D.ReadsMemory |= Text->ReadsMemory;
+  if (!llvm::is_contained(D.Planned.Text.Others, Text->Pointer))
+    D.Planned.Text.Others.push_back(Text->Pointer);
+  return true;
+}
+
+} // namespace cuda_vectorize
