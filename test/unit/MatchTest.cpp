@@ -52,7 +52,7 @@ namespace std { template <class T> struct complex { T re, im; }; }
 struct __mine { short bits; };
 template <class T> struct complex { T re, im; };
 float number; __half half; __mine own;
-std::complex<float> library; complex<float> namesake;)",
+std::complex<float> standard; complex<float> namesake;)",
              [&](const Source &Src) {
                for (const Decl *D :
                     Src.context().getTranslationUnitDecl()->decls())
@@ -63,7 +63,7 @@ std::complex<float> library; complex<float> namesake;)",
   EXPECT_EQ(Kinds.at("number"), AccessKind::Strided);
   EXPECT_EQ(Kinds.at("half"), AccessKind::Strided);
   EXPECT_EQ(Kinds.at("own"), AccessKind::Struct);
-  EXPECT_EQ(Kinds.at("library"), AccessKind::Complex);
+  EXPECT_EQ(Kinds.at("standard"), AccessKind::Complex);
   EXPECT_EQ(Kinds.at("namesake"), AccessKind::Struct);
 }
 

@@ -21,7 +21,8 @@ std::string rewritten(const std::string &Body,
                       decltype(&spellWithHelpers) Spell = spellWithHelpers) {
   std::string Text;
   withKernel("int t = threadIdx.x;\n" + Body, [&](const SmallKernel &K) {
-    std::vector<Plan> Plans = planUnit(K.Src, K.Opts, makeScribe).front().Plans;
+    Options Opts{.Checks = {Check::Strided, Check::Struct, Check::RowLoop}};
+    std::vector<Plan> Plans = planUnit(K.Src, Opts, makeScribe).front().Plans;
     ASSERT_FALSE(Plans.empty()) << Body;
     Text = K.text();
     std::vector<Edit> Edits = Spell(Plans.front(), {"a.cu", K.text()});

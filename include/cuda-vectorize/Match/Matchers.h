@@ -144,7 +144,9 @@ inline StatementMatcher scaledIndex(const VarDecl &Index) {
 /// `(size_t)p % 16`, `cuvec::load<4>(p)`.
 inline StatementMatcher addressTest() {
   StatementMatcher Address =
-      expr(hasType(hasCanonicalType(pointerType()))).bind("address");
+      expr(hasType(
+               hasCanonicalType(pointerType(unless(pointee(functionType()))))))
+          .bind("address");
   DeclarationMatcher Helpers = namespaceDecl(hasName("::cuvec"));
   return expr(anyOf(
       castExpr(hasCastKind(CK_PointerToIntegral), hasSourceExpression(Address)),
