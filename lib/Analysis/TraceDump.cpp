@@ -11,23 +11,22 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-static std::string describe(const Trace &T, const Value &Address) {
-  if (!Address.Root)
-    return "anywhere";
+/// A sum in brackets was cut to the width of a type.
+static std::string describe(const Trace &T, const Polynomial &Sum) {
   std::vector<std::string> Terms;
-  for (const Polynomial &Part : {Polynomial::of(*Address.Root), Address.Sum})
-    for (const auto &[Factors, Coefficient] : Part.terms()) {
-      std::vector<std::string> Names;
-      if (Coefficient != 1 || Factors.empty())
-        Names.push_back(std::to_string(Coefficient));
-      for (SymbolId Id : Factors) {
-        const Symbol &S = T.Symbols[Id];
-        Names.push_back(!S.Text.empty() ? S.Text
-                        : S.Origin      ? S.Origin->getNameAsString()
-                                        : "%" + std::to_string(Id));
-      }
-      Terms.push_back(llvm::join(Names, "*"));
+  for (const auto &[Factors, Coefficient] : Sum.terms()) {
+    std::vector<std::string> Names;
+    if (Coefficient != 1 || Factors.empty())
+      Names.push_back(std::to_string(Coefficient));
+    for (SymbolId Id : Factors) {
+      const Symbol &S = T.Symbols[Id];
+      Names.push_back(!S.Text.empty() ? S.Text
+                      : S.Origin      ? S.Origin->getNameAsString()
+                      : S.Truncated   ? "[" + describe(T, *S.Truncated) + "]"
+                                      : "%" + std::to_string(Id));
     }
+    Terms.push_back(llvm::join(Names, "*"));
+  }
   return llvm::join(Terms, " + ");
 }
 
@@ -39,9 +38,9 @@ void Trace::dump(raw_ostream &Out, const Source &Src) const {
     if (!E.isAccess())
       Out << E.Description;
     else
-      Out << llvm::formatv("{0} {1} bytes at {2}",
-                           E.isWrite() ? "write" : "read", E.Bytes,
-                           describe(*this, E.Address));
+      Out << llvm::formatv(
+          "{0} {1} bytes at {2}", E.isWrite() ? "write" : "read", E.Bytes,
+          E.Address.Root ? describe(*this, flatten(E.Address)) : "anywhere");
     if (E.Address.Through)
       Out << ", site " << *E.Address.Through;
     Out << '\n';

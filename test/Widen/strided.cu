@@ -19,12 +19,12 @@ static __global__ void axpy(int n, float *x, int skip, int incx, float *y,
     y[i * incy] += 3 * x[skip + i * incx];
 }
 
-// A pitch is no increment.
-// TEXT: y[i * pitch] = 1;
-static __global__ void column(int n, float *y, int pitch) {
+// What does more than scale the index is no increment, whatever its name.
+// TEXT: y[i * stride] = stride;
+static __global__ void column(int n, float *y, int stride) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
-    y[i * pitch] = 1;
+    y[i * stride] = stride;
 }
 
 int main() {
