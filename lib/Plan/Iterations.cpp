@@ -35,8 +35,7 @@ static LoopPlan describeLoop(const Planner &P, const Iteration &It,
                   .Bounds = {idOfSymbol(P, Bound ? Bound->Result.Sum.asSymbol()
                                                  : std::nullopt)},
                   .AllowsInPlace = allowsInPlace(P.T, Operands, It.Within),
-                  .NeedsEntryTest = It.RunBy == Runner::Thread &&
-                                    D.ReadsMemory &&
+                  .NeedsEntryTest = It.RunBy == Runner::Thread && D.MayFault &&
                                     !(Loop.isShortLoop() &&
                                       Loop.Counted->Trips->asConstant())};
   for (const Carried &Each : It.findCarried(P.T))

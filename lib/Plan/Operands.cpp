@@ -152,7 +152,7 @@ std::vector<std::optional<EventId>> addGuard(Planner &P,
       P, Operands, It ? It->Events : Around.From.Region.Events, Around.Within,
       /*AcrossIterations=*/It && isLoop(It->RunBy), [&](EventId Alias) {
         return addOther(P, Alias, Around.From, Around.Within, D) &&
-               (MayRead || !D.ReadsMemory);
+               (MayRead || !D.MayFault);
       });
   Disjointness &Disjoint = D.Planned.Disjoint;
   for (auto [A, B] : Found.Apart)

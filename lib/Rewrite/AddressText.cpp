@@ -5,6 +5,7 @@
 /// to their definitions, and the terms that tell lanes apart drop out.
 
 #include "AddressText.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -30,6 +31,7 @@ private:
   const Assignment *lastAssignment(const DeclRefExpr *Ref) const;
   bool changes(const Stmt *S) const;
   void noteNames(const Stmt *S);
+  bool keepsUnevaluatedNames(const Expr *E);
   bool canReadEarlier(const Expr *E);
   std::string spell(const Expr *E);
   std::string spellOperand(const Expr *E);
@@ -49,6 +51,10 @@ private:
   const Vantage &From;
   AddressText Result;
   bool Failed = false;
+  /// The text that is being spelled helps to choose an overload.
+  bool IsArgument = false;
+  /// The index begins with a macro, and so stays a subscript.
+  bool KeepsBrackets = false;
 };
 
 } // namespace
@@ -75,6 +81,39 @@ static bool bindsTightly(StringRef Text, bool OfAnything) {
 
 static std::string parenthesized(const std::string &Text, bool OfAnything) {
   return bindsTightly(Text, OfAnything) ? Text : "(" + Text + ")";
+}
+
+/// Whether a macro hides the operator that binds last, so that the text does
+/// not show what it takes in.
+static bool hidesOperator(const Expr *E) {
+  E = E->IgnoreImplicit();
+  return isa<BinaryOperator, AbstractConditionalOperator, UnaryOperator,
+             CStyleCastExpr, CXXOperatorCallExpr>(E) &&
+         E->getExprLoc().isMacroID();
+}
+
+static std::string enclosed(const Expr *E, const std::string &Text) {
+  return hidesOperator(E) ? "(" + Text + ")" : Text;
+}
+
+static bool mayDivideByZero(const Stmt *Root, const ASTContext &Context,
+                            unsigned Depth = 0) {
+  constexpr unsigned DeepestCall = 8;
+  return Depth > DeepestCall || anyNode(Root, [&](const Stmt *S) {
+           if (const auto *Call = dyn_cast<CallExpr>(S))
+             return Call->getDirectCallee() &&
+                    mayDivideByZero(Call->getDirectCallee()->getBody(), Context,
+                                    Depth + 1);
+           const auto *Op = dyn_cast<BinaryOperator>(S);
+           return Op && Op->getType()->isIntegerType() &&
+                  llvm::is_contained(
+                      {BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                      Op->getOpcode()) &&
+                  !Op->getRHS()->isIntegerConstantExpr(Context) &&
+                  !StringRef(
+                       geometryNameOf(Op->getRHS()->IgnoreParenImpCasts()))
+                       .contains("Dim");
+         });
 }
 
 Polynomial Speller::atStart(Polynomial Sum) const {
@@ -120,29 +159,53 @@ bool Speller::changes(const Stmt *S) const {
 
 void Speller::noteNames(const Stmt *S) {
   forEachNode(S, [&](const Stmt *Part) {
-    const VarDecl *Variable =
-        isa<DeclRefExpr>(Part) ? variableOf(cast<Expr>(Part)) : nullptr;
-    if (!Variable)
+    const auto *Ref = dyn_cast<DeclRefExpr>(Part);
+    const auto *Member = dyn_cast<MemberExpr>(Part);
+    const ValueDecl *Named = Ref ? Ref->getDecl()
+                             : Member && Member->isImplicitAccess()
+                                 ? Member->getMemberDecl()
+                                 : nullptr;
+    if (!Named)
       return;
-    Result.Named.insert(Variable);
-    // A static local of the region is not in scope yet.
-    auto Region =
-        ArrayRef(T.Assignments)
-            .slice(From.Region.FirstAssignment,
-                   From.Region.EndAssignment - From.Region.FirstAssignment);
-    Failed |= Variable->isStaticLocal() && !Variable->isConstexpr();
+    if (const auto *Variable = dyn_cast<VarDecl>(Named)) {
+      Result.Named.insert(Variable);
+      // A static local of the region is not in scope yet.
+      Failed |= Variable->isStaticLocal() && !Variable->isConstexpr();
+    }
     // By name, since a new declaration could hide it.
-    Result.IsStable &= llvm::none_of(Region, [&](const Assignment &A) {
-      return A.Variable->getDeclName() == Variable->getDeclName();
-    });
+    Result.IsStable &=
+        llvm::none_of(T.assignmentsIn(From.Region), [&](const Assignment &A) {
+          return A.Variable->getDeclName() == Named->getDeclName();
+        });
   });
+}
+
+/// A name in a type, a template argument or a `sizeof` cannot give way to its
+/// definition, so it must mean the same at the start of the region.
+bool Speller::keepsUnevaluatedNames(const Expr *E) {
+  llvm::SmallPtrSet<const Stmt *, 16> Evaluated;
+  forEachNode(E, [&](const Stmt *S) { Evaluated.insert(S); });
+  forEachNode(E, [&](const Stmt *S) {
+    if (isa<UnaryExprOrTypeTraitExpr>(S))
+      forEachNode(S, [&](const Stmt *Part) { Evaluated.erase(Part); });
+  });
+  bool Keeps = true;
+  forEachReference(E, [&](const DeclRefExpr *Ref) {
+    if (Evaluated.contains(Ref))
+      return;
+    Keeps &= !changes(Ref);
+    noteNames(Ref);
+  });
+  return Keeps;
 }
 
 /// Whether evaluating `E` at the start of the region reads the same values.
 bool Speller::canReadEarlier(const Expr *E) {
   const Evaluation *When = T.evaluationOf(E);
-  if (F.hasEffects(E))
+  if (F.hasEffects(E) || !keepsUnevaluatedNames(E))
     return false;
+  Result.Divides |= mayDivideByZero(E, F.Context);
+  Result.MayFault |= Result.Divides;
   for (EventId Id : llvm::seq(When->Events.Begin, When->Events.End)) {
     const Event &Load = T.Events[Id];
     bool IsPrivate = T.spaceOf(Load.Address) == Space::Private;
@@ -151,7 +214,7 @@ bool Speller::canReadEarlier(const Expr *E) {
     // Another plan may be holding a newer value in a register.
     if (Load.Address.Through && (*From.Claimed)[*Load.Address.Through])
       return false;
-    Result.ReadsMemory |= !IsPrivate;
+    Result.MayFault |= !IsPrivate;
     for (EventId Other :
          llvm::seq(From.Region.Events.Begin, From.Region.Events.End)) {
       if (When->Events.contains(Other) || !mayClobber(T, T.Events[Other], Load))
@@ -178,12 +241,20 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
         isa<InitListExpr>(Definition->IgnoreImplicit()) ||
         !canReadEarlier(Definition))
       return fail();
+    // Only an integer's type is written back, below.
+    QualType Given = Definition->IgnoreImpCasts()->getType();
+    bool KeepsType = Variable->getType()->isReferenceType()
+                         ? F.Context.hasSameType(Given, Type)
+                         : F.Context.hasSameUnqualifiedType(Given, Type);
+    if (!Type->isIntegerType() && !KeepsType &&
+        (IsArgument || Type->isVoidPointerType() || Type->isArithmeticType()))
+      return fail();
     if (!Type->isIntegerType() && anyNode(Definition, [](const Stmt *S) {
           const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
           return Cast && Cast->getCastKind() == CK_DerivedToBase;
         }))
       return fail();
-    Text = spell(Definition);
+    Text = enclosed(Definition, spell(Definition));
   }
   QualType Written =
       Definition ? Definition->IgnoreImpCasts()->getType() : F.Context.IntTy;
@@ -194,6 +265,16 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
   return Name == "unsigned int" ? "unsigned(" + Text + ")"
          : Name == "int" ? "int(" + Text + ")"
                          : "((" + Name + ")" + parenthesized(Text, true) + ")";
+}
+
+/// Whether `Part` names a variable that must stay an lvalue as the argument of
+/// `Call`, since a temporary might not bind.
+static bool isBoundByReference(const Stmt *Call, const Expr *Part) {
+  const VarDecl *Variable = Part->isGLValue() ? variableOf(Part) : nullptr;
+  const FunctionDecl *Callee =
+      isa<CallExpr>(Call) ? cast<CallExpr>(Call)->getDirectCallee() : nullptr;
+  return Variable && !Variable->getType()->isReferenceType() && Callee &&
+         (Callee->getPrimaryTemplate() || !Part->getType().isConstQualified());
 }
 
 /// The text of `E`, with each part that changes spelled anew.
@@ -209,6 +290,9 @@ std::string Speller::splice(const Expr *E) {
         noteNames(Part);
         continue;
       }
+      Failed |= isBoundByReference(S, Part);
+      llvm::SaveAndRestore Inner(
+          IsArgument, IsArgument || isa<CallExpr, CXXConstructExpr>(S));
       std::optional<Span> Text = F.Src.spanOf(Part->getSourceRange());
       const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S);
       bool IsEnclosed = isa<ParenExpr>(S) ||
@@ -252,6 +336,10 @@ static const BinaryOperator *asSum(const Expr *E) {
 
 std::string Speller::spell(const Expr *E) {
   E = E->IgnoreImpCasts();
+  // The text of an implicit conversion is that of the object.
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+      Call && isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()))
+    return fail();
   if (!changes(E)) {
     noteNames(E);
     std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange());
@@ -333,8 +421,10 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
     Text += Text.empty()      ? (Each.IsNegative ? "-" : "")
             : Each.IsNegative ? " - "
                               : " + ";
-    Text += IsAlone ? spell(Each.Part)
-                    : parenthesized(spell(Each.Part), Text == "-");
+    std::string Part = IsAlone && KeepsBrackets
+                           ? spell(Each.Part)
+                           : enclosed(Each.Part, spell(Each.Part));
+    Text += IsAlone ? Part : parenthesized(Part, Text == "-");
   }
   std::optional<std::string> Rest = T.Symbols.spell(Extra);
   if (!Rest || Text.empty())
@@ -367,6 +457,7 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
         !asSum(Index->IgnoreParens()))
       return std::nullopt;
     QualType Type;
+    KeepsBrackets = Index->getBeginLoc().isMacroID();
     std::string Sum = spellSum(Index, *Extra, true, &Type),
                 Base = spellOperand(Subscript->getBase());
     if (KeepsIndex) {
@@ -384,19 +475,20 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
       Result.IndexType = IsUnsigned ? "unsigned" : "int";
       Result.Index = Type.isNull() ? Result.IndexType + "(" + Sum + ")" : Sum;
     } else {
-      Result.Pointer =
-          Sum == "0" ? Base
-          : bindsTightly(Sum, false) && !Index->getBeginLoc().isMacroID()
-              ? Base + " + " + Sum
-              : "&" + Base + "[" + Sum + "]";
+      Result.Pointer = Sum == "0" ? Base
+                       : bindsTightly(Sum, false) && !KeepsBrackets
+                           ? Base + " + " + Sum
+                           : "&" + Base + "[" + Sum + "]";
     }
   } else if (KeepsIndex) {
     return std::nullopt;
   } else {
-    Result.Pointer = S.IsPointer ? spell(Handle)
-                     : Deref && !Deref->getOperatorLoc().isMacroID()
-                         ? spell(Deref->getSubExpr()->IgnoreParenImpCasts())
-                         : "&" + spellOperand(Handle);
+    const Expr *Pointer = S.IsPointer ? Handle
+                          : Deref && !Deref->getOperatorLoc().isMacroID()
+                              ? Deref->getSubExpr()->IgnoreParenImpCasts()
+                              : nullptr;
+    Result.Pointer = Pointer ? enclosed(Pointer, spell(Pointer))
+                             : "&" + spellOperand(Handle);
     std::optional<std::string> Rest = T.Symbols.spell(*Extra);
     Failed |= !Rest;
     if (Rest && *Extra != 0)

@@ -15,7 +15,8 @@ struct AddressText {
   std::string Index, IndexType;
   /// It means the same anywhere in the region.
   bool IsStable = true;
-  bool ReadsMemory = false;
+  /// It reads memory or divides, which is safe only where the code did.
+  bool MayFault = false, Divides = false;
   llvm::DenseSet<const clang::VarDecl *> Named;
 };
 

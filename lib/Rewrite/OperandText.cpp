@@ -192,8 +192,9 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
       Bump ? spellStart(F, G, From, Within, Wraps) : std::nullopt;
   if (Wraps && !Start)
     return Obstacle{Reason::IndexMayWrap};
-  // A generic loop may not run at all, and then reads nothing.
-  if (!Start || (Start->ReadsMemory && !G.Count.asConstant()) ||
+  // A generic loop may not run at all, and a kernel may have no element.
+  if (!Start || (Start->MayFault && !G.Count.asConstant()) ||
+      (Start->Divides && D.Id == Check::Widen) ||
       namesLaterDeclaration(Start->Pointer + " " + Start->Index, Steps))
     return Obstacle{Reason::AddressUnspellable};
   if (dropsCallOfLocalFunction(F, G, Start->Pointer + Start->Index))
@@ -218,7 +219,7 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
     Text.VectorType = vectorTypeOf(Element, G.Word / F.sizeOf(Element));
   Text.Name = chooseName(G, From);
   D.Named.insert_range(Start->Named);
-  D.ReadsMemory |= Start->ReadsMemory;
+  D.MayFault |= Start->MayFault;
   return std::nullopt;
 }
 
@@ -227,10 +228,10 @@ bool Capture::captureOther(const Site &S, const Vantage &From, ScopeId Within,
   std::optional<AddressText> Text =
       spellAddress(F, S, From, std::nullopt, false);
   if (!Text || !Text->IsStable ||
-      (Text->ReadsMemory && !oneSurelyRuns(F.T, S.Scope, Within)))
+      (Text->MayFault && !oneSurelyRuns(F.T, S.Scope, Within)))
     return false;
   D.Named.insert_range(Text->Named);
-  D.ReadsMemory |= Text->ReadsMemory;
+  D.MayFault |= Text->MayFault;
   if (!llvm::is_contained(D.Planned.Text.Others, Text->Pointer))
     D.Planned.Text.Others.push_back(Text->Pointer);
   return true;

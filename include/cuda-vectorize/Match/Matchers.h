@@ -24,8 +24,16 @@ inline StatementMatcher variable(const DeclarationMatcher &Which) {
 
 /// An expression that names one element, or points to it ahead of a `->`:
 /// `a[i]`, `*p++`, `bodies + i`, a reference, and `matrix(i, k)`.
+/// An implicit conversion and an infix operator have no text that an `&` could
+/// stand before.
 inline StatementMatcher elementAccess() {
+  StatementMatcher Unspellable = expr(anyOf(
+      cxxMemberCallExpr(callee(cxxConversionDecl())),
+      cxxOperatorCallExpr(
+          unless(hasAnyOverloadedOperatorName("()", "[]")),
+          unless(allOf(hasOverloadedOperatorName("*"), argumentCountIs(1))))));
   return expr(
+      unless(ignoringImplicit(Unspellable)),
       anyOf(ignoringParens(expr(anyOf(arraySubscriptExpr(), callExpr(),
                                       unaryOperator(hasOperatorName("*")),
                                       declRefExpr(to(varDecl()))))),

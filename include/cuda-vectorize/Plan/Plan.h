@@ -79,8 +79,7 @@ struct LoopPlan {
   /// The variables, by their offsets, that the body only folds values into.
   std::set<std::pair<unsigned, clang::BinaryOperatorKind>> Reductions;
   bool AllowsInPlace = false;
-  /// Its addresses are read from memory, which a loop that does not run must
-  /// not do.
+  /// Computing its addresses may fault, where the loop does not run.
   bool NeedsEntryTest = false;
 
   bool operator==(const LoopPlan &) const = default;

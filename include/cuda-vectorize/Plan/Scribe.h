@@ -24,8 +24,8 @@ struct Draft {
   /// Variables that must move into the body or go, and those that must go.
   std::vector<const clang::VarDecl *> Displaced, Doomed;
   std::vector<Cleanup> Cleanups;
-  /// The new text reads memory to compute an address.
-  bool ReadsMemory = false;
+  /// The new text reads memory or divides to compute an address.
+  bool MayFault = false;
 };
 
 /// Where the text will stand.
