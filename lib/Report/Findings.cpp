@@ -290,7 +290,8 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
   }
   KernelText Text;
   std::optional<Note> Obstacle = findObstacleToLaunches(Ids, Text);
-  const Region &Body = P.Regions.front();
+  // A copy, since hints add regions.
+  const Region Body = P.Regions.front();
   if (Body.Loop->RunBy == Runner::Grid) {
     // A grid-stride kernel gains only where it has fewer threads than elements.
     // Its grid is free to change unless one element may depend on another.
