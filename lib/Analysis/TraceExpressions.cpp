@@ -34,14 +34,32 @@ Value Tracer::evaluate(const Expr *E) {
   return std::move(Done.Result);
 }
 
+/// A default is no part of the body, of which alone the pattern is indexed.
+static bool mayDependOnTemplate(const CXXDefaultArgExpr &Default) {
+  const auto *Callee = cast<FunctionDecl>(Default.getParam()->getDeclContext());
+  return Callee->isTemplateInstantiation() && !isFromToolchain(*Callee) &&
+         !isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
+              CXXNullPtrLiteralExpr>(Default.getExpr()->IgnoreImpCasts());
+}
+
+static bool runsDestructors(const FullExpr &Full) {
+  const auto *Cleaned = dyn_cast<ExprWithCleanups>(&Full);
+  return Cleaned && Cleaned->cleanupsHaveSideEffects() &&
+         anyNode(&Full, llvm::IsaPred<CXXBindTemporaryExpr, CXXDefaultArgExpr>);
+}
+
+static bool isConstantLeaf(const Expr *E, const ASTContext &Context) {
+  return isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+             UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr,
+             SizeOfPackExpr, ConstantExpr>(E) ||
+         (isa<DeclRefExpr, CallExpr>(E) && E->isPRValue() &&
+          E->isIntegerConstantExpr(Context));
+}
+
 Value Tracer::dispatch(const Expr *E) {
   if (std::string Name = geometryNameOf(E); !Name.empty())
     return evaluateGeometry(Name);
-  if (isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr,
-          UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr,
-          SizeOfPackExpr, ConstantExpr>(E) ||
-      (isa<DeclRefExpr, CallExpr>(E) && E->isPRValue() &&
-       E->isIntegerConstantExpr(Context)))
+  if (isConstantLeaf(E, Context))
     if (std::optional<Value> Constant = evaluateConstant(E))
       return *Constant;
 
@@ -56,9 +74,7 @@ Value Tracer::dispatch(const Expr *E) {
   }
   if (const auto *Full = dyn_cast<FullExpr>(E)) {
     Value Inner = evaluate(Full->getSubExpr());
-    if (isa<ExprWithCleanups>(E) &&
-        anyNode(E, llvm::IsaPred<CXXBindTemporaryExpr, CXXDefaultArgExpr>) &&
-        cast<ExprWithCleanups>(E)->cleanupsHaveSideEffects())
+    if (runsDestructors(*Full))
       barrier("a destructor");
     return Inner;
   }
@@ -81,12 +97,7 @@ Value Tracer::dispatch(const Expr *E) {
   if (isa<CXXThisExpr>(E))
     return Frames.back().This;
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E)) {
-    const auto *Callee =
-        cast<FunctionDecl>(Default->getParam()->getDeclContext());
-    // It is no part of the body, whose dependence on the template is known.
-    if (Callee->isTemplateInstantiation() && !isFromToolchain(*Callee) &&
-        !isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
-             CXXNullPtrLiteralExpr>(Default->getExpr()->IgnoreImpCasts())) {
+    if (mayDependOnTemplate(*Default)) {
       barrier(OtherTypes);
       return unknownFor(E);
     }

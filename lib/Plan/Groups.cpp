@@ -182,6 +182,12 @@ std::optional<Draft> BlockPlanner::startDraft(Region::Form Kind, StepRange R,
                            .Text = {.NeedsBraces = !B.HasBraces}}};
 }
 
+static bool hasPragma(const Trace &T, const CountedLoop &Loop) {
+  return anyNode(T.Function->getBody(), [&](const Stmt *S) {
+    return isa<AttributedStmt>(S) && withoutAttributes(S) == Loop.Statement;
+  });
+}
+
 /// Registers cannot be indexed, and compilers leave a long body rolled.
 void BlockPlanner::requestUnrolling(const Group &G, Region &R) const {
   for (EventId Id : G.events(T))
@@ -193,10 +199,8 @@ void BlockPlanner::requestUnrolling(const Group &G, Region &R) const {
           Loop->Statement->getForLoc().isMacroID())
         continue;
       unsigned At = P.offsetOf(Loop->Statement->getForLoc());
-      StringRef Above = P.text().take_front(At).rtrim();
       if (mayStayRolled(T, *Loop) &&
-          Loop->Index->getDeclContext() == T.Function &&
-          !Above.substr(Above.rfind('\n') + 1).contains("unroll") &&
+          Loop->Index->getDeclContext() == T.Function && !hasPragma(T, *Loop) &&
           !llvm::is_contained(R.Text.UnrollAt, At))
         R.Text.UnrollAt.push_back(At);
     }

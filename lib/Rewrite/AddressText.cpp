@@ -409,8 +409,10 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
       !Kept.empty() && llvm::none_of(ArrayRef(Kept).take_front(2), HasFullType);
   bool IsAlone = DropsConstants && Kept.size() == 1 && Extra == 0 &&
                  !Kept.front().IsNegative;
+  // A generic constant is spelled without the conversions around it.
   if (Type)
-    *Type = Kept.empty() || IsNarrowed ? QualType() : E->getType();
+    *Type = Kept.empty() || IsNarrowed || !Extra.asConstant() ? QualType()
+                                                              : E->getType();
   std::string Text;
   if (IsNarrowed && !IsAlone && Kept.size() != All.size())
     Text = "(" +

@@ -294,10 +294,12 @@ void replaceWithCall(Editor &E, const Region &R, StringRef Function) {
     return;
   // Only the `=` goes: a comment or a line break may stand beside it.
   StringRef Between = E.textOf({Object.End, R.Text.Stored->Begin});
-  auto Operator = static_cast<unsigned>(
-      Object.End + Between.find('=', Between.ltrim().starts_with("/*")
-                                         ? Between.find("*/")
-                                         : 0));
+  StringRef Rest = Between.ltrim();
+  while (!Rest.empty() && !Rest.starts_with("="))
+    Rest = Rest.starts_with("//")   ? Rest.split('\n').second
+           : Rest.starts_with("/*") ? Rest.drop_front(2).split("*/").second
+                                    : Rest.drop_front();
+  auto Operator = static_cast<unsigned>(R.Text.Stored->Begin - Rest.size());
   E.replace(
       {Between.ltrim().starts_with("=") ? Object.End : Operator, Operator + 1},
       Between.ends_with("=") ? ", " : ",");

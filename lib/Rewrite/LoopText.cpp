@@ -114,7 +114,35 @@ static bool captureBoundTest(const FunctionFacts &F, const Iteration &It,
   return true;
 }
 
+/// Whether the text means the same as an argument, ahead of the loop.
+static bool canPass(const Expr *E, const VarDecl &Index) {
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(E->IgnoreParenImpCasts());
+  bool NamesIndex = false;
+  forEachReference(E, [&](const DeclRefExpr *Ref) {
+    NamesIndex |= Ref->getDecl() == &Index;
+  });
+  return !NamesIndex &&
+         !(Call && isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()));
+}
+
+/// Whether some use does more than read its value, and so may see a `const`.
+static bool showsItsType(const FunctionFacts &F, const VarDecl &Variable) {
+  size_t Uses = 0, Reads = 0;
+  forEachReference(F.T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+    Uses += Ref->getDecl() == &Variable;
+  });
+  forEachNode(F.T.Function->getBody(), [&](const Stmt *S) {
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+    Reads += Cast && Cast->getCastKind() == CK_LValueToRValue &&
+             variableOf(Cast) == &Variable;
+  });
+  return Uses != Reads;
+}
+
 bool Capture::captureLoop(const Iteration &It, Draft &D) {
+  for (const Expr *End : {It.First, It.Bound})
+    if (End && !canPass(End, *It.Index))
+      return false;
   std::optional<LoopText> Placed;
   if (It.HeaderEncloses) {
     Placed = describeBody(F, It.Header, It.enclosed(), D.Planned.Extent);
@@ -127,6 +155,8 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
     return false;
   LoopText &Text = D.Planned.Text.Loop = *Placed;
   Text.Index = typeOfIndex(F, *It.Index);
+  if (It.Index->getType().isConstQualified() && showsItsType(F, *It.Index))
+    Text.Index.insert(0, "const ");
   if (!isLoop(It.RunBy))
     Text.Grid = freshName("grid");
   if (It.HeaderEncloses)

@@ -24,14 +24,13 @@ inline StatementMatcher variable(const DeclarationMatcher &Which) {
 
 /// An expression that names one element, or points to it ahead of a `->`:
 /// `a[i]`, `*p++`, `bodies + i`, a reference, and `matrix(i, k)`.
-/// An implicit conversion and an infix operator have no text that an `&` could
-/// stand before.
+/// An implicit conversion and a class's other operators do not survive an `&`
+/// before their text, or the loss of a `*`.
 inline StatementMatcher elementAccess() {
+  StatementMatcher Conversion = cxxMemberCallExpr(callee(cxxConversionDecl()));
   StatementMatcher Unspellable = expr(anyOf(
-      cxxMemberCallExpr(callee(cxxConversionDecl())),
-      cxxOperatorCallExpr(
-          unless(hasAnyOverloadedOperatorName("()", "[]")),
-          unless(allOf(hasOverloadedOperatorName("*"), argumentCountIs(1))))));
+      Conversion, unaryOperator(hasUnaryOperand(ignoringImplicit(Conversion))),
+      cxxOperatorCallExpr(unless(hasAnyOverloadedOperatorName("()", "[]")))));
   return expr(
       unless(ignoringImplicit(Unspellable)),
       anyOf(ignoringParens(expr(anyOf(arraySubscriptExpr(), callExpr(),

@@ -283,6 +283,7 @@ void UseFinder::addFile(FileID File, std::vector<MacroUse> &Found) {
     Expansions = 0;
     addUse(Code, Index, {}, false);
     Added.clear();
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
     for (size_t Next = 0; Next != Use.Unseen.size(); ++Next)
       if (Word Inner = Use.Unseen[Next]; Inner.Kind == tok::raw_identifier &&
                                          definitionOf(Inner.Text) &&
