@@ -8,6 +8,7 @@
 
 namespace cuda_vectorize {
 
+// NOLINTNEXTLINE(readability-function-size): it is a table.
 static const char *wordsFor(Reason Code) {
   // clang-format off
   switch (Code) {

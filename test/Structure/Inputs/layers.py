@@ -5,7 +5,9 @@ import sys
 from pathlib import Path
 
 root = Path(sys.argv[1])
-listed = re.search(r"set\(stages(.*?)\)", (root / "lib/CMakeLists.txt").read_text(), re.S)
+listed = re.search(
+    r"set\(stages(.*?)\)", (root / "lib/CMakeLists.txt").read_text(), re.S
+)
 order = [*listed[1].split(), "Tidy"]
 faults = []
 for top in (root / "lib", root / "include/cuda-vectorize"):
@@ -17,7 +19,9 @@ for top in (root / "lib", root / "include/cuda-vectorize"):
         allowed = order[: order.index(folder) + 1]
         faults += [
             f"{name} includes {used}"
-            for used in re.findall(r'#include "(?:cuda-vectorize|\.\.)/(\w+)/', path.read_text())
+            for used in re.findall(
+                r'#include "(?:cuda-vectorize|\.\.)/(\w+)/', path.read_text()
+            )
             if used not in allowed
         ]
 sys.exit("\n".join(faults) or None)
