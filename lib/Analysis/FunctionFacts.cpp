@@ -7,6 +7,7 @@
 #include "cuda-vectorize/Analysis/Records.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Lex/MacroInfo.h"
 
 using namespace clang;
 
@@ -139,10 +140,24 @@ void FunctionFacts::findUnseenNames(Span Body) {
   Token Tok;
   for (bool IsMember = false;
        !Raw.LexFromRawLexer(Tok) && offsetOf(Tok.getLocation()) < Body.End;
-       IsMember = Tok.isOneOf(tok::period, tok::arrow))
-    if (Tok.is(tok::raw_identifier) && !IsMember &&
-        !Seen.contains(offsetOf(Tok.getLocation())))
-      Unseen[Tok.getRawIdentifier()].push_back(offsetOf(Tok.getLocation()));
+       IsMember = Tok.isOneOf(tok::period, tok::arrow)) {
+    SourceLocation At = Tok.getLocation();
+    if (Tok.isNot(tok::raw_identifier) || IsMember ||
+        Seen.contains(offsetOf(At)))
+      continue;
+    StringRef Name = Tok.getRawIdentifier();
+    Unseen[Name].push_back(offsetOf(At));
+    if (!otherBuilds().mayBeMacro(Name))
+      continue;
+    // A macro's body may name a local, unless that is the macro's parameter.
+    llvm::StringSet<> Behind = otherBuilds().wordsBehind(At);
+    Behind.erase(Name);
+    if (const MacroInfo *Macro = Src.macroNamed(Name, At))
+      for (const IdentifierInfo *Parameter : Macro->params())
+        Behind.erase(Parameter->getName());
+    for (StringRef Each : Behind.keys())
+      Unseen[Each].push_back(offsetOf(At));
+  }
 }
 
 ArrayRef<unsigned>
@@ -235,6 +250,11 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
             std::min<unsigned>(Text->Begin, Line.data() - FileText.data());
     }
   }
+  // A pragma that this parse ignores must stay just ahead of its loop.
+  StringRef Above = FileText.take_front(Text->Begin).rtrim();
+  if (isa<ForStmt>(withoutAttributes(First)) &&
+      Above.substr(Above.rfind('\n') + 1).ltrim().starts_with("#pragma"))
+    return std::nullopt;
   if (!endsBeforeSemicolon(Last))
     return Text;
   std::optional<Token> Next = Lexer::findNextToken(

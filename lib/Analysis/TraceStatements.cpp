@@ -239,6 +239,16 @@ void Tracer::bind(const VarDecl *Variable, Value Initial, const Expr *From) {
     T.GenericVariables.insert(Variable);
     From = nullptr; // No text spells that conversion for every type.
   }
+  // Another variant may bind it to a converted temporary.
+  if (Type->isReferenceType() && From &&
+      Type->getPointeeType().isConstQualified() &&
+      variationOfType(Variable) == Variation::None &&
+      variationOfType(From) != Variation::None) {
+    pin(Initial, "its address is kept");
+    access(Event::Kind::Read, Initial, Type->getPointeeType());
+    Initial = unknown(Context.VoidPtrTy);
+    From = nullptr;
+  }
   assign(Variable, std::move(Initial), From);
 }
 

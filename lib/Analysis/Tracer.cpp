@@ -16,11 +16,22 @@ std::optional<Trace> traceFunction(const FunctionDecl &Function,
   return Tracer(Src, Callers, Opts).trace(Function);
 }
 
+/// Whether an access may name a pack, and so cannot leave its expansion.
+static bool expandsAccesses(const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  return Pattern && anyNode(Pattern->getBody(), [](const Stmt *S) {
+           return isa<PackExpansionExpr, CXXFoldExpr>(S) &&
+                  anyNode(S,
+                          llvm::IsaPred<ArraySubscriptExpr, UnaryOperator,
+                                        CXXDependentScopeMemberExpr, CallExpr>);
+         });
+}
+
 std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   const BodyFacts &Facts = factsOf(Function);
   if (!Opts.IsForOneInstantiation)
     T.Arguments = argumentsOf(Function);
-  if (Facts.IsUntraceable || T.Arguments.HasPack)
+  if (Facts.IsUntraceable || T.Arguments.HasPack || expandsAccesses(Function))
     return std::nullopt;
   T.Function = &Function;
   T.Escaped = Facts.Escaped;

@@ -59,6 +59,7 @@ static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
   bool EndsAtBound =
       It.Comparison == BO_LT ||
       (It.Comparison == BO_LE && !F.T.patternOf(Bound) &&
+       F.otherBuilds().ofValue(*Bound) == Variation::None &&
        F.Context.hasSameUnqualifiedType(Bound->getType(), It.Index->getType()));
   bool HasNamelessType = F.T.GenericVariables.contains(It.Index) &&
                          It.Index->getType()->getContainedAutoType();

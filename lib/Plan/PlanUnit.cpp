@@ -149,11 +149,10 @@ void FunctionPlanner::plan(const Trace &T) {
 }
 
 static std::optional<Cause> whyOffLimits(const FunctionDecl &Function,
-                                         bool IsTraced, TraceOptions TraceOpts,
+                                         bool IsTraced,
                                          const IncludePlace &Include,
                                          Style Spelling) {
-  if (!IsTraced && !TraceOpts.IsForOneInstantiation &&
-      argumentsOf(Function).HasPack)
+  if (!IsTraced && argumentsOf(Function).HasPack)
     return Cause{Reason::ExpandsPack};
   if (!IsTraced)
     return Cause{Reason::Untraceable, {}, std::to_string(MaxNesting)};
@@ -201,8 +200,8 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
         Result.Covers = Variation::None;
       std::optional<Trace> T =
           traceFunction(*Function, Src, Callers, TraceOpts);
-      std::optional<Cause> Why = whyOffLimits(
-          *Function, T.has_value(), TraceOpts, Include, Opts.Spelling);
+      std::optional<Cause> Why =
+          whyOffLimits(*Function, T.has_value(), Include, Opts.Spelling);
       Result.IsOffLimits = Why.has_value();
       if (!Result.IsOffLimits)
         FunctionPlanner(Src, Opts, MakeScribe, TraceOpts, Result).plan(*T);

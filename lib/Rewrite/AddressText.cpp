@@ -116,6 +116,12 @@ static bool mayDivideByZero(const Stmt *Root, const ASTContext &Context,
          });
 }
 
+bool hasFixedType(const FunctionFacts &F, const Expr *E) {
+  const Expr *Pattern = F.T.patternOf(E);
+  return !(Pattern && Pattern->isTypeDependent()) &&
+         F.otherBuilds().ofTypeOf(*E) == Variation::None;
+}
+
 Polynomial Speller::atStart(Polynomial Sum) const {
   for (auto [Counter, Number] : From.Counters)
     Sum = Sum.substitute(Counter, Number);
@@ -258,7 +264,9 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
   }
   QualType Written =
       Definition ? Definition->IgnoreImpCasts()->getType() : F.Context.IntTy;
-  if (!Type->isIntegerType() || F.Context.hasSameUnqualifiedType(Written, Type))
+  if (!Type->isIntegerType() ||
+      (F.Context.hasSameUnqualifiedType(Written, Type) &&
+       (!Definition || hasFixedType(F, Definition))))
     return Text;
   std::string Name = Type.getCanonicalType().getUnqualifiedType().getAsString(
       F.Context.getPrintingPolicy());
@@ -378,7 +386,8 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
   if (const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
       Ref && !From.Numbers.contains(variableOf(Ref)))
     if (const Assignment *Last = lastAssignment(Ref);
-        Last && Last->From && asSum(Last->From->IgnoreParens())) {
+        Last && Last->From && hasFixedType(F, Last->From) &&
+        asSum(Last->From->IgnoreParens())) {
       auto Named = Result.Named;
       spellVariable(Ref); // For its checks.
       Result.Named = std::move(Named);

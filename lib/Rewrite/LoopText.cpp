@@ -3,6 +3,7 @@
 /// \file
 /// Captures the header of an iteration, which a helper call will replace.
 
+#include "AddressText.h"
 #include "Capture.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -56,9 +57,10 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
   if (!First || !Bound)
     return false;
   QualType Type = It.Index->getType();
-  bool HasItsType = F.Context.hasSameUnqualifiedType(
-                        It.First->IgnoreImpCasts()->getType(), Type) &&
-                    Type.getCanonicalType() == Type;
+  bool HasItsType =
+      F.Context.hasSameUnqualifiedType(It.First->IgnoreImpCasts()->getType(),
+                                       Type) &&
+      Type.getCanonicalType() == Type && hasFixedType(F, It.First);
   Text.First = HasItsType ? First->str()
                           : llvm::formatv(StringRef(Text.Index).contains(' ')
                                               ? "static_cast<{0}>({1})"
