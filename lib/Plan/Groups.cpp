@@ -206,6 +206,21 @@ void BlockPlanner::requestUnrolling(const Group &G, Region &R) const {
     }
 }
 
+/// Whether text beyond `End` that this build skips names what the steps
+/// declare.
+static bool isNamedBeyond(const Planner &P, ArrayRef<Step> Steps,
+                          unsigned End) {
+  for (const Step &Each : Steps)
+    if (const auto *Declaration = dyn_cast<DeclStmt>(Each.Statement))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Named = dyn_cast<NamedDecl>(D);
+            Named && llvm::any_of(P.unseenUsesOf(Named), [&](unsigned Offset) {
+              return Offset >= End;
+            }))
+          return true;
+  return false;
+}
+
 bool BlockPlanner::stage(size_t Seed) {
   StepRange R = Candidates[Seed].Steps;
   for (StepRange Before{1, 0}; Before != R;) {
@@ -228,6 +243,7 @@ bool BlockPlanner::stage(size_t Seed) {
   std::optional<Draft> D =
       startDraft(Region::Form::Staged, R, Operands.front());
   if (!D || Operands.size() > MostOperands ||
+      isNamedBeyond(P, Steps, D->Planned.Extent.End) ||
       llvm::any_of(P.Drafts, [&](const Draft &Other) {
         return Other.Planned.Kind == Region::Form::Staged &&
                Other.Planned.Extent.overlaps(D->Planned.Extent);

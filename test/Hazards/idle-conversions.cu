@@ -1,6 +1,6 @@
 // Conversions and macros that do nothing here, and something in another build.
 // REQUIRES: nvcc
-// RUN: %compare-on-cpu %s --rebuild=-DOTHER --rebuild=-fopenmp-simd --wide=start
+// RUN: %compare-on-cpu %s --rebuild=-DOTHER --rebuild=-fopenmp-simd --wide=fixed-types
 
 #include "harness.h"
 
@@ -59,6 +59,28 @@ __global__ void noted(float *sums, const float *rows, int *notes) {
   NOTE();
 }
 
+#define RECORD() log[i] = x
+__global__ void recorded(float *to, const float *from, float *log, float x) {
+  int i = threadIdx.x;
+  {
+    to[4 * i] = from[4 * i] * x;
+    float x = from[4 * i + 1];
+    to[4 * i + 1] = x;
+    to[4 * i + 2] = from[4 * i + 2];
+    to[4 * i + 3] = from[4 * i + 3];
+#ifdef OTHER
+    RECORD();
+#endif
+  }
+}
+
+__global__ void byFixedTypes(float *sums, const float *rows, int back, int n) {
+  float sum = 0;
+  for (int j = back; j <= n; ++j)
+    sum += rows[threadIdx.x * 64 + j];
+  sums[threadIdx.x] = sum;
+}
+
 __device__ float same(float value) { return value; }
 template <class... Ts>
 static __global__ void expanded(float *__restrict__ to,
@@ -90,6 +112,9 @@ int main() {
   noted<<<1, 8>>>(buffer<float>(8), buffer<float>(16), buffer<int>(8));
   expanded<<<1, 8>>>(buffer<float>(32), (const float *)buffer<float>(32));
   underPragma<<<1, 8>>>(buffer<int>(8), buffer<int>(256), opaque(32));
+  recorded<<<1, 8>>>(buffer<float>(32), buffer<float>(32), buffer<float>(8), 2);
   checkpoint("text");
+  byFixedTypes<<<1, 8>>>(buffer<float>(8), buffer<float>(512), opaque(4), opaque(40));
+  checkpoint("fixed-types");
   return finish();
 }
