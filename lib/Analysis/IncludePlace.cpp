@@ -141,7 +141,7 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
        !In->isTranslationUnit(); In = In->getLexicalParent())
     if (!isa<LinkageSpecDecl>(In) &&
         SM.getFileID(SM.getExpansionLoc(cast<Decl>(In)->getBeginLoc())) != File)
-      return {.Obstacle = "its file is included inside a namespace or class"};
+      return {.IsNested = true};
 
   // A file in another language may read all but the branch that holds `User`.
   const Conditionals &Branches = conditionalsOf(Text);
@@ -163,12 +163,8 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
       Included = At;
       break;
     }
-  if (StringRef Name = findClashingMacro(Src, Included,
-                                         SM.getExpansionLoc(User.getEndLoc()));
-      !Name.empty())
-    Result.Obstacle =
-        ("the macro '" + Name + "' would change the helpers of cuvec.cuh")
-            .str();
+  Result.ClashingMacro =
+      findClashingMacro(Src, Included, SM.getExpansionLoc(User.getEndLoc()));
   return Result;
 }
 

@@ -4,7 +4,6 @@
 /// Traces and plans each device function of a unit.
 
 #include "Planner.h"
-#include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "cuda-vectorize/Plan/Planning.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -148,6 +147,14 @@ void FunctionPlanner::plan(const Trace &T) {
     Result.dump(llvm::errs());
 }
 
+std::optional<Cause> whyNoInclude(const IncludePlace &Include) {
+  if (Include.IsNested)
+    return Cause{Reason::IncludedInScope};
+  if (!Include.ClashingMacro.empty())
+    return Cause{Reason::MacroClashes, {}, Include.ClashingMacro};
+  return std::nullopt;
+}
+
 static std::optional<Cause> whyOffLimits(const FunctionDecl &Function,
                                          bool IsTraced,
                                          const IncludePlace &Include,
@@ -160,9 +167,7 @@ static std::optional<Cause> whyOffLimits(const FunctionDecl &Function,
     return std::nullopt;
   if (hidesHelpers(Function))
     return Cause{Reason::HelpersHidden};
-  if (!Include.Obstacle.empty())
-    return Cause{Reason::NoPlaceForInclude, {}, Include.Obstacle};
-  return std::nullopt;
+  return whyNoInclude(Include);
 }
 
 std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,

@@ -9,9 +9,9 @@
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Cost/CostModel.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ParentMap.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -61,7 +61,7 @@ std::optional<ListEnd> LaunchFinder::endOfList(SourceLocation Close,
                                                const Decl &User) const {
   IncludePlace Include = findIncludePlace(User, Src);
   if (Close.isInvalid() || Close.isMacroID() || !Src.isInProject(Close) ||
-      !Include.Obstacle.empty())
+      Include.IsNested || !Include.ClashingMacro.empty())
     return std::nullopt;
   std::optional<Token> Last =
       Lexer::findPreviousToken(Close, SM, Src.context().getLangOpts(), false);
@@ -118,21 +118,19 @@ static bool hasClusters(const FunctionDecl &Kernel, const Source &Src) {
 void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
   Kernels[asNamed(Kernel)].insert(idOf(Kernel, Src));
   KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
-  auto Refuse = [&](SourceLocation At, const char *Why) {
+  auto Refuse = [&](SourceLocation At, Reason Why) {
     Text.Obstacles.insert({Src.locate(At), Why});
   };
   TemplateSpecializationKind Kind = Kernel.getTemplateSpecializationKind();
   if (Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation)
-    Refuse(Kernel.getLocation(),
-           "it is explicitly instantiated or specialized");
+    Refuse(Kernel.getLocation(), Reason::ExplicitlyInstantiated);
   const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
   if (Template &&
       llvm::any_of(Template->specializations(), [](const FunctionDecl *Other) {
         return Other->getTemplateSpecializationKind() ==
                TSK_ExplicitSpecialization;
       }))
-    Refuse(Kernel.getLocation(),
-           "it is explicitly instantiated or specialized");
+    Refuse(Kernel.getLocation(), Reason::ExplicitlyInstantiated);
 
   for (const FunctionDecl *Each :
        (Template ? Template->getTemplatedDecl() : &Kernel)->redecls()) {
@@ -146,14 +144,13 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
             return P->getName().starts_with("grid");
           });
     if (hasClusters(*Each, Src))
-      Refuse(Each->getLocation(), "its grid is tied to its clusters");
+      Refuse(Each->getLocation(), Reason::TiedToClusters);
     else if (llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
                return P->hasDefaultArg() || P->isParameterPack();
              }))
-      Refuse(Each->getLocation(), "it has default or variadic parameters");
+      Refuse(Each->getLocation(), Reason::HasDefaultParameters);
     else if (!End || Src.findDirective(Type.getParensRange()).isValid())
-      Refuse(Each->getLocation(),
-             "the preprocessor has a hand in this declaration");
+      Refuse(Each->getLocation(), Reason::DeclarationInMacro);
     else
       Text.Declarations.insert(*End);
   }
@@ -267,13 +264,12 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
         1;
     if (!Found || !isa<DeclRefExpr>(Name))
       Text.Obstacles.insert(
-          {Src.locate(Call->getBeginLoc()),
-           "this launch is inside a macro or a larger expression"});
+          {Src.locate(Call->getBeginLoc()), Reason::LaunchInMacro});
     else if (IsOverloaded &&
              Src.buildsAt(Call->getBeginLoc()).ofLookup(*Call) !=
                  Variation::None)
-      Text.Obstacles.insert({Src.locate(Call->getBeginLoc()),
-                             "another build may launch an overload here"});
+      Text.Obstacles.insert(
+          {Src.locate(Call->getBeginLoc()), Reason::LaunchMayBeOverload});
     else
       Text.Launches.insert(*Found);
   });
@@ -286,18 +282,16 @@ LaunchSummary LaunchFinder::finish() {
     if (!Launched.contains(At))
       for (const DeclId &Id : Kernels[Kernel])
         Summary.Kernels[Id].Obstacles.insert(
-            {Src.locate(At),
-             "this use of it is no launch that can be changed"});
+            {Src.locate(At), Reason::UseIsNoLaunch});
   return std::move(Summary);
 }
 
 void LaunchSummary::merge(const LaunchSummary &Other) {
   for (const auto &[Id, Theirs] : Other.Kernels) {
     KernelText &Mine = Kernels[Id];
-    Mine.Declarations.insert(Theirs.Declarations.begin(),
-                             Theirs.Declarations.end());
-    Mine.Launches.insert(Theirs.Launches.begin(), Theirs.Launches.end());
-    Mine.Obstacles.insert(Theirs.Obstacles.begin(), Theirs.Obstacles.end());
+    llvm::set_union(Mine.Declarations, Theirs.Declarations);
+    llvm::set_union(Mine.Launches, Theirs.Launches);
+    llvm::set_union(Mine.Obstacles, Theirs.Obstacles);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "cuda-vectorize/Report/CacheFindings.h"
 #include "cuda-vectorize/Report/Reasons.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -30,8 +31,8 @@ public:
 private:
   AlignDecision *alignmentOf(const Evidence &Access);
   bool isFixedByType(const FunctionPlans &F, const Plan &P);
-  std::optional<Note> findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
-                                             KernelText &Text) const;
+  std::optional<Cause> findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
+                                              KernelText &Text) const;
   bool addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
                   KernelHints &Hints);
   void addPlans(FunctionPlans &F, KernelHints &Hints);
@@ -245,22 +246,22 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
   return Result;
 }
 
-std::optional<Note>
+std::optional<Cause>
 FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
                                      KernelText &Text) const {
   for (const DeclId &Id : Ids) {
     if (std::optional<Note> Unseen = Program.Facts.findUnseenUse(Id))
-      return Unseen;
+      return Cause{Reason::UnseenUse, Unseen->Where, Unseen->Message};
     auto Own = Program.Launches.Kernels.find(Id);
-    bool IsKnown = Own != Program.Launches.Kernels.end();
-    if (IsKnown && !Own->second.Obstacles.empty())
-      return *Own->second.Obstacles.begin();
-    if (!IsKnown || Own->second.Launches.empty())
-      return Note{{}, "a launch of it cannot be changed"};
-    Text.Declarations.insert(Own->second.Declarations.begin(),
-                             Own->second.Declarations.end());
-    Text.Launches.insert(Own->second.Launches.begin(),
-                         Own->second.Launches.end());
+    if (Own == Program.Launches.Kernels.end())
+      return Cause{Reason::NoLaunch};
+    const auto &[Declarations, Launches, Obstacles] = Own->second;
+    if (!Obstacles.empty())
+      return Cause{Obstacles.begin()->second, Obstacles.begin()->first};
+    if (Launches.empty())
+      return Cause{Reason::NoLaunch};
+    llvm::set_union(Text.Declarations, Declarations);
+    llvm::set_union(Text.Launches, Launches);
   }
   if (auto Twice = llvm::adjacent_find(Text.Launches,
                                        [](const Launch &A, const Launch &B) {
@@ -268,16 +269,14 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
                                                 B.Arguments.Where;
                                        });
       Twice != Text.Launches.end())
-    return Note{Twice->Arguments.Where,
-                "this launch differs between instantiations"};
+    return Cause{Reason::LaunchesDiffer, Twice->Arguments.Where};
   for (const auto &[Id, Other] : Program.Launches.Kernels)
     for (const Launch &L : Other.Launches)
       if (!llvm::is_contained(Ids, Id) &&
           llvm::any_of(Text.Launches, [&](const Launch &Own) {
             return Own.Arguments.Where == L.Arguments.Where;
           }))
-        return Note{L.Arguments.Where,
-                    "this launch also starts another kernel"};
+        return Cause{Reason::LaunchIsShared, L.Arguments.Where};
   return std::nullopt;
 }
 
@@ -289,7 +288,7 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     return false;
   }
   KernelText Text;
-  std::optional<Note> Obstacle = findObstacleToLaunches(Ids, Text);
+  std::optional<Cause> Obstacle = findObstacleToLaunches(Ids, Text);
   // A copy, since hints add regions.
   const Region Body = P.Regions.front();
   if (Body.Loop->RunBy == Runner::Grid) {
@@ -303,10 +302,7 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     });
   } else if (Obstacle) {
     // The user asked for this check, so its reason is shown in any case.
-    addRemark(F, {Check::Widen,
-                  P.Offset,
-                  F.Name,
-                  {{Reason::Launch, Obstacle->Where, Obstacle->Message}}});
+    addRemark(F, {Check::Widen, P.Offset, F.Name, {*Obstacle}});
     return false;
   }
   std::optional<Finding> Result = describe(F, P, Hints);

@@ -4,8 +4,8 @@
 /// Judges each hand-written load and store of a unit.
 
 #include "cuda-vectorize/Report/InlinePtx.h"
-#include "cuda-vectorize/Analysis/IncludePlace.h"
-#include "cuda-vectorize/Rewrite/AsmOperands.h"
+#include "cuda-vectorize/Plan/Planning.h"
+#include "cuda-vectorize/Report/Reasons.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -111,8 +111,10 @@ void AsmFinder::judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx) {
   IncludePlace Include = findIncludePlace(*Function, Src);
   Plan.IncludeAt = Include.Offset;
   llvm::Expected<AsmAccess> Access = translateAsm(Asm, Ptx, Src, Opts.Spelling);
-  StringRef Obstacle = Include.Obstacle;
-  if (Obstacle.empty())
+  std::string Obstacle;
+  if (std::optional<Cause> Why = whyNoInclude(Include))
+    Obstacle = wordsFor(*Why);
+  else
     Obstacle = Src.locate(Function->getLocation()).File == Report.Where.File
                    ? findLoss(Asm, Ptx, Opts.Spelling)
                    : "its file is included inside other code";

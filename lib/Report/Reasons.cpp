@@ -23,7 +23,8 @@ static const char *wordsFor(Reason Code) {
   case Reason::LeavesFunctionUnused: return "the function that computes its index could become unused";
   case Reason::LeavesVariableUnused: return "it is no part of the rewrite around it, or rewriting it would leave a variable unused";
   case Reason::HelpersHidden: return "the project has something else that is named 'cuvec'";
-  case Reason::NoPlaceForInclude: return "{0}";
+  case Reason::IncludedInScope: return "its file is included inside a namespace or class";
+  case Reason::MacroClashes: return "the macro '{0}' would change the helpers of cuvec.cuh";
   case Reason::AddressHasEffect: return "computing its address has an effect";
   case Reason::Packed: return "it is packed, or a member of a packed record";
   case Reason::Pinned: return "{0}";
@@ -63,7 +64,17 @@ static const char *wordsFor(Reason Code) {
   case Reason::Untraceable: return "it has a goto or an error, or nests more than {0} deep";
   case Reason::ExpandsPack: return "another instantiation may expand its pack differently";
   case Reason::VariantsDiffer: return "the instantiations or builds differ in what they do here";
-  case Reason::Launch: return "{0}";
+  case Reason::UnseenUse: return "{0}";
+  case Reason::LaunchMayBeOverload: return "another build may launch an overload here";
+  case Reason::HasDefaultParameters: return "it has default or variadic parameters";
+  case Reason::ExplicitlyInstantiated: return "it is explicitly instantiated or specialized";
+  case Reason::TiedToClusters: return "its grid is tied to its clusters";
+  case Reason::DeclarationInMacro: return "the preprocessor has a hand in this declaration";
+  case Reason::LaunchInMacro: return "this launch is inside a macro or a larger expression";
+  case Reason::UseIsNoLaunch: return "this use of it is no launch that can be changed";
+  case Reason::NoLaunch: return "a launch of it cannot be changed";
+  case Reason::LaunchesDiffer: return "this launch differs between instantiations";
+  case Reason::LaunchIsShared: return "this launch also starts another kernel";
   case Reason::AlreadyWide: return "already {0}-bit";
   case Reason::RecordSize: return "records are {0} bytes";
   case Reason::ElementFillsWord: return "each element fills a 128-bit access";
@@ -92,10 +103,13 @@ static const char *wordsFor(Reason Code) {
   llvm_unreachable("a reason without words");
 }
 
+std::string wordsFor(const Cause &Why) {
+  return llvm::formatv(/*Validate=*/false, wordsFor(Why.Code), Why.Detail);
+}
+
 Note takeReason(llvm::ArrayRef<Cause> &Causes) {
   const Cause &First = Causes.consume_front();
-  Note Result{First.Where,
-              llvm::formatv(false, wordsFor(First.Code), First.Detail)};
+  Note Result{First.Where, wordsFor(First)};
   if (Causes.empty() || Causes.front().Where != First.Where)
     return Result;
   if (First.Code == Reason::MayOverlap)

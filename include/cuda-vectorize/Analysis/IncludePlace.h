@@ -11,8 +11,10 @@
 namespace cuda_vectorize {
 
 struct IncludePlace {
-  /// Why the header cannot be used there, or nothing.
-  std::string Obstacle;
+  /// The file is included inside a namespace or class, so it can take none.
+  bool IsNested = false;
+  /// A macro that would change the header, or a call of it.
+  std::string ClashingMacro;
   /// Nothing if the file has the include already.
   std::optional<unsigned> Offset;
 };

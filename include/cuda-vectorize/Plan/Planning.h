@@ -6,12 +6,16 @@
 #ifndef CUDA_VECTORIZE_PLAN_PLANNING_H
 #define CUDA_VECTORIZE_PLAN_PLANNING_H
 
+#include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "cuda-vectorize/Plan/Scribe.h"
 
 namespace cuda_vectorize {
 
 std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
                                     ScribeMaker MakeScribe);
+
+/// Why the helpers cannot be included at that place.
+std::optional<Cause> whyNoInclude(const IncludePlace &Include);
 
 } // namespace cuda_vectorize
 

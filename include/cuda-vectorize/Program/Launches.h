@@ -9,6 +9,7 @@
 
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
+#include "cuda-vectorize/Legality/Obstacle.h"
 #include <set>
 
 namespace cuda_vectorize {
@@ -42,7 +43,7 @@ struct KernelText {
   std::set<ListEnd> Declarations;
   std::set<Launch> Launches;
   /// Declarations and launches that cannot be changed.
-  std::set<Note> Obstacles;
+  std::set<std::pair<Location, Reason>> Obstacles;
 };
 
 struct LaunchSummary {

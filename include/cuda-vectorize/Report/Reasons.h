@@ -10,6 +10,8 @@
 
 namespace cuda_vectorize {
 
+std::string wordsFor(const Cause &Why);
+
 /// The first cause; and the second too, if the first only leads up to it.
 /// Removes those from `Causes`.
 Note takeReason(llvm::ArrayRef<Cause> &Causes);
