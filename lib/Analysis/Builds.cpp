@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Follows the configuration from macros and `#if`s through declarations.
+/// Follows the configuration through declarations, types and expressions.
 
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Analysis/Templates.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -26,10 +23,8 @@ public:
   bool VisitStmt(const Stmt *S) override {
     const auto *E = dyn_cast<Expr>(S);
     add(B.ofToken(E ? E->getExprLoc() : S->getBeginLoc()));
-    if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
-      add(B.ofValueOf(*Ref->getDecl()));
-    else if (const auto *Member = dyn_cast<MemberExpr>(S))
-      add(B.ofValueOf(*Member->getMemberDecl()));
+    if (const ValueDecl *Named = namedBy(S))
+      add(B.ofValueOf(*Named));
     else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
       add(B.ofValueOf(*Construct->getConstructor()));
     else if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
@@ -80,6 +75,10 @@ public:
       TraverseDecl(Parameter);
   }
   void add(Variation More) { Result = std::max(Result, More); }
+  Variation resultFor(QualType Type) const {
+    return Result == Values && mayBeAnotherClass(Type, Type) ? Anything
+                                                             : Result;
+  }
 
   Variation Result = None;
 
@@ -122,91 +121,6 @@ Variation Builds::remember(Question Asked, const void *Of,
     return Known->second;
   Variation Found = Compute();
   return Answers[Key] = Found;
-}
-
-/// Each file that includes a header may prepare for it in its own way.
-bool Builds::isFromIncluder(SourceLocation Declared) const {
-  const SourceManager &SM = Src.manager();
-  Declared = SM.getExpansionLoc(Declared);
-  return Declared.isValid() && SM.isWrittenInMainFile(Declared) &&
-         !SM.isWrittenInMainFile(User) &&
-         SM.isBeforeInTranslationUnit(Declared, User);
-}
-
-bool Builds::isConditional(SourceLocation Declared) const {
-  const SourceManager &SM = Src.manager();
-  Declared = SM.getExpansionLoc(Declared);
-  if (Declared.isInvalid())
-    return false;
-  if (!SM.getFileEntryRefForID(SM.getFileID(Declared)))
-    return true; // The command line, or the compiler itself.
-  SourceRange Branch = Src.branchAround(Declared);
-  return Branch.isValid() &&
-         !SM.isPointWithin(User, Branch.getBegin(), Branch.getEnd());
-}
-
-Variation Builds::ofName(StringRef Name, SourceLocation Declared) const {
-  const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
-  return std::max(
-      {Others.AsMacro, Others.AsDeclaration,
-       isConditional(Declared) || isFromIncluder(Declared) ? Values : None});
-}
-
-/// Whether the macro is a formula of integers, as a bound or a count is.
-static bool isInteger(const MacroInfo &Macro) {
-  auto IsInteger = [](const Token &Each) {
-    return Each.is(tok::numeric_constant) && Each.getLiteralData() &&
-           !StringRef(Each.getLiteralData(), Each.getLength()).contains('.');
-  };
-  return Macro.isObjectLike() && llvm::any_of(Macro.tokens(), IsInteger) &&
-         llvm::all_of(Macro.tokens(), [&](const Token &Each) {
-           return !Each.isLiteral() || IsInteger(Each);
-         });
-}
-
-Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
-  Variation Found = ofName(Name, Defined);
-  // What a library's `assert` does in another build is not in sight.
-  const MacroInfo *Macro = Src.macroNamed(Name);
-  if (Macro && Src.skipped()[Name].MayBeNoInteger && isInteger(*Macro))
-    return Anything;
-  return Found != None && Src.manager().isInSystemHeader(Defined) && Macro &&
-                 Macro->isFunctionLike() && Name != "offsetof" &&
-                 !namesArithmetic(Name)
-             ? Anything
-             : Found;
-}
-
-/// Of the project's macros that a text uses, however indirectly.
-Variation Builds::ofMacrosIn(SourceRange Range) const {
-  Variation Found = None;
-  llvm::StringSet<> Names = wordsBehind(Range);
-  for (StringRef Name : Names.keys())
-    if (const MacroInfo *Macro = Src.macroNamed(Name, Range.getBegin());
-        Macro && !Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
-      Found = std::max(Found, ofMacro(Name, Macro->getDefinitionLoc()));
-  return Found;
-}
-
-Variation Builds::ofToken(SourceLocation Loc) {
-  const SourceManager &SM = Src.manager();
-  Variation Found = None;
-  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc)) {
-    // For an argument, this is the parameter in the macro's body.
-    SourceLocation InBody = SM.isMacroArgExpansion(Loc)
-                                ? SM.getImmediateExpansionRange(Loc).getBegin()
-                                : Loc;
-    SourceLocation Defined = SM.getSpellingLoc(InBody);
-    if (SM.isWrittenInScratchSpace(Defined)) { // Pasted from any of the words.
-      Found = std::max(Found, ofMacrosIn(Loc));
-      continue;
-    }
-    Found =
-        std::max(Found, ofMacro(Lexer::getImmediateMacroName(
-                                    InBody, SM, Src.context().getLangOpts()),
-                                Defined));
-  }
-  return Found;
 }
 
 /// The name under which SkippedDeclarations knows it.
@@ -269,19 +183,14 @@ Variation Builds::ofType(QualType Type) {
   return remember(Question::Type, Type.getTypePtr(), [&] {
     Walker Parts(*this);
     Parts.TraverseType(Type);
-    return Parts.Result == Values && mayBeAnotherClass(Type, Type)
-               ? Anything
-               : Parts.Result;
+    return Parts.resultFor(Type);
   });
 }
 
 Variation Builds::ofWrittenType(TypeLoc Type) {
   Walker Parts(*this);
   Parts.TraverseTypeLoc(Type);
-  return Parts.Result == Values &&
-                 mayBeAnotherClass(Type.getType(), Type.getType())
-             ? Anything
-             : Parts.Result;
+  return Parts.resultFor(Type.getType());
 }
 
 Variation Builds::ofRedeclaration(const ValueDecl &Decl) {
@@ -431,17 +340,6 @@ Variation Builds::ofLookup(const Expr &Name) {
   return Parts.Result;
 }
 
-/// What another build adds to the end of a text lies outside its range here.
-static SourceRange throughNextToken(SourceRange Text, const Source &Src) {
-  std::optional<Token> Next = Lexer::findNextToken(
-      Src.manager().getExpansionRange(Text.getEnd()).getEnd(), Src.manager(),
-      Src.context().getLangOpts());
-  // One past the `#` of a directive, so that the range holds it.
-  return {Text.getBegin(), !Next                 ? Text.getEnd()
-                           : Next->is(tok::hash) ? Next->getEndLoc()
-                                                 : Next->getLocation()};
-}
-
 Variation Builds::ofBases(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition() || isFromToolchain(*Class))
     return None;
@@ -490,7 +388,7 @@ Variation Builds::ofLayout(QualType Type) {
     SourceRange Text = (Pattern ? Pattern : Record)->getSourceRange();
     Variation Found = ofName(*Record);
     // An attribute may follow the brace.
-    SourceRange After = throughNextToken(Text.getEnd(), Src);
+    SourceRange After = throughNextToken(Text.getEnd());
     if (findUnseenCode(Text).isValid() || findUnseenCode(After).isValid() ||
         ofMacrosIn(After) != None)
       Found = std::max(Found, Values);
@@ -526,9 +424,8 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
     auto AddText = [&](const clang::Decl &Whole) {
       Parts.TraverseDecl(&Whole);
       SourceRange Text = Whole.getSourceRange();
-      if (findUnseenCode(isa<FunctionDecl>(Whole) ? Text
-                                                  : throughNextToken(Text, Src))
-              .isValid())
+      if (isa<FunctionDecl>(Whole) ? findUnseenCode(Text).isValid()
+                                   : mayHaveMoreText(Text))
         Parts.add(Values);
     };
     if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&Decl)) {
@@ -543,8 +440,7 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
       SourceRange Text(Start ? Start->getBeginLoc() : Enum->getBeginLoc(),
                        Decl.getEndLoc());
       Parts.TraverseStmt(Start ? Start->getInitExpr() : nullptr);
-      Parts.add(findUnseenCode(throughNextToken(Text, Src)).isValid() ? Values
-                                                                      : None);
+      Parts.add(mayHaveMoreText(Text) ? Values : None);
       for (const EnumConstantDecl *Each : Enum->enumerators())
         Parts.add(std::min(Values, ofToken(Each->getLocation())));
     } else if (const auto *Function = dyn_cast<FunctionDecl>(&Decl)) {
@@ -558,81 +454,6 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
     }
     return Parts.Result;
   });
-}
-
-/// Of a macro that leaves no token here of itself or of an argument, or that
-/// holds such a macro.
-Variation Builds::ofEmptyMacro(StringRef Name, SourceLocation At,
-                               unsigned Depth) const {
-  constexpr unsigned DeepestMacro = 16;
-  const MacroInfo *Macro = Src.macroNamed(Name, At);
-  if (!Macro || Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
-    return None;
-  bool Drops = Macro->tokens_empty() ||
-               llvm::any_of(Macro->params(), [&](const IdentifierInfo *Each) {
-                 return llvm::none_of(Macro->tokens(), [&](const Token &Part) {
-                   return Part.getIdentifierInfo() == Each;
-                 });
-               });
-  Variation Found = Drops ? ofMacro(Name, Macro->getDefinitionLoc()) : None;
-  for (const Token &Each : Macro->tokens())
-    if (const IdentifierInfo *Inner = Each.getIdentifierInfo();
-        Inner && Inner->getName() != Name && Depth != DeepestMacro)
-      Found = std::max(Found, ofEmptyMacro(Inner->getName(), At, Depth + 1));
-  return Found;
-}
-
-SourceLocation Builds::findUnseenCode(SourceRange Range) {
-  const SourceManager &SM = Src.manager();
-  if (SourceLocation Directive = Src.findDirective(Range); Directive.isValid())
-    return Directive;
-  auto [File, Begin] = SM.getDecomposedExpansionLoc(Range.getBegin());
-  if (File.isInvalid() || !Src.isInProject(Range.getBegin()))
-    return {};
-  auto [It, IsNew] = EmptyMacros.try_emplace(File);
-  std::vector<unsigned> &Uses = It->second;
-  if (IsNew) {
-    const char *Start = SM.getBufferData(File).data();
-    for (const Word &Each : Src.wordsOf(
-             {SM.getLocForStartOfFile(File), SM.getLocForEndOfFile(File)})) {
-      unsigned Offset = Each.Text.data() - Start;
-      if (Each.Kind == tok::raw_identifier &&
-          ofEmptyMacro(Each.Text, SM.getComposedLoc(File, Offset)) != None)
-        Uses.push_back(Offset);
-    }
-  }
-  auto Next = llvm::lower_bound(Uses, Begin);
-  return Next != Uses.end() &&
-                 *Next <= SM.getFileOffset(
-                              SM.getExpansionRange(Range.getEnd()).getEnd())
-             ? SM.getComposedLoc(File, *Next)
-             : SourceLocation();
-}
-
-bool Builds::mayBeMacro(StringRef Name) const {
-  return Src.log().Macros->getIdentifierInfo(Name)->hadMacroDefinition() ||
-         Src.skipped()[Name].AsMacro != None;
-}
-
-llvm::StringSet<> Builds::wordsBehind(SourceRange Range) const {
-  SmallVector<StringRef> Pending;
-  for (const Word &Each : Src.wordsOf(Range))
-    if (Each.Kind == tok::raw_identifier)
-      Pending.push_back(Each.Text);
-  llvm::StringSet<> Found;
-  while (!Pending.empty()) {
-    StringRef Name = Pending.pop_back_val();
-    if (!Found.insert(Name).second)
-      continue;
-    llvm::append_range(Pending, Src.skipped()[Name].MacroWords);
-    const MacroInfo *Macro = Src.macroNamed(Name, Range.getBegin());
-    if (!Macro || Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
-      continue;
-    for (const Token &Each : Macro->tokens())
-      if (Each.getIdentifierInfo())
-        Pending.push_back(Each.getIdentifierInfo()->getName());
-  }
-  return Found;
 }
 
 } // namespace cuda_vectorize

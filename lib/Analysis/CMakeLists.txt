@@ -1,6 +1,6 @@
 add_stage(
+  BuildText.cpp
   Builds.cpp
-  Congruence.cpp
   Dependence.cpp
   Escapes.cpp
   FunctionFacts.cpp
@@ -19,10 +19,8 @@ add_stage(
   Origins/FlowSolution.cpp
   Origins/FlowValue.cpp
   Origins/HiddenText.cpp
-  Origins/Library.cpp
   Origins/MacroUses.cpp
   Origins/Origins.cpp
-  Origins/PointerUses.cpp
   Origins/RecordUses.cpp
   Origins/Slots.cpp
   Origins/Terms.cpp

@@ -61,10 +61,6 @@ Polynomial Trace::flatten(const Value &Address) {
                       : Address.Sum;
 }
 
-static bool isLocalObject(const Symbol &S) {
-  return S.What == Symbol::Kind::Object && S.PointsTo == Space::Local;
-}
-
 /// Whether the linker, or the launch, may give two variables one address.
 static bool mayShareStorage(const Symbol &A, const Symbol &B) {
   if (A.PointsTo != B.PointsTo || A.PointsTo == Space::Local)
@@ -88,7 +84,7 @@ static Overlap overlapOfRoots(const Symbol &A, const Symbol &B, bool InKernel) {
   if (BIsObject)
     return overlapOfRoots(B, A, InKernel);
   if (AIsObject && B.IsIncoming &&
-      (isLocalObject(A) || (InKernel && A.PointsTo == Space::Shared)))
+      (A.PointsTo == Space::Local || (InKernel && A.PointsTo == Space::Shared)))
     return Overlap::No;
   // A pointer of unknown origin may be derived from the restricted one.
   if ((A.IsRestrict && B.IsIncoming) ||

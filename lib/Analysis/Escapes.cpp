@@ -7,6 +7,7 @@
 #include "Overloads.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Driver/Parse.h"
 
 using namespace clang;
 
@@ -99,13 +100,6 @@ bool BodyScanner::escapes(const Expr *Use, const FunctionDecl &Function,
   }
 }
 
-static bool nestsTooDeeply(const Stmt *S, unsigned Depth) {
-  return S && (Depth > MaxNesting ||
-               llvm::any_of(S->children(), [&](const Stmt *Child) {
-                 return nestsTooDeeply(Child, Depth + 1);
-               }));
-}
-
 /// Whether making the object lets nothing see where it lies.
 static bool keepsAddressToItself(const Stmt *Init) {
   return !anyNode(Init, [](const Stmt *S) {
@@ -145,16 +139,12 @@ static llvm::StringSet<> findBoundNames(ArrayRef<Word> Words) {
 }
 
 BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
-  BodyFacts Facts;
   Stmt *Body = Function.getBody();
   if (Function.isInvalidDecl() || !isa<CompoundStmt>(Body) ||
-      nestsTooDeeply(Body, 0)) {
-    Facts.IsUntraceable = true;
-    return Facts;
-  }
+      findDeeperThan(Body, MaxNesting))
+    return {.IsUntraceable = true};
   std::vector<Word> Skipped = Src.skippedWithin(Body->getSourceRange());
-  Facts.IsUntraceable = llvm::any_of(
-      Skipped, [](const Word &Each) { return Each.Text == "goto"; });
+  BodyFacts Facts{.IsUntraceable = has(Skipped, "goto")};
   llvm::StringSet<> Bound = findBoundNames(Skipped);
   ParentMap Parents(Body);
   forEachNode(Body, [&](const Stmt *S) {

@@ -5,9 +5,6 @@
 
 #include "cuda-vectorize/Analysis/FunctionFacts.h"
 #include "cuda-vectorize/Analysis/Records.h"
-#include "clang/AST/StmtCXX.h"
-#include "clang/Lex/Lexer.h"
-#include "clang/Lex/MacroInfo.h"
 
 using namespace clang;
 
@@ -122,30 +119,26 @@ std::vector<std::string> FunctionFacts::numbersFor(Span Text) const {
 
 void FunctionFacts::findUnseenNames(Span Body) {
   llvm::DenseSet<unsigned> Seen;
+  const SourceManager &SM = Src.manager();
   forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
-    Seen.insert(Src.manager().getFileOffset(
-        Src.manager().getFileLoc(Ref->getLocation())));
+    Seen.insert(SM.getFileOffset(SM.getFileLoc(Ref->getLocation())));
   });
   forEachNode(T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *D : Declaration->decls()) {
-        Seen.insert(Src.manager().getFileOffset(
-            Src.manager().getFileLoc(D->getLocation())));
+        Seen.insert(SM.getFileOffset(SM.getFileLoc(D->getLocation())));
         if (const auto *Named = dyn_cast<NamedDecl>(D))
           ++Declared[Named->getNameAsString()];
       }
   });
-  Lexer Raw(Src.manager().getLocForStartOfFile(File), Context.getLangOpts(),
-            FileText.begin(), FileText.begin() + Body.Begin, FileText.end());
-  Token Tok;
-  for (bool IsMember = false;
-       !Raw.LexFromRawLexer(Tok) && offsetOf(Tok.getLocation()) < Body.End;
-       IsMember = Tok.isOneOf(tok::period, tok::arrow)) {
-    SourceLocation At = Tok.getLocation();
-    if (Tok.isNot(tok::raw_identifier) || IsMember ||
-        Seen.contains(offsetOf(At)))
+  bool IsMember = false;
+  for (auto [Kind, Name, StartsLine] :
+       lexWords(FileText.slice(Body.Begin, Body.End), FileText.end(),
+                Context.getLangOpts())) {
+    SourceLocation At = SM.getComposedLoc(File, Name.data() - FileText.data());
+    if (std::exchange(IsMember, Kind == tok::period || Kind == tok::arrow) ||
+        Kind != tok::raw_identifier || Seen.contains(offsetOf(At)))
       continue;
-    StringRef Name = Tok.getRawIdentifier();
     Unseen[Name].push_back(offsetOf(At));
     if (!otherBuilds().mayBeMacro(Name))
       continue;
@@ -174,20 +167,17 @@ FunctionFacts::unseenUsesOf(const NamedDecl *Variable) const {
 bool FunctionFacts::mayBeMisplaced(const Expr *Object) const {
   QualType Type = Object->isPRValue() ? Object->getType()->getPointeeType()
                                       : Object->getType();
+  auto IsMisplacedField = [&](const Stmt *S) {
+    const auto *Field =
+        isa<MemberExpr>(S) ? dyn_cast<FieldDecl>(namedBy(S)) : nullptr;
+    return Field && !Field->getType()->isScalarType() &&
+           !Field->getType()->isIncompleteType() &&
+           Context.getDeclAlign(Field) <
+               Context.getTypeAlignInChars(Field->getType());
+  };
   return Context.getTypeAlign(Type) <
              Context.getTypeAlign(Type.getCanonicalType()) ||
-         anyNode(
-             Object,
-             [&](const Stmt *S) {
-               const auto *Member = dyn_cast<MemberExpr>(S);
-               const auto *Field =
-                   Member ? dyn_cast<FieldDecl>(Member->getMemberDecl())
-                          : nullptr;
-               return Field && !Field->getType()->isScalarType() &&
-                      !Field->getType()->isIncompleteType() &&
-                      Context.getDeclAlign(Field) <
-                          Context.getTypeAlignInChars(Field->getType());
-             });
+         anyNode(Object, IsMisplacedField);
 }
 
 bool FunctionFacts::hasEffects(const Expr *E) const {

@@ -4,62 +4,29 @@
 /// Reads the opening lines of a file, and the macros that are in force there.
 
 #include "cuda-vectorize/Analysis/IncludePlace.h"
-#include "cuda-vectorize/Support/Conditionals.h"
 #include "cuda-vectorize/Support/ShippedHeader.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
 
-ArrayRef<Source::HeaderWord> Source::macrosInHeader() const {
-  // Each name, and whether a parenthesis ever follows it.
-  static const llvm::StringMap<bool> Words = [] {
-    llvm::StringMap<bool> Found;
-    StringRef Text = shippedHeader(), Last;
-    LangOptions Language;
-    Language.CPlusPlus = Language.LineComment = true;
-    Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(),
-              Text.end());
-    bool InPragma = false;
-    for (Token Tok; !Raw.LexFromRawLexer(Tok);) {
-      if (!Last.empty())
-        Found[Last] |= Tok.is(tok::l_paren);
-      Last = Tok.is(tok::raw_identifier) ? Tok.getRawIdentifier() : "";
-      // No macro is replaced in a diagnostic pragma.
-      InPragma = Last == "pragma" || (InPragma && !Tok.isAtStartOfLine());
-      if (InPragma)
-        Last = "";
-    }
-    return Found;
-  }();
-  if (HeaderMacros)
-    return *HeaderMacros;
-  HeaderMacros.emplace();
-  for (const auto &[Word, IsCalled] : Words)
+/// Each name in the header, and whether a parenthesis ever follows it.
+static std::map<StringRef, bool> namesInHeader() {
+  std::map<StringRef, bool> Found;
+  bool InPragma = false;
+  std::vector<Word> All = lexWords(shippedHeader());
+  for (auto [Each, Next] : llvm::zip(All, llvm::drop_begin(All))) {
+    // No macro is replaced in a diagnostic pragma.
+    StringRef Name = Each.Text;
+    InPragma = Name == "pragma" || (InPragma && !Each.StartsLine);
     // Those who define these as macros mean them for every header.
-    if (IdentifierInfo *Name = Log.Macros->getIdentifierInfo(Word);
-        Name->hadMacroDefinition() && Name->getTokenID() == tok::identifier &&
-        !Word.starts_with("_") && !Word.starts_with("CUVEC_") &&
-        Word != "memcpy" && Word != "NDEBUG")
-      HeaderMacros->push_back({Name, IsCalled});
-  llvm::sort(*HeaderMacros, [](HeaderWord A, HeaderWord B) {
-    return A.Name->getName() < B.Name->getName();
-  });
-  return *HeaderMacros;
-}
-
-/// A file's functions and launches ask one after another.
-static const Conditionals &conditionalsOf(StringRef Text) {
-  thread_local std::string LastText;
-  thread_local Conditionals Last("");
-  if (Text != LastText) {
-    LastText = Text;
-    Last = Conditionals(Text);
+    if (Each.Kind == tok::raw_identifier && !InPragma &&
+        !Name.starts_with("_") && !Name.starts_with("CUVEC_") &&
+        Name != "memcpy" && Name != "NDEBUG")
+      Found[Name] |= Next.Kind == tok::l_paren;
   }
-  return Last;
+  return Found;
 }
 
 /// A macro that replaces a name in the header, or in a call of it before `End`.
@@ -69,15 +36,18 @@ static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
       "Element",  "Grid",      "if_numbers", "Pack",    "aligned", "disjoint",
       "for_each", "load",      "reads",      "run",     "shrink",  "stage",
       "store",    "streaming", "strided",    "updates", "writes"};
-  for (auto [Name, IsCalled] : Src.macrosInHeader()) {
+  static const std::map<StringRef, bool> Names = namesInHeader();
+  for (auto [Name, IsCalled] : Names) {
+    if (const IdentifierInfo &Info = Src.context().Idents.get(Name);
+        !Info.hadMacroDefinition() || Info.getTokenID() != tok::identifier)
+      continue;
     auto IsReplacedAt = [&](SourceLocation Loc) {
-      const MacroInfo *Macro =
-          Src.log().Macros->getMacroDefinitionAtLoc(Name, Loc).getMacroInfo();
+      const MacroInfo *Macro = Src.macroNamed(Name, Loc);
       return Macro && (IsCalled || Macro->isObjectLike());
     };
     if (IsReplacedAt(Included) ||
-        (llvm::is_contained(Public, Name->getName()) && IsReplacedAt(End)))
-      return Name->getName();
+        (llvm::is_contained(Public, Name) && IsReplacedAt(End)))
+      return Name;
   }
   return "";
 }
@@ -86,8 +56,8 @@ static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
 /// `Place`. Ours follows the last include among them that `User` can rely on.
 static unsigned skipOpeningLines(StringRef Text, unsigned Place, unsigned User,
                                  const Conditionals &Branches) {
-  if (Place == 0 && Text.starts_with("\xEF\xBB\xBF"))
-    Place = 3;
+  if (Place == 0 && Text.starts_with(ByteOrderMark))
+    Place = ByteOrderMark.size();
   bool InComment = false, Continues = false, SawInclude = false;
   for (unsigned At = Place; At < User;) {
     StringRef Line = Text.substr(At).split('\n').first, Code = Line.trim();
@@ -144,7 +114,7 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
       return {.IsNested = true};
 
   // A file in another language may read all but the branch that holds `User`.
-  const Conditionals &Branches = conditionalsOf(Text);
+  const Conditionals &Branches = Src.conditionalsOf(File);
   auto [OuterFile, Outer] =
       SM.getDecomposedExpansionLoc(beginOfOutermost(User));
   const unsigned Branch =

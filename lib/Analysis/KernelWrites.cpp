@@ -4,7 +4,6 @@
 /// Accounts for each event of a trace, or gives up.
 
 #include "cuda-vectorize/Analysis/KernelWrites.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;

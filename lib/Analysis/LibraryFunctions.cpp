@@ -6,8 +6,6 @@
 
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
-#include "clang/AST/Attr.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -180,6 +178,81 @@ bool isFromToolchain(const NamedDecl &Decl) {
          (Function && (roleOf(*Function) != LibraryRole::Unknown ||
                        (Function->isTemplated() && isGlobal(Decl) &&
                         namesArithmetic(Name))));
+}
+
+bool isInStdOrThrust(const Decl *Declaration) {
+  return isInNamespace(Declaration, "std") ||
+         isInNamespace(Declaration, "thrust");
+}
+
+/// Whether the toolkit or the language gives `Function` its meaning. Any other
+/// library may have a `swap` or a `free` of its own.
+static bool isStandard(const FunctionDecl &Function) {
+  bool IsDeviceOverload =
+      Function.hasAttr<CUDADeviceAttr>() && isGlobal(Function) &&
+      llvm::is_contained({"memcpy", "memset"}, Function.getName());
+  return Function.getBuiltinID() || Function.isExternC() || IsDeviceOverload ||
+         isFromToolchain(Function);
+}
+
+bool editsLaunches(StringRef Name) {
+  thread_local NamePattern Names(
+      "(cuda|cu|hip)(.*Enumerate(Functions|Kernels)|Graph(Exec)?(Update|"
+      "Node[GS]etParams|ChildGraphNodeSetParams|"
+      "KernelNode([GS]etParam|SetGridDim|Update)).*)");
+  return (Name.starts_with("cu") || Name.starts_with("hip")) &&
+         Names.matches(Name);
+}
+
+PointerEffect effectOf(const FunctionDecl &Function) {
+  using enum PointerEffect;
+  if (!Function.getIdentifier() || Function.isCXXClassMember() ||
+      !isStandard(Function))
+    return Unknown;
+  StringRef Name = Function.getName();
+  Name.consume_front("__builtin_");
+  Name.consume_back("_v2");
+  unsigned Parameters = Function.getNumParams();
+  return llvm::StringSwitch<PointerEffect>(Name)
+      .Cases({"cudaMalloc", "cudaMallocManaged", "cudaMallocAsync",
+              "cudaMallocFromPoolAsync", "cudaMallocHost", "cudaHostAlloc",
+              "cuMemAlloc", "cuMemAllocManaged", "cuMemAllocAsync",
+              "cuMemAllocHost", "cuMemHostAlloc"},
+             Allocates)
+      .Case("cudaMallocPitch", AllocatesPitched)
+      .Cases({"malloc", "calloc"}, ReturnsNew)
+      .Case("cudaHostGetDevicePointer", MapsHostPointer)
+      .Cases({"memcpy", "memmove", "cudaMemcpy", "cudaMemcpyAsync",
+              "cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"},
+             Copies)
+      .Cases({"memset", "cudaMemset", "cudaMemsetAsync"}, Fills)
+      .Cases({"free", "cudaFree", "cudaFreeAsync", "cudaFreeHost", "printf",
+              "fprintf", "fwrite", "cudaMemPrefetchAsync", "cudaMemAdvise"},
+             Inspects)
+      .Case("assume_aligned",
+            Function.getBuiltinID() ? AssumesAligned : Unknown)
+      .Cases({"atoi", "atol", "atoll", "strtol", "strtoul", "stoi", "stol",
+              "stoul", "rand"},
+             ReadsInput)
+      .Cases({"move", "forward"}, Parameters == 1 ? Forwards : Unknown)
+      .Case("swap", Parameters == 2 ? Swaps : Unknown)
+      .Cases({"min", "max"}, Parameters == 2 ? Selects : Unknown)
+      .Default(Unknown);
+}
+
+static const ClassTemplateSpecializationDecl *asThrust(QualType Type,
+                                                       StringRef Name) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  return Class && Class->getName() == Name && isInNamespace(Class, "thrust")
+             ? Class
+             : nullptr;
+}
+
+bool isDeviceVector(QualType Type) {
+  const auto *Vector = asThrust(Type, "device_vector");
+  return Vector && Vector->getTemplateArgs().size() == 2 &&
+         asThrust(Vector->getTemplateArgs()[1].getAsType(), "device_allocator");
 }
 
 } // namespace cuda_vectorize

@@ -7,7 +7,6 @@
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
-#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -168,8 +167,8 @@ bool hasFixedOwner(const Expr &Pattern, const ValueDecl &Named) {
              Instance->getSpecializedTemplate()->getCanonicalDecl();
 }
 
-static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
-                         unsigned Depth) {
+bool onlyComputes(const FunctionDecl &Function, const Source &Src,
+                  unsigned Depth) {
   constexpr unsigned DeepestCall = 4;
   if (roleOf(Function) == LibraryRole::Arithmetic || Function.isDeleted() ||
       Function.isTrivial())
@@ -241,10 +240,6 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
                 CXXUnresolvedConstructExpr, UnaryExprOrTypeTraitExpr,
                 SubstNonTypeTemplateParmExpr>(E);
   });
-}
-
-bool onlyComputes(const FunctionDecl &Function, const Source &Src) {
-  return onlyComputes(Function, Src, 0);
 }
 
 } // namespace cuda_vectorize

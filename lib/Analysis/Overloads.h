@@ -7,7 +7,6 @@
 #define CUDA_VECTORIZE_LIB_ANALYSIS_OVERLOADS_H
 
 #include "cuda-vectorize/Analysis/Source.h"
-#include "clang/AST/Expr.h"
 
 namespace cuda_vectorize {
 
@@ -21,7 +20,8 @@ findRivals(const clang::FunctionDecl &Callee, const clang::Expr *Pattern);
 bool hasFixedOwner(const clang::Expr &Pattern, const clang::ValueDecl &Named);
 
 /// Whether the function, or template, does nothing but turn values into one.
-bool onlyComputes(const clang::FunctionDecl &Function, const Source &Src);
+bool onlyComputes(const clang::FunctionDecl &Function, const Source &Src,
+                  unsigned Depth = 0);
 
 } // namespace cuda_vectorize
 

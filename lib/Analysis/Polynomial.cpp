@@ -4,7 +4,6 @@
 /// Polynomial arithmetic.
 
 #include "cuda-vectorize/Analysis/Polynomial.h"
-#include "llvm/ADT/STLExtras.h"
 
 namespace cuda_vectorize {
 
@@ -39,12 +38,9 @@ std::optional<int64_t> Polynomial::asConstant() const {
 }
 
 std::optional<SymbolId> Polynomial::asSymbol() const {
-  if (Terms.size() != 1)
+  if (Terms.size() != 1 || Terms[0].first.size() != 1 || Terms[0].second != 1)
     return std::nullopt;
-  const auto &[Factors, Coefficient] = *Terms.begin();
-  if (Factors.size() != 1 || Coefficient != 1)
-    return std::nullopt;
-  return Factors.front();
+  return Terms[0].first[0];
 }
 
 bool Polynomial::isUnwieldy() const {
@@ -121,10 +117,7 @@ Polynomial operator+(Polynomial Left, const Polynomial &Right) {
 }
 
 Polynomial operator-(const Polynomial &Left, const Polynomial &Right) {
-  Polynomial Result = Left;
-  for (const auto &[Factors, Coefficient] : Right.Terms)
-    Result.add(Factors, -static_cast<uint64_t>(Coefficient));
-  return Result;
+  return Left + Right * -1;
 }
 
 Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {

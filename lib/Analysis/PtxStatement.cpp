@@ -4,7 +4,6 @@
 /// The grammar of `ld` and `st`.
 
 #include "cuda-vectorize/Analysis/PtxStatement.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 

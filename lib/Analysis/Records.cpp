@@ -66,8 +66,8 @@ static void markData(QualType Type, int64_t At, llvm::BitVector &Data,
                if (!Field || !Field->isBitField()) {
                  markData(Part, At + Offset, Data, Context);
                  Bits = 0;
-               } else if (Field->getIdentifier()) { // Only whole bytes of
-                                                    // bit-fields count.
+               } else if (Field->getIdentifier()) {
+                 // Only whole bytes of bit-fields count.
                  Bits += Field->getBitWidthValue();
                  auto End = static_cast<int64_t>(Context.getFieldOffset(Field) +
                                                  Field->getBitWidthValue());

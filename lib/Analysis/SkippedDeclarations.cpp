@@ -5,8 +5,6 @@
 
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
-#include "clang/Lex/HeaderSearch.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -14,10 +12,16 @@ namespace cuda_vectorize {
 
 SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
   const SourceManager &SM = Src.manager();
-  for (SourceRange Range : Src.log().Skipped)
-    if (Src.isInProject(Range.getBegin()))
-      addText(Src.wordsOf(Range),
-              SM.getFileEntryRefForID(SM.getFileID(Range.getBegin())));
+  for (SourceRange Range : Src.log().Skipped) {
+    SourceLocation Where = Range.getBegin();
+    if (!Src.isInProject(Where))
+      continue;
+    Unread &Region = Regions[Where] = {RawText(Src.wordsBefore(Range))};
+    addText(Region, *SM.getFileEntryRefForID(SM.getFileID(Where)));
+    for (const Directive &Each : Region.Text.Directives)
+      if (Each.is("define"))
+        Names[Each.Rest[0].Text].Definitions.emplace_back(Each.Rest);
+  }
   for (const UsingDirectiveDecl *Using :
        Src.context().getTranslationUnitDecl()->using_directives())
     if (Using->getIdentLocation().isMacroID() &&
@@ -50,20 +54,14 @@ SkippedDeclarations::operator[](StringRef Name) const {
   return Found == Names.end() ? None : Found->second;
 }
 
-void SkippedDeclarations::addText(ArrayRef<Word> Words,
-                                  OptionalFileEntryRef File) {
-  std::vector<Word> Code;
-  while (!Words.empty()) {
-    ArrayRef<Word> Line = takeLine(Words);
-    if (Line.front().Kind != tok::hash)
-      llvm::append_range(Code, Line);
-    else if (Line.size() > 2 && Line[1].Text == "define")
-      addMacro(Line.drop_front(2));
-    else if (Line.size() > 2 && Line[1].Text == "include" && File)
-      addIncluded(Line.drop_front(2), *File);
-  }
+void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
+  for (const Directive &Each : Part.Text.Directives)
+    if (Each.is("define"))
+      addMacro(MacroText(Each.Rest));
+    else if (const Unread *Header = addIncluded(Each.included(), File))
+      Part.Includes.push_back(Header);
   std::vector<Word> Expanded;
-  expand(Code, Expanded);
+  expand(Part.Text.Code, Expanded);
   addDeclarations(Expanded);
 }
 
@@ -151,67 +149,61 @@ bool SkippedDeclarations::isPlain(StringRef Identifier) const {
            })));
 }
 
-void SkippedDeclarations::addMacro(ArrayRef<Word> Line) {
-  StringRef Name = Line.front().Text;
-  ArrayRef<Word> Body = Line.drop_front(), Parameters;
-  if (!Body.empty() && Body.front().Text.begin() == Name.end() &&
-      Body.front().Kind == tok::l_paren) {
-    Parameters = Body.take_until(
-        [](const Word &Each) { return Each.Kind == tok::r_paren; });
-    Body = Body.drop_front(Parameters.size());
-  }
-  Alternatives &Entry = Names[Name];
-  Entry.AsMacro =
-      std::max(Entry.AsMacro,
-               isLoose(Body.drop_front(!Parameters.empty() && !Body.empty()))
-                   ? Variation::Anything
-                   : Variation::Values);
+void SkippedDeclarations::addMacro(const MacroText &Macro) {
+  ArrayRef<Word> Body = Macro.Body;
+  Alternatives &Entry = Names[Macro.Name];
+  Entry.AsMacro = std::max(Entry.AsMacro, isLoose(Body) ? Variation::Anything
+                                                        : Variation::Values);
   Entry.MayBeNoInteger |= llvm::any_of(Body, suggestsNoInteger);
   for (const auto &[Index, Each] : llvm::enumerate(Body)) {
-    bool IsParameter = llvm::any_of(
-        Parameters, [&](const Word &Other) { return Other.Text == Each.Text; });
     bool IsApplied =
         Index + 1 != Body.size() && Body[Index + 1].Kind == tok::l_paren;
     bool FollowsOperand =
-        Index > !Parameters.empty() &&
-        llvm::is_contained(
-            {tok::raw_identifier, tok::numeric_constant, tok::r_paren},
-            Body[Index - 1].Kind);
+        Index != 0 && llvm::is_contained({tok::raw_identifier,
+                                          tok::numeric_constant, tok::r_paren},
+                                         Body[Index - 1].Kind);
     if (Each.Kind == tok::raw_identifier)
       Entry.MacroWords.push_back(Each.Text);
-    bool Computes = Each.Kind == tok::raw_identifier
-                        ? (IsParameter ? !IsApplied : isPlain(Each.Text))
-                    : Each.Kind == tok::star || Each.Kind == tok::amp
-                        ? FollowsOperand
-                        : tok::isLiteral(Each.Kind) ||
-                              llvm::is_contained({"(",  ")",  ",",  "+",  "-",
-                                                  "/",  "%",  "<<", ">>", "|",
-                                                  "^",  "~",  "!",  "<",  ">",
-                                                  "<=", ">=", "==", "!=", "&&",
-                                                  "||", "?",  ":",  "::"},
-                                                 Each.Text);
+    bool Computes =
+        Each.Kind == tok::raw_identifier
+            ? (has(Macro.Parameters, Each.Text) ? !IsApplied
+                                                : isPlain(Each.Text))
+        : Each.Kind == tok::star || Each.Kind == tok::amp
+            ? FollowsOperand
+            : tok::isLiteral(Each.Kind) ||
+                  llvm::is_contained({"(",  ")",  ",",  "+",  "-",  "/",
+                                      "%",  "<<", ">>", "|",  "^",  "~",
+                                      "!",  "<",  ">",  "<=", ">=", "==",
+                                      "!=", "&&", "||", "?",  ":",  "::"},
+                                     Each.Text);
     if (!Computes)
       Entry.AsMacro = Variation::Anything;
   }
 }
 
-void SkippedDeclarations::addIncluded(ArrayRef<Word> Line, FileEntryRef From) {
-  bool IsAngled = Line.front().Kind == tok::less;
-  StringRef Name(Line.front().Text.begin(),
-                 Line.back().Text.end() - Line.front().Text.begin());
+const SkippedDeclarations::Unread *
+SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
+  if (Header.empty())
+    return nullptr;
   HeaderSearch &Search = Src.log().Macros->getHeaderSearchInfo();
   ConstSearchDirIterator Folder = nullptr;
   OptionalFileEntryRef File =
-      Search.LookupFile(Name.trim("<>\""), SourceLocation(), IsAngled, nullptr,
-                        &Folder, {{From, From.getDir()}}, nullptr, nullptr,
-                        nullptr, nullptr, nullptr, nullptr);
+      Search.LookupFile(Header.drop_front(), SourceLocation(), Header[0] == '<',
+                        nullptr, &Folder, {{From, From.getDir()}}, nullptr,
+                        nullptr, nullptr, nullptr, nullptr, nullptr);
   if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)) ||
-      Src.manager().hasFileInfo(*File) || !Included.insert(*File).second)
-    return;
+      Src.manager().hasFileInfo(*File))
+    return nullptr;
+  auto [Known, IsNew] = Included.try_emplace(*File);
+  if (!IsNew)
+    return &Known->second;
   if (auto Buffer = Src.manager().getFileManager().getBufferForFile(*File)) {
     StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
-    addText(lexWords(Text, Text.end(), Src.context().getLangOpts()), File);
+    Known->second.Text =
+        RawText(lexWords(Text, nullptr, Src.context().getLangOpts()));
+    addText(Known->second, *File);
   }
+  return &Known->second;
 }
 
 /// Cuts the code into statements, without what is in brackets or in the bodies
@@ -220,13 +212,11 @@ void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
   std::vector<Word> Statement;
   unsigned Depth = 0;
   for (const Word &Each : Code) {
-    bool HasParameters = llvm::any_of(
-        Statement, [](const Word &Part) { return Part.Kind == tok::l_paren; });
-    bool IsTag = llvm::any_of(Statement, [](const Word &Part) {
-      return llvm::is_contained({"struct", "class", "union", "enum"},
-                                Part.Text);
-    });
-    bool IsBody = Each.Kind == tok::l_brace && HasParameters && !IsTag;
+    bool IsBody = Each.Kind == tok::l_brace && has(Statement, "(") &&
+                  llvm::none_of(Statement, [](const Word &Part) {
+                    return llvm::is_contained(
+                        {"struct", "class", "union", "enum"}, Part.Text);
+                  });
     if (Depth == 0)
       Statement.push_back(Each);
     if (Each.Kind == tok::l_paren || Each.Kind == tok::l_square || IsBody ||

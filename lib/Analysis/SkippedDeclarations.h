@@ -7,7 +7,6 @@
 #define CUDA_VECTORIZE_LIB_ANALYSIS_SKIPPEDDECLARATIONS_H
 
 #include "cuda-vectorize/Analysis/Builds.h"
-#include "llvm/ADT/StringMap.h"
 
 namespace cuda_vectorize {
 
@@ -25,16 +24,25 @@ public:
     bool MayBeNoInteger = false;
     /// The identifiers in the macro's bodies.
     std::vector<llvm::StringRef> MacroWords;
+    /// Its definitions in the files that the unit reads.
+    std::vector<MacroText> Definitions;
   };
   /// An operator goes by "operator" and its first token, as in "operator+=".
   const Alternatives &operator[](llvm::StringRef Name) const;
   /// Whether the word can only be part of a number's type or of its formula.
   bool isPlain(llvm::StringRef Identifier) const;
 
+  /// A region, or a file that only such regions include.
+  struct Unread {
+    RawText Text;
+    std::vector<const Unread *> Includes;
+  };
+  std::map<clang::SourceLocation, Unread> Regions;
+
 private:
-  void addText(llvm::ArrayRef<Word> Words, clang::OptionalFileEntryRef File);
-  void addMacro(llvm::ArrayRef<Word> Line);
-  void addIncluded(llvm::ArrayRef<Word> Line, clang::FileEntryRef From);
+  void addText(Unread &Part, clang::FileEntryRef File);
+  void addMacro(const MacroText &Macro);
+  const Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   void addStatement(llvm::ArrayRef<Word> Words);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
@@ -45,7 +53,7 @@ private:
   llvm::StringMap<Alternatives> Names;
   /// The namespaces that a skipped `using namespace` names.
   llvm::StringSet<> Nominated;
-  llvm::DenseSet<const clang::FileEntry *> Included;
+  std::map<const clang::FileEntry *, Unread> Included;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };
 

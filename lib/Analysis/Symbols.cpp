@@ -4,7 +4,6 @@
 /// Lifts facts about symbols to polynomials.
 
 #include "cuda-vectorize/Analysis/Symbols.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"
 
@@ -152,8 +151,7 @@ void SymbolTable::standFor(Symbol &S, const Polynomial &P) const {
 }
 
 std::optional<std::string> SymbolTable::spell(const Polynomial &P) const {
-  std::vector<std::pair<Polynomial::Product, int64_t>> Terms(P.terms().begin(),
-                                                             P.terms().end());
+  std::vector<Polynomial::Term> Terms = P.terms();
   // Positive before negative, and the constant last among each.
   llvm::stable_sort(Terms, [](const auto &A, const auto &B) {
     return std::pair(A.second < 0, A.first.empty()) <

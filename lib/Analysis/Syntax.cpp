@@ -4,10 +4,6 @@
 /// Scans of function bodies.
 
 #include "cuda-vectorize/Analysis/Syntax.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/AST/StmtCXX.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -59,10 +55,16 @@ const VarDecl *variableOf(const Expr *E) {
   return Ref ? dyn_cast<VarDecl>(Ref->getDecl()) : nullptr;
 }
 
+const ValueDecl *namedBy(const Stmt *S) {
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return Member->getMemberDecl();
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  return Name ? Name->getDecl() : nullptr;
+}
+
 bool mentions(const Stmt *Root, const VarDecl *Variable) {
   return anyNode(Root, [&](const Stmt *S) {
-    const auto *Ref = dyn_cast<DeclRefExpr>(S);
-    return Ref && Ref->getDecl() == Variable;
+    return Variable && isa<DeclRefExpr>(S) && namedBy(S) == Variable;
   });
 }
 
@@ -76,24 +78,21 @@ const Expr *assignedBy(const Stmt *S) {
 }
 
 std::string geometryNameOf(const Stmt *S) {
-  const Expr *Base = nullptr;
-  StringRef Axis;
-  if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S)) {
-    const auto *Property =
-        dyn_cast<MSPropertyRefExpr>(Pseudo->getSyntacticForm()->IgnoreParens());
-    if (!Property)
-      return "";
-    Base = Property->getBaseExpr();
-    Axis = Property->getPropertyDecl()->getName();
-    if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(Base))
-      Base = Opaque->getSourceExpr();
-  }
+  const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S);
+  const auto *Property = Pseudo
+                             ? dyn_cast<MSPropertyRefExpr>(
+                                   Pseudo->getSyntacticForm()->IgnoreParens())
+                             : nullptr;
+  const Expr *Base = Property ? Property->getBaseExpr() : nullptr;
+  if (const auto *Opaque = dyn_cast_or_null<OpaqueValueExpr>(Base))
+    Base = Opaque->getSourceExpr();
   const VarDecl *Variable = Base ? variableOf(Base) : nullptr;
   if (!Variable || !Variable->isFileVarDecl() ||
       !llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
                           Variable->getName()))
     return "";
-  return (Variable->getName() + "." + Axis).str();
+  return (Variable->getName() + "." + Property->getPropertyDecl()->getName())
+      .str();
 }
 
 bool isInNamespace(const Decl *D, StringRef Name) {

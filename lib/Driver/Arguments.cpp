@@ -7,50 +7,25 @@
 /// through a path. No list of the options that write is complete: an argument
 /// with a path goes unless its option is known only to read.
 
+#include "ValueOptions.h"
 #include "cuda-vectorize/Driver/Compile.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace cuda_vectorize {
 namespace {
 
-/// What becomes of an option that has a value.
-enum class Treatment : uint8_t {
-  Drop,
-  Keep,
-  Include,
-  Absolute,
-  HostFlags, ///< A list of arguments for the host compiler.
-  ToolFlags, ///< A list of arguments for another tool.
-};
-
-struct ValueOption {
-  StringRef Name;
-  Treatment What;
-  /// The value can follow with no `=`, as in `-Idir`.
-  bool Joins = false;
-};
-
-class Relocator {
-public:
-  Relocator(const BuildUnit &Unit,
-            function_ref<std::string(StringRef)> Redirect)
-      : Unit(Unit), Redirect(Redirect) {}
-
+struct Relocator {
   std::vector<std::string> relocate(ArrayRef<std::string> Arguments,
                                     bool IsForCompiler = true) const;
 
-private:
   void relocateForwarded(ArrayRef<std::string> &Arguments,
                          std::vector<std::string> &Result) const;
   void relocateOption(const ValueOption &Option,
                       ArrayRef<std::string> &Arguments,
                       std::vector<std::string> &Result) const;
-  bool isJoinedOutput(StringRef Argument) const;
-  std::string absolute(StringRef Path) const;
   bool isInput(StringRef Argument) const;
   std::string relocateValue(Treatment What, StringRef Value) const;
 
@@ -59,77 +34,6 @@ private:
 };
 
 } // namespace
-
-/// Of two names that start alike, the longer comes first.
-static constexpr ValueOption ValueOptions[] = {
-    {"-o", Treatment::Drop},
-    {"--output-file", Treatment::Drop},
-    {"--output", Treatment::Drop},
-    {"-odir", Treatment::Drop},
-    {"--output-directory", Treatment::Drop},
-    {"-keep-dir", Treatment::Drop},
-    {"--keep-dir", Treatment::Drop},
-    {"-MF", Treatment::Drop, true},
-    {"-MJ", Treatment::Drop, true},
-    {"-MQ", Treatment::Drop, true},
-    {"-MT", Treatment::Drop, true},
-    {"--dependency-output", Treatment::Drop},
-    {"--dependency-target-name", Treatment::Drop},
-    {"--serialize-diagnostics", Treatment::Drop},
-    {"-dependency-file", Treatment::Drop},
-    {"-wrapper", Treatment::Drop},
-    {"-time", Treatment::Drop},
-    {"--time", Treatment::Drop},
-    {"-fdevice-time-trace", Treatment::Drop},
-    {"--fdevice-time-trace", Treatment::Drop},
-    {"-t", Treatment::Drop},
-    {"--threads", Treatment::Drop},
-    {"-x", Treatment::Drop, true},
-    {"--x", Treatment::Drop},
-    {"-I", Treatment::Include, true},
-    {"--include-path", Treatment::Include},
-    {"--include-directory", Treatment::Include},
-    {"-isystem-after", Treatment::Include, true},
-    {"-isystem", Treatment::Include, true},
-    {"-cxx-isystem", Treatment::Include, true},
-    {"-stdlib++-isystem", Treatment::Include, true},
-    {"--system-include", Treatment::Include},
-    {"-iquote", Treatment::Include, true},
-    {"-idirafter", Treatment::Include, true},
-    {"-include-pch", Treatment::Absolute},
-    {"-include", Treatment::Include, true},
-    {"--include", Treatment::Include},
-    {"--pre-include", Treatment::Include},
-    {"-imacros", Treatment::Include, true},
-    {"-ccbin", Treatment::Absolute},
-    {"--compiler-bindir", Treatment::Absolute},
-    {"--cuda-path", Treatment::Absolute},
-    {"--ptxas-path", Treatment::Absolute},
-    {"-ldir", Treatment::Absolute},
-    {"--libdevice-directory", Treatment::Absolute},
-    {"--gcc-toolchain", Treatment::Absolute},
-    {"--gcc-install-dir", Treatment::Absolute},
-    {"-resource-dir", Treatment::Absolute},
-    {"--sysroot", Treatment::Absolute},
-    {"-isysroot", Treatment::Absolute},
-    {"-ivfsoverlay", Treatment::Absolute},
-    {"-B", Treatment::Absolute, true},
-    {"-D", Treatment::Keep, true},
-    {"--define-macro", Treatment::Keep},
-    {"-Xcompiler", Treatment::HostFlags},
-    {"--compiler-options", Treatment::HostFlags},
-    {"-Xptxas", Treatment::ToolFlags},
-    {"--ptxas-options", Treatment::ToolFlags},
-    {"-Xcudafe", Treatment::ToolFlags},
-    {"-Xcicc", Treatment::ToolFlags},
-    {"-Xfatbin", Treatment::ToolFlags},
-    {"--fatbin-options", Treatment::ToolFlags},
-    // Nothing is linked.
-    {"-Xlinker", Treatment::Drop},
-    {"--linker-options", Treatment::Drop},
-    {"-Xnvlink", Treatment::Drop},
-    {"--nvlink-options", Treatment::Drop},
-};
 
 static bool isDroppedFlag(StringRef Argument) {
   static constexpr StringRef Flags[] = {
@@ -166,32 +70,13 @@ static bool holdsPath(StringRef Argument) {
          Argument.contains('$') || Argument.starts_with("@");
 }
 
-static const ValueOption *findValueOption(StringRef Argument) {
-  const auto *Found = find_if(ValueOptions, [&](const ValueOption &Option) {
-    return Option.Joins ? Argument.starts_with(Option.Name)
-                        : Argument.split('=').first == Option.Name;
-  });
-  return Found == std::end(ValueOptions) ? nullptr : Found;
-}
-
-std::string Relocator::absolute(StringRef Path) const {
-  SmallString<256> Absolute(Path);
-  sys::path::make_absolute(Unit.Directory, Absolute);
-  return Absolute.str().str();
-}
-
 bool Relocator::isInput(StringRef Argument) const {
   static constexpr StringRef Extensions[] = {".cu",  ".c", ".cc", ".cpp",
                                              ".cxx", ".o", ".a",  ".so"};
   return !Argument.starts_with("-") &&
          (is_contained(Extensions, sys::path::extension(Argument)) ||
-          sys::fs::equivalent(absolute(Argument), Unit.MainFile));
-}
-
-/// As in `-oa.o`. Some of nvcc's own options start alike.
-bool Relocator::isJoinedOutput(StringRef Argument) const {
-  return Argument.starts_with("-o") &&
-         (Unit.Kind == CompilerKind::Clang || Argument.contains('.'));
+          sys::fs::equivalent(resolve(Unit.Directory, Argument),
+                              Unit.MainFile));
 }
 
 std::string Relocator::relocateValue(Treatment What, StringRef Value) const {
@@ -212,7 +97,7 @@ std::string Relocator::relocateValue(Treatment What, StringRef Value) const {
   std::vector<std::string> Moved;
   for (StringRef Path : Paths) {
     // What is not there is for the compiler to look up, or to ignore.
-    std::string Absolute = absolute(Path);
+    std::string Absolute = resolve(Unit.Directory, Path);
     if (!sys::fs::exists(Absolute))
       Moved.push_back(Path.str());
     else
@@ -239,8 +124,9 @@ void Relocator::relocateForwarded(ArrayRef<std::string> &Arguments,
 void Relocator::relocateOption(const ValueOption &Option,
                                ArrayRef<std::string> &Arguments,
                                std::vector<std::string> &Result) const {
-  StringRef Value =
-      StringRef(Arguments.consume_front()).drop_front(Option.Name.size());
+  StringRef Value = Arguments.consume_front();
+  const std::string Name = Option.nameIn(Value).str();
+  Value = Value.drop_front(Name.size());
   const bool Separate = Value.empty() && !Arguments.empty();
   if (Separate)
     Value = Arguments.consume_front();
@@ -251,9 +137,9 @@ void Relocator::relocateOption(const ValueOption &Option,
   if (Moved.empty())
     return;
   if (Separate)
-    append_values(Result, Option.Name.str(), Moved);
+    append_values(Result, Name, Moved);
   else
-    Result.push_back(Option.Name.str() + (HasEquals ? "=" : "") + Moved);
+    Result.push_back(Name + (HasEquals ? "=" : "") + Moved);
 }
 
 std::vector<std::string> Relocator::relocate(ArrayRef<std::string> Arguments,
@@ -264,11 +150,16 @@ std::vector<std::string> Relocator::relocate(ArrayRef<std::string> Arguments,
       relocateForwarded(Arguments, Result);
       continue;
     }
-    if (const ValueOption *Option = findValueOption(Arguments.front())) {
+    if (const ValueOption *Option = findValueOption(Arguments.front());
+        Option && Option->What != Treatment::Unknown) {
       relocateOption(*Option, Arguments, Result);
       continue;
     }
     StringRef Argument = Arguments.consume_front();
+    // As in `-oa.o`. Some of nvcc's own options start alike.
+    bool IsOutput =
+        Argument.starts_with("-o") &&
+        (Unit.Kind == CompilerKind::Clang || Argument.contains('.'));
     // A path that follows an unknown option is taken for its value.
     if (!Arguments.empty() && !Arguments.front().starts_with("-") &&
         holdsPath(Arguments.front()) && !isInput(Arguments.front()) &&
@@ -276,8 +167,7 @@ std::vector<std::string> Relocator::relocate(ArrayRef<std::string> Arguments,
       Arguments = Arguments.drop_front();
     else if (Argument == "-dc" || Argument == "--device-c")
       Result.emplace_back("-rdc=true");
-    else if (!holdsPath(Argument) && !isInput(Argument) &&
-             !isJoinedOutput(Argument) &&
+    else if (!holdsPath(Argument) && !isInput(Argument) && !IsOutput &&
              !(IsForCompiler && isDroppedFlag(Argument)))
       Result.push_back(Argument.str());
   }
@@ -287,8 +177,8 @@ std::vector<std::string> Relocator::relocate(ArrayRef<std::string> Arguments,
 std::vector<std::string>
 portableArguments(const BuildUnit &Unit,
                   function_ref<std::string(StringRef)> Redirect) {
-  return Relocator(Unit, Redirect)
-      .relocate(ArrayRef(Unit.Command).drop_front());
+  return Relocator{Unit, Redirect}.relocate(
+      ArrayRef(Unit.Command).drop_front());
 }
 
 } // namespace cuda_vectorize

@@ -1,6 +1,5 @@
 add_stage(
   Arguments.cpp
-  BigStack.cpp
   Chevrons.cpp
   Compile.cpp
   CompileFlags.cpp

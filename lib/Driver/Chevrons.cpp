@@ -4,11 +4,8 @@
 /// Closes up spaced chevrons without moving anything else.
 
 #include "cuda-vectorize/Driver/Chevrons.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
-#include "clang/Lex/PPCallbacks.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/DenseSet.h"
 
 using namespace clang;
 
@@ -35,43 +32,29 @@ static bool mayHaveLaunch(StringRef Text) {
   return false;
 }
 
-/// Moves the white space of a run behind its chevrons.
-static void closeUp(std::string &Text, size_t Offset, size_t Length) {
-  std::string Run = Text.substr(Offset, Length);
-  char Chevron = Run.front();
-  std::erase(Run, Chevron);
-  Text.replace(Offset, Length, std::string(3, Chevron) + Run);
-}
-
 std::optional<std::string> closeChevrons(StringRef Text) {
   if (!mayHaveLaunch(Text))
     return std::nullopt;
   const std::string Original = Text.str(); // The lexer needs a final null.
   std::string Closed = Original;
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus14 = Language.LineComment = true;
-  Language.RawStringLiterals = true;
-  Lexer Raw(SourceLocation(), Language, Original.data(), Original.data(),
-            Original.data() + Original.size());
   bool InLaunch = false;
   bool AfterOperator = false;
-  Token Tok;
-  do {
-    Raw.LexFromRawLexer(Tok);
-    size_t Offset = Raw.getCurrentBufferOffset() - Tok.getLength();
+  for (const Word &Each : lexWords(Original)) {
+    size_t Offset = Each.Text.data() - Original.data();
     StringRef Rest = Text.substr(Offset);
     size_t Length = tripleLength(Rest, InLaunch ? '>' : '<');
     // `operator<< <T>` names a template, and `f<g<T>> >>>` ends at the last.
     bool IsChevron = InLaunch ? !Rest.substr(Length).ltrim().starts_with(">")
                               : !AfterOperator;
     if (Length && IsChevron) {
-      closeUp(Closed, Offset, Length);
+      // The white space goes behind the chevrons.
+      std::stable_partition(&Closed[Offset], &Closed[Offset + Length],
+                            [](char C) { return C == '<' || C == '>'; });
       InLaunch = !InLaunch;
     }
-    InLaunch &= Tok.isNot(tok::semi);
-    AfterOperator =
-        Tok.is(tok::raw_identifier) && Tok.getRawIdentifier() == "operator";
-  } while (Tok.isNot(tok::eof));
+    InLaunch &= Each.Kind != tok::semi;
+    AfterOperator = Each.Text == "operator";
+  }
   if (Closed == Original)
     return std::nullopt;
   return Closed;
@@ -79,15 +62,12 @@ std::optional<std::string> closeChevrons(StringRef Text) {
 
 namespace {
 
-struct PatchedFile {
-  MutableArrayRef<char> Buffer;
-  std::string Original;
-};
+/// Each buffer that was patched, with its own text.
+using PatchedFiles = std::vector<std::pair<char *, std::string>>;
 
 class ChevronCloser : public PPCallbacks {
 public:
-  ChevronCloser(SourceManager &SM,
-                std::shared_ptr<std::vector<PatchedFile>> Patched)
+  ChevronCloser(SourceManager &SM, std::shared_ptr<PatchedFiles> Patched)
       : SM(SM), Patched(std::move(Patched)) {}
 
   void InclusionDirective(SourceLocation, const Token &, StringRef, bool,
@@ -109,13 +89,13 @@ public:
     auto Buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
         Closed->size(), File->getName());
     llvm::copy(*Closed, Buffer->getBufferStart());
-    Patched->push_back({Buffer->getBuffer(), Content->getBuffer().str()});
+    Patched->emplace_back(Buffer->getBufferStart(), Content->getBuffer());
     SM.overrideFileContents(*File, std::move(Buffer));
   }
 
 private:
   SourceManager &SM;
-  std::shared_ptr<std::vector<PatchedFile>> Patched;
+  std::shared_ptr<PatchedFiles> Patched;
   llvm::DenseSet<const FileEntry *> Seen;
 };
 
@@ -123,15 +103,15 @@ private:
 
 std::function<void()> acceptSpacedChevrons(Preprocessor &PP) {
   SourceManager &SM = PP.getSourceManager();
-  auto Patched = std::make_shared<std::vector<PatchedFile>>();
+  auto Patched = std::make_shared<PatchedFiles>();
   auto Closer = std::make_unique<ChevronCloser>(SM, Patched);
   Closer->patch(SM.getFileEntryRefForID(SM.getMainFileID()));
   // An editor's preamble has parsed the headers, and replays their includes.
   if (!PP.getExternalSource())
     PP.addPPCallbacks(std::move(Closer));
   return [Patched] {
-    for (const PatchedFile &File : *Patched)
-      llvm::copy(File.Original, File.Buffer.begin());
+    for (const auto &[Buffer, Original] : *Patched)
+      llvm::copy(Original, Buffer);
   };
 }
 

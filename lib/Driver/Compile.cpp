@@ -4,14 +4,12 @@
 /// Runs nvcc or Clang in a scratch directory, and reads what it leaves.
 
 #include "cuda-vectorize/Driver/Compile.h"
-#include "Mirror.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
+#include <set>
 
 using namespace llvm;
 
@@ -58,11 +56,6 @@ static std::vector<Command> commandsFor(CompilerKind Kind, Command Compiler,
           With({"--cuda-device-only", "-S", "-w", "-xcuda"})};
 }
 
-static std::string readFile(const Twine &Path) {
-  auto Buffer = MemoryBuffer::getFile(Path);
-  return Buffer ? (*Buffer)->getBuffer().str() : "";
-}
-
 static std::string firstError(StringRef Log) {
   const Regex IsError("(^|[ :])(error|fatal)( #[-0-9D]+)? *:",
                       Regex::IgnoreCase);
@@ -72,10 +65,9 @@ static std::string firstError(StringRef Log) {
   return Log.trim().split('\n').first.str();
 }
 
-/// Returns what the command printed, with paths as they are outside `View`.
-static Expected<std::string> run(const Command &Arguments,
-                                 const std::string &Directory,
-                                 const Mirror &View) {
+/// Returns what the command printed, with paths as they are outside `Mirror`.
+static Expected<std::string>
+run(const Command &Arguments, const std::string &Directory, StringRef Mirror) {
   // LLVM cannot start a program in another directory, but env can.
   ErrorOr<std::string> Env = sys::findProgramByName("env", {"/usr/bin"});
   if (!Env)
@@ -94,7 +86,7 @@ static Expected<std::string> run(const Command &Arguments,
   const int Status = sys::ExecuteAndWait(
       *Env, Full, /*Env=*/std::nullopt, {"", LogFile, LogFile},
       /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Cause);
-  std::string Log = join(split(readFile(LogFile), View.root()), "");
+  std::string Log = join(split(readFile(LogFile), Mirror), "");
   if (Status == 0)
     return Log;
   if (Cause.empty())
@@ -117,68 +109,46 @@ static std::vector<std::string> warningsIn(StringRef Log) {
   return Warnings;
 }
 
-static std::vector<KernelCode> kernelsIn(StringRef Directory,
-                                         CompilerKind Kind) {
-  const StringRef Extension = Kind == CompilerKind::Nvcc ? ".ptx" : ".s";
-  std::set<std::string> Modules;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Directory, Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
-    if (sys::path::extension(Entry->path()) == Extension)
-      Modules.insert(Entry->path());
-
-  std::vector<KernelCode> Kernels;
-  for (const std::string &Module : Modules)
-    append_range(Kernels, readPtx(readFile(Module)));
-  return Kernels;
-}
-
-static Expected<Compilation> compile(const BuildUnit &Unit,
-                                     const FileTexts &Edited, Passes Run) {
+Compilation compileInScratch(const BuildUnit &Unit, const FileTexts &Edited,
+                             Passes Run) {
   Expected<std::string> Compiler = findCompiler(Unit);
   if (!Compiler)
-    return Compiler.takeError();
+    return {toString(Compiler.takeError())};
 
   SmallString<128> Unique;
   if (std::error_code Failure =
           sys::fs::createUniqueDirectory("cuda-vectorize", Unique))
-    return createStringError("cannot make a scratch directory: " +
-                             Failure.message());
+    return {"cannot make a scratch directory: " + Failure.message()};
   sys::fs::make_absolute(Unique);
   const std::string Scratch(Unique);
   const scope_exit Cleanup([&] { sys::fs::remove_directories(Scratch); });
 
   // The compiler runs outside the mirror, where no output can meet a link.
-  Mirror View(Scratch + "/mirror");
-  for (const std::string &File : Unit.Files)
-    View.add(File);
+  const std::string Mirror = Scratch + "/mirror";
+  std::vector<std::string> Read = Unit.Files;
+  auto Redirect = [&](StringRef Path) {
+    return Mirror + Read.emplace_back(Path);
+  };
   Command Flags = {*Compiler};
-  append_range(Flags, portableArguments(Unit, [&](StringRef Path) {
-                 return View.add(Path);
-               }));
-  const std::string Input = View.add(Unit.MainFile);
-  if (Error Failure = View.create(Edited))
-    return Failure;
+  append_range(Flags, portableArguments(Unit, Redirect));
+  const std::string Input = Redirect(Unit.MainFile);
+  if (Error Failure = createMirror(Mirror, Read, Edited))
+    return {toString(std::move(Failure))};
 
   std::string Log;
   for (const Command &Step : commandsFor(Unit.Kind, Flags, Input, Run)) {
-    Expected<std::string> Printed = run(Step, Scratch, View);
+    Expected<std::string> Printed = run(Step, Scratch, Mirror);
     if (!Printed)
-      return Printed.takeError();
+      return {toString(Printed.takeError())};
     Log += *Printed;
     sys::fs::remove(Scratch + "/log");
   }
-  Compilation Result{std::nullopt, warningsIn(Log),
-                     kernelsIn(Scratch, Unit.Kind)};
+  Compilation Result{std::nullopt, warningsIn(Log)};
+  for (const std::string &Module : entriesOf(Scratch))
+    if (Module.ends_with(Unit.Kind == CompilerKind::Nvcc ? ".ptx" : ".s"))
+      append_range(Result.Kernels, readPtx(readFile(Module)));
   readPtxasLog(Log, Result.Kernels);
   return Result;
-}
-
-Compilation compileInScratch(const BuildUnit &Unit, const FileTexts &Edited,
-                             Passes Run) {
-  Expected<Compilation> Result = compile(Unit, Edited, Run);
-  return Result ? std::move(*Result)
-                : Compilation{toString(Result.takeError())};
 }
 
 } // namespace cuda_vectorize

@@ -4,85 +4,17 @@
 /// The option syntax of nvcc, and the part of Clang's that overlaps with it.
 
 #include "cuda-vectorize/Driver/CompileFlags.h"
+#include "ValueOptions.h"
 #include "cuda-vectorize/Support/Paths.h"
-#include "llvm/ADT/STLExtras.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
 namespace cuda_vectorize {
 namespace {
-
-enum class Meaning : uint8_t {
-  Ignored, ///< Listed so that its value is not mistaken for a flag.
-  Macro,
-  Path,
-  IncludeDir,
-  Standard,
-  Language,
-  Architecture,
-  Relocatable,
-  DefaultStream,
-  HostCompiler,
-  HostFlags,
-  ToolkitRoot,
-};
-
-/// An option whose value is the next argument or follows `=`. The value of a
-/// one-letter option may also follow at once.
-struct ValueOption {
-  StringRef Name; ///< Also Clang's spelling, where the option is passed on.
-  StringRef LongName;
-  Meaning Means;
-};
-
-constexpr ValueOption ValueOptions[] = {
-    {"-D", "--define-macro", Meaning::Macro},
-    {"-U", "--undefine-macro", Meaning::Macro},
-    {"-I", "--include-path", Meaning::IncludeDir},
-    {"-isystem", "--system-include", Meaning::Path},
-    {"-include", "--pre-include", Meaning::Path},
-    {"-iquote", "", Meaning::Path},
-    {"-idirafter", "", Meaning::Path},
-    {"-imacros", "", Meaning::Path},
-    {"--sysroot", "", Meaning::Path},
-    {"-std", "--std", Meaning::Standard},
-    {"-x", "--x", Meaning::Language},
-    {"-arch", "--gpu-architecture", Meaning::Architecture},
-    {"-gencode", "--generate-code", Meaning::Architecture},
-    {"--cuda-gpu-arch", "--offload-arch", Meaning::Architecture},
-    {"-rdc", "--relocatable-device-code", Meaning::Relocatable},
-    {"-default-stream", "--default-stream", Meaning::DefaultStream},
-    {"-ccbin", "--compiler-bindir", Meaning::HostCompiler},
-    {"-Xcompiler", "--compiler-options", Meaning::HostFlags},
-    {"--cuda-path", "", Meaning::ToolkitRoot},
-    {"-Xptxas", "--ptxas-options", Meaning::Ignored},
-    {"-Xlinker", "--linker-options", Meaning::Ignored},
-    {"-Xnvlink", "--nvlink-options", Meaning::Ignored},
-    {"-Xarchive", "--archive-options", Meaning::Ignored},
-    {"-Xfatbin", "--fatbin-options", Meaning::Ignored},
-    {"-Xcudafe", "-Xcicc", Meaning::Ignored},
-    {"-Xcuda-ptxas", "-Xcuda-fatbinary", Meaning::Ignored},
-    {"-mllvm", "-include-pch", Meaning::Ignored},
-};
-
-/// Flags without a value that define a macro in nvcc.
-struct MacroSwitch {
-  StringRef Name;
-  StringRef Definition;
-};
-
-constexpr MacroSwitch MacroSwitches[] = {
-    {"expt-relaxed-constexpr", "-D__CUDACC_RELAXED_CONSTEXPR__"},
-    {"expt-extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
-    {"extended-lambda", "-D__CUDACC_EXTENDED_LAMBDA__"},
-    {"G", "-D__CUDACC_DEBUG__"},
-    {"device-debug", "-D__CUDACC_DEBUG__"},
-};
 
 /// Host compilers' flags that change layouts, the language or its library.
 constexpr StringRef LanguageFlags[] = {
@@ -93,19 +25,14 @@ constexpr StringRef LanguageFlags[] = {
 
 constexpr unsigned MaxResponseFileDepth = 16;
 
-class FlagReader {
-public:
-  FlagReader(Compiler Dialect, StringRef Directory)
-      : TakesLists(Dialect != Compiler::Clang), Directory(Directory) {}
-
+struct FlagReader {
   Error read(ArrayRef<std::string> Arguments);
-  CompileFlags takeFlags() { return std::move(Flags); }
-
-private:
   void readSwitch(StringRef Argument);
   Error readValue(const ValueOption &Option, StringRef Value);
   void noteArchitecture(StringRef Value);
-  std::string absolute(StringRef Path) const;
+  std::string absolute(StringRef Path) const {
+    return resolve(Directory, Path.trim('"'));
+  }
 
   /// nvcc reads `-DA,B` as `-DA -DB`.
   bool TakesLists;
@@ -181,25 +108,12 @@ static std::vector<std::string> splitList(StringRef List) {
   return Items;
 }
 
-static std::vector<std::string> splitWords(StringRef Text) {
+std::vector<std::string> splitWords(StringRef Text) {
   BumpPtrAllocator Storage;
   StringSaver Saver(Storage);
   SmallVector<const char *> Words;
   cl::TokenizeGNUCommandLine(Text, Saver, Words);
   return {Words.begin(), Words.end()};
-}
-
-/// The value that is written in the same argument as `Option`.
-static std::optional<StringRef> joinedValue(const ValueOption &Option,
-                                            StringRef Argument) {
-  if (auto [Name, Value] = Argument.split('=');
-      Name == Option.Name || (Name == Option.LongName && !Name.empty()))
-    return Value;
-  bool Joins = Option.Name.size() == 2 || Option.Name == "-isystem" ||
-               Option.Name == "-iquote";
-  if (Joins && Argument.consume_front(Option.Name))
-    return Argument;
-  return std::nullopt;
 }
 
 Error FlagReader::read(ArrayRef<std::string> Arguments) {
@@ -208,15 +122,13 @@ Error FlagReader::read(ArrayRef<std::string> Arguments) {
       Arguments, [](StringRef W) { return !W.empty() && W != "-Xclang"; }));
   for (ArrayRef<StringRef> Rest = Words; !Rest.empty();) {
     StringRef Argument = Rest.consume_front();
-    const auto *Option = find_if(ValueOptions, [&](const ValueOption &Option) {
-      return joinedValue(Option, Argument).has_value();
-    });
-    if (Option == std::end(ValueOptions)) {
+    const ValueOption *Option = findValueOption(Argument);
+    if (!Option || Option->Means == Meaning::Unknown) {
       readSwitch(Argument);
       continue;
     }
-    StringRef Value = joinedValue(*Option, Argument).value_or("");
-    if (Argument == Option->Name || Argument == Option->LongName) {
+    StringRef Value = Argument.drop_front(Option->nameIn(Argument).size());
+    if (!Value.consume_front("=") && Value.empty()) {
       if (Rest.empty())
         return createStringError("'" + Argument + "' lacks its value");
       Value = Rest.consume_front();
@@ -238,18 +150,24 @@ void FlagReader::readSwitch(StringRef Argument) {
   if (is_contained(LanguageFlags, Argument) ||
       is_contained(LanguageFlags, Argument.split('=').first))
     Flags.ClangFlags.push_back(Argument.str());
-  // Pragmas for the host are of no interest, but code tests for the macro.
-  if (Name == "fopenmp")
-    Flags.ClangFlags.emplace_back("-D_OPENMP=201511");
-  for (const MacroSwitch &Switch : MacroSwitches)
-    if (Name == Switch.Name)
-      Flags.ClangFlags.push_back(Switch.Definition.str());
+  // Pragmas for the host are of no interest, but code tests for `_OPENMP`.
+  StringRef Macro =
+      StringSwitch<StringRef>(Name)
+          .Case("fopenmp", "_OPENMP=201511")
+          .Case("expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__")
+          .Cases({"expt-extended-lambda", "extended-lambda"},
+                 "__CUDACC_EXTENDED_LAMBDA__")
+          .Cases({"G", "device-debug"}, "__CUDACC_DEBUG__")
+          .Default("");
+  if (!Macro.empty())
+    Flags.ClangFlags.push_back("-D" + Macro.str());
 }
 
 Error FlagReader::readValue(const ValueOption &Option, StringRef Value) {
   if (Value.empty())
     return Error::success();
   switch (Option.Means) {
+  case Meaning::Unknown:
   case Meaning::Ignored:
     break;
   case Meaning::Macro:
@@ -291,11 +209,6 @@ Error FlagReader::readValue(const ValueOption &Option, StringRef Value) {
   return Error::success();
 }
 
-static unsigned numberOf(StringRef Architecture) {
-  unsigned Number = 0;
-  return Architecture.consumeInteger(10, Number) ? 0 : Number;
-}
-
 /// `Value` is like `sm_90a`, `native` or `arch=compute_80,code=sm_86`.
 void FlagReader::noteArchitecture(StringRef Value) {
   // The source sees the virtual architecture, not that of `code=`.
@@ -306,18 +219,15 @@ void FlagReader::noteArchitecture(StringRef Value) {
     // These depend on a machine; any recent one shows the code that matters.
     if (Item == "native" || Item.starts_with("all"))
       Named = "90";
-    if (numberOf(Named) > numberOf(Flags.Architecture))
+    if (leadingNumber(Named) > leadingNumber(Flags.Architecture))
       Flags.Architecture = Named;
   }
 }
 
-std::string FlagReader::absolute(StringRef Path) const {
-  return resolve(Directory, Path.trim('"'));
-}
-
-static Error appendExpanded(std::vector<std::string> &Result,
-                            ArrayRef<std::string> Arguments,
-                            vfs::FileSystem &Files, unsigned Depth) {
+Expected<std::vector<std::string>>
+expandResponseFiles(ArrayRef<std::string> Arguments, vfs::FileSystem &Files,
+                    unsigned Depth) {
+  std::vector<std::string> Result;
   while (!Arguments.empty()) {
     StringRef Argument = Arguments.consume_front();
     auto [Name, Value] = Argument.split('=');
@@ -339,29 +249,23 @@ static Error appendExpanded(std::vector<std::string> &Result,
       if (!Text)
         return createStringError("cannot read response file '" + Path +
                                  "': " + Text.getError().message());
-      if (Error Failure = appendExpanded(
-              Result, splitWords((*Text)->getBuffer()), Files, Depth + 1))
-        return Failure;
+      auto Inner = expandResponseFiles(splitWords((*Text)->getBuffer()), Files,
+                                       Depth + 1);
+      if (!Inner)
+        return Inner;
+      append_range(Result, *Inner);
     }
   }
-  return Error::success();
-}
-
-Expected<std::vector<std::string>>
-expandResponseFiles(ArrayRef<std::string> Arguments, vfs::FileSystem &Files) {
-  std::vector<std::string> Result;
-  if (Error Failure = appendExpanded(Result, Arguments, Files, /*Depth=*/0))
-    return Failure;
   return Result;
 }
 
 Expected<CompileFlags> readFlags(Compiler Dialect,
                                  ArrayRef<std::string> Arguments,
                                  StringRef Directory) {
-  FlagReader Reader(Dialect, Directory);
+  FlagReader Reader{Dialect != Compiler::Clang, Directory};
   if (Error Failure = Reader.read(Arguments))
     return Failure;
-  return Reader.takeFlags();
+  return std::move(Reader.Flags);
 }
 
 } // namespace cuda_vectorize

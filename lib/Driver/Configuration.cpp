@@ -16,11 +16,8 @@ using clang::tidy::GlobList;
 
 namespace cuda_vectorize {
 
-/// Returns the globs that match no check.
-static SmallVector<StringRef> applyKnownGlobs(StringRef Globs,
-                                              std::set<Check> &Checks) {
+Error applyGlobs(StringRef Globs, std::set<Check> &Checks, StringRef Own) {
   SmallVector<StringRef> Items;
-  SmallVector<StringRef> Unmatched;
   SplitString(Globs, Items, ", \t\r\n");
   for (StringRef Glob : Items) {
     bool Enables = !Glob.consume_front("-");
@@ -28,8 +25,9 @@ static SmallVector<StringRef> applyKnownGlobs(StringRef Globs,
     auto Matches = make_filter_range(allChecks(), [&](const CheckInfo &Info) {
       return Pattern.contains(Info.Name);
     });
-    if (Matches.empty())
-      Unmatched.push_back(Glob);
+    if (Matches.empty() && Glob.starts_with(Own))
+      return createStringError("unknown check '" + Glob +
+                               "'; -checks='*' -list-checks shows them all");
     for (const CheckInfo &Info : Matches) {
       if (Enables)
         Checks.insert(Info.Id);
@@ -37,17 +35,7 @@ static SmallVector<StringRef> applyKnownGlobs(StringRef Globs,
         Checks.erase(Info.Id);
     }
   }
-  return Unmatched;
-}
-
-static Error unknownCheck(StringRef Glob) {
-  return createStringError("unknown check '" + Glob +
-                           "'; -checks='*' -list-checks shows them all");
-}
-
-Error applyGlobs(StringRef Globs, std::set<Check> &Checks) {
-  SmallVector<StringRef> Unmatched = applyKnownGlobs(Globs, Checks);
-  return Unmatched.empty() ? Error::success() : unknownCheck(Unmatched.front());
+  return Error::success();
 }
 
 /// Reads a list like `pool::allocate=256; Tensor::data=16`.
@@ -70,8 +58,7 @@ static bool readAlignedFunctions(StringRef List, Options &Into) {
 static StringRef folderThatSets(StringRef Key, StringRef File) {
   for (StringRef Folder : foldersAbove(File))
     for (StringRef Name : {"/.clangd", "/.clang-tidy"})
-      if (auto Text = MemoryBuffer::getFile(Folder + Name);
-          Text && (*Text)->getBuffer().contains(Key))
+      if (StringRef(readFile(Folder + Name)).contains(Key))
         return Folder;
   return sys::path::parent_path(File);
 }
@@ -147,10 +134,7 @@ static Error applyConfiguredGlobs(const std::optional<std::string> &Globs,
                                   std::set<Check> &Checks) {
   if (!Globs || !StringRef(*Globs).contains("cuda-vectorize"))
     return Error::success();
-  for (StringRef Glob : applyKnownGlobs(*Globs, Checks))
-    if (Glob.starts_with("cuda-vectorize"))
-      return unknownCheck(Glob);
-  return Error::success();
+  return applyGlobs(*Globs, Checks, "cuda-vectorize");
 }
 
 Expected<Configuration> loadConfiguration(StringRef File) {

@@ -6,10 +6,7 @@
 #include "ErrorLog.h"
 #include "cuda-vectorize/Driver/Parse.h"
 #include "clang/Basic/DiagnosticAST.h"
-#include "clang/Basic/DiagnosticSema.h"
-#include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -29,10 +26,6 @@ std::vector<std::string> harmlessErrorNames() {
   return {Names.begin(), Names.end()};
 }
 
-static bool isHarmless(unsigned ID) {
-  return llvm::is_contained(llvm::make_first_range(HarmlessErrors), ID);
-}
-
 static bool isTargetMismatch(unsigned ID) {
   return ID == diag::err_cuda_ovl_target ||
          ID == diag::note_ovl_candidate_bad_target ||
@@ -45,17 +38,15 @@ static std::string describe(const Diagnostic &Info) {
   if (!Info.hasSourceManager() || Info.getLocation().isInvalid())
     return std::string(Message);
   const SourceManager &SM = Info.getSourceManager();
-  PresumedLoc Where = SM.getPresumedLoc(SM.getFileLoc(Info.getLocation()));
-  if (Where.isInvalid())
-    return std::string(Message);
-  return llvm::formatv("{0}:{1}:{2}: {3}", Where.getFilename(), Where.getLine(),
-                       Where.getColumn(), Message);
+  return SM.getFileLoc(Info.getLocation()).printToString(SM) + ": " +
+         Message.c_str();
 }
 
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   HasTargetMismatch |= isTargetMismatch(Info.getID());
-  if (Level < DiagnosticsEngine::Error || Fatal || isHarmless(Info.getID()))
+  if (Level < DiagnosticsEngine::Error || Fatal ||
+      llvm::is_contained(llvm::make_first_range(HarmlessErrors), Info.getID()))
     return;
   FunctionDecl *Function =
       Semantics ? Semantics->getCurFunctionDecl() : nullptr;

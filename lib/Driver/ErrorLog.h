@@ -7,9 +7,6 @@
 #define CUDA_VECTORIZE_LIB_DRIVER_ERRORLOG_H
 
 #include "clang/Basic/Diagnostic.h"
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace clang {
 class FunctionDecl;

@@ -6,10 +6,9 @@
 #include "cuda-vectorize/Driver/Inputs.h"
 #include "SourceTree.h"
 #include "cuda-vectorize/Driver/SourceText.h"
-#include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Support/ShippedHeader.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
@@ -42,33 +41,23 @@ struct Database {
   std::vector<CompileCommand> Host;
 };
 
-class Collector {
-public:
-  Collector(Database Listed, std::vector<std::string> Flags, bool GuessesFlags,
-            Translator &Commands)
-      : Entries(std::move(Listed.Cuda)), HostEntries(std::move(Listed.Host)),
-        Flags(std::move(Flags)), GuessesFlags(GuessesFlags),
-        Commands(Commands) {}
-
+struct Collector {
   void addDatabaseEntries(StringRef Folder);
   void addPath(const std::string &Path);
   Inputs takeInputs();
 
-private:
   void addFolder(StringRef Folder);
   void addFile(const std::string &File, StringRef Named);
   void add(CompileCommand Command);
   void addOther(CompileCommand Command);
-  GuessedIncludes guessIncludes(StringRef File, StringRef Named);
 
-  CudaEntries Entries;
-  std::vector<CompileCommand> HostEntries;
-  /// The files of `Entries` that were asked for.
-  std::set<std::string> Chosen;
+  Database Listed;
   std::vector<std::string> Flags;
   bool GuessesFlags;
   Translator &Commands;
-  std::optional<IncludeGuesser> Guesser;
+  /// The files of the database that were asked for.
+  std::set<std::string> Chosen;
+  IncludeGuesser Guesser;
   std::set<std::vector<std::string>> SeenCommands;
   Inputs Result;
 };
@@ -156,7 +145,7 @@ void Collector::add(CompileCommand Command) {
     return;
   }
   append_range(Command.CommandLine, Flags);
-  Expected<Unit> Translated = Commands.translate(std::move(Command));
+  Expected<BuildUnit> Translated = Commands.translate(std::move(Command));
   if (!Translated)
     Result.Errors.push_back({File, toString(Translated.takeError())});
   else if (SeenCommands.insert(Translated->ClangCommand).second)
@@ -171,19 +160,10 @@ void Collector::addOther(CompileCommand Command) {
 }
 
 void Collector::addDatabaseEntries(StringRef Folder) {
-  for (const auto &[File, FileCommands] : Entries)
+  for (const auto &[File, FileCommands] : Listed.Cuda)
     if (isWithin(File, Folder) && Chosen.insert(File).second)
       for (const CompileCommand &Command : FileCommands)
         add(Command);
-}
-
-GuessedIncludes Collector::guessIncludes(StringRef File, StringRef Named) {
-  if (!Guesser) {
-    // A missing toolkit is reported when the command is translated.
-    std::optional<Toolkit> Cuda = expectedToOptional(findToolkit("", ""));
-    Guesser.emplace(Cuda ? Cuda->IncludeDir : "");
-  }
-  return Guesser->guess(File, Named);
 }
 
 /// The command of the nearest file that names `File`, or else of the nearest.
@@ -195,8 +175,7 @@ static const CompileCommand *commandFor(StringRef File,
     for (const auto &[Other, Commands] : Entries) {
       if (!isWithin(Other, Folder) || !Tried.insert(Other).second)
         continue;
-      if (auto Text = MemoryBuffer::getFile(Other);
-          Text && (*Text)->getBuffer().contains(path::filename(File)))
+      if (StringRef(readFile(Other)).contains(path::filename(File)))
         return &Commands.front();
       if (!Nearest)
         Nearest = &Commands.front();
@@ -206,7 +185,7 @@ static const CompileCommand *commandFor(StringRef File,
 
 /// Adds a file that the database does not list.
 void Collector::addFile(const std::string &File, StringRef Named) {
-  if (const CompileCommand *Borrowed = commandFor(File, Entries)) {
+  if (const CompileCommand *Borrowed = commandFor(File, Listed.Cuda)) {
     CompileCommand Command = *Borrowed;
     erase_if(Command.CommandLine, [&](StringRef Word) {
       return resolve(Command.Directory, Word) == Command.Filename;
@@ -221,7 +200,9 @@ void Collector::addFile(const std::string &File, StringRef Named) {
     // These only let more code compile.
     append_values(Line, "-arch=sm_80", "--extended-lambda",
                   "--expt-relaxed-constexpr");
-    for (const std::string &Folder : guessIncludes(File, Named).Folders)
+    GuessedIncludes Guessed;
+    Guesser.extend(Guessed, File, Named);
+    for (const std::string &Folder : Guessed.Folders)
       Line.push_back("-I" + Folder);
   }
   add(CompileCommand(workingDirectory(), File, std::move(Line), /*Output=*/""));
@@ -233,23 +214,23 @@ void Collector::addFolder(StringRef Folder) {
     Result.Others.push_back({realPath(File)});
   erase_if(Files, [](StringRef File) {
     return !is_contained({".cu", ".cuh"}, path::extension(File)) ||
-           path::filename(File) == "cuvec.cuh";
+           isDeviceHeader(File);
   });
   if (Files.empty())
     Result.Errors.push_back({Folder.str(), "holds no .cu or .cuh file"});
   // A file that another includes is analysed there, and may not parse alone.
-  std::map<std::string, std::set<std::string>> Reads;
+  std::map<std::string, GuessedIncludes> Reads;
   std::map<std::string, std::vector<std::string>> Readers;
   for (const std::string &File : Files) {
     std::string Real = realPath(File);
-    Reads[Real] = guessIncludes(File, Folder).Files;
-    for (const std::string &Read : Reads[Real])
+    Guesser.extend(Reads[Real] = {}, File, Folder);
+    for (const std::string &Read : Reads[Real].Files)
       Readers[Read].push_back(Real);
   }
   for (const std::string &File : Files) {
     std::string Real = realPath(File);
     if (all_of(Readers[Real], [&](const std::string &Reader) {
-          return Reads[Real].contains(Reader);
+          return Reads[Real].Files.contains(Reader);
         }))
       addFile(File, Folder);
   }
@@ -258,7 +239,8 @@ void Collector::addFolder(StringRef Folder) {
 void Collector::addPath(const std::string &Path) {
   std::string Absolute = resolve(workingDirectory(), Path);
   std::string Real = realPath(Absolute);
-  if (any_of(Entries, [&](auto &Entry) { return isWithin(Entry.first, Real); }))
+  if (any_of(Listed.Cuda,
+             [&](auto &Entry) { return isWithin(Entry.first, Real); }))
     addDatabaseEntries(Real);
   else if (fs::is_directory(Real))
     addFolder(Real);
@@ -269,11 +251,11 @@ void Collector::addPath(const std::string &Path) {
 }
 
 Inputs Collector::takeInputs() {
-  append_range(Result.DatabaseFiles, make_first_range(Entries));
-  for (const auto &[File, FileCommands] : Entries)
+  append_range(Result.DatabaseFiles, make_first_range(Listed.Cuda));
+  for (const auto &[File, FileCommands] : Listed.Cuda)
     if (!Chosen.contains(File))
       addOther(FileCommands.front());
-  for (const CompileCommand &Command : HostEntries)
+  for (const CompileCommand &Command : Listed.Host)
     addOther(Command);
   return std::move(Result);
 }
@@ -303,7 +285,7 @@ Expected<Inputs> collectInputs(const InputRequest &Request,
       !Request.Flags || (!Flags.empty() && all_of(Flags, [](StringRef Flag) {
         return Flag.starts_with("-D");
       }));
-  Collector Files(std::move(Listed), std::move(Flags), GuessesFlags, Commands);
+  Collector Files{std::move(Listed), std::move(Flags), GuessesFlags, Commands};
   if (Request.Paths.empty())
     Files.addDatabaseEntries("/");
   for (const std::string &Path : Request.Paths)

@@ -3,22 +3,15 @@
 /// \file
 /// Follows the includes of files that are not parsed.
 
-#include "cuda-vectorize/Driver/OtherSources.h"
 #include "SourceTree.h"
-#include "cuda-vectorize/Support/Conditionals.h"
+#include "cuda-vectorize/Driver/Inputs.h"
 #include "cuda-vectorize/Support/Paths.h"
 #include "cuda-vectorize/Support/ShippedHeader.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 namespace path = llvm::sys::path;
 
 namespace cuda_vectorize {
-
-static std::string toolkitHeaders() {
-  std::optional<Toolkit> Cuda = expectedToOptional(findToolkit("", ""));
-  return Cuda ? Cuda->IncludeDir : "";
-}
 
 /// Its `-I` folders, less the system's and the toolkit's.
 static std::vector<std::string> projectFolders(const OtherSource &Other) {
@@ -33,9 +26,7 @@ static std::vector<std::string> projectFolders(const OtherSource &Other) {
 
 FileTexts readOtherSources(ArrayRef<OtherSource> Others,
                            const FileTexts &Parsed) {
-  if (Others.empty())
-    return {};
-  IncludeGuesser Guesser(toolkitHeaders());
+  IncludeGuesser Guesser;
   GuessedIncludes Read;
   for (const OtherSource &Other : Others) {
     Read.Files.insert(Other.File);
@@ -44,7 +35,7 @@ FileTexts readOtherSources(ArrayRef<OtherSource> Others,
   }
   FileTexts Texts;
   for (const std::string &File : Read.Files)
-    if (!Parsed.contains(File) && path::filename(File) != DeviceHeaderName)
+    if (!Parsed.contains(File) && !isDeviceHeader(File))
       if (auto Text = MemoryBuffer::getFile(File))
         Texts.emplace(File, (*Text)->getBuffer());
   return Texts;
@@ -60,37 +51,23 @@ std::map<std::string, std::string> findReadersInC(ArrayRef<OtherSource> Others,
   std::set<StringRef> Folders;
   for (StringRef File : make_first_range(Parsed))
     Folders.insert(path::parent_path(File));
-  for (StringRef Folder : Folders) {
-    std::error_code Unlisted;
-    for (sys::fs::directory_iterator Entry(Folder, Unlisted), End;
-         !Unlisted && Entry != End; Entry.increment(Unlisted))
-      Readers.push_back({Entry->path()});
-  }
+  for (StringRef Folder : Folders)
+    for (const std::string &File : entriesOf(Folder))
+      Readers.push_back({File});
   erase_if(Readers, [&](const OtherSource &Each) {
     return !isC(Each.File) || Parsed.contains(Each.File);
   });
-  if (Readers.empty())
-    return {};
   stable_sort(Readers, [](const OtherSource &A, const OtherSource &B) {
     return A.File < B.File;
   });
 
-  StringMap<std::optional<Conditionals>> Branches;
-  auto IsAlwaysRead = [&](StringRef File, unsigned Offset) {
-    std::optional<Conditionals> &Known = Branches[File];
-    if (!Known) {
-      auto Text = MemoryBuffer::getFile(File);
-      Known.emplace(Text ? (*Text)->getBuffer() : "");
-    }
-    return !Known->isOptional(Offset);
-  };
-  IncludeGuesser Guesser(toolkitHeaders());
+  IncludeGuesser Guesser;
+  Guesser.OnlyCertain = true;
   GuessedIncludes Read;
   std::map<std::string, std::string> ByHeader;
   for (const OtherSource &Reader : Readers) {
     Read.Folders = projectFolders(Reader);
-    Guesser.extend(Read, Reader.File, path::parent_path(Reader.File),
-                   IsAlwaysRead);
+    Guesser.extend(Read, Reader.File, path::parent_path(Reader.File));
     for (const std::string &Header : make_first_range(Parsed))
       if (Read.Files.contains(Header))
         ByHeader.try_emplace(Header, Reader.File);

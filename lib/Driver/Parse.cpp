@@ -4,7 +4,6 @@
 /// Runs Clang's front end on one unit.
 
 #include "cuda-vectorize/Driver/Parse.h"
-#include "BigStack.h"
 #include "ErrorLog.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
 #include "cuda-vectorize/Driver/Compile.h"
@@ -15,16 +14,14 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <set>
+#include <csignal>
 
 using namespace clang;
 using llvm::Error;
 
 namespace cuda_vectorize {
-
-static constexpr const char *MergeTargetsFlag =
-    "-DCUDA_VECTORIZE_MERGE_TARGETS";
 
 /// Whether the engine may look into the system header's function `D`: it
 /// follows small functions on values that live in memory.
@@ -44,39 +41,35 @@ static bool isBodyNeeded(const Decl &D, const SourceManager &SM) {
                             Stem);
 }
 
+const Stmt *findDeeperThan(const Stmt *Root, unsigned Limit) {
+  SmallVector<std::pair<const Stmt *, unsigned>> Pending = {{Root, 0}};
+  while (!Pending.empty()) {
+    auto [Node, Depth] = Pending.pop_back_val();
+    if (Node && Depth > Limit)
+      return Node;
+    if (Node)
+      for (const Stmt *Child : Node->children())
+        Pending.emplace_back(Child, Depth + 1);
+  }
+  return nullptr;
+}
+
 namespace {
 
 /// Finds code that nests too deeply for the engine's recursion.
-class DepthChecker : public DynamicRecursiveASTVisitor {
-public:
-  explicit DepthChecker(const SourceManager &SM) : SM(SM) {}
-
+struct DepthChecker : DynamicRecursiveASTVisitor {
   bool TraverseDecl(Decl *D) override {
     return (D && D->getLocation().isValid() &&
-            SM.isInSystemHeader(D->getLocation())) ||
+            D->getASTContext().getSourceManager().isInSystemHeader(
+                D->getLocation())) ||
            DynamicRecursiveASTVisitor::TraverseDecl(D);
   }
-
   bool TraverseStmt(Stmt *Root) override {
-    SmallVector<std::pair<const Stmt *, unsigned>> Pending = {{Root, 0}};
-    while (!Pending.empty()) {
-      auto [Node, Depth] = Pending.pop_back_val();
-      if (!Node)
-        continue;
-      if (Depth > MaxTreeDepth) {
-        TooDeep = Node->getEndLoc();
-        return false;
-      }
-      for (const Stmt *Child : Node->children())
-        Pending.emplace_back(Child, Depth + 1);
-    }
-    return true;
+    TooDeep = findDeeperThan(Root, MaxTreeDepth);
+    return !TooDeep;
   }
 
-  SourceLocation TooDeep;
-
-private:
-  const SourceManager &SM;
+  const Stmt *TooDeep = nullptr;
 };
 
 /// Makes the functions with errors, and their instantiations, opaque.
@@ -119,11 +112,11 @@ public:
 
   void HandleTranslationUnit(ASTContext &Context) override {
     RestoreText();
-    if (DepthChecker Checker(SM);
-        !Errors.Fatal && !Checker.TraverseAST(Context))
+    if (DepthChecker Checker; !Errors.Fatal && !Checker.TraverseAST(Context))
       Errors.Fatal = llvm::formatv(
           "{0}: code nests more than {1} levels deep",
-          SM.getFileLoc(Checker.TooDeep).printToString(SM), MaxTreeDepth);
+          SM.getFileLoc(Checker.TooDeep->getEndLoc()).printToString(SM),
+          MaxTreeDepth);
     if (Errors.Fatal)
       return;
     if (!Errors.InFunctions.empty())
@@ -139,46 +132,33 @@ private:
   std::function<void()> RestoreText;
 };
 
-class Action : public ASTFrontendAction {
-public:
+struct Action : ASTFrontendAction {
   Action(ErrorLog &Errors, AstCallback Use) : Errors(Errors), Use(Use) {}
-
-protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef) override {
     return std::make_unique<Consumer>(Clang.getPreprocessor(), Errors, Use);
   }
 
-private:
   ErrorLog &Errors;
   AstCallback Use;
 };
 
-struct ParseRequest {
-  const Unit &Input;
-  AstCallback Use;
-  FileTexts Replaced;
-  /// Makes every `__device__` function `__host__` too; see dialect/nvcc.h.
-  bool MergeTargets = false;
-};
-
 } // namespace
 
-static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
+static void runClang(const BuildUnit &Input, AstCallback Use,
+                     const FileTexts &Replaced, ErrorLog &Errors) {
   auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
       llvm::vfs::createPhysicalFileSystem());
   auto NewFiles = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Files->pushOverlay(NewFiles);
   if (std::error_code Code =
-          Files->setCurrentWorkingDirectory(Request.Input.Build.Directory)) {
+          Files->setCurrentWorkingDirectory(Input.Directory)) {
     Errors.Fatal = Code.message();
     return;
   }
   std::vector<const char *> Arguments;
-  for (const std::string &Argument : Request.Input.ClangCommand)
+  for (const std::string &Argument : Input.ClangCommand)
     Arguments.push_back(Argument.c_str());
-  if (Request.MergeTargets)
-    Arguments.push_back(MergeTargetsFlag);
 
   DiagnosticOptions DriverOptions;
   CreateInvocationOptions How;
@@ -197,7 +177,7 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
   Invocation->getDiagnosticOpts().ErrorLimit = 0;
   Invocation->getDiagnosticOpts().ShowCarets = false; // No count of errors.
   Invocation->getLangOpts().SpellChecking = false;
-  for (const auto &[Path, Text] : Request.Replaced) {
+  for (const auto &[Path, Text] : Replaced) {
     auto Buffer = llvm::MemoryBuffer::getMemBufferCopy(Text, Path);
     // Remapping holds for every path that leads to a file, but needs the file.
     if (Files->exists(Path))
@@ -209,29 +189,60 @@ static void runClang(const ParseRequest &Request, ErrorLog &Errors) {
   CompilerInstance Clang(std::move(Invocation));
   Clang.setVirtualFileSystem(Files);
   Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
-  Action Parse(Errors, Request.Use);
+  Action Parse(Errors, Use);
   Clang.ExecuteAction(Parse);
 }
 
-static ErrorLog parseOnce(const ParseRequest &Request) {
-  ErrorLog Errors;
-  if (!runOnBigStack([&] { runClang(Request, Errors); }))
-    Errors.Fatal =
-        "the analysis crashed, or the code nests too deeply to parse";
-  return Errors;
+/// Address space only: pages are taken as the recursion reaches them.
+constexpr unsigned StackBytes = 512U << 20U;
+constexpr unsigned SignalStackBytes = 128U << 10U;
+
+/// LLVM's handler runs on the faulting stack, which an overflow has used up.
+static void enableRecovery() {
+  llvm::CrashRecoveryContext::Enable();
+  struct sigaction Handler = {};
+  sigaction(SIGSEGV, nullptr, &Handler);
+  Handler.sa_flags |= SA_ONSTACK;
+  sigaction(SIGSEGV, &Handler, nullptr);
+}
+
+/// Returns false if `Work` crashed or ran out of stack.
+static bool runOnBigStack(llvm::function_ref<void()> Work) {
+  static std::once_flag Enabled;
+  std::call_once(Enabled, enableRecovery);
+  std::vector<char> SignalStack(SignalStackBytes);
+  return llvm::CrashRecoveryContext().RunSafelyOnThread(
+      [&] {
+        stack_t Stack = {};
+        Stack.ss_sp = SignalStack.data();
+        Stack.ss_size = SignalStack.size();
+        sigaltstack(&Stack, nullptr);
+        Work();
+      },
+      StackBytes);
 }
 
 /// Returns the first error of each function that has one.
-static Expected<std::vector<std::string>> parse(ParseRequest &Request) {
-  ErrorLog Errors = parseOnce(Request);
-  if (Errors.HasTargetMismatch &&
-      Request.Input.Build.Kind == CompilerKind::Nvcc &&
+static Expected<std::vector<std::string>>
+parse(BuildUnit &Input, AstCallback Use, const FileTexts &Replaced) {
+  auto ParseOnce = [&](const BuildUnit &Unit) {
+    ErrorLog Errors;
+    if (!runOnBigStack([&] { runClang(Unit, Use, Replaced, Errors); }))
+      Errors.Fatal =
+          "the analysis crashed, or the code nests too deeply to parse";
+    return Errors;
+  };
+  ErrorLog Errors = ParseOnce(Input);
+  if (Errors.HasTargetMismatch && Input.Kind == CompilerKind::Nvcc &&
       (Errors.Fatal || !Errors.InFunctions.empty())) {
-    Request.MergeTargets = true;
-    if (ErrorLog Merged = parseOnce(Request); !Merged.Fatal)
-      Errors = std::move(Merged);
-    else
-      Request.MergeTargets = false;
+    // Makes every `__device__` function `__host__` too; see dialect/nvcc.h.
+    BuildUnit Merged = Input;
+    Merged.ClangCommand.insert(Merged.ClangCommand.end() - 1,
+                               "-DCUDA_VECTORIZE_MERGE_TARGETS");
+    if (ErrorLog Fewer = ParseOnce(Merged); !Fewer.Fatal) {
+      Errors = std::move(Fewer);
+      Input.ClangCommand = std::move(Merged.ClangCommand);
+    }
   }
   std::vector<std::string> Messages;
   llvm::DenseSet<const FunctionDecl *> Seen;
@@ -243,18 +254,6 @@ static Expected<std::vector<std::string>> parse(ParseRequest &Request) {
     return llvm::createStringError(Messages.empty() ? *Errors.Fatal
                                                     : Messages.front());
   return Messages;
-}
-
-/// No list of the differences between Clang and nvcc is complete, so nvcc
-/// itself tells whether a file with errors in its functions is broken.
-static Error confirmWithNvcc(BuildUnit Build, std::vector<std::string> Files,
-                             ArrayRef<std::string> Errors) {
-  Build.Files = std::move(Files);
-  Build.Command.emplace_back("--fdevice-syntax-only");
-  if (Errors.empty() || (Build.Kind == CompilerKind::Nvcc &&
-                         !compileInScratch(Build, {}, Passes::Device).Failure))
-    return Error::success();
-  return llvm::createStringError(Errors.front());
 }
 
 static std::vector<std::string> projectFiles(const SourceManager &SM,
@@ -269,40 +268,29 @@ static std::vector<std::string> projectFiles(const SourceManager &SM,
   return {Paths.begin(), Paths.end()};
 }
 
-Expected<ParsedUnit> parseUnit(const Unit &Input, AstCallback Use) {
-  ParsedUnit Parsed;
+Expected<std::vector<std::string>> parseUnit(BuildUnit &Input,
+                                             AstCallback Use) {
   auto Analyze = [&](ASTContext &Context, const PreprocessorLog &Log) {
-    Use(Context, Log);
-    Parsed.ProjectFiles =
-        projectFiles(Context.getSourceManager(), Input.Build.Directory);
+    if (Use)
+      Use(Context, Log);
+    Input.Files = projectFiles(Context.getSourceManager(), Input.Directory);
   };
-  ParseRequest Request = {Input, Analyze};
-  if (Error Failure = parse(Request).moveInto(Parsed.ToleratedErrors))
-    return Failure;
-  if (Error Failure = confirmWithNvcc(Input.Build, Parsed.ProjectFiles,
-                                      Parsed.ToleratedErrors))
-    return Failure;
-  return Parsed;
+  Expected<std::vector<std::string>> Errors = parse(Input, Analyze, {});
+  if (!Errors || Errors->empty())
+    return Errors;
+  // No list of the differences between Clang and nvcc is complete, so nvcc
+  // itself tells whether a file with errors in its functions is broken.
+  BuildUnit Check = Input;
+  Check.Command.emplace_back("--fdevice-syntax-only");
+  if (Check.Kind == CompilerKind::Nvcc &&
+      !compileInScratch(Check, {}, Passes::Device).Failure)
+    return Errors;
+  return llvm::createStringError(Errors->front());
 }
 
-Error survey(Unit &Input) {
-  auto ListFiles = [&](ASTContext &Context, const PreprocessorLog &) {
-    Input.Build.Files =
-        projectFiles(Context.getSourceManager(), Input.Build.Directory);
-  };
-  ParseRequest Request = {Input, ListFiles};
-  Expected<std::vector<std::string>> Errors = parse(Request);
-  if (!Errors)
-    return Errors.takeError();
-  if (Request.MergeTargets)
-    Input.ClangCommand.insert(Input.ClangCommand.end() - 1, MergeTargetsFlag);
-  return confirmWithNvcc(Input.Build, Input.Build.Files, *Errors);
-}
-
-Error checkSyntax(const Unit &Input, const FileTexts &Replaced) {
+Error checkSyntax(BuildUnit Input, const FileTexts &Replaced) {
   auto Ignore = [](ASTContext &, const PreprocessorLog &) {};
-  ParseRequest Request = {Input, Ignore, Replaced};
-  Expected<std::vector<std::string>> Errors = parse(Request);
+  Expected<std::vector<std::string>> Errors = parse(Input, Ignore, Replaced);
   if (!Errors)
     return Errors.takeError();
   return Errors->empty() ? Error::success()

@@ -4,6 +4,7 @@
 /// A tolerant reader of PTX and of `ptxas -v`.
 
 #include "cuda-vectorize/Driver/Ptx.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -12,47 +13,6 @@ using namespace llvm;
 
 namespace cuda_vectorize {
 namespace {
-
-/// Splits PTX into words, dots included, and single marks.
-class Tokens {
-public:
-  explicit Tokens(StringRef Text) : Rest(Text) {}
-
-  /// Empty at the end of the text.
-  StringRef next() {
-    skipBlanks();
-    size_t Length = 0;
-    while (Length < Rest.size()) {
-      if (isAlnum(Rest[Length]) || StringRef("_$%.").contains(Rest[Length]))
-        ++Length;
-      else if (Rest.substr(Length).starts_with("::"))
-        Length += 2;
-      else
-        break;
-    }
-    StringRef Token = Rest.take_front(std::max<size_t>(Length, 1));
-    Rest = Rest.drop_front(Token.size());
-    return Token;
-  }
-
-private:
-  /// Skips comments and strings too.
-  void skipBlanks() {
-    for (;;) {
-      Rest = Rest.ltrim();
-      if (Rest.consume_front("//"))
-        Rest = Rest.split('\n').second;
-      else if (Rest.consume_front("/*"))
-        Rest = Rest.split("*/").second;
-      else if (Rest.consume_front("\""))
-        Rest = Rest.split('"').second;
-      else
-        return;
-    }
-  }
-
-  StringRef Rest;
-};
 
 struct Function {
   bool IsKernel = false;
@@ -64,6 +24,34 @@ struct Function {
 using UsageByFunction = std::map<StringRef, ResourceUsage>;
 
 } // namespace
+
+/// Takes a word, dots included, or a single mark off `Rest`, and passes over
+/// comments and strings. Empty at the end of the text.
+static StringRef nextToken(StringRef &Rest) {
+  for (;;) {
+    Rest = Rest.ltrim();
+    if (Rest.consume_front("//"))
+      Rest = Rest.split('\n').second;
+    else if (Rest.consume_front("/*"))
+      Rest = Rest.split("*/").second;
+    else if (Rest.consume_front("\""))
+      Rest = Rest.split('"').second;
+    else
+      break;
+  }
+  size_t Length = 0;
+  while (Length < Rest.size()) {
+    if (isAlnum(Rest[Length]) || StringRef("_$%.").contains(Rest[Length]))
+      ++Length;
+    else if (Rest.substr(Length).starts_with("::"))
+      Length += 2;
+    else
+      break;
+  }
+  StringRef Token = Rest.take_front(std::max<size_t>(Length, 1));
+  Rest = Rest.drop_front(Token.size());
+  return Token;
+}
 
 static std::optional<PtxAccess> readAccess(StringRef Opcode) {
   static constexpr StringRef OtherSpaces[] = {"param", "shared", "local",
@@ -98,26 +86,26 @@ static std::optional<PtxAccess> readAccess(StringRef Opcode) {
 
 /// Reads from `.entry` or `.func` up to the body. Returns the function's name,
 /// or nothing for a mere declaration.
-static StringRef readHeading(Tokens &Input) {
+static StringRef readHeading(StringRef &Input) {
   StringRef Name;
   int Depth = 0;
-  for (StringRef Token = Input.next(); !Token.empty() && Token != ";";
-       Token = Input.next()) {
+  for (StringRef Token = nextToken(Input); !Token.empty() && Token != ";";
+       Token = nextToken(Input)) {
     if (Token == "{")
       return Name;
     if (Token == "(" || Token == ")")
       Depth += Token == "(" ? 1 : -1;
     else if (Token == ".pragma")
-      Input.next(); // Its semicolon does not end the heading.
+      nextToken(Input); // Its semicolon does not end the heading.
     else if (Depth == 0 && Name.empty() && !Token.starts_with("."))
       Name = Token;
   }
   return {};
 }
 
-static void readBody(Tokens &Input, Function &Body) {
+static void readBody(StringRef &Input, Function &Body) {
   for (unsigned Depth = 1; Depth > 0;) {
-    StringRef Token = Input.next();
+    StringRef Token = nextToken(Input);
     if (Token.empty())
       return;
     if (Token == "{")
@@ -151,19 +139,13 @@ static KernelCode gather(StringRef Symbol, unsigned Architecture,
   return Kernel;
 }
 
-/// The digits at the start of `Text`, or 0.
-static unsigned leadingNumber(StringRef Text) {
-  unsigned Number = 0;
-  return Text.consumeInteger(10, Number) ? 0 : Number;
-}
-
-std::vector<KernelCode> readPtx(StringRef Ptx) {
+std::vector<KernelCode> readPtx(StringRef Input) {
   std::map<StringRef, Function> Functions;
   unsigned Architecture = 0;
-  Tokens Input(Ptx);
-  for (StringRef Token = Input.next(); !Token.empty(); Token = Input.next()) {
+  for (StringRef Token = nextToken(Input); !Token.empty();
+       Token = nextToken(Input)) {
     if (Token == ".target")
-      Architecture = leadingNumber(Input.next().split('_').second);
+      Architecture = leadingNumber(nextToken(Input).split('_').second);
     if (Token != ".entry" && Token != ".func")
       continue;
     if (StringRef Name = readHeading(Input); !Name.empty()) {

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Finds lines, and shortens paths.
+/// Finds lines and columns.
 
 #include "cuda-vectorize/Driver/SourceText.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -17,33 +15,25 @@ unsigned Position::characterColumn() const {
   return count_if(toUtf8(Before), StartsCharacter) + 1;
 }
 
-const SourceText::IndexedFile &SourceText::lookUp(const std::string &File) {
-  auto [Entry, IsNew] = Files.try_emplace(File);
-  IndexedFile &Indexed = Entry->second;
-  if (!IsNew)
-    return Indexed;
-  if (auto Known = Analysed.find(File); Known != Analysed.end()) {
-    Indexed.Text = Known->second;
-  } else if (auto Buffer = MemoryBuffer::getFile(File)) {
-    Indexed.FromDisk = std::move(*Buffer);
-    Indexed.Text = Indexed.FromDisk->getBuffer();
-  }
-  Indexed.LineStarts.push_back(0);
-  for (auto [Offset, Byte] : enumerate(Indexed.Text))
-    if (Byte == '\n')
-      Indexed.LineStarts.push_back(Offset + 1);
-  return Indexed;
+StringRef SourceText::textOf(const std::string &File) {
+  SourceMgr &Lines = Files[File];
+  if (!Lines.getNumBuffers())
+    Lines.AddNewSourceBuffer(
+        MemoryBuffer::getMemBufferCopy(
+            Analysed.contains(File) ? Analysed.at(File) : readFile(File)),
+        SMLoc());
+  return Lines.getMemoryBuffer(Lines.getMainFileID())->getBuffer();
 }
 
 Position SourceText::positionOf(const Location &Where) {
-  const IndexedFile &File = lookUp(Where.File);
-  const unsigned Line =
-      upper_bound(File.LineStarts, Where.Offset) - File.LineStarts.begin();
-  size_t Start = File.LineStarts[Line - 1];
-  if (Start == 0 && File.Text.starts_with(ByteOrderMark))
+  const StringRef Text = textOf(Where.File),
+                  Before = Text.take_front(Where.Offset);
+  size_t Start = Before.rfind('\n') + 1;
+  if (Start == 0 && Text.starts_with(ByteOrderMark))
     Start = ByteOrderMark.size();
-  return {Line, File.Text.substr(Start).split('\n').first.rtrim('\r'),
-          File.Text.slice(Start, Where.Offset)};
+  return {Files[Where.File].FindLineNumber(SMLoc::getFromPointer(Before.end())),
+          Text.substr(Start).split('\n').first.rtrim('\r'),
+          Before.substr(Start)};
 }
 
 size_t validUtf8Prefix(StringRef Text) {

@@ -4,10 +4,9 @@
 /// Walks folders and guesses include paths.
 
 #include "SourceTree.h"
+#include "cuda-vectorize/Driver/Toolkit.h"
 #include "cuda-vectorize/Support/Paths.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/LineIterator.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "cuda-vectorize/Support/RawText.h"
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -57,27 +56,20 @@ IncludeGuesser::includesOf(const std::string &File) {
   auto [Entry, IsNew] = Includes.try_emplace(File);
   if (!IsNew)
     return Entry->second;
-  auto Text = MemoryBuffer::getFile(File);
-  if (!Text)
-    return Entry->second;
-  for (line_iterator Lines(**Text); !Lines.is_at_end(); ++Lines) {
-    StringRef Line = Lines->ltrim(" \t\xEF\xBB\xBF");
-    if (!Line.consume_front("#"))
-      continue;
-    Line = Line.ltrim();
-    if (!Line.consume_front("include"))
-      continue;
-    Line = Line.ltrim();
-    bool IsQuoted = Line.consume_front("\"");
-    if (IsQuoted || Line.consume_front("<"))
-      Entry->second.push_back(
-          {Line.split(IsQuoted ? '"' : '>').first.str(), IsQuoted,
-           unsigned(Line.data() - (*Text)->getBufferStart())});
-  }
+  const std::string Text = readFile(File);
+  const Conditionals Branches(Text);
+  for (const Directive &Each : Branches.Directives)
+    if (StringRef Header = Each.included();
+        !Header.empty() &&
+        !(OnlyCertain && Branches.isOptional(Header.data() - Text.data())))
+      Entry->second.push_back({Header.drop_front().str(), Header[0] == '"'});
   return Entry->second;
 }
 
-bool IncludeGuesser::isSystemHeader(const Include &Header) const {
+bool IncludeGuesser::isSystemHeader(const Include &Header) {
+  // A missing toolkit is reported when a command is translated.
+  static const std::string ToolkitIncludeDir =
+      expectedToOptional(findToolkit("", "")).value_or(Toolkit()).IncludeDir;
   if (!path::has_extension(Header.Name))
     return true;
   auto IsIn = [&](const Twine &Folder) {
@@ -88,13 +80,6 @@ bool IncludeGuesser::isSystemHeader(const Include &Header) const {
           IsIn("/usr/include") || Header.Name == "float.h" ||
           StringRef(Header.Name).starts_with("sys/") ||
           StringRef(Header.Name).starts_with("std"));
-}
-
-static size_t sharedFolders(StringRef Left, StringRef Right) {
-  return std::distance(path::begin(Left),
-                       std::mismatch(path::begin(Left), path::end(Left),
-                                     path::begin(Right), path::end(Right))
-                           .first);
 }
 
 /// The folder nearest to `File` in which `Name` is found; empty if none is.
@@ -112,8 +97,10 @@ std::string IncludeGuesser::findFolder(StringRef Name, StringRef File,
     for (const std::string &Path : filesUnder(Root))
       Tree->second[path::filename(Path)].push_back(Path);
   auto Rank = [&](StringRef Folder) {
-    return std::tuple(sharedFolders(Folder, File), -count(Folder, '/'),
-                      Folder.contains("cuda"));
+    auto Shared = std::mismatch(path::begin(Folder), path::end(Folder),
+                                path::begin(File), path::end(File));
+    return std::tuple(std::distance(path::begin(Folder), Shared.first),
+                      -count(Folder, '/'), Folder.contains("cuda"));
   };
   StringRef Best;
   for (StringRef Folder : Tree->second[path::filename(Name)])
@@ -123,15 +110,8 @@ std::string IncludeGuesser::findFolder(StringRef Name, StringRef File,
   return Best.str();
 }
 
-GuessedIncludes IncludeGuesser::guess(StringRef File, StringRef Named) {
-  GuessedIncludes Result;
-  extend(Result, File, Named);
-  return Result;
-}
-
 void IncludeGuesser::extend(GuessedIncludes &Known, StringRef File,
-                            StringRef Named,
-                            function_ref<bool(StringRef, unsigned)> Follows) {
+                            StringRef Named) {
   std::string Root = projectRoot(Named);
   auto Find = [&](const Include &Header, StringRef From) -> std::string {
     if (std::string Beside = resolve(path::parent_path(From), Header.Name);
@@ -154,9 +134,7 @@ void IncludeGuesser::extend(GuessedIncludes &Known, StringRef File,
   for (SmallVector<std::string> Pending = {File.str()}; !Pending.empty();) {
     std::string From = Pending.pop_back_val();
     for (const Include &Header : includesOf(From))
-      if (std::string Path = !Follows || Follows(From, Header.Offset)
-                                 ? Find(Header, From)
-                                 : "";
+      if (std::string Path = Find(Header, From);
           !Path.empty() && Known.Files.insert(realPath(Path)).second)
         Pending.push_back(Path);
   }

@@ -6,12 +6,9 @@
 #ifndef CUDA_VECTORIZE_LIB_DRIVER_SOURCETREE_H
 #define CUDA_VECTORIZE_LIB_DRIVER_SOURCETREE_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringRef.h"
 #include <map>
 #include <set>
-#include <string>
 #include <vector>
 
 namespace cuda_vectorize {
@@ -29,31 +26,26 @@ struct GuessedIncludes {
 /// Follows `#include` lines, and looks for the missing headers in the project.
 class IncludeGuesser {
 public:
-  explicit IncludeGuesser(std::string ToolkitIncludeDir)
-      : ToolkitIncludeDir(std::move(ToolkitIncludeDir)) {}
-
-  /// `File` is in the folder `Named`, which the user gave.
-  GuessedIncludes guess(llvm::StringRef File, llvm::StringRef Named);
-  /// The same from what is known already, whose files are not read again.
-  /// `Follows` chooses among the includes, by their file and offset.
+  /// Adds what `File` reads to `Known`, whose files are not read again. `File`
+  /// is in the folder `Named`, which the user gave.
   void extend(GuessedIncludes &Known, llvm::StringRef File,
-              llvm::StringRef Named,
-              llvm::function_ref<bool(llvm::StringRef, unsigned)> Follows = {});
+              llvm::StringRef Named);
+
+  /// Whether to pass over the includes that an `#if` can leave out.
+  bool OnlyCertain = false;
 
 private:
   struct Include {
     std::string Name;
     bool IsQuoted;
-    unsigned Offset = 0;
   };
   using FilesByName = llvm::StringMap<std::vector<std::string>>;
 
   const std::vector<Include> &includesOf(const std::string &File);
-  bool isSystemHeader(const Include &Header) const;
+  static bool isSystemHeader(const Include &Header);
   std::string findFolder(llvm::StringRef Name, llvm::StringRef File,
                          const std::string &Root);
 
-  std::string ToolkitIncludeDir;
   std::map<std::string, std::vector<Include>> Includes;
   std::map<std::string, FilesByName> Trees;
 };

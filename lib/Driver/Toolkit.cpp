@@ -5,10 +5,9 @@
 
 #include "cuda-vectorize/Driver/Toolkit.h"
 #include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -23,30 +22,18 @@ static std::string ask(ArrayRef<StringRef> Command) {
   if (sys::ExecuteAndWait(Command[0], Command, std::nullopt,
                           {StringRef(), StringRef(Answer), StringRef(Answer)}))
     return "";
-  auto Text = MemoryBuffer::getFile(Answer);
-  return Text ? (*Text)->getBuffer().trim().str() : "";
-}
-
-/// `CUDART_VERSION` as the headers in `IncludeDir` define it.
-static std::optional<unsigned> runtimeVersion(StringRef IncludeDir) {
-  auto Header = MemoryBuffer::getFile(IncludeDir + "/cuda_runtime_api.h");
-  if (!Header)
-    return std::nullopt;
-  StringRef Text = (*Header)->getBuffer();
-  Text = Text.split("#define CUDART_VERSION").second.ltrim();
-  unsigned Version = 0;
-  if (Text.consumeInteger(10, Version))
-    return std::nullopt;
-  return Version;
+  return StringRef(readFile(Answer)).trim().str();
 }
 
 static std::optional<Toolkit> toolkitAt(StringRef Root) {
   for (StringRef Folder : {"targets/x86_64-linux/include",
                            "targets/sbsa-linux/include", "include"}) {
     std::string IncludeDir = realPath((Root + "/" + Folder).str());
-    if (std::optional<unsigned> Version = runtimeVersion(IncludeDir))
-      return Toolkit{realPath(Root), IncludeDir, *Version / 1000,
-                     *Version % 1000 / 10};
+    std::string Header = readFile(IncludeDir + "/cuda_runtime_api.h");
+    if (unsigned Version = leadingNumber(
+            StringRef(Header).split("#define CUDART_VERSION").second.ltrim()))
+      return Toolkit{realPath(Root), IncludeDir, Version / 1000,
+                     Version % 1000 / 10};
   }
   return std::nullopt;
 }

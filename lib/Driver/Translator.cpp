@@ -7,12 +7,8 @@
 #include "cuda-vectorize/Driver/Parse.h"
 #include "cuda-vectorize/Support/Paths.h"
 #include "clang/Basic/OffloadArch.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
@@ -20,15 +16,6 @@ using clang::tooling::CompileCommand;
 namespace cuda_vectorize {
 
 using Arguments = std::vector<std::string>;
-
-static void appendEnvironmentFlags(Arguments &To, StringRef Variable) {
-  BumpPtrAllocator Storage;
-  StringSaver Saver(Storage);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(sys::Process::GetEnv(Variable).value_or(""), Saver,
-                             Words);
-  append_range(To, Words);
-}
 
 Expected<CompileFlags> normalize(CompileCommand &Command) {
   std::unique_ptr<vfs::FileSystem> Files = vfs::createPhysicalFileSystem();
@@ -41,10 +28,12 @@ Expected<CompileFlags> normalize(CompileCommand &Command) {
     return createStringError("the compile command is empty");
   Compiler Dialect = compilerNamed(Words.front());
   if (Dialect == Compiler::Nvcc) {
-    Arguments Own = std::exchange(Words, Arguments{Words.front()});
-    appendEnvironmentFlags(Words, "NVCC_PREPEND_FLAGS");
-    append_range(Words, drop_begin(Own));
-    appendEnvironmentFlags(Words, "NVCC_APPEND_FLAGS");
+    auto FlagsIn = [](StringRef Variable) {
+      return splitWords(sys::Process::GetEnv(Variable).value_or(""));
+    };
+    const Arguments Prepended = FlagsIn("NVCC_PREPEND_FLAGS");
+    Words.insert(Words.begin() + 1, Prepended.begin(), Prepended.end());
+    append_range(Words, FlagsIn("NVCC_APPEND_FLAGS"));
   }
   if (Error Failure =
           expandResponseFiles(Words, *Files).moveInto(Command.CommandLine))
@@ -54,15 +43,6 @@ Expected<CompileFlags> normalize(CompileCommand &Command) {
   Command.Filename = resolve(Command.Directory, Command.Filename);
   return readFlags(Dialect, ArrayRef(Command.CommandLine).drop_front(),
                    Command.Directory);
-}
-
-/// The program that nvcc would start for its host pass, unless that is known to
-/// be a compiler.
-static std::string strangeHostCompiler(const CompileFlags &Flags) {
-  return sys::fs::is_directory(Flags.HostCompiler) ||
-                 isHostCompiler(Flags.HostCompiler)
-             ? ""
-             : Flags.HostCompiler;
 }
 
 std::string supportDirOf(const char *Argv0) {
@@ -85,11 +65,6 @@ static std::string architectureFor(const CompileFlags &Flags,
   return "sm_120";
 }
 
-/// Both compilers default to GNU C++17.
-static std::string standardFor(const CompileFlags &Flags) {
-  return Flags.Standard.empty() ? "gnu++17" : Flags.Standard;
-}
-
 static Arguments searchPathFlags(const CompileFlags &Flags,
                                  const Toolkit &Cuda) {
   Arguments Result;
@@ -110,41 +85,27 @@ static Arguments searchPathFlags(const CompileFlags &Flags,
   return Result;
 }
 
-Expected<Toolkit> Translator::toolkitFor(const CompileFlags &Flags,
-                                         StringRef Nvcc) {
-  std::pair Key(Flags.ToolkitRoot, Nvcc.str());
-  if (auto Known = Toolkits.find(Key); Known != Toolkits.end())
-    return Known->second;
-  Expected<Toolkit> Found = findToolkit(Flags.ToolkitRoot, Nvcc);
-  if (Found)
-    Toolkits.emplace(Key, *Found);
-  return Found;
-}
-
-const Arguments &Translator::libraryFlags(const std::string &Compiler) {
-  auto [Entry, IsNew] = LibraryFlags.try_emplace(Compiler);
-  if (IsNew)
-    Entry->second = hostLibraryFlags(Compiler);
-  return Entry->second;
-}
-
-Expected<Unit> Translator::translate(CompileCommand Command) {
+Expected<BuildUnit> Translator::translate(CompileCommand Command) {
   Expected<CompileFlags> Flags = normalize(Command);
   if (!Flags)
     return Flags.takeError();
   std::string Program = Command.CommandLine.front();
   const Compiler Kind = compilerNamed(Program);
   const bool IsClang = Kind == Compiler::Clang;
-  std::string Stranger =
-      Kind == Compiler::Other ? Program : strangeHostCompiler(*Flags);
-  if (!strangeHostCompiler(*Flags).empty())
-    Flags->HostCompiler.clear();
+  // nvcc would start this for its host pass.
+  std::string Stranger;
+  if (!sys::fs::is_directory(Flags->HostCompiler) &&
+      !isHostCompiler(Flags->HostCompiler))
+    Stranger = std::exchange(Flags->HostCompiler, "");
+  if (Kind == Compiler::Other)
+    Stranger = Program;
   if (StringRef(Program).contains('/'))
     Program = resolve(Command.Directory, Program);
-  Expected<Toolkit> Cuda =
-      toolkitFor(*Flags, Kind == Compiler::Nvcc ? Program : "");
+  const std::string OwnNvcc = Kind == Compiler::Nvcc ? Program : "";
+  std::optional<Toolkit> &Cuda = Toolkits[{Flags->ToolkitRoot, OwnNvcc}];
   if (!Cuda)
-    return Cuda.takeError();
+    if (Error Failure = findToolkit(Flags->ToolkitRoot, OwnNvcc).moveInto(Cuda))
+      return Failure;
   // A command made up for a bare file gets the nvcc whose headers are read.
   if (std::string Nvcc = Cuda->Root + "/bin/nvcc";
       Program == "nvcc" && sys::fs::can_execute(Nvcc))
@@ -164,7 +125,8 @@ Expected<Unit> Translator::translate(CompileCommand Command) {
       "-Xclang",
       formatv("-target-sdk-version={0}.{1}", Cuda->Major, Cuda->Minor),
       "-resource-dir=" + SupportDir + "/clang",
-      "-std=" + standardFor(*Flags),
+      // Both compilers default to GNU C++17.
+      "-std=" + (Flags->Standard.empty() ? "gnu++17" : Flags->Standard),
       formatv("-fbracket-depth={0}", MaxBracketDepth),
       // Some of Clang's warnings are errors by default, and none is in nvcc.
       "-Wno-everything",
@@ -178,17 +140,21 @@ Expected<Unit> Translator::translate(CompileCommand Command) {
     append_range(Line, Arguments{"-fgpu-rdc", "-D__CUDACC_RDC__"});
   if (!IsClang || none_of(Flags->ClangFlags, [](StringRef Flag) {
         return Flag.starts_with("--gcc-") || Flag == "--sysroot";
-      }))
-    append_range(Line, libraryFlags(Flags->HostCompiler));
+      })) {
+    auto [Library, IsNew] = LibraryFlags.try_emplace(Flags->HostCompiler);
+    if (IsNew)
+      Library->second = hostLibraryFlags(Flags->HostCompiler);
+    append_range(Line, Library->second);
+  }
   append_range(Line, Flags->ClangFlags);
   append_range(Line, searchPathFlags(*Flags, *Cuda));
   Line.push_back(Command.Filename);
-  return Unit{{.MainFile = Command.Filename,
-               .Directory = Command.Directory,
-               .Kind = IsClang ? CompilerKind::Clang : CompilerKind::Nvcc,
-               .Command = std::move(Command.CommandLine),
-               .Stranger = std::move(Stranger)},
-              std::move(Line)};
+  return BuildUnit{.MainFile = Command.Filename,
+                   .Directory = Command.Directory,
+                   .Kind = IsClang ? CompilerKind::Clang : CompilerKind::Nvcc,
+                   .Command = std::move(Command.CommandLine),
+                   .Stranger = std::move(Stranger),
+                   .ClangCommand = std::move(Line)};
 }
 
 } // namespace cuda_vectorize

@@ -4,59 +4,15 @@
 /// The thread pool, and what becomes of each unit's outcome.
 
 #include "cuda-vectorize/Engine/Analyze.h"
-#include "cuda-vectorize/Driver/OtherSources.h"
 #include "cuda-vectorize/Driver/Parse.h"
+#include "cuda-vectorize/Engine/Engine.h"
 #include "cuda-vectorize/Support/Paths.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
-#include <mutex>
 
 using namespace llvm;
 
 namespace cuda_vectorize {
-namespace {
-
-/// One line of a terminal that is rewritten for each file, and then erased.
-class Progress {
-public:
-  Progress(raw_ostream &Out, size_t Total) : Out(Out), Total(Total) {}
-
-  void start(StringRef File) {
-    if (Out.is_displayed())
-      Out << EraseLine << '[' << ++Started << '/' << Total << "] "
-          << sys::path::filename(File);
-  }
-  void finish() {
-    if (Started)
-      Out << EraseLine;
-  }
-
-private:
-  static constexpr StringLiteral EraseLine = "\r\x1b[K";
-  raw_ostream &Out;
-  size_t Total;
-  size_t Started = 0;
-};
-
-struct Outcome {
-  std::optional<std::string> Error;
-  std::vector<std::string> ToleratedErrors;
-};
-
-} // namespace
-
-static Reparser reparserFor(std::vector<Unit> Units) {
-  return [Units = std::move(Units)](const BuildUnit &Build,
-                                    const FileTexts &Replaced) -> Error {
-    for (const Unit &Known : Units)
-      if (Known.Build.MainFile == Build.MainFile &&
-          Known.Build.Command == Build.Command)
-        return checkSyntax(Known, Replaced);
-    return createStringError("'" + Build.MainFile + "' was not analysed");
-  };
-}
 
 /// Why the run cannot hold the whole program, whatever the user says.
 static std::optional<std::string> findMissingPart(const Inputs &Sources) {
@@ -79,46 +35,49 @@ AnalysedProject analyzeProject(Inputs Sources, Options Opts, unsigned Jobs,
     Opts.WholeProgram = false;
   }
   Program Whole(Opts);
+  struct Outcome {
+    std::optional<std::string> Error;
+    std::vector<std::string> ToleratedErrors;
+  };
   std::vector<Outcome> Outcomes(Sources.Units.size());
-  Progress Status(Err, Sources.Units.size());
+  // One line of a terminal is rewritten for each file, and then erased.
+  constexpr StringLiteral EraseLine = "\r\x1b[K";
+  size_t Started = 0;
   std::mutex Mutex;
-  auto Analyze = [&](Unit &Input, Outcome &Out) {
-    std::unique_lock Lock(Mutex);
-    Status.start(Input.Build.MainFile);
-    Lock.unlock();
-    std::shared_ptr<const UnitResult> Result;
-    Expected<ParsedUnit> Parsed = parseUnit(
-        Input, [&](clang::ASTContext &Context, const PreprocessorLog &Log) {
-          Result = analyzeUnit(Context, Log, Opts);
-        });
-    if (!Parsed) {
-      Out.Error = toString(Parsed.takeError());
-      return;
-    }
-    Input.Build.Files = std::move(Parsed->ProjectFiles);
-    Out.ToleratedErrors = std::move(Parsed->ToleratedErrors);
-    Lock.lock();
-    Whole.add(*Result);
+  auto Analyze = [&](BuildUnit &Input, Outcome &Out) {
+    if (std::scoped_lock Lock(Mutex); Err.is_displayed())
+      Err << EraseLine << '[' << ++Started << '/' << Outcomes.size() << "] "
+          << sys::path::filename(Input.MainFile);
+    UnitResult Result;
+    auto Use = [&](clang::ASTContext &Context, const PreprocessorLog &Log) {
+      Result = analyzeUnit(Context, Log, Opts);
+    };
+    Error Failure = parseUnit(Input, Use).moveInto(Out.ToleratedErrors);
+    if (std::scoped_lock Lock(Mutex); Failure)
+      Out.Error = toString(std::move(Failure));
+    else
+      Whole.add(Result);
   };
   DefaultThreadPool Pool(hardware_concurrency(Jobs));
   for (auto [Input, Out] : zip_equal(Sources.Units, Outcomes))
     Pool.async(Analyze, std::ref(Input), std::ref(Out));
   Pool.wait();
-  Status.finish();
+  if (Started)
+    Err << EraseLine;
 
   AnalysedProject Project = {.Unanalysed = std::move(Sources.Errors),
                              .DatabaseFiles = std::move(Sources.DatabaseFiles)};
   bool HasUnseenCode = false;
   for (auto [Input, Out] : zip_equal(Sources.Units, Outcomes)) {
     if (Out.Error)
-      Project.Unanalysed.push_back({Input.Build.MainFile, *Out.Error});
+      Project.Unanalysed.push_back({Input.MainFile, *Out.Error});
     else
-      Project.Units.push_back(Input.Build);
+      Project.Units.push_back(Input);
     for (const std::string &Message : Out.ToleratedErrors)
       WithColor::note(Err) << "passed over a function that Clang rejects: "
                            << Message << '\n';
     HasUnseenCode |= !Out.ToleratedErrors.empty() ||
-                     (isHeader(Input.Build.MainFile) && !Opts.WholeProgram);
+                     (isHeader(Input.MainFile) && !Opts.WholeProgram);
   }
   if (HasUnseenCode || !Project.Unanalysed.empty())
     Whole.addUnparsedUnit();
@@ -126,7 +85,6 @@ AnalysedProject analyzeProject(Inputs Sources, Options Opts, unsigned Jobs,
   Whole.addUnreadFiles(readOtherSources(Sources.Others, Project.Sources));
   Project.ReadersInC = findReadersInC(Sources.Others, Project.Sources);
   Project.Found = Whole.results();
-  Project.Reparse = reparserFor(std::move(Sources.Units));
   return Project;
 }
 

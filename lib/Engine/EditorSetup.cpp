@@ -6,9 +6,7 @@
 #include "cuda-vectorize/Engine/EditorSetup.h"
 #include "cuda-vectorize/Driver/Parse.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
-#include "cuda-vectorize/Report/HeaderPlace.h"
 #include "cuda-vectorize/Support/Paths.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/ThreadPool.h"
@@ -24,12 +22,12 @@ static constexpr StringLiteral SectionBegin =
 static constexpr StringLiteral SectionEnd = "# END cuda-vectorize";
 
 /// The unit whose command parses each file, by real path.
-using EditorCommands = std::map<std::string, Unit>;
+using EditorCommands = std::map<std::string, BuildUnit>;
 
 static bool holdsDeviceCode(StringRef Path) {
-  auto Text = MemoryBuffer::getFile(Path);
-  return Text && ((*Text)->getBuffer().contains("__global__") ||
-                  (*Text)->getBuffer().contains("__device__"));
+  const std::string Text = readFile(Path);
+  return StringRef(Text).contains("__global__") ||
+         StringRef(Text).contains("__device__");
 }
 
 static bool hasCudaExtension(StringRef Path) {
@@ -37,25 +35,26 @@ static bool hasCudaExtension(StringRef Path) {
 }
 
 /// Gives each unit its command, and each CUDA header that of its first user.
-static EditorCommands editorCommands(std::vector<Unit> Units, unsigned Jobs,
+static EditorCommands editorCommands(std::vector<BuildUnit> Units,
+                                     unsigned Jobs,
                                      std::vector<FileError> &Errors) {
   std::vector<std::string> Messages(Units.size());
   DefaultThreadPool Pool(hardware_concurrency(Jobs));
   for (size_t Index = 0; Index != Units.size(); ++Index)
     Pool.async([&, Index] {
-      if (Error Failure = survey(Units[Index]))
+      if (Error Failure = parseUnit(Units[Index]).takeError())
         Messages[Index] = toString(std::move(Failure));
     });
   Pool.wait();
 
   EditorCommands Commands;
   for (const auto &[Input, Message] : zip_equal(Units, Messages)) {
-    Commands.try_emplace(realPath(Input.Build.MainFile), Input);
+    Commands.try_emplace(realPath(Input.MainFile), Input);
     if (!Message.empty())
-      Errors.push_back({Input.Build.MainFile, Message});
+      Errors.push_back({Input.MainFile, Message});
   }
-  for (const Unit &Input : Units)
-    for (const std::string &File : Input.Build.Files)
+  for (const BuildUnit &Input : Units)
+    for (const std::string &File : Input.Files)
       if (hasCudaExtension(File) || holdsDeviceCode(File))
         Commands.try_emplace(realPath(File), Input);
   return Commands;
@@ -66,18 +65,11 @@ static std::string databaseText(const EditorCommands &Commands) {
   for (const auto &[File, Input] : Commands) {
     json::Array Arguments(Input.ClangCommand);
     Arguments.back() = File;
-    Entries.push_back(json::Object{{"directory", Input.Build.Directory},
+    Entries.push_back(json::Object{{"directory", Input.Directory},
                                    {"file", File},
                                    {"arguments", std::move(Arguments)}});
   }
   return formatv("{0:2}\n", json::Value(std::move(Entries)));
-}
-
-/// Where `.clangd` goes: it holds for the files below it.
-static std::string projectTop(ArrayRef<std::string> Files) {
-  std::string Common = commonDirectory(Files);
-  std::string Here = realPath(workingDirectory());
-  return isWithin(Common, Here) ? Here : Common;
 }
 
 /// JSON's strings are YAML's too.
@@ -126,24 +118,16 @@ Expected<std::string> mergeClangdSection(StringRef Existing,
   return (Before + Ours + After).str();
 }
 
-static std::string textOrEmpty(StringRef Path) {
-  auto Text = MemoryBuffer::getFile(Path);
-  return Text ? (*Text)->getBuffer().str() : "";
-}
-
 static Error update(const std::string &Path, StringRef Text, raw_ostream &Out) {
   std::string Shown = shorten(Path, workingDirectory()).str();
-  if (textOrEmpty(Path) == Text) {
+  if (readFile(Path) == Text) {
     Out << "kept  " << Shown << '\n';
     return Error::success();
   }
   if (std::error_code Code =
           sys::fs::create_directories(sys::path::parent_path(Path)))
     return createFileError(Path, Code);
-  if (Error Failure = writeToOutput(realPath(Path), [&](raw_ostream &File) {
-        File << Text;
-        return Error::success();
-      }))
+  if (Error Failure = writeFile(realPath(Path), Text))
     return Failure;
   Out << "wrote " << Shown << '\n';
   return Error::success();
@@ -152,16 +136,18 @@ static Error update(const std::string &Path, StringRef Text, raw_ostream &Out) {
 static Error writeFiles(const EditorCommands &Commands,
                         const Configuration &Config, raw_ostream &Out,
                         ArrayRef<std::string> Files) {
-  std::string Top = projectTop(Files);
+  // `.clangd` holds for the files below it.
+  std::string Top = commonDirectory(Files);
+  if (isWithin(Top, workingDirectory()))
+    Top = workingDirectory();
   HeaderCopy Header = inspectHeader(
       Config.HeaderDirectory.empty()
           ? headerFor(Files.front(), locateHeader(Files, /*AreAllFiles=*/true,
                                                   workingDirectory()))
           : resolve(Config.HeaderDirectory, DeviceHeaderName));
   std::string ClangdPath = resolve(Top, ".clangd");
-  Expected<std::string> Clangd =
-      mergeClangdSection(textOrEmpty(ClangdPath),
-                         clangdSection(Commands, Config, Top, Header.Path));
+  Expected<std::string> Clangd = mergeClangdSection(
+      readFile(ClangdPath), clangdSection(Commands, Config, Top, Header.Path));
   if (!Clangd)
     return createFileError(ClangdPath, Clangd.takeError());
 
@@ -181,8 +167,8 @@ Error setUpEditor(const Inputs &Sources, const Configuration &Config,
                   unsigned Jobs, raw_ostream &Out) {
   std::vector<FileError> Errors = Sources.Errors;
   std::vector<std::string> Files = Sources.DatabaseFiles;
-  for (const Unit &Input : Sources.Units)
-    Files.push_back(realPath(Input.Build.MainFile));
+  for (const BuildUnit &Input : Sources.Units)
+    Files.push_back(realPath(Input.MainFile));
   if (!Sources.Units.empty())
     if (Error Failure = writeFiles(editorCommands(Sources.Units, Jobs, Errors),
                                    Config, Out, Files))

@@ -103,6 +103,18 @@ SmallVector<const Expr *> matchAddressTest(const Stmt &S, ASTContext &Context) {
   return Addresses;
 }
 
+QualType matchVectorCast(const Expr &E, ASTContext &Context) {
+  static const StatementMatcher Shape = vectorCast();
+  return !matchOnce(Shape, E, Context) ? QualType()
+         : E.isGLValue()               ? E.getType()
+                                       : E.getType()->getPointeeType();
+}
+
+bool isAsmAccess(const Stmt &S, ASTContext &Context) {
+  static const StatementMatcher Shape = asmAccess();
+  return matchOnce(Shape, S, Context).has_value();
+}
+
 const FunctionDecl *matchLaunch(const Stmt &S, ASTContext &Context) {
   static const StatementMatcher Shape = kernelLaunch();
   return isa<CUDAKernelCallExpr>(S)

@@ -4,9 +4,7 @@
 /// Decides whether a record may be given a wider alignment.
 
 #include "cuda-vectorize/Program/AlignType.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace cuda_vectorize {
 
@@ -19,25 +17,18 @@ static constexpr uint64_t MinAlignment = 8;
 namespace {
 
 /// Finds the first obstacle to realigning a record.
-class Inspector {
-public:
-  /// With `OnlyCertain`, what files that were not analysed might do is left
-  /// out, to tell whether `-whole-program` is worth suggesting.
-  Inspector(const ProgramFacts &Facts, bool OnlyCertain)
-      : Solved(Facts.solution()), Records(Facts.uses().Records),
-        OnlyCertain(OnlyCertain) {}
-
-  std::optional<Note> inspect(Key Record, uint64_t Bytes);
-
-  bool RestsOnDeclaration = false;
-
-private:
-  std::optional<Note> inspect(const Demand &Asked, uint64_t Bytes);
-  std::optional<Note> inspect(const Embedding &Member, uint64_t Bytes);
+struct Inspector {
+  void inspect(Key Record, uint64_t Bytes);
+  void inspect(const Demand &Asked, uint64_t Bytes);
+  void refuse(const Note &Why) { First = First ? std::min(*First, Why) : Why; }
 
   const Solution &Solved;
   const std::map<Key, RecordUses> &Records;
+  /// Leaves out what files that were not analysed might do, to tell whether
+  /// `-whole-program` is worth suggesting.
   bool OnlyCertain;
+  std::optional<Note> First;
+  bool RestsOnDeclaration = false;
 };
 
 /// The alignment to write: one number, or each instantiation's size.
@@ -51,46 +42,34 @@ struct Target {
 
 } // namespace
 
-std::optional<Note> Inspector::inspect(const Demand &Asked, uint64_t Bytes) {
+void Inspector::inspect(const Demand &Asked, uint64_t Bytes) {
   MaybeValue Known = Solved.evaluate(Asked.Value);
   if (!Known || (OnlyCertain && Asked.IsAboutOtherFiles))
-    return std::nullopt;
+    return;
   if (Known->Bits.alignment() >= Bytes) {
     RestsOnDeclaration |= Known->IsDeclared;
-    return std::nullopt;
+    return;
   }
   std::vector<Note> Trail = Solved.trace(Asked.Value);
   if (!Asked.Why.Format.empty() || Trail.empty())
-    return Solved.graph().describe(Asked.Why);
-  Note Cause = std::move(Trail.back());
-  if (Cause.Where.File.empty())
-    Cause.Where = Solved.graph().locate(Asked.Why.Where);
-  return Cause;
+    Trail.push_back(Solved.graph().describe(Asked.Why));
+  if (Trail.back().Where.File.empty())
+    Trail.back().Where = Solved.graph().locate(Asked.Why.Where);
+  refuse(Trail.back());
 }
 
-// The outer record keeps its layout but may gain alignment itself.
-std::optional<Note> Inspector::inspect(const Embedding &Member,
-                                       uint64_t Bytes) {
-  const std::set<Layout> &Layouts = Records.at(Member.Outer).Layouts;
-  if (Member.IsPacked || Member.Offset % Bytes || Layouts.size() != 1 ||
-      Layouts.begin()->Size % Bytes)
-    return Solved.graph().describe(Member.Why);
-  if (Layouts.begin()->Alignment >= Bytes)
-    return std::nullopt;
-  return inspect(Member.Outer, Bytes);
-}
-
-std::optional<Note> Inspector::inspect(Key Record, uint64_t Bytes) {
-  std::optional<Note> First;
-  auto Consider = [&](std::optional<Note> Obstacle) {
-    if (Obstacle && (!First || *Obstacle < *First))
-      First = std::move(Obstacle);
-  };
+void Inspector::inspect(Key Record, uint64_t Bytes) {
   for (const Demand &Each : Records.at(Record).Demands)
-    Consider(inspect(Each, Bytes));
-  for (const Embedding &Each : Records.at(Record).Embeddings)
-    Consider(inspect(Each, Bytes));
-  return First;
+    inspect(Each, Bytes);
+  // An outer record keeps its layout but may gain alignment itself.
+  for (const Embedding &Member : Records.at(Record).Embeddings) {
+    const std::set<Layout> &Layouts = Records.at(Member.Outer).Layouts;
+    if (Member.IsPacked || Member.Offset % Bytes || Layouts.size() != 1 ||
+        Layouts.begin()->Size % Bytes)
+      refuse(Solved.graph().describe(Member.Why));
+    else if (Layouts.begin()->Alignment < Bytes)
+      inspect(Member.Outer, Bytes);
+  }
 }
 
 /// The most that keeps the size of every instantiation, and lowers no
@@ -135,18 +114,18 @@ static AlignDecision refuseSize(const RecordText &Text, Location Where,
 
 /// Such as `alignas(16)`. Without `Bytes`, the alignment is the size of all the
 /// lanes of a template: `alignas(2 * sizeof(T))`.
-static std::string spellAlignment(const flow::RecordText &Record,
+static std::string spellAlignment(const RecordText &Record,
                                   std::optional<uint64_t> Bytes) {
   std::string Amount =
       Bytes ? std::to_string(*Bytes)
             : llvm::formatv("{0} * sizeof({1})", Record.Lanes, Record.LaneType)
                   .str();
   switch (Record.Language) {
-  case flow::RecordText::Dialect::Cxx:
+  case RecordText::Dialect::Cxx:
     return "alignas(" + Amount + ")";
-  case flow::RecordText::Dialect::Cuda:
+  case RecordText::Dialect::Cuda:
     return "__align__(" + Amount + ")";
-  case flow::RecordText::Dialect::C: // C has no `alignas` for a type.
+  case RecordText::Dialect::C: // C has no `alignas` for a type.
     return "__attribute__((aligned(" + Amount + ")))";
   }
   llvm_unreachable("unknown dialect");
@@ -164,18 +143,6 @@ static Finding makeFix(const RecordText &Text, const std::string &Specifier,
   Fix.FixTitle = llvm::formatv("Add {0} to '{1}'", Specifier, Text.Name);
   Fix.Edits.push_back({Flows.locate(Text.AfterKeyword), 0, " " + Specifier});
   return Fix;
-}
-
-static std::optional<Note> findObstacle(const RecordText &Text, Target Wanted,
-                                        const ProgramFacts &Facts,
-                                        Inspector &Checks) {
-  std::optional<Note> First;
-  for (Key Record : Text.Records)
-    for (const Layout &Each : Facts.uses().Records.at(Record).Layouts)
-      if (std::optional<Note> Obstacle =
-              Checks.inspect(Record, Wanted.of(Each)))
-        First = First ? std::min(*First, *Obstacle) : Obstacle;
-  return First;
 }
 
 AlignDecision decideAlignment(const TypeId &Type, const ProgramFacts &Facts) {
@@ -199,15 +166,19 @@ AlignDecision decideAlignment(const TypeId &Type, const ProgramFacts &Facts) {
     return {};
 
   std::string Specifier = spellAlignment(Text, Wanted->Fixed);
-  Inspector Lenient(Facts, /*OnlyCertain=*/!Facts.isWholeProgram());
-  if (std::optional<Note> Obstacle =
-          findObstacle(Text, *Wanted, Facts, Lenient))
+  auto Inspect = [&](bool OnlyCertain) {
+    Inspector Checks{Facts.solution(), Facts.uses().Records, OnlyCertain};
+    for (Key Record : Text.Records)
+      for (const Layout &Each : Checks.Records.at(Record).Layouts)
+        Checks.inspect(Record, Wanted->of(Each));
+    return Checks;
+  };
+  if (std::optional<Note> Obstacle = Inspect(!Facts.isWholeProgram()).First)
     return {.WhyNot = {Obstacle->Where.File.empty() ? Where : Obstacle->Where,
                        llvm::formatv("'{0}' cannot be realigned: {1}",
                                      Text.Name, Obstacle->Message)}};
-  Inspector Strict(Facts, /*OnlyCertain=*/false);
-  if ((Text.IsInHeader && !Facts.isWholeProgram()) ||
-      findObstacle(Text, *Wanted, Facts, Strict))
+  Inspector Strict = Inspect(/*OnlyCertain=*/false);
+  if ((Text.IsInHeader && !Facts.isWholeProgram()) || Strict.First)
     return {
         .WhyNot = {Where, llvm::formatv("one {0} on '{1}' would do, if "
                                         "-whole-program finds every use safe",

@@ -4,8 +4,6 @@
 /// When `.cs` pays, and when `.nc` is proved safe.
 
 #include "cuda-vectorize/Program/Hints.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 

@@ -8,9 +8,7 @@
 #include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Cost/CostModel.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/ParentMap.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
@@ -122,14 +120,12 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
     Text.Obstacles.insert({Src.locate(At), Why});
   };
   TemplateSpecializationKind Kind = Kernel.getTemplateSpecializationKind();
-  if (Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation)
-    Refuse(Kernel.getLocation(), Reason::ExplicitlyInstantiated);
   const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
-  if (Template &&
-      llvm::any_of(Template->specializations(), [](const FunctionDecl *Other) {
-        return Other->getTemplateSpecializationKind() ==
-               TSK_ExplicitSpecialization;
-      }))
+  auto IsExplicit = [](const FunctionDecl *Other) {
+    return Other->getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
+  };
+  if ((Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation) ||
+      (Template && llvm::any_of(Template->specializations(), IsExplicit)))
     Refuse(Kernel.getLocation(), Reason::ExplicitlyInstantiated);
 
   for (const FunctionDecl *Each :

@@ -8,7 +8,6 @@
 /// and input, under which the pointer is certainly misaligned.
 
 #include "cuda-vectorize/Program/MisalignedCast.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 

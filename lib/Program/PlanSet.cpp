@@ -4,7 +4,6 @@
 /// Keeps the plans that hold for every instantiation and every including file.
 
 #include "cuda-vectorize/Program/PlanSet.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cuda_vectorize {

@@ -4,7 +4,6 @@
 /// Evaluates a plan's addresses over what is known of the program.
 
 #include "cuda-vectorize/Program/Proofs.h"
-#include "llvm/ADT/STLExtras.h"
 
 namespace cuda_vectorize {
 

@@ -49,12 +49,11 @@ static bool interlock(Span A, Span B) {
 }
 
 KernelHints::KernelHints(const FunctionPlans &Kernel,
-                         const WholeProgram &Program,
-                         const ProgramFeatures &Features)
-    : Kernel(Kernel), Program(Program), Features(Features) {
+                         const WholeProgram &Program)
+    : Kernel(Kernel), Program(Program) {
   if (!Kernel.IsOffLimits)
-    Hints =
-        chooseHints(Kernel.CacheUses, Program.Facts, Features, Program.Opts);
+    Hints = chooseHints(Kernel.CacheUses, Program.Facts, Program.Features,
+                        Program.Opts);
   for (const Hint &Owner : Hints)
     for (const LoneAccess &Access : Owner.Array.Accesses)
       if (Owner.Policy && canSpell(Owner, Access))
@@ -175,7 +174,7 @@ Finding KernelHints::explain(const Hint &Owner) const {
 }
 
 void KernelHints::adviseOnTextures(std::vector<Finding> &Findings) const {
-  if (Kernel.CacheUses.empty() || Features.HasConvertingTexture)
+  if (Kernel.CacheUses.empty() || Program.Features.HasConvertingTexture)
     return;
   for (const auto &Texture : Kernel.CacheUses.begin()->StreamedTextures)
     if (llvm::all_of(Kernel.CacheUses, [&](const CacheUse &Variant) {
@@ -214,34 +213,6 @@ void KernelHints::finish(std::vector<Finding> &Findings) {
   for (const Hint &Owner : Hints)
     if (Program.Opts.Explain && !Applied.contains(&Owner))
       Findings.push_back(explain(Owner));
-}
-
-void AsmStatements::add(const AsmPlan &Plan) {
-  auto [Known, IsNew] = Plans.try_emplace(Plan.Report.Where, Plan);
-  if (IsNew || Known->second.Replacement == Plan.Replacement)
-    return;
-  if (Known->second.Replacement)
-    Known->second.Report = Plan.Report;
-  Known->second.Replacement.reset();
-}
-
-std::vector<Finding>
-AsmStatements::findings(const WholeProgram &Program) const {
-  std::vector<Finding> All;
-  for (const auto &[Where, Plan] : Plans) {
-    Finding &Found = All.emplace_back(Plan.Report);
-    auto Text = Program.Sources.find(Where.File);
-    if (!Plan.Replacement || Text == Program.Sources.end())
-      continue;
-    Found.FixTitle = "Replace the asm statement with a call";
-    Found.Edits = spellAsm(*Plan.Replacement, {Where.File, Text->second},
-                           Program.Opts.Spelling);
-    Found.UsesHeader = Program.Opts.Spelling == Style::Helper;
-    if (Found.UsesHeader && Plan.IncludeAt)
-      Found.IncludeAt.push_back({Where.File, *Plan.IncludeAt});
-    Found.Promised.SameCode = true;
-  }
-  return All;
 }
 
 } // namespace cuda_vectorize

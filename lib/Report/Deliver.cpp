@@ -4,11 +4,8 @@
 /// Takes the findings through each stage, dropping the fixes that fail one.
 
 #include "cuda-vectorize/Report/Deliver.h"
-#include "Diff.h"
 #include "Outcome.h"
-#include "Write.h"
 #include "cuda-vectorize/Report/NoLint.h"
-#include "cuda-vectorize/Support/Conditionals.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -105,8 +102,8 @@ static void verify(Outcome &Run) {
       Edited[Change.Path] = Change.after();
     return Edited;
   };
-  Verification Result = verifyFixes(
-      Fixes, Run.Project.Units, {Apply, Run.Project.Reparse}, Run.Opts.Jobs);
+  Verification Result =
+      verifyFixes(Fixes, Run.Project.Units, {Apply}, Run.Opts.Jobs);
   Run.Verified = std::move(Result.Units);
   auto Judged = Result.Fixes.begin();
   for (ReportedFinding &Entry : offered(Run)) {
@@ -171,10 +168,7 @@ static void exportFixes(Outcome &Run) {
     return Changes;
   };
   write(Run, HeaderAlone);
-  if (Error Failure = writeToOutput(Run.Opts.ExportFixes, [&](raw_ostream &OS) {
-        printReplacements(Run, OS);
-        return Error::success();
-      }))
+  if (Error Failure = writeFile(Run.Opts.ExportFixes, replacementsOf(Run)))
     Run.Errors.push_back(
         {Run.Opts.ExportFixes,
          "cannot write: " + errorToErrorCode(std::move(Failure)).message()});

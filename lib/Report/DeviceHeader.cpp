@@ -5,11 +5,8 @@
 
 #include "cuda-vectorize/Report/DeviceHeader.h"
 #include "cuda-vectorize/Driver/SourceText.h"
-#include "cuda-vectorize/Support/Conditionals.h"
-#include "cuda-vectorize/Support/ShippedHeader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <filesystem>
 
@@ -35,9 +32,7 @@ std::string deviceHeaderText() { return withChecksum(shippedHeader()); }
 
 /// 0 for a file that states none.
 static unsigned versionOf(StringRef Text) {
-  StringRef Rest = Text.split("#define CUVEC_VERSION").second.ltrim();
-  unsigned Version = 0;
-  return Rest.consumeInteger(10, Version) ? 0 : Version;
+  return leadingNumber(Text.split("#define CUVEC_VERSION").second.ltrim());
 }
 
 static HeaderCopy::State classify(StringRef Raw) {
@@ -62,8 +57,7 @@ HeaderCopy inspectHeader(StringRef Path) {
   HeaderCopy Copy{Failure ? Absolute.string() : Real.string()};
   if (!sys::fs::exists(Copy.Path))
     return Copy;
-  if (auto Buffer = MemoryBuffer::getFile(Copy.Path))
-    Copy.Text = (*Buffer)->getBuffer();
+  Copy.Text = readFile(Copy.Path);
   Copy.Status = classify(Copy.Text);
   return Copy;
 }

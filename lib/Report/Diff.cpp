@@ -3,9 +3,8 @@
 /// \file
 /// Makes a unified diff, comparing only the lines that edits touch.
 
-#include "Diff.h"
+#include "Patcher.h"
 #include "cuda-vectorize/Driver/SourceText.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 // This header does not include what it uses.
 #include "llvm/Transforms/Utils/LongestCommonSequence.h"

@@ -11,7 +11,6 @@
 #include "cuda-vectorize/Report/Reasons.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
 #include "llvm/ADT/SetOperations.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::formatv;
@@ -22,8 +21,7 @@ namespace {
 class FindingMaker {
 public:
   explicit FindingMaker(const WholeProgram &Program)
-      : Program(Program), Opts(Program.Opts),
-        Features(scanFeatures(Program.Sources, Program.OfUnreadFiles)) {}
+      : Program(Program), Opts(Program.Opts) {}
 
   void addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids);
   Results finish();
@@ -43,7 +41,6 @@ private:
 
   const WholeProgram &Program;
   const Options &Opts;
-  const ProgramFeatures Features;
   std::map<TypeId, AlignDecision> Types;
   std::set<TypeId> Advised;
   Results All;
@@ -96,20 +93,18 @@ static void promise(const FunctionPlans &F, const Plan &P, Promise &Promised) {
 }
 
 std::string FindingMaker::describeAccess(const Evidence &Access) const {
-  constexpr int64_t Sector = 32;
+  constexpr int64_t Sector = SectorBytes;
   int64_t Bytes = Access.BytesPerThread,
-          Stride = Access.Stride ? std::abs(*Access.Stride) : Sector;
-  int64_t Used = std::min(Sector, Access.IsUniform || Stride == 0
-                                      ? Bytes
-                                      : Sector * std::min(Bytes, Stride) /
-                                            std::min(Stride, Sector));
+          Stride = Access.IsUniform ? 0 : std::abs(Access.Stride.value_or(0));
+  int64_t Used =
+      std::min(Sector, Stride == 0 ? Bytes
+                                   : Sector * std::min(Bytes, Stride) /
+                                         std::min(Stride, Sector));
   std::string Pattern =
       Access.IsUniform || Access.Stride == 0 ? "stride 0 across a warp"
       : Access.Stride
           ? formatv("stride {0} bytes across a warp", *Access.Stride).str()
           : "run-time stride across a warp";
-  if (!Access.Stride && !Access.IsUniform)
-    Used = std::min(Sector, Bytes);
   Origin Known = originOf(Access, Program.Facts);
   std::string Alignment =
       Known.Bits.modulus() == 1
@@ -327,7 +322,7 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
 }
 
 void FindingMaker::addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
-  KernelHints Hints(F, Program, Features);
+  KernelHints Hints(F, Program);
   if (!F.Widened || !addWidened(F, Ids, Hints))
     addPlans(F, Hints);
   Hints.finish(All.Findings);

@@ -3,10 +3,8 @@
 /// \file
 /// Searches a project's tree for copies, CUDA files and links.
 
-#include "cuda-vectorize/Report/HeaderPlace.h"
 #include "cuda-vectorize/Driver/SourceText.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
-#include "llvm/Support/FileSystem.h"
 #include <filesystem>
 
 using namespace llvm;
@@ -30,30 +28,19 @@ static bool isProjectDirectory(const fs::path &Directory) {
          any_of(Signs, [&](StringRef Sign) { return holds(Directory, Sign); });
 }
 
-static std::vector<fs::directory_entry> entriesOf(const fs::path &Directory) {
-  std::vector<fs::directory_entry> Entries;
-  std::error_code Unlisted;
-  for (fs::directory_iterator Entry(Directory, Unlisted), End;
-       !Unlisted && Entry != End; Entry.increment(Unlisted))
-    Entries.push_back(*Entry);
-  sort(Entries);
-  return Entries;
-}
-
 /// The files under `Top` that are `Wanted`, the nearest first. Leaves out
 /// hidden directories, CMake's build trees and other repositories.
 static std::vector<std::string>
-filesBelow(const fs::path &Top,
-           function_ref<bool(const fs::directory_entry &)> Wanted) {
+filesBelow(const fs::path &Top, function_ref<bool(StringRef)> Wanted) {
   std::vector<std::string> Files;
   std::vector<fs::path> Directories = {Top};
   for (size_t Next = 0; Next != Directories.size(); ++Next)
-    for (const fs::directory_entry &Entry : entriesOf(Directories[Next])) {
-      if (std::error_code Gone;
-          Entry.is_symlink(Gone) || !Entry.is_directory(Gone)) {
+    for (const std::string &Entry : entriesOf(Directories[Next].string())) {
+      if (sys::fs::get_file_type(Entry, /*Follow=*/false) !=
+          sys::fs::file_type::directory_file) {
         if (Wanted(Entry))
-          Files.push_back(Entry.path());
-      } else if (!Entry.path().filename().string().starts_with(".") &&
+          Files.push_back(Entry);
+      } else if (!sys::path::filename(Entry).starts_with(".") &&
                  !holds(Entry, "CMakeCache.txt") && !holds(Entry, ".git")) {
         Directories.push_back(Entry);
       }
@@ -70,13 +57,7 @@ findAbove(fs::path Directory, function_ref<bool(const fs::path &)> Wanted) {
   return Directory;
 }
 
-static bool isDeviceHeader(const fs::directory_entry &Entry) {
-  return Entry.path().filename() == DeviceHeaderName.data();
-}
-
-static bool isCudaSource(const fs::directory_entry &Entry) {
-  return Entry.path().extension() == ".cu";
-}
+static bool isCudaSource(StringRef Path) { return Path.ends_with(".cu"); }
 
 std::string locateHeader(ArrayRef<std::string> Files, bool AreAllFiles,
                          StringRef WorkingDirectory) {
@@ -114,7 +95,7 @@ std::string headerFor(StringRef User, StringRef Located) {
   // The outermost directory of CUDA sources around it, short of the top.
   fs::path Place = Own;
   for (fs::path Above = Own; Above != *Top; Above = Above.parent_path())
-    if (any_of(entriesOf(Above), isCudaSource))
+    if (any_of(entriesOf(Above.string()), isCudaSource))
       Place = Above;
   if (sys::fs::exists(Located) && !holds(Place, DeviceHeaderName))
     return Located.str();
@@ -150,10 +131,7 @@ directoriesOf(ArrayRef<std::string> Files, ArrayRef<std::string> Spellings,
     Top = WorkingDirectory.str();
   const std::optional<fs::path> Repository = findAbove(
       Top, [](const fs::path &Above) { return holds(Above, ".git"); });
-  auto IsLink = [](const fs::directory_entry &Entry) {
-    std::error_code Gone;
-    return Entry.is_symlink(Gone);
-  };
+  auto IsLink = [](StringRef Path) { return sys::fs::is_symlink_file(Path); };
   for (const fs::path &Directory : std::set{Top, Repository.value_or(Top)})
     if (Directory.has_relative_path())
       for_each(filesBelow(Directory, IsLink), AddLink);

@@ -6,8 +6,7 @@
 #include "cuda-vectorize/Report/InlinePtx.h"
 #include "cuda-vectorize/Plan/Planning.h"
 #include "cuda-vectorize/Report/Reasons.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "llvm/ADT/StringExtras.h"
+#include "cuda-vectorize/Rewrite/AsmOperands.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -63,35 +62,36 @@ static StringRef findLoss(const GCCAsmStmt &Asm, const PtxStatement &Ptx,
 
 namespace {
 
-class AsmFinder : public ConstDynamicRecursiveASTVisitor {
+class AsmFinder : public ProjectVisitor {
 public:
-  AsmFinder(const Source &Src, const Options &Opts) : Src(Src), Opts(Opts) {}
+  AsmFinder(const Source &Src, const Options &Opts)
+      : ProjectVisitor(Src), Opts(Opts) {
+    ShouldVisitTemplateInstantiations = ShouldVisitImplicitCode = false;
+  }
 
   bool TraverseDecl(const Decl *D) override {
-    if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
-      return true;
     const auto *Inner = dyn_cast_or_null<FunctionDecl>(D);
     llvm::SaveAndRestore Enclosing(Function, Inner ? Inner : Function);
-    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+    return ProjectVisitor::TraverseDecl(D);
   }
 
   bool VisitGCCAsmStmt(const GCCAsmStmt *Asm) override {
+    if (!Function || !isAsmAccess(*Asm, Src.context()))
+      return true;
     std::optional<PtxStatement> Ptx = parsePtxStatement(Asm->getAsmString());
     auto IsOperand = [&](unsigned K) {
       return K < Asm->getNumOutputs() + Asm->getNumInputs();
     };
-    if (Ptx && Function && IsOperand(Ptx->Address) &&
-        llvm::all_of(Ptx->Values, IsOperand))
+    if (Ptx && IsOperand(Ptx->Address) && llvm::all_of(Ptx->Values, IsOperand))
       judge(*Asm, *Ptx);
     return true;
   }
 
-  std::vector<AsmPlan> Plans;
+  std::vector<Finding> Findings;
 
 private:
   void judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx);
 
-  const Source &Src;
   const Options &Opts;
   const FunctionDecl *Function = nullptr;
 };
@@ -99,18 +99,17 @@ private:
 } // namespace
 
 void AsmFinder::judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx) {
-  AsmPlan Plan{{.Id = Check::InlinePtx,
-                .Where = Src.locate(Asm.getBeginLoc()),
-                .Function = Function->getQualifiedNameAsString()}};
-  Finding &Report = Plan.Report;
+  Finding Report{.Id = Check::InlinePtx,
+                 .Where = Src.locate(Asm.getBeginLoc()),
+                 .Function = Function->getQualifiedNameAsString()};
   std::vector<std::string> Faults = findFaults(Asm, Ptx);
   Report.Message =
       Ptx.IsLoad ? "hand-written PTX load " : "hand-written PTX store ";
   Report.Message += llvm::join(Faults, ", and ");
 
   IncludePlace Include = findIncludePlace(*Function, Src);
-  Plan.IncludeAt = Include.Offset;
-  llvm::Expected<AsmAccess> Access = translateAsm(Asm, Ptx, Src, Opts.Spelling);
+  llvm::Expected<std::vector<Edit>> Edits =
+      translateAsm(Asm, Ptx, Src, Opts.Spelling);
   std::string Obstacle;
   if (std::optional<Cause> Why = whyNoInclude(Include))
     Obstacle = wordsFor(*Why);
@@ -118,29 +117,43 @@ void AsmFinder::judge(const GCCAsmStmt &Asm, const PtxStatement &Ptx) {
     Obstacle = Src.locate(Function->getLocation()).File == Report.Where.File
                    ? findLoss(Asm, Ptx, Opts.Spelling)
                    : "its file is included inside other code";
-  if (Access && !Obstacle.empty())
-    Access = llvm::createStringError(Obstacle);
-  if (Access) {
-    Plan.Replacement = std::move(*Access);
+  if (Edits && !Obstacle.empty())
+    Edits = llvm::createStringError(Obstacle);
+  if (Edits) {
+    Report.FixTitle = "Replace the asm statement with a call";
+    Report.Edits = std::move(*Edits);
+    Report.UsesHeader = Opts.Spelling == Style::Helper;
+    if (Report.UsesHeader && Include.Offset)
+      Report.IncludeAt.push_back({Report.Where.File, *Include.Offset});
+    Report.Promised.SameCode = true;
     if (Faults.empty())
       Report.Message += "can be a call";
   } else if (!Faults.empty()) {
     Report.Notes.push_back(
         {Report.Where,
-         "it is not replaced: " + llvm::toString(Access.takeError())});
+         "it is not replaced: " + llvm::toString(Edits.takeError())});
   } else {
     Report.Level = Finding::Kind::Remark;
-    Report.Message += "is left alone: " + llvm::toString(Access.takeError());
+    Report.Message += "is left alone: " + llvm::toString(Edits.takeError());
     if (!Opts.Explain)
       return;
   }
-  Plans.push_back(std::move(Plan));
+  Findings.push_back(std::move(Report));
 }
 
-std::vector<AsmPlan> planInlinePtx(const Source &Src, const Options &Opts) {
+std::vector<Finding> findInlinePtx(const Source &Src, const Options &Opts) {
   AsmFinder Finder(Src, Opts);
   Finder.TraverseAST(Src.context());
-  return std::move(Finder.Plans);
+  return std::move(Finder.Findings);
+}
+
+void mergeInlinePtx(std::map<Location, Finding> &All, ArrayRef<Finding> More) {
+  for (const Finding &Next : More) {
+    Finding &Known = All.try_emplace(Next.Where, Next).first->second;
+    if (!Known.Edits.empty() && Known.Edits != Next.Edits)
+      Known = {Next.Id,       Next.Level,   Next.Where,
+               Next.Function, Next.Message, Next.Notes};
+  }
 }
 
 } // namespace cuda_vectorize

@@ -5,7 +5,6 @@
 
 #include "llvm/Support/JSON.h"
 #include "Outcome.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using json::Array;
@@ -127,7 +126,7 @@ static Value summarize(const Outcome &Run) {
 }
 
 void printJson(const Outcome &Run, raw_ostream &OS) {
-  Array Findings, Errors, Verified, Written;
+  Array Findings, Errors, Verified, Headers;
   for (const ReportedFinding &Entry : Run.Findings)
     Findings.push_back(describe(Run, Entry));
   for (const FileError &Error :
@@ -136,10 +135,6 @@ void printJson(const Outcome &Run, raw_ostream &OS) {
                             {"message", toUtf8(Error.Message)}});
   for (const VerifiedUnit &Unit : Run.Verified)
     Verified.push_back(describe(Unit));
-  for (const std::string &File : Run.Written)
-    Written.push_back(toUtf8(File));
-
-  Array Headers;
   for (const HeaderCopy &Header : make_second_range(Run.Patches.headers()))
     Headers.push_back(describe(Header));
   const Value Document =
@@ -150,7 +145,7 @@ void printJson(const Outcome &Run, raw_ostream &OS) {
              {"header", Headers.empty() ? Value(nullptr) : Headers.front()},
              {"headers", std::move(Headers)},
              {"verification", std::move(Verified)},
-             {"written", std::move(Written)},
+             {"written", Array(map_range(Run.Written, toUtf8))},
              {"summary", summarize(Run)}};
   OS << formatv("{0:2}\n", Document);
 }

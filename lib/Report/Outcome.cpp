@@ -41,17 +41,8 @@ Outcome::portableEdits(const Finding &Fix) const {
 }
 
 StringRef nameOf(Safety Basis) {
-  switch (Basis) {
-  case Safety::NotApplicable:
-    return "";
-  case Safety::Proved:
-    return "proved";
-  case Safety::Declared:
-    return "declared";
-  case Safety::Guarded:
-    return "guarded";
-  }
-  llvm_unreachable("every basis has a name");
+  static constexpr StringRef Names[] = {"", "proved", "declared", "guarded"};
+  return Names[to_underlying(Basis)];
 }
 
 } // namespace cuda_vectorize

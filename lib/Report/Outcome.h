@@ -76,7 +76,7 @@ void printSummary(const Outcome &, llvm::raw_ostream &);
 void printJson(const Outcome &, llvm::raw_ostream &);
 void printSarif(const Outcome &, llvm::raw_ostream &);
 /// The YAML that `clang-apply-replacements` reads.
-void printReplacements(const Outcome &, llvm::raw_ostream &);
+std::string replacementsOf(const Outcome &);
 
 } // namespace cuda_vectorize
 

@@ -5,12 +5,8 @@
 
 #include "Patcher.h"
 #include "cuda-vectorize/Driver/SourceText.h"
-#include "cuda-vectorize/Report/HeaderPlace.h"
-#include "cuda-vectorize/Support/Conditionals.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -26,10 +22,6 @@ std::string FileChange::after() const {
     Copied = Change.Where.Offset + Change.Length;
   }
   return New + Old.substr(Copied).str();
-}
-
-bool appliesBefore(const Edit &A, const Edit &B) {
-  return std::tie(A.Where, A.Length) < std::tie(B.Where, B.Length);
 }
 
 /// The project's CUDA files, as far as the run knows them.
@@ -53,7 +45,7 @@ void Patcher::addIncludedCopies(const AnalysedProject &Project) {
   const std::string Top = commonDirectory(cudaFilesOf(Project));
   for (const BuildUnit &Unit : Project.Units)
     for (const std::string &Header : Unit.Files) {
-      if (sys::path::filename(Header) != DeviceHeaderName)
+      if (!isDeviceHeader(Header))
         continue;
       // An installed copy is not the project's to change.
       const std::string Real = realPath(Header);
@@ -208,31 +200,26 @@ Patcher::changesOf(ArrayRef<const Finding *> Fixes) const {
   return Changes;
 }
 
-static bool appendUtf8Parts(const Edit &Whole, StringRef Source,
-                            std::vector<Edit> &Parts) {
-  Location Where = Whole.Where;
-  StringRef Old = Source.substr(Where.Offset, Whole.Length), New = Whole.Text;
-  for (size_t Valid; (Valid = validUtf8Prefix(New)) < New.size();) {
-    const size_t Kept = Old.find(New[Valid]);
-    if (Kept == StringRef::npos)
-      return false;
-    if (Old.take_front(Kept) != New.take_front(Valid))
-      Parts.push_back({Where, unsigned(Kept), New.take_front(Valid).str()});
-    Where.Offset += Kept + 1;
-    Old = Old.drop_front(Kept + 1);
-    New = New.drop_front(Valid + 1);
-  }
-  if (Old != New)
-    Parts.push_back({Where, unsigned(Old.size()), New.str()});
-  return true;
-}
-
 std::optional<std::vector<Edit>> splitIntoUtf8(ArrayRef<Edit> Edits,
                                                const FileTexts &Sources) {
   std::vector<Edit> Parts;
-  for (const Edit &Whole : Edits)
-    if (!appendUtf8Parts(Whole, Sources.at(Whole.Where.File), Parts))
-      return std::nullopt;
+  for (auto [Where, Length, Text] : Edits) {
+    StringRef Old = StringRef(Sources.at(Where.File))
+                        .substr(Where.Offset, Length),
+              New = Text;
+    for (size_t Valid; (Valid = validUtf8Prefix(New)) < New.size();) {
+      const size_t Kept = Old.find(New[Valid]);
+      if (Kept == StringRef::npos)
+        return std::nullopt;
+      if (Old.take_front(Kept) != New.take_front(Valid))
+        Parts.push_back({Where, unsigned(Kept), New.take_front(Valid).str()});
+      Where.Offset += Kept + 1;
+      Old = Old.drop_front(Kept + 1);
+      New = New.drop_front(Valid + 1);
+    }
+    if (Old != New)
+      Parts.push_back({Where, unsigned(Old.size()), New.str()});
+  }
   return Parts;
 }
 

@@ -21,6 +21,14 @@ struct FileChange {
   std::string after() const;
 };
 
+/// A unified diff for `git apply` or `patch -p1`. Its paths start from
+/// `WorkingDirectory` if that holds every file; else its first line says where.
+void printDiff(llvm::ArrayRef<FileChange>, llvm::StringRef WorkingDirectory,
+               llvm::raw_ostream &);
+/// Writes every file, each atomically and with its mode kept, or writes none
+/// and returns those at fault: read-only, or changed since they were read.
+std::vector<FileError> writeAllOrNone(llvm::ArrayRef<FileChange>);
+
 class Patcher {
 public:
   /// Chooses the copies of the header that the findings need.
@@ -58,10 +66,6 @@ private:
   std::map<std::string, HeaderCopy> Copies;
   std::map<std::string, Route> Routes;
 };
-
-/// Sorts edits as they apply: insertions at one offset keep their order, and
-/// come before a replacement there.
-bool appliesBefore(const Edit &, const Edit &);
 
 /// The same change in edits whose text is UTF-8, as YAML and JSON need. Other
 /// bytes stay where they are; if an edit moves them, there is none.

@@ -14,20 +14,11 @@ namespace cuda_vectorize {
 /// Joins insertions at one offset into the first, since Clang takes them for a
 /// conflict. Leaves the others empty.
 static void joinInsertions(std::vector<std::vector<Edit>> &EditsByFix) {
-  std::vector<Edit *> All;
+  std::map<Location, Edit *> First;
   for (std::vector<Edit> &Edits : EditsByFix)
-    append_range(All, make_pointer_range(Edits));
-  stable_sort(All, [](Edit *A, Edit *B) { return appliesBefore(*A, *B); });
-
-  Edit *Last = nullptr;
-  for (Edit *Next : All) {
-    if (!Last || Last->Length != 0 || Next->Length != 0 ||
-        Last->Where != Next->Where) {
-      Last = Next;
-      continue;
-    }
-    Last->Text += std::exchange(Next->Text, "");
-  }
+    for (Edit &Next : Edits)
+      if (Next.Length == 0 && !First.emplace(Next.Where, &Next).second)
+        First[Next.Where]->Text += std::exchange(Next.Text, "");
 }
 
 static tooling::DiagnosticMessage message(const Location &Where,
@@ -38,20 +29,13 @@ static tooling::DiagnosticMessage message(const Location &Where,
   return Message;
 }
 
-static std::vector<std::vector<Edit>> exportedEdits(const Outcome &Run) {
+std::string replacementsOf(const Outcome &Run) {
   std::vector<std::vector<Edit>> EditsByFix = Run.Patches.editsOf(Run.fixes());
   // The fixes that UTF-8 cannot spell have been dropped.
   for (std::vector<Edit> &Edits : EditsByFix)
     Edits = *splitIntoUtf8(Edits, Run.Project.Sources);
   joinInsertions(EditsByFix);
-  for (std::vector<Edit> &Edits : EditsByFix)
-    llvm::erase_if(Edits,
-                   [](const Edit &E) { return !E.Length && E.Text.empty(); });
-  return EditsByFix;
-}
 
-void printReplacements(const Outcome &Run, raw_ostream &OS) {
-  const std::vector<std::vector<Edit>> EditsByFix = exportedEdits(Run);
   tooling::TranslationUnitDiagnostics Document;
   if (!Run.Project.Units.empty())
     Document.MainSourceFile = Run.Project.Units.front().MainFile;
@@ -70,12 +54,16 @@ void printReplacements(const Outcome &Run, raw_ostream &OS) {
       Exported.Notes.push_back(message(Aside.Where, Aside.Message));
     if (Entry.hasFix())
       for (const Edit &Change : *NextEdits++)
-        cantFail(Exported.Message.Fix[Change.Where.File].add(
-            {Change.Where.File, Change.Where.Offset, Change.Length,
-             Change.Text}));
+        if (Change.Length || !Change.Text.empty())
+          cantFail(Exported.Message.Fix[Change.Where.File].add(
+              {Change.Where.File, Change.Where.Offset, Change.Length,
+               Change.Text}));
   }
+  std::string Text;
+  raw_string_ostream OS(Text);
   yaml::Output Yaml(OS);
   Yaml << Document;
+  return Text;
 }
 
 } // namespace cuda_vectorize

@@ -5,8 +5,6 @@
 /// the source manager of a live AST.
 
 #include "Outcome.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;

@@ -4,7 +4,6 @@
 /// What a run says last, on standard error.
 
 #include "Outcome.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 

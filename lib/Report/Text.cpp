@@ -4,8 +4,6 @@
 /// Findings as a compiler prints them, and the kernels before and after.
 
 #include "Outcome.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/WithColor.h"
@@ -118,28 +116,23 @@ static std::string describeAccesses(const KernelCode &Code,
   return Terms.empty() ? "none" : join(Terms, " + ");
 }
 
-static void printKernel(const KernelChange &Change, raw_ostream &OS) {
+void printKernels(const Outcome &Run, raw_ostream &OS) {
   auto Row = [&](StringRef Label, const auto &Before, const auto &After) {
     OS << formatv("  {0,-13}{1} -> {2}\n", Label, Before, After);
   };
-  for (auto [Label, Direction] : {std::pair("loads:", Transfer::Load),
-                                  std::pair("stores:", Transfer::Store)})
-    Row(Label, describeAccesses(Change.Before, Direction),
-        describeAccesses(Change.After, Direction));
-  const auto &Old = Change.Before.Usage, &New = Change.After.Usage;
-  if (Old && New) {
-    Row("registers:", Old->Registers, New->Registers);
-    Row("spill bytes:", Old->SpillBytes, New->SpillBytes);
-  }
-}
-
-void printKernels(const Outcome &Run, raw_ostream &OS) {
   for (const VerifiedUnit &Unit : Run.Verified)
-    for (const KernelChange &Change : Unit.Kernels) {
+    for (const auto &[Name, Old, New] : Unit.Kernels) {
       OS << formatv("{0}: kernel '{1}' on sm_{2}:\n",
-                    Run.shortName(Unit.MainFile), Change.Name.Instance,
-                    Change.Before.Architecture);
-      printKernel(Change, OS);
+                    Run.shortName(Unit.MainFile), Name.Instance,
+                    Old.Architecture);
+      for (auto [Label, Direction] : {std::pair("loads:", Transfer::Load),
+                                      std::pair("stores:", Transfer::Store)})
+        Row(Label, describeAccesses(Old, Direction),
+            describeAccesses(New, Direction));
+      if (Old.Usage && New.Usage) {
+        Row("registers:", Old.Usage->Registers, New.Usage->Registers);
+        Row("spill bytes:", Old.Usage->SpillBytes, New.Usage->SpillBytes);
+      }
     }
 }
 

@@ -3,11 +3,11 @@
 /// \file
 /// Stages each new text beside its file, and only then renames them all.
 
-#include "Write.h"
+#include "Patcher.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
+#include <deque>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -19,8 +19,7 @@ namespace {
 class StagedFile {
 public:
   explicit StagedFile(std::string Target) : Target(std::move(Target)) {}
-  StagedFile(const StagedFile &) = delete;
-  StagedFile &operator=(const StagedFile &) = delete;
+  StagedFile(StagedFile &&) = delete;
   ~StagedFile() {
     if (Temporary.empty())
       return;
@@ -101,17 +100,17 @@ std::vector<FileError> writeAllOrNone(ArrayRef<FileChange> Changes) {
     Errors.push_back({Change.Path, "cannot write: " + Cause});
   };
 
-  std::vector<std::unique_ptr<StagedFile>> Staged;
+  std::deque<StagedFile> Staged;
   for (const FileChange &Change : Changes) {
-    Staged.push_back(std::make_unique<StagedFile>(Change.Path));
+    Staged.emplace_back(Change.Path);
     if (std::optional<std::string> Obstacle = findObstacle(Change))
       Fail(Change, *Obstacle);
-    else if (std::error_code Failure = Staged.back()->write(Change.after()))
+    else if (std::error_code Failure = Staged.back().write(Change.after()))
       Fail(Change, Failure.message());
   }
 
   for (size_t I = 0; I < Changes.size() && Errors.empty(); ++I) {
-    const std::error_code Failure = Staged[I]->commit();
+    const std::error_code Failure = Staged[I].commit();
     if (!Failure)
       continue;
     Fail(Changes[I], Failure.message());

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Matches the types and registers of PTX with those of the operands.
+/// Matches the types and registers of PTX with those of the operands, and
+/// spells the call.
 
 #include "cuda-vectorize/Rewrite/AsmOperands.h"
-#include "cuda-vectorize/Analysis/Syntax.h"
+#include "Editor.h"
 #include "clang/AST/QualTypeNames.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 using llvm::createStringError;
+using llvm::formatv;
 
 namespace cuda_vectorize {
 
@@ -24,7 +25,8 @@ std::vector<AsmOperand> operandsOf(const GCCAsmStmt &Asm) {
   return All;
 }
 
-const Expr *pointerBehind(const Expr *Address) {
+/// The pointer behind any casts that make an integer of it, or null.
+static const Expr *pointerBehind(const Expr *Address) {
   while (true) {
     Address = Address->IgnoreParens();
     const auto *Call = dyn_cast<CallExpr>(Address);
@@ -53,7 +55,7 @@ public:
         Operands(operandsOf(Asm)),
         Pointer(pointerBehind(Operands[Ptx.Address].Value)) {}
 
-  llvm::Expected<AsmAccess> translate(Style Spelling) const;
+  llvm::Expected<std::vector<Edit>> translate(Style Spelling) const;
 
 private:
   std::optional<Span> spanOfStatement() const;
@@ -62,6 +64,8 @@ private:
   const Expr *wholeRecord() const;
   std::string spellPointer(QualType Element) const;
   std::string freeName() const;
+  Lines spellPack(QualType Element, const Lines &Values,
+                  StringRef Options) const;
   std::string textOf(const Expr *E) const {
     return Src.textOf(E->getSourceRange()).value_or("").str();
   }
@@ -193,14 +197,14 @@ std::string Translator::spellPointer(QualType Element) const {
   std::string Text = textOf(Pointer);
   if (!Ptx.IsLoad && Pointee.isConstQualified()) {
     Pointee = Pointee.getUnqualifiedType();
-    Text = llvm::formatv("const_cast<{0}>({1})",
-                         nameOf(Context.getPointerType(Pointee)), Text);
+    Text = formatv("const_cast<{0}>({1})",
+                   nameOf(Context.getPointerType(Pointee)), Text);
   }
   if (!Context.hasSameUnqualifiedType(Pointee, Element))
-    Text = llvm::formatv("reinterpret_cast<{0}>({1})",
-                         nameOf(Context.getPointerType(
-                             Ptx.IsLoad ? Element.withConst() : Element)),
-                         Text);
+    Text = formatv("reinterpret_cast<{0}>({1})",
+                   nameOf(Context.getPointerType(
+                       Ptx.IsLoad ? Element.withConst() : Element)),
+                   Text);
   else if (Ptx.Offset != 0 &&
            !isa<DeclRefExpr, MemberExpr>(Pointer->IgnoreImpCasts()))
     Text = "(" + Text + ")";
@@ -217,11 +221,7 @@ std::string Translator::freeName() const {
     return (Known != Context.Idents.end() &&
             Known->second->hadMacroDefinition()) ||
            anyNode(&Asm, [&](const Stmt *S) {
-             const auto *Ref = dyn_cast<DeclRefExpr>(S);
-             const auto *Member = dyn_cast<MemberExpr>(S);
-             return (Ref || Member) &&
-                    (Ref ? Ref->getDecl() : Member->getMemberDecl())
-                            ->getNameAsString() == Name;
+             return namedBy(S) && namedBy(S)->getNameAsString() == Name;
            });
   };
   std::string Name = "lanes";
@@ -230,7 +230,26 @@ std::string Translator::freeName() const {
   return Name;
 }
 
-llvm::Expected<AsmAccess> Translator::translate(Style Spelling) const {
+Lines Translator::spellPack(QualType Element, const Lines &Values,
+                            StringRef Options) const {
+  const std::string Pack = freeName(), Address = spellPointer(Element);
+  Lines Statements{Ptx.IsLoad
+                       ? formatv("auto {0} = cuvec::load<{1}, {2}>({3});", Pack,
+                                 Values.size(), Options, Address)
+                             .str()
+                       : formatv("cuvec::Pack<{0}, {1}> {2};", nameOf(Element),
+                                 Values.size(), Pack)
+                             .str()};
+  for (const auto &[Lane, Value] : llvm::enumerate(Values))
+    Statements.push_back(formatv(
+        Ptx.IsLoad ? "{2} = {0}[{1}];" : "{0}[{1}] = {2};", Pack, Lane, Value));
+  if (!Ptx.IsLoad)
+    Statements.push_back(
+        formatv("cuvec::store_pack<{0}>({1}, {2});", Options, Address, Pack));
+  return Statements;
+}
+
+llvm::Expected<std::vector<Edit>> Translator::translate(Style Spelling) const {
   const CachePolicy *Policy = findPolicy(Ptx.CacheOperator, Ptx.IsNonCoherent);
   uint64_t Bits = Ptx.Values.size() * Ptx.Bits;
   if (!Policy || Ptx.HasOtherQualifier || Bits > 128)
@@ -238,10 +257,7 @@ llvm::Expected<AsmAccess> Translator::translate(Style Spelling) const {
   if (StringRef Why = findObstacle(); !Why.empty())
     return createStringError(Why);
 
-  AsmAccess Result{.Statement = spanOfStatement().value_or(Span()),
-                   .IsLoad = Ptx.IsLoad,
-                   .Policy = Policy,
-                   .Temporary = freeName()};
+  Lines Values;
   QualType Element = memoryTypeOf(Operands[Ptx.Values.front()]);
   for (unsigned Number : Ptx.Values) {
     const AsmOperand &Value = Operands[Number];
@@ -252,35 +268,49 @@ llvm::Expected<AsmAccess> Translator::translate(Style Spelling) const {
           "the types of its operands do not match the instruction's");
     bool Narrows = !Ptx.IsLoad && !Context.hasSameUnqualifiedType(
                                       Value.Value->getType(), Type);
-    Result.Values.push_back(Narrows ? llvm::formatv("static_cast<{0}>({1})",
-                                                    nameOf(Type),
-                                                    textOf(Value.Value))
-                                          .str()
-                                    : textOf(Value.Value));
+    Values.push_back(Narrows ? formatv("static_cast<{0}>({1})", nameOf(Type),
+                                       textOf(Value.Value))
+                                   .str()
+                             : textOf(Value.Value));
   }
   if (const Expr *Record = Ptx.Values.size() > 1 ? wholeRecord() : nullptr) {
     Element = Record->getType().getUnqualifiedType();
-    Result.Values = {textOf(Record)};
+    Values = {textOf(Record)};
   }
   if (Ptx.Offset % Context.getTypeSizeInChars(Element).getQuantity() != 0)
     return createStringError("its offset is not a whole number of elements");
-  Result.Pointer = spellPointer(Element);
-  Result.ElementType = nameOf(Element);
-  Result.IsOverAligned = Context.getTypeAlign(Element) < Bits;
 
-  bool HasIntrinsic =
-      Ptx.IsGlobal && Result.Values.size() == 1 && hasIntrinsics(Element) &&
-      isDeclared(Ptx.IsLoad ? Policy->LoadIntrinsic : Policy->StoreIntrinsic,
-                 Context);
+  std::string Function =
+      (Ptx.IsLoad ? Policy->LoadIntrinsic : Policy->StoreIntrinsic).str();
+  bool HasIntrinsic = Ptx.IsGlobal && Values.size() == 1 &&
+                      hasIntrinsics(Element) && isDeclared(Function, Context);
   if (Spelling == Style::Cast && !HasIntrinsic)
     return createStringError(
         "no intrinsic does the same; -style=helper can replace it");
-  return Result;
+  std::string Options =
+      Policy->Name.empty() ? "" : "cuvec::" + Policy->Name.str();
+  if (Context.getTypeAlign(Element) < Bits)
+    Options += Options.empty() ? "cuvec::aligned" : " | cuvec::aligned";
+  if (Spelling == Style::Helper)
+    Function = (Ptx.IsLoad ? "cuvec::load" : "cuvec::store") +
+               (Options.empty() ? "" : "<" + Options + ">");
+
+  const std::string Path = Src.locate(Asm.getBeginLoc()).File;
+  const SourceManager &SM = Src.manager();
+  Editor E({Path, SM.getBufferData(SM.getFileID(Asm.getBeginLoc()))});
+  if (Values.size() == 1)
+    E.replace(*spanOfStatement(),
+              formatv(Ptx.IsLoad ? "{2} = {0}({1});" : "{0}({1}, {2});",
+                      Function, spellPointer(Element), Values.front()));
+  else
+    E.replaceWithBlock(*spanOfStatement(), spellPack(Element, Values, Options));
+  return E.finish();
 }
 
-llvm::Expected<AsmAccess> translateAsm(const GCCAsmStmt &Asm,
-                                       const PtxStatement &Ptx,
-                                       const Source &Src, Style Spelling) {
+llvm::Expected<std::vector<Edit>> translateAsm(const GCCAsmStmt &Asm,
+                                               const PtxStatement &Ptx,
+                                               const Source &Src,
+                                               Style Spelling) {
   return Translator(Asm, Ptx, Src).translate(Spelling);
 }
 

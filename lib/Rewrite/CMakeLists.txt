@@ -6,7 +6,6 @@ add_stage(
   Editor.cpp
   ElementTypes.cpp
   HelperSpelling.cpp
-  HintSpelling.cpp
   LoopText.cpp
   Names.cpp
   OperandText.cpp

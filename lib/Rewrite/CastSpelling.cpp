@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Spells plans with `reinterpret_cast`, for projects that take no header.
+/// Spells plans with casts and intrinsics, for projects that take no header.
 ///
 /// Numbers move as CUDA's vector types. Anything else moves as an aligned
 /// struct that holds it, which strict aliasing allows where a `uint4` would
 /// not.
 
 #include "Editor.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::formatv;
@@ -38,8 +36,7 @@ std::string whyNotWithCasts(const Plan &P) {
 namespace {
 
 /// The registers of one operand, and the statements that fill and empty them.
-class CastOperand {
-public:
+struct CastOperand {
   CastOperand(const Operand &Op, bool NeedsPointer)
       : Op(Op), Word(std::max(Op.Loads.WideBytes, Op.Stores.WideBytes)),
         Bytes(Op.Facts.BytesPerThread),
@@ -52,9 +49,6 @@ public:
         Op.Text.VectorType.empty() ? Op.Text.Name + "_t" : Op.Text.VectorType;
   }
 
-  bool isVector() const { return IsVector; }
-  void asArray() { IsVector = false; }
-  const std::string &pointer() const { return Pointer; }
   std::string array() const {
     return Op.Text.Count == "1"         ? "&" + record()
            : Op.Text.VectorType.empty() ? Op.Text.Name + ".items"
@@ -129,7 +123,6 @@ public:
                              : replaceWithElement(E, U, array());
   }
 
-private:
   const Operand &Op;
   unsigned Word, Bytes;
   std::string Pointer, WordType;
@@ -163,7 +156,7 @@ static void spellPlain(Editor &E, const Operand &Op, Lines &Before,
         : appendChoice(Out, E, Cast.isAligned(), Cast.moveWide(Stores),
                        Cast.moveNarrow(Stores));
   };
-  if (Op.IsRead && Op.isSurelyAligned() && Cast.isVector()) {
+  if (Op.IsRead && Op.isSurelyAligned() && Cast.IsVector) {
     Before.push_back((Op.Text.IsConst ? "const " : "") + Op.Text.VectorType +
                      " " + Cast.moveWide(false).front());
   } else {
@@ -184,7 +177,7 @@ static void spellStaged(Editor &E, const Region &R) {
       Pointers, Bumps;
   for (const auto &[Index, Op] : llvm::enumerate(R.Operands)) {
     CastOperand Cast(Op, /*NeedsPointer=*/true);
-    Cast.asArray();
+    Cast.IsVector = false;
     Before.push_back(Cast.declarePointer());
     Parameters.push_back(formatv("{0}{1} *{2}", Op.Text.IsConst ? "const " : "",
                                  Op.Text.ElementType, Op.Text.Name));
@@ -195,8 +188,7 @@ static void spellStaged(Editor &E, const Region &R) {
                                    "reinterpret_cast<size_t>({2}) || "
                                    "reinterpret_cast<size_t>({2} + {3}) <= "
                                    "reinterpret_cast<size_t>({0}))",
-                                   Cast.pointer(), Op.Text.Count, Other,
-                                   Count));
+                                   Cast.Pointer, Op.Text.Count, Other, Count));
     };
     for (const Operand &Earlier : llvm::ArrayRef(R.Operands).take_front(Index))
       if (Op.IsWritten || Earlier.IsWritten)
@@ -209,7 +201,7 @@ static void spellStaged(Editor &E, const Region &R) {
     if (Op.IsWritten)
       llvm::append_range(Stores, Cast.moveWide(true));
     Registers.push_back(Cast.array());
-    Pointers.push_back(Cast.pointer());
+    Pointers.push_back(Cast.Pointer);
     for (const Use &U : Op.Text.Uses)
       replaceWithElement(E, U, Op.Text.Name);
     if (!Op.Text.Bump.empty())
@@ -229,6 +221,17 @@ static void spellStaged(Editor &E, const Region &R) {
                {formatv("{0}({1});", Body, llvm::join(Pointers, ", "))});
   llvm::append_range(After, Bumps);
   E.nest(R.Extent, Before, After);
+}
+
+std::vector<Edit> spellWithIntrinsics(const Plan &P, SourceFile File) {
+  Editor E(File);
+  for (const Region &R : P.Regions) {
+    const CachePolicy &Policy =
+        R.Operands.front().Policy == &ReadOnly ? ReadOnly : Streaming;
+    replaceWithCall(
+        E, R, R.Text.Stored ? Policy.StoreIntrinsic : Policy.LoadIntrinsic);
+  }
+  return E.finish();
 }
 
 std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File) {

@@ -4,8 +4,6 @@
 /// Indentation, braces and line ends.
 
 #include "Editor.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
 

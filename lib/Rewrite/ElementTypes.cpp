@@ -10,17 +10,13 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-static bool hasMemberNamed(const DeclContext &Scope, DeclarationName Name) {
-  const auto *Class = dyn_cast<CXXRecordDecl>(&Scope);
-  return !Scope.lookup(Name).empty() || (Class && Class->hasMemberName(Name));
-}
-
 /// Whether a class, namespace or template around the function has a namesake.
 static bool isHidden(const NamedDecl &Type, const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  DeclarationName Name = Type.getDeclName();
   auto Hides = [&](const TemplateParameterList *List) {
     return List && llvm::any_of(*List, [&](const NamedDecl *Each) {
-             return Each->getDeclName() == Type.getDeclName();
+             return Each->getDeclName() == Name;
            });
   };
   for (const DeclContext *In = Pattern ? Pattern : &Function;
@@ -30,9 +26,10 @@ static bool isHidden(const NamedDecl &Type, const FunctionDecl &Function) {
          llvm::seq(Declarator ? Declarator->getNumTemplateParameterLists() : 0))
       if (Hides(Declarator->getTemplateParameterList(K)))
         return true;
+    const auto *Class = dyn_cast<CXXRecordDecl>(In);
     if (Hides(cast<Decl>(In)->getDescribedTemplateParams()) ||
         (In->isLookupContext() && !In->isTransparentContext() &&
-         hasMemberNamed(*In, Type.getDeclName())))
+         (!In->lookup(Name).empty() || (Class && Class->hasMemberName(Name)))))
       return true;
   }
   return false;
@@ -92,12 +89,8 @@ static void spellAsDeclared(const FunctionFacts &F, const Site &S,
                             OperandText &Text) {
   SmallVector<const ValueDecl *> Candidates{
       F.T.Symbols[*S.Address.Root].Origin};
-  forEachNode(S.Handle, [&](const Stmt *Part) {
-    if (const auto *Ref = dyn_cast<DeclRefExpr>(Part))
-      Candidates.push_back(Ref->getDecl());
-    else if (const auto *Member = dyn_cast<MemberExpr>(Part))
-      Candidates.push_back(Member->getMemberDecl());
-  });
+  forEachNode(S.Handle,
+              [&](const Stmt *Part) { Candidates.push_back(namedBy(Part)); });
   for (const ValueDecl *Candidate : Candidates) {
     const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Candidate);
     if (!Declared || !Declared->getTypeSourceInfo() ||

@@ -6,7 +6,6 @@
 #include "Capture.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
-#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 
@@ -22,16 +21,11 @@ static llvm::StringSet<> findIdentifiers(const FunctionFacts &F) {
   // The text has the names of other builds' code; the AST has pasted ones.
   llvm::StringSet<> Identifiers = F.otherBuilds().wordsBehind(
       {T.Function->getBeginLoc(), Body->getEndLoc()});
-  auto AddFromMacro = [&](const NamedDecl *Named, SourceLocation Use) {
-    if (Use.isMacroID())
-      Identifiers.insert(Named->getNameAsString());
-  };
   forEachNode(Body, [&](const Stmt *S) {
-    if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
-      AddFromMacro(Ref->getDecl(), Ref->getLocation());
-    else if (const auto *Member = dyn_cast<MemberExpr>(S);
-             Member && Member->isImplicitAccess())
-      AddFromMacro(Member->getMemberDecl(), Member->getMemberLoc());
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    if (namedBy(S) && (!Member || Member->isImplicitAccess()) &&
+        cast<Expr>(S)->getExprLoc().isMacroID())
+      Identifiers.insert(namedBy(S)->getNameAsString());
   });
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Identifiers.insert(Parameter->getName());
@@ -85,13 +79,11 @@ std::string Capture::freshName(StringRef Wanted) {
 static std::string arrayNameOf(const Expr *Handle) {
   std::string Name;
   anyNode(Handle, [&](const Stmt *S) {
-    if (const auto *Member = dyn_cast<MemberExpr>(S);
-        Member && isa<FieldDecl>(Member->getMemberDecl()))
-      Name = Member->getMemberDecl()->getNameAsString();
-    else if (const auto *Ref = dyn_cast<DeclRefExpr>(S);
-             Ref && isa<VarDecl>(Ref->getDecl()) &&
-             !Ref->getType()->isIntegerType())
-      Name = Ref->getDecl()->getNameAsString();
+    const ValueDecl *Named = namedBy(S);
+    if (isa<MemberExpr>(S) ? isa<FieldDecl>(Named)
+                           : isa_and_nonnull<VarDecl>(Named) &&
+                                 !cast<Expr>(S)->getType()->isIntegerType())
+      Name = Named->getNameAsString();
     return !Name.empty();
   });
   Name = StringRef(Name).trim('_');

@@ -1,6 +1,6 @@
 add_stage(
-  Conditionals.cpp
   Finding.cpp
+  RawText.cpp
   ShippedHeader.cpp
 )
 target_include_directories(CudaVectorizeSupport PUBLIC

@@ -7,8 +7,6 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
-#include "cuda-vectorize/Support/Conditionals.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 using namespace clang::tidy;
@@ -91,12 +89,10 @@ void EngineCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
 }
 
 /// Editors and clang-tidy do not keep the order of edits that start together.
-static std::vector<Edit> joinTouching(ArrayRef<Edit> Edits) {
-  std::multimap<std::pair<unsigned, unsigned>, Edit> InOrder;
-  for (const Edit &Change : Edits)
-    InOrder.emplace(std::pair(Change.Where.Offset, Change.Length), Change);
+static std::vector<Edit> joinTouching(std::vector<Edit> Edits) {
+  llvm::stable_sort(Edits, appliesBefore);
   std::vector<Edit> Joined;
-  for (const Edit &Change : llvm::make_second_range(InOrder)) {
+  for (const Edit &Change : Edits) {
     if (Joined.empty() || Joined.back().Where.Offset + Joined.back().Length !=
                               Change.Where.Offset) {
       Joined.push_back(Change);

@@ -4,10 +4,9 @@
 /// What counts as a gain, and what as harm.
 
 #include "cuda-vectorize/Verify/Compare.h"
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Regex.h"
 #include <set>
 
@@ -18,31 +17,15 @@ namespace cuda_vectorize {
 static constexpr Transfer Directions[] = {Transfer::Load, Transfer::Store};
 
 StringRef nameOf(Verdict Kind) {
-  switch (Kind) {
-  case Verdict::Unverified:
-    return "unverified";
-  case Verdict::Compiles:
-    return "compiles";
-  case Verdict::Gains:
-    return "gains";
-  case Verdict::DoesNotCompile:
-    return "does-not-compile";
-  case Verdict::AddsWarning:
-    return "adds-warning";
-  case Verdict::NotAsPromised:
-    return "not-as-promised";
-  case Verdict::AlreadyDone:
-    return "already-done";
-  case Verdict::LosesCacheOperator:
-    return "loses-cache-operator";
-  case Verdict::AddsSpills:
-    return "adds-spills";
-  case Verdict::AddsLocalMemory:
-    return "adds-local-memory";
-  case Verdict::CostsOccupancy:
-    return "costs-occupancy";
-  }
-  llvm_unreachable("every verdict has a name");
+  static constexpr StringRef Names[] = {
+      "unverified",     "compiles",
+      "gains",          "does-not-compile",
+      "adds-warning",   "not-as-promised",
+      "already-done",   "loses-cache-operator",
+      "adds-spills",    "adds-local-memory",
+      "costs-occupancy"};
+  static_assert(std::size(Names) == to_underlying(Verdict::CostsOccupancy) + 1);
+  return Names[to_underlying(Kind)];
 }
 
 /// Takes over a demangler's buffer, less the namespace with a hash of the path
@@ -117,27 +100,18 @@ std::vector<KernelChange> pairKernels(ArrayRef<KernelCode> Before,
 std::vector<unsigned> promisedKernels(const Promise &Promised,
                                       ArrayRef<KernelChange> Changes) {
   std::set<unsigned> Indices;
-  auto Select = [&](function_ref<bool(const KernelName &)> Matches) {
-    bool Any = false;
-    for (auto [Index, Change] : enumerate(Changes))
-      if (Matches(Change.Name)) {
-        Indices.insert(Index);
-        Any = true;
-      }
-    return Any;
-  };
   // The promise has Clang's names. Those of nvcc can differ, as for lambdas,
-  // and an earlier fix may have added a parameter.
+  // and an earlier fix may have added a parameter. The most alike count.
   for (const std::string &Symbol : Promised.Kernels) {
     const KernelName Want(Symbol);
-    if (Select([&](const KernelName &N) {
-          return N.Instance == Want.Instance && N.Parameters == Want.Parameters;
-        }))
-      continue;
-    if (!Select(
-            [&](const KernelName &N) { return N.Instance == Want.Instance; }))
-      Select(
-          [&](const KernelName &N) { return N.Qualified == Want.Qualified; });
+    std::map<int, std::vector<unsigned>> ByLikeness;
+    for (auto [Index, Change] : enumerate(Changes))
+      if (const KernelName &N = Change.Name; N.Qualified == Want.Qualified)
+        ByLikeness[(N.Instance == Want.Instance) +
+                   (N.signature() == Want.signature())]
+            .push_back(Index);
+    if (!ByLikeness.empty())
+      set_union(Indices, ByLikeness.rbegin()->second);
   }
   return {Indices.begin(), Indices.end()};
 }
@@ -153,19 +127,12 @@ static unsigned residentWarps(unsigned Registers, Allowance Allowed) {
                   Partitions * (RegistersPerLane / Allocated));
 }
 
-static std::set<std::string> cacheOperatorsOf(const KernelCode &Kernel) {
-  std::set<std::string> Operators;
-  for (const PtxAccess &Access : make_first_range(Kernel.Accesses))
-    Operators.insert(Access.CacheOperators.begin(),
-                     Access.CacheOperators.end());
-  return Operators;
-}
-
-static unsigned readOnlyBits(const KernelCode &Kernel) {
-  unsigned Bits = 0;
+static std::map<std::string, unsigned>
+bitsByOperator(const KernelCode &Kernel) {
+  std::map<std::string, unsigned> Bits;
   for (const auto &[Access, Count] : Kernel.Accesses)
-    if (is_contained(Access.CacheOperators, "nc"))
-      Bits += Count * Access.Bits;
+    for (const std::string &Operator : Access.CacheOperators)
+      Bits[Operator] += Count * Access.Bits;
   return Bits;
 }
 
@@ -190,16 +157,14 @@ std::optional<Judgement> findHarm(const KernelChange &Change,
           formatv("'{0}' goes from {1} to {2} registers, which costs occupancy",
                   Name, Old.Registers, New.Registers)};
   }
+  auto Had = bitsByOperator(Change.Before), Has = bitsByOperator(Change.After);
   // One asm statement can take a kernel's other loads off the read-only path.
   // A little may go to a change in unrolling.
-  if (4 * readOnlyBits(Change.After) < 3 * readOnlyBits(Change.Before))
+  if (4 * Has["nc"] < 3 * Had["nc"])
     return Judgement{Verdict::LosesCacheOperator,
                      formatv("'{0}' loses .nc accesses", Name)};
-  if (Allowed.ReplacesPolicy)
-    return std::nullopt;
-  const std::set<std::string> Remaining = cacheOperatorsOf(Change.After);
-  for (const std::string &Operator : cacheOperatorsOf(Change.Before))
-    if (!Remaining.contains(Operator))
+  for (const auto &[Operator, Bits] : Had)
+    if (!Allowed.ReplacesPolicy && Bits && !Has[Operator])
       return Judgement{
           Verdict::LosesCacheOperator,
           formatv("'{0}' loses its .{1} accesses", Name, Operator)};

@@ -5,7 +5,6 @@
 
 #include "UnitTrials.h"
 #include "llvm/ADT/SetOperations.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -144,10 +143,10 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
                                       : Gain});
     else if (!Gain.keepsFix())
       Seen.merge({Strength::NoGain, Gain});
-    else if (gainIsOwn(*Promised, Promises, Change))
-      Seen.merge({Strength::Gain, Gain});
     else
-      Seen.merge({Strength::SharedGain, Gain});
+      Seen.merge({gainIsOwn(*Promised, Promises, Change) ? Strength::Gain
+                                                         : Strength::SharedGain,
+                  Gain});
   }
   if (Rivals.size() > 1)
     Result.Rivals.push_back(std::move(Rivals));

@@ -9,10 +9,9 @@
 
 #include "cuda-vectorize/Verify/Verifier.h"
 #include "UnitTrials.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
-#include "llvm/Support/FileSystem.h"
-#include <deque>
 
 using namespace llvm;
 
@@ -32,7 +31,6 @@ private:
   TrialResult attempt(const FixSet &Candidates);
   FixSet keepWhatPasses(FixSet Candidates);
   FixSet oneToAKernel(const FixSet &Undecided) const;
-  Verification summarize();
 
   ArrayRef<const Finding *> Fixes;
   std::deque<UnitTrials> Units;
@@ -57,10 +55,8 @@ Search::Search(ArrayRef<const Finding *> Fixes, ArrayRef<BuildUnit> AllUnits,
   for (const BuildUnit &Unit : AllUnits) {
     FixSet Own;
     auto Reads = [&](StringRef File) {
-      SmallString<256> Real;
-      auto Found =
-          FixesByFile.find(sys::fs::real_path(File, Real) ? File : Real.str());
-      if (Found != FixesByFile.end())
+      if (auto Found = FixesByFile.find(realPath(File));
+          Found != FixesByFile.end())
         set_union(Own, Found->second);
     };
     Reads(Unit.MainFile);
@@ -131,18 +127,6 @@ FixSet Search::oneToAKernel(const FixSet &Undecided) const {
   return Chosen;
 }
 
-Verification Search::summarize() {
-  Verification Result{Judged};
-  for (UnitTrials &Unit : Units) {
-    const VerifiedUnit &Summary =
-        Result.Units.emplace_back(Unit.summarize(Kept));
-    if (Summary.Unverified)
-      for (unsigned Fix : set_intersection(Unit.fixes(), Kept))
-        Result.Fixes[Fix] = {Verdict::Unverified, *Summary.Unverified};
-  }
-  return Result;
-}
-
 Verification Search::run() {
   for (UnitTrials &Unit : Units)
     Unit.start(Pool);
@@ -164,7 +148,13 @@ Verification Search::run() {
     }
     set_subtract(Remaining, Kept);
   }
-  return summarize();
+
+  Verification Result{Judged};
+  for (UnitTrials &Unit : Units)
+    if (auto Why = Result.Units.emplace_back(Unit.summarize(Kept)).Unverified)
+      for (unsigned Fix : set_intersection(Unit.fixes(), Kept))
+        Result.Fixes[Fix] = {Verdict::Unverified, *Why};
+  return Result;
 }
 
 Verification verifyFixes(ArrayRef<const Finding *> Fixes,

@@ -4,9 +4,8 @@
 /// Reporting and writing, from findings that the test makes up.
 
 #include "cuda-vectorize/Report/Deliver.h"
-#include "Report/Diff.h"
+#include "Report/Patcher.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
-#include "cuda-vectorize/Report/HeaderPlace.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "gmock/gmock.h"

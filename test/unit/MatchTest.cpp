@@ -146,6 +146,29 @@ TEST(Match, AddressTest) {
   EXPECT_EQ(found("long bits = ^(long)i;", Match), "");
 }
 
+TEST(Match, VectorCast) {
+  auto Match = [](const SmallKernel &K) {
+    QualType To = matchVectorCast(cast<Expr>(K.marked()), K.Context);
+    return To.isNull() ? "" : To.getAsString();
+  };
+  EXPECT_EQ(found("float4 *v = ^(float4 *)a;", Match), "float4");
+  EXPECT_EQ(found("float4 &v = ^reinterpret_cast<float4 &>(a[i]);", Match),
+            "float4");
+  EXPECT_EQ(found("int *v = ^(int *)a;", Match), "");
+  EXPECT_EQ(found("float4 *u = {}, *v = ^(float4 *)u;", Match), "");
+}
+
+TEST(Match, AsmAccess) {
+  auto Match = [](const SmallKernel &K) -> std::string {
+    return isAsmAccess(K.marked(), K.Context) ? "access" : "";
+  };
+  EXPECT_EQ(found(R"(^asm("ld.u32 %0, [%1];" : "=r"(n) : "l"(a));)", Match),
+            "access");
+  EXPECT_EQ(found(R"(^asm("{ st.u32 [%0], 1; }" : : "l"(a));)", Match),
+            "access");
+  EXPECT_EQ(found(R"(^asm("mov.u32 %0, 1;" : "=r"(n));)", Match), "");
+}
+
 TEST(Match, KernelLaunch) {
   std::vector<std::string> Kernels;
   withSource("__global__ void k() {} void h();"

@@ -13,13 +13,14 @@ namespace cuda_vectorize {
 namespace {
 
 /// `Kernel` has `p`, `n` and the thread's `i`; `Host` has the allocation `a`.
-std::string warnings(const std::string &Kernel, const std::string &Host) {
+std::string warnings(const std::string &Kernel, const std::string &Host,
+                     const std::string &Helpers = "") {
   SmallProgram Program(
       "#define USE(x) *(float4 *)(x) = {}\n#define K k<<<1, 1>>>\n"
       "static __device__ float *at(float *p, int n) { return p + n; }"
       "__global__ void k(float *p, int n = 0) { int i = threadIdx.x;" +
-      Kernel + "} int main(int, char **v) { float *a; cudaMalloc(&a, 8);" +
-      Host + "}");
+      Kernel + "}" + Helpers +
+      "int main(int, char **v) { float *a; cudaMalloc(&a, 8);" + Host + "}");
   std::string Text;
   for (const Finding &Each : findMisalignedCasts(Program.facts()))
     Text += Each.Message + "\n" + linesOf(Each.Notes);
@@ -61,6 +62,21 @@ TEST(MisalignedCast, QuietWhenChecked) {
   EXPECT_EQ(warnings("USE(p + i * n);",
                      "int n = atoi(v[1]); if (n % 4 == 0) K(a, n);"),
             "");
+}
+
+TEST(MisalignedCast, FunctionsCountByWhatTheyDo) {
+  const std::string Helpers =
+      "void require(float *p) { if ((size_t)p % 16) library(); }"
+      "void align(float *p) { library(); }"
+      "int size(char **), widen(int), pitch();";
+  auto With = [&](const std::string &Host) {
+    return warnings("USE(p);", Host, Helpers);
+  };
+  EXPECT_EQ(With("require(a); K(a + 1);"), "");
+  EXPECT_THAT(With("align(a); K(a + 1);"), HasSubstr("is off"));
+  EXPECT_EQ(With("K(a + widen(3));"), "");
+  EXPECT_THAT(With("K(a + size(v));"), HasSubstr("can be"));
+  EXPECT_THAT(With("K(a + pitch());"), HasSubstr("can be"));
 }
 
 } // namespace

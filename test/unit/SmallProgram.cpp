@@ -5,7 +5,6 @@
 
 #include "SmallProgram.h"
 #include "cuda-vectorize/Analysis/Source.h"
-#include "cuda-vectorize/Engine/Engine.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Tooling/Tooling.h"
@@ -151,7 +150,7 @@ SmallProgram::SmallProgram(std::vector<TestFile> Files, Options Opts) {
   parse(Files, [&](Preprocessor &PP) {
     return std::make_unique<Analyser>(PP, Opts, Merged, Ids);
   });
-  Facts.emplace(Merged, Opts, /*HasUnparsedUnit=*/false);
+  Facts.emplace(Merged, Opts);
 }
 
 std::string SmallProgram::bits(const std::string &Name) const {

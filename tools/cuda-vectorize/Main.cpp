@@ -141,7 +141,7 @@ static ExitStatus run(Inputs Sources) {
   // A run merges what it learns over all files, so it has one configuration.
   Expected<Configuration> Config =
       configure(Sources.Units.empty() ? absolute("any.cu")
-                                      : Sources.Units.front().Build.MainFile);
+                                      : Sources.Units.front().MainFile);
   if (!Config)
     return fail(WrongUsage, toString(Config.takeError()));
   if (SetupEditor) {

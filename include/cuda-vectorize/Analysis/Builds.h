@@ -9,8 +9,6 @@
 #define CUDA_VECTORIZE_ANALYSIS_BUILDS_H
 
 #include "cuda-vectorize/Analysis/Source.h"
-#include "clang/AST/Expr.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace cuda_vectorize {
 
@@ -51,6 +49,8 @@ public:
   /// Where another build may have code that this one has no trace of: the first
   /// directive, or macro that is empty here, within `Range`.
   clang::SourceLocation findUnseenCode(clang::SourceRange Range);
+  /// Whether there may be such code in the text, or added to its end.
+  bool mayHaveMoreText(clang::SourceRange Text);
   /// The identifiers of a text, and of all definitions of its project's macros.
   llvm::StringSet<> wordsBehind(clang::SourceRange Range) const;
   bool mayBeMacro(llvm::StringRef Name) const;
@@ -60,9 +60,9 @@ private:
 
   bool isFromIncluder(clang::SourceLocation Declared) const;
   bool isConditional(clang::SourceLocation Declared) const;
-  Variation ofName(llvm::StringRef Name, clang::SourceLocation Declared) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
   Variation ofMacrosIn(clang::SourceRange Range) const;
+  clang::SourceRange throughNextToken(clang::SourceRange Text) const;
   Variation ofSkippedMembers(const clang::CXXRecordDecl &Record,
                              clang::SourceRange Text) const;
   Variation ofWrittenType(clang::TypeLoc Type);
@@ -78,6 +78,9 @@ private:
   llvm::DenseMap<std::pair<const void *, unsigned>, Variation> Answers;
   std::map<clang::FileID, std::vector<unsigned>> EmptyMacros;
 };
+
+/// Whether the macro is empty, or leaves out one of its arguments.
+bool dropsText(const clang::MacroInfo &Macro);
 
 } // namespace cuda_vectorize
 

@@ -6,7 +6,7 @@
 #ifndef CUDA_VECTORIZE_ANALYSIS_CONGRUENCE_H
 #define CUDA_VECTORIZE_ANALYSIS_CONGRUENCE_H
 
-#include <cstdint>
+#include "llvm/Support/MathExtras.h"
 
 namespace cuda_vectorize {
 
@@ -18,24 +18,38 @@ public:
   static constexpr uint64_t MaxModulus = 256;
 
   Congruence() = default;
-  static Congruence exactly(int64_t Value);
-  static Congruence multipleOf(int64_t Factor);
+  static Congruence exactly(uint64_t Value) { return {0, Value}; }
+  static Congruence multipleOf(uint64_t Factor) { return {Factor, 0}; }
 
   uint64_t modulus() const { return Modulus; }
   uint64_t remainder() const { return Remainder; }
   /// The largest power of two known to divide the value.
-  uint64_t alignment() const;
+  uint64_t alignment() const { return llvm::MinAlign(Modulus, Remainder); }
 
-  Congruence operator+(Congruence Other) const;
-  Congruence operator-(Congruence Other) const;
-  Congruence operator*(Congruence Other) const;
+  Congruence operator+(Congruence Other) const {
+    return {Modulus | Other.Modulus, Remainder + Other.Remainder};
+  }
+  Congruence operator-(Congruence Other) const {
+    return {Modulus | Other.Modulus, Remainder - Other.Remainder};
+  }
+  // (m x + r)(n y + s) = m n x y + m s x + n r y + r s
+  Congruence operator*(Congruence Other) const {
+    return {(Modulus * Other.Modulus) | (Modulus * Other.Remainder) |
+                (Other.Modulus * Remainder),
+            Remainder * Other.Remainder};
+  }
   /// What holds of a value that is either this or `Other`.
-  Congruence join(Congruence Other) const;
+  Congruence join(Congruence Other) const {
+    return {Modulus | Other.Modulus | (Remainder - Other.Remainder), Remainder};
+  }
 
   bool operator==(const Congruence &) const = default;
 
 private:
-  Congruence(uint64_t Step, uint64_t Offset);
+  // The lowest set bit of `a | b` is the power-of-two part of gcd(a, b).
+  Congruence(uint64_t Step, uint64_t Offset)
+      : Modulus(llvm::MinAlign(Step, MaxModulus)), Remainder(Offset % Modulus) {
+  }
 
   uint64_t Modulus = 1;
   uint64_t Remainder = 0;

@@ -12,12 +12,8 @@
 #define CUDA_VECTORIZE_ANALYSIS_FLOWGRAPH_H
 
 #include "cuda-vectorize/Support/Finding.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 #include <set>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace cuda_vectorize::flow {
 
@@ -98,7 +94,7 @@ struct Term {
   uint64_t Number = 0;
   std::vector<Term> Operands;
 
-  static Term constant(int64_t Value);
+  static Term constant(uint64_t Value) { return {Constant, Value}; }
   static Term node(Key Id) { return {Node, Id}; }
   static Term unary(Kind Op, uint64_t Number, Term Operand);
   static Term binary(Kind Op, Term Left, Term Right);
@@ -155,11 +151,6 @@ struct Passage {
   bool IsForeign = false;
 };
 
-template <typename T>
-void insertAll(std::set<T> &Into, const std::set<T> &From) {
-  Into.insert(From.begin(), From.end());
-}
-
 struct Graph {
   std::map<Key, Node> Nodes;
   std::set<Key> Marks;
@@ -171,7 +162,9 @@ struct Graph {
   std::map<Key, std::string> Files;
 
   void add(Key Target, Term Value, Remark Why = {});
-  void addUnparsedUnit();
+  void addUnparsedUnit() {
+    add(UnparsedUnit, {}, {{}, "a file did not parse"});
+  }
   void merge(const Graph &Other);
   /// Drops the locals that no other node, and none of `Roots`, depends on.
   void prune(std::vector<Key> Roots);

@@ -8,7 +8,6 @@
 
 #include "cuda-vectorize/Analysis/Congruence.h"
 #include "cuda-vectorize/Analysis/FlowGraph.h"
-#include <optional>
 
 namespace cuda_vectorize::flow {
 

@@ -10,7 +10,6 @@
 #include "cuda-vectorize/Analysis/Dependence.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Support/Options.h"
-#include "llvm/ADT/StringMap.h"
 
 namespace cuda_vectorize {
 

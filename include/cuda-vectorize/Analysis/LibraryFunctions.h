@@ -40,6 +40,44 @@ bool isLibraryValue(clang::QualType Type);
 bool namesLibraryValue(llvm::StringRef Word);
 bool namesArithmetic(llvm::StringRef Word);
 
+/// What a call does to pointers, for their origins.
+enum class PointerEffect : uint8_t {
+  Unknown,
+  Allocates,        ///< Stores new device-visible memory through argument 0.
+  AllocatesPitched, ///< Also stores a pitch through argument 1.
+  ReturnsNew,       ///< Like `malloc`.
+  MapsHostPointer,  ///< Stores argument 1, as the device sees it, through 0.
+  Copies,           ///< Copies bytes to argument 0 from a later pointer.
+  Fills,            ///< Sets the bytes at argument 0 to argument 1.
+  Inspects,         ///< Changes nothing that its arguments point to.
+  Swaps,
+  Forwards, ///< Returns its argument as a reference.
+  Selects,  ///< Returns one of its two arguments.
+  AssumesAligned,
+  ReadsInput, ///< Returns a number that the program's user chooses.
+};
+
+/// `Function` is not one of the project's.
+PointerEffect effectOf(const clang::FunctionDecl &Function);
+
+/// Whether the function of that name can give a recorded launch other arguments
+/// or another grid, or hands out a kernel that the program does not name.
+bool editsLaunches(llvm::StringRef Name);
+inline constexpr std::string_view EditsLaunches =
+    "'{0}' can repeat any launch with other arguments";
+
+/// What the CUDA programming guide promises of every allocation routine.
+inline constexpr unsigned DeviceAlignment = 256;
+/// A pitch suits a texture, which needs this much on every device.
+inline constexpr unsigned PitchAlignment = 32;
+/// Of `malloc` on 64-bit hosts and on the device.
+inline constexpr unsigned HeapAlignment = 16;
+
+/// These libraries keep to `const`, and to the types of pointers.
+bool isInStdOrThrust(const clang::Decl *Declaration);
+/// Whether `Type` is a `thrust::device_vector` with the default allocator.
+bool isDeviceVector(clang::QualType Type);
+
 } // namespace cuda_vectorize
 
 #endif // CUDA_VECTORIZE_ANALYSIS_LIBRARYFUNCTIONS_H

@@ -9,14 +9,9 @@
 #ifndef CUDA_VECTORIZE_ANALYSIS_ORIGINS_H
 #define CUDA_VECTORIZE_ANALYSIS_ORIGINS_H
 
-#include "cuda-vectorize/Analysis/Congruence.h"
 #include "cuda-vectorize/Analysis/FlowSolution.h"
 #include "cuda-vectorize/Analysis/PointerUses.h"
-#include "cuda-vectorize/Support/Finding.h"
 #include "cuda-vectorize/Support/Options.h"
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace clang {
 class RecordDecl;
@@ -53,17 +48,17 @@ struct OriginSummary {
   flow::PointerUses Uses;
 
   void merge(const OriginSummary &Other);
+  /// For files that are not parsed, by path: they may use whatever they name.
+  void addUnreadFiles(const std::map<std::string, std::string> &Texts);
 };
 
 OriginSummary summarizeOrigins(const Source &Src, const Options &Opts);
-/// For files that are not parsed, by path: they may use whatever they name.
-OriginSummary
-summarizeUnreadFiles(const std::map<std::string, std::string> &Texts);
 
 class ProgramFacts {
 public:
-  ProgramFacts(const OriginSummary &Summary, const Options &Opts,
-               bool HasUnparsedUnit);
+  ProgramFacts(const OriginSummary &Summary, const Options &Opts)
+      : Solved(Summary.Flows), Uses(Summary.Uses),
+        WholeProgram(Opts.WholeProgram), Explains(Opts.Explain) {}
 
   Origin originOf(const DeclId &Value) const;
   /// Whether two pointers that one function uses always point into different

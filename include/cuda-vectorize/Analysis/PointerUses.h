@@ -82,10 +82,6 @@ struct PointerUses {
   std::map<Key, RecordUses> Records;
   /// By the key of a TypeId.
   std::map<Key, RecordText> Definitions;
-
-  void merge(const PointerUses &Other);
-  /// The nodes that the terms in here read.
-  std::vector<Key> nodes() const;
 };
 
 } // namespace cuda_vectorize::flow

@@ -7,10 +7,6 @@
 #define CUDA_VECTORIZE_ANALYSIS_POLYNOMIAL_H
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/SmallVector.h"
-#include <cstdint>
-#include <optional>
 
 namespace cuda_vectorize {
 
@@ -26,9 +22,8 @@ public:
   using Term = std::pair<Product, int64_t>;
 
   Polynomial() = default;
-  Polynomial(int64_t Constant) {
-    add({}, Constant);
-  } // NOLINT: `P + 1` reads well.
+  // NOLINTNEXTLINE: `P + 1` reads well.
+  Polynomial(int64_t Constant) { add({}, Constant); }
   static Polynomial of(SymbolId Symbol);
 
   /// In order of their products, each with a coefficient other than zero.

@@ -8,20 +8,9 @@
 
 #include "cuda-vectorize/Driver/PreprocessorLog.h"
 #include "cuda-vectorize/Support/Finding.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/Basic/SourceLocation.h"
-#include "clang/Basic/TokenKinds.h"
-#include "llvm/ADT/DenseMap.h"
-#include <map>
-#include <memory>
-#include <optional>
-#include <string>
 #include <unordered_map>
-#include <vector>
-
-namespace clang {
-class MacroInfo;
-} // namespace clang
 
 namespace cuda_vectorize {
 
@@ -42,18 +31,6 @@ struct Span {
   auto operator<=>(const Span &) const = default;
 };
 
-/// A token as it is written, before any macro is expanded.
-struct Word {
-  clang::tok::TokenKind Kind;
-  llvm::StringRef Text;
-  bool StartsLine = false;
-};
-/// `Text` is part of a buffer that ends in a null character at `BufferEnd`.
-std::vector<Word> lexWords(llvm::StringRef Text, const char *BufferEnd,
-                           const clang::LangOptions &Lang);
-/// Removes the first line from `Words`, and returns it.
-llvm::ArrayRef<Word> takeLine(llvm::ArrayRef<Word> &Words);
-
 class Source {
 public:
   Source(clang::ASTContext &Context, const PreprocessorLog &Log,
@@ -70,8 +47,8 @@ public:
 
   /// Whether `Loc` is in a file that is the user's to edit.
   bool isInProject(clang::SourceLocation Loc) const;
-  /// The text of each project file of the unit, by path.
-  std::map<std::string, std::string> projectFiles() const;
+  /// The project's files that the unit reads, by path.
+  std::map<std::string, clang::FileID> projectFiles() const;
   /// Where `Loc` is written, or where its macro is used.
   Location locate(clang::SourceLocation Loc) const;
 
@@ -80,16 +57,29 @@ public:
   std::optional<llvm::StringRef> textOf(clang::SourceRange Range) const;
 
   /// The words from the use of any macro at one end to that at the other.
-  std::vector<Word> wordsOf(clang::SourceRange Range) const;
+  std::vector<Word> wordsOf(clang::SourceRange Range) const {
+    return lex(Range, 1);
+  }
+  std::vector<Word> wordsOf(clang::FileID File) const;
+  /// The same short of the end, which for skipped text lies beyond it.
+  std::vector<Word> wordsBefore(clang::SourceRange Range) const {
+    return lex(Range, 0);
+  }
   /// The words that `#if`s leave out of `Range`.
   std::vector<Word> skippedWithin(clang::SourceRange Range) const;
   /// The macro that is in force at `At`; by default, the last of that name.
   const clang::MacroInfo *macroNamed(llvm::StringRef Name,
                                      clang::SourceLocation At = {}) const;
+  /// The same, unless a system header defines it.
+  const clang::MacroInfo *userMacro(llvm::StringRef Name,
+                                    clang::SourceLocation At) const;
 
   /// What other builds may change for the code at `User`.
   Builds &buildsAt(clang::SourceLocation User) const;
   const SkippedDeclarations &skipped() const;
+  const Conditionals &conditionalsOf(clang::FileID File) const {
+    return outlineOf(File).Ifs;
+  }
   /// The innermost branch of an `#if` that holds `Loc`, or holds the `#include`
   /// of its file, and that another CUDA build may leave out.
   clang::SourceRange branchAround(clang::SourceLocation Loc) const;
@@ -97,23 +87,18 @@ public:
   /// The first `#if`, `#else`, `#define` or other directive, except `#pragma`,
   /// between the ends of `Range`.
   clang::SourceLocation findDirective(clang::SourceRange Range) const;
-  struct HeaderWord {
-    clang::IdentifierInfo *Name = nullptr;
-    bool IsCalled = false;
-  };
-  /// The names in `cuvec.cuh` that are macros somewhere in the unit.
-  llvm::ArrayRef<HeaderWord> macrosInHeader() const;
   /// A name for the declaration that is the same in every unit.
   const std::string &nameOf(const clang::NamedDecl &Decl) const;
 
 private:
   struct Outline {
+    Conditionals Ifs;
     std::vector<unsigned> Directives;
     /// Inner ones come before those around them.
     std::vector<Span> Branches;
   };
   const Outline &outlineOf(clang::FileID File) const;
-  std::string pathOf(clang::FileEntryRef File) const;
+  std::vector<Word> lex(clang::SourceRange Range, unsigned Beyond) const;
 
   clang::ASTContext &Context;
   const PreprocessorLog &Log;
@@ -123,7 +108,6 @@ private:
                    std::shared_ptr<Builds>>
       Viewpoints;
   mutable std::shared_ptr<SkippedDeclarations> Skipped;
-  mutable std::optional<std::vector<HeaderWord>> HeaderMacros;
   mutable std::unordered_map<const clang::NamedDecl *, std::string> Names;
 };
 

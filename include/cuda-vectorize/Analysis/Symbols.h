@@ -9,8 +9,6 @@
 #include "cuda-vectorize/Analysis/Congruence.h"
 #include "cuda-vectorize/Analysis/Polynomial.h"
 #include "llvm/ADT/StringRef.h"
-#include <string>
-#include <vector>
 
 namespace clang {
 class ValueDecl;

@@ -9,9 +9,6 @@
 #include "cuda-vectorize/Analysis/Source.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace cuda_vectorize {
 
@@ -31,6 +28,8 @@ void forEachReference(
 
 /// The variable that `E` names, looking through parentheses and implicit casts.
 const clang::VarDecl *variableOf(const clang::Expr *E);
+/// What a name or a member access refers to, or null.
+const clang::ValueDecl *namedBy(const clang::Stmt *S);
 bool mentions(const clang::Stmt *Root, const clang::VarDecl *Variable);
 /// The left side, if `S` is a built-in assignment, `++` or `--`.
 const clang::Expr *assignedBy(const clang::Stmt *S);

@@ -7,7 +7,6 @@
 #define CUDA_VECTORIZE_ANALYSIS_TEMPLATES_H
 
 #include "cuda-vectorize/Analysis/Builds.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace cuda_vectorize {
 

@@ -7,11 +7,7 @@
 #define CUDA_VECTORIZE_DRIVER_BUILDUNIT_H
 
 #include "llvm/Support/Error.h"
-#include <cstdint>
-#include <functional>
 #include <map>
-#include <string>
-#include <vector>
 
 namespace cuda_vectorize {
 
@@ -35,12 +31,10 @@ struct BuildUnit {
   /// A program that the command would run, and that is not known to be a
   /// compiler. Such a command is only read.
   std::string Stranger;
+  /// A Clang command line that parses the same code in the same directory.
+  /// The file comes last.
+  std::vector<std::string> ClangCommand;
 };
-
-/// Parses a unit as if the given files, which need not exist, had the given
-/// text, and returns its first error. Called from several threads at once.
-using Reparser =
-    std::function<llvm::Error(const BuildUnit &, const FileTexts &)>;
 
 } // namespace cuda_vectorize
 

@@ -8,8 +8,6 @@
 
 #include "llvm/ADT/StringRef.h"
 #include <functional>
-#include <optional>
-#include <string>
 
 namespace clang {
 class Preprocessor;

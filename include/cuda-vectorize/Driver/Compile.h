@@ -8,7 +8,6 @@
 
 #include "cuda-vectorize/Driver/BuildUnit.h"
 #include "cuda-vectorize/Driver/Ptx.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace cuda_vectorize {
 
@@ -25,6 +24,12 @@ enum class Passes : uint8_t { Device, DeviceAndHost };
 /// Compiles a unit as if the `Edited` files had the given text.
 Compilation compileInScratch(const BuildUnit &, const FileTexts &Edited,
                              Passes);
+
+/// Makes each of the absolute `Paths` readable with `Root` before it, and gives
+/// the `Edited` files their text there.
+llvm::Error createMirror(const std::string &Root,
+                         llvm::ArrayRef<std::string> Paths,
+                         const FileTexts &Edited);
 
 /// The unit's arguments, fit to run in another directory: without the compiler,
 /// inputs, outputs, actions and device debugging. The absolute path of each

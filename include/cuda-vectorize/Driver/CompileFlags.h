@@ -6,13 +6,7 @@
 #ifndef CUDA_VECTORIZE_DRIVER_COMPILEFLAGS_H
 #define CUDA_VECTORIZE_DRIVER_COMPILEFLAGS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/VirtualFileSystem.h"
-#include <cstdint>
-#include <string>
-#include <vector>
 
 namespace cuda_vectorize {
 
@@ -45,10 +39,13 @@ struct CompileFlags {
   std::vector<std::string> ClangFlags;
 };
 
+/// Splits as a shell does.
+std::vector<std::string> splitWords(llvm::StringRef Text);
+
 /// Replaces `@file` and nvcc's `--options-file` by the arguments in the files.
 llvm::Expected<std::vector<std::string>>
 expandResponseFiles(llvm::ArrayRef<std::string> Arguments,
-                    llvm::vfs::FileSystem &Files);
+                    llvm::vfs::FileSystem &Files, unsigned Depth = 0);
 
 /// Reads the arguments that follow the compiler's name, for a command that runs
 /// in `Directory`. Flags that cannot change a parse are dropped.

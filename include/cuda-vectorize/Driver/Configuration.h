@@ -26,8 +26,9 @@ struct Configuration {
 };
 
 /// Applies clang-tidy's comma-separated `Globs` to `Checks`. Fails on a glob
-/// that matches no check.
-llvm::Error applyGlobs(llvm::StringRef Globs, std::set<Check> &Checks);
+/// that starts with `Own` and matches no check.
+llvm::Error applyGlobs(llvm::StringRef Globs, std::set<Check> &Checks,
+                       llvm::StringRef Own = "");
 
 /// Reads the `CheckOptions` that apply to the source file `File`.
 llvm::Expected<Configuration>

@@ -8,7 +8,6 @@
 
 #include "cuda-vectorize/Driver/Translator.h"
 #include "cuda-vectorize/Support/Finding.h"
-#include <optional>
 
 namespace cuda_vectorize {
 
@@ -21,14 +20,14 @@ struct InputRequest {
   std::optional<std::vector<std::string>> Flags;
 };
 
-/// A source of the project that the run does not parse.
+/// A source of the project that the run does not parse, by real path.
 struct OtherSource {
   std::string File;
   std::vector<std::string> IncludeDirs;
 };
 
 struct Inputs {
-  std::vector<Unit> Units;
+  std::vector<BuildUnit> Units;
   /// Paths and commands that give no unit.
   std::vector<FileError> Errors;
   /// Every CUDA file of the database, by real path.
@@ -40,6 +39,16 @@ struct Inputs {
 /// Fails if the database cannot be read, or there is nothing to parse: with
 /// `invalid_argument` if the request names nothing and no database is found.
 llvm::Expected<Inputs> collectInputs(const InputRequest &, Translator &);
+
+/// The text of `Others` and of the headers that they seem to include, less the
+/// files that were `Parsed`.
+FileTexts readOtherSources(llvm::ArrayRef<OtherSource> Others,
+                           const FileTexts &Parsed);
+
+/// For each header that a file of C or OpenCL always includes, one such file.
+/// Those among `Others` count, and those that lie beside what was `Parsed`.
+std::map<std::string, std::string>
+findReadersInC(llvm::ArrayRef<OtherSource> Others, const FileTexts &Parsed);
 
 /// Whether `Path` is meant to be included, so that a parse of it sees no users.
 bool isHeader(llvm::StringRef Path);

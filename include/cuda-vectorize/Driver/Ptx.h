@@ -9,11 +9,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <compare>
-#include <cstdint>
 #include <map>
-#include <optional>
-#include <string>
-#include <vector>
 
 namespace cuda_vectorize {
 
@@ -51,7 +47,7 @@ struct KernelCode {
 };
 
 /// The kernels of one module. Passes over whatever it does not understand.
-std::vector<KernelCode> readPtx(llvm::StringRef Ptx);
+std::vector<KernelCode> readPtx(llvm::StringRef Input);
 
 /// Gives each kernel the figures that `Log` has for the oldest GPU that runs
 /// it.

@@ -9,11 +9,10 @@
 #include "cuda-vectorize/Driver/BuildUnit.h"
 #include "cuda-vectorize/Support/Finding.h"
 #include "cuda-vectorize/Support/Paths.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "cuda-vectorize/Support/RawText.h"
+#include "llvm/Support/SourceMgr.h"
 
 namespace cuda_vectorize {
-
-inline constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
 struct Position {
   /// From 1.
@@ -33,19 +32,12 @@ public:
   explicit SourceText(const FileTexts &Analysed) : Analysed(Analysed) {}
 
   /// Reads from disk what was not analysed, such as a system header.
-  llvm::StringRef textOf(const std::string &File) { return lookUp(File).Text; }
+  llvm::StringRef textOf(const std::string &File);
   Position positionOf(const Location &);
 
 private:
-  struct IndexedFile {
-    std::unique_ptr<llvm::MemoryBuffer> FromDisk;
-    llvm::StringRef Text;
-    std::vector<unsigned> LineStarts;
-  };
-  const IndexedFile &lookUp(const std::string &File);
-
   const FileTexts &Analysed;
-  std::map<std::string, IndexedFile> Files;
+  std::map<std::string, llvm::SourceMgr> Files;
 };
 
 /// How many bytes at the start of `Text` are UTF-8.

@@ -6,11 +6,7 @@
 #ifndef CUDA_VECTORIZE_DRIVER_TOOLKIT_H
 #define CUDA_VECTORIZE_DRIVER_TOOLKIT_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-#include <string>
-#include <vector>
 
 namespace cuda_vectorize {
 

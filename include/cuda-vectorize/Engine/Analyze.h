@@ -7,8 +7,8 @@
 #define CUDA_VECTORIZE_ENGINE_ANALYZE_H
 
 #include "cuda-vectorize/Driver/Inputs.h"
-#include "cuda-vectorize/Engine/Engine.h"
 #include "cuda-vectorize/Report/Deliver.h"
+#include "cuda-vectorize/Support/Options.h"
 
 namespace cuda_vectorize {
 

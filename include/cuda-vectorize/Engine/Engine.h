@@ -13,47 +13,47 @@
 #ifndef CUDA_VECTORIZE_ENGINE_ENGINE_H
 #define CUDA_VECTORIZE_ENGINE_ENGINE_H
 
-#include "cuda-vectorize/Driver/PreprocessorLog.h"
-#include "cuda-vectorize/Support/Finding.h"
-#include "cuda-vectorize/Support/Options.h"
-#include <map>
-#include <memory>
-#include <string>
-#include <vector>
-
-namespace clang {
-class ASTContext;
-} // namespace clang
+#include "cuda-vectorize/Report/Findings.h"
 
 namespace cuda_vectorize {
 
-struct UnitResult;
+struct UnitResult {
+  std::map<std::string, std::string> Sources;
+  std::vector<FunctionPlans> Functions;
+  std::vector<Finding> Asm;
+  OriginSummary Origins;
+  LaunchSummary Launches;
+};
 
 /// Analyses a translation unit that was parsed for the device. Functions with
 /// errors in them are passed over. Safe to call for several units at once.
-std::shared_ptr<const UnitResult>
-analyzeUnit(clang::ASTContext &, const PreprocessorLog &, const Options &);
+UnitResult analyzeUnit(clang::ASTContext &, const PreprocessorLog &,
+                       const Options &);
 
 class Program {
 public:
-  explicit Program(Options Opts);
-  ~Program();
+  explicit Program(Options Opts) : Opts(std::move(Opts)) {}
 
   /// The order of the units does not change the results.
   void add(const UnitResult &Unit);
   /// A file did not parse, so any launch or use of a type may be unseen.
-  void addUnparsedUnit();
+  void addUnparsedUnit() { Origins.Flows.addUnparsedUnit(); }
   /// The text, by path, of the program's files that are not parsed, such as its
   /// host code. They may use whatever they name.
   void addUnreadFiles(const std::map<std::string, std::string> &Texts);
 
   Results results() const;
   /// The analysed text of each project file, to which offsets refer.
-  const std::map<std::string, std::string> &sources() const;
+  const std::map<std::string, std::string> &sources() const { return Sources; }
 
 private:
-  struct Merged;
-  std::unique_ptr<Merged> State;
+  Options Opts;
+  std::map<std::string, std::string> Sources;
+  PlanSet Plans;
+  std::map<Location, Finding> Asm;
+  OriginSummary Origins;
+  LaunchSummary Launches;
+  ProgramFeatures OfUnreadFiles;
 };
 
 } // namespace cuda_vectorize

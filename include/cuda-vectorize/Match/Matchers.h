@@ -162,6 +162,42 @@ inline StatementMatcher addressTest() {
                forEach(Address))));
 }
 
+/// A type that is accessed in pieces wider than its elements.
+class IsVectorLike
+    : public ast_matchers::internal::SingleNodeMatcherInterface<QualType> {
+  bool matchesNode(const QualType &Node) const override {
+    const RecordDecl *Record = Node->getAsRecordDecl();
+    return Record ? Record->hasAttr<AlignedAttr>() : Node->isVectorType();
+  }
+};
+
+/// A written cast that views memory as vectors, or as records that state their
+/// alignment: `(float4 *)p`, `reinterpret_cast<float4 &>(p[i])`.
+inline StatementMatcher vectorCast() {
+  TypeMatcher Vector(new IsVectorLike);
+  return explicitCastExpr(
+      anyOf(allOf(hasCastKind(CK_LValueBitCast), hasType(Vector)),
+            allOf(hasCastKind(CK_BitCast),
+                  hasType(hasCanonicalType(pointerType(pointee(Vector)))))));
+}
+
+/// An `asm` whose text opens with `ld` or `st`, perhaps in a scope of its own.
+class OpensWithAccess
+    : public ast_matchers::internal::SingleNodeMatcherInterface<AsmStmt> {
+  bool matchesNode(const AsmStmt &Node) const override {
+    const auto *Asm = dyn_cast<GCCAsmStmt>(&Node);
+    std::string Text = Asm ? Asm->getAsmString() : "";
+    StringRef Opcode = StringRef(Text).ltrim("{ \t\n\v\f\r");
+    return Opcode.starts_with("ld") || Opcode.starts_with("st");
+  }
+};
+
+/// A hand-written load or store:
+/// `asm("ld.global.f32 %0, [%1];" : "=f"(x) : "l"(p));`.
+inline StatementMatcher asmAccess() {
+  return asmStmt(ast_matchers::internal::Matcher<AsmStmt>(new OpensWithAccess));
+}
+
 /// A launch of the "kernel" that it names: `scale<<<grid, 256>>>(a)`.
 inline StatementMatcher kernelLaunch() {
   return cudaKernelCallExpr(callee(functionDecl().bind("kernel")));

@@ -52,6 +52,10 @@ const clang::VarDecl *matchScaledIndex(const clang::Stmt &S,
                                        const clang::VarDecl &Index);
 llvm::SmallVector<const clang::Expr *>
 matchAddressTest(const clang::Stmt &S, clang::ASTContext &Context);
+/// The type that the cast views memory as, or null.
+clang::QualType matchVectorCast(const clang::Expr &E,
+                                clang::ASTContext &Context);
+bool isAsmAccess(const clang::Stmt &S, clang::ASTContext &Context);
 /// The kernel, or null.
 const clang::FunctionDecl *matchLaunch(const clang::Stmt &S,
                                        clang::ASTContext &Context);

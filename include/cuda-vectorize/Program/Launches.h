@@ -10,7 +10,6 @@
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
 #include "cuda-vectorize/Legality/Obstacle.h"
-#include <set>
 
 namespace cuda_vectorize {
 

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Makes findings of cache hints, hand-written PTX and textures.
+/// Makes findings of cache hints and textures.
 
 #ifndef CUDA_VECTORIZE_REPORT_CACHEFINDINGS_H
 #define CUDA_VECTORIZE_REPORT_CACHEFINDINGS_H
 
-#include "cuda-vectorize/Program/Hints.h"
 #include "cuda-vectorize/Report/Findings.h"
-#include "cuda-vectorize/Report/InlinePtx.h"
 
 namespace cuda_vectorize {
 
@@ -16,8 +14,7 @@ namespace cuda_vectorize {
 /// and the rest make fixes of their own.
 class KernelHints {
 public:
-  KernelHints(const FunctionPlans &Kernel, const WholeProgram &Program,
-              const ProgramFeatures &Features);
+  KernelHints(const FunctionPlans &Kernel, const WholeProgram &Program);
 
   /// Call for each plan that is about to be spelled, with its finding.
   void mergeInto(Plan &P, Finding &Fix);
@@ -40,21 +37,9 @@ private:
 
   const FunctionPlans &Kernel;
   const WholeProgram &Program;
-  const ProgramFeatures &Features;
   std::vector<Hint> Hints;
   std::vector<Pending> Remaining;
   std::set<const Hint *> Applied;
-};
-
-/// The `asm` statements of all units. One that they see differently is not
-/// replaced.
-class AsmStatements {
-public:
-  void add(const AsmPlan &Plan);
-  std::vector<Finding> findings(const WholeProgram &Program) const;
-
-private:
-  std::map<Location, AsmPlan> Plans;
 };
 
 } // namespace cuda_vectorize

@@ -10,10 +10,7 @@
 
 #include "cuda-vectorize/Driver/BuildUnit.h"
 #include "cuda-vectorize/Support/Finding.h"
-#include "llvm/Support/raw_ostream.h"
 #include <set>
-#include <string>
-#include <vector>
 
 namespace cuda_vectorize {
 
@@ -29,7 +26,6 @@ struct AnalysedProject {
   std::vector<std::string> DatabaseFiles;
   /// For each header that a file of C or OpenCL includes, one such file.
   std::map<std::string, std::string> ReadersInC;
-  Reparser Reparse;
 };
 
 enum class OutputFormat : uint8_t { Text, Json, Sarif };

@@ -17,7 +17,7 @@ struct WholeProgram {
   const ProgramFacts &Facts;
   const LaunchSummary &Launches;
   const std::map<std::string, std::string> &Sources;
-  ProgramFeatures OfUnreadFiles;
+  ProgramFeatures Features;
 };
 
 Results makeFindings(const PlanSet &Plans, const WholeProgram &Program);

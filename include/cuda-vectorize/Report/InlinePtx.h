@@ -7,20 +7,16 @@
 #define CUDA_VECTORIZE_REPORT_INLINEPTX_H
 
 #include "cuda-vectorize/Analysis/Source.h"
-#include "cuda-vectorize/Rewrite/AsmOperands.h"
 #include "cuda-vectorize/Support/Options.h"
 
 namespace cuda_vectorize {
 
-struct AsmPlan {
-  /// With no edit yet.
-  Finding Report;
-  std::optional<AsmAccess> Replacement;
-  /// Nothing if the file has the include already.
-  std::optional<unsigned> IncludeAt;
-};
+std::vector<Finding> findInlinePtx(const Source &Src, const Options &Opts);
 
-std::vector<AsmPlan> planInlinePtx(const Source &Src, const Options &Opts);
+/// Adds those of one unit. A statement that units see differently is not
+/// replaced.
+void mergeInlinePtx(std::map<Location, Finding> &All,
+                    llvm::ArrayRef<Finding> More);
 
 } // namespace cuda_vectorize
 

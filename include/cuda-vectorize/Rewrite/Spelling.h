@@ -9,7 +9,6 @@
 
 #include "cuda-vectorize/Plan/Scribe.h"
 #include "cuda-vectorize/Program/Launches.h"
-#include "cuda-vectorize/Rewrite/AsmOperands.h"
 
 namespace cuda_vectorize {
 
@@ -28,8 +27,6 @@ std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File);
 
 /// Spells copies that only add a cache hint as `__ldg` and its like.
 std::vector<Edit> spellWithIntrinsics(const Plan &P, SourceFile File);
-std::vector<Edit> spellAsm(const AsmAccess &Access, SourceFile File,
-                           Style Spelling);
 
 /// Gives a widened kernel its grid parameter, unless that is empty, and its
 /// launches smaller grids.

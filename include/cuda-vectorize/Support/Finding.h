@@ -9,9 +9,6 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <compare>
-#include <cstdint>
-#include <string>
-#include <vector>
 
 namespace cuda_vectorize {
 
@@ -54,6 +51,12 @@ struct Edit {
 
   auto operator<=>(const Edit &) const = default;
 };
+
+/// Sorts edits as they apply: insertions at one offset keep their order, and
+/// come before a replacement there.
+inline bool appliesBefore(const Edit &A, const Edit &B) {
+  return std::tie(A.Where, A.Length) < std::tie(B.Where, B.Length);
+}
 
 struct Note {
   Location Where;

@@ -9,7 +9,6 @@
 #include "cuda-vectorize/Support/Finding.h"
 #include <map>
 #include <set>
-#include <string>
 
 namespace cuda_vectorize {
 

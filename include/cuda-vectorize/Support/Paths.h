@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Path operations that return strings.
+/// Operations on paths and files that return strings.
 
 #ifndef CUDA_VECTORIZE_SUPPORT_PATHS_H
 #define CUDA_VECTORIZE_SUPPORT_PATHS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include <string>
 
 namespace cuda_vectorize {
 
@@ -62,6 +60,30 @@ inline llvm::StringRef shorten(llvm::StringRef Path,
                                llvm::StringRef Directory) {
   return isWithin(Path, Directory) ? Path.substr(Directory.size()).ltrim('/')
                                    : Path;
+}
+
+/// Empty if the file cannot be read.
+inline std::string readFile(const llvm::Twine &Path) {
+  auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  return Buffer ? (*Buffer)->getBuffer().str() : "";
+}
+
+inline llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text) {
+  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
+    Out << Text;
+    return llvm::Error::success();
+  });
+}
+
+/// The paths in `Folder`, sorted. None if it cannot be listed.
+inline std::vector<std::string> entriesOf(llvm::StringRef Folder) {
+  std::vector<std::string> Entries;
+  std::error_code Unlisted;
+  for (llvm::sys::fs::directory_iterator Entry(Folder, Unlisted), End;
+       !Unlisted && Entry != End; Entry.increment(Unlisted))
+    Entries.push_back(Entry->path());
+  llvm::sort(Entries);
+  return Entries;
 }
 
 } // namespace cuda_vectorize

@@ -6,11 +6,15 @@
 #ifndef CUDA_VECTORIZE_SUPPORT_SHIPPEDHEADER_H
 #define CUDA_VECTORIZE_SUPPORT_SHIPPEDHEADER_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Path.h"
 
 namespace cuda_vectorize {
 
 inline constexpr llvm::StringLiteral DeviceHeaderName = "cuvec.cuh";
+
+inline bool isDeviceHeader(llvm::StringRef Path) {
+  return llvm::sys::path::filename(Path) == DeviceHeaderName;
+}
 
 /// Its text, which a null character follows.
 llvm::StringRef shippedHeader();

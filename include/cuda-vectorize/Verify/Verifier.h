@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_VERIFY_VERIFIER_H
 
 #include "cuda-vectorize/Driver/Compile.h"
+#include "cuda-vectorize/Driver/Parse.h"
 #include "cuda-vectorize/Verify/Compare.h"
 #include <set>
 
@@ -19,7 +20,8 @@ using FixSet = std::set<unsigned>;
 struct VerifierTools {
   /// The files that a set of fixes changes or creates.
   std::function<FileTexts(const FixSet &)> Apply;
-  Reparser Reparse;
+  std::function<llvm::Error(const BuildUnit &, const FileTexts &)> Reparse =
+      checkSyntax;
   std::function<Compilation(const BuildUnit &, const FileTexts &, Passes)>
       Compile = compileInScratch;
 };

@@ -40,23 +40,6 @@ bool FlowCollector::VisitCallExpr(const CallExpr *Call) {
   return true;
 }
 
-bool FlowCollector::VisitCXXConstructExpr(const CXXConstructExpr *Call) {
-  call(*Call, Call->getConstructor(), {Call->getArgs(), Call->getNumArgs()});
-  return true;
-}
-
-bool FlowCollector::VisitCXXInheritedCtorInitExpr(
-    const CXXInheritedCtorInitExpr *Call) {
-  checkCalled(*Call, *Call->getConstructor());
-  return true;
-}
-
-bool FlowCollector::VisitCXXNewExpr(const CXXNewExpr *New) {
-  if (const FunctionDecl *Allocator = New->getOperatorNew())
-    checkCalled(*New, *Allocator);
-  return true;
-}
-
 void FlowCollector::useObject(const Expr &Object, const CXXMethodDecl &Method) {
   if (Method.getParent()->isLambda() && isa<CXXConversionDecl>(Method))
     Unit.escape(Object.getType(), {},
@@ -198,19 +181,19 @@ bool FlowCollector::callLibrary(const CallExpr &Call) {
   };
 
   switch (Unit.effectOf(Call.getDirectCallee())) {
-  case Effect::AllocatesPitched:
+  case PointerEffect::AllocatesPitched:
     StoreThrough(
         1, Term::binary(Term::Multiply, {}, Term::constant(PitchAlignment)),
         Unit.remark(Call.getBeginLoc(), "cudaMallocPitch sets the pitch here"));
     [[fallthrough]];
-  case Effect::Allocates:
+  case PointerEffect::Allocates:
     Allocations.insert(Unit.siteOf(Call));
     StoreThrough(0, Build.allocation(Call, DeviceAlignment));
     return true;
-  case Effect::MapsHostPointer:
+  case PointerEffect::MapsHostPointer:
     StoreThrough(0, Build.valueOf(Argument(1)));
     return true;
-  case Effect::Copies:
+  case PointerEffect::Copies:
     ReadThrough(Argument(1));
     Unit.copy(QualType(copiedType(Argument(1)), 0));
     if (copiedType(Argument(0)) == copiedType(Argument(1)))
@@ -218,15 +201,15 @@ bool FlowCollector::callLibrary(const CallExpr &Call) {
     else
       Unit.escape(Argument(0).getType(), {});
     return true;
-  case Effect::Fills:
+  case PointerEffect::Fills:
     if (evaluate(Argument(1), Src.context()) == 0)
       accountBytes(Argument(0));
     return true;
-  case Effect::Inspects:
+  case PointerEffect::Inspects:
     for (const Expr *Each : Call.arguments())
       ReadThrough(*Each);
     return true;
-  case Effect::Swaps:
+  case PointerEffect::Swaps:
     if (!isScalar(Argument(0).getType()) || !isScalar(Argument(1).getType()))
       return false;
     for (unsigned I : {0, 1})
@@ -234,7 +217,7 @@ bool FlowCollector::callLibrary(const CallExpr &Call) {
             Unit.remark(Call.getBeginLoc(), "swapped with '{0}' here",
                         quote(Argument(1 - I), Unit.Src)));
     return true;
-  case Effect::Forwards:
+  case PointerEffect::Forwards:
     return true;
   default:
     return false;

@@ -58,14 +58,14 @@ static const MemberExpr *fieldReturnedBy(const FunctionDecl *Accessor) {
 Term Terms::valueOfCall(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   switch (Unit.effectOf(Callee)) {
-  case Effect::ReturnsNew:
+  case PointerEffect::ReturnsNew:
     return allocation(Call, HeapAlignment);
-  case Effect::Selects:
+  case PointerEffect::Selects:
     return Term::binary(Term::Either, valueOf(*Call.getArg(0)),
                         valueOf(*Call.getArg(1)));
-  case Effect::ReadsInput:
+  case PointerEffect::ReadsInput:
     return varying(Unit.siteOf(Call), Call, Congruence::MaxModulus);
-  case Effect::AssumesAligned:
+  case PointerEffect::AssumesAligned:
     if (auto Bytes = Call.getArg(1)->getIntegerConstantExpr(Context);
         Bytes && Call.getNumArgs() == 2)
       return {Term::Declared, Bytes->getZExtValue()};

@@ -4,7 +4,6 @@
 /// The traversal that the collectors share.
 
 #include "Collectors.h"
-#include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -43,8 +42,7 @@ bool RunningCodeVisitor::TraverseDecl(const Decl *Declaration) {
 bool RunningCodeVisitor::TraverseInitListExpr(const InitListExpr *List) {
   if (!List->isSemanticForm())
     List = List->getSemanticForm();
-  VisitStmt(List);
-  VisitInitListExpr(List);
+  VisitExpr(List);
   for (const Expr *Element : List->inits())
     TraverseStmt(Element);
   return TraverseStmt(List->getArrayFiller());

@@ -5,7 +5,6 @@
 
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
-#include "clang/AST/DeclCXX.h"
 #include "clang/Index/USRGeneration.h"
 
 using namespace clang;

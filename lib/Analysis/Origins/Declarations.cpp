@@ -6,8 +6,6 @@
 
 #include "../Overloads.h"
 #include "Slots.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -149,10 +147,9 @@ void Slots::describeFunction(const FunctionDecl &Function) {
     Flows.add(of(*Method->getParent(), Facet::Escaped), Outside);
 
   Flows.Nodes[Result].Function = Result;
-  if (unsigned Bytes = declaredAlignment(Function)) {
+  if (unsigned Bytes = declaredAlignment(Function))
     Flows.add(facetOf(Result, Facet::Promise), {Term::Declared, Bytes},
               remark(Function, "'{0}' is declared to return aligned memory"));
-  }
   if (returnsDeclared(Function)) {
     Flows.add(Result, Term::node(facetOf(Result, Facet::Promise)));
   } else {

@@ -4,7 +4,6 @@
 /// The flows of declarations, statements and operators.
 
 #include "FlowCollector.h"
-#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -104,10 +103,6 @@ static constexpr std::string_view Assigns = "'{0}' is assigned here";
 static constexpr std::string_view Reinitialized =
     "another build may initialize '{0}' otherwise";
 static constexpr std::string_view Adds = "'{0}' is added here";
-
-void FlowCollector::visitTemplate(const FunctionDecl &Pattern) {
-  Unit.Hidden.addTemplate(Pattern);
-}
 
 bool FlowCollector::VisitFunctionDecl(const FunctionDecl *Function) {
   if (!Function->doesThisDeclarationHaveABody() || !Function->getBody())
@@ -260,28 +255,33 @@ void FlowCollector::initializeFields(const Expr &List, Arguments Inits) {
   }
 }
 
-bool FlowCollector::VisitInitListExpr(const InitListExpr *List) {
-  if (!List->isTransparent())
-    initializeFields(*List, List->inits());
-  return true;
-}
-
-bool FlowCollector::VisitCXXParenListInitExpr(
-    const CXXParenListInitExpr *List) {
-  initializeFields(*List, List->getInitExprs());
+bool FlowCollector::VisitExpr(const Expr *E) {
+  if (assignedBy(E))
+    visitUpdate(*E);
+  // These can write to a record, or make one, without naming a field.
+  else if (isa<VAArgExpr, AtomicExpr, DesignatedInitUpdateExpr>(E))
+    Unit.escape(E->getType(), {});
+  else if (const auto *List = dyn_cast<InitListExpr>(E);
+           List && !List->isTransparent())
+    initializeFields(*E, List->inits());
+  else if (const auto *List = dyn_cast<CXXParenListInitExpr>(E))
+    initializeFields(*E, List->getInitExprs());
+  else if (const auto *Call = dyn_cast<CXXConstructExpr>(E))
+    call(*E, Call->getConstructor(), {Call->getArgs(), Call->getNumArgs()});
+  else if (const auto *Call = dyn_cast<CXXInheritedCtorInitExpr>(E))
+    checkCalled(*E, *Call->getConstructor());
+  else if (const auto *New = dyn_cast<CXXNewExpr>(E);
+           New && New->getOperatorNew())
+    checkCalled(*E, *New->getOperatorNew());
+  else if (isa<MemberExpr>(E) && isa<FunctionDecl>(namedBy(E)))
+    checkCalled(*E, *namedBy(E));
+  else if (isa<MemberExpr>(E))
+    checkAccounted(*E);
   return true;
 }
 
 bool FlowCollector::VisitStmt(const Stmt *Statement) {
-  if (const auto *E = dyn_cast<Expr>(Statement)) {
-    if (assignedBy(E))
-      visitUpdate(*E);
-    // These can write to a record, or make one, without naming a field.
-    if (isa<VAArgExpr, AtomicExpr, DesignatedInitUpdateExpr>(E))
-      Unit.escape(E->getType(), {});
-    return true;
-  }
-  if (isa<ReturnStmt, DeclStmt>(Statement))
+  if (isa<Expr, ReturnStmt, DeclStmt>(Statement))
     return true;
   if (const auto *Loop = dyn_cast<ForStmt>(Statement);
       Loop && isa_and_nonnull<DeclStmt>(Loop->getInit()))
@@ -335,7 +335,8 @@ bool FlowCollector::VisitCastExpr(const CastExpr *Cast) {
   if (!reinterprets(*Cast) || Harmless.contains(Cast))
     return true;
   const auto *Call = dyn_cast<CallExpr>(Operand.IgnoreParenCasts());
-  if (Call && Unit.effectOf(Call->getDirectCallee()) == Effect::ReturnsNew)
+  if (Call &&
+      Unit.effectOf(Call->getDirectCallee()) == PointerEffect::ReturnsNew)
     return true;
   for (QualType Type : {Operand.getType(), Cast->getType()})
     Unit.escape(Type, {},
@@ -396,22 +397,12 @@ bool FlowCollector::VisitDeclRefExpr(const DeclRefExpr *Name) {
   return true;
 }
 
-bool FlowCollector::VisitMemberExpr(const MemberExpr *Member) {
-  if (isa<FunctionDecl>(Member->getMemberDecl()))
-    checkCalled(*Member, *Member->getMemberDecl());
-  else
-    checkAccounted(*Member);
-  return true;
-}
-
 void FlowCollector::checkCalled(const Expr &Name, const ValueDecl &Function) {
-  if (Harmless.contains(&Name))
-    return;
-  Remark Why =
-      Unit.remark(Name.getExprLoc(), "the address of '{0}' is taken here",
-                  Function.getNameAsString());
-  if (Unit.isOwn(Function))
-    Unit.Flows.add(Unit.of(Function, Facet::Unseen), {}, Why);
+  if (!Harmless.contains(&Name) && Unit.isOwn(Function))
+    Unit.Flows.add(Unit.of(Function, Facet::Unseen), {},
+                   Unit.remark(Name.getExprLoc(),
+                               "the address of '{0}' is taken here",
+                               Function.getNameAsString()));
 }
 
 // The body names the captured variables themselves, so a capture adds nothing,

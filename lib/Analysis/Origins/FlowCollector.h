@@ -11,7 +11,6 @@
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_FLOWCOLLECTOR_H
 
 #include "Collectors.h"
-#include "llvm/ADT/DenseSet.h"
 
 namespace cuda_vectorize::flow {
 
@@ -22,15 +21,12 @@ public:
   bool VisitFunctionDecl(const clang::FunctionDecl *Function) override;
   bool VisitVarDecl(const clang::VarDecl *Variable) override;
   bool VisitTypedefNameDecl(const clang::TypedefNameDecl *Alias) override;
+  bool VisitExpr(const clang::Expr *E) override;
   bool VisitStmt(const clang::Stmt *Statement) override;
   bool VisitReturnStmt(const clang::ReturnStmt *Return) override;
   bool VisitCastExpr(const clang::CastExpr *Cast) override;
   bool VisitBinaryOperator(const clang::BinaryOperator *Binary) override;
   bool VisitDeclRefExpr(const clang::DeclRefExpr *Name) override;
-  bool VisitMemberExpr(const clang::MemberExpr *Member) override;
-  bool VisitInitListExpr(const clang::InitListExpr *List) override;
-  bool
-  VisitCXXParenListInitExpr(const clang::CXXParenListInitExpr *List) override;
   bool VisitLambdaExpr(const clang::LambdaExpr *Lambda) override;
   bool VisitStringLiteral(const clang::StringLiteral *Text) override;
   bool TraverseTemplateArgumentLoc(
@@ -41,15 +37,13 @@ public:
   }
 
   bool VisitCallExpr(const clang::CallExpr *Call) override;
-  bool VisitCXXConstructExpr(const clang::CXXConstructExpr *Call) override;
-  bool VisitCXXNewExpr(const clang::CXXNewExpr *New) override;
-  bool VisitCXXInheritedCtorInitExpr(
-      const clang::CXXInheritedCtorInitExpr *Call) override;
 
 private:
   using Arguments = llvm::ArrayRef<const clang::Expr *>;
 
-  void visitTemplate(const clang::FunctionDecl &Pattern) override;
+  void visitTemplate(const clang::FunctionDecl &Pattern) override {
+    Unit.Hidden.addTemplate(Pattern);
+  }
   void visitUpdate(const clang::Expr &Update);
   void checkAccounted(const clang::Expr &Root);
   void checkCalled(const clang::Expr &Name, const clang::ValueDecl &Function);

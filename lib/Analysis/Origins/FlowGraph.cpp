@@ -5,9 +5,9 @@
 
 #include "cuda-vectorize/Analysis/FlowGraph.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/xxhash.h"
 
 namespace cuda_vectorize::flow {
 
@@ -15,10 +15,6 @@ Key keyOf(llvm::StringRef Name) { return llvm::xxh3_64bits(Name); }
 
 Key facetOf(Key Owner, Facet Which, unsigned Number) {
   return llvm::stable_hash_combine(Owner, static_cast<Key>(Which), Number);
-}
-
-Term Term::constant(int64_t Value) {
-  return {Constant, static_cast<uint64_t>(Value)};
 }
 
 Term Term::unary(Kind Op, uint64_t Number, Term Operand) {
@@ -49,14 +45,10 @@ void Graph::add(Key Target, Term Value, Remark Why) {
   Nodes[Target].Flows.insert({std::move(Value), std::move(Why)});
 }
 
-void Graph::addUnparsedUnit() {
-  add(UnparsedUnit, {}, {{}, "a file did not parse"});
-}
-
 void Graph::merge(const Graph &Other) {
   for (const auto &[Id, From] : Other.Nodes) {
     Node &Into = Nodes[Id];
-    insertAll(Into.Flows, From.Flows);
+    llvm::set_union(Into.Flows, From.Flows);
     Into.Function = std::max(Into.Function, From.Function);
     Into.IsLocal |= From.IsLocal;
     Into.Outlives |= From.Outlives;
@@ -64,17 +56,17 @@ void Graph::merge(const Graph &Other) {
   }
   for (const auto &[Where, From] : Other.Passages) {
     Passage &Into = Passages[Where];
-    insertAll(Into.Triggers, From.Triggers);
-    insertAll(Into.Identifiers, From.Identifiers);
-    insertAll(Into.Fragments, From.Fragments);
+    llvm::set_union(Into.Triggers, From.Triggers);
+    llvm::set_union(Into.Identifiers, From.Identifiers);
+    llvm::set_union(Into.Fragments, From.Fragments);
     Into.IsSkipped |= From.IsSkipped;
     Into.IsUsed |= From.IsUsed;
     Into.IsForeign |= From.IsForeign;
   }
   for (const auto &[Id, Places] : Other.Definitions)
-    insertAll(Definitions[Id], Places);
-  insertAll(Marks, Other.Marks);
-  insertAll(FunctionNames, Other.FunctionNames);
+    llvm::set_union(Definitions[Id], Places);
+  llvm::set_union(Marks, Other.Marks);
+  llvm::set_union(FunctionNames, Other.FunctionNames);
   Files.insert(Other.Files.begin(), Other.Files.end());
 }
 

@@ -5,8 +5,6 @@
 
 #include "cuda-vectorize/Analysis/FlowSolution.h"
 #include "HiddenText.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/STLExtras.h"
 #include <deque>
 
 namespace cuda_vectorize::flow {
@@ -95,16 +93,9 @@ std::vector<const Flow *> Solution::flowsOf(Key Id) const {
 
 namespace {
 
-class Tracer {
-public:
-  explicit Tracer(const Solution &Solved) : Solved(Solved) {}
-
+struct Tracer {
   /// Fails if every way from `Expression` leads back to a node already passed.
   bool follow(const Term &Expression, unsigned Depth);
-
-  std::vector<Note> Notes;
-
-private:
   bool followNode(Key Id, unsigned Depth);
   uint64_t alignmentOf(const Term &Expression) const {
     MaybeValue Known = Solved.evaluate(Expression);
@@ -113,18 +104,14 @@ private:
 
   static constexpr uint64_t NoValue = UINT64_MAX;
   const Solution &Solved;
+  std::vector<Note> Notes;
   llvm::DenseSet<Key> Passed;
   /// Where a note goes that has no place of its own.
   Place LastPlace;
 };
 
-class Separator {
-public:
-  explicit Separator(const Solution &Solved) : Solved(Solved) {}
-
+struct Separator {
   bool areDistinct(const Term &First, const Term &Second, unsigned Depth);
-
-private:
   const Node *parameterBehind(const Term &Pointer) const;
 
   const Solution &Solved;
@@ -180,7 +167,7 @@ bool Tracer::followNode(Key Id, unsigned Depth) {
 }
 
 std::vector<Note> Solution::trace(const Term &Expression) const {
-  Tracer Walk(*this);
+  Tracer Walk{*this};
   Walk.follow(Expression, 0);
   return std::move(Walk.Notes);
 }
@@ -246,7 +233,7 @@ bool Separator::areDistinct(const Term &First, const Term &Second,
 
 bool Solution::areDistinct(Key First, Key Second) const {
   return Values.contains(First) && Values.contains(Second) &&
-         Separator(*this).areDistinct(Term::node(First), Term::node(Second), 0);
+         Separator{*this}.areDistinct(Term::node(First), Term::node(Second), 0);
 }
 
 } // namespace cuda_vectorize::flow

@@ -4,8 +4,7 @@
 /// One rule for each operation of a term.
 
 #include "cuda-vectorize/Analysis/FlowValue.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MathExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace cuda_vectorize::flow {
 
@@ -28,7 +27,7 @@ Value Value::join(const Value &Other) const {
     Result.Exact = Exact;
   if (Sites && Other.Sites) {
     Result.Sites = Sites;
-    Result.Sites->insert(Other.Sites->begin(), Other.Sites->end());
+    llvm::set_union(*Result.Sites, *Other.Sites);
     if (Result.Sites->size() > MaxSites)
       Result.Sites.reset();
   }
@@ -52,19 +51,17 @@ Value Value::stored() const {
   return changeSites(*this, [](Site &Each) { Each.IsFresh = false; });
 }
 
-// A path stands for all the longer ones that begin with it.
-static bool mayCoincide(const Site &A, const Site &B) {
-  size_t Common = std::min(A.Path.size(), B.Path.size());
-  return std::equal(A.Path.begin(), A.Path.begin() + Common, B.Path.begin());
-}
-
 bool Value::isApartFrom(const Value &Other) const {
   if (!Sites || !Other.Sites)
     return false;
-  return llvm::none_of(*Sites, [&](const Site &A) {
-    return llvm::any_of(*Other.Sites,
-                        [&](const Site &B) { return mayCoincide(A, B); });
-  });
+  // A path stands for all the longer ones that begin with it.
+  for (const Site &A : *Sites)
+    for (const Site &B : *Other.Sites)
+      if (llvm::all_of(llvm::zip(A.Path, B.Path), [](auto Pair) {
+            return std::get<0>(Pair) == std::get<1>(Pair);
+          }))
+        return false;
+  return true;
 }
 
 // (m x + r) / d = (m / d) x + r / d, if d divides both m and r.

@@ -4,52 +4,14 @@
 /// Lexes the code that the AST does not show.
 
 #include "HiddenText.h"
-#include "Library.h"
-#include "MacroUses.h"
-#include "clang/AST/DeclCXX.h"
-#include "clang/Basic/CharInfo.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
+#include "../SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Origins.h"
 
 using namespace clang;
 
-namespace cuda_vectorize::flow {
-namespace {
-
-/// A line after splicing, without comments.
-struct Line {
-  SmallVector<Word, 0> Words;
-
-  bool isDirective() const { return Words.front().Kind == tok::hash; }
-  /// Whether this is `#Name` with something after it.
-  bool isDirective(StringRef Name) const {
-    return isDirective() && Words.size() > 2 && Words[1].Text == Name;
-  }
-};
-
-} // namespace
-
-/// `Text` is part of a buffer that ends in a null character at `BufferEnd`.
-static std::vector<Line> lex(StringRef Text, const char *BufferEnd,
-                             const LangOptions &Lang) {
-  std::vector<Line> Lines;
-  std::vector<Word> All = lexWords(Text, BufferEnd, Lang);
-  for (ArrayRef<Word> Words = All; !Words.empty();)
-    Lines.push_back({SmallVector<Word, 0>(takeLine(Words))});
-  return Lines;
-}
-
-static std::vector<Line> lex(SourceRange Range, const Source &Src) {
-  const SourceManager &SM = Src.manager();
-  CharSourceRange Written = SM.getExpansionRange(Range);
-  auto [File, Begin] = SM.getDecomposedLoc(Written.getBegin());
-  auto [EndFile, End] = SM.getDecomposedLoc(Written.getEnd());
-  StringRef Buffer = SM.getBufferData(File);
-  return lex(Buffer.slice(Begin, File == EndFile ? End : Buffer.size()),
-             Buffer.end(), Src.context().getLangOpts());
-}
+namespace cuda_vectorize {
+namespace flow {
 
 static void addWords(ArrayRef<Word> Words, Passage &Into) {
   for (auto [I, Each] : llvm::enumerate(Words)) {
@@ -63,14 +25,11 @@ static void addWords(ArrayRef<Word> Words, Passage &Into) {
 }
 
 /// Adds the body of a `#define`, less the macro's parameters.
-static void addMacroBody(const Line &Define, Passage &Into) {
-  ArrayRef<Word> Body = ArrayRef(Define.Words).drop_front(3), Parameters;
-  if (Define.Words[2].Text.end()[0] == '(')
-    Parameters = Body.take_until(
-        [](const Word &Each) { return Each.Kind == tok::r_paren; });
+static void addMacroBody(const Directive &Define, Passage &Into) {
+  MacroText Macro(Define.Rest);
   Passage Own;
-  addWords(Body, Own);
-  for (const Word &Parameter : Parameters) {
+  addWords(Macro.Body, Own);
+  for (const Word &Parameter : Macro.Parameters) {
     Own.Identifiers.erase(Parameter.Text.str());
     Own.Fragments.erase(Parameter.Text.str());
   }
@@ -78,35 +37,28 @@ static void addMacroBody(const Line &Define, Passage &Into) {
   Into.Fragments.merge(Own.Fragments);
 }
 
-/// Adds `Lines` of the file `Path`, and the files beside it that they include.
-static void addLines(ArrayRef<Line> Lines, StringRef Path, const Source &Src,
-                     llvm::DenseSet<const FileEntry *> &Seen, Passage &Into) {
-  FileManager &Files = Src.manager().getFileManager();
-  for (const Line &Each : Lines) {
-    if (!Each.isDirective())
-      addWords(Each.Words, Into);
-    else if (Each.isDirective("define"))
+static void addText(const RawText &Text, Passage &Into) {
+  addWords(Text.Code, Into);
+  for (const Directive &Each : Text.Directives)
+    if (Each.is("define"))
       addMacroBody(Each, Into);
-    if (!Each.isDirective("include") ||
-        Each.Words[2].Kind != tok::string_literal)
-      continue;
-    SmallString<128> Included = llvm::sys::path::parent_path(Path);
-    llvm::sys::path::append(Included, Each.Words[2].Text.trim('"'));
-    OptionalFileEntryRef File = Files.getOptionalFileRef(Included);
-    if (!File || Src.manager().hasFileInfo(*File) || !Seen.insert(*File).second)
-      continue;
-    if (auto Buffer = Files.getBufferForFile(*File))
-      addLines(lex((*Buffer)->getBuffer(), (*Buffer)->getBufferEnd(),
-                   Src.context().getLangOpts()),
-               Included, Src, Seen, Into);
-  }
 }
 
 HiddenText::HiddenText(const Source &Src, Graph &Flows)
     : Src(Src), Flows(Flows) {
-  for (SourceRange Range : Src.log().Skipped)
-    if (Src.isInProject(Range.getBegin()))
-      addSkipped(Range);
+  for (const auto &[Loc, Region] : Src.skipped().Regions) {
+    Place Where = placeOf(Loc);
+    Flows.Passages[Where].IsSkipped = true;
+    llvm::SetVector<const SkippedDeclarations::Unread *> Read;
+    Read.insert(&Region);
+    for (size_t Next = 0; Next != Read.size(); ++Next) {
+      addText(Read[Next]->Text, Flows.Passages[Where]);
+      Read.insert_range(Read[Next]->Includes);
+    }
+    SplitsStatement[Where] =
+        !Region.Text.Code.empty() &&
+        !llvm::is_contained({";", "{", "}"}, Region.Text.Code.back().Text);
+  }
   addMacros();
   for (const MacroUse &Use : findHidingMacroUses(Src)) {
     Place Where = placeOf(Use.Where);
@@ -130,41 +82,24 @@ Place HiddenText::placeOf(SourceLocation Loc) {
   return {It->second, Offset};
 }
 
-void HiddenText::addSkipped(SourceRange Range) {
-  std::vector<Line> Lines = lex(Range, Src);
-  Place Where = placeOf(Range.getBegin());
-  Passage &Text = Flows.Passages[Where];
-  Text.IsSkipped = true;
-  llvm::DenseSet<const FileEntry *> Seen;
-  addLines(Lines, Flows.Files[Where.File], Src, Seen, Text);
-
-  llvm::erase_if(Lines, [](const Line &Each) { return Each.isDirective(); });
-  SplitsStatement[Where] =
-      !Lines.empty() &&
-      !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace},
-                          Lines.back().Words.back().Kind);
-}
-
 void HiddenText::addMacros() {
   llvm::StringSet<> Used;
-  std::map<std::string, std::string> Files = Src.projectFiles();
-  for (const auto &[Path, Text] : Files) {
-    Key File = keyOf(Path);
-    Flows.Files.emplace(File, Path);
-    for (const Line &Each :
-         lex(Text, Text.data() + Text.size(), Src.context().getLangOpts())) {
-      if (Each.isDirective("define")) {
-        StringRef Name = Each.Words[2].Text;
-        auto Offset = static_cast<unsigned>(Name.data() - Text.data());
-        Passage &Macro = Flows.Passages[{File, Offset}];
-        Macro.Triggers.emplace(Name);
-        addMacroBody(Each, Macro);
-        Macros[Name].push_back(&Macro);
-      } else if (!Each.isDirective()) {
-        for (const Word &Use : Each.Words)
-          if (Use.Kind == tok::raw_identifier)
-            Used.insert(Use.Text);
-      }
+  for (const auto &[FilePath, File] : Src.projectFiles()) {
+    const SourceManager &SM = Src.manager();
+    Key Path = placeOf(SM.getLocForStartOfFile(File)).File;
+    RawText Text(Src.wordsOf(File));
+    for (const Word &Each : Text.Code)
+      if (Each.Kind == tok::raw_identifier)
+        Used.insert(Each.Text);
+    for (const Directive &Each : Text.Directives) {
+      if (!Each.is("define"))
+        continue;
+      StringRef Name = Each.Rest[0].Text;
+      unsigned Offset = Name.data() - SM.getBufferData(File).data();
+      Passage &Macro = Flows.Passages[{Path, Offset}];
+      Macro.Triggers.emplace(Name);
+      addMacroBody(Each, Macro);
+      Macros[Name].push_back(&Macro);
     }
   }
   llvm::StringSet<> Expanded;
@@ -191,13 +126,11 @@ void HiddenText::addTemplate(const FunctionDecl &Pattern) {
     if (const auto *Named = dyn_cast<NamedDecl>(Scope);
         Named && Named->getIdentifier())
       Text.Triggers.emplace(Named->getName());
-  for (const Line &Each : lex(Pattern.getBody()->getSourceRange(), Src))
-    if (!Each.isDirective())
-      addWords(Each.Words, Text);
+  addWords(RawText(Src.wordsBefore(Pattern.getBody()->getSourceRange())).Code,
+           Text);
   // A template that a macro defines has the macro's name as its only text.
   if (Pattern.getLocation().isMacroID())
-    for (const Line &Each : lex(Pattern.getSourceRange(), Src))
-      addWords(Each.Words, Text);
+    addWords(Src.wordsBefore(Pattern.getSourceRange()), Text);
 }
 
 void HiddenText::noteInstantiation(const FunctionDecl &Pattern,
@@ -229,16 +162,6 @@ const SkippedCode &HiddenText::skippedIn(const Decl &Function) {
   return Code;
 }
 
-llvm::StringSet<> identifiersIn(FileID File, const Source &Src) {
-  llvm::StringSet<> Names;
-  StringRef Text = Src.manager().getBufferData(File);
-  for (const Word &Name :
-       lexWords(Text, Text.end(), Src.context().getLangOpts()))
-    if (Name.Kind == tok::raw_identifier)
-      Names.insert(Name.Text);
-  return Names;
-}
-
 SmallVector<StringRef> namesInString(StringRef Text) {
   SmallVector<StringRef> Names;
   if (isValidAsciiIdentifier(Text))
@@ -250,36 +173,6 @@ SmallVector<StringRef> namesInString(StringRef Text) {
        Text = Text.substr(Length))
     Names.push_back(Text.take_front(Length));
   return Names;
-}
-
-void addForeignFiles(const std::map<std::string, std::string> &Texts,
-                     Graph &Flows) {
-  LangOptions Lang;
-  Lang.CPlusPlus = Lang.CPlusPlus11 = Lang.CPlusPlus14 = true;
-  Lang.LineComment = Lang.RawStringLiterals = true;
-  // One file is enough to say that a name is used.
-  llvm::StringSet<> Known;
-  for (const auto &[Path, Text] : Texts) {
-    Flows.Files.emplace(keyOf(Path), Path);
-    Passage &File = Flows.Passages[{keyOf(Path), 0}];
-    File.IsForeign = true;
-    // Any file can use an operator without naming it.
-    File.Identifiers.emplace("operator");
-    for (const Line &Each : lex(Text, Text.data() + Text.size(), Lang)) {
-      if (Each.isDirective("define"))
-        addMacroBody(Each, File);
-      if (Each.isDirective())
-        continue;
-      addWords(Each.Words, File);
-      for (const Word &String : Each.Words)
-        if (String.Kind == tok::string_literal)
-          for (StringRef Name : namesInString(String.Text.trim('"')))
-            File.Identifiers.emplace(Name);
-    }
-    std::erase_if(File.Identifiers, [&](const std::string &Name) {
-      return !Known.insert(Name).second;
-    });
-  }
 }
 
 Term mentionOf(StringRef Name, Facet How) {
@@ -323,4 +216,29 @@ void addHiddenUses(Graph &Flows) {
   Flows.Passages.clear();
 }
 
-} // namespace cuda_vectorize::flow
+} // namespace flow
+
+void OriginSummary::addUnreadFiles(
+    const std::map<std::string, std::string> &Texts) {
+  using namespace flow;
+  // One file is enough to say that a name is used.
+  llvm::StringSet<> Known;
+  for (const auto &[Path, Text] : Texts) {
+    Flows.Files.emplace(keyOf(Path), Path);
+    Passage &File = Flows.Passages[{keyOf(Path), 0}];
+    File.IsForeign = true;
+    // Any file can use an operator without naming it.
+    File.Identifiers.emplace("operator");
+    RawText Lexed(lexWords(Text));
+    addText(Lexed, File);
+    for (const Word &String : Lexed.Code)
+      if (String.Kind == tok::string_literal)
+        for (StringRef Name : namesInString(String.Text.trim('"')))
+          File.Identifiers.emplace(Name);
+    std::erase_if(File.Identifiers, [&](const std::string &Name) {
+      return !Known.insert(Name).second;
+    });
+  }
+}
+
+} // namespace cuda_vectorize

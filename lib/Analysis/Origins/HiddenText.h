@@ -10,8 +10,6 @@
 
 #include "cuda-vectorize/Analysis/FlowGraph.h"
 #include "cuda-vectorize/Analysis/Source.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace cuda_vectorize::flow {
 
@@ -36,7 +34,6 @@ public:
   const SkippedCode &skippedIn(const clang::Decl &Function);
 
 private:
-  void addSkipped(clang::SourceRange Range);
   void addMacros();
   void addWithMacros(llvm::StringRef Name, llvm::StringSet<> &Names) const;
 
@@ -49,15 +46,20 @@ private:
   std::map<const clang::Decl *, SkippedCode> ByFunction;
 };
 
-/// The identifiers and keywords of a file, those in directives included.
-llvm::StringSet<> identifiersIn(clang::FileID File, const Source &Src);
+/// Code that another build gets from a macro, and this one does not.
+struct MacroUse {
+  clang::SourceLocation Where;
+  /// Its other definitions, and the arguments that they get.
+  std::vector<Word> Unseen;
+  /// That code may be part of a statement around the use.
+  bool SplitsStatement = false;
+};
+
+/// Leaves out the uses that can only read, or only decorate a declaration.
+std::vector<MacroUse> findHidingMacroUses(const Source &Src);
 
 /// The declarations that a string can name: plainly, or in a mangled name.
 llvm::SmallVector<llvm::StringRef> namesInString(llvm::StringRef Text);
-
-/// Adds a passage for each of the files, which are not parsed.
-void addForeignFiles(const std::map<std::string, std::string> &Texts,
-                     Graph &Flows);
 
 /// Gives the Named, Dormant and Foreign nodes of a merged graph their flows.
 void addHiddenUses(Graph &Flows);

@@ -3,10 +3,9 @@
 /// \file
 /// Judges by tokens alone what the other definitions of a macro may do.
 
-#include "MacroUses.h"
 #include "../SkippedDeclarations.h"
+#include "HiddenText.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
-#include "clang/Lex/MacroInfo.h"
 
 using namespace clang;
 
@@ -15,30 +14,21 @@ namespace {
 
 using Words = ArrayRef<Word>;
 
-struct Definition {
-  /// `Line` starts at the macro's name.
-  explicit Definition(Words Line);
-
-  bool IsFunctionLike = false;
-  /// Empty, or without one of its parameters.
-  bool Drops = false;
-  /// With `Parameter` for each parameter, and without decorations.
-  std::vector<Word> Body;
-};
-
 class UseFinder {
 public:
   explicit UseFinder(const Source &Src);
   void addFile(FileID File, std::vector<MacroUse> &Found);
 
 private:
-  std::optional<Definition> definitionOf(StringRef Name) const;
+  const MacroInfo *macroAt(StringRef Name) const;
+  std::vector<Word> lineOf(const MacroInfo &Macro) const {
+    return Src.wordsOf({Macro.getDefinitionLoc(), Macro.getDefinitionEndLoc()});
+  }
   void addUse(Words Text, size_t Index, Words Outer, bool IsInStatement);
   void addDefinitions(StringRef Name, Words Arguments, bool WithOwn);
   bool onlyReads(Words Text) const;
 
   const Source &Src;
-  llvm::StringMap<std::vector<Definition>> Others;
   /// The tokens that follow `operator` in the project.
   llvm::StringSet<> Overloaded;
 
@@ -57,33 +47,10 @@ static constexpr Word Separator{tok::semi, ";"};
 /// Stands for a definition that is not in sight.
 static constexpr Word AnyCode{tok::unknown, "<code>"};
 
-/// The parentheses that `Text` starts with, if any, and what is in them.
-static Words leadingGroup(Words Text) {
-  int Depth = 0;
-  for (auto [Index, Each] : llvm::enumerate(Text)) {
-    Depth += (Each.Kind == tok::l_paren) - (Each.Kind == tok::r_paren);
-    if (Depth <= 0)
-      return Text.take_front(Index ? Index + 1 : 0);
-  }
-  return Text;
-}
-
-static bool has(Words Text, StringRef Wanted) {
-  return llvm::any_of(Text, [&](Word Each) { return Each.Text == Wanted; });
-}
-
-Definition::Definition(Words Line) {
-  const char *AfterName = Line.consume_front().Text.end();
-  Words Parameters = *AfterName == '(' ? leadingGroup(Line) : Words();
-  Line = Line.drop_front(Parameters.size());
-  IsFunctionLike = !Parameters.empty();
-  Drops =
-      Line.empty() || llvm::any_of(Parameters, [&](Word Each) {
-        return Each.Kind == tok::ellipsis
-                   ? !has(Line, "__VA_ARGS__")
-                   : Each.Kind == tok::raw_identifier && !has(Line, Each.Text);
-      });
-  while (!Line.empty()) {
+/// With `Parameter` for each parameter, and without decorations.
+static std::vector<Word> bodyOf(const MacroText &Macro) {
+  std::vector<Word> Body;
+  for (Words Line = Macro.Body; !Line.empty();) {
     Word Each = Line.consume_front();
     if (Each.Kind == tok::hash && !Line.empty())
       Body.push_back({tok::string_literal, Line.consume_front().Text});
@@ -93,7 +60,7 @@ Definition::Definition(Words Line) {
                                 Each.Text))
       Line = Line.drop_front(leadingGroup(Line).size());
     else if (Each.Kind == tok::raw_identifier &&
-             (Each.Text == "__VA_ARGS__" || has(Parameters, Each.Text)))
+             (Each.Text == "__VA_ARGS__" || has(Macro.Parameters, Each.Text)))
       Body.push_back(Parameter);
     else if (!llvm::is_contained({"const", "constexpr", "inline", "noexcept",
                                   "restrict", "__restrict", "__restrict__",
@@ -102,34 +69,20 @@ Definition::Definition(Words Line) {
                                  Each.Text))
       Body.push_back(Each);
   }
+  return Body;
 }
 
 UseFinder::UseFinder(const Source &Src) : Src(Src) {
-  for (SourceRange Range : Src.log().Skipped) {
-    if (!Src.isInProject(Range.getBegin()))
-      continue;
-    std::vector<Word> All = Src.wordsOf(Range);
-    for (Words Text = All; !Text.empty();)
-      if (Words Line = takeLine(Text); Line.size() > 2 &&
-                                       Line[0].Kind == tok::hash &&
-                                       Line[1].Text == "define")
-        Others[Line[2].Text].emplace_back(Line.drop_front(2));
-  }
-  for (const auto &[Path, Contents] : Src.projectFiles()) {
-    StringRef Text = Contents;
+  for (const auto &[Path, File] : Src.projectFiles()) {
+    StringRef Text = Src.manager().getBufferData(File);
     while (!(Text = Text.split("operator").second.ltrim()).empty())
       Overloaded.insert(Text.take_front());
   }
 }
 
-std::optional<Definition> UseFinder::definitionOf(StringRef Name) const {
-  const MacroInfo *Macro = Src.macroNamed(Name, Use.Where);
-  if (!Macro || Macro->isBuiltinMacro() ||
-      Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
-    return std::nullopt;
-  std::vector<Word> Line =
-      Src.wordsOf({Macro->getDefinitionLoc(), Macro->getDefinitionEndLoc()});
-  return Line.empty() ? std::nullopt : std::optional(Definition(Line));
+const MacroInfo *UseFinder::macroAt(StringRef Name) const {
+  const MacroInfo *Macro = Src.userMacro(Name, Use.Where);
+  return Macro && Macro->getDefinitionLoc().isValid() ? Macro : nullptr;
 }
 
 /// Whether what follows `Before` may continue a statement that has begun.
@@ -152,15 +105,17 @@ static bool isUnfinished(Words Before, bool IsInStatement) {
 }
 
 void UseFinder::addDefinitions(StringRef Name, Words Arguments, bool WithOwn) {
-  std::vector<Definition> All = Others.lookup(Name);
-  if (std::optional<Definition> Own =
-          WithOwn ? definitionOf(Name) : std::nullopt)
-    All.push_back(*Own);
-  for (const Definition &Each : All) {
-    llvm::append_range(Use.Unseen, Each.Body);
-    if (Each.IsFunctionLike && !Each.Body.empty())
+  std::vector<MacroText> All = Src.skipped()[Name].Definitions;
+  std::vector<Word> Own =
+      WithOwn ? lineOf(*macroAt(Name)) : std::vector<Word>();
+  if (!Own.empty())
+    All.emplace_back(Own);
+  for (const MacroText &Each : All) {
+    std::vector<Word> Body = bodyOf(Each);
+    llvm::append_range(Use.Unseen, Body);
+    if (!Each.Parameters.empty() && !Body.empty())
       Use.Unseen.push_back(Separator);
-    if (!Each.IsFunctionLike || has(Each.Body, Parameter.Text))
+    if (Each.Parameters.empty() || has(Body, Parameter.Text))
       llvm::append_range(Use.Unseen, Arguments);
     if (!Use.Unseen.empty())
       Use.Unseen.push_back(Separator);
@@ -171,7 +126,7 @@ void UseFinder::addDefinitions(StringRef Name, Words Arguments, bool WithOwn) {
 void UseFinder::addUse(Words Text, size_t Index, Words Outer,
                        bool IsInStatement) {
   StringRef Name = Text[Index].Text;
-  std::optional<Definition> Own = definitionOf(Name);
+  const MacroInfo *Own = macroAt(Name);
   bool IsAssert = Name == "assert" && Src.macroNamed("NDEBUG", Use.Where);
   if ((!Own && !IsAssert) || llvm::is_contained(Open, Name))
     return;
@@ -186,7 +141,7 @@ void UseFinder::addUse(Words Text, size_t Index, Words Outer,
   if (Own && ++Expansions > MaxExpansions) {
     Use.Unseen.insert(Use.Unseen.end(), {Text[Index], AnyCode});
     Use.SplitsStatement |= MayDrop;
-    Own.reset();
+    Own = nullptr;
   }
   if (!Own) {
     llvm::append_range(Use.Unseen, Arguments);
@@ -195,9 +150,9 @@ void UseFinder::addUse(Words Text, size_t Index, Words Outer,
   }
   IsInStatement = isUnfinished(Text.take_front(Index), IsInStatement);
   const SkippedDeclarations::Alternatives &Skipped = Src.skipped()[Name];
-  bool Drops = MayDrop && Own->Drops;
+  bool Drops = MayDrop && dropsText(*Own);
   size_t Before = Use.Unseen.size();
-  if (Drops && !Others.contains(Name)) {
+  if (Drops && Skipped.Definitions.empty()) {
     for (StringRef Each : Skipped.MacroWords)
       Use.Unseen.push_back({tok::raw_identifier, Each});
     // Ahead of a name, it is taken for a qualifier or a pragma.
@@ -216,9 +171,10 @@ void UseFinder::addUse(Words Text, size_t Index, Words Outer,
       llvm::any_of(Words(Use.Unseen).drop_front(Before),
                    [](Word Each) { return Each.Kind != tok::semi; });
   Open.push_back(Name);
-  for (auto [Inner, Each] : llvm::enumerate(Own->Body))
+  std::vector<Word> Body = bodyOf(MacroText(lineOf(*Own)));
+  for (auto [Inner, Each] : llvm::enumerate(Body))
     if (Each.Kind == tok::raw_identifier)
-      addUse(Own->Body, Inner, Arguments, IsInStatement);
+      addUse(Body, Inner, Arguments, IsInStatement);
   Open.pop_back();
 }
 
@@ -268,11 +224,7 @@ bool UseFinder::onlyReads(Words Text) const {
 void UseFinder::addFile(FileID File, std::vector<MacroUse> &Found) {
   const SourceManager &SM = Src.manager();
   const char *Start = SM.getBufferData(File).data();
-  std::vector<Word> Code, All = Src.wordsOf({SM.getLocForStartOfFile(File),
-                                             SM.getLocForEndOfFile(File)});
-  for (Words Text = All; !Text.empty();)
-    if (Words Line = takeLine(Text); Line.front().Kind != tok::hash)
-      llvm::append_range(Code, Line);
+  std::vector<Word> Code = RawText(Src.wordsOf(File)).Code;
   for (auto [Index, Each] : llvm::enumerate(Code)) {
     if (Each.Kind != tok::raw_identifier)
       continue;
@@ -286,7 +238,7 @@ void UseFinder::addFile(FileID File, std::vector<MacroUse> &Found) {
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
     for (size_t Next = 0; Next != Use.Unseen.size(); ++Next)
       if (Word Inner = Use.Unseen[Next]; Inner.Kind == tok::raw_identifier &&
-                                         definitionOf(Inner.Text) &&
+                                         macroAt(Inner.Text) &&
                                          Added.insert(Inner.Text).second)
         addDefinitions(Inner.Text, {}, /*WithOwn=*/true);
     if (Use.SplitsStatement || !onlyReads(Use.Unseen))
@@ -295,14 +247,10 @@ void UseFinder::addFile(FileID File, std::vector<MacroUse> &Found) {
 }
 
 std::vector<MacroUse> findHidingMacroUses(const Source &Src) {
-  const SourceManager &SM = Src.manager();
   UseFinder Finder(Src);
   std::vector<MacroUse> Found;
-  for (const auto &[Path, Text] : Src.projectFiles())
-    if (OptionalFileEntryRef File =
-            SM.getFileManager().getOptionalFileRef(Path))
-      if (FileID Id = SM.translateFile(*File); Id.isValid())
-        Finder.addFile(Id, Found);
+  for (const auto &[Path, File] : Src.projectFiles())
+    Finder.addFile(File, Found);
   return Found;
 }
 

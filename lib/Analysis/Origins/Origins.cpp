@@ -5,6 +5,7 @@
 
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "Collectors.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace cuda_vectorize {
 
@@ -12,12 +13,21 @@ using namespace flow;
 
 void OriginSummary::merge(const OriginSummary &Other) {
   Flows.merge(Other.Flows);
-  Uses.merge(Other.Uses);
-}
-
-static Graph withUnparsedUnit(Graph Flows) {
-  Flows.addUnparsedUnit();
-  return Flows;
+  llvm::set_union(Uses.Casts, Other.Uses.Casts);
+  llvm::set_union(Uses.DeadCalls, Other.Uses.DeadCalls);
+  llvm::set_union(Uses.Inputs, Other.Uses.Inputs);
+  for (const auto &[Id, From] : Other.Uses.Records) {
+    RecordUses &Into = Uses.Records[Id];
+    llvm::set_union(Into.Layouts, From.Layouts);
+    llvm::set_union(Into.Demands, From.Demands);
+    llvm::set_union(Into.Embeddings, From.Embeddings);
+  }
+  for (const auto &[Id, From] : Other.Uses.Definitions) {
+    RecordText &Into = Uses.Definitions.try_emplace(Id, From).first->second;
+    Into.Language = std::max(Into.Language, From.Language);
+    Into.IsInHeader |= From.IsInHeader;
+    llvm::set_union(Into.Records, From.Records);
+  }
 }
 
 OriginSummary summarizeOrigins(const Source &Src, const Options &Opts) {
@@ -31,22 +41,16 @@ OriginSummary summarizeOrigins(const Source &Src, const Options &Opts) {
   if (Opts.enables(Check::AlignType))
     collectRecordUses(Unit, Summary.Uses);
   Unit.finish();
-  Summary.Flows.prune(Summary.Uses.nodes());
+  std::vector<Key> Asked;
+  auto Keep = [&](Key Id) { Asked.push_back(Id); };
+  for (const VectorCast &Cast : Summary.Uses.Casts)
+    Cast.Pointer.forEachNode(Keep);
+  for (const RecordUses &Record : llvm::make_second_range(Summary.Uses.Records))
+    for (const Demand &Each : Record.Demands)
+      Each.Value.forEachNode(Keep);
+  Summary.Flows.prune(std::move(Asked));
   return Summary;
 }
-
-OriginSummary
-summarizeUnreadFiles(const std::map<std::string, std::string> &Texts) {
-  OriginSummary Summary;
-  addForeignFiles(Texts, Summary.Flows);
-  return Summary;
-}
-
-ProgramFacts::ProgramFacts(const OriginSummary &Summary, const Options &Opts,
-                           bool HasUnparsedUnit)
-    : Solved(HasUnparsedUnit ? withUnparsedUnit(Summary.Flows) : Summary.Flows),
-      Uses(Summary.Uses), WholeProgram(Opts.WholeProgram),
-      Explains(Opts.Explain) {}
 
 Origin ProgramFacts::originOf(const DeclId &Value) const {
   Term Asked = Term::node(keyOf(Value));

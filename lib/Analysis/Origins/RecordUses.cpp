@@ -8,11 +8,7 @@
 
 #include "Collectors.h"
 #include "cuda-vectorize/Analysis/Origins.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -36,8 +32,15 @@ public:
 
 private:
   /// Asks that `Value` be empty or aligned, of every record in `Type`.
-  void demand(QualType Type, const Term &Value, const Remark &Why);
-  void demandClosed(QualType Type, Key HasOtherUsers);
+  void demand(QualType Type, const Term &Value, const Remark &Why = {},
+              bool IsAboutOtherFiles = false) {
+    for (const RecordDecl *Record : Unit.recordsIn(Type))
+      Uses.Records[Unit.of(*Record)].Demands.insert(
+          {Why, Value, IsAboutOtherFiles});
+  }
+  void demandClosed(QualType Type, Key HasOtherUsers) {
+    demand(Type, Term::node(HasOtherUsers), {}, /*IsAboutOtherFiles=*/true);
+  }
   void forbid(QualType Type, SourceLocation Loc, std::string_view Format) {
     if (!Unit.recordsIn(Type).empty())
       demand(Type, {}, Unit.remark(Loc, Format));
@@ -58,33 +61,20 @@ private:
 
 } // namespace
 
-void RecordCollector::demand(QualType Type, const Term &Value,
-                             const Remark &Why) {
-  for (const RecordDecl *Record : Unit.recordsIn(Type))
-    Uses.Records[Unit.of(*Record)].Demands.insert({Why, Value});
-}
-
-void RecordCollector::demandClosed(QualType Type, Key HasOtherUsers) {
-  for (const RecordDecl *Record : Unit.recordsIn(Type))
-    Uses.Records[Unit.of(*Record)].Demands.insert(
-        {.Value = Term::node(HasOtherUsers), .IsAboutOtherFiles = true});
-}
-
 static StringRef writtenNameOf(const RecordDecl &Record) {
   const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl();
   return Alias ? Alias->getName() : Record.getName();
 }
 
 /// Whether a file of C, which is never analysed, may include `File`.
-static bool mayBeC(FileID File, const llvm::StringSet<> &Words,
-                   const SourceManager &SM) {
+static bool mayBeC(FileID File, ArrayRef<Word> Words, const SourceManager &SM) {
   if (!SM.getFileEntryRefForID(File)->getName().ends_with(".h"))
     return false;
-  if (Words.contains("__cplusplus"))
+  if (has(Words, "__cplusplus"))
     return true;
-  for (StringRef Word : {"template", "namespace", "__global__"})
-    if (Words.contains(Word))
-      return false;
+  if (has(Words, "template") || has(Words, "namespace") ||
+      has(Words, "__global__"))
+    return false;
   llvm::vfs::FileSystem &Disk = SM.getFileManager().getVirtualFileSystem();
   for (FileID Near : {File, SM.getMainFileID()}) {
     std::error_code Error;
@@ -98,11 +88,11 @@ static bool mayBeC(FileID File, const llvm::StringSet<> &Words,
 }
 
 static RecordText::Dialect dialectOf(FileID File, const Source &Src) {
-  llvm::StringSet<> Words = identifiersIn(File, Src);
+  std::vector<Word> Words = Src.wordsOf(File);
   if (mayBeC(File, Words, Src.manager()))
     return RecordText::Dialect::C;
-  return Words.contains("__align__") ? RecordText::Dialect::Cuda
-                                     : RecordText::Dialect::Cxx;
+  return has(Words, "__align__") ? RecordText::Dialect::Cuda
+                                 : RecordText::Dialect::Cxx;
 }
 
 /// The type parameter of which all the fields of a template consist, if any.
@@ -160,10 +150,10 @@ void RecordCollector::checkDefinition(const CXXRecordDecl &Record) {
           Unit.Src.findDirective(Record.getSourceRange());
       Directive.isValid())
     forbid(Type, Directive, "this directive may change its size");
-  demand(Type, mentionOf(writtenNameOf(Record), Facet::Named), {});
-  demand(Type, Unit.foreignUseOf(Record), {});
+  demand(Type, mentionOf(writtenNameOf(Record), Facet::Named));
+  demand(Type, Unit.foreignUseOf(Record));
   // The edit would reach only one of the definitions.
-  demand(Type, Term::node(Unit.of(Record, Facet::Twice)), {});
+  demand(Type, Term::node(Unit.of(Record, Facet::Twice)));
   demand(Type, Term::node(UnparsedUnit), Unit.remark(Loc));
   for (const CXXBaseSpecifier &Base : Record.bases())
     forbid(Base.getType(), Base.getBeginLoc(),
@@ -274,9 +264,8 @@ void RecordCollector::checkDeclared(const NamedDecl &Declaration,
 
 bool RecordCollector::VisitTypedefNameDecl(const TypedefNameDecl *Alias) {
   checkDeclared(*Alias, Alias->getUnderlyingType());
-  demand(Alias->getUnderlyingType(), mentionOf(Alias->getName(), Facet::Named),
-         {});
-  demand(Alias->getUnderlyingType(), Unit.foreignUseOf(*Alias), {});
+  demand(Alias->getUnderlyingType(), mentionOf(Alias->getName(), Facet::Named));
+  demand(Alias->getUnderlyingType(), Unit.foreignUseOf(*Alias));
   return true;
 }
 
@@ -295,8 +284,7 @@ bool RecordCollector::VisitFunctionDecl(const FunctionDecl *Function) {
   demandClosed(Function->getType(),
                Unit.of(*Function, IsKernel ? Facet::Unseen : Facet::Open));
   if (Function->isUsed() && !Function->isPureVirtual())
-    demand(Function->getType(), Term::node(Unit.of(*Function, Facet::Opaque)),
-           {});
+    demand(Function->getType(), Term::node(Unit.of(*Function, Facet::Opaque)));
   return true;
 }
 
@@ -355,12 +343,13 @@ bool RecordCollector::VisitCallExpr(const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (Callee && Unit.isOwn(*Callee))
     return true;
-  Effect Does = Unit.effectOf(Callee);
-  if (Does == Effect::Allocates || Does == Effect::AllocatesPitched)
+  PointerEffect Does = Unit.effectOf(Callee);
+  if (Does == PointerEffect::Allocates ||
+      Does == PointerEffect::AllocatesPitched)
     for (const Expr *E = Call->getArg(0)->IgnoreParens(); isa<CastExpr>(E);
          E = cast<CastExpr>(E)->getSubExpr()->IgnoreParens())
       Allocating.insert(E);
-  if (Does != Effect::Unknown)
+  if (Does != PointerEffect::Unknown)
     return true;
 
   // These libraries keep a pointer's type, except where their names say so.

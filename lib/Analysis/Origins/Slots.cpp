@@ -5,10 +5,6 @@
 
 #include "Slots.h"
 #include "cuda-vectorize/Analysis/Origins.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -60,10 +56,9 @@ Key Slots::of(const NamedDecl &Declaration) {
 }
 
 Key Slots::contentsOf(const ValueDecl &Declaration) {
-  if (isa<ParmVarDecl>(Declaration))
-    return of(Declaration, Facet::Current);
   QualType Type = Declaration.getType();
-  return isScalar(Type) || Type->isReferenceType()
+  return !isa<ParmVarDecl>(Declaration) &&
+                 (isScalar(Type) || Type->isReferenceType())
              ? of(Declaration)
              : of(Declaration, Facet::Current);
 }
@@ -78,10 +73,9 @@ Key Slots::addressOf(const VarDecl &Variable) {
 }
 
 Key Slots::siteOf(const Expr &Call) {
-  if (auto It = Keys.find(&Call); It != Keys.end())
-    return It->second;
-  Key Id = nextIn(Current);
-  return Keys[&Call] = Id;
+  if (!Keys.contains(&Call))
+    Keys.try_emplace(&Call, nextIn(Current));
+  return Keys.at(&Call);
 }
 
 bool Slots::isOwn(const Decl &Declaration) const {
@@ -115,15 +109,15 @@ bool Slots::isInHeader(const Decl &Declaration) const {
   });
 }
 
-Effect Slots::effectOf(const FunctionDecl *Callee) const {
+PointerEffect Slots::effectOf(const FunctionDecl *Callee) const {
   if (!Callee || isOwn(*Callee))
-    return Effect::Unknown;
+    return PointerEffect::Unknown;
   // The project may define or specialize what a library declares.
   const FunctionDecl *Definition = Callee->getDefinition();
   if (Definition && !Definition->isTemplateInstantiation() &&
       Src.isInProject(Definition->getLocation()))
-    return Effect::Unknown;
-  return flow::effectOf(*Callee);
+    return PointerEffect::Unknown;
+  return cuda_vectorize::effectOf(*Callee);
 }
 
 /// As users write it: without template arguments or unnamed namespaces.

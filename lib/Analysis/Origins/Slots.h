@@ -9,10 +9,10 @@
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_SLOTS_H
 
 #include "HiddenText.h"
-#include "Library.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Analysis/Templates.h"
 #include "cuda-vectorize/Support/Options.h"
-#include "clang/AST/DeclCXX.h"
 
 namespace cuda_vectorize::flow {
 
@@ -63,7 +63,7 @@ public:
   bool isInHeader(const clang::Decl &Declaration) const;
   /// Yes if a file that was not parsed may use `Declaration` from a header.
   Term foreignUseOf(const clang::NamedDecl &Declaration) const;
-  Effect effectOf(const clang::FunctionDecl *Callee) const;
+  PointerEffect effectOf(const clang::FunctionDecl *Callee) const;
   /// The alignment that the user declares for what `Function` returns, or 0.
   unsigned declaredAlignment(const clang::FunctionDecl &Function) const;
   /// Whether that is about its result, and not about an out-parameter.

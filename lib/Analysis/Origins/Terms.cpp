@@ -4,10 +4,6 @@
 /// Turns expressions into terms.
 
 #include "Terms.h"
-#include "clang/AST/RecordLayout.h"
-#include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -29,13 +25,9 @@ bool Terms::isConfigurable(SourceLocation Loc) const {
 }
 
 bool Terms::mayReadOtherwise(const Decl &Initialized) const {
-  const SourceManager &SM = Context.getSourceManager();
-  // What is left out at the end lies beyond the declaration.
-  SourceLocation End = SM.getExpansionRange(Initialized.getEndLoc()).getEnd();
-  if (auto Next = Lexer::findNextToken(End, SM, Context.getLangOpts()))
-    End = Next->getEndLoc();
   SourceLocation Name = Initialized.getLocation();
-  return Unit.Src.buildsAt(Name).findUnseenCode({Name, End}).isValid();
+  return Unit.Src.buildsAt(Name).mayHaveMoreText(
+      {Name, Initialized.getEndLoc()});
 }
 
 bool Terms::hasFixedLayout(QualType Type, const Expr &Typed) const {
@@ -74,16 +66,9 @@ const Expr &Terms::strip(const Expr &Outer) const {
   if (const auto *Cast = dyn_cast<CastExpr>(E); Cast && keepsObject(*Cast))
     return strip(*Cast->getSubExpr());
   if (const auto *Call = dyn_cast<CallExpr>(E);
-      Call && Unit.effectOf(Call->getDirectCallee()) == Effect::Forwards)
+      Call && Unit.effectOf(Call->getDirectCallee()) == PointerEffect::Forwards)
     return strip(*Call->getArg(0));
   return *E;
-}
-
-static const ValueDecl *namedBy(const Expr &E) {
-  if (const auto *Member = dyn_cast<MemberExpr>(&E))
-    return Member->getMemberDecl();
-  const auto *Name = dyn_cast<DeclRefExpr>(&E);
-  return Name ? Name->getDecl() : nullptr;
 }
 
 static Cell targetCell(Slots &Unit, const VarDecl &Variable, const Expr &Name) {
@@ -103,7 +88,7 @@ std::optional<Cell> Terms::cellOf(const Expr &LValue) {
     return Changed ? Cell{Changed->Read, Changed->Written, &E} : Changed;
   }
 
-  const ValueDecl *Named = namedBy(E);
+  const ValueDecl *Named = namedBy(&E);
   if (!isa_and_nonnull<VarDecl, FieldDecl>(Named))
     return std::nullopt;
   if (const auto *Variable = dyn_cast<VarDecl>(Named);
@@ -281,8 +266,8 @@ Term Terms::translate(const Expr &E) {
 
 /// `Value` is the field that `Member` names, as `Object` holds it.
 Term Terms::ownedBy(const Expr &Object, const Expr &Member, Term Value) {
-  const auto *Field = dyn_cast_or_null<FieldDecl>(namedBy(Member));
-  const ValueDecl *Owner = namedBy(*Object.IgnoreParenImpCasts());
+  const auto *Field = dyn_cast_or_null<FieldDecl>(namedBy(&Member));
+  const ValueDecl *Owner = namedBy(Object.IgnoreParenImpCasts());
   if (!Field || !Field->getType()->isPointerType() ||
       !isa_and_nonnull<VarDecl, FieldDecl>(Owner) ||
       !Owner->getType()->isRecordType())

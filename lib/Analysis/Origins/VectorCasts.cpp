@@ -4,7 +4,7 @@
 /// Finds casts to vector types, and the values whose alignment the code checks.
 
 #include "Collectors.h"
-#include "clang/AST/Attr.h"
+#include "cuda-vectorize/Match/Shapes.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -25,7 +25,8 @@ public:
   bool VisitCallExpr(const CallExpr *Call) override;
   bool VisitReturnStmt(const ReturnStmt *) override;
 
-  /// A test of a local also tests what the local was made from.
+  /// A test of a local also tests what the local was made from, and a test of a
+  /// parameter tests the arguments that `Checks` pass.
   void spreadTests();
 
 private:
@@ -43,6 +44,7 @@ private:
   llvm::DenseSet<const FunctionDecl *> MayHaveLeft;
   /// Casts whose result is only cast again.
   llvm::DenseSet<const Expr *> Intermediate;
+  llvm::DenseSet<Key> Checks;
   std::vector<Key> Tested;
 };
 
@@ -116,15 +118,6 @@ bool CastCollector::VisitBinaryOperator(const BinaryOperator *Binary) {
   return true;
 }
 
-/// Whether a function's name suggests that it checks or makes an alignment.
-static bool soundsAligning(const FunctionDecl &Function) {
-  std::string Name = StringRef(Function.getNameAsString()).lower();
-  for (StringRef Word : {"align", "pitch", "stride", "round", "pad"})
-    if (StringRef(Name).contains(Word))
-      return true;
-  return false;
-}
-
 bool CastCollector::VisitCallExpr(const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (!Callee)
@@ -133,27 +126,22 @@ bool CastCollector::VisitCallExpr(const CallExpr *Call) {
     Uses.DeadCalls.insert(Unit.siteOf(*Call));
   if (isa<CUDAKernelCallExpr>(Call))
     return true;
-  bool Aligns = soundsAligning(*Callee);
-  if (Aligns || Call->getType()->isBooleanType())
+  if (Call->getType()->isBooleanType())
     for (const Expr *Argument : Call->arguments())
       markTested(*Argument);
-  if (!Aligns && Unit.isOwn(*Callee) && Call->getType()->isIntegerType())
+  if (!Unit.isOwn(*Callee))
+    return true;
+  // A call that has no result may be there only to check its arguments.
+  if (Call->getType()->isVoidType())
+    Checks.insert(Unit.siteOf(*Call));
+  // One that is given more than text may round that up, as to a pitch.
+  if (Call->getType()->isIntegerType() && !isa<CXXMethodDecl>(Callee) &&
+      llvm::all_of(Callee->parameters(), [](const ParmVarDecl *Each) {
+        return innermostOf(Each->getType()).isCharType() &&
+               Each->getType()->isPointerType();
+      }))
     Uses.Inputs.insert(Unit.of(*Callee));
   return true;
-}
-
-static uint64_t alignmentOf(QualType Type, const ASTContext &Context) {
-  return Type->isIncompleteType() || Type->isFunctionType()
-             ? 1
-             : Context.getTypeAlignInChars(Type).getQuantity();
-}
-
-/// Whether `Type` is accessed in pieces wider than its elements.
-static bool isVectorLike(QualType Type) {
-  const RecordDecl *Record = Type->getAsRecordDecl();
-  if (Record && Record->getDefinition())
-    return Record->getDefinition()->hasAttr<AlignedAttr>();
-  return Type->isVectorType();
 }
 
 bool CastCollector::VisitExplicitCastExpr(const ExplicitCastExpr *Cast) {
@@ -161,23 +149,22 @@ bool CastCollector::VisitExplicitCastExpr(const ExplicitCastExpr *Cast) {
   Intermediate.insert(Operand.IgnoreParenImpCasts());
   if (Cast->getCastKind() == CK_PointerToIntegral)
     markTested(Operand);
-  bool IsReference = Cast->getCastKind() == CK_LValueBitCast;
-  if ((!IsReference && Cast->getCastKind() != CK_BitCast) ||
-      Here != Reach::Runs || MayHaveLeft.contains(Unit.Current) ||
+  if (Here != Reach::Runs || MayHaveLeft.contains(Unit.Current) ||
       Intermediate.contains(Cast))
     return true;
 
-  const ASTContext &Context = Unit.Src.context();
-  QualType To =
-      IsReference ? Cast->getType() : Cast->getType()->getPointeeType();
-  if (To.isNull() || !isVectorLike(To) || alignmentOf(To, Context) == 1)
+  ASTContext &Context = Src.context();
+  QualType To = matchVectorCast(*Cast, Context);
+  unsigned Alignment = To.isNull() || To->isIncompleteType()
+                           ? 1
+                           : Context.getTypeAlignInChars(To).getQuantity();
+  if (Alignment == 1)
     return true;
   Uses.Casts.insert(
       {Unit.Hidden.placeOf(Cast->getBeginLoc()),
-       IsReference ? Build.addressOf(Operand) : Build.valueOf(Operand),
+       Cast->isGLValue() ? Build.addressOf(Operand) : Build.valueOf(Operand),
        To.getUnqualifiedType().getAsString(Context.getPrintingPolicy()),
-       static_cast<unsigned>(alignmentOf(To, Context)),
-       Unit.Current ? Unit.Current->getNameAsString() : ""});
+       Alignment, Unit.Current ? Unit.Current->getNameAsString() : ""});
   return true;
 }
 
@@ -185,10 +172,11 @@ void CastCollector::spreadTests() {
   while (!Tested.empty()) {
     Node &Entry = Unit.Flows.Nodes[Tested.back()];
     Tested.pop_back();
-    if (std::exchange(Entry.IsTested, true) || !Entry.IsLocal)
+    if (std::exchange(Entry.IsTested, true))
       continue;
     for (const Flow &Source : Entry.Flows)
-      Source.Value.forEachNode([&](Key Id) { Tested.push_back(Id); });
+      if (Entry.IsLocal || (Entry.Function && Checks.contains(Source.Call)))
+        Source.Value.forEachNode([&](Key Id) { Tested.push_back(Id); });
   }
 }
 

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Which macros and `#if`s another build may read otherwise.
+
+#include "SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+using enum Variation;
+
+/// Each file that includes a header may prepare for it in its own way.
+bool Builds::isFromIncluder(SourceLocation Declared) const {
+  const SourceManager &SM = Src.manager();
+  Declared = SM.getExpansionLoc(Declared);
+  return Declared.isValid() && SM.isWrittenInMainFile(Declared) &&
+         !SM.isWrittenInMainFile(User) &&
+         SM.isBeforeInTranslationUnit(Declared, User);
+}
+
+bool Builds::isConditional(SourceLocation Declared) const {
+  const SourceManager &SM = Src.manager();
+  Declared = SM.getExpansionLoc(Declared);
+  if (Declared.isInvalid())
+    return false;
+  if (!SM.getFileEntryRefForID(SM.getFileID(Declared)))
+    return true; // The command line, or the compiler itself.
+  SourceRange Branch = Src.branchAround(Declared);
+  return Branch.isValid() &&
+         !SM.isPointWithin(User, Branch.getBegin(), Branch.getEnd());
+}
+
+/// Whether the macro is a formula of integers, as a bound or a count is.
+static bool isInteger(const MacroInfo &Macro) {
+  auto IsInteger = [](const Token &Each) {
+    return Each.is(tok::numeric_constant) && Each.getLiteralData() &&
+           !StringRef(Each.getLiteralData(), Each.getLength()).contains('.');
+  };
+  return Macro.isObjectLike() && llvm::any_of(Macro.tokens(), IsInteger) &&
+         llvm::all_of(Macro.tokens(), [&](const Token &Each) {
+           return !Each.isLiteral() || IsInteger(Each);
+         });
+}
+
+Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
+  const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
+  Variation Found = std::max(
+      {Others.AsMacro, Others.AsDeclaration,
+       isConditional(Defined) || isFromIncluder(Defined) ? Values : None});
+  // What a library's `assert` does in another build is not in sight.
+  const MacroInfo *Macro = Src.macroNamed(Name);
+  if (Macro && Others.MayBeNoInteger && isInteger(*Macro))
+    return Anything;
+  return Found != None && Src.manager().isInSystemHeader(Defined) && Macro &&
+                 Macro->isFunctionLike() && Name != "offsetof" &&
+                 !namesArithmetic(Name)
+             ? Anything
+             : Found;
+}
+
+/// Of the project's macros that a text uses, however indirectly.
+Variation Builds::ofMacrosIn(SourceRange Range) const {
+  Variation Found = None;
+  llvm::StringSet<> Names = wordsBehind(Range);
+  for (StringRef Name : Names.keys())
+    if (const MacroInfo *Macro = Src.userMacro(Name, Range.getBegin()))
+      Found = std::max(Found, ofMacro(Name, Macro->getDefinitionLoc()));
+  return Found;
+}
+
+Variation Builds::ofToken(SourceLocation Loc) {
+  const SourceManager &SM = Src.manager();
+  Variation Found = None;
+  for (; Loc.isMacroID(); Loc = SM.getImmediateMacroCallerLoc(Loc)) {
+    // For an argument, this is the parameter in the macro's body.
+    SourceLocation InBody = SM.isMacroArgExpansion(Loc)
+                                ? SM.getImmediateExpansionRange(Loc).getBegin()
+                                : Loc;
+    SourceLocation Defined = SM.getSpellingLoc(InBody);
+    if (SM.isWrittenInScratchSpace(Defined)) { // Pasted from any of the words.
+      Found = std::max(Found, ofMacrosIn(Loc));
+      continue;
+    }
+    Found =
+        std::max(Found, ofMacro(Lexer::getImmediateMacroName(
+                                    InBody, SM, Src.context().getLangOpts()),
+                                Defined));
+  }
+  return Found;
+}
+
+/// What another build adds to the end of a text lies outside its range here.
+SourceRange Builds::throughNextToken(SourceRange Text) const {
+  std::optional<Token> Next = Lexer::findNextToken(
+      Src.manager().getExpansionRange(Text.getEnd()).getEnd(), Src.manager(),
+      Src.context().getLangOpts());
+  // One past the `#` of a directive, so that the range holds it.
+  return {Text.getBegin(), !Next                 ? Text.getEnd()
+                           : Next->is(tok::hash) ? Next->getEndLoc()
+                                                 : Next->getLocation()};
+}
+
+bool Builds::mayHaveMoreText(SourceRange Text) {
+  return findUnseenCode(throughNextToken(Text)).isValid();
+}
+
+bool dropsText(const MacroInfo &Macro) {
+  return Macro.tokens_empty() ||
+         llvm::any_of(Macro.params(), [&](const IdentifierInfo *Each) {
+           return llvm::none_of(Macro.tokens(), [&](const Token &Part) {
+             return Part.getIdentifierInfo() == Each;
+           });
+         });
+}
+
+/// Of a macro that leaves no token here of itself or of an argument, or that
+/// holds such a macro.
+Variation Builds::ofEmptyMacro(StringRef Name, SourceLocation At,
+                               unsigned Depth) const {
+  constexpr unsigned DeepestMacro = 16;
+  const MacroInfo *Macro = Src.userMacro(Name, At);
+  if (!Macro)
+    return None;
+  Variation Found =
+      dropsText(*Macro) ? ofMacro(Name, Macro->getDefinitionLoc()) : None;
+  for (const Token &Each : Macro->tokens())
+    if (const IdentifierInfo *Inner = Each.getIdentifierInfo();
+        Inner && Inner->getName() != Name && Depth != DeepestMacro)
+      Found = std::max(Found, ofEmptyMacro(Inner->getName(), At, Depth + 1));
+  return Found;
+}
+
+SourceLocation Builds::findUnseenCode(SourceRange Range) {
+  const SourceManager &SM = Src.manager();
+  if (SourceLocation Directive = Src.findDirective(Range); Directive.isValid())
+    return Directive;
+  auto [File, Begin] = SM.getDecomposedExpansionLoc(Range.getBegin());
+  if (File.isInvalid() || !Src.isInProject(Range.getBegin()))
+    return {};
+  auto [It, IsNew] = EmptyMacros.try_emplace(File);
+  std::vector<unsigned> &Uses = It->second;
+  if (IsNew) {
+    const char *Start = SM.getBufferData(File).data();
+    for (const Word &Each : Src.wordsOf(File)) {
+      unsigned Offset = Each.Text.data() - Start;
+      if (Each.Kind == tok::raw_identifier &&
+          ofEmptyMacro(Each.Text, SM.getComposedLoc(File, Offset)) != None)
+        Uses.push_back(Offset);
+    }
+  }
+  auto Next = llvm::lower_bound(Uses, Begin);
+  return Next != Uses.end() &&
+                 *Next <= SM.getFileOffset(
+                              SM.getExpansionRange(Range.getEnd()).getEnd())
+             ? SM.getComposedLoc(File, *Next)
+             : SourceLocation();
+}
+
+bool Builds::mayBeMacro(StringRef Name) const {
+  return Src.log().Macros->getIdentifierInfo(Name)->hadMacroDefinition() ||
+         Src.skipped()[Name].AsMacro != None;
+}
+
+llvm::StringSet<> Builds::wordsBehind(SourceRange Range) const {
+  SmallVector<StringRef> Pending;
+  for (const Word &Each : Src.wordsOf(Range))
+    if (Each.Kind == tok::raw_identifier)
+      Pending.push_back(Each.Text);
+  llvm::StringSet<> Found;
+  while (!Pending.empty()) {
+    StringRef Name = Pending.pop_back_val();
+    if (!Found.insert(Name).second)
+      continue;
+    llvm::append_range(Pending, Src.skipped()[Name].MacroWords);
+    if (const MacroInfo *Macro = Src.userMacro(Name, Range.getBegin()))
+      for (const Token &Each : Macro->tokens())
+        if (Each.getIdentifierInfo())
+          Pending.push_back(Each.getIdentifierInfo()->getName());
+  }
+  return Found;
+}
+
+} // namespace cuda_vectorize
