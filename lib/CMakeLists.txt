@@ -1,7 +1,7 @@
 # Each folder is a library that may use only those before it.
 set(stages
-  Support Driver Match Analysis Legality Cost Plan Program Rewrite Verify Report
-  Engine)
+  Support Driver Match Analysis Legality Cost Plan Program Rewrite Verify
+  Profile Report Engine)
 
 function(add_stage)
   add_library(CudaVectorize${stage} STATIC ${ARGN})

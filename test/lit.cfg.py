@@ -32,6 +32,7 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
     %ptx-widths       `%ptx-widths COMPILER FLAGS` prints each kernel's widest accesses
                       in the test and in that copy
     %harness          the folder that holds harness.h
+    %sarif-schema     the file that SARIF_SCHEMA names, or nothing
 
 Features: `nvcc` when it is on the PATH, `nvrtc` when its toolkit has that library,
 `hip-headers` when Debian's are installed, `gpu` when nvidia-smi lists a device.
@@ -97,6 +98,7 @@ substitute("%python", sys.executable)
 substitute("%cuvec-dir", build / "include" / "cuvec")
 substitute("%source-root", root)
 substitute("%build-root", build)
+substitute("%sarif-schema", *filter(None, [os.environ.get("SARIF_SCHEMA")]))
 
 if nvcc := shutil.which("nvcc"):
     config.available_features.add("nvcc")

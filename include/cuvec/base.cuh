@@ -22,6 +22,7 @@
 // Only under CUVEC_PTX is there PTX, and a warp of 32 lanes.
 #if defined(__CUDA_ARCH__) && !defined(__HIP__) && !defined(__MUSACC__)
 #define CUVEC_PTX
+#define CUVEC_HAS_WARPS
 #endif
 #if defined(CUVEC_PTX) || defined(__HIP_DEVICE_COMPILE__) ||                   \
     defined(__MUSA_ARCH__)
@@ -94,6 +95,11 @@ template <class... Sizes>
 CUVEC_FN constexpr size_t least(size_t a, size_t b, Sizes... s) {
   return least(a < b ? a : b, s...);
 }
+CUVEC_FN constexpr size_t sum_of() { return 0; }
+template <class... Sizes>
+CUVEC_FN constexpr size_t sum_of(size_t a, Sizes... s) {
+  return a + sum_of(s...);
+}
 CUVEC_FN constexpr bool all_of() { return true; }
 template <class... Right>
 CUVEC_FN constexpr bool all_of(bool b, Right... rest) {
@@ -103,7 +109,7 @@ CUVEC_FN constexpr size_t low_bit(size_t limit) { return limit & (~limit + 1); }
 
 #define CUVEC_EACH(...)                                                        \
   do {                                                                         \
-    const int each[] = {(__VA_ARGS__, 0)...};                                  \
+    const int each[] = {0, (__VA_ARGS__, 0)...};                               \
     (void)each;                                                                \
   } while (false)
 

@@ -43,6 +43,14 @@ extern "C++" {
 
 #include "grid_loops.cuh"
 
+#include "lanes.cuh"
+
+#include "warps.cuh"
+
+#include "teams.cuh"
+
+#include "shared_loops.cuh"
+
 #include "stage.cuh"
 
 } // extern "C++"

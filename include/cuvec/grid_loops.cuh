@@ -33,6 +33,19 @@ CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements) {
   return grid;
 }
 
+/// A grid with up to `elements` times fewer blocks along x, for a kernel whose
+/// loops stride over any grid. The number divides the old one, so the indices
+/// that one thread had stay together and in order.
+template <class Dim3Type = dim3>
+CUVEC_FN Dim3Type thin(detail::BareOf<Dim3Type> grid, unsigned elements) {
+  while (elements > 1 &&
+         (grid.x % elements != 0 ||
+          double(grid.x / elements) * grid.y * grid.z < CUVEC_SMALL_GRID))
+    --elements;
+  grid.x /= elements > 1 ? elements : 1;
+  return grid;
+}
+
 namespace detail {
 
 /// The layer of Stage for loops over a whole grid.

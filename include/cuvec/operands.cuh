@@ -18,8 +18,11 @@ struct Range {
 template <bool Read, bool Written, bool Row, int Len, Options Opts, class Item,
           class Ptr>
 struct Operand {
-  static constexpr bool row = Row, written = Written,
-                        movable = Movable<Item, Len, Opts>::value;
+  static constexpr bool row = Row, read = Read, written = Written,
+                        movable = Movable<Item, Len, Opts>::value,
+                        has_policy = OnePolicy<Opts>::policy != 0,
+                        staged = true, by_pointer = false;
+  using Type = Item;
   static constexpr size_t item_bytes = sizeof(Item);
   /// How many elements of a row fill 16 bytes, or whole words if 3 bytes each.
   static constexpr size_t per_word = !Row ? 16
@@ -35,6 +38,8 @@ struct Operand {
   template <int Lane> using Access = Run<Item, Row ? Lane : Len, Opts>;
   Ptr p;
 
+  CUVEC_FN bool is_used() const { return true; }
+  CUVEC_FN bool is_loaded() const { return Read; }
   template <class Int> CUVEC_FN Item *at(Int index) const {
     return start(p) + (Row ? index : 0);
   }
@@ -59,13 +64,15 @@ struct Operand {
     Enclosing operand; // NVRTC takes Operand itself for incomplete here.
     Pack<BareOf<Item>, Row ? Lane : Len> pack;
 
-    template <bool OfRow, class Int> CUVEC_FN void load(Int index) {
+    template <bool OfRow, int Part = Lane, class Int>
+    CUVEC_FN void load(Int index) {
       if (Read && Row == OfRow)
-        Access<Lane>::Wide::load(operand.at(index), pack.items);
+        Access<Part>::Wide::load(operand.at(index), pack.items);
     }
-    template <bool OfRow, class Int> CUVEC_FN void store(Int index) {
+    template <bool OfRow, int Part = Lane, class Int>
+    CUVEC_FN void store(Int index) {
       if (Written && Row == OfRow)
-        Access<Lane>::Wide::store(const_cast<BareOf<Item> *>(operand.at(index)),
+        Access<Part>::Wide::store(const_cast<BareOf<Item> *>(operand.at(index)),
                                   pack.items);
     }
     CUVEC_FN Ptr view() { return view_like(operand.p, pack.items); }

@@ -31,6 +31,8 @@ constexpr Options disjoint = Options(128);
 /// For stage(): operands may be the very same elements, as the body reads each
 /// before it writes any.
 constexpr Options in_place = Options(256);
+/// For stage(): `__restrict__` or their memory keeps the operands apart.
+constexpr Options apart = Options(4096);
 /// Make no copies in registers: every access stays where the code has it.
 constexpr Options in_memory = Options(512);
 

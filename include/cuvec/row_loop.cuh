@@ -47,6 +47,18 @@ private:
     constexpr int chunk =
         int(least(16 / least((Ops::row ? 16 / Ops::per_word : 16)...),
                   Ops::per_chunk...));
+    // A row that is written gains up to a whole cache line a step, as far as
+    // 128 bytes of registers go for each direction.
+    constexpr size_t loaded = sum_of(
+                         (Ops::row && Ops::read ? Ops::item_bytes : 0)...),
+                     stored = sum_of(
+                         (Ops::row && Ops::written ? Ops::item_bytes : 0)...),
+                     fitting = least(32, 128 / (loaded > stored ? loaded
+                                                : stored        ? stored
+                                                                : 1));
+    constexpr int line = stored == 0 || fitting < 2 * chunk
+                             ? chunk
+                             : int(fitting / chunk * chunk);
     if (count < Size(chunk))
       return false;
     // Single steps lead up to the first operand's first aligned element.
@@ -61,26 +73,30 @@ private:
     if (!whole_warp(count <= ~0u &&
                     this->template can_stage<chunk>(first, from, count)))
       return false;
-    walk_held<chunk>(first, lead, unsigned(count), body,
-                     detail::get<Is>(*this).template hold<chunk>()...);
+    walk_held<chunk, line>(first, lead, unsigned(count), body,
+                           detail::get<Is>(*this).template hold<line>()...);
     return true;
   }
   CUVEC_CALLS_USER_CODE
-  template <int Lane, class Int, class Body, class... Held>
+  template <int Lane, int Line, class Int, class Body, class... Held>
   static CUVEC_FN void walk_held(Int j, unsigned lead, unsigned count,
                                  Body &body, Held &&...held) {
     CUVEC_EACH(held.template load<false>(j));
     CUVEC_PRAGMA(unroll 1)
     for (unsigned left = lead; left != 0; --left, ++j)
       body(j, held.single(j)...);
+    count -= lead;
+    CUVEC_PRAGMA(unroll 1)
+    for (; Line != Lane && count >= unsigned(Line);
+         count -= Line, j += Int(Line))
+      detail::run_chunk<Line>(j, body, held...);
 #ifdef CUVEC_NVCC // Clang warns where it cannot comply.
-    CUVEC_PRAGMA(unroll 4)
+    CUVEC_PRAGMA(unroll(Line == Lane ? 4 : 1))
 #endif
-    for (unsigned left = (count - lead) / Lane; left != 0;
-         --left, j += Int(Lane))
+    for (unsigned left = count / Lane; left != 0; --left, j += Int(Lane))
       detail::run_chunk<Lane>(j, body, held...);
     CUVEC_PRAGMA(unroll 1)
-    for (unsigned left = (count - lead) % Lane; left != 0; --left, ++j)
+    for (unsigned left = count % Lane; left != 0; --left, ++j)
       body(j, held.single(j)...);
     CUVEC_EACH(held.template store<false>(j));
   }

@@ -38,24 +38,26 @@ protected:
   template <int Lane, class Int>
   CUVEC_FN bool can_stage(Int first, Int from, Size count) const {
     const Range ranges[] = {detail::get<Is>(*this).range(first, count)...};
-    const bool written[] = {Ops::written...}, row[] = {Ops::row...};
+    const bool written[] = {Ops::written...}, row[] = {Ops::row...},
+               used[] = {detail::get<Is>(*this).is_used()...};
     const size_t sizes[] = {Ops::item_bytes...};
-    bool apart = true;
+    bool are_apart = true;
     CUVEC_PRAGMA(unroll)
     for (size_t a = 0; a != sizeof...(Ops); ++a) {
       CUVEC_PRAGMA(unroll)
       for (size_t b = 0; b != sizeof...(Ops); ++b)
-        if (b < a && (written[a] || written[b]))
-          apart &= ranges[a].is_apart(ranges[b]) ||
-                   (has(Opts, in_place) && row[a] && row[b] &&
-                    sizes[a] == sizes[b] && ranges[a].begin == ranges[b].begin);
+        if (b < a && (written[a] || written[b]) && used[a] && used[b])
+          are_apart &=
+              ranges[a].is_apart(ranges[b]) ||
+              (has(Opts, in_place) && row[a] && row[b] &&
+               sizes[a] == sizes[b] && ranges[a].begin == ranges[b].begin);
       CUVEC_PRAGMA(unroll)
       for (int b = 0; b != Others; ++b)
-        apart &= ranges[a].is_apart(others[b]);
+        are_apart &= ranges[a].is_apart(others[b]);
     }
     return all_of(detail::get<Is>(*this).template fits<Lane>(first, from,
                                                              count)...) &&
-           guard<Opts>(apart, disjoint);
+           (has(Opts, apart) || guard<Opts>(are_apart, disjoint));
   }
 
 private:
@@ -94,11 +96,11 @@ CUVEC_CALLS_USER_CODE
 template <int Lane, class Int, class Body, class... Held>
 CUVEC_FN void run_chunk(Int index, Body &body, Held &&...held) {
   CUVEC_ON_WIDE_ACCESS();
-  CUVEC_EACH(held.template load<true>(index));
+  CUVEC_EACH(held.template load<true, Lane>(index));
   CUVEC_PRAGMA(unroll)
   for (int k = 0; k != Lane; ++k)
     body(Int(index + Int(k)), held.lane(k)...);
-  CUVEC_EACH(held.template store<true>(index));
+  CUVEC_EACH(held.template store<true, Lane>(index));
 }
 
 } // namespace detail

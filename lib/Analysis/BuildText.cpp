@@ -165,8 +165,13 @@ bool Builds::mayBeMacro(StringRef Name) const {
 }
 
 llvm::StringSet<> Builds::wordsBehind(SourceRange Range) const {
+  return wordsBehind(Src.wordsOf(Range), Range.getBegin());
+}
+
+llvm::StringSet<> Builds::wordsBehind(ArrayRef<Word> Words,
+                                      SourceLocation At) const {
   SmallVector<StringRef> Pending;
-  for (const Word &Each : Src.wordsOf(Range))
+  for (const Word &Each : Words)
     if (Each.Kind == tok::raw_identifier)
       Pending.push_back(Each.Text);
   llvm::StringSet<> Found;
@@ -175,12 +180,29 @@ llvm::StringSet<> Builds::wordsBehind(SourceRange Range) const {
     if (!Found.insert(Name).second)
       continue;
     llvm::append_range(Pending, Src.skipped()[Name].MacroWords);
-    if (const MacroInfo *Macro = Src.userMacro(Name, Range.getBegin()))
-      for (const Token &Each : Macro->tokens())
-        if (Each.getIdentifierInfo())
-          Pending.push_back(Each.getIdentifierInfo()->getName());
+    const MacroInfo *Macro = Src.userMacro(Name, At);
+    if (!Macro)
+      continue;
+    for (const Token &Each : Macro->tokens())
+      if (const IdentifierInfo *Inner = Each.getIdentifierInfo();
+          Inner && Macro->getParameterNum(Inner) < 0)
+        Pending.push_back(Inner->getName());
+      else if (Each.is(tok::hashhash))
+        Found.insert("##");
   }
   return Found;
+}
+
+bool Builds::mayBeConstexpr(const FunctionDecl &Function) const {
+  if (Function.isConstexpr() || Function.hasAttr<CUDAGlobalAttr>())
+    return Function.isConstexpr();
+  // An empty macro, or skipped text, lies outside the declaration.
+  SourceLocation Begin = Src.manager().getExpansionLoc(Function.getBeginLoc());
+  for (std::optional<Token> Before;
+       (Before = Src.tokenBefore(Begin)) &&
+       !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace);)
+    Begin = Before->getLocation();
+  return wordsBehind({Begin, Function.getLocation()}).contains("constexpr");
 }
 
 } // namespace cuda_vectorize

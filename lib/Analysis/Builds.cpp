@@ -15,6 +15,19 @@ namespace cuda_vectorize {
 
 using enum Variation;
 
+/// Whether an `#if` chooses a part of the text that declares something as a
+/// `Type`. One in the body of a class that it defines is for ofLayout().
+static bool isPatchedTogether(SourceRange Text, QualType Type,
+                              const Source &Src) {
+  if (!Src.isInProject(Text.getBegin()) || Text.getEnd().isInvalid() ||
+      Src.findDirective(Text).isInvalid())
+    return false;
+  const TagDecl *Tag = Type->getPointeeOrArrayElementType()->getAsTagDecl();
+  return !Tag || Tag->getLocation().isInvalid() ||
+         !Src.manager().isPointWithin(Tag->getLocation(), Text.getBegin(),
+                                      Text.getEnd());
+}
+
 /// Joins the variations of all that a piece of the AST names.
 class Builds::Walker : public ConstDynamicRecursiveASTVisitor {
 public:
@@ -31,6 +44,11 @@ public:
       add(std::min(Values, B.ofLayout(Trait->getTypeOfArgument())));
     else if (const auto *Offset = dyn_cast<OffsetOfExpr>(S))
       add(std::min(Values, B.ofLayout(Offset->getTypeSourceInfo()->getType())));
+    else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+      for (const FunctionDecl *Each :
+           cast<FunctionDecl>(Default->getParam()->getDeclContext())->redecls())
+        if (FunctionTypeLoc Written = Each->getFunctionTypeLoc())
+          addDirectivesIn(Written.getParensRange());
     return true;
   }
   bool VisitTypeLoc(TypeLoc Written) override {
@@ -56,11 +74,13 @@ public:
   bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc Name) override {
     if (Name) {
       add(B.ofToken(Name.getLocalBeginLoc()));
-      if (NestedNameSpecifier Scope = Name.getNestedNameSpecifier();
-          Scope.getKind() == NestedNameSpecifier::Kind::Namespace)
-        if (const auto *Alias = dyn_cast<NamespaceAliasDecl>(
-                Scope.getAsNamespaceAndPrefix().Namespace))
-          add(B.ofName(*Alias));
+      NestedNameSpecifier Scope = Name.getNestedNameSpecifier();
+      if (Scope.getKind() == NestedNameSpecifier::Kind::Namespace)
+        addNamespace(*Scope.getAsNamespaceAndPrefix().Namespace);
+      // An alias may stand for an unrelated class.
+      if (TypeLoc Class = Name.getAsTypeLoc();
+          Class && Class.getType()->isTypedefNameType())
+        add(B.ofWrittenType(Class));
       add(B.ofBases(Name.getNestedNameSpecifier().getAsRecordDecl()));
     }
     return ConstDynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(
@@ -71,8 +91,13 @@ public:
   void addDefaults(const TemplateDecl &Template) {
     if (isFromToolchain(Template))
       return;
+    addDirectivesIn(Template.getTemplateParameters()->getSourceRange());
     for (const NamedDecl *Parameter : *Template.getTemplateParameters())
       TraverseDecl(Parameter);
+  }
+  void addDirectivesIn(SourceRange Text) {
+    if (isPatchedTogether(Text, B.Src.context().VoidTy, B.Src))
+      add(Anything);
   }
   void add(Variation More) { Result = std::max(Result, More); }
   Variation resultFor(QualType Type) const {
@@ -83,6 +108,15 @@ public:
   Variation Result = None;
 
 private:
+  void addNamespace(const NamespaceBaseDecl &Space) {
+    const auto *Alias = dyn_cast<NamespaceAliasDecl>(&Space);
+    if (!Alias || !B.Src.isInProject(Alias->getLocation()))
+      return;
+    SourceRange Text = B.throughNextToken(Alias->getSourceRange());
+    add(B.ofMacrosIn(Text) == None ? B.ofName(*Alias) : Anything);
+    addDirectivesIn(Text);
+    addNamespace(*Alias->getAliasedNamespace());
+  }
   void addAlias(const TypedefNameDecl &Alias) {
     if (isFromToolchain(Alias))
       return;
@@ -91,7 +125,10 @@ private:
                        !B.Src.skipped()[Alias.getName()].IsNoNumber;
     add(Own != None && !StaysNumber ? Anything : Own);
     add(B.remember(Question::TypeOf, &Alias, [&] {
-      return B.ofWrittenType(Alias.getTypeSourceInfo()->getTypeLoc());
+      return isPatchedTogether(B.throughNextToken(Alias.getSourceRange()),
+                               Alias.getUnderlyingType(), B.Src)
+                 ? Anything
+                 : B.ofWrittenType(Alias.getTypeSourceInfo()->getTypeLoc());
     }));
   }
   void addTemplate(const TemplateSpecializationType &Generic) {
@@ -103,8 +140,10 @@ private:
     add(B.remember(Question::TypeOf, Template, [&] {
       Walker Inner(B);
       Inner.addDefaults(*Template);
-      if (isa<TypeAliasTemplateDecl>(Template))
+      if (isa<TypeAliasTemplateDecl>(Template)) {
+        Inner.addDirectivesIn(B.throughNextToken(Template->getSourceRange()));
         Inner.TraverseDecl(Template->getTemplatedDecl());
+      }
       return Inner.Result;
     }));
   }
@@ -136,6 +175,23 @@ static std::string spellingOf(const NamedDecl &Decl) {
   return Decl.getIdentifier() ? Decl.getName().str() : "";
 }
 
+/// Whether another build may make another namespace inline in place of one that
+/// holds the declaration.
+bool Builds::isInChosenNamespace(const NamedDecl &Decl) {
+  for (const DeclContext *In = Decl.getLexicalDeclContext(); In;
+       In = In->getLexicalParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(In);
+        Space && Space->isInline() &&
+        (isConditional(Space->getFirstDecl()->getBeginLoc()) ||
+         ofToken(Space->getFirstDecl()->getBeginLoc()) != None) &&
+        llvm::none_of(Space->redecls(), [&](const NamespaceDecl *Part) {
+          return Src.manager().isPointWithin(User, Part->getBeginLoc(),
+                                             Part->getEndLoc());
+        }))
+      return true;
+  return false;
+}
+
 Variation Builds::ofName(const NamedDecl &Decl) {
   return remember(Question::Name, &Decl, [&] {
     const SkippedDeclarations::Alternatives &Others =
@@ -145,6 +201,9 @@ Variation Builds::ofName(const NamedDecl &Decl) {
         isFromToolchain(*cast<NamedDecl>(
             isa<TypedefDecl>(Decl) ? Decl.getCanonicalDecl() : &Decl)))
       return Others.AsMacro;
+    if (!isa<FieldDecl>(Decl) && !Decl.getParentFunctionOrMethod() &&
+        isInChosenNamespace(Decl))
+      return Anything;
     const auto *Variable = dyn_cast<VarDecl>(&Decl);
     const auto *Function = dyn_cast<FunctionDecl>(&Decl);
     if (const FunctionDecl *Pattern =
@@ -188,6 +247,8 @@ Variation Builds::ofType(QualType Type) {
 }
 
 Variation Builds::ofWrittenType(TypeLoc Type) {
+  if (isPatchedTogether(Type.getSourceRange(), Type.getType(), Src))
+    return Anything;
   Walker Parts(*this);
   Parts.TraverseTypeLoc(Type);
   return Parts.resultFor(Type.getType());
@@ -231,17 +292,16 @@ Variation Builds::ofTypeOf(const ValueDecl &Decl) {
     SourceRange Text(Declarator->getTypeSpecStartLoc(), Decl.getLocation());
     // What stands there unseen may be a `&`.
     if (!Decl.getType()->isPointerType())
-      return !isa<ParmVarDecl>(Decl) || findUnseenCode(Text).isInvalid() ? Found
-             : Src.findDirective(Text).isValid()
-                 ? Anything
-                 : std::max(Found, ofMacrosIn(Text));
+      return isPatchedTogether(Text, Decl.getType(), Src) ? Anything
+             : Decl.getParentFunctionOrMethod() &&
+                     findUnseenCode(Text).isValid()
+                 ? std::max(Found, ofMacrosIn(Text))
+                 : Found;
     // A qualifier leaves no place in the AST, and a macro may stand for one.
     const SourceManager &SM = Src.manager();
     SourceLocation Begin = SM.getExpansionLoc(Decl.getBeginLoc());
     for (std::optional<Token> Before;
-         (Before = Lexer::findPreviousToken(
-              Begin, SM, Src.context().getLangOpts(), false)) &&
-         Before->is(tok::raw_identifier) &&
+         (Before = Src.tokenBefore(Begin)) && Before->is(tok::raw_identifier) &&
          Src.findDirective({Before->getLocation(), Begin}).isInvalid() &&
          SM.getExpansionLineNumber(Before->getLocation()) ==
              SM.getExpansionLineNumber(Begin);)
@@ -251,6 +311,16 @@ Variation Builds::ofTypeOf(const ValueDecl &Decl) {
 }
 
 Variation Builds::ofTypeOf(const Expr &E) {
+  if (isa<IntegerLiteral, FloatingLiteral, DeclRefExpr>(E) &&
+      Src.manager().isMacroBodyExpansion(
+          Src.manager().getTopMacroCallerLoc(E.getExprLoc())) &&
+      Src.skipped().mayRetypeMacros() &&
+      llvm::any_of(wordsBehind(E.getExprLoc()).keys(), [&](StringRef Name) {
+        return Src.skipped()[Name].MayChangeType;
+      }))
+    return isa<DeclRefExpr>(E)
+               ? std::max(Values, ofTypeOf(*cast<DeclRefExpr>(E).getDecl()))
+               : Values;
   if (isa<IntegerLiteral, FloatingLiteral, UnaryExprOrTypeTraitExpr,
           PseudoObjectExpr, LambdaExpr>(E) ||
       E.getType()->isBooleanType() || E.getType()->isVoidType())
@@ -302,6 +372,7 @@ Variation Builds::ofLookup(const Expr &Name) {
   const ValueDecl *Named = nullptr;
   auto AddWritten = [&](const auto &Use) {
     Parts.TraverseNestedNameSpecifierLoc(Use.getQualifierLoc());
+    Parts.addDirectivesIn({Use.getLAngleLoc(), Use.getRAngleLoc()});
     for (const TemplateArgumentLoc &Argument : Use.template_arguments())
       Parts.TraverseTemplateArgumentLoc(Argument);
     const NamedDecl *Found = Use.getFoundDecl();
@@ -317,11 +388,15 @@ Variation Builds::ofLookup(const Expr &Name) {
                                 ->getRedeclContext()
                                 ->lookup(Callee->getDeclName())
                                 .isSingleResult();
-    for (const Expr *Argument : Call->arguments())
-      Parts.add(std::max(ofTypeOf(*Argument),
-                         IsChosenByTypes
-                             ? std::min(Values, ofToken(Argument->getExprLoc()))
-                             : None));
+    for (const Expr *Argument : Call->arguments()) {
+      Parts.add(ofTypeOf(*Argument));
+      if (IsChosenByTypes && Argument->IgnoreImpCasts()->isPRValue())
+        forEachNode(Argument, [&](const Stmt *Part) {
+          Parts.add(std::min(Values, ofToken(Part->getBeginLoc())));
+        });
+      else if (IsChosenByTypes)
+        Parts.add(std::min(Values, ofToken(Argument->getExprLoc())));
+    }
   } else if (isa<CXXConstructExpr>(Name)) {
     Parts.add(ofTypeOf(Name));
   } else if (const auto *Ref = dyn_cast<DeclRefExpr>(&Name)) {
@@ -343,6 +418,11 @@ Variation Builds::ofLookup(const Expr &Name) {
 Variation Builds::ofBases(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition() || isFromToolchain(*Class))
     return None;
+  Class = Class->getDefinition();
+  if (isPatchedTogether(
+          {Class->getLocation(), Class->getBraceRange().getBegin()},
+          Src.context().VoidTy, Src))
+    return Anything;
   Variation Found = None;
   for (const CXXBaseSpecifier &Base : Class->bases())
     Found = std::max({Found, ofBases(Base.getType()->getAsCXXRecordDecl()),
@@ -415,6 +495,18 @@ Variation Builds::ofValue(const Stmt &Constant) {
   return Parts.Result;
 }
 
+/// Whether it is a constant only by a macro that other builds define otherwise.
+bool Builds::isConstByMacro(const VarDecl &Variable) const {
+  SourceRange Text(Variable.getBeginLoc(), Variable.getLocation());
+  return Variable.getType().isConstQualified() &&
+         llvm::none_of(Src.wordsOf(Text),
+                       [](const Word &Each) {
+                         return Each.Text == "const" ||
+                                Each.Text == "constexpr";
+                       }) &&
+         ofMacrosIn(Text) != None;
+}
+
 Variation Builds::ofValueOf(const ValueDecl &Decl) {
   return remember(Question::Value, &Decl, [&] {
     if (isFromToolchain(Decl))
@@ -447,6 +539,8 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
       if (Function->isConstexpr() && Function->getDefinition())
         AddText(*Function->getDefinition());
     } else if (const auto *Variable = dyn_cast<VarDecl>(&Decl)) {
+      if (isConstByMacro(*Variable))
+        return Anything;
       if (Variable->getInitializingDeclaration())
         AddText(*Variable->getInitializingDeclaration());
     } else if (isa<FieldDecl>(Decl)) {

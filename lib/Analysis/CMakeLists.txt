@@ -1,6 +1,7 @@
 add_stage(
   BuildText.cpp
   Builds.cpp
+  DeadCode.cpp
   Dependence.cpp
   Escapes.cpp
   FunctionFacts.cpp
@@ -29,8 +30,18 @@ add_stage(
   Polynomial.cpp
   PtxStatement.cpp
   Records.cpp
+  Replay/Arithmetic.cpp
+  Replay/Control.cpp
+  Replay/Machine.cpp
+  Replay/Runs.cpp
+  Replay/ScriptCalls.cpp
+  Replay/ScriptExpressions.cpp
+  Replay/ScriptStatements.cpp
+  Replay/ScriptWriter.cpp
+  Replay/Witness.cpp
   SkippedDeclarations.cpp
   Source.cpp
+  Stamps.cpp
   Symbols.cpp
   Syntax.cpp
   Templates.cpp
@@ -41,6 +52,8 @@ add_stage(
   TraceLoops.cpp
   TraceMemory.cpp
   TraceStatements.cpp
+  TraceTextures.cpp
   TraceVariants.cpp
   Tracer.cpp
+  Uniformity.cpp
 )

@@ -164,7 +164,8 @@ bool mayClobber(const Trace &T, const Event &Other, const Event &Load) {
     return false;
   if (!Other.Address.Root || Other.Address.Root != Load.Address.Root)
     return overlapOfDifferentRoots(T, Other, Load) == Overlap::Maybe &&
-           (Other.HasGenericType || typesMayAlias(Other.Type, Load.Type));
+           (Other.HasGenericType || Load.HasGenericType ||
+            typesMayAlias(Other.Type, Load.Type));
   std::optional<int64_t> A = Other.Address.Sum.asConstant();
   std::optional<int64_t> B = Load.Address.Sum.asConstant();
   return !A || !B || (*A < *B + Load.Bytes && *B < *A + Other.Bytes);

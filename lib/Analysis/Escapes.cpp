@@ -25,6 +25,8 @@ const BodyFacts &BodyScanner::factsOf(const FunctionDecl &Function) {
 bool BodyScanner::onlyReads(const CallExpr &Call, const Expr *Argument,
                             const FunctionDecl &Caller) {
   const FunctionDecl *Callee = Call.getDirectCallee();
+  if (Callee && Argument->getType()->isScalarType() && isGroupReduction(Call))
+    return true;
   if (!Callee || !Argument->getType().isConstQualified() ||
       !Argument->getType()->isScalarType())
     return false;
@@ -138,14 +140,71 @@ static llvm::StringSet<> findBoundNames(ArrayRef<Word> Words) {
   return Names;
 }
 
+/// The names whose address a macro may take where it expands unseen.
+static llvm::StringSet<>
+findBoundByMacros(const Stmt &Body, ArrayRef<Word> Skipped, const Source &Src) {
+  Builds &Others = Src.buildsAt(Body.getBeginLoc());
+  llvm::StringSet<> Names;
+  for (const Word &Each : Skipped)
+    if (Each.Kind == tok::raw_identifier && Others.mayBeMacro(Each.Text))
+      Names.insert_range(Others.wordsBehind(Each, Body.getEndLoc()).keys());
+  std::vector<Word> All = Src.wordsOf(Body.getSourceRange());
+  for (ArrayRef<Word> Words = All; !Words.empty();) {
+    ArrayRef<Word> Statement = Words.take_until([](const Word &Each) {
+      return llvm::is_contained({";", "{", "}"}, Each.Text);
+    });
+    llvm::StringSet<> Behind = Others.wordsBehind(Statement, Body.getEndLoc());
+    if (Behind.contains("&"))
+      Names.insert_range(Behind.keys());
+    Words = Words.drop_front(std::min(Statement.size() + 1, Words.size()));
+  }
+  return Names;
+}
+
+/// Adds those whose address is taken in a branch that an instantiation may
+/// lack.
+static void addBoundInPattern(const Stmt *Body, llvm::StringSet<> &Names) {
+  auto AddOperand = [&](const Stmt *S) {
+    const auto *Op = dyn_cast<UnaryOperator>(S);
+    if (Op && Op->getOpcode() == UO_AddrOf)
+      forEachReference(Op, [&](const DeclRefExpr *Ref) {
+        if (Ref == Op->getSubExpr()->IgnoreParens() ||
+            Ref->getType()->isArrayType() || Ref->getType()->isRecordType())
+          Names.insert(Ref->getDecl()->getNameAsString());
+      });
+  };
+  forEachNode(Body, [&](const Stmt *S) {
+    if (const auto *If = dyn_cast<IfStmt>(S); If && If->isConstexpr())
+      forEachNode(If, AddOperand);
+  });
+}
+
+static bool hasSequence(ArrayRef<Word> Words, StringRef First,
+                        ArrayRef<StringRef> Seconds) {
+  return std::ranges::adjacent_find(Words, [&](const Word &A, const Word &B) {
+           return A.Text == First && llvm::is_contained(Seconds, B.Text);
+         }) != Words.end();
+}
+
 BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   Stmt *Body = Function.getBody();
   if (Function.isInvalidDecl() || !isa<CompoundStmt>(Body) ||
       findDeeperThan(Body, MaxNesting))
     return {.IsUntraceable = true};
   std::vector<Word> Skipped = Src.skippedWithin(Body->getSourceRange());
-  BodyFacts Facts{.IsUntraceable = has(Skipped, "goto")};
+  BodyFacts Facts;
   llvm::StringSet<> Bound = findBoundNames(Skipped);
+  if (Src.isInProject(Body->getBeginLoc())) {
+    Facts.IsUntraceable = hasSequence(Skipped, "#", {"include"}) ||
+                          Src.buildsAt(Body->getBeginLoc())
+                              .wordsBehind(Body->getSourceRange())
+                              .contains("goto");
+    Bound.insert_range(findBoundByMacros(*Body, Skipped, Src).keys());
+    if (const FunctionDecl *Pattern =
+            Function.getTemplateInstantiationPattern())
+      addBoundInPattern(Pattern->getBody(), Bound);
+  }
+  bool MayCaptureAll = hasSequence(Skipped, "&", {"]", ",", "#"});
   ParentMap Parents(Body);
   forEachNode(Body, [&](const Stmt *S) {
     ++Facts.Nodes;
@@ -163,7 +222,8 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
     if (!Variable || (Variable->getType().isConstQualified() &&
                       Variable->getType()->isScalarType()))
       return;
-    if (escapes(E, Function, Parents) || Bound.contains(Variable->getName()))
+    if (MayCaptureAll || escapes(E, Function, Parents) ||
+        Bound.contains(Variable->getName()))
       Facts.Escaped.insert(Variable);
   });
   return Facts;

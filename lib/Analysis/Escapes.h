@@ -13,7 +13,7 @@ namespace cuda_vectorize {
 
 struct BodyFacts {
   unsigned Nodes = 0;
-  /// It has an error or a `goto`, or nests too deeply.
+  /// It has an error, a `goto` or a skipped `#include`, or nests too deeply.
   bool IsUntraceable = false;
   /// Variables whose address, or a reference to which, other code may hold.
   llvm::DenseSet<const clang::VarDecl *> Escaped;

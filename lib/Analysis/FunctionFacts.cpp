@@ -4,6 +4,7 @@
 /// Relates the trace to the text.
 
 #include "cuda-vectorize/Analysis/FunctionFacts.h"
+#include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/Records.h"
 
 using namespace clang;
@@ -33,13 +34,13 @@ FunctionFacts::FunctionFacts(const Trace &T, const Source &Src,
       Discarded(findDiscarded(T)) {
   const SourceManager &SM = Src.manager();
   const Stmt *Body = T.Function->getBody();
-  File = SM.getFileID(SM.getExpansionLoc(Body->getBeginLoc()));
+  File = SM.getFileID(Src.place(Body->getBeginLoc()));
   FileText = SM.getBufferData(File);
   Span Whole{offsetOf(Body->getBeginLoc()), offsetOf(Body->getEndLoc())};
   for (const Site &S : T.Sites) {
     std::optional<Span> Text = Src.spanOf(S.Handle->getSourceRange());
     if (Text && (!Whole.contains(*Text) ||
-                 SM.getFileID(SM.getFileLoc(S.Handle->getBeginLoc())) != File))
+                 SM.getFileID(Src.place(S.Handle->getBeginLoc())) != File))
       Text.reset();
     Handles.push_back(Text);
     if (Text)
@@ -52,11 +53,15 @@ FunctionFacts::FunctionFacts(const Trace &T, const Source &Src,
   findUnseenNames(Whole);
   if (!T.VectorizedRoots.empty())
     forEachNode(Body, [&](const Stmt *S) {
+      auto NotePointer = [&](const DeclRefExpr *Ref) {
+        if (Ref->getType()->isPointerType())
+          Guarded.insert(variableOf(Ref));
+      };
       for (const Expr *Address : matchAddressTest(*S, Context))
-        forEachReference(Address, [&](const DeclRefExpr *Ref) {
-          if (Ref->getType()->isPointerType())
-            Guarded.insert(variableOf(Ref));
-        });
+        forEachReference(Address, NotePointer);
+      // The lambda of an earlier fix hides what was known of its captures.
+      if (isa<LambdaExpr>(S))
+        forEachReference(S, NotePointer);
     });
   StoresPadding = llvm::any_of(T.Events, [&](const Event &E) {
     return E.isWrite() && T.mayBeGlobal(E.Address) && E.Type->isRecordType() &&
@@ -117,16 +122,28 @@ std::vector<std::string> FunctionFacts::numbersFor(Span Text) const {
   return IsGeneric ? T.Arguments.Numbers : std::vector<std::string>();
 }
 
+/// Whether the macro at `At` has an expansion that this build lacks.
+static bool mayExpandUnseen(SourceLocation At, const llvm::StringSet<> &Behind,
+                            const Source &Src) {
+  return llvm::any_of(Behind.keys(),
+                      [&](StringRef Name) {
+                        return Src.skipped()[Name].AsMacro != Variation::None;
+                      }) ||
+         llvm::any_of(Src.log().Skipped, [&](SourceRange Text) {
+           return Text.getBegin() < At && At < Text.getEnd();
+         });
+}
+
 void FunctionFacts::findUnseenNames(Span Body) {
   llvm::DenseSet<unsigned> Seen;
   const SourceManager &SM = Src.manager();
   forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
-    Seen.insert(SM.getFileOffset(SM.getFileLoc(Ref->getLocation())));
+    Seen.insert(Src.locate(Ref->getLocation()).Offset);
   });
   forEachNode(T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *D : Declaration->decls()) {
-        Seen.insert(SM.getFileOffset(SM.getFileLoc(D->getLocation())));
+        Seen.insert(Src.locate(D->getLocation()).Offset);
         if (const auto *Named = dyn_cast<NamedDecl>(D))
           ++Declared[Named->getNameAsString()];
       }
@@ -137,17 +154,24 @@ void FunctionFacts::findUnseenNames(Span Body) {
                 Context.getLangOpts())) {
     SourceLocation At = SM.getComposedLoc(File, Name.data() - FileText.data());
     if (std::exchange(IsMember, Kind == tok::period || Kind == tok::arrow) ||
-        Kind != tok::raw_identifier || Seen.contains(offsetOf(At)))
+        Kind != tok::raw_identifier)
       continue;
-    Unseen[Name].push_back(offsetOf(At));
+    bool IsSeen = Seen.contains(offsetOf(At));
+    if (!IsSeen)
+      Unseen[Name].push_back(offsetOf(At));
     if (!otherBuilds().mayBeMacro(Name))
       continue;
-    // A macro's body may name a local, unless that is the macro's parameter.
+    // A macro's body may name a local, or paste the name of any.
     llvm::StringSet<> Behind = otherBuilds().wordsBehind(At);
+    bool ExpandsUnseen = mayExpandUnseen(At, Behind, Src);
+    if (IsSeen && !ExpandsUnseen)
+      continue;
+    if (ExpandsUnseen && Behind.contains("##")) {
+      Behind.insert_range(Declared.keys());
+      for (const ParmVarDecl *Parameter : T.Function->parameters())
+        Behind.insert(Parameter->getName());
+    }
     Behind.erase(Name);
-    if (const MacroInfo *Macro = Src.macroNamed(Name, At))
-      for (const IdentifierInfo *Parameter : Macro->params())
-        Behind.erase(Parameter->getName());
     for (StringRef Each : Behind.keys())
       Unseen[Each].push_back(offsetOf(At));
   }
@@ -191,6 +215,24 @@ bool FunctionFacts::hasEffects(const Expr *E) const {
   });
 }
 
+bool FunctionFacts::hasFixedType(const Expr *E) const {
+  const Expr *Pattern = T.patternOf(E);
+  return !(Pattern && Pattern->isTypeDependent()) &&
+         otherBuilds().ofTypeOf(*E) == Variation::None;
+}
+
+bool FunctionFacts::hasFixedType(const VarDecl &Variable) const {
+  return !anyNode(T.Function->getBody(), [&](const Stmt *S) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    return Ref && Ref->getDecl() == &Variable && !hasFixedType(Ref);
+  });
+}
+
+bool FunctionFacts::mayFault(const Expr *E) const {
+  return !T.staysIn(E, {Space::Private, Space::Local}) ||
+         mayDivideByZero(E, Context);
+}
+
 bool FunctionFacts::ownsItsText(ArrayRef<SiteId> Sites) const {
   std::map<Span, std::vector<SiteId>> ByText;
   for (SiteId Id : Sites)
@@ -206,15 +248,40 @@ bool FunctionFacts::ownsItsText(ArrayRef<SiteId> Sites) const {
   });
 }
 
-static bool endsBeforeSemicolon(const Stmt *S) {
-  while (isa<IfStmt, ForStmt, WhileStmt, SwitchStmt, AttributedStmt,
-             CXXForRangeStmt, SwitchCase>(S)) {
-    const Stmt *Last = nullptr;
+/// The statement that `S` ends with, or null if it has none within it.
+static const Stmt *tailOf(const Stmt *S) {
+  const Stmt *Last = nullptr;
+  if (isa<IfStmt, ForStmt, WhileStmt, SwitchStmt, AttributedStmt,
+          CXXForRangeStmt, SwitchCase>(S))
     for (const Stmt *Child : S->children())
       Last = Child ? Child : Last;
-    S = Last;
-  }
-  return !isa<CompoundStmt, DeclStmt, NullStmt>(S);
+  return Last;
+}
+
+static bool endsBeforeSemicolon(const Stmt *S) {
+  return tailOf(S) ? endsBeforeSemicolon(tailOf(S))
+                   : !isa<CompoundStmt, DeclStmt, NullStmt>(S);
+}
+
+/// Whether another build may put an `else` after `S`, whose last token is
+/// `End`.
+static bool mayGoOnWithElse(const Stmt *S, SourceLocation End,
+                            const FunctionFacts &F) {
+  while (S && (!isa<IfStmt>(S) || cast<IfStmt>(S)->getElse()))
+    S = tailOf(S);
+  std::optional<Token> Next =
+      S ? Lexer::findNextToken(End, F.Src.manager(), F.Context.getLangOpts())
+        : std::nullopt;
+  if (!Next || Next->isNot(tok::hash))
+    return Next &&
+           F.otherBuilds().findUnseenCode(Next->getLocation()).isValid() &&
+           F.otherBuilds().wordsBehind(Next->getLocation()).contains("else");
+  std::vector<Word> All = F.Src.wordsOf(
+      {Next->getLocation(), F.T.Function->getBody()->getEndLoc()});
+  ArrayRef<Word> Words = All;
+  while (!Words.empty() && Words.front().Kind == tok::hash)
+    std::ignore = takeLine(Words);
+  return !Words.empty() && Words.front().Text == "else";
 }
 
 std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
@@ -225,8 +292,8 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
   std::optional<Span> Text = Src.spanOf({Begin, End});
   // Statements in a macro's argument have a span, but no room around them.
   if (!Text || Text->Begin != offsetOf(Begin) ||
-      SM.getFileID(SM.getExpansionLoc(Begin)) != File ||
-      Text->End <= offsetOf(SM.getExpansionRange(End).getEnd()))
+      SM.getFileID(Src.place(Begin)) != File ||
+      Text->End <= offsetOf(Src.placeOfEnd(End)))
     return std::nullopt;
   if (isa<AttributedStmt>(First)) {
     Text->Begin = offsetOf(First->getBeginLoc());
@@ -245,17 +312,20 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
   if (isa<ForStmt>(withoutAttributes(First)) &&
       Above.substr(Above.rfind('\n') + 1).ltrim().starts_with("#pragma"))
     return std::nullopt;
-  if (!endsBeforeSemicolon(Last))
-    return Text;
-  std::optional<Token> Next = Lexer::findNextToken(
-      SM.getExpansionRange(End).getEnd(), SM, Context.getLangOpts());
-  if (!Next || Next->isNot(tok::semi))
-    return std::nullopt;
-  return Span{Text->Begin, offsetOf(Next->getLocation()) + 1};
+  End = Src.placeOfEnd(End);
+  if (endsBeforeSemicolon(Last)) {
+    std::optional<Token> Next =
+        Lexer::findNextToken(End, SM, Context.getLangOpts());
+    if (!Next || Next->isNot(tok::semi))
+      return std::nullopt;
+    End = Next->getLocation();
+    Text->End = offsetOf(End) + 1;
+  }
+  return mayGoOnWithElse(Last, End, *this) ? std::nullopt : Text;
 }
 
 unsigned FunctionFacts::offsetOf(SourceLocation Loc) const {
-  return Src.manager().getFileOffset(Src.manager().getExpansionLoc(Loc));
+  return Src.manager().getFileOffset(Src.place(Loc));
 }
 
 int64_t FunctionFacts::sizeOf(QualType Type) const {

@@ -4,6 +4,7 @@
 /// Reads the opening lines of a file, and the macros that are in force there.
 
 #include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/Analysis/Stamps.h"
 #include "cuda-vectorize/Support/ShippedHeader.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -31,11 +32,21 @@ static std::map<StringRef, bool> namesInHeader() {
 
 /// A macro that replaces a name in the header, or in a call of it before `End`.
 static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
-                                   SourceLocation End) {
+                                   const Decl &User) {
+  SourceLocation End = Src.manager().getExpansionLoc(User.getEndLoc());
   static constexpr StringRef Public[] = {
-      "Element",  "Grid",      "if_numbers", "Pack",    "aligned", "disjoint",
-      "for_each", "load",      "reads",      "run",     "shrink",  "stage",
-      "store",    "streaming", "strided",    "updates", "writes"};
+      "Element",  "Grid",     "if_numbers", "Pack",       "aligned",
+      "disjoint", "for_each", "load",       "reads",      "run",
+      "shrink",   "stage",    "store",      "streaming",  "strided",
+      "updates",  "writes",   "share",      "for_every",  "only_if",
+      "loads_if", "unstaged", "in_block",   "in_grid",    "in_warp",
+      "in_place", "sum_into", "min_into",   "max_into",   "and_into",
+      "or_into",  "xor_into", "thin",       "apart_from", "read_only",
+      "cuvec",    "apart",    "after_first"};
+  llvm::StringSet<> Parameters = parametersOfStamp(User, Src);
+  for (StringRef Name : Public)
+    if (Parameters.contains(Name))
+      return Name;
   static const std::map<StringRef, bool> Names = namesInHeader();
   for (auto [Name, IsCalled] : Names) {
     if (const IdentifierInfo &Info = Src.context().Idents.get(Name);
@@ -105,7 +116,7 @@ static SourceLocation beginOfOutermost(const Decl &User) {
 
 IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
   const SourceManager &SM = Src.manager();
-  auto [File, Offset] = SM.getDecomposedExpansionLoc(User.getLocation());
+  auto [File, Offset] = SM.getDecomposedLoc(Src.place(User.getLocation()));
   StringRef Text = SM.getBufferData(File);
   for (const DeclContext *In = User.getLexicalDeclContext();
        !In->isTranslationUnit(); In = In->getLexicalParent())
@@ -117,13 +128,14 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
   const Conditionals &Branches = Src.conditionalsOf(File);
   auto [OuterFile, Outer] =
       SM.getDecomposedExpansionLoc(beginOfOutermost(User));
-  const unsigned Branch =
-      Branches.branchAround(Offset, OuterFile == File ? Outer : 0);
+  const unsigned Branch = Branches.branchAround(
+      Offset, OuterFile == File ? std::min(Outer, Offset) : 0);
   const unsigned Place = skipOpeningLines(Text, Branch, Offset, Branches);
   IncludePlace Result{.Offset = Place};
   SourceLocation Included = SM.getComposedLoc(File, Place);
   for (SourceLocation At = SM.getLocForStartOfFile(File);
-       (At = Src.findDirective({At, User.getLocation()})).isValid();
+       (At = Src.findDirective({At, SM.getComposedLoc(File, Offset)}))
+           .isValid();
        At = At.getLocWithOffset(1))
     if (Text.substr(SM.getFileOffset(At))
             .split('\n')
@@ -133,8 +145,7 @@ IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
       Included = At;
       break;
     }
-  Result.ClashingMacro =
-      findClashingMacro(Src, Included, SM.getExpansionLoc(User.getEndLoc()));
+  Result.ClashingMacro = findClashingMacro(Src, Included, User);
   return Result;
 }
 

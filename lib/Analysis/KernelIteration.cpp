@@ -10,30 +10,15 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-/// The value, had no conversion to 32 bits lost any.
-static Polynomial uncut(const Trace &T, Polynomial P) {
-  SymbolId Found = 0;
-  while (P.mentions([&](SymbolId Id) {
-    return T.Symbols[Found = Id].Truncated && !T.Symbols[Id].IsNarrow;
-  }))
-    P = P.substitute(Found, *T.Symbols[Found].Truncated);
-  return P;
-}
-
-static Polynomial geometry(const Trace &T, StringRef Name) {
-  // A symbol that does not exist makes a polynomial that equals no other.
-  return Polynomial::of(T.Symbols.findGeometry(Name).value_or(~0U));
-}
-
 /// Nothing if `E` does more than compute, and so cannot be dropped.
 static std::optional<Polynomial> valueOf(const Trace &T, const Expr *E) {
   if (!T.staysIn(E, Space::Private) || anyNode(E, assignedBy))
     return std::nullopt;
-  return uncut(T, T.evaluationOf(E)->Result.Sum);
+  return T.Symbols.uncut(T.evaluationOf(E)->Result.Sum);
 }
 
 /// Whether `S` may be undefined for threads that the bound used to stop.
-static bool mayDivideByZero(const Stmt *S) {
+static bool mayBeUndefined(const Stmt *S) {
   return anyNode(S, [](const Stmt *Part) {
     const auto *Op = dyn_cast<BinaryOperator>(Part);
     return isa<CallExpr>(Part) ||
@@ -78,13 +63,13 @@ static std::optional<Runner> classifyIndex(const Trace &T,
       Variable->getASTContext().getIntWidth(Variable->getType()) < 32)
     return std::nullopt;
   std::optional<Polynomial> Start = valueOf(T, Variable->getInit());
-  Polynomial Width = geometry(T, "blockDim.x"),
-             AlongX =
-                 geometry(T, "blockIdx.x") * Width + geometry(T, "threadIdx.x");
+  Polynomial Width = T.Symbols.geometry("blockDim.x"),
+             AlongX = T.Symbols.geometry("blockIdx.x") * Width +
+                      T.Symbols.geometry("threadIdx.x");
   if (Start == AlongX)
     return Runner::Launch;
-  if (Start ==
-      AlongX + geometry(T, "blockIdx.y") * geometry(T, "gridDim.x") * Width)
+  if (Start == AlongX + T.Symbols.geometry("blockIdx.y") *
+                            T.Symbols.geometry("gridDim.x") * Width)
     return Runner::FlatLaunch;
   return std::nullopt;
 }
@@ -99,16 +84,17 @@ static void split(const Expr *Condition, BinaryOperatorKind At,
 }
 
 static bool findGridStride(const Trace &T, const Stmt *S, Iteration &It) {
+  const auto *For = dyn_cast<ForStmt>(withoutAttributes(S));
   std::optional<Stride> Loop =
-      matchStridingLoop(*withoutAttributes(S), T.Function->getASTContext());
-  if (!Loop || classifyIndex(T, Loop->Index) != Runner::Launch ||
+      For ? matchStridingLoop(*For, T.Function->getASTContext()) : std::nullopt;
+  if (!Loop || Loop->Comparison != BO_LT ||
+      (For->getInit() && !(isa<DeclStmt>(For->getInit()) &&
+                           cast<DeclStmt>(For->getInit())->isSingleDecl())) ||
+      classifyIndex(T, Loop->Index) != Runner::Launch ||
       valueOf(T, Loop->Step) !=
-          geometry(T, "blockDim.x") * geometry(T, "gridDim.x"))
+          T.Symbols.geometry("blockDim.x") * T.Symbols.geometry("gridDim.x"))
     return false;
-  It.Bound = matchBoundTest(cast<ForStmt>(withoutAttributes(S))->getCond(),
-                            *Loop->Index, /*IsNegated=*/false);
-  if (!It.Bound)
-    return false;
+  It.Bound = Loop->Bound;
   It.RunBy = Runner::Grid;
   It.Index = Loop->Index;
   It.Header = S;
@@ -172,7 +158,7 @@ public:
     Parts.erase(Test);
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
           return isUniform(Part) && T.staysIn(Part, Space::Private) &&
-                 !mayDivideByZero(Part);
+                 !mayBeUndefined(Part);
         }))
       return false;
     It.Bound = Bound;
@@ -204,7 +190,7 @@ public:
     // so will what is computed from the index.
     if (It.Bound && It.RunBy != Runner::Grid &&
         (hidesNameIn(S.Statement, It.Bound->getSourceRange(), Src) ||
-         mayDivideByZero(S.Statement)))
+         mayBeUndefined(S.Statement)))
       return false;
     if (llvm::any_of(It.FromIndex, [&](const VarDecl *Moved) {
           return hidesNameIn(S.Statement, Moved->getSourceRange(), Src);

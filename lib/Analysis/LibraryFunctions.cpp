@@ -142,6 +142,8 @@ LibraryRole roleOf(const FunctionDecl &Function) {
        NamePattern("tex([123]D|Cubemap)(fetch|gather|Layered)?(Lod|Grad)?")},
       {Barrier, NamePattern("sync|.*(sync(threads|warp)|barrier|fence|membar|"
                             "DependencySync).*")},
+      {Accumulation,
+       NamePattern("atomic(Add|Sub|Min|Max|And|Or|Xor)(_block|_system)?")},
       {Atomic, NamePattern(".*[aA]tom.*")},
       {Warp, NamePattern(".*(shfl|ballot|vote|match_|reduce_|activemask).*|"
                          "(__)?(all|any|uni)(_sync)?")}};
@@ -156,10 +158,61 @@ LibraryRole roleOf(const FunctionDecl &Function) {
   if (isInLibraryNamespace(Function) && (Name == "move" || Name == "forward") &&
       Function.getNumParams() == 1 && !Owner->isRecord())
     return Identity;
+  if (isInNamespace(&Function, "cooperative_groups") && Owner->isRecord() &&
+      Function.param_empty())
+    if (LibraryRole Query =
+            llvm::StringSwitch<LibraryRole>(Name)
+                .Case("thread_rank", RankInGroup)
+                .Case("meta_group_rank", RankOfGroup)
+                .Cases({"size", "num_threads", "meta_group_size"}, SizeOfGroup)
+                .Default(Unknown);
+        Query != Unknown)
+      return Query;
   for (auto &[Role, Names] : Table)
     if (Names.matches(Name) && (Role >= Barrier || isGlobal(Function)))
       return Role;
   return Unknown;
+}
+
+const FunctionDecl *wrappedLoadOf(const FunctionDecl &Function) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  const auto *Body = dyn_cast_or_null<CompoundStmt>(
+      Definition ? Definition->getBody() : nullptr);
+  const auto *Return = Body && Body->size() == 1 && Function.getNumParams() == 1
+                           ? dyn_cast<ReturnStmt>(Body->body_front())
+                           : nullptr;
+  const auto *Call =
+      Return && Return->getRetValue()
+          ? dyn_cast<CallExpr>(
+                Return->getRetValue()->IgnoreUnlessSpelledInSource())
+          : nullptr;
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && roleOf(*Callee) == LibraryRole::CachedLoad &&
+                 !isa<CXXMethodDecl>(Function) &&
+                 variableOf(Call->getArg(0)) == Definition->getParamDecl(0) &&
+                 Function.getASTContext().hasSameUnqualifiedType(
+                     Call->getType(), Function.getReturnType())
+             ? Callee
+             : nullptr;
+}
+
+bool isGroupReduction(const CallExpr &Call) {
+  const FunctionDecl &Callee = *Call.getDirectCallee();
+  auto IsOfGroups = [](const NamedDecl *Named) {
+    return Named && isFromToolchain(*Named) &&
+           isInNamespace(Named, "cooperative_groups");
+  };
+  return IsOfGroups(&Callee) && Call.isPRValue() && Call.getNumArgs() == 3 &&
+         llvm::is_contained({"reduce", "inclusive_scan", "exclusive_scan"},
+                            nameOf(Callee)) &&
+         IsOfGroups(Call.getArg(2)->getType()->getAsRecordDecl());
+}
+
+bool isBlockBarrier(const FunctionDecl &Function) {
+  const auto *Owner = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  return roleOf(Function) == LibraryRole::Barrier &&
+         (Owner ? nameOf(*Owner) == "thread_block" && nameOf(Function) == "sync"
+                : nameOf(Function).starts_with("__syncthreads"));
 }
 
 bool isFromToolchain(const NamedDecl &Decl) {
@@ -211,6 +264,9 @@ PointerEffect effectOf(const FunctionDecl &Function) {
     return Unknown;
   StringRef Name = Function.getName();
   Name.consume_front("__builtin_");
+  // The per-thread default stream renames functions.
+  Name.consume_back("_ptsz");
+  Name.consume_back("_ptds");
   Name.consume_back("_v2");
   unsigned Parameters = Function.getNumParams();
   return llvm::StringSwitch<PointerEffect>(Name)

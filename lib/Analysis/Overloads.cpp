@@ -7,6 +7,8 @@
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Analysis/Templates.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -26,10 +28,15 @@ static const Decl *templateOf(QualType Type) {
 }
 
 /// Whether changing the types of numbers can turn the one into the other.
-static bool areAlike(QualType Given, QualType Wanted) {
+static bool areAlike(QualType Given, QualType Wanted, bool IsOperand) {
   Given = Given.getNonReferenceType();
   Wanted = Wanted.getNonReferenceType();
-  if (Given->isPointerType() && Wanted->isPointerType())
+  if (llvm::all_of(ArrayRef{Given, Wanted}, [](QualType Type) {
+        return Type->isPointerType() || Type->isArrayType();
+      }))
+    return true;
+  // A number may become a vector, whose operators are taken to be arithmetic.
+  if (!IsOperand && isLibraryValue(Given) && isLibraryValue(Wanted))
     return true;
   const Decl *First = templateOf(Given), *Second = templateOf(Wanted);
   if (Second)
@@ -60,16 +67,10 @@ static void addFromOtherClasses(const FunctionDecl &Member, Functions &All) {
       dyn_cast<ClassTemplateSpecializationDecl>(Member.getDeclContext());
   if (!Class)
     return;
-  ClassTemplateDecl *Template = Class->getSpecializedTemplate();
-  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
-  Template->getPartialSpecializations(Partial);
-  SmallVector<const CXXRecordDecl *> Classes(Partial.begin(), Partial.end());
-  Classes.push_back(Template->getTemplatedDecl());
-  llvm::append_range(Classes, Template->specializations());
-  for (const CXXRecordDecl *Other : Classes)
-    if (Other->hasDefinition() &&
-        Other->getDefinition() != Class->getTemplateInstantiationPattern())
-      for (const Decl *Each : Other->getDefinition()->decls())
+  for (const CXXRecordDecl *Other :
+       definitionsOf(*Class->getSpecializedTemplate()))
+    if (Other != Class->getTemplateInstantiationPattern())
+      for (const Decl *Each : Other->decls())
         if (const FunctionDecl *Method = Each->getAsFunction();
             Method && !Method->isImplicit() &&
             (isa<CXXConstructorDecl, CXXConversionDecl>(Member)
@@ -111,9 +112,10 @@ Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern) {
            Other->getNumParams() < Callee.getMinRequiredArguments() ||
            Other->getMinRequiredArguments() > Callee.getNumParams() ||
            !llvm::all_of(llvm::zip(Callee.parameters(), Other->parameters()),
-                         [](const auto &Pair) {
+                         [&](const auto &Pair) {
                            return areAlike(std::get<0>(Pair)->getType(),
-                                           std::get<1>(Pair)->getType());
+                                           std::get<1>(Pair)->getType(),
+                                           Callee.isOverloadedOperator());
                          });
   });
   if (!isFromToolchain(Callee))
@@ -167,49 +169,61 @@ bool hasFixedOwner(const Expr &Pattern, const ValueDecl &Named) {
              Instance->getSpecializedTemplate()->getCanonicalDecl();
 }
 
-bool onlyComputes(const FunctionDecl &Function, const Source &Src,
-                  unsigned Depth) {
-  constexpr unsigned DeepestCall = 4;
+static bool isValue(QualType Type) {
+  return !Type.getNonReferenceType()->isPointerType() &&
+         (!Type->isReferenceType() ||
+          Type->getPointeeType().isConstQualified());
+}
+
+static bool isLibraryArithmetic(const FunctionDecl &Callee) {
+  // A member operator may be that of a view or an iterator.
+  return (Callee.isOverloadedOperator() &&
+          (!isa<CXXMethodDecl>(Callee) || Callee.isTrivial())) ||
+         roleOf(Callee) == LibraryRole::Arithmetic ||
+         (Callee.getIdentifier() && namesArithmetic(Callee.getName()));
+}
+
+static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
+                         llvm::DenseSet<const FunctionDecl *> &Visited) {
+  constexpr unsigned MostFunctions = 128;
   if (roleOf(Function) == LibraryRole::Arithmetic || Function.isDeleted() ||
-      Function.isTrivial())
+      Function.isTrivial() || !Visited.insert(&Function).second)
     return true;
   const FunctionDecl *Definition = Function.getDefinition();
   // A template that is only declared is there to be specialized.
   if (!Definition || !Definition->getBody())
     return !Definition && Function.isTemplated() && !isFromToolchain(Function);
-  auto IsValue = [](QualType Type) {
-    return !Type.getNonReferenceType()->isPointerType() &&
-           (!Type->isReferenceType() ||
-            Type->getPointeeType().isConstQualified());
-  };
   const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
   Builds &Others = Src.buildsAt(Definition->getLocation());
-  if (Depth == DeepestCall || Definition->getReturnType()->isReferenceType() ||
-      !IsValue(Definition->getReturnType()) ||
+  if (Visited.size() > MostFunctions ||
+      Definition->getReturnType()->isReferenceType() ||
+      !isValue(Definition->getReturnType()) ||
       (Method && Method->isInstance() &&
        (!Method->isConst() || Method->isVirtual())) ||
       Others.ofName(Function) != Variation::None ||
       Others.findUnseenCode(Definition->getBody()->getSourceRange())
           .isValid() ||
       !llvm::all_of(Definition->parameters(), [&](const ParmVarDecl *Each) {
-        return IsValue(Each->getType());
+        return isValue(Each->getType());
       }))
     return false;
 
   auto IsHarmless = [&](const NamedDecl *Named) {
     const auto *Variable = dyn_cast<VarDecl>(Named);
+    if (const auto *Field = dyn_cast<FieldDecl>(Named))
+      return !Field->isMutable();
     Functions Callees;
     if (const FunctionDecl *Callee =
             Named->getUnderlyingDecl()->getAsFunction();
         Callee && isFromToolchain(*Callee))
-      return Callee->isOverloadedOperator() ||
-             roleOf(*Callee) == LibraryRole::Arithmetic ||
-             (Callee->getIdentifier() && namesArithmetic(Callee->getName()));
+      return isLibraryArithmetic(*Callee);
     addWithSpecializations(*Named, Callees);
+    if (const auto *Chosen = dyn_cast<FunctionDecl>(Named))
+      llvm::append_range(Callees, findRivals(*Chosen, nullptr));
     return (!Variable || Variable->hasLocalStorage() ||
             Variable->isUsableInConstantExpressions(Src.context())) &&
            llvm::all_of(Callees, [&](const FunctionDecl *Callee) {
-             return onlyComputes(*Callee, Src, Depth + 1);
+             return onlyComputes(*Callee, Src, Visited);
            });
   };
   return !anyNode(Definition->getBody(), [&](const Stmt *S) {
@@ -232,7 +246,13 @@ bool onlyComputes(const FunctionDecl &Function, const Source &Src,
              !isa<UnresolvedLookupExpr>(Call->getCallee());
     if (const auto *Op = dyn_cast<UnaryOperator>(E))
       return !Op->isArithmeticOp();
-    if (isa<ExplicitCastExpr>(E) && !IsValue(E->getType()))
+    // An `atomic_ref<T>` is passed by value, and assigns to something else.
+    if (const VarDecl *Target =
+            assignedBy(E) ? variableOf(assignedBy(E)) : nullptr;
+        isa_and_nonnull<ParmVarDecl>(Target) &&
+        templateOf(Target->getType().getNonReferenceType()))
+      return true;
+    if (isa<ExplicitCastExpr>(E) && !isValue(E->getType()))
       return true;
     return !isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr, CastExpr,
                 BinaryOperator, ConditionalOperator, ParenExpr, FullExpr,
@@ -240,6 +260,47 @@ bool onlyComputes(const FunctionDecl &Function, const Source &Src,
                 CXXUnresolvedConstructExpr, UnaryExprOrTypeTraitExpr,
                 SubstNonTypeTemplateParmExpr>(E);
   });
+}
+
+bool onlyComputes(const FunctionDecl &Function, const Source &Src) {
+  llvm::DenseSet<const FunctionDecl *> Visited;
+  return onlyComputes(Function, Src, Visited);
+}
+
+bool onlyLoads(const FunctionDecl &Function, const FunctionDecl &Intrinsic,
+               const Source &Src) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  if (!Definition || !Definition->getBody() || Definition->getNumParams() != 1)
+    return false;
+  const ParmVarDecl *Pointer = Definition->getParamDecl(0);
+  SourceRange Body = Definition->getBody()->getSourceRange();
+  if (!Pointer->getType()->isPointerType() || Body.getBegin().isMacroID() ||
+      Src.findDirective({Definition->getBeginLoc(), Body.getBegin()})
+          .isValid() ||
+      !Src.context().hasSameUnqualifiedType(
+          Pointer->getType()->getPointeeType(), Definition->getReturnType()))
+    return false;
+  std::string Code;
+  std::vector<Word> All = Src.wordsOf(Body);
+  for (ArrayRef<Word> Words = All; !Words.empty();) {
+    ArrayRef<Word> Line = takeLine(Words);
+    bool IsDirective = Line.front().Kind == tok::hash;
+    for (const Word &Each : Line.drop_front(IsDirective ? 1 : 0))
+      if (Each.Kind == tok::raw_identifier &&
+          (IsDirective
+               ? !llvm::is_contained({"if", "ifdef", "ifndef", "elif", "else",
+                                      "endif", "defined", "__CUDA_ARCH__"},
+                                     Each.Text)
+               : Src.buildsAt(Body.getBegin()).mayBeMacro(Each.Text)))
+        return false;
+      else if (!IsDirective)
+        Code += Each.Text;
+  }
+  return llvm::Regex(
+             llvm::formatv("^[{{](return({0}[(]{1}[)]|[*]{1}|{1}[[]0]);)+}$",
+                           Intrinsic.getName(), Pointer->getName())
+                 .str())
+      .match(Code);
 }
 
 } // namespace cuda_vectorize

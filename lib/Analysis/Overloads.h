@@ -20,8 +20,12 @@ findRivals(const clang::FunctionDecl &Callee, const clang::Expr *Pattern);
 bool hasFixedOwner(const clang::Expr &Pattern, const clang::ValueDecl &Named);
 
 /// Whether the function, or template, does nothing but turn values into one.
-bool onlyComputes(const clang::FunctionDecl &Function, const Source &Src,
-                  unsigned Depth = 0);
+bool onlyComputes(const clang::FunctionDecl &Function, const Source &Src);
+
+/// Whether the function, or template, returns what its one parameter points to,
+/// through `Intrinsic` or, on some architectures, plainly.
+bool onlyLoads(const clang::FunctionDecl &Function,
+               const clang::FunctionDecl &Intrinsic, const Source &Src);
 
 } // namespace cuda_vectorize
 

@@ -77,4 +77,13 @@ std::optional<PtxStatement> parsePtxStatement(StringRef Text) {
   return Result;
 }
 
+bool writesMemory(StringRef Text) {
+  // An opcode follows the end of a statement, a brace, a label or a predicate.
+  static const llvm::Regex Write(
+      "(^|[;{}:]|@!?%*[[:alnum:]_]+[[:space:]])[[:space:]]*"
+      "(st|stmatrix|red|atom|sust|sured|cp|wmma[.]store|multimem[.](st|red))[."
+      "]");
+  return Write.match(Text);
+}
+
 } // namespace cuda_vectorize

@@ -22,13 +22,35 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
       if (Each.is("define"))
         Names[Each.Rest[0].Text].Definitions.emplace_back(Each.Rest);
   }
-  for (const UsingDirectiveDecl *Using :
-       Src.context().getTranslationUnitDecl()->using_directives())
-    if (Using->getIdentLocation().isMacroID() &&
-        Src.isInProject(Using->getIdentLocation()))
-      Nominated.insert(Using->getNominatedNamespace()->getName());
+  findChosenDirectives(*Src.context().getTranslationUnitDecl());
   if (!Nominated.empty())
     addNominated(*Src.context().getTranslationUnitDecl(), false);
+}
+
+/// Whether a macro, or an alias that other builds may change, is in the name.
+static bool isChosen(const NamedDecl &Space, SourceLocation Named,
+                     const SkippedDeclarations &Skipped) {
+  const auto *Alias = dyn_cast<NamespaceAliasDecl>(&Space);
+  return Named.isMacroID() ||
+         (Alias &&
+          (Skipped[Alias->getName()].AsDeclaration != Variation::None ||
+           isChosen(*Alias->getAliasedNamespace(), Alias->getTargetNameLoc(),
+                    Skipped)));
+}
+
+void SkippedDeclarations::findChosenDirectives(const DeclContext &Scope) {
+  for (const Decl *Each : Scope.decls()) {
+    if (!Src.isInProject(Each->getLocation()))
+      continue;
+    if (isa<NamespaceDecl, LinkageSpecDecl>(Each))
+      findChosenDirectives(*cast<DeclContext>(Each));
+    else if (const auto *Using = dyn_cast<UsingDirectiveDecl>(Each);
+             Using && !Using->isImplicit() &&
+             (Src.findDirective(Using->getSourceRange()).isValid() ||
+              isChosen(*Using->getNominatedNamespaceAsWritten(),
+                       Using->getIdentLocation(), *this)))
+      Nominated.insert(Using->getNominatedNamespace()->getName());
+  }
 }
 
 /// What such a namespace holds may take the place of a namesake.
@@ -149,12 +171,39 @@ bool SkippedDeclarations::isPlain(StringRef Identifier) const {
            })));
 }
 
+/// What gives a formula a type other than `int`: suffixes, and names of types.
+static std::set<std::string> typeMarksOf(ArrayRef<Word> Formula) {
+  std::set<std::string> Marks;
+  for (const Word &Each : Formula) {
+    StringRef Digits =
+        Each.Text.rtrim(Each.Text.contains('.') ? "fFlL" : "uUlL");
+    uint64_t Number = 0;
+    if (Each.Kind == tok::numeric_constant)
+      Marks.insert(Each.Text.drop_front(Digits.size()).lower() +
+                   (Digits.getAsInteger(0, Number) || Number > INT32_MAX
+                        ? " wide"
+                        : ""));
+    else if (Each.Text == "sizeof" || namesLibraryValue(Each.Text))
+      Marks.insert(Each.Text.str());
+  }
+  Marks.erase("");
+  return Marks;
+}
+
 void SkippedDeclarations::addMacro(const MacroText &Macro) {
   ArrayRef<Word> Body = Macro.Body;
   Alternatives &Entry = Names[Macro.Name];
   Entry.AsMacro = std::max(Entry.AsMacro, isLoose(Body) ? Variation::Anything
                                                         : Variation::Values);
   Entry.MayBeNoInteger |= llvm::any_of(Body, suggestsNoInteger);
+  const MacroInfo *Own = Src.macroNamed(Macro.Name);
+  // One that was undefined again is taken to have been a plain `int`.
+  std::vector<Word> OwnBody;
+  if (Own && !Own->tokens_empty())
+    OwnBody = Src.wordsOf(
+        {Own->tokens().front().getLocation(), Own->getDefinitionEndLoc()});
+  Entry.MayChangeType |= typeMarksOf(Body) != typeMarksOf(OwnBody);
+  MayRetypeMacros |= Entry.MayChangeType;
   for (const auto &[Index, Each] : llvm::enumerate(Body)) {
     bool IsApplied =
         Index + 1 != Body.size() && Body[Index + 1].Kind == tok::l_paren;
@@ -162,7 +211,9 @@ void SkippedDeclarations::addMacro(const MacroText &Macro) {
         Index != 0 && llvm::is_contained({tok::raw_identifier,
                                           tok::numeric_constant, tok::r_paren},
                                          Body[Index - 1].Kind);
-    if (Each.Kind == tok::raw_identifier)
+    if ((Each.Kind == tok::raw_identifier &&
+         !has(Macro.Parameters, Each.Text)) ||
+        Each.Kind == tok::hashhash)
       Entry.MacroWords.push_back(Each.Text);
     bool Computes =
         Each.Kind == tok::raw_identifier
@@ -178,6 +229,9 @@ void SkippedDeclarations::addMacro(const MacroText &Macro) {
                                      Each.Text);
     if (!Computes)
       Entry.AsMacro = Variation::Anything;
+    // After an operand, it may yet declare a reference.
+    if (Each.Kind == tok::amp && Entry.AsMacro == Variation::Anything)
+      Entry.MacroWords.push_back(Each.Text);
   }
 }
 

@@ -22,7 +22,9 @@ public:
     bool IsNoNumber = false;
     /// Some definition of it has a fraction, or is computed at run time.
     bool MayBeNoInteger = false;
-    /// The identifiers in the macro's bodies.
+    /// Some definition of the macro has another type, as `4u` has for `4`.
+    bool MayChangeType = false;
+    /// What Builds::wordsBehind() finds in the macro's bodies.
     std::vector<llvm::StringRef> MacroWords;
     /// Its definitions in the files that the unit reads.
     std::vector<MacroText> Definitions;
@@ -31,6 +33,7 @@ public:
   const Alternatives &operator[](llvm::StringRef Name) const;
   /// Whether the word can only be part of a number's type or of its formula.
   bool isPlain(llvm::StringRef Identifier) const;
+  bool mayRetypeMacros() const { return MayRetypeMacros; }
 
   /// A region, or a file that only such regions include.
   struct Unread {
@@ -45,13 +48,15 @@ private:
   const Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   void addStatement(llvm::ArrayRef<Word> Words);
+  void findChosenDirectives(const clang::DeclContext &Scope);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
   void expand(llvm::ArrayRef<Word> Code, std::vector<Word> &Expanded,
               unsigned Depth = 0) const;
 
   const Source &Src;
   llvm::StringMap<Alternatives> Names;
-  /// The namespaces that a skipped `using namespace` names.
+  bool MayRetypeMacros = false;
+  /// The namespaces that a `using namespace` names in some builds only.
   llvm::StringSet<> Nominated;
   std::map<const clang::FileEntry *, Unread> Included;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;

@@ -35,15 +35,60 @@ std::map<std::string, FileID> Source::projectFiles() const {
 }
 
 Location Source::locate(SourceLocation Loc) const {
-  auto [ID, Offset] = manager().getDecomposedLoc(manager().getFileLoc(Loc));
+  auto [ID, Offset] = manager().getDecomposedLoc(
+      Stamp.isValid() ? place(Loc) : manager().getFileLoc(Loc));
   OptionalFileEntryRef File = manager().getFileEntryRefForID(ID);
   return {File ? manager().getFileManager().getCanonicalName(*File).str() : "",
           Offset};
 }
 
+/// The place, and whether the token is the first or last of all that is there.
+std::pair<SourceLocation, bool> Source::leaveMacros(SourceLocation Loc,
+                                                    bool IsEnd) const {
+  const SourceManager &SM = manager();
+  bool IsAtEdge = true;
+  while (isInMacro(Loc)) {
+    if (Stamp.isValid())
+      IsAtEdge &=
+          IsEnd ? SM.isAtEndOfImmediateMacroExpansion(Loc.getLocWithOffset(
+                      static_cast<int>(Lexer::MeasureTokenLength(
+                          SM.getSpellingLoc(Loc), SM, Context.getLangOpts()))))
+                : SM.isAtStartOfImmediateMacroExpansion(Loc);
+    CharSourceRange Use = SM.getImmediateExpansionRange(Loc);
+    Loc = IsEnd ? Use.getEnd() : Use.getBegin();
+  }
+  return {SM.getSpellingLoc(Loc), IsAtEdge && Loc.isMacroID()};
+}
+
+std::optional<Token> Source::tokenBefore(SourceLocation Loc) const {
+  std::optional<Token> Before = Lexer::findPreviousToken(
+      Loc, manager(), Context.getLangOpts(), /*IncludeComments=*/false);
+  // After a byte order mark, Clang gives the same token again.
+  return Before && Before->getLocation() < Loc ? Before : std::nullopt;
+}
+
+SourceLocation Source::place(SourceLocation Loc) const {
+  return leaveMacros(Loc, /*IsEnd=*/false).first;
+}
+
+SourceLocation Source::placeOfEnd(SourceLocation Loc) const {
+  return leaveMacros(Loc, /*IsEnd=*/true).first;
+}
+
+CharSourceRange Source::charsOf(SourceRange Range) const {
+  if (Stamp.isValid()) {
+    auto [Begin, Begins] = leaveMacros(Range.getBegin(), /*IsEnd=*/false);
+    auto [End, Ends] = leaveMacros(Range.getEnd(), /*IsEnd=*/true);
+    if (!Begins || !Ends)
+      return {};
+    Range = {Begin, End};
+  }
+  return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Range),
+                                  manager(), Context.getLangOpts());
+}
+
 std::optional<Span> Source::spanOf(SourceRange Range) const {
-  CharSourceRange Chars = Lexer::makeFileCharRange(
-      CharSourceRange::getTokenRange(Range), manager(), Context.getLangOpts());
+  CharSourceRange Chars = charsOf(Range);
   if (Chars.isInvalid())
     return std::nullopt;
   return Span{manager().getFileOffset(Chars.getBegin()),
@@ -52,9 +97,8 @@ std::optional<Span> Source::spanOf(SourceRange Range) const {
 
 std::optional<StringRef> Source::textOf(SourceRange Range) const {
   bool Invalid = false;
-  StringRef Text =
-      Lexer::getSourceText(CharSourceRange::getTokenRange(Range), manager(),
-                           Context.getLangOpts(), &Invalid);
+  StringRef Text = Lexer::getSourceText(charsOf(Range), manager(),
+                                        Context.getLangOpts(), &Invalid);
   if (Invalid)
     return std::nullopt;
   return Text;

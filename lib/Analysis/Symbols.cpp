@@ -36,6 +36,15 @@ std::optional<SymbolId> SymbolTable::findGeometry(llvm::StringRef Name) const {
   return std::nullopt;
 }
 
+Polynomial SymbolTable::uncut(Polynomial P) const {
+  SymbolId Found = 0;
+  while (P.mentions([&](SymbolId Id) {
+    return Symbols[Found = Id].Truncated && !Symbols[Id].IsNarrow;
+  }))
+    P = P.substitute(Found, *Symbols[Found].Truncated);
+  return P;
+}
+
 static Congruence
 evaluateBits(const Polynomial &P,
              llvm::function_ref<Congruence(SymbolId)> BitsOf) {
@@ -148,6 +157,13 @@ void SymbolTable::standFor(Symbol &S, const Polynomial &P) const {
   S.Bits = bitsOf(P);
   S.Likely.Bits = likelyBitsOf(P);
   S.Likely.Stride = strideOf(P);
+}
+
+void SymbolTable::standForOffset(Symbol &S,
+                                 const Polynomial &InThisLayout) const {
+  standFor(S, InThisLayout);
+  S.Bits = {};
+  S.IsOfThisLayout = true;
 }
 
 std::optional<std::string> SymbolTable::spell(const Polynomial &P) const {

@@ -103,6 +103,26 @@ bool isInNamespace(const Decl *D, StringRef Name) {
   return Outermost && Outermost->getName() == Name;
 }
 
+bool mayDivideByZero(const Stmt *Root, const ASTContext &Context,
+                     unsigned Depth) {
+  constexpr unsigned DeepestCall = 8;
+  return Depth > DeepestCall || anyNode(Root, [&](const Stmt *S) {
+           if (const auto *Call = dyn_cast<CallExpr>(S))
+             return Call->getDirectCallee() &&
+                    mayDivideByZero(Call->getDirectCallee()->getBody(), Context,
+                                    Depth + 1);
+           const auto *Op = dyn_cast<BinaryOperator>(S);
+           return Op && Op->getType()->isIntegerType() &&
+                  llvm::is_contained(
+                      {BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                      Op->getOpcode()) &&
+                  !Op->getRHS()->isIntegerConstantExpr(Context) &&
+                  !StringRef(
+                       geometryNameOf(Op->getRHS()->IgnoreParenImpCasts()))
+                       .contains("Dim");
+         });
+}
+
 const Stmt *withoutAttributes(const Stmt *S) {
   const auto *Attributed = dyn_cast<AttributedStmt>(S);
   return Attributed ? Attributed->getSubStmt() : S;

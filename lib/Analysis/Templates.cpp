@@ -64,6 +64,19 @@ TemplateArguments argumentsOf(const FunctionDecl &Function) {
   return Found;
 }
 
+SmallVector<const CXXRecordDecl *>
+definitionsOf(const ClassTemplateDecl &Template) {
+  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
+  Template.getPartialSpecializations(Partial);
+  SmallVector<const CXXRecordDecl *> Classes(Partial.begin(), Partial.end());
+  Classes.push_back(Template.getTemplatedDecl());
+  llvm::append_range(Classes, Template.specializations());
+  for (const CXXRecordDecl *&Each : Classes)
+    Each = Each->getDefinition();
+  llvm::erase(Classes, nullptr);
+  return Classes;
+}
+
 bool isSoleDefinition(const RecordDecl &Record) {
   const auto *Outer = dyn_cast<RecordDecl>(Record.getDeclContext());
   if (Outer && !isSoleDefinition(*Outer))
@@ -80,6 +93,56 @@ bool isSoleDefinition(const RecordDecl &Record) {
                        });
 }
 
+/// Whether a value chooses the type, as in `std::conditional`, and one of the
+/// choices is no number or vector.
+static bool maySelectNonNumber(QualType Written, unsigned Depth = 0) {
+  constexpr unsigned DeepestAlias = 8;
+  const auto *Alias = dyn_cast<TypedefType>(Written);
+  const auto *Member = dyn_cast<DependentNameType>(Written);
+  const auto *Generic = dyn_cast<TemplateSpecializationType>(Written);
+  if (Depth == DeepestAlias)
+    return true;
+  if (Generic)
+    return Generic->isTypeAlias() &&
+           maySelectNonNumber(Generic->getAliasedType(), Depth + 1);
+  if (!Alias && !Member)
+    return false;
+  NestedNameSpecifier Scope =
+      Alias ? Alias->getQualifier() : Member->getQualifier();
+  const auto *Selector =
+      Scope && Scope.getKind() == NestedNameSpecifier::Kind::Type
+          ? Scope.getAsType()->getAsNonAliasTemplateSpecializationType()
+          : nullptr;
+  if (!Selector || llvm::all_of(Selector->template_arguments(),
+                                [](const TemplateArgument &Each) {
+                                  return Each.getKind() ==
+                                         TemplateArgument::Type;
+                                }))
+    return Alias && maySelectNonNumber(Alias->desugar(), Depth + 1);
+
+  SmallVector<QualType> Choices;
+  for (const TemplateArgument &Each : Selector->template_arguments())
+    if (Each.getKind() == TemplateArgument::Type)
+      Choices.push_back(Each.getAsType());
+  if (const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+          Selector->getTemplateName().getAsTemplateDecl()))
+    for (const CXXRecordDecl *Class : definitionsOf(*Template))
+      for (const NamedDecl *Found :
+           Class->lookup(Alias ? Alias->getDecl()->getIdentifier()
+                               : Member->getIdentifier()))
+        if (const auto *Choice = dyn_cast<TypedefNameDecl>(Found);
+            Choice &&
+            !isTemplateInstantiation(Class->getTemplateSpecializationKind()))
+          Choices.push_back(Choice->getUnderlyingType());
+  return llvm::any_of(Choices, [&](QualType Choice) {
+    if (!Choice->isDependentType())
+      return !isLibraryValue(Choice) && !Choice->isVoidType();
+    return !isa<TemplateTypeParmType, DependentNameType>(
+               Choice.getCanonicalType()) ||
+           maySelectNonNumber(Choice, Depth + 1);
+  });
+}
+
 bool mayBeAnotherClass(QualType Written, QualType Actual) {
   auto Inner = [](QualType Type) {
     return Type->isArrayType() ? Type->castAsArrayTypeUnsafe()->getElementType()
@@ -93,8 +156,9 @@ bool mayBeAnotherClass(QualType Written, QualType Actual) {
   if (isa<PointerType, ArrayType, DecayedType>(Written) &&
       !Inner(Actual).isNull())
     return mayBeAnotherClass(Inner(Written), Inner(Actual));
-  if (isLibraryValue(Actual) || Actual->isEnumeralType() ||
-      isa<BuiltinType, DeducedType, TemplateTypeParmType>(Written))
+  if (isLibraryValue(Actual) || Actual->isEnumeralType())
+    return maySelectNonNumber(Written);
+  if (isa<BuiltinType, DeducedType, TemplateTypeParmType>(Written))
     return false;
   const auto *Generic = dyn_cast<TemplateSpecializationType>(Written);
   const CXXRecordDecl *Class = Actual->getAsCXXRecordDecl();
@@ -169,6 +233,8 @@ private:
   bool variesAt(const Expr &Use, const FunctionDecl &Used) const {
     Builds &Others = Src.buildsAt(Use.getBeginLoc());
     const auto *Call = dyn_cast<CallExpr>(&Use);
+    if (Others.findUnseenCode(Use.getSourceRange()).isValid())
+      return true;
     if (!Call || isa<CXXOperatorCallExpr>(Call))
       return Others.ofLookup(Use) != Variation::None;
     // Only an argument that a parameter is deduced from can change anything.
@@ -176,7 +242,9 @@ private:
     for (const auto &[Index, Argument] : llvm::enumerate(Call->arguments()))
       if ((Index >= Pattern->getNumParams() ||
            Pattern->getParamDecl(Index)->getType()->isDependentType()) &&
-          Others.ofTypeOf(*Argument) != Variation::None)
+          std::max({Others.ofTypeOf(*Argument),
+                    Others.ofToken(Argument->getBeginLoc()),
+                    Others.ofToken(Argument->getExprLoc())}) != Variation::None)
         return true;
     return Others.ofLookup(*Call->getCallee()->IgnoreParenImpCasts()) !=
            Variation::None;

@@ -4,6 +4,7 @@
 /// Traces calls: in line where the body is known, by its role for a library's
 /// function, and as barriers otherwise.
 
+#include "Overloads.h"
 #include "Tracer.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -17,6 +18,7 @@ static StringRef describeCall(LibraryRole Role) {
   switch (Role) {
   case LibraryRole::Barrier:
     return "a barrier";
+  case LibraryRole::Accumulation:
   case LibraryRole::Atomic:
     return "an atomic operation";
   case LibraryRole::Warp:
@@ -27,11 +29,6 @@ static StringRef describeCall(LibraryRole Role) {
 }
 
 Value Tracer::evaluateCall(const CallExpr *E) {
-  if (mayTakeReference(E)) {
-    pinVariablesIn(E);
-    runOpaque(OtherBuilds);
-    return unknownFor(E);
-  }
   Call C{.Written = E, .Callee = E->getDirectCallee()};
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
@@ -154,6 +151,12 @@ Value Tracer::perform(Call &C) {
   if (Reached == Resolution::Computation)
     return performPure(C);
   if (Reached != Resolution::Unknown) {
+    if (const FunctionDecl *Load =
+            Opts.FollowsLanes ? wrappedLoadOf(*C.Callee) : nullptr;
+        Load && onlyLoads(*C.Callee, *Load, Src)) {
+      C.Callee = Load;
+      Role = LibraryRole::CachedLoad;
+    }
     // The members of a complex number tell which of its parts are used.
     bool IsComplex = C.Object && C.Object->Passed.Through &&
                      sizeOf(T.Sites[*C.Object->Passed.Through].Type) >= 8;
@@ -188,6 +191,10 @@ Value Tracer::perform(Call &C) {
 std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
   if (Role == LibraryRole::Arithmetic)
     return performPure(C);
+  if (llvm::is_contained({LibraryRole::RankInGroup, LibraryRole::RankOfGroup,
+                          LibraryRole::SizeOfGroup},
+                         Role))
+    return performGroupQuery(C, Role);
   if (C.Arguments.empty())
     return std::nullopt;
   const Argument &First = C.Arguments.front();
@@ -200,33 +207,81 @@ std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
   case LibraryRole::Identity:
     return First.Passed;
   case LibraryRole::CachedLoad:
-    pin(First.Passed, "a call gets its address");
-    T.Events[access(Event::Kind::Read, First.Passed, Type)].Callee = C.Callee;
-    return unknown(Type);
+    return performHinted(C, Event::Kind::Read);
   case LibraryRole::CachedStore:
+    return performHinted(C, Event::Kind::Write);
+  case LibraryRole::Accumulation: {
+    if (!Opts.FollowsLanes || !isInOwnBody() ||
+        !First.Written->getType()->isPointerType() ||
+        First.Written->getType()->getPointeeType().isVolatileQualified())
+      return std::nullopt;
     pin(First.Passed, "a call gets its address");
-    T.Events[access(Event::Kind::Write, First.Passed,
-                    First.Written->getType()->getPointeeType())]
-        .Callee = C.Callee;
-    return Value();
+    Event &Update = T.Events[access(Event::Kind::Write, First.Passed, Type)];
+    Update.Callee = C.Callee;
+    Update.Atomic = cast<CallExpr>(C.Written);
+    return unknown(Type);
+  }
   case LibraryRole::TextureFetch:
     if (llvm::any_of(C.Arguments, [](const Argument &Arg) {
           return Arg.Written->getType()->isPointerType();
         }))
       return std::nullopt;
-    if (C.Callee->getName() == "tex1Dfetch" && First.Passed.Sum.asSymbol())
-      T.Fetches.push_back(
-          {.What = Event::Kind::Read,
-           .Address = {C.Arguments.back().Passed.Sum * sizeOf(Type),
-                       First.Passed.Sum.asSymbol()},
-           .Bytes = sizeOf(Type),
-           .Scope = Current,
-           .Loc = Here});
+    noteFetch(C);
     // What a fetch sees of the same kernel's stores is undefined.
     return unknown(Type);
   default:
     return std::nullopt;
   }
+}
+
+Value Tracer::performHinted(const Call &C, Event::Kind What) {
+  const Expr *Pointer = C.Arguments.front().Written->IgnoreParenImpCasts();
+  Value Address = C.Arguments.front().Passed;
+  QualType Type = C.Arguments.front().Written->getType()->getPointeeType();
+  pin(Address, "a call gets its address");
+  if (Opts.FollowsLanes && isInOwnBody() &&
+      Pointer->getType()->isPointerType()) {
+    // The `&` has pinned the element, but only this call gets its address.
+    const auto *Op = dyn_cast<UnaryOperator>(Pointer);
+    const Evaluation *Element = Op && Op->getOpcode() == UO_AddrOf
+                                    ? T.evaluationOf(Op->getSubExpr())
+                                    : nullptr;
+    std::optional<SiteId> Own =
+        Element ? Element->Result.Through : std::nullopt;
+    if (!Op)
+      Own = makeSite(Pointer, Address, Pointer->getType()->getPointeeType())
+                .Through;
+    if (Own && !T.Sites[*Own].Parent &&
+        (!Op || (T.Sites[*Own].Handle->IgnoreParens() ==
+                     Op->getSubExpr()->IgnoreParens() &&
+                 T.Sites[*Own].PinnedBy == AddressTaken)) &&
+        Context.hasSameUnqualifiedType(T.Sites[*Own].Type, Type)) {
+      T.Sites[*Own].PinnedBy = "";
+      T.Sites[*Own].Hint = cast<CallExpr>(C.Written);
+      Address.Through = Own;
+    }
+  }
+  T.Events[access(What, Address, Type.getUnqualifiedType())].Callee = C.Callee;
+  return unknown(C.Written->getType());
+}
+
+/// The number is some function of the group and of the thread's position.
+Value Tracer::performGroupQuery(const Call &C, LibraryRole Role) {
+  for (StringRef Axis : {"x", "y", "z"})
+    for (StringRef Name : {"blockDim", "gridDim", "blockIdx", "threadIdx"})
+      if (Role != LibraryRole::SizeOfGroup || Name.ends_with("Dim"))
+        evaluateGeometry((Name + "." + Axis).str());
+  Symbol Facts{.Likely = Guesses::uniform()};
+  if (Role == LibraryRole::RankInGroup)
+    Facts.Likely = {.Varies = PerThread, .Stride = 1};
+  else if (Role == LibraryRole::RankOfGroup)
+    Facts.Likely = {.Varies = AcrossRows};
+  if (C.Object && !cast<CXXMethodDecl>(C.Callee)->isStatic()) {
+    Facts.Home = T.Symbols.derivedFrom({Trace::flatten(C.Object->Passed)}).Home;
+    Facts.Loads = {access(Event::Kind::Read, C.Object->Passed,
+                          C.Object->Written->getType())};
+  }
+  return valueFor(C.Written->getType(), Facts);
 }
 
 Value Tracer::performPure(const Call &C) {
@@ -253,7 +308,8 @@ Value Tracer::performPure(const Call &C) {
                                 : Arg.Written->getType();
     bool IsTarget = Updates && Index == 0;
     if (!IsTarget || !Assigns)
-      access(Event::Kind::Read, Arg.Passed, Object);
+      T.Events[access(Event::Kind::Read, Arg.Passed, Object)].HasGenericType =
+          variationOfType(Arg.Written) != Variation::None;
     if (!IsTarget &&
         !Object.isConstQualified()) { // As `sincos` does; or not at all.
       pin(Arg.Passed, "a call gets its address");

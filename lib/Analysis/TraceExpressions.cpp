@@ -12,8 +12,15 @@ namespace cuda_vectorize {
 
 Value Tracer::evaluate(const Expr *E) {
   auto InEveryVariant = [&] {
+    SmallVector<const Expr *> Operands = findLent(E);
+    Lent.insert_range(Operands);
     std::optional<Value> Masked = evaluateConfigurableMacro(E);
-    return Masked ? *Masked : generalize(E, dispatch(E));
+    Value Result = Masked ? *Masked : generalize(E, dispatch(E));
+    if (Lent.contains(E))
+      pin(Result, "another build or instantiation may bind a reference to it");
+    if (llvm::any_of(Operands, isChangeable))
+      runOpaque(OtherTypes);
+    return Result;
   };
   if (!isInOwnBody())
     return InEveryVariant();
@@ -22,12 +29,14 @@ Value Tracer::evaluate(const Expr *E) {
   Evaluation Done;
   Done.Events.Begin = T.Events.size();
   Done.FirstAssignment = T.Assignments.size();
+  Done.FirstGeometry = T.GeometryUses.size();
   Done.Result = InEveryVariant();
+  Done.EndGeometry = T.GeometryUses.size();
   Done.Events.End = T.Events.size();
   Done.EndAssignment = T.Assignments.size();
   QualType Type = E->getType();
   // Plans ask only about what an address can be made of, and about records.
-  if (E->isGLValue() || !Type->isRealFloatingType()) {
+  if (E->isGLValue() || !Type->isRealFloatingType() || Opts.FollowsLanes) {
     T.EvaluationIndex[E] = T.Evaluations.size();
     T.Evaluations.push_back(Done);
   }
@@ -54,6 +63,14 @@ static bool isConstantLeaf(const Expr *E, const ASTContext &Context) {
              SizeOfPackExpr, ConstantExpr>(E) ||
          (isa<DeclRefExpr, CallExpr>(E) && E->isPRValue() &&
           E->isIntegerConstantExpr(Context));
+}
+
+static bool isInertLeaf(const Expr *E) {
+  return isa<IntegerLiteral, FloatingLiteral, StringLiteral,
+             ImplicitValueInitExpr, CXXScalarValueInitExpr,
+             CXXNullPtrLiteralExpr, GNUNullExpr, PredefinedExpr,
+             UnaryExprOrTypeTraitExpr, SubstNonTypeTemplateParmExpr,
+             TypeTraitExpr>(E);
 }
 
 Value Tracer::dispatch(const Expr *E) {
@@ -97,12 +114,15 @@ Value Tracer::dispatch(const Expr *E) {
   if (isa<CXXThisExpr>(E))
     return Frames.back().This;
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E)) {
-    if (mayDependOnTemplate(*Default)) {
-      barrier(OtherTypes);
-      return unknownFor(E);
-    }
     llvm::SaveAndRestore Quiet(IsQuiet, true);
-    return evaluate(Default->getExpr());
+    if (Builds *Others = Frames.back().Others;
+        Others && Others->ofValue(*Default) == Variation::Anything)
+      runOpaque(OtherBuilds);
+    else if (mayDependOnTemplate(*Default))
+      barrier(OtherTypes);
+    else
+      return evaluate(Default->getExpr());
+    return unknownFor(E);
   }
   if (const auto *List = dyn_cast<InitListExpr>(E);
       List && List->getNumInits() == 1 &&
@@ -113,21 +133,23 @@ Value Tracer::dispatch(const Expr *E) {
           CXXRewrittenBinaryOperator>(E))
     return evaluateAggregate(E);
 
+  // A lambda that can capture nothing is only a name for its body.
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E);
+      Lambda && Lambda->getCaptureDefault() == LCD_None &&
+      Lambda->captures().empty())
+    return {};
+
   const auto *Default = dyn_cast<CXXDefaultInitExpr>(E);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
     evaluate(Choice->getCond());
-    runBranches(Choice->getTrueExpr(), Choice->getFalseExpr(),
-                [&](const Stmt *S) {
+    runBranches({Choice->getCond()}, Choice->getTrueExpr(),
+                Choice->getFalseExpr(), [&](const Stmt *S) {
                   pin(evaluate(cast<Expr>(S)), "a '?:' chooses it");
                 });
   } else if (Default ? !Default->getExpr()->isEvaluatable(Context) ||
                            variationOfValue(Default->getExpr()) ==
                                Variation::Anything
-                     : !isa<IntegerLiteral, FloatingLiteral, StringLiteral,
-                            ImplicitValueInitExpr, CXXScalarValueInitExpr,
-                            CXXNullPtrLiteralExpr, GNUNullExpr, PredefinedExpr,
-                            UnaryExprOrTypeTraitExpr,
-                            SubstNonTypeTemplateParmExpr, TypeTraitExpr>(E)) {
+                     : !isInertLeaf(E)) {
     runOpaque(isa<LambdaExpr>(E) ? "a lambda"
               : isa<CXXBindTemporaryExpr>(E)
                   ? "a destructor"
@@ -244,7 +266,7 @@ Value Tracer::evaluateUnary(const UnaryOperator *Op) {
     Value Old = load(V, Operand), New = unknown(Type);
     int64_t Sign = Op->isIncrementOp() ? 1 : -1;
     if (Type->isPointerType())
-      New = add(Old, {.Sum = Sign * sizeOf(Type->getPointeeType())});
+      New = stepPointer(Old, Operand, {.Sum = Sign}, Context.LongTy);
     else if (Type->isIntegerType())
       New = sizeOf(Type) >= 4
                 ? add(Old, {.Sum = Sign})
@@ -285,7 +307,8 @@ Value Tracer::evaluateBinary(const BinaryOperator *Op) {
   if (Op->isCommaOp())
     return evaluate(RHS);
   if (Op->isLogicalOp()) {
-    runBranches(RHS, nullptr, [&](const Stmt *) { evaluate(RHS); });
+    runBranches({LHS, Op->getOpcode() == BO_LAnd}, RHS, nullptr,
+                [&](const Stmt *) { evaluate(RHS); });
     return unknown(Op->getType());
   }
   Value Right = evaluate(RHS);
@@ -294,13 +317,11 @@ Value Tracer::evaluateBinary(const BinaryOperator *Op) {
   Left.Through = Right.Through = std::nullopt;
   if (Op->isPtrMemOp())
     return Op->isGLValue() ? Value() : unknown(Op->getType());
-  if (Op->getType()->isPointerType()) {
-    int64_t Scale = sizeOf(Op->getType()->getPointeeType()) *
-                    (Op->getOpcode() == BO_Sub ? -1 : 1);
+  if (Op->getType()->isPointerType())
     return LHS->getType()->isPointerType()
-               ? advance(Left, Right, RHS->getType(), Scale)
-               : advance(Right, Left, LHS->getType(), Scale);
-  }
+               ? stepPointer(Left, LHS, Right, RHS->getType(),
+                             Op->getOpcode() == BO_Sub ? -1 : 1)
+               : stepPointer(Right, RHS, Left, LHS->getType());
   if (Op->isComparisonOp() || !LHS->getType()->isIntegralOrEnumerationType())
     return unknown(Op->getType());
   if (Op->isShiftOp())
@@ -318,8 +339,7 @@ Value Tracer::evaluateAssignment(const BinaryOperator *Op) {
              Working = Compound->getComputationResultType();
     Value Old = load(Target, LHS);
     if (Type->isPointerType())
-      New = advance(Old, New, RHS->getType(),
-                    sizeOf(Type->getPointeeType()) * (Kind == BO_Sub ? -1 : 1));
+      New = stepPointer(Old, LHS, New, RHS->getType(), Kind == BO_Sub ? -1 : 1);
     else if (Type->isIntegerType() && Working->isIntegerType())
       New = convert(combine(Kind, convert(Old, Type, Working),
                             convert(New, RHS->getType(), Working), Working),

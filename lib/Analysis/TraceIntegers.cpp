@@ -262,6 +262,31 @@ static std::optional<int64_t> fold(BinaryOperatorKind Op, int64_t A,
   }
 }
 
+/// `threadIdx.x % 32` still goes up by one along a warp, and `threadIdx.x / 32`
+/// is the same in all of it.
+void Tracer::guessAcrossWarp(BinaryOperatorKind Op, const Polynomial &Left,
+                             const Polynomial &Right, Guesses &Likely) const {
+  constexpr int64_t Warp = 32, SmallestPart = 4;
+  auto WarpSize = Interned.find({"warpSize", {}});
+  std::optional<Polynomial> Stride = T.Symbols.strideOf(Left);
+  std::optional<int64_t> Number =
+      WarpSize == Interned.end()
+          ? T.Symbols.valueOf(Right)
+          : T.Symbols.valueOf(Right.substitute(WarpSize->second, Warp));
+  if (!Number || Stride != Polynomial(1) || *Number < 0)
+    return;
+  int64_t Period = Op == BO_And   ? *Number + 1
+                   : Op == BO_Shr ? int64_t{1} << std::min(*Number, Warp)
+                                  : *Number;
+  if (!llvm::isPowerOf2_64(Period) && (Period % Warp != 0 || Op == BO_And))
+    return;
+  if ((Op == BO_Rem || Op == BO_And) &&
+      Period >= (Opts.FollowsLanes ? SmallestPart : Warp))
+    Likely.Stride = 1;
+  else if ((Op == BO_Div || Op == BO_Shr) && Period >= Warp)
+    Likely.Varies = (Likely.Varies & ~AlongWarp) | AcrossRows;
+}
+
 Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
                       QualType Type) {
   if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64)
@@ -302,6 +327,7 @@ Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
   SymbolId Id = intern(Tag, {A, B}, [&](Symbol &S) {
     if (Op == BO_And && Number)
       S.Likely.Bits = S.Bits = Congruence::multipleOf(*Number);
+    guessAcrossWarp(Op, A, B, S.Likely);
     if (Folded) {
       S.What = Symbol::Kind::Generic;
       S.Likely = Guesses::constant(*Folded);

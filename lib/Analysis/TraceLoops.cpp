@@ -49,6 +49,8 @@ std::optional<Polynomial> Tracer::stepOf(const VarDecl *Variable,
     return std::nullopt;
   Polynomial Sum;
   for (const Expr *Bump : How.SureBumps) {
+    if (Type->isPointerType() && pointsToGenericRows(assignedBy(Bump)))
+      return std::nullopt;
     if (const auto *Unary = dyn_cast<UnaryOperator>(Bump)) {
       Sum = Sum + (Unary->isIncrementOp() ? 1 : -1);
       continue;
@@ -200,6 +202,28 @@ void Tracer::advanceUnknownTimes(const VarDecl *Variable, const Value &Start,
         .Root = Start.Root});
 }
 
+std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
+                                                  const Changes &InLoop) {
+  std::optional<Stride> Header = Opts.FollowsLanes && isInOwnBody()
+                                     ? matchStridingLoop(Loop, Context)
+                                     : std::nullopt;
+  if (!Header || !Variables.contains(Header->Index) ||
+      !InLoop.contains(Header->Index) || sizeOf(Header->Index->getType()) < 4 ||
+      mayHideChanges(&Loop))
+    return std::nullopt;
+  bool HasOtherChange = anyNode(&Loop, [&](const Stmt *S) {
+    const Expr *Target = assignedBy(S);
+    const auto *For = dyn_cast<ForStmt>(&Loop);
+    return Target && S != Header->Bump && !(For && S == For->getInit()) &&
+           variableOf(Target) == Header->Index;
+  });
+  if (HasOtherChange)
+    return std::nullopt;
+  return StridingLoop{
+      *Header, &Loop, 0,
+      exactly(Variables[Header->Index], Header->Index->getType())};
+}
+
 /// A header runs out of step with its body, and a row loop takes its text.
 void Tracer::runInHeader(const Stmt *S) {
   size_t FirstSite = T.Sites.size();
@@ -218,6 +242,8 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   std::optional<CountedLoop> Counted;
   if (!HasUnseenChanges)
     Counted = matchCounted(dyn_cast<ForStmt>(Loop), InLoop);
+  std::optional<StridingLoop> Striding =
+      Counted ? std::nullopt : matchStriding(*Loop, InLoop);
   llvm::MapVector<const VarDecl *, std::pair<Value, Polynomial>> Inductions;
   for (const VarDecl *Variable : InLoop.keys())
     if (std::optional<Polynomial> Step = stepOf(Variable, InLoop))
@@ -252,11 +278,22 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
                       : std::nullopt);
   if (Counted)
     Variables[Counted->Index] = Counter;
+  if (Striding) {
+    Guesses AtFirst = T.guess({.Sum = Striding->FirstValue});
+    Variables[Striding->Index] = Counter = valueFor(
+        Striding->Index->getType(),
+        {.What = Symbol::Kind::Counter,
+         .Home = Current,
+         .Likely = {.Varies = static_cast<uint8_t>(AtFirst.Varies | OverTime),
+                    .Stride = AtFirst.Stride}});
+    Striding->Counter = *Counter.Sum.asSymbol();
+  }
   // No statement assigned these: the first iteration sees the old values.
   T.Assignments.resize(Assignments);
   if (HasUnseenChanges)
     forgetAll();
   T.Scopes[Id].Counted = Counted;
+  T.Scopes[Id].Striding = Striding;
 
   llvm::SaveAndRestore Break(BreakScope, Id), Continue(ContinueScope, Id);
   runInHeader(Condition);

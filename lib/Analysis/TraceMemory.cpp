@@ -91,7 +91,7 @@ Value Tracer::evaluateMember(const MemberExpr *Member) {
   if (Object.HasGenericOffset && overlaysArray(Field))
     Object.Sum = Polynomial::of(
         intern(llvm::formatv("member {0}", Field), {Object.Sum},
-               [&](Symbol &S) { T.Symbols.standFor(S, Object.Sum); }));
+               [&](Symbol &S) { T.Symbols.standForOffset(S, Object.Sum); }));
   if (!Field->getType()->isReferenceType())
     return Object;
   access(Event::Kind::Read, Object, Context.VoidPtrTy);
@@ -117,32 +117,46 @@ Value Tracer::evaluateSubscript(const ArraySubscriptExpr *Subscript) {
   Value Index = evaluate(Subscript->getIdx());
   QualType Type = Subscript->getType(),
            IndexType = Subscript->getIdx()->getType();
-  if (Type->isConstantArrayType() && !IsWithinSite && T.mayBeGlobal(Pointer) &&
-      hasGenericBound(Base)) {
-    int64_t Size = sizeOf(Context.getBaseElementType(Type)),
-            Length = sizeOf(Type) / Size;
-    SymbolId Row = intern(llvm::formatv("row {0} {1}", *Pointer.Root, Length),
-                          {}, [&](Symbol &S) {
-                            S.What = Symbol::Kind::Generic;
-                            S.Likely = Guesses::constant(Length);
-                          });
-    return add(Pointer,
-               {.Sum = exactly(Index, IndexType) * Polynomial::of(Row)}, Size);
-  }
-  Value Element = advance(Pointer, Index, IndexType, sizeOf(Type));
-  return makeSite(Subscript, Element, Subscript->getType());
+  return makeSite(Subscript,
+                  IsWithinSite
+                      ? advance(Pointer, Index, IndexType, sizeOf(Type))
+                      : stepPointer(Pointer, Base, Index, IndexType),
+                  Type);
+}
+
+bool Tracer::pointsToGenericRows(const Expr *Pointer) const {
+  return Pointer->getType()->getPointeeType()->isConstantArrayType() &&
+         hasGenericBound(Pointer);
+}
+
+Value Tracer::stepPointer(const Value &Pointer, const Expr *Written,
+                          const Value &Index, QualType IndexType,
+                          int64_t Sign) {
+  QualType Type = Written->getType()->getPointeeType();
+  if (!mayHaveSites(Pointer) || !pointsToGenericRows(Written))
+    return advance(Pointer, Index, IndexType, Sign * sizeOf(Type));
+  int64_t Size = sizeOf(Context.getBaseElementType(Type)),
+          Length = sizeOf(Type) / Size;
+  SymbolId Row = intern(llvm::formatv("row {0} {1}", *Pointer.Root, Length), {},
+                        [&](Symbol &S) {
+                          S.What = Symbol::Kind::Generic;
+                          S.Likely = Guesses::constant(Length);
+                        });
+  return add(Pointer, {.Sum = exactly(Index, IndexType) * Polynomial::of(Row)},
+             Sign * Size);
 }
 
 Value Tracer::evaluateLoad(const Expr *LValue) {
   const Expr *Inner = LValue->IgnoreParens();
   if (const auto *Choice = dyn_cast<ConditionalOperator>(Inner)) {
     evaluate(Choice->getCond());
-    runBranches(
-        Choice->getTrueExpr(), Choice->getFalseExpr(), [&](const Stmt *S) {
-          const auto *Branch = cast<Expr>(S);
-          pin(Branch->isGLValue() ? evaluateLoad(Branch) : evaluate(Branch),
-              AddressTaken);
-        });
+    runBranches({Choice->getCond()}, Choice->getTrueExpr(),
+                Choice->getFalseExpr(), [&](const Stmt *S) {
+                  const auto *Branch = cast<Expr>(S);
+                  pin(Branch->isGLValue() ? evaluateLoad(Branch)
+                                          : evaluate(Branch),
+                      AddressTaken);
+                });
     return unknown(LValue->getType());
   }
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Inner);
@@ -175,6 +189,8 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
     return unknown(Type);
   }
   EventId Id = access(Event::Kind::Read, Address, Type);
+  T.Events[Id].HasGenericType =
+      Type->isIntegerType() && variationOfType(LValue) != Variation::None;
   if (!Address.Root || !T.Events[Id].isAccess() || Type->isRealFloatingType() ||
       (T.spaceOf(Address) == Space::Private &&
        !T.Symbols[*Address.Root].Origin))
@@ -219,6 +235,11 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
 
 void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
                    const Expr *From) {
+  // Where it is a class, this calls an operator.
+  if (variationOfType(LValue) == Variation::Anything) {
+    pin(Address, "its type may be any other");
+    barrier(OtherTypes);
+  }
   if (Address.Variable)
     return bind(Address.Variable, New, From);
   pin(New, "its address is kept");
@@ -297,8 +318,13 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
         Src.textOf(
                Written->getTypeInfoAsWritten()->getTypeLoc().getSourceRange())
             .value_or("");
-  SymbolId Id =
-      intern(Tag, {Offset}, [&](Symbol &S) { T.Symbols.standFor(S, Offset); });
+  bool MayMove =
+      Offset != 0 && std::max(variationOfType(Cast->getSubExpr()),
+                              variationOfLayout(From)) != Variation::None;
+  SymbolId Id = intern(Tag, {Offset}, [&](Symbol &S) {
+    MayMove ? T.Symbols.standForOffset(S, Offset)
+            : T.Symbols.standFor(S, Offset);
+  });
   return {.Sum = Polynomial::of(Id), .Root = Pointer.Root};
 }
 

@@ -63,6 +63,7 @@ void Tracer::runStatement(const Stmt *S) {
   } else if (isa<CompoundStmt>(S)) {
     runBlock(S);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
+    Lent.insert_range(findLent(S));
     for (const Decl *D : Declaration->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         declare(Variable);
@@ -73,10 +74,12 @@ void Tracer::runStatement(const Stmt *S) {
     // An instantiation lacks the branch that it discards.
     if (If->isConstexpr() || If->isConsteval())
       runOpaque("an 'if constexpr'");
-    runBranches(If->getThen(), If->getElse(),
+    runBranches({If->getCond()}, If->getThen(), If->getElse(),
                 [&](const Stmt *Branch) { runBlock(Branch); });
-    if (If->isConstexpr() || If->isConsteval())
+    if (If->isConstexpr() || If->isConsteval()) {
+      llvm::SaveAndRestore At(Here, isInOwnBody() ? S->getBeginLoc() : Here);
       runOpaque("an 'if constexpr'");
+    }
   } else if (const auto *For = dyn_cast<ForStmt>(S);
              For && !For->getConditionVariable()) {
     runInHeader(For->getInit());
@@ -156,12 +159,14 @@ Step Tracer::runStep(const Stmt *S, bool IsOpaque) {
   Result.Statement = S;
   Result.Events.Begin = T.Events.size();
   Result.FirstAssignment = T.Assignments.size();
+  Result.FirstGeometry = T.GeometryUses.size();
   Result.FirstSite = T.Sites.size();
   if (IsOpaque)
     pinVariablesIn(S);
   IsOpaque ? runOpaque(OtherBuilds) : run(S);
   Result.Events.End = T.Events.size();
   Result.EndAssignment = T.Assignments.size();
+  Result.EndGeometry = T.GeometryUses.size();
   Result.EndSite = T.Sites.size();
   return Result;
 }
@@ -179,6 +184,7 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
 
   ScopeId Outer = Current;
   SourceLocation From = Body->getBeginLoc();
+  std::optional<SourceLocation> MayDeclareUnseen;
   auto CrossUnseenCode = [&](SourceLocation To) {
     SourceLocation Unseen =
         Compound ? findUnseenCode({From, To}) : SourceLocation();
@@ -186,6 +192,7 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
       return false;
     if (IsRecorded)
       Here = Unseen;
+    MayDeclareUnseen = Here;
     runOpaque(*Src.manager().getCharacterData(Unseen) == '#'
                   ? "a preprocessor directive"
                   : OtherBuilds);
@@ -196,6 +203,10 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
                     !isa<DeclStmt, NullStmt>(S) &&
                     mayOpenStatement(From, S->getBeginLoc(), Src);
     From = S->getEndLoc();
+    if (Compound && variationOfToken(S->getBeginLoc()) == Variation::Anything &&
+        Src.userMacro(Src.wordsOf(S->getBeginLoc()).front().Text,
+                      S->getBeginLoc()))
+      MayDeclareUnseen = IsRecorded ? S->getBeginLoc() : Here;
     Step Done = runStep(S, IsOpaque);
     if (IsRecorded)
       T.Blocks[Index].Steps.push_back(Done);
@@ -204,6 +215,10 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
   }
   CrossUnseenCode(Body->getEndLoc());
   destroy(Statements);
+  if (MayDeclareUnseen) { // Its destructor runs now.
+    llvm::SaveAndRestore At(Here, *MayDeclareUnseen);
+    barrier(OtherBuilds);
+  }
   leaveTo(Outer);
 }
 
@@ -239,11 +254,7 @@ void Tracer::bind(const VarDecl *Variable, Value Initial, const Expr *From) {
     T.GenericVariables.insert(Variable);
     From = nullptr; // No text spells that conversion for every type.
   }
-  // Another variant may bind it to a converted temporary.
-  if (Type->isReferenceType() && From &&
-      Type->getPointeeType().isConstQualified() &&
-      variationOfType(Variable) == Variation::None &&
-      variationOfType(From) != Variation::None) {
+  if (Type->isReferenceType() && From && mayBindTemporary(Variable)) {
     pin(Initial, "its address is kept");
     access(Event::Kind::Read, Initial, Type->getPointeeType());
     Initial = unknown(Context.VoidPtrTy);
@@ -252,7 +263,7 @@ void Tracer::bind(const VarDecl *Variable, Value Initial, const Expr *From) {
   assign(Variable, std::move(Initial), From);
 }
 
-void Tracer::runBranches(const Stmt *Then, const Stmt *Else,
+void Tracer::runBranches(Condition Taken, const Stmt *Then, const Stmt *Else,
                          llvm::function_ref<void(const Stmt *)> RunOne) {
   Changes Changed;
   collectChanges(Then, Changed);
@@ -267,6 +278,9 @@ void Tracer::runBranches(const Stmt *Then, const Stmt *Else,
   };
 
   ScopeId Outer = Current, First = enter(Scope::Kind::Branch);
+  if (!isInOwnBody())
+    Taken = {};
+  T.Scopes[First].Taken = Taken;
   RunOne(Then);
   leaveTo(Outer);
   if (Else) {
@@ -274,6 +288,7 @@ void Tracer::runBranches(const Stmt *Then, const Stmt *Else,
     ScopeId Second = enter(Scope::Kind::Branch);
     T.Scopes[First].Alternative = Second;
     T.Scopes[Second].Alternative = First;
+    T.Scopes[Second].Taken = {Taken.Test, !Taken.Outcome};
     RunOne(Else);
     leaveTo(Outer);
   }

@@ -128,7 +128,7 @@ bool Tracer::mayHideChanges(const Stmt *Root) const {
       continue;
     const Expr *Target = assignedBy(S);
     Hides =
-        mayTakeReference(S) ||
+        llvm::any_of(findLent(S), isChangeable) ||
         (If && (If->isConstexpr() || If->isConsteval())) ||
         Own == Variation::Anything ||
         (Own != Variation::None &&
@@ -153,7 +153,11 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
   bool NamesVariable = anyNode(E, [&](const Stmt *S) {
     const VarDecl *Named =
         isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
-    return Named && !Named->isUsableInConstantExpressions(Context);
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return (Named && !Named->isUsableInConstantExpressions(Context)) ||
+           !geometryNameOf(S).empty() ||
+           (Call && !(Call->getDirectCallee() &&
+                      Call->getDirectCallee()->isConstexpr()));
   });
   if (Own == Variation::Values && E->isPRValue() && !NamesVariable &&
       E->isIntegerConstantExpr(Context))
@@ -165,7 +169,12 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
   } else if (Own == Variation::Anything || mayHideChanges(E)) {
     runOpaque(OtherBuilds);
   } else {
-    // It only computes, here and elsewhere; but maybe not from all of this.
+    // It only computes, here and elsewhere; but maybe not from all of this, and
+    // maybe along another axis.
+    if (anyNode(E, [](const Stmt *S) { return !geometryNameOf(S).empty(); }))
+      for (StringRef Name : {"threadIdx.x", "threadIdx.y", "threadIdx.z",
+                             "blockIdx.x", "blockIdx.y", "gridDim.x"})
+        evaluateGeometry(Name.str());
     llvm::SaveAndRestore Quiet(IsQuiet, true);
     Value Here = dispatch(E);
     pinVariablesIn(E);
@@ -272,26 +281,133 @@ Value Tracer::wrapAtAnyWidth(const Value &V, QualType Type) {
 /// Where fields may move, what lies in one is no neighbour of what lies
 /// outside.
 Value Tracer::leaveLayout(Value Address) {
-  if (!std::exchange(Address.HasGenericOffset, false) ||
-      !T.mayBeGlobal(Address))
+  if (!std::exchange(Address.HasGenericOffset, false) || !mayHaveSites(Address))
     return Address;
   Polynomial Offset = exactly(Address, Context.LongTy);
-  Address.Sum = Polynomial::of(intern(
-      "field", {Offset}, [&](Symbol &S) { T.Symbols.standFor(S, Offset); }));
+  Address.Sum = Polynomial::of(intern("field", {Offset}, [&](Symbol &S) {
+    T.Symbols.standForOffset(S, Offset);
+  }));
   Address.Wrapped.reset();
   return Address;
 }
 
-/// Whether `S` is a call that passes a number which another build may pass by
-/// reference.
-bool Tracer::mayTakeReference(const Stmt *S) const {
-  const auto *Call = dyn_cast<CallExpr>(S);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && Frames.back().Others &&
-         llvm::any_of(Callee->parameters(), [&](const ParmVarDecl *Each) {
-           return Each->getType()->isArithmeticType() &&
-                  Frames.back().Others->ofTypeOf(*Each) == Variation::Anything;
-         });
+/// What an argument or initializer is a copy of.
+static const Expr *sourceOf(const Expr *E) {
+  E = E->IgnoreUnlessSpelledInSource();
+  const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+  const auto *List = dyn_cast<InitListExpr>(E);
+  if (Copy && Copy->getNumArgs() == 1 && Copy->getConstructor()->isTrivial())
+    return sourceOf(Copy->getArg(0));
+  return List && List->getNumInits() == 1 ? sourceOf(List->getInit(0)) : E;
+}
+
+/// Whether its type is deduced, or has the same name as its initializer's.
+static bool takesInitializersType(const VarDecl &Variable) {
+  auto NameOf = [](QualType Type) -> const void * {
+    if (const auto *Argument = dyn_cast<SubstTemplateTypeParmType>(Type))
+      return Argument->getReplacedParameter();
+    return Type.getTypePtr();
+  };
+  QualType Own = Variable.getType().getNonReferenceType();
+  return Own->getContainedAutoType() ||
+         (!isa<BuiltinType>(Own) &&
+          NameOf(Own) == NameOf(sourceOf(Variable.getInit())->getType()));
+}
+
+/// Whether a local that is a copy here may be a reference in another variant.
+bool Tracer::mayBeReference(const VarDecl *Variable) const {
+  if (!Variable || !Variable->isLocalVarDecl() || !Variable->hasInit() ||
+      Variable->getType()->isReferenceType() ||
+      Variable->getInit()->isInstantiationDependent() ||
+      !sourceOf(Variable->getInit())->isGLValue() ||
+      variationOfType(Variable) != Variation::Anything)
+    return false;
+  return findUnseenCode({Variable->getBeginLoc(), Variable->getLocation()})
+             .isValid() ||
+         (!isa<PointerType>(Variable->getType()) &&
+          !takesInitializersType(*Variable));
+}
+
+/// Whether a local reference may stand for a copy in another variant.
+bool Tracer::mayBindTemporary(const VarDecl *Reference) const {
+  Variation Own = variationOfType(Reference);
+  return Own == Variation::Anything ||
+         (Reference->getType()->getPointeeType().isConstQualified() &&
+          std::max(Own, variationOfType(Reference->getInit())) !=
+              Variation::None &&
+          !takesInitializersType(*Reference));
+}
+
+/// Whether another variant may pass by reference what is passed by value here.
+bool Tracer::mayTakeReferences(const Call &C) const {
+  if (!C.Callee)
+    return variationOfType(cast<CallExpr>(C.Written)->getCallee()) !=
+           Variation::None;
+  if (C.Callee->isTrivial() || isInNamespace(C.Callee, "cuvec"))
+    return false;
+  Resolution Reached = resolve(C);
+  const FunctionDecl *Pattern = C.Callee->getTemplateInstantiationPattern();
+  return Reached == Resolution::Unknown ||
+         llvm::any_of(llvm::zip(C.Callee->parameters(),
+                                (Pattern ? Pattern : C.Callee)->parameters()),
+                      [&](const auto &Pair) {
+                        auto [Actual, Written] = Pair;
+                        QualType Type = Written->getType();
+                        return !Type->isReferenceType() &&
+                               (Frames.back().Others->ofTypeOf(*Actual) ==
+                                    Variation::Anything ||
+                                (Reached == Resolution::SameText &&
+                                 Type->isDependentType() &&
+                                 !Type->isPointerType() &&
+                                 mayBeAnotherClass(Type, Actual->getType())));
+                      });
+}
+
+/// Adds an lvalue, and those that it is a part or a choice of.
+static void addLValues(const Expr *E, SmallVectorImpl<const Expr *> &Found) {
+  const auto *Cast = dyn_cast_or_null<CastExpr>(E);
+  if (!E || (!E->isGLValue() &&
+             !(Cast && Cast->getCastKind() == CK_ArrayToPointerDecay)))
+    return;
+  Found.push_back(E);
+  for (const Stmt *Child : E->children())
+    addLValues(dyn_cast_or_null<Expr>(Child), Found);
+}
+
+SmallVector<const Expr *> Tracer::findLent(const Stmt *S) const {
+  SmallVector<const Expr *> Found;
+  const auto *E = dyn_cast<Expr>(S);
+  if (!Frames.back().Others || (E && E->isInstantiationDependent()))
+    return Found;
+  // A use of such a local is a use of what it may refer to.
+  if (isa<DeclRefExpr>(S) && mayBeReference(variableOf(E)))
+    return {E};
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    for (const Decl *Each : Declaration->decls())
+      if (const auto *Local = dyn_cast<VarDecl>(Each); mayBeReference(Local))
+        addLValues(sourceOf(Local->getInit()), Found);
+  if (!isa<CallExpr, CXXConstructExpr>(S))
+    return Found;
+
+  const auto *Construct = dyn_cast<CXXConstructExpr>(S);
+  Call C{.Written = E,
+         .Callee = Construct ? Construct->getConstructor()
+                             : cast<CallExpr>(S)->getDirectCallee()};
+  for (const Expr *Each :
+       Construct ? Construct->arguments() : cast<CallExpr>(S)->arguments()) {
+    C.Arguments.push_back({Each});
+    if (Each->isPRValue() || Each->getType().isConstQualified())
+      addLValues(sourceOf(Each), Found);
+  }
+  if (!Found.empty() && !mayTakeReferences(C))
+    Found.clear();
+  return Found;
+}
+
+/// Whether it names a variable by which an address may change.
+bool Tracer::isChangeable(const Expr *LValue) {
+  return isa<DeclRefExpr>(LValue) && !LValue->getType().isConstQualified() &&
+         !LValue->getType()->isRealFloatingType();
 }
 
 /// Of which member a name finds in the bases of the running function's class.
@@ -382,6 +498,13 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
     return !IsLibrary && argumentsOf(Callee).HasPack ? Resolution::Unknown
                                                      : Resolution::SameText;
   Rivals.push_back(&Callee);
+  if (const FunctionDecl *Load =
+          Opts.FollowsLanes ? wrappedLoadOf(Callee) : nullptr;
+      Load && variationOfToken(C.Written->getExprLoc()) == Variation::None &&
+      llvm::all_of(Rivals, [&](const FunctionDecl *Each) {
+        return onlyLoads(*Each, *Load, Src);
+      }))
+    return Resolution::SameText;
   return llvm::all_of(
              Rivals,
              [&](const FunctionDecl *Each) { return onlyComputes(*Each, Src); })

@@ -13,6 +13,7 @@ namespace cuda_vectorize {
 std::optional<Trace> traceFunction(const FunctionDecl &Function,
                                    const Source &Src, CallerGuesses &Callers,
                                    TraceOptions Opts) {
+  auto Expanded = Src.lookInto({});
   return Tracer(Src, Callers, Opts).trace(Function);
 }
 
@@ -53,6 +54,9 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   runBlock(Function.getBody());
   T.Scopes.front().Events.End = T.Events.size();
 
+  for (SymbolId Root : llvm::to_vector(T.VectorizedRoots))
+    T.VectorizedRoots.insert(LikelySameRoots.findLeader(Root),
+                             LikelySameRoots.member_end());
   if (MayLeakPointers)
     for (const Event &E : T.Events)
       if (E.Address.Root && !T.Symbols[*E.Address.Root].Loads.empty())
@@ -126,7 +130,8 @@ void Tracer::forget(const VarDecl *Variable, const Change &How) {
   Value Old = Known->second, New = unknown(Type);
   if (Old.Root && !How.IsReplaced) {
     Value Elements = unknown(Context.LongTy);
-    New = {.Sum = Elements.Sum * sizeOf(Type->getPointeeType()) +
+    New = {.Sum = Elements.Sum * sizeOf(Context.getBaseElementType(
+                                     Type->getPointeeType())) +
                   exactly(Old, Context.LongTy),
            .Root = Old.Root};
   } else if (Old.Root && New.Root) {
@@ -142,13 +147,18 @@ void Tracer::forgetAll() {
       continue;
     QualType Type = Variable->getType();
     pin(Known, "its address is kept");
-    bool IsCallers = Known.Root && CallersRoots.contains(*Known.Root);
+    std::optional<SymbolId> OldRoot = Known.Root;
     Known =
         unknownLike(Known, Type->isReferenceType() ? Context.VoidPtrTy : Type);
-    if (IsCallers)
-      CallersRoots.insert(*Known.Root);
-    if (Frames.size() == 1)
+    if (OldRoot && Known.Root) {
+      LikelySameRoots.unionSets(*OldRoot, *Known.Root);
+      if (CallersRoots.contains(*OldRoot))
+        CallersRoots.insert(*Known.Root);
+    }
+    if (Frames.size() == 1) {
       T.Assignments.push_back({Variable});
+      T.Disturbed.insert(Variable);
+    }
   }
 }
 
@@ -274,8 +284,15 @@ void Tracer::pin(const Value &Address, StringRef Why) {
     T.Sites[*Owner].PinnedBy = Why;
 }
 
+bool Tracer::mayHaveSites(const Value &Address) const {
+  return T.mayBeGlobal(Address) ||
+         (Opts.FollowsLanes && T.spaceOf(Address) == Space::Shared);
+}
+
 Value Tracer::makeSite(const Expr *Handle, Value Address, QualType Type) {
-  if (!isInOwnBody() || !T.seemsGlobal(Address) ||
+  bool IsShared = Opts.FollowsLanes && mayHaveSites(Address) &&
+                  T.guess(Address).PointsTo == Space::Shared;
+  if (!isInOwnBody() || !(IsShared || T.seemsGlobal(Address)) ||
       CallersRoots.contains(*Address.Root) || Type->isArrayType() ||
       Type->isIncompleteType() || Type->isFunctionType() ||
       !isElementAccess(*Handle, Context))

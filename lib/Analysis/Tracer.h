@@ -13,6 +13,7 @@
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Trace.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 namespace cuda_vectorize {
 
@@ -72,6 +73,7 @@ private:
   EventId access(Event::Kind What, const Value &Address, clang::QualType Type);
   void barrier(llvm::StringRef Description);
   void pin(const Value &Address, llvm::StringRef Why);
+  bool mayHaveSites(const Value &Address) const;
   Value makeSite(const clang::Expr *Handle, Value Address,
                  clang::QualType Type);
   ScopeId enter(Scope::Kind What);
@@ -89,7 +91,8 @@ private:
   void bind(const clang::VarDecl *Variable, Value Initial,
             const clang::Expr *From = nullptr);
   void declare(const clang::VarDecl *Variable);
-  void runBranches(const clang::Stmt *Then, const clang::Stmt *Else,
+  void runBranches(Condition Taken, const clang::Stmt *Then,
+                   const clang::Stmt *Else,
                    llvm::function_ref<void(const clang::Stmt *)> RunOne);
   void runSwitch(const clang::SwitchStmt *Switch);
   void runJump(const clang::Stmt *S);
@@ -105,6 +108,8 @@ private:
                                           const Changes &InLoop);
   std::optional<Polynomial> countTrips(const CountedLoop &Loop,
                                        const Changes &InLoop);
+  std::optional<StridingLoop> matchStriding(const clang::Stmt &Loop,
+                                            const Changes &InLoop);
   void runInHeader(const clang::Stmt *S);
   void startCounter(CountedLoop &Loop);
   void advanceUnknownTimes(const clang::VarDecl *Variable, const Value &Start,
@@ -125,6 +130,11 @@ private:
   Value evaluateObject(const clang::MemberExpr *Member);
   Value evaluateMember(const clang::MemberExpr *Member);
   Value evaluateSubscript(const clang::ArraySubscriptExpr *Subscript);
+  bool pointsToGenericRows(const clang::Expr *Pointer) const;
+  /// `Pointer`, the value of `Written`, moved by `Sign * Index` elements.
+  Value stepPointer(const Value &Pointer, const clang::Expr *Written,
+                    const Value &Index, clang::QualType IndexType,
+                    int64_t Sign = 1);
   Value evaluateLoad(const clang::Expr *LValue);
   Value load(const Value &Address, const clang::Expr *LValue);
   void store(const Value &Address, const Value &New, const clang::Expr *LValue,
@@ -145,6 +155,8 @@ private:
   Value add(Value Left, Value Right, int64_t Scale = 1);
   Value advance(Value Pointer, const Value &Index, clang::QualType IndexType,
                 int64_t Scale);
+  void guessAcrossWarp(clang::BinaryOperatorKind Op, const Polynomial &Left,
+                       const Polynomial &Right, Guesses &Likely) const;
   Value combine(clang::BinaryOperatorKind Op, Value Left, Value Right,
                 clang::QualType Type);
 
@@ -166,9 +178,16 @@ private:
                   const clang::CXXOperatorCallExpr *Assignment = nullptr);
   Value perform(Call &C);
   std::optional<Value> performLibrary(const Call &C, LibraryRole Role);
+  Value performHinted(const Call &C, Event::Kind What);
+  Value performGroupQuery(const Call &C, LibraryRole Role);
   std::optional<Value> performInline(Call &C, Variation Arguments);
   Value performPure(const Call &C);
   void noteArguments(const Call &C);
+
+  // TraceTextures.cpp
+  void noteFetch(const Call &C);
+  std::optional<Polynomial> texelOf(const Call &C) const;
+  bool isSameInEveryWarp(const Polynomial &Texel) const;
 
   // TraceVariants.cpp: other builds and other instantiations.
   /// What a call reaches in those.
@@ -180,7 +199,12 @@ private:
   };
   Resolution resolve(const Call &C) const;
   std::string spellChoiceOfCallee(const Call &C) const;
-  bool mayTakeReference(const clang::Stmt *S) const;
+  bool mayTakeReferences(const Call &C) const;
+  bool mayBeReference(const clang::VarDecl *Variable) const;
+  bool mayBindTemporary(const clang::VarDecl *Reference) const;
+  /// The lvalues that `S` copies here, and may refer to in another variant.
+  llvm::SmallVector<const clang::Expr *> findLent(const clang::Stmt *S) const;
+  static bool isChangeable(const clang::Expr *LValue);
   Variation variationOfInherited(const clang::Decl &Member) const;
   void enterFunction(const clang::FunctionDecl &Function, const Value &This,
                      Variation Arguments);
@@ -221,6 +245,10 @@ private:
   llvm::DenseMap<const clang::VarDecl *, SymbolId> Objects;
   /// Records that callers rewrite the accesses to: `this`, and references.
   std::set<SymbolId> CallersRoots;
+  /// The roots that one pointer has had, before and after it was forgotten.
+  llvm::EquivalenceClasses<SymbolId> LikelySameRoots;
+  /// See findLent().
+  llvm::DenseSet<const clang::Expr *> Lent;
   llvm::DenseSet<const clang::FunctionDecl *> IndexedPatterns;
   /// The types that depend on a template's arguments, by their variables'
   /// places.

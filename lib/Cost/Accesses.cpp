@@ -9,19 +9,87 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+/// Where the access lies in its record, if it names fields alone.
+static std::optional<int64_t> fieldOffsetOf(const Trace &T, const Event &E) {
+  if (!E.Address.Through || T.Sites[*E.Address.Through].Parent)
+    return std::nullopt;
+  return (E.Address.Sum - T.Sites[*E.Address.Through].Address.Sum).asConstant();
+}
+
+/// Compilers know that two fields of one type of record share no byte.
+static bool holdsBack(const FunctionFacts &F, const Event &Other,
+                      const Event &Own) {
+  const Trace &T = F.T;
+  if (!Other.isAccess())
+    return true;
+  if ((!Other.isWrite() && !Own.isWrite()) || !T.seemsGlobal(Other.Address) ||
+      overlapOf(T, Other, Own, Own.Scope) < Overlap::Maybe)
+    return false;
+  std::optional<int64_t> A = fieldOffsetOf(T, Other), B = fieldOffsetOf(T, Own);
+  return !A || !B || (*A < *B + Own.Bytes && *B < *A + Other.Bytes) ||
+         !F.Context.hasSameUnqualifiedType(T.Sites[*Other.Address.Through].Type,
+                                           T.Sites[*Own.Address.Through].Type);
+}
+
+/// Whether the accesses fall into batches that nothing holds apart, each of
+/// which touches all the bytes that any does.
+static bool comeTogether(const FunctionFacts &F, ArrayRef<EventId> Accesses) {
+  const Trace &T = F.T;
+  std::vector<std::set<int64_t>> Batches;
+  for (size_t First = 0, Next = 0; Next != Accesses.size(); ++Next) {
+    const Event &E = T.Events[Accesses[Next]];
+    std::optional<int64_t> Offset = fieldOffsetOf(T, E);
+    if (!Offset)
+      return false;
+    // Loads move up to the first of their batch, and stores down to the last.
+    auto IsHeldBack = [&](EventId Earlier) {
+      return llvm::any_of(
+          llvm::seq(Earlier + 1, Accesses[Next]), [&](EventId Id) {
+            return !llvm::binary_search(Accesses, Id) &&
+                   holdsBack(F, T.Events[Id],
+                             E.isWrite() ? T.Events[Earlier] : E);
+          });
+    };
+    if (Next == 0 || E.Scope != T.Events[Accesses[First]].Scope ||
+        llvm::any_of(Accesses.slice(First, E.isWrite() ? Next - First : 1),
+                     IsHeldBack)) {
+      First = Next;
+      Batches.emplace_back();
+    }
+    for (int64_t Byte : llvm::seq(*Offset, *Offset + E.Bytes))
+      Batches.back().insert(Byte);
+  }
+  return llvm::all_equal(Batches);
+}
+
+bool isMergedUnaided(const FunctionFacts &F, const Group &G) {
+  const QualType Type = G.first(F.T).Type;
+  if (!Type->isStructureOrClassType() || G.Count != 1 ||
+      F.Context.getTypeAlignInChars(Type).getQuantity() <
+          std::min(F.sizeOf(Type), WidestWord))
+    return false;
+  std::vector<EventId> Loads, Stores;
+  for (EventId Id : G.events(F.T))
+    (F.T.Events[Id].isWrite() ? Stores : Loads).push_back(Id);
+  return comeTogether(F, Loads) && comeTogether(F, Stores);
+}
+
 Traffic trafficOf(const FunctionFacts &F, const Group &G, Event::Kind What) {
   const Trace &T = F.T;
   QualType Type = T.Sites[G.Sites.front()].Type;
   int64_t Size = F.sizeOf(Type),
           Natural =
               std::min(F.Context.getTypeAlignInChars(Type).getQuantity(), Size);
+  const bool IsMerged = isMergedUnaided(F, G);
   std::map<int64_t, int64_t> Pieces;
   for (SiteId Id : G.Sites)
     for (EventId Access : T.Sites[Id].Events)
       if (const Event &E = T.Events[Access]; E.What == What) {
         std::optional<int64_t> Offset =
             (E.Address.Sum - T.Sites[Id].Address.Sum).asConstant();
-        int64_t Width = std::min(Natural, E.Bytes);
+        int64_t Width = IsMerged ? Natural : std::min(Natural, E.Bytes);
+        if (IsMerged)
+          *Offset -= *Offset % Natural;
         for (int64_t At = 0; At < (Offset ? E.Bytes : Size); At += Width)
           Pieces[Offset.value_or(0) + At] = Width;
       }

@@ -101,29 +101,65 @@ void chooseOperands(const FunctionFacts &F, const Iteration &It,
   });
 }
 
-static bool hasLongLoop(const Trace &T, ScopeId Within) {
-  for (ScopeId Id = Within + 1; Id != T.Scopes.size() && T.isWithin(Id, Within);
-       ++Id)
-    if (T.Scopes[Id].What == Scope::Kind::Loop && !T.Scopes[Id].isShortLoop())
-      return true;
-  return false;
+/// Where the body has a loop of many or unknown trips, or calls one.
+static std::optional<SourceLocation> findLongLoop(const Trace &T,
+                                                  const Iteration &It) {
+  for (ScopeId Id = It.Within + 1;
+       Id != T.Scopes.size() && T.isWithin(Id, It.Within); ++Id) {
+    const Scope &Loop = T.Scopes[Id];
+    if (Loop.What != Scope::Kind::Loop || Loop.isShortLoop())
+      continue;
+    // The innermost statement around its events, if it has any.
+    const Stmt *Around = It.Body.front().Statement;
+    for (const Block &B : T.Blocks)
+      for (const Step &Each : B.Steps)
+        if (B.Scope < Id && T.isWithin(Id, B.Scope) &&
+            Each.Events.Begin <= Loop.Events.Begin &&
+            Loop.Events.End <= Each.Events.End &&
+            anyNode(Each.Statement,
+                    llvm::IsaPred<ForStmt, WhileStmt, DoStmt, CallExpr>))
+          Around = Each.Statement;
+    return withoutAttributes(Around)->getBeginLoc();
+  }
+  return std::nullopt;
 }
 
 std::optional<Obstacle> weighBody(const Trace &T, const Iteration &It) {
   int64_t Nodes = 0;
   for (const Step &S : It.Body)
     forEachNode(S.Statement, [&](const Stmt *) { ++Nodes; });
-  if (Nodes <= MostUnrolledNodes && !hasLongLoop(T, It.Within))
+  if (std::optional<SourceLocation> Loop = findLongLoop(T, It))
+    return Obstacle{Reason::HasInnerLoop, *Loop};
+  if (Nodes <= MostUnrolledNodes)
     return std::nullopt;
-  return It.RunBy == Runner::Thread
-             ? Obstacle{Reason::BodyTooLong,
-                        withoutAttributes(It.Header)->getBeginLoc()}
-             : Obstacle{Reason::ComputeBound,
-                        It.Body.front().Statement->getBeginLoc()};
+  return Obstacle{Reason::BodyTooLong,
+                  isWholeKernel(It.RunBy)
+                      ? It.Body.front().Statement->getBeginLoc()
+                      : withoutAttributes(It.Header)->getBeginLoc()};
 }
 
 static int64_t bytesPerIndex(const FunctionFacts &F, const Group &Row) {
   return F.sizeOf(Row.first(F.T).Type) * Row.Count.constantTerm();
+}
+
+/// The instructions of the integer divisions, and the place of the first.
+static std::pair<int64_t, SourceLocation> priceDivisions(ArrayRef<Step> Body) {
+  int64_t Price = 0;
+  SourceLocation First;
+  for (const Step &Each : Body)
+    forEachNode(Each.Statement, [&](const Stmt *S) {
+      const auto *Op = dyn_cast<BinaryOperator>(S);
+      if (!Op || !Op->getType()->isIntegerType() ||
+          !llvm::is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                              Op->getOpcode()))
+        return;
+      Price += int64_t{estimateInstructions(Op)} -
+               estimateInstructions(Op->getLHS()) -
+               estimateInstructions(Op->getRHS());
+      if (First.isInvalid())
+        First = Op->getOperatorLoc();
+    });
+  return {Price, First};
 }
 
 std::optional<Obstacle> weighWidening(const FunctionFacts &F,
@@ -142,11 +178,17 @@ std::optional<Obstacle> weighWidening(const FunctionFacts &F,
   }
   for (const Step &S : It.Body)
     Instructions += estimateInstructions(S.Statement);
-  if (Rows.empty() || Instructions <= std::max(InstructionsPerByte * Moved,
-                                               InstructionsPerThreadStart))
+  const int64_t Most =
+      std::max(InstructionsPerByte * Moved, InstructionsPerThreadStart);
+  if (Rows.empty() || Instructions <= Most)
     return std::nullopt;
+  // A copy between two layouts computes nothing but its indices.
+  if (auto [Price, First] = priceDivisions(It.Body);
+      Instructions - Price <= Most)
+    return Obstacle{Reason::DividesIndex, First, std::to_string(Price)};
   return Obstacle{Reason::ComputeBound,
-                  It.Body.front().Statement->getBeginLoc()};
+                  It.Body.front().Statement->getBeginLoc(),
+                  std::to_string(Instructions)};
 }
 
 std::vector<EventId> findScattered(const Trace &T, const Iteration &It,

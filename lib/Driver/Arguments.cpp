@@ -9,7 +9,9 @@
 
 #include "ValueOptions.h"
 #include "cuda-vectorize/Driver/Compile.h"
+#include "cuda-vectorize/Driver/CompileFlags.h"
 #include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -39,9 +41,10 @@ static bool isDroppedFlag(StringRef Argument) {
   static constexpr StringRef Flags[] = {
       // Actions.
       "c", "compile", "S", "E", "preprocess", "cuda", "ptx", "cubin", "fatbin",
-      "dw", "device-w", "dlink", "device-link", "link", "lib", "shared", "run",
-      "dryrun", "fsyntax-only", "emit-llvm", "cuda-device-only",
-      "cuda-host-only", "v", "verbose",
+      "optix-ir", "ltoir", "clean", "clean-targets", "generate-dependencies",
+      "generate-nonsystem-dependencies", "dw", "device-w", "dlink",
+      "device-link", "link", "lib", "shared", "run", "dryrun", "fsyntax-only",
+      "emit-llvm", "cuda-device-only", "cuda-host-only", "v", "verbose",
       // Side outputs.
       "M", "MM", "MD", "MMD", "MP", "generate-dependencies-with-compile",
       "generate-nonsystem-dependencies-with-compile",
@@ -70,6 +73,20 @@ static bool holdsPath(StringRef Argument) {
          Argument.contains('$') || Argument.starts_with("@");
 }
 
+/// Quotes a word for the shell that nvcc starts, and then for nvcc.
+static std::string quoteForwarded(StringRef Word) {
+  std::string ForShell = Word.str();
+  if (Word.find_first_of(" \t\n\"'\\$`&|;<>()*?") != StringRef::npos)
+    ForShell = "'" + join(split(Word, '\''), R"('\'')") + "'";
+  std::string Result;
+  for (char Each : ForShell) {
+    if (StringRef(",\"\\").contains(Each))
+      Result += '\\';
+    Result += Each;
+  }
+  return Result;
+}
+
 bool Relocator::isInput(StringRef Argument) const {
   static constexpr StringRef Extensions[] = {".cu",  ".c", ".cc", ".cpp",
                                              ".cxx", ".o", ".a",  ".so"};
@@ -83,12 +100,11 @@ std::string Relocator::relocateValue(Treatment What, StringRef Value) const {
   if (What == Treatment::Keep)
     return Value.str();
   if (What == Treatment::HostFlags || What == Treatment::ToolFlags) {
-    SmallVector<StringRef> Words;
-    SplitString(Value, Words, ", ");
-    const std::vector<std::string> Flags(Words.begin(), Words.end());
+    const std::vector<std::string> Flags = forwardedWords(Value);
     const std::vector<std::string> Moved =
         relocate(Flags, What == Treatment::HostFlags);
-    return Moved == Flags ? Value.str() : join(Moved, ",");
+    return Moved == Flags ? Value.str()
+                          : join(map_range(Moved, quoteForwarded), ",");
   }
 
   // nvcc takes a list wherever it takes a path.
@@ -179,6 +195,29 @@ portableArguments(const BuildUnit &Unit,
                   function_ref<std::string(StringRef)> Redirect) {
   return Relocator{Unit, Redirect}.relocate(
       ArrayRef(Unit.Command).drop_front());
+}
+
+BuildUnit onlyFor(BuildUnit Unit, const std::set<unsigned> &Architectures) {
+  std::vector<std::string> Kept;
+  for (ArrayRef<std::string> Rest = Unit.Command; !Rest.empty();) {
+    const ValueOption *Option = findValueOption(Rest.front());
+    if (!Option || Option->Means != Meaning::Architecture) {
+      Kept.push_back(Rest.consume_front());
+      continue;
+    }
+    const bool IsJoined = StringRef(Rest.front()).contains('=');
+    const ArrayRef<std::string> Words = Rest.take_front(IsJoined ? 1 : 2);
+    Rest = Rest.drop_front(Words.size());
+    const StringRef Value = Words.back();
+    const unsigned Number = leadingNumber(Value.split('_').second);
+    if (Value.ends_with("all") || Value.ends_with("all-major"))
+      for (unsigned Each : Architectures)
+        Kept.push_back(formatv("-gencode=arch=compute_{0},code=sm_{0}", Each));
+    else if (Number == 0 || Architectures.contains(Number))
+      append_range(Kept, Words);
+  }
+  Unit.Command = std::move(Kept);
+  return Unit;
 }
 
 } // namespace cuda_vectorize

@@ -1,5 +1,6 @@
 add_stage(
   Arguments.cpp
+  BrokenFunctions.cpp
   Chevrons.cpp
   Compile.cpp
   CompileFlags.cpp
@@ -7,12 +8,17 @@ add_stage(
   ErrorLog.cpp
   Inputs.cpp
   Mirror.cpp
+  NvccSteps.cpp
   OtherSources.cpp
   Parse.cpp
+  Process.cpp
   Ptx.cpp
+  PtxPaths.cpp
   SourceText.cpp
   SourceTree.cpp
+  SpoiledNames.cpp
   Toolkit.cpp
+  Torch.cpp
   Translator.cpp
 )
 

@@ -4,8 +4,8 @@
 /// Runs nvcc or Clang in a scratch directory, and reads what it leaves.
 
 #include "cuda-vectorize/Driver/Compile.h"
+#include "cuda-vectorize/Driver/Process.h"
 #include "cuda-vectorize/Support/Paths.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -32,9 +32,25 @@ static Expected<std::string> findCompiler(const BuildUnit &Unit) {
   return *Path;
 }
 
+/// Link-time optimization leaves no machine code to compare, and often no PTX,
+/// so such a unit is compiled as relocatable code.
+static Command withoutLinkTimeOptimization(const Command &Flags) {
+  static const Regex Target("(^|[=,[\"])lto_([0-9])");
+  Command Result;
+  for (std::string Flag : Flags) {
+    if (is_contained({"-dlto", "--dlink-time-opt", "-lto", "--lto"}, Flag))
+      Flag = "-rdc=true";
+    while (!Flag.starts_with("-D") && Target.match(Flag))
+      Flag = Target.sub("\\1sm_\\2", Flag);
+    if (StringRef(Flag).ltrim('-') != "gen-opt-lto")
+      Result.push_back(Flag);
+  }
+  return Result;
+}
+
 /// The commands that leave PTX in the working directory and print the figures
 /// of ptxas, given the compiler with the project's flags.
-static std::vector<Command> commandsFor(CompilerKind Kind, Command Compiler,
+static std::vector<Command> commandsFor(const BuildUnit &Unit, Command Compiler,
                                         const std::string &Input, Passes Run) {
   auto With = [&](std::initializer_list<std::string> Flags) {
     Command Full = Compiler;
@@ -43,7 +59,11 @@ static std::vector<Command> commandsFor(CompilerKind Kind, Command Compiler,
     return Full;
   };
   const bool Host = Run == Passes::DeviceAndHost;
-  if (Kind == CompilerKind::Nvcc)
+  // ptxas does not know the functions of OptiX, whose programs have no host.
+  if (is_contained(Unit.Command, "-optix-ir") ||
+      is_contained(Unit.Command, "--optix-ir"))
+    return {With({"-ptx", "-x", "cu"})};
+  if (Unit.Kind == CompilerKind::Nvcc)
     return {With({Host ? "-c" : "-fatbin", "-keep", "-Xptxas=-v", "-x", "cu"})};
 
   // Unlike nvcc, Clang optimizes device code only when asked.
@@ -65,37 +85,6 @@ static std::string firstError(StringRef Log) {
   return Log.trim().split('\n').first.str();
 }
 
-/// Returns what the command printed, with paths as they are outside `Mirror`.
-static Expected<std::string>
-run(const Command &Arguments, const std::string &Directory, StringRef Mirror) {
-  // LLVM cannot start a program in another directory, but env can.
-  ErrorOr<std::string> Env = sys::findProgramByName("env", {"/usr/bin"});
-  if (!Env)
-    return createFileError("/usr/bin/env", Env.getError());
-  const std::string Temporary = "TMPDIR=" + Directory;
-  std::vector<StringRef> Full = {*Env, "-C", Directory};
-  // These can name outputs. The command holds what nvcc's add to it.
-  for (StringRef Variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
-                             "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"})
-    append_values(Full, "-u", Variable);
-  append_values(Full, "LC_ALL=C", Temporary);
-  append_range(Full, Arguments);
-
-  const std::string LogFile = Directory + "/log";
-  std::string Cause;
-  const int Status = sys::ExecuteAndWait(
-      *Env, Full, /*Env=*/std::nullopt, {"", LogFile, LogFile},
-      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Cause);
-  std::string Log = join(split(readFile(LogFile), Mirror), "");
-  if (Status == 0)
-    return Log;
-  if (Cause.empty())
-    Cause = firstError(Log);
-  return createStringError(Cause.empty() ? "the compiler exits with status " +
-                                               itostr(Status)
-                                         : Cause);
-}
-
 static std::vector<std::string> warningsIn(StringRef Log) {
   const Regex Warning("^([^ ].*[ :])?warning( #[-0-9D]+)? *: (.*)$");
   // Each pass and each instantiation repeats a warning.
@@ -115,38 +104,41 @@ Compilation compileInScratch(const BuildUnit &Unit, const FileTexts &Edited,
   if (!Compiler)
     return {toString(Compiler.takeError())};
 
-  SmallString<128> Unique;
-  if (std::error_code Failure =
-          sys::fs::createUniqueDirectory("cuda-vectorize", Unique))
-    return {"cannot make a scratch directory: " + Failure.message()};
-  sys::fs::make_absolute(Unique);
-  const std::string Scratch(Unique);
-  const scope_exit Cleanup([&] { sys::fs::remove_directories(Scratch); });
+  const Scratch Place;
+  if (Place.failure())
+    return {Place.failure()};
 
   // The compiler runs outside the mirror, where no output can meet a link.
-  const std::string Mirror = Scratch + "/mirror";
+  const std::string Mirror = Place.path() + "/mirror";
   std::vector<std::string> Read = Unit.Files;
   auto Redirect = [&](StringRef Path) {
     return Mirror + Read.emplace_back(Path);
   };
   Command Flags = {*Compiler};
   append_range(Flags, portableArguments(Unit, Redirect));
+  if (Unit.Kind == CompilerKind::Nvcc)
+    Flags = withoutLinkTimeOptimization(Flags);
   const std::string Input = Redirect(Unit.MainFile);
   if (Error Failure = createMirror(Mirror, Read, Edited))
     return {toString(std::move(Failure))};
 
   std::string Log;
-  for (const Command &Step : commandsFor(Unit.Kind, Flags, Input, Run)) {
-    Expected<std::string> Printed = run(Step, Scratch, Mirror);
-    if (!Printed)
-      return {toString(Printed.takeError())};
-    Log += *Printed;
-    sys::fs::remove(Scratch + "/log");
+  for (const Command &Step : commandsFor(Unit, Flags, Input, Run)) {
+    const ProgramRun Ran = Place.run(Step);
+    const std::string Printed = join(split(Ran.Log, Mirror), "");
+    if (Ran.Failure) {
+      const std::string Cause = Ran.TimedOut ? "" : firstError(Printed);
+      return {.Failure = Cause.empty() ? "the compiler " + *Ran.Failure : Cause,
+              .TimedOut = Ran.TimedOut};
+    }
+    Log += Printed;
   }
-  Compilation Result{std::nullopt, warningsIn(Log)};
-  for (const std::string &Module : entriesOf(Scratch))
-    if (Module.ends_with(Unit.Kind == CompilerKind::Nvcc ? ".ptx" : ".s"))
+  Compilation Result{.Warnings = warningsIn(Log), .LacksPtx = true};
+  for (const std::string &Module : entriesOf(Place.path()))
+    if (Module.ends_with(Unit.Kind == CompilerKind::Nvcc ? ".ptx" : ".s")) {
       append_range(Result.Kernels, readPtx(readFile(Module)));
+      Result.LacksPtx = false;
+    }
   readPtxasLog(Log, Result.Kernels);
   return Result;
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// The option syntax of nvcc, and the part of Clang's that overlaps with it.
+/// The option syntax of Clang and GCC, and enough of nvcc's for when it cannot
+/// be asked.
 
 #include "cuda-vectorize/Driver/CompileFlags.h"
 #include "ValueOptions.h"
@@ -10,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -68,6 +70,10 @@ ArrayRef<std::string> compilerCall(ArrayRef<std::string> Command) {
   };
   for (ArrayRef<std::string> Rest = Command; !Rest.empty();) {
     ArrayRef<std::string> Call = Rest.take_until(IsSeparator);
+    if (Call.size() > 2 && Call[0] == "cd" && Call[1].ends_with(';')) {
+      Rest = Rest.drop_front(2);
+      continue;
+    }
     Rest = Rest.drop_front(std::min(Call.size() + 1, Rest.size()));
     if (!Call.empty() && Call.front() == "cd")
       continue;
@@ -81,6 +87,20 @@ ArrayRef<std::string> compilerCall(ArrayRef<std::string> Command) {
     }
   }
   return Command;
+}
+
+CallContext contextOfCall(ArrayRef<std::string> Command, StringRef Directory) {
+  CallContext Context{Directory.str()};
+  ArrayRef<std::string> Before(Command.begin(), compilerCall(Command).begin());
+  while (!Before.empty()) {
+    const StringRef Word = Before.consume_front();
+    if (Word == "cd" && !Before.empty())
+      Context.Directory = resolve(Context.Directory,
+                                  StringRef(Before.consume_front()).rtrim(';'));
+    else if (auto [Name, Value] = Word.split('='); Name != Word)
+      Context.Variables[Name.str()] = Value;
+  }
+  return Context;
 }
 
 bool hasClangCudaFlag(ArrayRef<std::string> Flags) {
@@ -116,6 +136,45 @@ std::vector<std::string> splitWords(StringRef Text) {
   return {Words.begin(), Words.end()};
 }
 
+std::vector<std::string> forwardedWords(StringRef List) {
+  // nvcc takes off one level of escapes, and hands the text to a shell.
+  std::string Text;
+  bool InQuotes = false;
+  for (; !List.empty(); List = List.drop_front()) {
+    if (List.size() > 1 && List.consume_front("\\")) {
+      Text += List.front();
+      continue;
+    }
+    InQuotes ^= List.front() == '"';
+    Text += List.front() == ',' && !InQuotes ? ' ' : List.front();
+  }
+  return splitWords(Text);
+}
+
+std::vector<std::string> joinHostFlags(ArrayRef<std::string> Arguments) {
+  std::vector<std::string> Result;
+  size_t List = 0;
+  while (!Arguments.empty()) {
+    const StringRef Argument = Arguments.consume_front();
+    const ValueOption *Option = findValueOption(Argument);
+    auto [Name, Value] = Argument.split('=');
+    if (!Option || Option->Means != Meaning::HostFlags ||
+        (Name == Argument && Arguments.empty())) {
+      Result.push_back(Argument.str());
+      continue;
+    }
+    if (Name == Argument)
+      Value = Arguments.consume_front();
+    if (List != 0) {
+      Result[List] += "," + Value.str();
+    } else if (!Value.empty()) {
+      append_values(Result, Option->Name.str(), Value.str());
+      List = Result.size() - 1;
+    }
+  }
+  return Result;
+}
+
 Error FlagReader::read(ArrayRef<std::string> Arguments) {
   // Clang's `-Xclang -include -Xclang x.h` means `-include x.h`.
   auto Words = to_vector_of<StringRef>(make_filter_range(
@@ -133,7 +192,8 @@ Error FlagReader::read(ArrayRef<std::string> Arguments) {
         return createStringError("'" + Argument + "' lacks its value");
       Value = Rest.consume_front();
     }
-    bool IsList = TakesLists && Option->Means != Meaning::Architecture;
+    bool IsList = TakesLists && Option->Means != Meaning::Architecture &&
+                  Option->Means != Meaning::HostFlags;
     for (StringRef Item : IsList ? splitList(Value) : std::vector{Value.str()})
       if (Error Failure = readValue(*Option, Item))
         return Failure;
@@ -150,6 +210,9 @@ void FlagReader::readSwitch(StringRef Argument) {
   if (is_contained(LanguageFlags, Argument) ||
       is_contained(LanguageFlags, Argument.split('=').first))
     Flags.ClangFlags.push_back(Argument.str());
+  if (Argument.starts_with("-m") && !Argument.contains('/') &&
+      !Name.starts_with("maxrregcount") && Name != "m" && Name != "m64")
+    Flags.MachineFlags.push_back(Argument.str());
   // Pragmas for the host are of no interest, but code tests for `_OPENMP`.
   StringRef Macro =
       StringSwitch<StringRef>(Name)
@@ -203,8 +266,10 @@ Error FlagReader::readValue(const ValueOption &Option, StringRef Value) {
   case Meaning::ToolkitRoot:
     Flags.ToolkitRoot = absolute(Value);
     break;
-  case Meaning::HostFlags:
-    return read(splitWords(Value.trim('"')));
+  case Meaning::HostFlags: {
+    const SaveAndRestore ForHost(TakesLists, false);
+    return read(forwardedWords(Value));
+  }
   }
   return Error::success();
 }

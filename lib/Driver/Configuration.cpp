@@ -8,7 +8,10 @@
 #include "clang-tidy/GlobList.h"
 #include "cuda-vectorize/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/YAMLParser.h"
+#include <filesystem>
 
 using namespace llvm;
 using clang::tidy::ClangTidyOptions;
@@ -36,6 +39,42 @@ Error applyGlobs(StringRef Globs, std::set<Check> &Checks, StringRef Own) {
     }
   }
   return Error::success();
+}
+
+Error readPathGlobs(StringRef Globs, StringRef Base,
+                    std::vector<PathGlob> &Into) {
+  SmallVector<StringRef> Items;
+  SplitString(Globs, Items, ",\n");
+  for (StringRef Item : Items) {
+    if (Error Failure = GlobPattern::create(Item).takeError())
+      return createStringError(
+          "'" + Item + "' is not a glob: " + toString(std::move(Failure)));
+    if (!Item.trim().empty())
+      Into.push_back({realPath(Base), Item.trim().rtrim('/').str()});
+  }
+  return Error::success();
+}
+
+static bool matches(const PathGlob &Glob, StringRef File) {
+  const GlobPattern Pattern = cantFail(GlobPattern::create(Glob.Text));
+  // The folders that the two share are no part of what the user is naming.
+  const std::string Shared = commonDirectory({Glob.Base + "/.", File.str()});
+  for (StringRef Path = File; Path.size() > Shared.size();
+       Path = sys::path::parent_path(Path)) {
+    const std::string Below = shorten(Path, Shared).str();
+    const std::string Relative =
+        std::filesystem::path(Path.str()).lexically_relative(Glob.Base);
+    if (Pattern.match(Below) || Pattern.match("./" + Below) ||
+        Pattern.match(Relative) || Pattern.match(sys::path::filename(Path)) ||
+        (Glob.Text.starts_with('/') && Pattern.match(Path)))
+      return true;
+  }
+  return false;
+}
+
+bool matchesAny(ArrayRef<PathGlob> Globs, StringRef File) {
+  return any_of(Globs,
+                [&](const PathGlob &Glob) { return matches(Glob, File); });
 }
 
 /// Reads a list like `pool::allocate=256; Tensor::data=16`.
@@ -76,14 +115,21 @@ static Error readOption(StringRef Key, StringRef Value, StringRef File,
     Into.Engine.Spelling = Value == "cast" ? Style::Cast : Style::Helper;
     return Expect(Value == "cast" || Value == "helper", "'helper' or 'cast'");
   }
-  if (Name == "WholeProgram") {
+  if (Name == "WholeProgram" || Name == "Reassociate") {
     std::optional<bool> Flag = yaml::parseBool(Value);
-    Into.Engine.WholeProgram = Flag.value_or(false);
+    (Name == "Reassociate" ? Into.Engine.Reassociate
+                           : Into.Engine.WholeProgram) = Flag.value_or(false);
     return Expect(Flag.has_value(), "true or false");
   }
   if (Name == "AlignedFunctions")
     return Expect(readAlignedFunctions(Value, Into.Engine),
                   "like 'name=16;other=256', with powers of two");
+  if (Name == "Kernels") {
+    Into.Kernels = Value;
+    return Error::success();
+  }
+  if (Name == "Exclude")
+    return readPathGlobs(Value, folderThatSets(Key, File), Into.Excluded);
   if (Name == "HeaderDirectory") {
     if (!Value.empty())
       Into.HeaderDirectory = resolve(folderThatSets(Key, File), Value);
@@ -144,6 +190,13 @@ Expected<Configuration> loadConfiguration(StringRef File) {
   Expected<Configuration> Config = readCheckOptions(*Tidy, File);
   if (!Config)
     return Config;
+  for (StringRef Folder : foldersAbove(File))
+    if (Config->Folder.empty() && !readFile(Folder + "/.clang-tidy").empty())
+      Config->Folder = Folder;
+  Config->TurnsAllOff =
+      Regex("(^|[, \n])-[*][, \t\r\n]*$").match(Tidy->Checks.value_or(""));
+  Config->HeaderFilter = Tidy->HeaderFilterRegex.value_or("");
+  Config->ExcludeHeaderFilter = Tidy->ExcludeHeaderFilterRegex.value_or("");
   for (const CheckInfo &Info : allChecks())
     if (Info.OnByDefault)
       Config->Engine.Checks.insert(Info.Id);

@@ -4,8 +4,11 @@
 /// The errors that Clang raises on code that nvcc accepts.
 
 #include "ErrorLog.h"
+#include "Torch.h"
+#include "cuda-vectorize/Driver/BrokenFunctions.h"
 #include "cuda-vectorize/Driver/Parse.h"
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Sema/Sema.h"
 
 using namespace clang;
@@ -42,18 +45,79 @@ static std::string describe(const Diagnostic &Info) {
          Message.c_str();
 }
 
+static bool spoilsCode(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
+  return Level >= DiagnosticsEngine::Error &&
+         !llvm::is_contained(llvm::make_first_range(HarmlessErrors),
+                             Info.getID());
+}
+
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   HasTargetMismatch |= isTargetMismatch(Info.getID());
-  if (Level < DiagnosticsEngine::Error || Fatal ||
-      llvm::is_contained(llvm::make_first_range(HarmlessErrors), Info.getID()))
+  if (Fatal || !spoilsCode(Level, Info))
     return;
-  FunctionDecl *Function =
-      Semantics ? Semantics->getCurFunctionDecl() : nullptr;
-  if (Function && Level != DiagnosticsEngine::Fatal)
-    InFunctions.push_back({describe(Info), Function});
-  else
-    Fatal = describe(Info);
+  if (Semantics && Level != DiagnosticsEngine::Fatal &&
+      Info.getLocation().isValid() && Info.getID() != diag::err_pp_hash_error) {
+    Local.push_back(
+        {describe(Info), Info.getLocation(), Semantics->getCurFunctionDecl()});
+    return;
+  }
+  Fatal = describe(Info);
+  if (Info.getID() == diag::err_pp_file_not_found)
+    *Fatal += adviceOnMissing(Info.getArgStdStr(0));
+}
+
+std::vector<SourceLocation> ErrorLog::inDeclarations() const {
+  std::vector<SourceLocation> Places;
+  for (const Entry &Error : Local)
+    if (!Error.Function)
+      Places.push_back(Error.Where);
+  return Places;
+}
+
+namespace {
+
+/// Notes where errors are, and passes them on.
+class ErrorWatcher : public DiagnosticConsumer {
+public:
+  explicit ErrorWatcher(DiagnosticsEngine &Engine)
+      : Next(*Engine.getClient()), Owned(Engine.takeClient()) {}
+
+  void BeginSourceFile(const LangOptions &Language,
+                       const Preprocessor *PP) override {
+    Next.BeginSourceFile(Language, PP);
+  }
+  void EndSourceFile() override { Next.EndSourceFile(); }
+  void finish() override { Next.finish(); }
+  bool IncludeInDiagnosticCounts() const override {
+    return Next.IncludeInDiagnosticCounts();
+  }
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (spoilsCode(Level, Info) &&
+        !Info.getDiags()->getDiagnosticIDs()->isWarningOrExtension(
+            Info.getID()))
+      Places->push_back(Level == DiagnosticsEngine::Fatal ? SourceLocation()
+                                                          : Info.getLocation());
+    Next.HandleDiagnostic(Level, Info);
+    NumErrors = Next.getNumErrors();
+    NumWarnings = Next.getNumWarnings();
+  }
+
+  ErrorPlaces Places = std::make_shared<std::vector<SourceLocation>>();
+
+private:
+  DiagnosticConsumer &Next;
+  std::unique_ptr<DiagnosticConsumer> Owned;
+};
+
+} // namespace
+
+ErrorPlaces watchErrors(DiagnosticsEngine &Engine) {
+  auto Watcher = std::make_unique<ErrorWatcher>(Engine);
+  ErrorPlaces Places = Watcher->Places;
+  Engine.setClient(Watcher.release(), /*ShouldOwnClient=*/true);
+  return Places;
 }
 
 } // namespace cuda_vectorize

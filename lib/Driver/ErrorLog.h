@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_LIB_DRIVER_ERRORLOG_H
 
 #include "clang/Basic/Diagnostic.h"
+#include <set>
 
 namespace clang {
 class FunctionDecl;
@@ -23,13 +24,20 @@ public:
   /// Tells in which function an error arises.
   clang::Sema *Semantics = nullptr;
 
-  struct FunctionError {
+  struct Entry {
     std::string Message;
-    /// Clang may have dropped statements of this function.
+    clang::SourceLocation Where;
+    /// Clang may have dropped statements of this function. Null for an error in
+    /// a declaration.
     const clang::FunctionDecl *Function;
   };
-  /// The errors in function bodies that came before `Fatal`.
-  std::vector<FunctionError> InFunctions;
+  /// The errors that came before `Fatal`.
+  std::vector<Entry> Local;
+  std::vector<clang::SourceLocation> inDeclarations() const;
+  /// More errors in declarations than this are fatal.
+  size_t MostInDeclarations = 0;
+  /// The kernels that are passed over for an error in a declaration.
+  std::set<std::string> DependentKernels;
   /// The first error that makes the whole unit unusable.
   std::optional<std::string> Fatal;
   /// An error is due to `__host__` and `__device__` attributes.

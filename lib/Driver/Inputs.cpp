@@ -5,6 +5,7 @@
 
 #include "cuda-vectorize/Driver/Inputs.h"
 #include "SourceTree.h"
+#include "Torch.h"
 #include "cuda-vectorize/Driver/SourceText.h"
 #include "cuda-vectorize/Support/ShippedHeader.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
@@ -44,12 +45,14 @@ struct Database {
 struct Collector {
   void addDatabaseEntries(StringRef Folder);
   void addPath(const std::string &Path);
+  void addPeers();
   Inputs takeInputs();
 
   void addFolder(StringRef Folder);
   void addFile(const std::string &File, StringRef Named);
-  void add(CompileCommand Command);
-  void addOther(CompileCommand Command);
+  std::vector<std::string> guessFlags(StringRef File, StringRef Named);
+  void add(CompileCommand Command, ArrayRef<std::string> Guessed = {});
+  void addPeer(const CompileCommand &, std::function<void(Collector &)> Add);
 
   Database Listed;
   std::vector<std::string> Flags;
@@ -103,7 +106,13 @@ static Expected<Database> readDatabase(StringRef Path) {
   Database Listed;
   for (CompileCommand &Command : *Commands) {
     Command.Directory = resolve(path::parent_path(Path), Command.Directory);
-    Command.Filename = resolve(Command.Directory, Command.Filename);
+    // The name is the entry's or, failing that, the compiler's.
+    std::string File = resolve(Command.Directory, Command.Filename);
+    if (!fs::exists(File))
+      File = resolve(
+          contextOfCall(Command.CommandLine, Command.Directory).Directory,
+          Command.Filename);
+    Command.Filename = File;
     if (isCuda(Command))
       Listed.Cuda[realPath(Command.Filename)].push_back(std::move(Command));
     else if (isHostSource(Command.Filename))
@@ -138,13 +147,17 @@ static std::string findDatabase(const InputRequest &Request) {
   return "";
 }
 
-void Collector::add(CompileCommand Command) {
+void Collector::add(CompileCommand Command, ArrayRef<std::string> Guessed) {
   std::string File = Command.Filename;
   if (std::error_code Code = fs::access(File, fs::AccessMode::Exist)) {
     Result.Errors.push_back({File, Code.message()});
     return;
   }
+  // What follows the compiler in a shell line takes no flags.
+  const ArrayRef<std::string> Call = compilerCall(Command.CommandLine);
+  Command.CommandLine.resize(Call.end() - Command.CommandLine.data());
   append_range(Command.CommandLine, Flags);
+  append_range(Command.CommandLine, Guessed);
   Expected<BuildUnit> Translated = Commands.translate(std::move(Command));
   if (!Translated)
     Result.Errors.push_back({File, toString(Translated.takeError())});
@@ -152,11 +165,11 @@ void Collector::add(CompileCommand Command) {
     Result.Units.push_back(std::move(*Translated));
 }
 
-void Collector::addOther(CompileCommand Command) {
+static OtherSource otherSourceOf(CompileCommand Command) {
   // With no flags, its headers are still found by guessing.
   std::optional<CompileFlags> Read = expectedToOptional(normalize(Command));
-  Result.Others.push_back(
-      {realPath(Command.Filename), Read.value_or(CompileFlags()).IncludeDirs});
+  return {realPath(Command.Filename),
+          Read.value_or(CompileFlags()).IncludeDirs};
 }
 
 void Collector::addDatabaseEntries(StringRef Folder) {
@@ -183,6 +196,48 @@ static const CompileCommand *commandFor(StringRef File,
   return Nearest;
 }
 
+/// What `File` seems to need beyond the flags that the user gave.
+std::vector<std::string> Collector::guessFlags(StringRef File,
+                                               StringRef Named) {
+  const bool IsClang = hasClangCudaFlag(Flags);
+  CompileCommand Command(workingDirectory(), File,
+                         {IsClang ? "clang++" : "nvcc"}, /*Output=*/"");
+  append_range(Command.CommandLine, Flags);
+  // A fault in the flags is reported when they are translated.
+  const CompileFlags Given =
+      expectedToOptional(normalize(Command)).value_or(CompileFlags());
+  GuessedIncludes Includes{.Folders = Given.IncludeDirs};
+  for (auto [Flag, Folder] :
+       zip(Given.ClangFlags,
+           drop_begin(Given.ClangFlags, Given.ClangFlags.empty() ? 0 : 1)))
+    if (Flag == "-isystem" || Flag == "-idirafter" || Flag == "-iquote")
+      Includes.SystemFolders.push_back(resolve(Command.Directory, Folder));
+  Guesser.extend(Includes, File, Named);
+
+  std::vector<std::string> Guessed;
+  for (StringRef Folder :
+       drop_begin(Includes.Folders, Given.IncludeDirs.size()))
+    Guessed.push_back("-I" + Folder.str());
+  if (any_of(Includes.Missing, isTorchHeader))
+    append_range(Guessed, torchFlags(File));
+  // What the user defines, undefines or chooses stands.
+  erase_if(Guessed, [&](StringRef Guess) {
+    if (Guess.starts_with("-std="))
+      return !Given.Standard.empty();
+    return Guess.consume_front("-D") &&
+           any_of(Given.ClangFlags, [&](StringRef Flag) {
+             return Flag.substr(2).split('=').first == Guess.split('=').first;
+           });
+  });
+  if (IsClang)
+    return Guessed;
+  // These only let more code compile.
+  append_values(Guessed, "--extended-lambda", "--expt-relaxed-constexpr");
+  if (Given.Architecture.empty())
+    Guessed.emplace_back("-arch=sm_80");
+  return Guessed;
+}
+
 /// Adds a file that the database does not list.
 void Collector::addFile(const std::string &File, StringRef Named) {
   if (const CompileCommand *Borrowed = commandFor(File, Listed.Cuda)) {
@@ -196,16 +251,8 @@ void Collector::addFile(const std::string &File, StringRef Named) {
   }
   std::vector<std::string> Line = {hasClangCudaFlag(Flags) ? "clang++"
                                                            : "nvcc"};
-  if (GuessesFlags) {
-    // These only let more code compile.
-    append_values(Line, "-arch=sm_80", "--extended-lambda",
-                  "--expt-relaxed-constexpr");
-    GuessedIncludes Guessed;
-    Guesser.extend(Guessed, File, Named);
-    for (const std::string &Folder : Guessed.Folders)
-      Line.push_back("-I" + Folder);
-  }
-  add(CompileCommand(workingDirectory(), File, std::move(Line), /*Output=*/""));
+  add(CompileCommand(workingDirectory(), File, std::move(Line), /*Output=*/""),
+      GuessesFlags ? guessFlags(File, Named) : std::vector<std::string>());
 }
 
 void Collector::addFolder(StringRef Folder) {
@@ -250,13 +297,52 @@ void Collector::addPath(const std::string &Path) {
             path::parent_path(Real));
 }
 
+void Collector::addPeer(const CompileCommand &Command,
+                        std::function<void(Collector &)> Add) {
+  auto Translate = [Add = std::move(Add), Flags = Flags, Guesses = GuessesFlags,
+                    &Commands = Commands] {
+    Collector Alone{{}, Flags, Guesses, Commands};
+    Add(Alone);
+    return std::move(Alone.Result.Units);
+  };
+  Result.Peers.push_back({otherSourceOf(Command), std::move(Translate)});
+}
+
+/// The rest of the database, or with none, of the project's `.cu` files under
+/// the current directory.
+void Collector::addPeers() {
+  for (const auto &[File, Runs] : Listed.Cuda)
+    if (!Chosen.contains(File))
+      addPeer(Runs.front(), [Runs](Collector &Alone) {
+        for (const CompileCommand &Command : Runs)
+          Alone.add(Command);
+      });
+  const std::string Here = workingDirectory();
+  if (!Listed.Cuda.empty() || Result.Units.empty())
+    return;
+  std::set<std::string> Own;
+  for (const BuildUnit &Unit : Result.Units)
+    Own.insert(realPath(Unit.MainFile));
+  if (!isWithin(*Own.begin(), Here))
+    return;
+  const std::string Root = projectRoot(path::parent_path(*Own.begin()));
+  std::vector<std::string> Line = {"nvcc"};
+  append_range(Line, Flags);
+  for (const std::string &File : filesUnder(isWithin(Root, Here) ? Root : Here))
+    if (File.ends_with(".cu") && !Own.contains(realPath(File)))
+      addPeer(CompileCommand(Here, File, Line, /*Output=*/""),
+              [File](Collector &Alone) {
+                Alone.addFile(File, path::parent_path(File));
+              });
+}
+
 Inputs Collector::takeInputs() {
   append_range(Result.DatabaseFiles, make_first_range(Listed.Cuda));
   for (const auto &[File, FileCommands] : Listed.Cuda)
     if (!Chosen.contains(File))
-      addOther(FileCommands.front());
+      Result.Others.push_back(otherSourceOf(FileCommands.front()));
   for (const CompileCommand &Command : Listed.Host)
-    addOther(Command);
+    Result.Others.push_back(otherSourceOf(Command));
   return std::move(Result);
 }
 
@@ -280,16 +366,17 @@ Expected<Inputs> collectInputs(const InputRequest &Request,
 
   std::vector<std::string> Flags =
       Request.Flags.value_or(std::vector<std::string>());
-  // Macros, which cannot be guessed, leave the include paths to be guessed.
-  bool GuessesFlags =
-      !Request.Flags || (!Flags.empty() && all_of(Flags, [](StringRef Flag) {
-        return Flag.starts_with("-D");
-      }));
+  const bool GuessesFlags = !Request.Flags || !Flags.empty();
   Collector Files{std::move(Listed), std::move(Flags), GuessesFlags, Commands};
   if (Request.Paths.empty())
     Files.addDatabaseEntries("/");
   for (const std::string &Path : Request.Paths)
     Files.addPath(Path);
+  if (all_of(Request.Paths, [](StringRef P) { return fs::is_directory(P); }))
+    for (const std::string &Path : Request.Paths)
+      Files.Result.Folders.push_back(realPath(Path));
+  if (Request.IsShard)
+    Files.addPeers();
   return Files.takeInputs();
 }
 

@@ -9,7 +9,9 @@
 /// place.
 
 #include "cuda-vectorize/Driver/Compile.h"
+#include "cuda-vectorize/Driver/Process.h"
 #include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include <filesystem>
 #include <set>
 
@@ -42,8 +44,34 @@ static std::set<fs::path> directoriesOf(ArrayRef<std::string> Paths,
   return Directories;
 }
 
+/// The files of a unity build include their parts by absolute names.
+static void redirectIncludes(StringRef Root, ArrayRef<std::string> Paths,
+                             FileTexts &Edited) {
+  std::set<std::string> Mirrored;
+  for (const std::string &Path : Paths)
+    Mirrored.insert(realPath(Path));
+  FileTexts Redirected;
+  for (const std::string &Path : Mirrored) {
+    const auto Known = Edited.find(Path);
+    const std::string Text =
+        Known == Edited.end() ? readFile(Path) : Known->second;
+    if (!StringRef(Text).contains("\"/") && !StringRef(Text).contains("</"))
+      continue;
+    const Conditionals Outline(Text);
+    for (const Directive &Each : reverse(Outline.Directives))
+      if (const StringRef Name = Each.included().substr(1);
+          Name.starts_with("/") && Mirrored.contains(realPath(Name)))
+        Redirected.try_emplace(Path, Text)
+            .first->second.insert(Name.data() - Text.data(), Root);
+  }
+  for (auto &[Path, Text] : Redirected)
+    Edited[Path] = std::move(Text);
+}
+
 Error createMirror(const std::string &Root, ArrayRef<std::string> Paths,
-                   const FileTexts &Edited) {
+                   FileTexts Edited) {
+  redirectIncludes(Root, Paths, Edited);
+  const auto Deferred = deferSignals();
   const std::set<fs::path> Directories = directoriesOf(Paths, Edited);
   // Files are written before any link exists, so that none can be written
   // through one.

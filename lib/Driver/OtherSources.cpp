@@ -6,7 +6,9 @@
 #include "SourceTree.h"
 #include "cuda-vectorize/Driver/Inputs.h"
 #include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "cuda-vectorize/Support/ShippedHeader.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 namespace path = llvm::sys::path;
@@ -39,6 +41,38 @@ FileTexts readOtherSources(ArrayRef<OtherSource> Others,
       if (auto Text = MemoryBuffer::getFile(File))
         Texts.emplace(File, (*Text)->getBuffer());
   return Texts;
+}
+
+std::vector<BuildUnit> takeReadersOf(const std::set<std::string> &Headers,
+                                     Inputs &Sources) {
+  std::vector<BuildUnit> Readers;
+  IncludeGuesser Guesser;
+  erase_if(Sources.Peers, [&](const Peer &Each) {
+    const std::string &File = Each.Source.File;
+    GuessedIncludes Read{.Folders = projectFolders(Each.Source)};
+    Guesser.extend(Read, File, path::parent_path(File));
+    if (!set_intersects(Headers, Read.Files))
+      return false;
+    append_range(Readers, Each.Units());
+    return true;
+  });
+  return Readers;
+}
+
+std::vector<std::string> withoutUnityFiles(ArrayRef<std::string> Files) {
+  std::vector<std::string> Result;
+  for (const std::string &File : Files) {
+    const size_t Before = Result.size();
+    if (const std::string Text = readFile(File); !StringRef(Text).contains('{'))
+      for (const Conditionals Outline(Text);
+           const Directive &Each : Outline.Directives)
+        if (const StringRef Name = Each.included().substr(1);
+            Name.starts_with("/") && !isHeader(Name))
+          Result.push_back(realPath(Name));
+    if (Result.size() == Before)
+      Result.push_back(File);
+  }
+  return Result;
 }
 
 static bool isC(StringRef File) {

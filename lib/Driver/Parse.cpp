@@ -5,6 +5,7 @@
 
 #include "cuda-vectorize/Driver/Parse.h"
 #include "ErrorLog.h"
+#include "SpoiledNames.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
 #include "cuda-vectorize/Driver/Compile.h"
 #include "cuda-vectorize/Support/Paths.h"
@@ -75,23 +76,32 @@ struct DepthChecker : DynamicRecursiveASTVisitor {
 /// Makes the functions with errors, and their instantiations, opaque.
 class BodyRemover : public DynamicRecursiveASTVisitor {
 public:
-  explicit BodyRemover(const ErrorLog &Errors) {
+  BodyRemover(ErrorLog &Errors, const SpoiledNames &Names)
+      : Errors(Errors), Names(Names) {
     ShouldVisitTemplateInstantiations = true;
-    for (const ErrorLog::FunctionError &Error : Errors.InFunctions)
-      Spoiled.insert(Error.Function);
+    for (const ErrorLog::Entry &Error : Errors.Local)
+      if (Error.Function)
+        Spoiled.insert(Error.Function);
   }
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
-    if (Function->doesThisDeclarationHaveABody() &&
-        (Spoiled.contains(Function) ||
-         Spoiled.contains(Function->getTemplateInstantiationPattern()))) {
-      Function->setBody(nullptr);
-      Function->setHasSkippedBody();
+    if (!Function->doesThisDeclarationHaveABody())
+      return true;
+    if (!Spoiled.contains(Function) &&
+        !Spoiled.contains(Function->getTemplateInstantiationPattern())) {
+      if (!Names.reaches(*Function))
+        return true;
+      if (Function->hasAttr<CUDAGlobalAttr>())
+        Errors.DependentKernels.insert(Function->getQualifiedNameAsString());
     }
+    Function->setBody(nullptr);
+    Function->setHasSkippedBody();
     return true;
   }
 
 private:
+  ErrorLog &Errors;
+  const SpoiledNames &Names;
   llvm::DenseSet<const FunctionDecl *> Spoiled;
 };
 
@@ -99,7 +109,8 @@ class Consumer : public SemaConsumer {
 public:
   Consumer(Preprocessor &PP, ErrorLog &Errors, AstCallback Use)
       : SM(PP.getSourceManager()), Errors(Errors), Use(Use),
-        Log(watchPreprocessor(PP)), RestoreText(acceptSpacedChevrons(PP)) {}
+        Log(watchPreprocessor(PP)), RestoreText(acceptSpacedChevrons(PP)),
+        Names(PP) {}
 
   void InitializeSema(Sema &Semantics) override {
     Errors.Semantics = &Semantics;
@@ -117,10 +128,14 @@ public:
           "{0}: code nests more than {1} levels deep",
           SM.getFileLoc(Checker.TooDeep->getEndLoc()).printToString(SM),
           MaxTreeDepth);
+    if (const auto Places = Errors.inDeclarations();
+        !Errors.Fatal && (Places.size() > Errors.MostInDeclarations ||
+                          !Names.spread(Context, Places)))
+      Errors.Fatal = Errors.Local.front().Message;
     if (Errors.Fatal)
       return;
-    if (!Errors.InFunctions.empty())
-      BodyRemover(Errors).TraverseAST(Context);
+    if (!Errors.Local.empty())
+      BodyRemover(Errors, Names).TraverseAST(Context);
     Use(Context, *Log);
   }
 
@@ -130,6 +145,7 @@ private:
   AstCallback Use;
   const PreprocessorLog *Log = nullptr;
   std::function<void()> RestoreText;
+  SpoiledNames Names;
 };
 
 struct Action : ASTFrontendAction {
@@ -222,38 +238,74 @@ static bool runOnBigStack(llvm::function_ref<void()> Work) {
       StackBytes);
 }
 
-/// Returns the first error of each function that has one.
-static Expected<std::vector<std::string>>
-parse(BuildUnit &Input, AstCallback Use, const FileTexts &Replaced) {
-  auto ParseOnce = [&](const BuildUnit &Unit) {
+static ErrorLog parse(BuildUnit &Input, AstCallback Use,
+                      const FileTexts &Replaced) {
+  auto ParseOnce = [&](const BuildUnit &Unit, size_t MostInDeclarations) {
     ErrorLog Errors;
+    Errors.MostInDeclarations = MostInDeclarations;
     if (!runOnBigStack([&] { runClang(Unit, Use, Replaced, Errors); }))
       Errors.Fatal =
           "the analysis crashed, or the code nests too deeply to parse";
     return Errors;
   };
-  ErrorLog Errors = ParseOnce(Input);
+  // With more, little of a file would be left.
+  constexpr size_t MostInDeclarations = 200;
+  ErrorLog Errors = ParseOnce(Input, MostInDeclarations);
   if (Errors.HasTargetMismatch && Input.Kind == CompilerKind::Nvcc &&
-      (Errors.Fatal || !Errors.InFunctions.empty())) {
+      (Errors.Fatal || !Errors.Local.empty())) {
     // Makes every `__device__` function `__host__` too; see dialect/nvcc.h.
     BuildUnit Merged = Input;
     Merged.ClangCommand.insert(Merged.ClangCommand.end() - 1,
                                "-DCUDA_VECTORIZE_MERGE_TARGETS");
-    if (ErrorLog Fewer = ParseOnce(Merged); !Fewer.Fatal) {
+    if (ErrorLog Fewer =
+            ParseOnce(Merged, std::min(Errors.inDeclarations().size(),
+                                       MostInDeclarations));
+        !Fewer.Fatal) {
       Errors = std::move(Fewer);
       Input.ClangCommand = std::move(Merged.ClangCommand);
     }
   }
-  std::vector<std::string> Messages;
+  return Errors;
+}
+
+static Error firstError(const ErrorLog &Errors) {
+  if (!Errors.Local.empty())
+    return llvm::createStringError(Errors.Local.front().Message);
+  return Errors.Fatal ? llvm::createStringError(*Errors.Fatal)
+                      : Error::success();
+}
+
+/// Names the first error of each function, and the first outside them.
+static std::vector<std::string> describePassedOver(const ErrorLog &Errors) {
+  std::vector<std::string> Notes;
   llvm::DenseSet<const FunctionDecl *> Seen;
-  for (const ErrorLog::FunctionError &Error : Errors.InFunctions)
-    if (Seen.insert(Error.Function).second &&
-        !llvm::is_contained(Messages, Error.Message))
-      Messages.push_back(Error.Message);
-  if (Errors.Fatal)
-    return llvm::createStringError(Messages.empty() ? *Errors.Fatal
-                                                    : Messages.front());
-  return Messages;
+  for (const ErrorLog::Entry &Error : Errors.Local) {
+    std::string Note = llvm::formatv(
+        "passed over a {0} that Clang rejects: {1}",
+        Error.Function ? "function" : "declaration", Error.Message);
+    if (Seen.insert(Error.Function).second && !llvm::is_contained(Notes, Note))
+      Notes.push_back(std::move(Note));
+  }
+  for (const std::string &Kernel : Errors.DependentKernels)
+    Notes.push_back("passed over '" + Kernel +
+                    "', which may depend on a declaration that Clang rejects");
+  return Notes;
+}
+
+/// No list of the differences between Clang and nvcc is complete, so nvcc
+/// itself tells whether a file with errors is broken.
+static bool nvccAccepts(const BuildUnit &Unit) {
+  if (Unit.Kind != CompilerKind::Nvcc)
+    return false;
+  constexpr StringRef Option = "fdevice-syntax-only";
+  BuildUnit Check = Unit;
+  Check.Command.push_back("--" + Option.str());
+  const std::optional<std::string> Failure =
+      compileInScratch(Check, {}, Passes::Device).Failure;
+  // Early releases of CUDA 12 lack the option.
+  if (Failure && StringRef(*Failure).contains(Option))
+    return !compileInScratch(Unit, {}, Passes::Device).Failure;
+  return !Failure;
 }
 
 static std::vector<std::string> projectFiles(const SourceManager &SM,
@@ -275,26 +327,15 @@ Expected<std::vector<std::string>> parseUnit(BuildUnit &Input,
       Use(Context, Log);
     Input.Files = projectFiles(Context.getSourceManager(), Input.Directory);
   };
-  Expected<std::vector<std::string>> Errors = parse(Input, Analyze, {});
-  if (!Errors || Errors->empty())
-    return Errors;
-  // No list of the differences between Clang and nvcc is complete, so nvcc
-  // itself tells whether a file with errors in its functions is broken.
-  BuildUnit Check = Input;
-  Check.Command.emplace_back("--fdevice-syntax-only");
-  if (Check.Kind == CompilerKind::Nvcc &&
-      !compileInScratch(Check, {}, Passes::Device).Failure)
-    return Errors;
-  return llvm::createStringError(Errors->front());
+  const ErrorLog Errors = parse(Input, Analyze, {});
+  if (Errors.Fatal || (!Errors.Local.empty() && !nvccAccepts(Input)))
+    return firstError(Errors);
+  return describePassedOver(Errors);
 }
 
 Error checkSyntax(BuildUnit Input, const FileTexts &Replaced) {
   auto Ignore = [](ASTContext &, const PreprocessorLog &) {};
-  Expected<std::vector<std::string>> Errors = parse(Input, Ignore, Replaced);
-  if (!Errors)
-    return Errors.takeError();
-  return Errors->empty() ? Error::success()
-                         : llvm::createStringError(Errors->front());
+  return firstError(parse(Input, Ignore, Replaced));
 }
 
 } // namespace cuda_vectorize

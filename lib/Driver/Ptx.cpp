@@ -4,6 +4,7 @@
 /// A tolerant reader of PTX and of `ptxas -v`.
 
 #include "cuda-vectorize/Driver/Ptx.h"
+#include "PtxPaths.h"
 #include "cuda-vectorize/Support/RawText.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,6 +20,7 @@ struct Function {
   std::map<PtxAccess, unsigned> Accesses;
   /// The names in the body, among which are those of its callees.
   SetVector<StringRef> Names;
+  PathCounter Paths;
 };
 
 using UsageByFunction = std::map<StringRef, ResourceUsage>;
@@ -108,11 +110,13 @@ static void readBody(StringRef &Input, Function &Body) {
     StringRef Token = nextToken(Input);
     if (Token.empty())
       return;
+    const std::optional<PtxAccess> Access = readAccess(Token);
+    Body.Paths.read(Token, Access ? Access->Bits : 0);
     if (Token == "{")
       ++Depth;
     else if (Token == "}")
       --Depth;
-    else if (std::optional<PtxAccess> Access = readAccess(Token))
+    else if (Access)
       ++Body.Accesses[*Access];
     else if (!Token.starts_with("%"))
       Body.Names.insert(Token);
@@ -123,6 +127,7 @@ static void readBody(StringRef &Input, Function &Body) {
 static KernelCode gather(StringRef Symbol, unsigned Architecture,
                          const std::map<StringRef, Function> &Functions) {
   KernelCode Kernel{Symbol.str(), Architecture};
+  Kernel.Paths = Functions.at(Symbol).Paths.count();
   SetVector<StringRef> Reached;
   Reached.insert(Symbol);
   for (size_t I = 0; I < Reached.size(); ++I) {

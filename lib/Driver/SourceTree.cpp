@@ -22,7 +22,8 @@ std::vector<std::string> filesUnder(StringRef Folder) {
        End;
        Entry != End; Entry.increment(Code)) {
     StringRef Name = path::filename(Entry->path());
-    if (Name.starts_with(".") || Name == "CMakeFiles")
+    if (Name.starts_with(".") || Name == "CMakeFiles" ||
+        Name == "site-packages")
       Entry.no_push();
     else if (Entry->type() != fs::file_type::directory_file)
       Files.push_back(Entry->path());
@@ -31,9 +32,7 @@ std::vector<std::string> filesUnder(StringRef Folder) {
   return Files;
 }
 
-/// The repository that holds `Named`, or else the outermost folder with a
-/// build file or a licence. Headers from beyond it would be a stranger's.
-static std::string projectRoot(StringRef Named) {
+std::string projectRoot(StringRef Named) {
   StringRef Root = Named;
   for (StringRef Folder = Named; !Folder.empty();
        Folder = path::parent_path(Folder)) {
@@ -121,9 +120,14 @@ void IncludeGuesser::extend(GuessedIncludes &Known, StringRef File,
       if (std::string Path = resolve(Folder, Header.Name);
           fs::is_regular_file(Path))
         return Path;
-    if (isSystemHeader(Header))
+    if (isSystemHeader(Header) ||
+        any_of(Known.SystemFolders, [&](StringRef Folder) {
+          return fs::exists(resolve(Folder, Header.Name));
+        }))
       return "";
     std::string Folder = findFolder(Header.Name, File, Root);
+    if (Folder.empty())
+      Known.Missing.insert(Header.Name);
     // "math.h" and "cuda.h" may mean the system's: only a near file hides them.
     if (Folder.empty() || (isSystemHeader({Header.Name, /*IsQuoted=*/false}) &&
                            !isWithin(File, path::parent_path(Folder))))

@@ -13,14 +13,23 @@
 
 namespace cuda_vectorize {
 
-/// The files under `Folder`, sorted, without hidden folders and CMake's probes.
+/// The files under `Folder`, sorted, without hidden folders, CMake's probes
+/// and installed Python packages.
 std::vector<std::string> filesUnder(llvm::StringRef Folder);
+
+/// The repository that holds `Named`, or else the outermost folder with a
+/// build file or a licence. Headers from beyond it would be a stranger's.
+std::string projectRoot(llvm::StringRef Named);
 
 struct GuessedIncludes {
   /// The `-I` folders that the file seems to need.
   std::vector<std::string> Folders;
   /// The files that it then reads, by real path.
   std::set<std::string> Files;
+  /// The `-isystem` folders that it is given, whose files are not followed.
+  std::vector<std::string> SystemFolders;
+  /// The names that it includes and the project lacks.
+  std::set<std::string> Missing;
 };
 
 /// Follows `#include` lines, and looks for the missing headers in the project.

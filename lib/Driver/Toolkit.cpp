@@ -4,26 +4,15 @@
 /// The layouts of NVIDIA's, Debian's and conda's toolkits.
 
 #include "cuda-vectorize/Driver/Toolkit.h"
+#include "cuda-vectorize/Driver/Process.h"
 #include "cuda-vectorize/Support/Paths.h"
 #include "cuda-vectorize/Support/RawText.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace cuda_vectorize {
-
-/// What the command prints on both streams, or nothing if it fails.
-static std::string ask(ArrayRef<StringRef> Command) {
-  SmallString<128> Answer;
-  if (sys::fs::createTemporaryFile("cuda-vectorize", "txt", Answer))
-    return "";
-  FileRemover Remover(Answer);
-  if (sys::ExecuteAndWait(Command[0], Command, std::nullopt,
-                          {StringRef(), StringRef(Answer), StringRef(Answer)}))
-    return "";
-  return StringRef(readFile(Answer)).trim().str();
-}
 
 static std::optional<Toolkit> toolkitAt(StringRef Root) {
   for (StringRef Folder : {"targets/x86_64-linux/include",
@@ -44,7 +33,8 @@ static std::optional<Toolkit> toolkitOf(StringRef Nvcc) {
             toolkitAt(sys::path::parent_path(sys::path::parent_path(Path))))
       return Found;
   // It may be a script that starts the real one, which knows where it is.
-  std::string Steps = ask({Nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"});
+  std::string Steps = ask({resolve(workingDirectory(), Nvcc), "--dryrun", "-E",
+                           "-x", "cu", "/dev/null"});
   StringRef Folder = StringRef(Steps).split("_HERE_=").second.split('\n').first;
   return Folder.empty() ? std::nullopt
                         : toolkitAt(sys::path::parent_path(Folder));
@@ -77,11 +67,39 @@ Expected<Toolkit> findToolkit(StringRef NamedRoot, StringRef Nvcc) {
       "cannot find the CUDA toolkit; set CUDA_HOME or put nvcc on the PATH");
 }
 
-std::vector<std::string> hostLibraryFlags(StringRef HostCompiler) {
+static ErrorOr<std::string> findHostCompiler(StringRef HostCompiler) {
   std::string Name = HostCompiler.empty() ? "gcc" : HostCompiler.str();
   if (sys::fs::is_directory(HostCompiler))
     Name += "/gcc";
-  ErrorOr<std::string> Program = sys::findProgramByName(Name);
+  return sys::findProgramByName(Name);
+}
+
+std::vector<std::string> hostMachineMacros(StringRef HostCompiler,
+                                           ArrayRef<std::string> Flags) {
+  ErrorOr<std::string> Program = findHostCompiler(HostCompiler);
+  if (!Program || Flags.empty())
+    return {};
+  auto MacrosWith = [&](ArrayRef<std::string> More) {
+    std::vector<std::string> Command = {*Program, "-dM", "-E", "-xc++",
+                                        "/dev/null"};
+    append_range(Command, More);
+    const std::string Lines = ask(Command);
+    std::map<std::string, std::string> Macros;
+    for (StringRef Line : split(Lines, '\n'))
+      if (Line.consume_front("#define "))
+        Macros.emplace(Line.split(' '));
+    return Macros;
+  };
+  const auto Plain = MacrosWith({});
+  std::vector<std::string> Added;
+  for (const auto &[Name, Value] : MacrosWith(Flags))
+    if (!Plain.contains(Name))
+      Added.push_back(formatv("-D{0}={1}", Name, Value));
+  return Added;
+}
+
+std::vector<std::string> hostLibraryFlags(StringRef HostCompiler) {
+  ErrorOr<std::string> Program = findHostCompiler(HostCompiler);
   if (!Program)
     return {};
   std::string Library = ask({*Program, "-print-libgcc-file-name"});

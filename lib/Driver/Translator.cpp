@@ -4,7 +4,9 @@
 /// Builds the Clang command line that stands in for nvcc.
 
 #include "cuda-vectorize/Driver/Translator.h"
+#include "NvccSteps.h"
 #include "cuda-vectorize/Driver/Parse.h"
+#include "cuda-vectorize/Driver/Process.h"
 #include "cuda-vectorize/Support/Paths.h"
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,7 +19,50 @@ namespace cuda_vectorize {
 
 using Arguments = std::vector<std::string>;
 
+static bool isKokkosWrapper(StringRef Program) {
+  return sys::path::filename(Program) == "nvcc_wrapper";
+}
+
+/// Adds to `Words` the flags that variables stand for. No other variable of a
+/// command is set, since it could choose the programs that run.
+static void addFromVariables(Arguments &Words, const CallContext &Context) {
+  auto Own = [&](const std::string &Name) -> std::optional<std::string> {
+    auto Found = Context.Variables.find(Name);
+    if (Found == Context.Variables.end())
+      return std::nullopt;
+    return Found->second;
+  };
+  for (auto [Name, Flag] : {std::pair("CPATH", "-I"),
+                            std::pair("CPLUS_INCLUDE_PATH", "-isystem")}) {
+    const std::string Folders = Own(Name).value_or("");
+    for (StringRef Folder : split(Folders, ':'))
+      if (!Folder.empty() && !Folder.contains('$'))
+        append_values(Words, Flag, Folder.str());
+  }
+  if (compilerNamed(Words.front()) != Compiler::Nvcc)
+    return;
+  auto FlagsIn = [&](const std::string &Name) {
+    return splitWords(
+        Own(Name).value_or(sys::Process::GetEnv(Name).value_or("")));
+  };
+  const Arguments Prepended = FlagsIn("NVCC_PREPEND_FLAGS");
+  Words.insert(Words.begin() + 1, Prepended.begin(), Prepended.end());
+  append_range(Words, FlagsIn("NVCC_APPEND_FLAGS"));
+  if (std::optional<std::string> Host =
+          Own(isKokkosWrapper(Words.front()) ? "NVCC_WRAPPER_DEFAULT_COMPILER"
+                                             : "NVCC_CCBIN");
+      Host && none_of(Words, [](StringRef Word) {
+        return Word.starts_with("-ccbin") ||
+               Word.starts_with("--compiler-bindir");
+      }))
+    append_values(Words, "-ccbin", *Host);
+}
+
 Expected<CompileFlags> normalize(CompileCommand &Command) {
+  const CallContext Context =
+      contextOfCall(Command.CommandLine, Command.Directory);
+  Command.Filename = resolve(Command.Directory, Command.Filename);
+  Command.Directory = Context.Directory;
   std::unique_ptr<vfs::FileSystem> Files = vfs::createPhysicalFileSystem();
   if (std::error_code Code =
           Files->setCurrentWorkingDirectory(Command.Directory))
@@ -26,23 +71,21 @@ Expected<CompileFlags> normalize(CompileCommand &Command) {
   Arguments Words = compilerCall(Command.CommandLine);
   if (Words.empty())
     return createStringError("the compile command is empty");
-  Compiler Dialect = compilerNamed(Words.front());
-  if (Dialect == Compiler::Nvcc) {
-    auto FlagsIn = [](StringRef Variable) {
-      return splitWords(sys::Process::GetEnv(Variable).value_or(""));
-    };
-    const Arguments Prepended = FlagsIn("NVCC_PREPEND_FLAGS");
-    Words.insert(Words.begin() + 1, Prepended.begin(), Prepended.end());
-    append_range(Words, FlagsIn("NVCC_APPEND_FLAGS"));
-  }
+  const Compiler Dialect = compilerNamed(Words.front());
+  const bool IsWrapper = isKokkosWrapper(Words.front());
+  addFromVariables(Words, Context);
   if (Error Failure =
           expandResponseFiles(Words, *Files).moveInto(Command.CommandLine))
     return Failure;
   if (Command.CommandLine.empty())
     return createStringError("the compile command is empty");
-  Command.Filename = resolve(Command.Directory, Command.Filename);
-  return readFlags(Dialect, ArrayRef(Command.CommandLine).drop_front(),
-                   Command.Directory);
+  Command.CommandLine = joinHostFlags(Command.CommandLine);
+  Expected<CompileFlags> Flags = readFlags(
+      Dialect, ArrayRef(Command.CommandLine).drop_front(), Command.Directory);
+  if (Flags && IsWrapper)
+    Flags->ForcesCuda = !Command.Filename.ends_with(".c") &&
+                        !is_contained(Command.CommandLine, "--host-only");
+  return Flags;
 }
 
 std::string supportDirOf(const char *Argv0) {
@@ -85,23 +128,74 @@ static Arguments searchPathFlags(const CompileFlags &Flags,
   return Result;
 }
 
+/// What nvcc would have said of itself, had it answered.
+static Arguments versionMacros(const Toolkit &Cuda) {
+  Arguments Macros = {"-D__CUDACC_VER_BUILD__=0",
+                      "-D__CUDA_ARCH_LIST__=__CUDA_ARCH__"};
+  for (StringRef Name : {"__CUDACC_VER", "__CUDA_API_VER"})
+    append_values(Macros, formatv("-D{0}_MAJOR__={1}", Name, Cuda.Major),
+                  formatv("-D{0}_MINOR__={1}", Name, Cuda.Minor));
+  return Macros;
+}
+
+static BuildUnit unitOf(const CompileCommand &Command, CompileFlags &Flags) {
+  BuildUnit Unit{.MainFile = Command.Filename,
+                 .Directory = Command.Directory,
+                 .Command = Command.CommandLine};
+  std::string &Program = Unit.Command.front();
+  const Compiler Kind = compilerNamed(Program);
+  if (Kind == Compiler::Clang)
+    Unit.Kind = CompilerKind::Clang;
+  // nvcc would start this for its host pass.
+  if (!sys::fs::is_directory(Flags.HostCompiler) &&
+      !isHostCompiler(Flags.HostCompiler))
+    Unit.Stranger = std::exchange(Flags.HostCompiler, "");
+  if (Kind == Compiler::Other)
+    Unit.Stranger = Program;
+  if (StringRef(Program).contains('/'))
+    Program = resolve(Command.Directory, Program);
+  return Unit;
+}
+
+const std::string &Translator::answerTo(const Arguments &Question) {
+  auto [Entry, IsNew] = Answers.try_emplace(Question);
+  if (IsNew)
+    Entry->second = ask(Question);
+  return Entry->second;
+}
+
+const Arguments &Translator::hostFlags(const CompileFlags &Flags) {
+  auto [Entry, IsNew] =
+      HostFlags.try_emplace({Flags.HostCompiler, Flags.MachineFlags});
+  if (IsNew) {
+    Entry->second = hostLibraryFlags(Flags.HostCompiler);
+    append_range(Entry->second,
+                 hostMachineMacros(Flags.HostCompiler, Flags.MachineFlags));
+  }
+  return Entry->second;
+}
+
 Expected<BuildUnit> Translator::translate(CompileCommand Command) {
   Expected<CompileFlags> Flags = normalize(Command);
   if (!Flags)
     return Flags.takeError();
-  std::string Program = Command.CommandLine.front();
-  const Compiler Kind = compilerNamed(Program);
-  const bool IsClang = Kind == Compiler::Clang;
-  // nvcc would start this for its host pass.
-  std::string Stranger;
-  if (!sys::fs::is_directory(Flags->HostCompiler) &&
-      !isHostCompiler(Flags->HostCompiler))
-    Stranger = std::exchange(Flags->HostCompiler, "");
-  if (Kind == Compiler::Other)
-    Stranger = Program;
-  if (StringRef(Program).contains('/'))
-    Program = resolve(Command.Directory, Program);
-  const std::string OwnNvcc = Kind == Compiler::Nvcc ? Program : "";
+  BuildUnit Unit = unitOf(Command, *Flags);
+  if (Unit.Stranger.empty() && isKokkosWrapper(Unit.Command.front()))
+    if (Arguments Shown = readShownCommand(answerTo(showCommandOf(Unit)));
+        !Shown.empty()) {
+      Command.CommandLine = std::move(Shown);
+      if (Error Failure = readFlags(Compiler::Nvcc,
+                                    ArrayRef(Command.CommandLine).drop_front(),
+                                    Command.Directory)
+                              .moveInto(*Flags))
+        return Failure;
+      Unit = unitOf(Command, *Flags);
+    }
+
+  std::string &Program = Unit.Command.front();
+  const bool IsClang = Unit.Kind == CompilerKind::Clang;
+  const bool IsNvcc = compilerNamed(Program) == Compiler::Nvcc;
+  const std::string OwnNvcc = IsNvcc ? Program : "";
   std::optional<Toolkit> &Cuda = Toolkits[{Flags->ToolkitRoot, OwnNvcc}];
   if (!Cuda)
     if (Error Failure = findToolkit(Flags->ToolkitRoot, OwnNvcc).moveInto(Cuda))
@@ -110,7 +204,14 @@ Expected<BuildUnit> Translator::translate(CompileCommand Command) {
   if (std::string Nvcc = Cuda->Root + "/bin/nvcc";
       Program == "nvcc" && sys::fs::can_execute(Nvcc))
     Program = Nvcc;
-  Command.CommandLine.front() = Program;
+
+  std::optional<CompileFlags> Asked;
+  if (IsNvcc && Unit.Stranger.empty())
+    Asked = readDryRun(answerTo(dryRunOf(Unit)), Unit.Directory);
+  if (Asked)
+    *Flags = std::move(*Asked);
+  else if (!IsClang)
+    append_range(Flags->ClangFlags, versionMacros(*Cuda));
 
   Arguments Line = {
       "clang++",
@@ -131,8 +232,6 @@ Expected<BuildUnit> Translator::translate(CompileCommand Command) {
       // Some of Clang's warnings are errors by default, and none is in nvcc.
       "-Wno-everything",
       formatv("-DCUDA_VERSION={0}", (Cuda->Major * 1000) + (Cuda->Minor * 10)),
-      formatv("-DCUDA_VECTORIZE_MAJOR={0}", Cuda->Major),
-      formatv("-DCUDA_VECTORIZE_MINOR={0}", Cuda->Minor),
       "-include",
       SupportDir + (IsClang ? "/dialect/clang.h" : "/dialect/nvcc.h"),
   };
@@ -140,21 +239,13 @@ Expected<BuildUnit> Translator::translate(CompileCommand Command) {
     append_range(Line, Arguments{"-fgpu-rdc", "-D__CUDACC_RDC__"});
   if (!IsClang || none_of(Flags->ClangFlags, [](StringRef Flag) {
         return Flag.starts_with("--gcc-") || Flag == "--sysroot";
-      })) {
-    auto [Library, IsNew] = LibraryFlags.try_emplace(Flags->HostCompiler);
-    if (IsNew)
-      Library->second = hostLibraryFlags(Flags->HostCompiler);
-    append_range(Line, Library->second);
-  }
+      }))
+    append_range(Line, hostFlags(*Flags));
   append_range(Line, Flags->ClangFlags);
   append_range(Line, searchPathFlags(*Flags, *Cuda));
   Line.push_back(Command.Filename);
-  return BuildUnit{.MainFile = Command.Filename,
-                   .Directory = Command.Directory,
-                   .Kind = IsClang ? CompilerKind::Clang : CompilerKind::Nvcc,
-                   .Command = std::move(Command.CommandLine),
-                   .Stranger = std::move(Stranger),
-                   .ClangCommand = std::move(Line)};
+  Unit.ClangCommand = std::move(Line);
+  return Unit;
 }
 
 } // namespace cuda_vectorize

@@ -2,4 +2,5 @@ add_stage(
   Analyze.cpp
   EditorSetup.cpp
   Engine.cpp
+  Settings.cpp
 )

@@ -171,7 +171,7 @@ Error setUpEditor(const Inputs &Sources, const Configuration &Config,
     Files.push_back(realPath(Input.MainFile));
   if (!Sources.Units.empty())
     if (Error Failure = writeFiles(editorCommands(Sources.Units, Jobs, Errors),
-                                   Config, Out, Files))
+                                   Config, Out, withoutUnityFiles(Files)))
       return Failure;
   Error All = Error::success();
   for (const FileError &Failure : Errors)

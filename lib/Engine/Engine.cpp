@@ -5,7 +5,7 @@
 
 #include "cuda-vectorize/Engine/Engine.h"
 #include "cuda-vectorize/Plan/Planning.h"
-#include "cuda-vectorize/Program/MisalignedCast.h"
+#include "cuda-vectorize/Program/CastFaults.h"
 #include "cuda-vectorize/Report/InlinePtx.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
 
@@ -19,9 +19,14 @@ UnitResult analyzeUnit(clang::ASTContext &Context, const PreprocessorLog &Log,
     Unit.Sources[Path] = Src.manager().getBufferData(File);
   Unit.Functions = planUnit(Src, Opts, makeScribe);
   Unit.Origins = summarizeOrigins(Src, Opts);
-  if (Opts.enables(Check::Widen))
+  if (Opts.enables(Check::Widen) || Opts.enables(Check::BlockLoop) ||
+      !Opts.IsLoneUnit)
     Unit.Launches = summarizeLaunches(Src);
-  if (Opts.enables(Check::InlinePtx))
+  if (Opts.FindsReasons)
+    Unit.Kernels = listKernels(Src);
+  if (checksCasts(Opts))
+    Unit.Script = replay::writeScript(Src, Opts);
+  if (Opts.enables(Check::InlinePtx) || Opts.enables(Check::DeletedAsm))
     Unit.Asm = findInlinePtx(Src, Opts);
   return Unit;
 }
@@ -33,6 +38,12 @@ void Program::add(const UnitResult &Unit) {
   mergeInlinePtx(Asm, Unit.Asm);
   Origins.merge(Unit.Origins);
   Launches.merge(Unit.Launches);
+  for (const auto &[Id, Facts] : Unit.Kernels) {
+    Kernels[Id].Symbols.insert(Facts.Symbols.begin(), Facts.Symbols.end());
+    Kernels[Id].IsTemplate = Facts.IsTemplate;
+  }
+  if (Unit.Script)
+    Scripts.push_back(Unit.Script);
 }
 
 void Program::addUnreadFiles(const std::map<std::string, std::string> &Texts) {
@@ -40,14 +51,16 @@ void Program::addUnreadFiles(const std::map<std::string, std::string> &Texts) {
   OfUnreadFiles = scanFeatures(Texts, OfUnreadFiles);
 }
 
-Results Program::results() const {
+Results Program::results(Selection &Chosen) const {
   ProgramFacts Facts(Origins, Opts);
-  WholeProgram Whole{Opts, Facts, Launches, Sources,
-                     scanFeatures(Sources, OfUnreadFiles)};
+  WholeProgram Whole{
+      Opts,    Facts, Launches, Sources, scanFeatures(Sources, OfUnreadFiles),
+      Kernels, Chosen};
   Results All = makeFindings(Plans, Whole);
   llvm::append_range(All.Findings, llvm::make_second_range(Asm));
-  if (Opts.enables(Check::MisalignedCast))
-    llvm::append_range(All.Findings, findMisalignedCasts(Facts));
+  llvm::append_range(All.Findings, findCastFaults(Scripts, Facts, Opts));
+  std::erase_if(All.Findings,
+                [&](const Finding &Found) { return !Whole.wants(Found); });
   llvm::stable_sort(All.Findings, [](const Finding &A, const Finding &B) {
     return A.Where < B.Where;
   });

@@ -3,4 +3,5 @@ add_stage(
   Iterations.cpp
   Motion.cpp
   Sites.cpp
+  Teams.cpp
 )

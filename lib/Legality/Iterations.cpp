@@ -5,6 +5,7 @@
 /// Threads that do not cooperate may run in any order, so values may also
 /// change threads if nothing passes from one to the next.
 
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Legality/Legality.h"
 
 using namespace clang;
@@ -50,10 +51,40 @@ static bool isOnlyACounter(const Trace &T, const Source &Src,
   return All == InLoops && !IsNested && !isa<ParmVarDecl>(Variable);
 }
 
+/// Whether nothing sees what the loop leaves in an index that it finds set.
+static bool endsWithLoop(const FunctionFacts &F, const Iteration &It) {
+  unsigned Declared = F.offsetOf(It.Index->getLocation()),
+           End = F.offsetOf(It.Header->getEndLoc());
+  return F.unseenUsesOf(It.Index).empty() &&
+         !anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
+           if (isa<DeclRefExpr>(S))
+             return variableOf(cast<Expr>(S)) == It.Index &&
+                    F.offsetOf(S->getEndLoc()) > End;
+           // A loop around it goes on with what the index holds, unless its
+           // body declares a new one.
+           return isa<ForStmt, WhileStmt, DoStmt>(S) &&
+                  S != withoutAttributes(It.Header) &&
+                  Span{F.offsetOf(S->getBeginLoc()), F.offsetOf(S->getEndLoc())}
+                      .contains({End, End}) &&
+                  F.offsetOf(bodyOf(*S)->getBeginLoc()) > Declared;
+         });
+}
+
+static bool outlivesLoop(const FunctionFacts &F, const Iteration &It) {
+  if (!It.First)
+    return !It.Declarations && !endsWithLoop(F, It);
+  return !isa<DeclStmt>(
+             cast<ForStmt>(withoutAttributes(It.Header))->getInit()) &&
+         !(isOnlyACounter(F.T, F.Src, It.Index) &&
+           F.unseenUsesOf(It.Index).empty());
+}
+
 static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
-  const auto *For = cast<ForStmt>(withoutAttributes(It.Header));
-  const auto *Declaration = dyn_cast<DeclStmt>(For->getInit());
-  const Expr *Stepped = assignedBy(For->getInc()->IgnoreParens()),
+  const auto *For = dyn_cast<ForStmt>(withoutAttributes(It.Header));
+  const auto *Declaration =
+      dyn_cast_or_null<DeclStmt>(For ? For->getInit() : nullptr);
+  const Expr *Stepped =
+                 assignedBy(It.Bump ? It.Bump : For->getInc()->IgnoreParens()),
              *Bound = It.Bound->IgnoreImpCasts();
   // With one type, `last + 1` overflows only where the loop would not end.
   bool EndsAtBound =
@@ -64,11 +95,9 @@ static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
   bool HasNamelessType = F.T.GenericVariables.contains(It.Index) &&
                          It.Index->getType()->getContainedAutoType();
   return EndsAtBound && !HasNamelessType &&
-         (Declaration ? Declaration->isSingleDecl()
-                      : isOnlyACounter(F.T, F.Src, It.Index) &&
-                            F.unseenUsesOf(It.Index).empty()) &&
-         !isa<InitListExpr>(It.First->IgnoreImplicit()) && Stepped &&
-         variableOf(Stepped) == It.Index;
+         (!Declaration || Declaration->isSingleDecl() || It.Declarations) &&
+         !(It.First && isa<InitListExpr>(It.First->IgnoreImplicit())) &&
+         Stepped && variableOf(Stepped) == It.Index;
 }
 
 static bool hasStableBound(const Trace &T, const Iteration &It) {
@@ -85,12 +114,17 @@ static bool hasStableBound(const Trace &T, const Iteration &It) {
                       });
 }
 
-static Obstacles findCooperation(const Trace &T) {
+Obstacles findCooperation(const Trace &T) {
   Obstacles Found;
+  std::set<SymbolId> Shared;
   for (const Event &E : T.Events)
     if (E.What == Event::Kind::Barrier)
-      Found.push_back({Reason::Synchronizes, E.Loc, E.Description.str()});
-    else if (E.isAccess() && T.spaceOf(E.Address) == Space::Shared)
+      Found.push_back({E.Callee && roleOf(*E.Callee) >= LibraryRole::Barrier
+                           ? Reason::Synchronizes
+                           : Reason::NotFollowed,
+                       E.Loc, describe(E)});
+    else if (E.isAccess() && T.spaceOf(E.Address) == Space::Shared &&
+             Shared.insert(*E.Address.Root).second)
       Found.push_back({Reason::UsesShared, E.Loc});
   return Found;
 }
@@ -98,19 +132,28 @@ static Obstacles findCooperation(const Trace &T) {
 Obstacles checkIteration(const FunctionFacts &F, const Iteration &It) {
   const Trace &T = F.T;
   Obstacles Found = checkLambda(F, It.Body, It.Within);
-  if (It.RunBy == Runner::Thread) {
-    if (!onlyCountsUp(F, It))
-      Found.push_back({Reason::IrregularHeader,
-                       withoutAttributes(It.Header)->getBeginLoc()});
-    if (!hasStableBound(T, It))
+  if (!isWholeKernel(It.RunBy)) {
+    SourceLocation Loop = withoutAttributes(It.Header)->getBeginLoc();
+    if (!onlyCountsUp(F, It) ||
+        (It.Increment && (!It.isInvariant(F, It.Increment) ||
+                          (It.First && (F.hasEffects(It.First) ||
+                                        anyNode(It.First, assignedBy))))))
+      Found.push_back({Reason::IrregularHeader, Loop});
+    if (outlivesLoop(F, It))
+      Found.push_back(
+          {Reason::IndexOutlivesLoop, Loop, It.Index->getNameAsString()});
+    if (It.Increment ? !It.isInvariant(F, It.Bound) : !hasStableBound(T, It))
       Found.push_back({Reason::BoundMayChange, It.Bound->getBeginLoc()});
     return Found;
   }
-
   // A barrier in the body is both, and is told of once.
   if (Obstacles Shared = findCooperation(T); !Shared.empty()) {
-    llvm::erase_if(
-        Found, [](const Obstacle &Each) { return Each.Code == Reason::Fence; });
+    llvm::DenseSet<SourceLocation> Told;
+    for (const Obstacle &Each : Shared)
+      Told.insert(Each.At);
+    llvm::erase_if(Found, [&](const Obstacle &Each) {
+      return Each.Code == Reason::Fence && Told.contains(Each.At);
+    });
     Found.insert(Found.begin(), Shared.begin(), Shared.end());
   }
   std::optional<Span> Body =
@@ -121,12 +164,59 @@ Obstacles checkIteration(const FunctionFacts &F, const Iteration &It) {
     if (It.changes(T.Symbols[Id].Text) &&
         Body->contains({F.offsetOf(Loc), F.offsetOf(Loc)}))
       Found.push_back({Reason::UsesGeometry, Loc, T.Symbols[Id].Text});
-  for (const Carried &Each : It.findCarried(T))
+  for (const Carried &Each : It.findCarried(F))
     Found.push_back(
         {Reason::CarriesVariable, Each.At, Each.Variable->getNameAsString()});
   if (It.Bound && !T.staysIn(It.Bound, {Space::Private, Space::Constant}))
     Found.push_back({Reason::BoundInMemory, It.Bound->getBeginLoc()});
   return Found;
+}
+
+std::optional<std::vector<std::vector<Condition>>>
+findConditions(const FunctionFacts &F, const Iteration &It,
+               ArrayRef<ScopeId> Scopes) {
+  std::vector<std::vector<Condition>> Alternatives;
+  for (ScopeId In : Scopes) {
+    std::vector<Condition> All;
+    for (; In != It.Within; In = F.T.Scopes[In].Parent) {
+      Condition Taken = F.T.Scopes[In].Taken;
+      if (!Taken.Test || !It.isInvariant(F, Taken.Test) ||
+          F.mayFault(Taken.Test))
+        return std::nullopt;
+      All.insert(All.begin(), Taken);
+    }
+    if (!llvm::is_contained(Alternatives, All))
+      Alternatives.push_back(std::move(All));
+  }
+  return Alternatives;
+}
+
+std::optional<Obstacle> checkHints(const FunctionFacts &F, const Iteration &It,
+                                   ArrayRef<Group> Rows) {
+  const Trace &T = F.T;
+  std::set<EventId> StoredLater;
+  for (const Group &Row : llvm::reverse(Rows)) {
+    std::vector<EventId> Own =
+        Row.first(T).Hint ? Row.events(T) : std::vector<EventId>();
+    for (EventId Id : Own) {
+      const Event &Hinted = T.Events[Id];
+      for (EventId Other : llvm::seq(It.Events.Begin, It.Events.End)) {
+        const Event &E = T.Events[Other];
+        bool Passes =
+            outermostLoop(T, Hinted.Scope, It.Within) ||
+            (Hinted.isWrite() ? (Other > Id) != StoredLater.contains(Other)
+                              : Other < Id);
+        if (Passes && E.isAccess() && (E.isWrite() || Hinted.isWrite()) &&
+            !llvm::is_contained(Own, Other) &&
+            overlapOf(T, Hinted, E, It.Within) >= Overlap::Maybe)
+          return Obstacle{Reason::HintWouldMove, Hinted.Loc};
+      }
+    }
+    for (EventId Id : Own)
+      if (T.Events[Id].isWrite())
+        StoredLater.insert(Id);
+  }
+  return std::nullopt;
 }
 
 bool allowsInPlace(const Trace &T, ArrayRef<Group> Rows, ScopeId Within) {

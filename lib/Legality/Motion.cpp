@@ -104,9 +104,16 @@ Motion checkMotion(const FunctionFacts &F, ArrayRef<Group> Groups,
   return Found;
 }
 
+std::string describe(const Event &Blocker) {
+  if (!Blocker.Callee || !Blocker.Description.starts_with("a call"))
+    return Blocker.Description.str();
+  return llvm::formatv("a call to '{0}'{1}", Blocker.Callee->getNameAsString(),
+                       Blocker.Description.drop_front(std::strlen("a call")));
+}
+
 Obstacle obstacleOf(const Event &Blocker) {
   if (!Blocker.isAccess())
-    return {Reason::Fence, Blocker.Loc, Blocker.Description.str()};
+    return {Reason::Fence, Blocker.Loc, describe(Blocker)};
   return {Reason::Overlap, Blocker.Loc,
           Blocker.isWrite() ? "a store" : "a load"};
 }

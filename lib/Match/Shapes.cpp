@@ -43,13 +43,45 @@ std::optional<LoopHeader> matchCountedLoop(const Stmt &S, ASTContext &Context) {
                     Found->getNodeAs<BinaryOperator>("test")->getOpcode()};
 }
 
+/// What the `for` sets the index to.
+static const Expr *firstValueOf(const VarDecl &Index, const Stmt *Init) {
+  const auto *Declaration = dyn_cast_or_null<DeclStmt>(Init);
+  if (Declaration && llvm::is_contained(Declaration->decls(), &Index))
+    return Index.getInit();
+  const auto *Op = dyn_cast_or_null<BinaryOperator>(Init);
+  const auto *Target = Op ? dyn_cast<DeclRefExpr>(Op->getLHS()) : nullptr;
+  return Target && Target->getDecl() == &Index && Op->getOpcode() == BO_Assign
+             ? Op->getRHS()
+             : nullptr;
+}
+
+const Stmt *bodyOf(const Stmt &Loop) {
+  if (const auto *Do = dyn_cast<DoStmt>(&Loop))
+    return Do->getBody();
+  const auto *While = dyn_cast<WhileStmt>(&Loop);
+  return While ? While->getBody() : cast<ForStmt>(Loop).getBody();
+}
+
 std::optional<Stride> matchStridingLoop(const Stmt &S, ASTContext &Context) {
   static const StatementMatcher Shape = stridingLoop();
-  std::optional<BoundNodes> Found = matchOnce(Shape, S, Context);
+  std::optional<BoundNodes> Found = isa<ForStmt, WhileStmt, DoStmt>(S)
+                                        ? matchOnce(Shape, S, Context)
+                                        : std::nullopt;
   if (!Found)
     return std::nullopt;
-  return Stride{Found->getNodeAs<VarDecl>("index"),
-                Found->getNodeAs<Expr>("step")};
+  const auto *Index = Found->getNodeAs<VarDecl>("index");
+  const auto *Bump = Found->getNodeAs<Expr>("bump");
+  const auto *For = dyn_cast<ForStmt>(&S);
+  const Expr *First = For ? firstValueOf(*Index, For->getInit()) : nullptr;
+  if (For ? For->getInit() && !First
+          : cast<CompoundStmt>(bodyOf(S))->body_back() != Bump)
+    return std::nullopt;
+  bool HasBound =
+      Found->getNodeAs<BinaryOperator>("test")->getOpcode() == BO_LE;
+  return Stride{
+      {Index, First, Found->getNodeAs<Expr>("bound"), HasBound ? BO_LE : BO_LT},
+      Found->getNodeAs<Expr>("step"),
+      Bump};
 }
 
 const Expr *matchBoundTest(const Expr *Condition, const VarDecl &Index,
@@ -74,17 +106,25 @@ bool isBareReturn(const Stmt &S, ASTContext &Context) {
 std::optional<ReductionStep> matchReductionStep(const Stmt &S,
                                                 ASTContext &Context) {
   static const StatementMatcher Shape = reductionStep();
-  std::optional<BoundNodes> Found =
-      isa<BinaryOperator>(S) ? matchOnce(Shape, S, Context) : std::nullopt;
+  std::optional<BoundNodes> Found = isa<BinaryOperator, UnaryOperator>(S)
+                                        ? matchOnce(Shape, S, Context)
+                                        : std::nullopt;
   if (!Found)
     return std::nullopt;
-  const auto *Total = Found->getNodeAs<VarDecl>("total");
-  BinaryOperatorKind Written =
-      Found->getNodeAs<BinaryOperator>("step")->getOpcode();
-  if (!BinaryOperator::isCompoundAssignmentOp(Written))
-    return ReductionStep{Total, Written, 2};
-  return ReductionStep{Total,
-                       BinaryOperator::getOpForCompoundAssignment(Written)};
+  const auto *Operation = Found->getNodeAs<Expr>("step");
+  const auto *Call = dyn_cast<CallExpr>(Operation);
+  const auto *Binary = dyn_cast<BinaryOperator>(Operation);
+  StringRef Name = Call     ? Call->getDirectCallee()->getName()
+                   : Binary ? Binary->getOpcodeStr()
+                            : "+";
+  return ReductionStep{Found->getNodeAs<VarDecl>("total"),
+                       Name.contains("max")   ? Fold::Maximum
+                       : Name.contains("min") ? Fold::Minimum
+                       : Name.front() == '&'  ? Fold::And
+                       : Name.front() == '|'  ? Fold::Or
+                       : Name.front() == '^'  ? Fold::Xor
+                                              : Fold::Sum,
+                       Operation, Operation == &S ? 1U : 2U};
 }
 
 const VarDecl *matchScaledIndex(const Stmt &S, const VarDecl &Index) {
@@ -103,11 +143,26 @@ SmallVector<const Expr *> matchAddressTest(const Stmt &S, ASTContext &Context) {
   return Addresses;
 }
 
-QualType matchVectorCast(const Expr &E, ASTContext &Context) {
-  static const StatementMatcher Shape = vectorCast();
+static QualType viewedType(const StatementMatcher &Shape, const Expr &E,
+                           ASTContext &Context) {
   return !matchOnce(Shape, E, Context) ? QualType()
          : E.isGLValue()               ? E.getType()
                                        : E.getType()->getPointeeType();
+}
+
+QualType matchVectorCast(const Expr &E, ASTContext &Context) {
+  static const StatementMatcher Shape = vectorCast();
+  return viewedType(Shape, E, Context);
+}
+
+QualType matchViewCast(const Expr &E, ASTContext &Context) {
+  static const StatementMatcher Shape = viewCast();
+  return viewedType(Shape, E, Context);
+}
+
+bool isDeletableAsm(const Stmt &S, ASTContext &Context) {
+  static const StatementMatcher Shape = deletableAsm();
+  return matchOnce(Shape, S, Context).has_value();
 }
 
 bool isAsmAccess(const Stmt &S, ASTContext &Context) {

@@ -6,6 +6,7 @@ add_stage(
   Explain.cpp
   Groups.cpp
   Iterations.cpp
+  Kernels.cpp
   Operands.cpp
   Plan.cpp
   PlanDump.cpp
@@ -13,4 +14,5 @@ add_stage(
   Planner.cpp
   Rows.cpp
   Runs.cpp
+  SharedLoops.cpp
 )

@@ -21,6 +21,15 @@ const CachePolicy *findPolicy(StringRef Operator, bool IsNonCoherent) {
   return nullptr;
 }
 
+const CachePolicy *findPolicy(StringRef Intrinsic) {
+  for (const CachePolicy *Policy :
+       {&ReadOnly, &Streaming, &L2Only, &LastUse, &WriteThrough})
+    if (Intrinsic == Policy->LoadIntrinsic ||
+        Intrinsic == Policy->StoreIntrinsic)
+      return Policy;
+  return nullptr;
+}
+
 bool hasIntrinsics(QualType Type) {
   static const llvm::Regex Vectors(
       "^((u?(char|short|int)|float)[24]|(u?longlong|double)2)$");

@@ -183,16 +183,17 @@ static CachedArray describeArray(const FunctionFacts &F, const ArrayUse &Use,
   return Array;
 }
 
-static std::vector<std::pair<unsigned, std::string>>
+static std::vector<StreamedTexture>
 findStreamedTextures(const FunctionFacts &F) {
   llvm::MapVector<const ValueDecl *, std::vector<const Event *>> ByTexture;
   for (const Event &Fetch : F.T.Fetches)
     ByTexture[F.T.Symbols[*Fetch.Address.Root].Origin].push_back(&Fetch);
-  std::vector<std::pair<unsigned, std::string>> Streamed;
+  std::vector<StreamedTexture> Streamed;
   for (const auto &[Texture, Fetches] : ByTexture)
     if (Texture && classifyAccesses(F.T, Fetches) == Reuse::Once)
-      Streamed.emplace_back(F.offsetOf(Fetches.front()->Loc),
-                            Texture->getNameAsString());
+      Streamed.push_back({F.offsetOf(Fetches.front()->Loc),
+                          Texture->getNameAsString(),
+                          Fetches.front()->Callee->getName() != "tex1Dfetch"});
   return Streamed;
 }
 

@@ -18,8 +18,9 @@ static std::vector<AddressFormula::Term> formulaOf(const Planner &P,
     Terms Product{{Congruence::exactly(Coefficient), {}}};
     for (SymbolId Id : Factors) {
       const Symbol &S = P.T.Symbols[Id];
-      Terms Parts =
-          S.Truncated ? formulaOf(P, *S.Truncated) : Terms{{S.Bits, {}}};
+      Terms Parts = S.Truncated && !S.IsOfThisLayout
+                        ? formulaOf(P, *S.Truncated)
+                        : Terms{{S.Bits, {}}};
       if (!S.Truncated && S.Origin && S.What != Symbol::Kind::Object)
         Parts = {{Congruence::exactly(1), {idOf(*S.Origin, P.Src)}}};
       if (Parts.size() * Product.size() > MostTerms)
@@ -56,6 +57,7 @@ Evidence gatherEvidence(const Planner &P, const Site &S,
     Facts.Stride = P.T.Symbols.valueOf(*Stride);
   Facts.IsUniform =
       !(P.T.Symbols.varianceOf(Trace::flatten(S.Address)) & PerThread);
+  Facts.IsOnChip = !P.T.seemsGlobal(S.Address);
   Facts.BytesPerThread = P.sizeOf(S.Type);
   return Facts;
 }

@@ -122,6 +122,8 @@ void BlockPlanner::findCandidates(std::vector<SiteId> Sites,
     C.Found =
         checkMotion(P, G, momentOf(stepsOf(C.Steps)).Events, B.Scope,
                     /*AcrossIterations=*/false, [](EventId) { return true; });
+    if (G.IsAlreadyWide && isMergedUnaided(P, G))
+      C.Found.Aliases.clear();
     std::optional<EventId> Blocker = C.Found.Blockers.front();
     if (!Blocker && !C.Found.Aliases.empty() &&
         (!AllowsAliases || G.WrittenPart))

@@ -14,12 +14,30 @@ namespace cuda_vectorize {
 static Obstacles findLosses(const Planner &P, const Iteration &It,
                             ArrayRef<Group> Rows) {
   Obstacles Found;
+  std::set<std::pair<StringRef, unsigned>> Told;
   for (EventId Id : findScattered(P.T, It, Rows)) {
     const Event &E = P.T.Events[Id];
-    Found.push_back({Reason::LosesCoalescing, E.Loc});
-    if (E.Address.Through)
-      for (const Obstacle &Why : P.obstaclesOf(*E.Address.Through))
-        Found.push_back({Why.Code, E.Loc, Why.Detail});
+    if (E.Callee) {
+      Found.push_back({Reason::HasHint, E.Loc, E.Callee->getNameAsString()});
+      continue;
+    }
+    if (!E.Address.Through) {
+      Found.push_back({Reason::Pinned, E.Loc,
+                       "an access here is not to an array element in the "
+                       "kernel's own text"});
+      continue;
+    }
+    const Expr *Handle = P.T.Sites[*E.Address.Through].Handle;
+    const SourceLocation At = Handle->getBeginLoc();
+    const StringRef Text =
+        P.Src.textOf(Handle->getSourceRange()).value_or("this access");
+    if (!Told.emplace(Text, P.Src.manager().getExpansionLineNumber(At)).second)
+      continue;
+    const Obstacles Own = P.obstaclesOf(*E.Address.Through);
+    Found.push_back({Own.empty() ? Reason::NotAtIndex : Reason::StaysNarrow, At,
+                     Text.str()});
+    for (const Obstacle &Why : Own)
+      Found.push_back({Why.Code, At, Why.Detail});
   }
   if (Rows.empty())
     Found.push_back({Reason::NoRow, It.Body.front().Statement->getBeginLoc()});
@@ -30,19 +48,14 @@ static LoopPlan describeLoop(const Planner &P, const Iteration &It,
                              ArrayRef<Group> Operands, const Draft &D) {
   const Scope &Loop = P.T.Scopes[It.Within];
   const Evaluation *Bound = P.T.evaluationOf(It.Bound);
-  LoopPlan Result{.RunBy = It.RunBy,
-                  .First = It.FirstValue.asConstant(),
-                  .Bounds = {idOfSymbol(P, Bound ? Bound->Result.Sum.asSymbol()
-                                                 : std::nullopt)},
-                  .AllowsInPlace = allowsInPlace(P.T, Operands, It.Within),
-                  .NeedsEntryTest = It.RunBy == Runner::Thread && D.MayFault &&
-                                    !(Loop.isShortLoop() &&
-                                      Loop.Counted->Trips->asConstant())};
-  for (const Carried &Each : It.findCarried(P.T))
-    if (Each.Reduction)
-      Result.Reductions.emplace(P.offsetOf(Each.Variable->getLocation()),
-                                *Each.Reduction);
-  return Result;
+  return {.RunBy = It.RunBy,
+          .First = It.FirstValue.asConstant(),
+          .Bounds = {idOfSymbol(P, Bound ? Bound->Result.Sum.asSymbol()
+                                         : std::nullopt)},
+          .AllowsInPlace = allowsInPlace(P.T, Operands, It.Within),
+          .NeedsEntryTest =
+              !isWholeKernel(It.RunBy) && D.MayFault && !It.testsLast() &&
+              !(Loop.isShortLoop() && Loop.Counted->Trips->asConstant())};
 }
 
 /// Guards the operands. A thread's own loop does without those that cannot be
@@ -62,7 +75,7 @@ static std::optional<Obstacle> settleOperands(Planner &P, const Iteration &It,
     return std::nullopt;
   }
   const Event &InTheWay = P.T.Events[**Blocker];
-  if (It.RunBy != Runner::Thread)
+  if (isWholeKernel(It.RunBy))
     return obstacleOf(InTheWay);
   auto Blocked = Operands.begin() + (Blocker - Blockers.begin());
   Obstacle Why{Reason::CarriesMemory, InTheWay.Loc};
@@ -74,16 +87,17 @@ static std::optional<Obstacle> settleOperands(Planner &P, const Iteration &It,
   return settleOperands(P, It, Around, Operands, D);
 }
 
-/// Adds the draft of an iteration that passed its checks, or says why not.
-static std::optional<Obstacle> draftIteration(Planner &P, const Iteration &It,
-                                              std::vector<Group> Operands) {
+std::optional<Obstacle> draftIteration(Planner &P, const Iteration &It,
+                                       std::vector<Group> &Operands, Draft &D) {
   assert(!Operands.empty() && Operands.front().Kind == Shape::Row);
   bool IsOwn = It.RunBy == Runner::Thread;
-  Draft D{.Id = IsOwn ? Check::RowLoop : Check::Widen,
-          .Planned = {.Kind = Region::Form::Loop},
-          .Rebound = It.Index,
-          .Displaced = It.FromIndex,
-          .Doomed = It.FromGeometry};
+  D = {.Id = IsOwn                     ? Check::RowLoop
+             : isWholeKernel(It.RunBy) ? Check::Widen
+                                       : Check::BlockLoop,
+       .Planned = {.Kind = Region::Form::Loop},
+       .Rebound = It.Index,
+       .Displaced = It.FromIndex,
+       .Doomed = It.FromGeometry};
   if (!P.Writer->captureLoop(It, D))
     return Obstacle{Reason::TextInMacro,
                     It.Body.front().Statement->getBeginLoc()};
@@ -100,6 +114,14 @@ static std::optional<Obstacle> draftIteration(Planner &P, const Iteration &It,
                       G.first(P.T).Handle->getBeginLoc()};
   D.Planned.Loop = describeLoop(P, It, Operands, D);
   D.Planned.Text.NeedsBraces = D.Planned.Loop->NeedsEntryTest && !It.IsInBlock;
+  return std::nullopt;
+}
+
+static std::optional<Obstacle> addDraft(Planner &P, const Iteration &It,
+                                        std::vector<Group> Operands) {
+  Draft D;
+  if (std::optional<Obstacle> Found = draftIteration(P, It, Operands, D))
+    return Found;
   P.claimAll(It.Body.front().FirstSite, It.Body.back().EndSite);
   P.Drafts.push_back(std::move(D));
   return std::nullopt;
@@ -113,7 +135,7 @@ static std::vector<Group> findOperands(Planner &P, const Iteration &It) {
   return Operands;
 }
 
-static Obstacles judge(const Planner &P, const Iteration &It) {
+Obstacles judge(const Planner &P, const Iteration &It) {
   Obstacles Found = checkIteration(P, It);
   if (std::optional<Obstacle> TooLong = weighBody(P.T, It))
     Found.push_back(*TooLong);
@@ -121,7 +143,7 @@ static Obstacles judge(const Planner &P, const Iteration &It) {
 }
 
 void planRowLoop(Planner &P, const Block &Body) {
-  std::optional<Iteration> It = findThreadIteration(P.T, Body);
+  std::optional<Iteration> It = findLoopIteration(P.T, Body);
   if (!It || !isLongEnough(P.T, *It))
     return;
   auto Sites = llvm::seq(It->Body.front().FirstSite, It->Body.back().EndSite);
@@ -134,7 +156,7 @@ void planRowLoop(Planner &P, const Block &Body) {
     return;
   Obstacles Found = judge(P, *It);
   if (Found.empty())
-    if (std::optional<Obstacle> Late = draftIteration(P, *It, Operands))
+    if (std::optional<Obstacle> Late = addDraft(P, *It, Operands))
       Found.push_back(*Late);
   for (const Group &G : Operands)
     P.refuse(G.Sites, Found);
@@ -142,7 +164,7 @@ void planRowLoop(Planner &P, const Block &Body) {
 
 Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result) {
   Obstacles Found = judge(P, It);
-  if (!Found.empty() && !P.Opts.Explain)
+  if (!Found.empty() && !P.Opts.FindsReasons)
     return Found;
   std::vector<Group> Rows = findOperands(P, It);
   std::optional<Obstacle> NoGain = weighWidening(P, It, Rows);
@@ -153,7 +175,7 @@ Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result) {
   if (Found.size() > (NoGain && P.T.Function->isTemplateInstantiation()))
     return Found;
   int64_t Elements = chooseElementsPerThread(P, Rows);
-  if (std::optional<Obstacle> Late = draftIteration(P, It, Rows)) {
+  if (std::optional<Obstacle> Late = addDraft(P, It, Rows)) {
     Found.push_back(*Late);
     return Found;
   }

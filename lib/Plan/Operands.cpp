@@ -52,6 +52,11 @@ bool canStoreFields(const Planner &P, const Group &G) {
   return !G.WrittenPart || splitIntoRuns(P, G, Trial);
 }
 
+const CachePolicy *policyOf(const Trace &T, const Site &S) {
+  return S.Hint ? findPolicy(T.Events[S.Events.front()].Callee->getName())
+                : &DefaultPolicy;
+}
+
 bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
                 Draft &D) {
   const Site &First = leastConstOf(P.T, G);
@@ -59,6 +64,8 @@ bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
   Operand Op{.Kind = G.Kind,
              .IsRead = G.IsRead,
              .IsWritten = G.IsWritten,
+             .Policy = policyOf(P.T, First),
+             .Accessed = G.Accessed,
              .Facts = gatherEvidence(P, First, G.Lowest, G.Word),
              .UnitStep = G.Step ? Safety::Guarded : Safety::NotApplicable,
              .Text = P.Writer->captureElement(First)};
@@ -69,7 +76,7 @@ bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
       G.Word < static_cast<int64_t>(
                    llvm::MinAlign(Op.Facts.BytesPerThread, WidestWord)))
     Op.WordLimit = G.Word;
-  if (G.Kind != Shape::Fixed) {
+  if (G.Kind != Shape::Fixed && G.Accessed != Presence::Unstaged) {
     Op.Loads = trafficOf(P, G, Event::Kind::Read);
     Op.Stores = trafficOf(P, G, Event::Kind::Write);
   }
@@ -147,7 +154,7 @@ std::vector<std::optional<EventId>> addGuard(Planner &P,
                                              const Surroundings &Around,
                                              const Iteration *It, Draft &D) {
   // A thread that had no element must not read what an address is made of.
-  bool MayRead = !It || It->RunBy == Runner::Thread;
+  bool MayRead = !It || !isWholeKernel(It->RunBy);
   Motion Found = checkMotion(
       P, Operands, It ? It->Events : Around.From.Region.Events, Around.Within,
       /*AcrossIterations=*/It && isLoop(It->RunBy), [&](EventId Alias) {

@@ -20,13 +20,14 @@ double Plan::expectedGain() const {
   double Gain = 1;
   for (const Region &R : Regions)
     for (const Operand &Op : R.Operands)
-      Gain =
-          std::max(Gain, gainOf({.Loads = Op.Loads,
-                                 .Stores = Op.Stores,
-                                 .IsRow = Op.Kind == Shape::Row,
-                                 .IsWidened = Id == Check::Widen,
-                                 .MayOverlap = R.Kind == Region::Form::Staged,
-                                 .IsGathered = !Op.Facts.Stride}));
+      Gain = std::max(
+          Gain,
+          gainOf({.Loads = Op.Loads,
+                  .Stores = Op.Stores,
+                  .IsRow = Op.Kind == Shape::Row,
+                  .IsWidened = Id == Check::Widen || Id == Check::BlockLoop,
+                  .MayOverlap = R.Kind == Region::Form::Staged,
+                  .IsGathered = !Op.Facts.Stride}));
   return Gain;
 }
 
@@ -38,7 +39,8 @@ static Plan withoutEvidence(Plan P) {
     if (R.Loop) {
       R.Loop->First.reset();
       R.Loop->Bounds.clear();
-      R.Loop->Reductions.clear();
+      R.Loop->WhyAlone.clear();
+      R.Loop->WhyNoGain.reset();
     }
     for (Operand &Op : R.Operands) {
       Op.Facts = {};
@@ -65,10 +67,9 @@ void Plan::addEvidence(const Plan &Same) {
       continue;
     if (Mine.Loop->First != Theirs.Loop->First)
       Mine.Loop->First.reset();
+    if (!Theirs.Loop->WhyNoGain)
+      Mine.Loop->WhyNoGain.reset();
     llvm::append_range(Mine.Loop->Bounds, Theirs.Loop->Bounds);
-    const auto &Shared = Theirs.Loop->Reductions;
-    std::erase_if(Mine.Loop->Reductions,
-                  [&](const auto &Each) { return !Shared.contains(Each); });
   }
 }
 

@@ -27,11 +27,14 @@ static void dumpRegion(llvm::raw_ostream &Out, const Region &R) {
   Out << "    " << pick(R.Kind, {"copy", "plain", "staged", "loop"});
   if (R.Loop) {
     Out << " run by "
-        << pick(R.Loop->RunBy, {"thread", "grid", "launch", "flat launch"});
+        << pick(R.Loop->RunBy,
+                {"thread", "many", "grid", "launch", "flat launch"});
     if (R.Loop->First)
       Out << ", from " << *R.Loop->First;
-    for (auto Operator : llvm::make_second_range(R.Loop->Reductions))
-      Out << ", reduces by " << clang::BinaryOperator::getOpcodeStr(Operator);
+    Out << pick(R.Loop->Among, {"", ", traded in a warp", ", traded in a block",
+                                ", traded in a grid"});
+    for (llvm::StringRef Total : llvm::make_first_range(R.Loop->Reductions))
+      Out << ", reduces " << Total;
   }
   if (!R.Disjoint.Roots.empty())
     dumpObligation(Out, "disjoint", R.Disjoint.Basis);

@@ -4,6 +4,8 @@
 /// Traces and plans each device function of a unit.
 
 #include "Planner.h"
+#include "cuda-vectorize/Analysis/DeadCode.h"
+#include "cuda-vectorize/Analysis/Stamps.h"
 #include "cuda-vectorize/Plan/Planning.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -13,16 +15,6 @@
 using namespace clang;
 
 namespace cuda_vectorize {
-
-static std::string mangledNameOf(const FunctionDecl &Kernel,
-                                 MangleContext &Mangler) {
-  if (!Mangler.shouldMangleDeclName(&Kernel))
-    return Kernel.getNameAsString();
-  std::string Name;
-  llvm::raw_string_ostream Out(Name);
-  Mangler.mangleName(GlobalDecl(&Kernel, KernelReferenceKind::Kernel), Out);
-  return Name;
-}
 
 static bool hasRestrictParameter(const FunctionDecl *Kernel) {
   return llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *Parameter) {
@@ -58,20 +50,27 @@ class FunctionPlanner {
 public:
   FunctionPlanner(const Source &Src, const Options &Opts,
                   ScribeMaker MakeScribe, TraceOptions TraceOpts,
-                  FunctionPlans &Result)
+                  CallerGuesses &Callers, FunctionPlans &Result)
       : Src(Src), Opts(Opts), MakeScribe(MakeScribe), TraceOpts(TraceOpts),
-        Result(Result) {}
+        Callers(Callers), Result(Result) {}
 
   void plan(const Trace &T);
 
 private:
   std::vector<Plan> planSites(Planner &P) const;
+  void planSharedLoops(const FunctionDecl &Function);
+  void dropOneThreadPlans(const Planner &P);
+  void planAccesses(Planner &P);
+  void planUnwanted(const Trace &T);
+  Obstacles widen(const Trace &T);
   void planKernel(const Planner &P);
+  void dump(const Trace &T) const;
 
   const Source &Src;
   const Options &Opts;
   ScribeMaker MakeScribe;
   TraceOptions TraceOpts;
+  CallerGuesses &Callers;
   FunctionPlans &Result;
 };
 
@@ -83,6 +82,14 @@ static llvm::cl::bits<Dumped>
          llvm::cl::values(clEnumValN(Dumped::Traces, "trace", "its accesses"),
                           clEnumValN(Dumped::Plans, "plan", "its plans")));
 
+static void refuseWhole(FunctionPlans &Result,
+                        const std::optional<Cause> &Why) {
+  if (Why)
+    Result.Refusals.push_back({.Offset = Result.Where.Offset,
+                               .Subject = Result.Name,
+                               .Causes = {*Why}});
+}
+
 std::vector<Plan> FunctionPlanner::planSites(Planner &P) const {
   for (const Block &B : P.T.Blocks) {
     if (Opts.enables(Check::RowLoop))
@@ -91,42 +98,151 @@ std::vector<Plan> FunctionPlanner::planSites(Planner &P) const {
   }
   if (Opts.enables(Check::Struct) || Opts.enables(Check::AlignType))
     planCopies(P);
+  P.dropDraftsBesideLeftovers();
   return P.Writer->assemble(std::move(P.Drafts));
 }
 
-void FunctionPlanner::planKernel(const Planner &P) {
-  const FunctionDecl &Kernel = *P.T.Function;
-  std::optional<Iteration> It = P.T.VectorizedRoots.empty()
-                                    ? findKernelIteration(P.T, Src)
-                                    : std::nullopt;
-  if (!It)
+/// A plan within such a loop keeps it, and one around it gives way.
+void FunctionPlanner::planSharedLoops(const FunctionDecl &Function) {
+  if (!Opts.enables(Check::BlockLoop) ||
+      !anyNode(Function.getBody(), [&](const Stmt *S) {
+        return matchStridingLoop(*S, Src.context()).has_value();
+      }))
     return;
-  Obstacles Found{{Reason::ChangesIndex, It->Index->getLocation()}};
-  if (keepsIndex(P.T, *It)) {
-    CallerGuesses Unused;
-    TraceOpts.ThreadIndex = It->Index;
-    std::optional<Trace> ByIndex =
-        traceFunction(Kernel, Src, Unused, TraceOpts);
-    It = ByIndex ? findKernelIteration(*ByIndex, Src) : std::nullopt;
-    if (!It || It->Index != TraceOpts.ThreadIndex)
-      return;
-    Planner Widening(*ByIndex, Src, Opts, MakeScribe);
-    Found = planWidening(Widening, *It, Result);
+  TraceOptions ByLanes = TraceOpts;
+  ByLanes.FollowsLanes = true;
+  std::optional<Trace> T = traceFunction(Function, Src, Callers, ByLanes);
+  if (!T)
+    return;
+  SmallVector<std::vector<Plan> *> Alternatives{&Result.Plans};
+  if (Result.RowsFirst)
+    Alternatives.push_back(&*Result.RowsFirst);
+  std::vector<Span> Taken;
+  for (const std::vector<Plan> *Plans : Alternatives)
+    for (const Plan &Each : *Plans)
+      for (const Region &R : Each.Regions)
+        Taken.push_back(R.Extent);
+
+  Planner P(*T, Src, Opts, MakeScribe);
+  for (const Block &B : T->Blocks)
+    if (std::optional<Refusal> Refused = planSharedLoop(P, B, Taken);
+        Refused && Opts.FindsReasons)
+      Result.Refusals.push_back(std::move(*Refused));
+  Result.SuitsAnyGrid = Result.Covers == Variation::None &&
+                        Opts.enables(Check::Widen) && suitsAnyGrid(P);
+  for (const Plan &Loop : P.Writer->assemble(std::move(P.Drafts))) {
+    auto Overlaps = [&](Span Text) {
+      return llvm::any_of(Loop.Regions, [&](const Region &R) {
+        return R.Extent.overlaps(Text);
+      });
+    };
+    llvm::erase_if(Result.Refusals, [&](const Refusal &R) {
+      return Overlaps({R.Offset, R.Offset + 1});
+    });
+    for (std::vector<Plan> *Plans : Alternatives) {
+      llvm::erase_if(*Plans, [&](const Plan &Other) {
+        return llvm::any_of(
+            Other.Regions, [&](const Region &R) { return Overlaps(R.Extent); });
+      });
+      Plans->push_back(Loop);
+    }
   }
-  if (!Found.empty() && Opts.Explain && Opts.enables(Check::Widen))
+}
+
+/// Gives no obstacle, and no plan, for a kernel that is not one iteration.
+Obstacles FunctionPlanner::widen(const Trace &T) {
+  std::optional<Iteration> It =
+      T.VectorizedRoots.empty() ? findKernelIteration(T, Src) : std::nullopt;
+  if (!It)
+    return {};
+  if (!keepsIndex(T, *It))
+    return {{Reason::ChangesIndex, It->Index->getLocation()}};
+  CallerGuesses Unused;
+  TraceOpts.ThreadIndex = It->Index;
+  std::optional<Trace> ByIndex =
+      traceFunction(*T.Function, Src, Unused, TraceOpts);
+  It = ByIndex ? findKernelIteration(*ByIndex, Src) : std::nullopt;
+  if (!It || It->Index != TraceOpts.ThreadIndex)
+    return {};
+  Planner Widening(*ByIndex, Src, Opts, MakeScribe);
+  return planWidening(Widening, *It, Result);
+}
+
+void FunctionPlanner::planKernel(const Planner &P) {
+  Obstacles Found = widen(P.T);
+  if (!Opts.FindsReasons || (Result.Widened && Result.WidenedBy))
+    return;
+  Found = explainNotWidened(P, std::move(Found));
+  if (!Found.empty())
     Result.Refusals.push_back({Check::Widen,
-                               Src.locate(Kernel.getLocation()).Offset,
+                               Src.locate(P.T.Function->getLocation()).Offset,
                                Result.Name, P.causesOf(Found)});
+}
+
+void FunctionPlanner::dropOneThreadPlans(const Planner &P) {
+  const std::vector<Span> Lonely = findOneThreadCode(P);
+  auto IsLonely = [&](unsigned Offset) {
+    return llvm::any_of(
+        Lonely, [&](Span Text) { return Text.contains({Offset, Offset}); });
+  };
+  auto GainsNothing = [&](const Plan &Each) {
+    return llvm::all_of(Each.Regions, [&](const Region &R) {
+      return IsLonely(R.Extent.Begin);
+    });
+  };
+  for (Refusal &R : Result.Refusals)
+    if (IsLonely(R.Offset) && isBlocker(R.Causes.front().Code))
+      R.Causes = {{Reason::OneThread}};
+  for (const Plan &Each : Result.Plans)
+    if (GainsNothing(Each))
+      Result.Refusals.push_back(
+          {Each.Id, Each.Offset, "this access", {{Reason::OneThread}}});
+  llvm::erase_if(Result.Plans, GainsNothing);
+  if (Result.RowsFirst)
+    llvm::erase_if(*Result.RowsFirst, GainsNothing);
+}
+
+void FunctionPlanner::planAccesses(Planner &P) {
+  if (Src.isInDefinition())
+    return planSharedLoops(*P.T.Function);
+  Result.Plans = planSites(P);
+  Result.Refusals = explainLeftovers(P, Result.Plans);
+  if (!P.Contested.empty()) {
+    Planner Rival(P.T, Src, Opts, MakeScribe);
+    Rival.Reserved = P.Contested;
+    Result.RowsFirst = planSites(Rival);
+  }
+  planSharedLoops(*P.T.Function);
+  if (!Result.Plans.empty() || Result.RowsFirst || Opts.FindsReasons)
+    dropOneThreadPlans(P);
+}
+
+/// A kernel's verdict does not depend on which checks are on, but for the flag.
+void FunctionPlanner::planUnwanted(const Trace &T) {
+  Options All = Opts;
+  All.Checks.insert(
+      {Check::Strided, Check::Struct, Check::RowLoop, Check::BlockLoop});
+  if (All.Checks == Opts.Checks)
+    return;
+  FunctionPlans WithAll;
+  Planner P(T, Src, All, MakeScribe);
+  FunctionPlanner(Src, All, MakeScribe, TraceOpts, Callers, WithAll)
+      .planAccesses(P);
+  Result.Refusals = std::move(WithAll.Refusals);
+  for (Plan &Each : WithAll.Plans)
+    if (!Opts.enables(Each.Id))
+      Result.Unwanted.push_back(std::move(Each));
 }
 
 void FunctionPlanner::plan(const Trace &T) {
   Planner P(T, Src, Opts, MakeScribe);
-  Result.Plans = planSites(P);
-  Result.Refusals = explainLeftovers(P, Result.Plans);
-  if (!P.Contested.empty()) {
-    Planner Rival(T, Src, Opts, MakeScribe);
-    Rival.Reserved = P.Contested;
-    Result.RowsFirst = planSites(Rival);
+  planAccesses(P);
+  if (Opts.FindsReasons)
+    planUnwanted(T);
+  if (Src.isInDefinition()) {
+    if (Opts.FindsReasons && Result.Plans.empty() && Result.Refusals.empty())
+      refuseWhole(Result, explainUneditable(T, Src));
+    return dump(T);
   }
   for (const Event &E : T.Events)
     if (E.What == Event::Kind::Barrier)
@@ -135,10 +251,14 @@ void FunctionPlanner::plan(const Trace &T) {
     // The summary counts the kernels that it would suit, even when it is off.
     if (Opts.enables(Check::Widen) || !Opts.IsLoneUnit)
       planKernel(P);
-    if (Opts.Explain || Opts.enables(Check::Streaming) ||
-        Opts.enables(Check::ReadOnly) || Opts.enables(Check::Texture))
+    if (Opts.enables(Check::Streaming) || Opts.enables(Check::ReadOnly) ||
+        Opts.enables(Check::Texture))
       Result.CacheUses = {describeCacheUse(P)};
   }
+  dump(T);
+}
+
+void FunctionPlanner::dump(const Trace &T) const {
   static std::mutex Output;
   std::scoped_lock Lock(Output);
   if (Dump.isSet(Dumped::Traces))
@@ -158,16 +278,42 @@ std::optional<Cause> whyNoInclude(const IncludePlace &Include) {
 static std::optional<Cause> whyOffLimits(const FunctionDecl &Function,
                                          bool IsTraced,
                                          const IncludePlace &Include,
-                                         Style Spelling) {
+                                         const Source &Src, Style Spelling) {
   if (!IsTraced && argumentsOf(Function).HasPack)
     return Cause{Reason::ExpandsPack};
   if (!IsTraced)
     return Cause{Reason::Untraceable, {}, std::to_string(MaxNesting)};
+  if (Src.isInDefinition() && !Src.hasAllIncluders() &&
+      !Src.manager().isInMainFile(Src.place(Function.getLocation())))
+    return Cause{Reason::OtherExpansions};
   if (Spelling == Style::Cast)
     return std::nullopt;
   if (hidesHelpers(Function))
     return Cause{Reason::HelpersHidden};
   return whyNoInclude(Include);
+}
+
+static FunctionPlans identify(const DeviceFunction &Device, const Source &Src,
+                              MangleContext &Mangler) {
+  const FunctionDecl &Function = *Device.Definition;
+  FunctionPlans Result{.Where = Src.locate(Function.getBody()->getBeginLoc()),
+                       .Name = Function.getNameAsString(),
+                       .Id = idOf(Function, Src)};
+  llvm::raw_string_ostream Instance(Result.Instance);
+  const auto *Owner =
+      dyn_cast<ClassTemplateSpecializationDecl>(Function.getDeclContext());
+  if (Owner) {
+    Owner->getNameForDiagnostic(Instance, Src.context().getPrintingPolicy(),
+                                /*Qualified=*/false);
+    Instance << "::";
+  }
+  Function.getNameForDiagnostic(Instance, Src.context().getPrintingPolicy(),
+                                /*Qualified=*/false);
+  for (const FunctionDecl *Kernel : Device.Kernels) {
+    Result.Kernels.insert(mangledNameOf(*Kernel, Mangler));
+    Result.KernelIds.insert(idOfKernel(*Kernel, Src));
+  }
+  return Result;
 }
 
 std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
@@ -177,27 +323,41 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
   CallerGuesses Callers;
   Instantiations Templates(Src, Opts.WholeProgram);
   bool HasAsserts = !Src.context().Idents.get("NDEBUG").hasMacroDefinition();
-  for (const auto &[Function, Kernels] : findDeviceFunctions(Src)) {
+  const std::vector<DeviceFunction> Functions = findDeviceFunctions(Src);
+  const auto Uncalled = findUncalled(Src, Functions);
+  for (const DeviceFunction &Device : Functions) {
+    const auto &[Function, Kernels] = Device;
     const Stmt *Body = Function->getBody();
-    if (Body->getBeginLoc().isMacroID() || Function->isConstexpr() ||
-        !Src.isInProject(Body->getBeginLoc())) {
+    FileID Stamp = stampOf(*Function, Src);
+    if ((Body->getBeginLoc().isMacroID() && Stamp.isInvalid()) ||
+        !Src.isInProject(Body->getBeginLoc()) ||
+        Src.buildsAt(Body->getBeginLoc()).mayBeConstexpr(*Function)) {
       // It is not edited, but tells what its callees are passed.
-      traceFunction(*Function, Src, Callers, {.IsForOneInstantiation = true});
+      std::optional<Trace> T = traceFunction(*Function, Src, Callers,
+                                             {.IsForOneInstantiation = true});
+      if (!Opts.FindsReasons)
+        continue;
+      FunctionPlans &Result = All.emplace_back(identify(Device, Src, *Mangler));
+      Result.IsOffLimits = true;
+      refuseWhole(
+          Result,
+          T ? explainUneditable(*T, Src)
+            : Cause{Reason::Untraceable, {}, std::to_string(MaxNesting)});
       continue;
     }
+    // A kernel is where its macro is used, and its text where that is defined.
+    FunctionPlans Common = identify(Device, Src, *Mangler);
+    auto View = Src.lookInto(Stamp);
     IncludePlace Include = findIncludePlace(*Function, Src);
-    FunctionPlans Common{
-        .Where = Src.locate(Body->getBeginLoc()),
-        .Name = Function->getNameAsString(),
-        .Id = idOf(*Function, Src),
-        .IsInMainFile = Src.manager().isInMainFile(Body->getBeginLoc()),
-        .IncludeAt = Include.Offset,
-        .Covers = argumentsOf(*Function).Kind,
-        .HasAllInstantiations = Templates.areAllSeen(*Function),
-        .MustNotAssert =
-            HasAsserts && llvm::any_of(Kernels, hasRestrictParameter)};
-    for (const FunctionDecl *Kernel : Kernels)
-      Common.Kernels.insert(mangledNameOf(*Kernel, *Mangler));
+    Common.Where = Src.locate(Body->getBeginLoc());
+    Common.MayRunAnyway =
+        Src.manager().isInMainFile(Src.place(Body->getBeginLoc())) &&
+        !Uncalled.contains(Function);
+    Common.IncludeAt = Include.Offset;
+    Common.Covers = argumentsOf(*Function).Kind;
+    Common.HasAllInstantiations = Templates.areAllSeen(*Function);
+    Common.MustNotAssert =
+        HasAsserts && llvm::any_of(Kernels, hasRestrictParameter);
 
     auto AddPlans = [&](TraceOptions TraceOpts) {
       FunctionPlans &Result = All.emplace_back(Common);
@@ -206,19 +366,20 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
       std::optional<Trace> T =
           traceFunction(*Function, Src, Callers, TraceOpts);
       std::optional<Cause> Why =
-          whyOffLimits(*Function, T.has_value(), Include, Opts.Spelling);
+          whyOffLimits(*Function, T.has_value(), Include, Src, Opts.Spelling);
       Result.IsOffLimits = Why.has_value();
       if (!Result.IsOffLimits)
-        FunctionPlanner(Src, Opts, MakeScribe, TraceOpts, Result).plan(*T);
-      else if (Opts.Explain)
-        Result.Refusals.push_back({.Offset = Result.Where.Offset,
-                                   .Subject = Result.Name,
-                                   .Causes = {*Why}});
+        FunctionPlanner(Src, Opts, MakeScribe, TraceOpts, Callers, Result)
+            .plan(*T);
+      else if (Opts.FindsReasons)
+        refuseWhole(Result, Why);
     };
     AddPlans({});
     if (Common.HasAllInstantiations)
       AddPlans({.IsForOneInstantiation = true});
   }
+  for (const Location &Where : findSkippedStamps(Src))
+    All.push_back({.Where = Where, .IsOffLimits = true});
   return All;
 }
 

@@ -10,6 +10,10 @@
 #include "cuda-vectorize/Legality/Legality.h"
 #include "cuda-vectorize/Plan/Scribe.h"
 
+namespace clang {
+class MangleContext;
+} // namespace clang
+
 namespace cuda_vectorize {
 
 class Planner : public FunctionFacts {
@@ -26,6 +30,9 @@ public:
   /// The sites of loops that could not be rows, since runs took some of them.
   std::set<SiteId> Contested;
 
+  /// An array that the function casts to a wider type elsewhere is no obstacle.
+  bool TakesCastArrays = false;
+
   /// Whether the site is still free, and could be made to name registers.
   bool isAvailable(SiteId Id);
   /// Takes the sites, and those around and within them, off the market.
@@ -33,12 +40,16 @@ public:
   /// The same for all that is within statements that move into a lambda.
   void claimAll(SiteId First, SiteId End);
   bool isClaimed(SiteId Id) const { return Claimed[Id]; }
+  /// Drops the drafts that share a statement with what an earlier fix left
+  /// narrow. That fix weighed them together with the array that it rewrote.
+  void dropDraftsBesideLeftovers();
   Vantage vantageAt(const Moment &Region) const { return {Region, Claimed}; }
 
   void refuse(llvm::ArrayRef<SiteId> Sites, llvm::ArrayRef<Obstacle> Found);
   /// Those with a place come first.
   Obstacles obstaclesOf(llvm::ArrayRef<SiteId> Sites) const;
-  /// Keeps the first of each code.
+  bool isInAssert(clang::SourceLocation At) const;
+  /// Keeps one of those that say the same of one line.
   std::vector<Cause> causesOf(llvm::ArrayRef<Obstacle> Found) const;
 
 private:
@@ -55,8 +66,18 @@ inline Check checkFor(const Site &S) {
 void planGroups(Planner &P, const Block &B);
 void planRowLoop(Planner &P, const Block &Body);
 void planCopies(Planner &P);
+/// Says why not, if it is a shared loop. The trace follows lanes.
+std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
+                                      llvm::ArrayRef<Span> Taken);
 /// Fills in `Result.Widened`, or says why not. The trace follows the index.
 Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result);
+
+/// Drafts an iteration that passed its checks, or says why not.
+/// Takes the operands that must stay in memory out of `Operands`.
+std::optional<Obstacle> draftIteration(Planner &P, const Iteration &It,
+                                       std::vector<Group> &Operands, Draft &D);
+/// What keeps any iteration from running in a helper.
+Obstacles judge(const Planner &P, const Iteration &It);
 
 // Their candidates: Runs.cpp, Rows.cpp.
 
@@ -69,6 +90,8 @@ std::vector<Group> findRows(Planner &P, const Iteration &It);
 
 // Operands.cpp
 
+/// Null if the site has a hint that the helpers lack.
+const CachePolicy *policyOf(const Trace &T, const Site &S);
 /// Adds the operand to the draft, or refuses its sites and returns false.
 bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
                 Draft &D);
@@ -81,12 +104,22 @@ std::vector<std::optional<EventId>> addGuard(Planner &P,
                                              const Surroundings &Around,
                                              const Iteration *It, Draft &D);
 
+// Kernels.cpp
+
+KernelId idOfKernel(const clang::FunctionDecl &Kernel, const Source &Src);
+std::string mangledNameOf(const clang::FunctionDecl &Kernel,
+                          clang::MangleContext &Mangler);
+
 // Evidence.cpp, CacheUse.cpp, Explain.cpp
 
 DeclId idOfSymbol(const Planner &P, std::optional<SymbolId> Id);
 Evidence gatherEvidence(const Planner &P, const Site &S,
                         const Polynomial &Offset, int64_t Word);
 CacheUse describeCacheUse(const FunctionFacts &F);
+/// Keeps of the obstacles to widening a kernel those that are the cause.
+Obstacles explainNotWidened(const Planner &P, Obstacles Found);
+/// Why a function whose text cannot be edited stays, if it has accesses.
+std::optional<Cause> explainUneditable(const Trace &T, const Source &Src);
 /// Why each access that no plan covers stays as it is.
 std::vector<Refusal> explainLeftovers(Planner &P, llvm::ArrayRef<Plan> Plans);
 

@@ -10,6 +10,46 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+/// Says when the iterations of a shared loop access the row.
+static void findPresence(const Planner &P, const Iteration &It, Group &G) {
+  const Trace &T = P.T;
+  SmallVector<ScopeId> Reading, All;
+  for (SiteId Id : G.Sites)
+    for (EventId Access : T.Sites[Id].Events) {
+      const Event &E = T.Events[Access];
+      All.push_back(E.Scope);
+      if (!E.isWrite())
+        Reading.push_back(E.Scope);
+    }
+  auto IsSureIn = [&](ScopeId Within) {
+    ElementUse Use = useOfElement(P, G.Sites, Within);
+    G.IsRead = Use.IsRead;
+    G.IsWritten = Use.IsWritten;
+    return Use.IsSurelyTouched && Use.SurelyWritten &&
+           (!Use.IsWritten || Use.IsWrittenWhole);
+  };
+  auto Limit = [&](Presence How, ArrayRef<ScopeId> Scopes) {
+    auto Conditions = findConditions(P, It, Scopes);
+    if (Conditions) {
+      G.Accessed = How;
+      G.Conditions = std::move(*Conditions);
+    }
+  };
+  if (IsSureIn(It.Within)) {
+    if (G.IsRead && G.IsWritten && !oneSurelyRuns(T, Reading, It.Within))
+      Limit(Presence::LoadsIf, Reading);
+    return;
+  }
+  G.Accessed = Presence::Unstaged;
+  ScopeId Common = All.front();
+  while (!llvm::all_of(All, [&](ScopeId In) { return T.isWithin(In, Common); }))
+    Common = T.Scopes[Common].Parent;
+  if (IsSureIn(Common))
+    Limit(Presence::OnlyIf, Common);
+  else if (!G.IsWritten && !G.first(T).Type->isRecordType())
+    Limit(Presence::OnlyIf, All);
+}
+
 /// Makes a group of sites that all name one element, or `Width` neighbours.
 static std::optional<Group> makeOperand(Planner &P, Group G, ScopeId Within) {
   const Trace &T = P.T;
@@ -61,14 +101,15 @@ static const ParmVarDecl *stepParameterOf(const Planner &P, const Iteration &It,
 
 std::vector<Group> findRows(Planner &P, const Iteration &It) {
   const Trace &T = P.T;
-  std::map<std::tuple<SymbolId, Polynomial, Polynomial, std::string>, Group>
+  std::map<std::tuple<SymbolId, Polynomial, Polynomial, std::string, StringRef>,
+           Group>
       Rows;
   for (SiteId Id :
        llvm::seq(It.Body.front().FirstSite, It.Body.back().EndSite)) {
     const Site &S = T.Sites[Id];
     std::optional<Footprint> F =
         P.isAvailable(Id) ? footprintOf(T, S.Address, It.Within) : std::nullopt;
-    if (!F || !F->offsets())
+    if (!F || !F->offsets() || !policyOf(T, S))
       continue;
     int64_t Size = P.sizeOf(S.Type);
     std::optional<Polynomial> Slope = F->Base.coefficientOf(It.Counter);
@@ -90,7 +131,8 @@ std::vector<Group> findRows(Planner &P, const Iteration &It) {
         Base + (IsTuple ? F->Offset - llvm::mod(F->Offset, Stride) : F->Offset);
     Group &G =
         Rows[{*S.Address.Root, Base, Progress,
-              S.Type.getCanonicalType().getUnqualifiedType().getAsString()}];
+              S.Type.getCanonicalType().getUnqualifiedType().getAsString(),
+              policyOf(T, S)->Name}];
     G.Kind = Stride ? Shape::Row : Shape::Fixed;
     G.Sites.push_back(Id);
     G.Lowest = Base;
@@ -103,9 +145,15 @@ std::vector<Group> findRows(Planner &P, const Iteration &It) {
                  : static_cast<int64_t>(llvm::MinAlign(4 * Stride, WidestWord));
   }
   std::vector<Group> Found;
-  for (const Group &Candidate : llvm::make_second_range(Rows))
-    if (std::optional<Group> G = makeOperand(P, Candidate, It.Within))
+  for (Group &Candidate : llvm::make_second_range(Rows)) {
+    if (It.RunBy == Runner::Shared) {
+      findPresence(P, It, Candidate);
+      if (Candidate.Accessed != Presence::Unstaged || !Candidate.first(T).Hint)
+        Found.push_back(Candidate);
+    } else if (std::optional<Group> G = makeOperand(P, Candidate, It.Within)) {
       Found.push_back(std::move(*G));
+    }
+  }
   // The elements of a member array move with their record.
   std::set<SiteId> Held;
   for (const Group &G : Found)

@@ -1,8 +1,11 @@
 add_stage(
   AlignType.cpp
+  Bounds.cpp
+  CastFaults.cpp
   Hints.cpp
   Launches.cpp
   MisalignedCast.cpp
   PlanSet.cpp
   Proofs.cpp
+  VectorTail.cpp
 )

@@ -55,6 +55,15 @@ static bool mayConvertTexels(llvm::StringRef Text) {
   return false;
 }
 
+static bool mayFilterTexels(llvm::StringRef Text) {
+  static const llvm::Regex Filter(
+      "FilterModeLinear|FILTER_MODE_LINEAR|NORMALIZED_COORDINATES|"
+      "normalizedCoords *= *[^0f ]");
+  return Text.contains("TextureDesc") || Text.contains("TEXTURE_DESC")
+             ? Filter.match(Text)
+             : Text.contains("cudaFilterModeLinear");
+}
+
 ProgramFeatures scanFeatures(const std::map<std::string, std::string> &Sources,
                              ProgramFeatures Features) {
   // The runtime's and the driver's launch attributes, and graph edges.
@@ -68,6 +77,7 @@ ProgramFeatures scanFeatures(const std::map<std::string, std::string> &Sources,
           At != std::string::npos && !Features.DependentLaunch)
         Features.DependentLaunch = {File, static_cast<unsigned>(At)};
     Features.HasConvertingTexture |= mayConvertTexels(Text);
+    Features.HasFilteringTexture |= mayFilterTexels(Text);
   }
   return Features;
 }

@@ -16,6 +16,18 @@ using namespace clang;
 namespace cuda_vectorize {
 namespace {
 
+/// What each launch needs to know of the function that holds it.
+struct CallerFacts {
+  CallerFacts(const FunctionDecl &Function, const SourceManager &SM);
+
+  const FunctionDecl &Function;
+  ParentMap Parents;
+  bool HasLabels;
+  /// The launches whose grids may get names, in order. Those of a template,
+  /// since each instantiation may lack some.
+  std::vector<SourceLocation> NamedGrids;
+};
+
 class LaunchFinder : public ProjectVisitor {
 public:
   explicit LaunchFinder(const Source &Src)
@@ -38,9 +50,10 @@ private:
                                    const Decl &User) const;
   void addDeclarations(const FunctionDecl &Kernel);
   std::optional<Launch> describe(const CUDAKernelCallExpr &Call,
-                                 const FunctionDecl &Caller,
-                                 const ParentMap &Parents) const;
+                                 const CallerFacts &Caller) const;
 
+  std::optional<GridText> findGrid(const CUDAKernelCallExpr &Call,
+                                   const FunctionDecl &Caller) const;
   void noteMention(const NamedDecl &Named, SourceLocation At);
 
   const SourceManager &SM;
@@ -61,8 +74,7 @@ std::optional<ListEnd> LaunchFinder::endOfList(SourceLocation Close,
   if (Close.isInvalid() || Close.isMacroID() || !Src.isInProject(Close) ||
       Include.IsNested || !Include.ClashingMacro.empty())
     return std::nullopt;
-  std::optional<Token> Last =
-      Lexer::findPreviousToken(Close, SM, Src.context().getLangOpts(), false);
+  std::optional<Token> Last = Src.tokenBefore(Close);
   if (!Last ||
       Src.findDirective({Last->getLocation().getLocWithOffset(-1), Close})
           .isValid() ||
@@ -95,8 +107,7 @@ static bool hasClusters(const FunctionDecl &Kernel, const Source &Src) {
   SourceLocation Begin = Src.manager().getExpansionLoc(Kernel.getBeginLoc());
   // A dropped attribute, or an empty macro, lies outside the declaration.
   for (std::optional<Token> Before;
-       (Before = Lexer::findPreviousToken(
-            Begin, Src.manager(), Src.context().getLangOpts(), false)) &&
+       (Before = Src.tokenBefore(Begin)) &&
        !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
        Src.findDirective({Before->getLocation(), Begin}).isInvalid();)
     Begin = Before->getLocation();
@@ -152,29 +163,45 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
   }
 }
 
+/// Whether a function that is not given the variable by name may change it.
+static bool isShared(const VarDecl &Variable) {
+  if (!Variable.hasLocalStorage() || Variable.getType()->isReferenceType())
+    return !Variable.getType().isConstQualified();
+  return anyNode(
+      cast<Decl>(Variable.getDeclContext())->getBody(), [&](const Stmt *S) {
+        const auto *Op = dyn_cast<UnaryOperator>(S);
+        return (isa<LambdaExpr>(S) || (Op && Op->getOpcode() == UO_AddrOf)) &&
+               mentions(S, &Variable);
+      });
+}
+
 /// Whether the grid's text can be written twice and mean the same.
 static bool canRepeatGrid(const CUDAKernelCallExpr &Call) {
   const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
   const VarDecl *Variable = variableOf(Grid);
+  auto MayChangeIt = [&](const Stmt *S) {
+    return assignedBy(S) ||
+           (isa<CallExpr>(S) && S != &Call && S != Call.getConfig() &&
+            !Variable->getType().isConstQualified() &&
+            (mentions(S, Variable) || isShared(*Variable)));
+  };
   return isa<IntegerLiteral>(Grid) ||
          (Variable && !Variable->getType().isVolatileQualified() &&
-          !anyNode(&Call, assignedBy));
+          !anyNode(&Call, MayChangeIt));
 }
 
-/// Counts in the template, since each instantiation may lack some launches.
-static unsigned countNamedGridsBefore(const CUDAKernelCallExpr &Call,
-                                      const FunctionDecl &Caller,
-                                      const SourceManager &SM) {
-  const FunctionDecl *Pattern = Caller.getTemplateInstantiationPattern();
-  unsigned Count = 0;
-  forEachNode((Pattern ? Pattern : &Caller)->getBody(), [&](const Stmt *S) {
-    const auto *Other = dyn_cast<CUDAKernelCallExpr>(S);
-    Count += Other &&
-             SM.isBeforeInTranslationUnit(Other->getBeginLoc(),
-                                          Call.getBeginLoc()) &&
-             (Pattern || !canRepeatGrid(*Other));
+CallerFacts::CallerFacts(const FunctionDecl &Function, const SourceManager &SM)
+    : Function(Function), Parents(Function.getBody()),
+      HasLabels(anyNode(Function.getBody(), llvm::IsaPred<LabelStmt>)) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  forEachNode((Pattern ? Pattern : &Function)->getBody(), [&](const Stmt *S) {
+    if (const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
+        Call && (Pattern || !canRepeatGrid(*Call)))
+      NamedGrids.push_back(Call->getBeginLoc());
   });
-  return Count;
+  llvm::sort(NamedGrids, [&](SourceLocation A, SourceLocation B) {
+    return SM.isBeforeInTranslationUnit(A, B);
+  });
 }
 
 /// Whether a block could take the statement's place.
@@ -189,10 +216,10 @@ static bool standsAlone(const Stmt *S, const Stmt *Parent) {
 }
 
 std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
-                                             const FunctionDecl &Caller,
-                                             const ParentMap &Parents) const {
+                                             const CallerFacts &Caller) const {
+  const ParentMap &Parents = Caller.Parents;
   std::optional<ListEnd> Arguments =
-      endOfList(Call.getRParenLoc(), Call.getNumArgs() == 0, Caller);
+      endOfList(Call.getRParenLoc(), Call.getNumArgs() == 0, Caller.Function);
   std::optional<Span> GridText =
       Src.spanOf(Call.getConfig()->getArg(0)->getSourceRange());
   if (!Arguments || !GridText || Call.getBeginLoc().isMacroID() ||
@@ -214,19 +241,61 @@ std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
   Result.Statement = {SM.getFileOffset(Call.getBeginLoc()),
                       SM.getFileOffset(End->getEndLoc())};
   StringRef File = SM.getBufferData(SM.getFileID(Call.getBeginLoc()));
-  std::optional<Token> Before = Lexer::findPreviousToken(
-      Call.getBeginLoc(), SM, Src.context().getLangOpts(), false);
+  std::optional<Token> Before = Src.tokenBefore(Call.getBeginLoc());
   // No jump may pass the new declaration, and no pragma take it for the launch.
   Result.NeedsBraces =
       !Before || !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) ||
       !isa<CompoundStmt>(Parent) ||
       isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) ||
-      anyNode(Caller.getBody(), llvm::IsaPred<LabelStmt>);
-  unsigned Ordinal = countNamedGridsBefore(Call, Caller, SM);
+      Caller.HasLabels;
+  const size_t Ordinal =
+      llvm::partition_point(Caller.NamedGrids,
+                            [&](SourceLocation Other) {
+                              return SM.isBeforeInTranslationUnit(
+                                  Other, Call.getBeginLoc());
+                            }) -
+      Caller.NamedGrids.begin();
   Result.GridName = "full_grid" + (Ordinal ? std::to_string(Ordinal + 1) : "");
   while (File.contains(Result.GridName))
     Result.GridName += "_";
   return Result;
+}
+
+/// Nothing unless that text is the grid of this kernel in every build, and is
+/// never made a string.
+std::optional<GridText>
+LaunchFinder::findGrid(const CUDAKernelCallExpr &Call,
+                       const FunctionDecl &Caller) const {
+  const Expr *Grid = Call.getConfig()->getArg(0);
+  std::optional<Span> Name = Src.spanOf(Call.getCallee()->getSourceRange()),
+                      Text = Src.spanOf(Grid->getSourceRange());
+  IncludePlace Include = findIncludePlace(Caller, Src);
+  SourceLocation At = Call.getBeginLoc();
+  Builds &Others = Src.buildsAt(At);
+  if (!Name || !Text ||
+      anyNode(Call.getCallee(), llvm::IsaPred<SubstNonTypeTemplateParmExpr>) ||
+      SM.getSpellingLoc(At) != SM.getFileLoc(At) ||
+      SM.getFileID(SM.getFileLoc(At)) !=
+          SM.getFileID(SM.getExpansionLoc(Caller.getLocation())) ||
+      SM.getBufferData(SM.getFileID(SM.getFileLoc(At)))
+              .slice(Name->End, Text->Begin)
+              .trim() != "<<<" ||
+      *SM.getCharacterData(Grid->getBeginLoc()) == '{' || Include.IsNested ||
+      !Include.ClashingMacro.empty() ||
+      std::max({Others.ofName(*Call.getDirectCallee()), Others.ofToken(At),
+                Others.ofLookup(*Call.getCallee()->IgnoreParenImpCasts())}) !=
+          Variation::None)
+    return std::nullopt;
+  llvm::StringSet<> Macros =
+      At.isMacroID() ? Others.wordsBehind(At) : llvm::StringSet<>();
+  for (StringRef Each : Macros.keys())
+    if (const MacroInfo *Macro = Src.macroNamed(Each, At);
+        Macro && llvm::any_of(Macro->tokens(), [](const Token &Part) {
+          return Part.is(tok::hash);
+        }))
+      return std::nullopt;
+  return GridText{
+      {Src.locate(At).File, Text->Begin}, Text->End, Include.Offset};
 }
 
 bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
@@ -237,7 +306,7 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
   if (!F->doesThisDeclarationHaveABody() ||
       !anyNode(F->getBody(), llvm::IsaPred<CUDAKernelCallExpr>))
     return true;
-  ParentMap Parents(F->getBody());
+  const CallerFacts Caller(*F, SM);
   // A lambda's launches are found with its own function.
   llvm::DenseSet<const Stmt *> InLambdas;
   forEachNode(F->getBody(), [&](const Stmt *S) {
@@ -252,12 +321,15 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
     KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
     const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
     Launched.insert(Name->getExprLoc());
-    std::optional<Launch> Found = describe(*Call, *F, Parents);
+    std::optional<Launch> Found = describe(*Call, Caller);
     bool IsOverloaded =
         llvm::count_if(Kernel.getDeclContext()->getRedeclContext()->lookup(
                            Kernel.getDeclName()),
                        [](const NamedDecl *Each) { return isKernel(*Each); }) >
         1;
+    if (std::optional<GridText> Grid = findGrid(*Call, *F);
+        Grid && !IsOverloaded && isa<DeclRefExpr>(Name))
+      Text.Grids.insert(*Grid);
     if (!Found || !isa<DeclRefExpr>(Name))
       Text.Obstacles.insert(
           {Src.locate(Call->getBeginLoc()), Reason::LaunchInMacro});
@@ -274,6 +346,14 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
 
 /// Any use of a kernel's name that is not a launch would miss the change.
 LaunchSummary LaunchFinder::finish() {
+  // In a template, a launch may also find a namesake by its arguments.
+  llvm::DenseMap<DeclarationName, unsigned> Namesakes;
+  for (const Decl *Kernel : llvm::make_first_range(Kernels))
+    ++Namesakes[cast<NamedDecl>(Kernel)->getDeclName()];
+  for (const auto &[Kernel, Ids] : Kernels)
+    if (Namesakes[cast<NamedDecl>(Kernel)->getDeclName()] > 1)
+      for (const DeclId &Id : Ids)
+        Summary.Kernels[Id].Grids.clear();
   for (const auto &[Kernel, At] : Mentions)
     if (!Launched.contains(At))
       for (const DeclId &Id : Kernels[Kernel])
@@ -286,6 +366,7 @@ void LaunchSummary::merge(const LaunchSummary &Other) {
   for (const auto &[Id, Theirs] : Other.Kernels) {
     KernelText &Mine = Kernels[Id];
     llvm::set_union(Mine.Declarations, Theirs.Declarations);
+    llvm::set_union(Mine.Grids, Theirs.Grids);
     llvm::set_union(Mine.Launches, Theirs.Launches);
     llvm::set_union(Mine.Obstacles, Theirs.Obstacles);
   }

@@ -1,270 +1,178 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Looks for one run in which a cast gets a misaligned pointer.
-///
-/// Failing to prove alignment is no reason to warn. A warning needs a witness:
-/// a caller for each function, and a value for each thread index, loop counter
-/// and input, under which the pointer is certainly misaligned.
+/// Failing to prove alignment is no reason to warn. A warning needs a replayed
+/// access at a wrong offset, or in a variable that is declared with too little.
 
-#include "cuda-vectorize/Program/MisalignedCast.h"
+#include "MisalignedCast.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/SaveAndRestore.h"
+
+using llvm::formatv;
 
 namespace cuda_vectorize {
 
-using namespace flow;
+using namespace replay;
 
-/// How many nodes the search may evaluate for one cast, in all its
-/// instantiations together.
-static constexpr unsigned MaxSteps = 20000;
-static constexpr size_t MaxDepth = 64;
-
-namespace {
-
-/// A value in one run, and how it came about.
-struct Witness {
-  Value Known;
-  std::vector<const Remark *> Trail;
-};
-
-class Search {
-public:
-  explicit Search(const ProgramFacts &Facts)
-      : Solved(Facts.solution()), Uses(Facts.uses()) {}
-
-  std::optional<Finding> run(const VectorCast &Next, unsigned Budget);
-
-private:
-  struct Choice {
-    Key About;
-    size_t Taken;
-    size_t Count;
-  };
-
-  /// Makes each choice once in a run, so that `n - n % 4` sees one `n`.
-  size_t choose(Key About, size_t Count);
-  bool nextRun();
-  Witness evaluate(const Term &Expression);
-  Witness evaluateNode(Key Id);
-  Witness evaluateParameter(Key Id, const Node &Entry);
-  Witness evaluateVariable(Key Id);
-  llvm::ArrayRef<const Flow *> liveFlowsOf(Key Id);
-  Witness follow(const Flow &Source);
-  Witness vary(Key Id, const Remark *Why, int64_t Even);
-  Witness inAnyRun(const Term &Expression) const;
-  Finding report(const Witness &Found, uint64_t Bytes) const;
-
-  const Solution &Solved;
-  const PointerUses &Uses;
-  llvm::DenseMap<Key, std::vector<const Flow *>> LiveFlows;
-
-  const VectorCast *Cast = nullptr;
-  std::vector<Choice> Choices;
-  /// The calls whose results are being evaluated, by callee.
-  std::map<Key, Key> ActiveCalls;
-  /// The call chosen for each other function in this run.
-  std::map<Key, Key> Callers;
-  std::vector<Key> Stack;
-  /// The first value of a loop counter, while its second is evaluated.
-  std::map<Key, Witness> FirstValues;
-  bool HasVaried = false;
-  unsigned StepsLeft = 0;
-};
-
-} // namespace
-
-static bool isParameter(Key Id, const Node &Entry) {
-  return Entry.Function && Entry.Function != Id;
+static Finding faultAt(const Cast &Via, const std::string &Cause) {
+  return {.Id = Check::MisalignedCast,
+          .Where = Via.Where.locate(),
+          .Function = Via.Function,
+          .Message = formatv("'{0}' needs {1}-byte alignment, but {2}",
+                             Via.Type, Via.Alignment, Cause)};
 }
 
-size_t Search::choose(Key About, size_t Count) {
-  for (const Choice &Made : Choices)
-    if (Made.About == About)
-      return Made.Taken % Count;
-  Choices.push_back({About, 0, Count});
-  return 0;
+static Note declaredHere(const Storage &Declaration) {
+  return {Declaration.Where.locate(),
+          Declaration.Name.empty()
+              ? "the temporary is made here"
+              : formatv("'{0}' is declared here", Declaration.Name).str()};
 }
 
-bool Search::nextRun() {
-  while (!Choices.empty() && ++Choices.back().Taken == Choices.back().Count)
-    Choices.pop_back();
-  return !Choices.empty() && StepsLeft > 0;
+/// Whatever an unknown pointer is, it cannot suit two offsets that differ.
+bool MisalignedCasts::strays(const State &Now, const Access &Use,
+                             unsigned Alignment) {
+  const llvm::KnownBits Low = Use.Address.Bits.trunc(llvm::Log2_32(Alignment));
+  if (!Low.isConstant())
+    return false;
+  const uint64_t Offset = Low.getConstant().getZExtValue();
+  std::set<uint64_t> &Seen =
+      Offsets[{Use.Address.Via, Now.CallPath, Use.Address.Object}];
+  Seen.insert(Offset);
+  return Seen.size() > 1 && Offset != 0;
 }
 
-/// The stores to a variable, or the arguments for a parameter.
-llvm::ArrayRef<const Flow *> Search::liveFlowsOf(Key Id) {
-  auto [It, IsNew] = LiveFlows.try_emplace(Id);
-  if (!IsNew)
-    return It->second;
-  bool IsArgument = isParameter(Id, *Solved.graph().find(Id));
-  for (const Flow *Each : Solved.flowsOf(Id))
-    if (IsArgument
-            ? Each->Call && !Uses.DeadCalls.contains(Each->Call)
-            : Each->Value.Op != Term::Null && Solved.evaluate(Each->Value))
-      It->second.push_back(Each);
-  return It->second;
-}
-
-Witness Search::inAnyRun(const Term &Expression) const {
-  return {Solved.evaluate(Expression).value_or(Value())};
-}
-
-Witness Search::evaluate(const Term &Expression) {
-  if (Expression.Op == Term::Node)
-    return evaluateNode(Expression.Number);
-  if (Expression.Op == Term::Either || Expression.Op == Term::Missing)
-    return inAnyRun(Expression);
-
-  if (Expression.Op == Term::Owned)
-    return evaluate(Expression.Operands[0]);
-  if (Expression.Op == Term::Returned) {
-    const Term &Result = Expression.Operands[0];
-    llvm::SaveAndRestore Inside(ActiveCalls[Result.Number], Expression.Number);
-    return evaluate(Result);
-  }
-
-  std::vector<const Remark *> Trail;
-  bool IsHopeless = false;
-  MaybeValue Result = apply(Expression, [&](const Term &Operand) {
-    Witness Part = IsHopeless ? Witness() : evaluate(Operand);
-    // No choice of an offset makes up for a pointer that is unknown.
-    IsHopeless = Expression.Op == Term::Offset &&
-                 Part.Known.Bits.modulus() < Cast->Alignment;
+static Finding describeOffset(const State &Now, const Access &Use,
+                              unsigned Alignment) {
+  const llvm::KnownBits Low = Use.Address.Bits.trunc(llvm::Log2_32(Alignment));
+  const uint64_t Bytes = Low.One.getZExtValue();
+  bool Varies = false, HasInput = false;
+  std::vector<Note> Trail = Now.trail(Use.Address.Made, [&](const Step &Made) {
     // An aligned offset is not part of the story.
-    if (Part.Known.Sites || Part.Known.Bits.remainder() % Cast->Alignment)
-      llvm::append_range(Trail, Part.Trail);
-    return Part.Known;
+    if (!Made.IsPointer && Made.TrailingZeros >= Low.getBitWidth())
+      return false;
+    Varies |= !Made.IsPointer && (Made.Traits & Step::Varies);
+    HasInput |= !Made.IsPointer && (Made.Traits & Step::HasInput);
+    return true;
   });
-  return {Result.value_or(Value()), std::move(Trail)};
-}
-
-Witness Search::follow(const Flow &Source) {
-  Witness Found = evaluate(Source.Value);
-  if (!Source.Why.Format.empty())
-    Found.Trail.insert(Found.Trail.begin(), &Source.Why);
-  return Found;
-}
-
-Witness Search::vary(Key Id, const Remark *Why, int64_t Even) {
-  if (choose(Id, 2) == 0)
-    return {Value::constant(Even)};
-  HasVaried = true;
-  Witness Odd{Value::constant(Even + 1)};
-  if (Why)
-    Odd.Trail.push_back(Why);
-  return Odd;
-}
-
-Witness Search::evaluateNode(Key Id) {
-  if (auto First = FirstValues.find(Id); First != FirstValues.end())
-    return First->second;
-  const Node *Entry = Solved.graph().find(Id);
-  if (!Entry || Entry->IsTested || StepsLeft == 0 || Stack.size() == MaxDepth ||
-      llvm::is_contained(Stack, Id))
-    return {};
-  --StepsLeft;
-  Stack.push_back(Id);
-  Witness Found = isParameter(Id, *Entry) ? evaluateParameter(Id, *Entry)
-                                          : evaluateVariable(Id);
-  Stack.pop_back();
-  return Found;
-}
-
-Witness Search::evaluateParameter(Key Id, const Node &Entry) {
-  llvm::ArrayRef<const Flow *> Arguments = liveFlowsOf(Id);
-  if (Arguments.empty())
-    return {};
-  // All the parameters of a function take their values from one call.
-  Key Call = ActiveCalls[Entry.Function];
-  if (!Call)
-    Call = Callers
-               .try_emplace(
-                   Entry.Function,
-                   Arguments[choose(Entry.Function, Arguments.size())]->Call)
-               .first->second;
-  const auto *Passed = llvm::find_if(
-      Arguments, [&](const Flow *Each) { return Each->Call == Call; });
-  return Passed == Arguments.end() ? Witness() : follow(**Passed);
-}
-
-// The graph does not say which of several stores a use sees, so only a single
-// store is followed, or a loop counter's first two values.
-Witness Search::evaluateVariable(Key Id) {
-  llvm::ArrayRef<const Flow *> Stores = liveFlowsOf(Id);
-  if (Stores.size() == 1 && Stores[0]->Value.Op == Term::Varying)
-    return vary(Id, &Stores[0]->Why, Stores[0]->Value.Number);
-  if (Uses.Inputs.contains(Id) &&
-      !Solved.graph().Marks.contains(facetOf(Id, Facet::Defined)))
-    return vary(Id, nullptr, Congruence::MaxModulus);
-  if (Stores.size() == 1)
-    return follow(*Stores[0]);
-  if (Stores.size() != 2 || Stores[0]->IsLoopStep || !Stores[1]->IsLoopStep)
-    return inAnyRun(Term::node(Id));
-
-  Witness First = follow(*Stores[0]);
-  if (choose(Id, 2) == 0)
-    return First;
-  HasVaried = true;
-  FirstValues[Id] = std::move(First);
-  Witness Second = follow(*Stores[1]);
-  FirstValues.erase(Id);
-  return Second;
-}
-
-Finding Search::report(const Witness &Found, uint64_t Bytes) const {
-  const Graph &Flows = Solved.graph();
-  Finding Fault{.Id = Check::MisalignedCast,
-                .Where = Flows.locate(Cast->Where),
-                .Function = Cast->Function};
-  Fault.Message = llvm::formatv(
-      "'{0}' needs {1}-byte alignment, but this pointer {2} off by {3} byte{4}",
-      Cast->Type, Cast->Alignment, HasVaried ? "can be" : "is", Bytes,
-      Bytes == 1 ? "" : "s");
-  for (const Remark *Each : Found.Trail)
-    if (Note Step = Flows.describe(*Each);
-        Each->Where.File && !llvm::is_contained(Fault.Notes, Step))
-      Fault.Notes.push_back(std::move(Step));
+  Finding Fault =
+      faultAt(*Use.Address.Via,
+              formatv("this pointer {0} off by {1} byte{2}",
+                      Varies || HasInput || !Low.isConstant() ? "can be" : "is",
+                      Bytes, Bytes == 1 ? "" : "s"));
+  Fault.Notes = std::move(Trail);
+  if (const Storage *Declaration = Now.Objects[Use.Address.Object].Declaration)
+    Fault.Notes.push_back(declaredHere(*Declaration));
+  if (Varies && *Now.Running != Thread())
+    Fault.Notes.push_back(
+        {Now.Launch ? Now.Launch->Where.locate() : Fault.Where,
+         "as in " + Now.describeThread() +
+             (Now.Launch ? " of this launch" : "")});
   return Fault;
 }
 
-std::optional<Finding> Search::run(const VectorCast &Next, unsigned Budget) {
-  Cast = &Next;
-  StepsLeft = Budget;
-  Choices.clear();
-  if (inAnyRun(Cast->Pointer).Known.Bits.alignment() >= Cast->Alignment)
-    return std::nullopt;
-  do {
-    Callers.clear();
-    HasVaried = false;
-    Witness Found = evaluate(Cast->Pointer);
-    if (Found.Known.Bits.modulus() < Cast->Alignment)
-      continue;
-    if (uint64_t Bytes = Found.Known.Bits.remainder() % Cast->Alignment)
-      return report(Found, Bytes);
-  } while (nextRun());
-  return std::nullopt;
+void MisalignedCasts::access(const State &Now, const Access &Use) {
+  const Value &Address = Use.Address;
+  if (!Address.Via || Address.IsSuspect || Use.Reached == Trust::Doubtful)
+    return;
+  const unsigned Alignment = std::min(Use.Alignment, Address.Via->Alignment);
+  const Object &Target = Now.Objects[Address.Object];
+  if (Target.Declaration && Target.Alignment < Alignment) {
+    const Storage &Declaration = *Target.Declaration;
+    // The variables of one declaration share its specifiers.
+    Shortfall &Known =
+        Shortfalls[Declaration.Specifiers.value_or(Declaration.Where).locate()];
+    if (!Known.Declaration)
+      Known.Declaration = &Declaration;
+    const Cast *&Widest = Known.Casts[Address.Via->Where.locate()];
+    if (!Widest || Widest->Alignment < Address.Via->Alignment)
+      Widest = Address.Via;
+  }
+
+  // An unknown thread may be one that no launch has.
+  if (!Now.Running || Use.Reached == Trust::Excused || Alignment == 1)
+    return;
+  // Of an allocation that is less aligned, only its own share is known.
+  const unsigned Tested =
+      Target.Declaration ? Alignment : std::min(Alignment, Target.Alignment);
+  if (Target.What == Object::Foreign
+          ? !strays(Now, Use, Tested)
+          : Address.Bits.One.getZExtValue() % Tested == 0)
+    return;
+  if (Location Where = Address.Via->Where.locate(); !Faults.contains(Where))
+    Faults[Where] = describeOffset(Now, Use, Tested);
 }
 
-std::vector<Finding> findMisalignedCasts(const ProgramFacts &Facts) {
-  // The instantiations of a template share one warning.
-  std::map<Location, Finding> ByPlace;
-  std::map<Place, unsigned> Instantiations;
-  for (const VectorCast &Each : Facts.uses().Casts)
-    ++Instantiations[Each.Where];
-  Search Runs(Facts);
-  for (const VectorCast &Each : Facts.uses().Casts) {
-    std::optional<Finding> Fault =
-        Runs.run(Each, MaxSteps / Instantiations[Each.Where]);
-    if (!Fault)
-      continue;
-    auto [It, IsNew] = ByPlace.try_emplace(Fault->Where, *Fault);
-    if (!IsNew && Fault->Message < It->second.Message)
-      It->second = std::move(*Fault);
+static Finding describeShortfall(const Storage &Declaration, const Cast &Via) {
+  const std::string Name =
+      Declaration.Name.empty() ? "a temporary" : "'" + Declaration.Name + "'";
+  Finding Fault = faultAt(Via, formatv("{0} is only sure to have {1}", Name,
+                                       Declaration.Alignment));
+  Fault.Notes.push_back(declaredHere(Declaration));
+  if (!Declaration.Specifiers) {
+    Fault.Notes.back().Message +=
+        formatv("; copy it to a variable with alignas({0}), or align its type",
+                Via.Alignment);
+    return Fault;
   }
-  std::vector<Finding> Faults;
-  llvm::append_range(Faults, llvm::make_second_range(ByPlace));
-  return Faults;
+  std::string Specifier = formatv("alignas({0})", Via.Alignment);
+  Fault.FixTitle = formatv("Add {0} to {1}", Specifier, Name);
+  Fault.Notes.back().Message += ", and needs " + Specifier;
+  if (!Declaration.GenericType.empty())
+    Specifier += " alignas(" + Declaration.GenericType + ")";
+  Fault.Edits.push_back({Declaration.Specifiers->locate(), 0, Specifier + " "});
+  Fault.Promised.SameCode = true;
+  return Fault;
+}
+
+static Finding describeOpenCast(const flow::VectorCast &Open,
+                                const flow::Solution &Solved) {
+  Finding Remark{.Id = Check::MisalignedCast,
+                 .Level = Finding::Kind::Remark,
+                 .Where = Solved.graph().locate(Open.Where),
+                 .Function = Open.Function,
+                 .Message =
+                     formatv("'{0}' needs {1}-byte alignment, which is neither "
+                             "proved nor refuted here",
+                             Open.Type, Open.Alignment),
+                 .Notes = Solved.trace(Open.Pointer)};
+  for (Note &Each : Remark.Notes)
+    if (Each.Where.File.empty())
+      Each.Where = Remark.Where;
+  if (!Open.GuardedCall.empty())
+    Remark.Notes.push_back(
+        {Remark.Where, formatv("'{0}' is as wide, and is safe for any pointer",
+                               Open.GuardedCall)});
+  return Remark;
+}
+
+std::vector<Finding>
+MisalignedCasts::findings(const ProgramFacts &Facts) const {
+  std::vector<Finding> All;
+  std::set<Location> Told;
+  for (const auto &[Where, Fault] : Faults) {
+    All.push_back(Fault);
+    Told.insert(Where);
+  }
+  // One warning to a declaration, at the first of the casts that need most.
+  for (const Shortfall &Each : llvm::make_second_range(Shortfalls)) {
+    const Cast *Widest = nullptr;
+    for (const auto &[Where, Via] : Each.Casts) {
+      Told.insert(Where);
+      if (!Faults.contains(Where) &&
+          (!Widest || Widest->Alignment < Via->Alignment))
+        Widest = Via;
+    }
+    if (Widest)
+      All.push_back(describeShortfall(*Each.Declaration, *Widest));
+  }
+  const flow::Solution &Solved = Facts.solution();
+  for (const flow::VectorCast &Each : Facts.uses().Casts) {
+    flow::MaybeValue Known = Solved.evaluate(Each.Pointer);
+    if ((!Known || Known->Bits.alignment() < Each.Alignment) &&
+        Told.insert(Solved.graph().locate(Each.Where)).second)
+      All.push_back(describeOpenCast(Each, Solved));
+  }
+  return All;
 }
 
 } // namespace cuda_vectorize

@@ -11,10 +11,9 @@ namespace cuda_vectorize {
 static void forbidProof(Plan &P) {
   for (Region &R : P.Regions) {
     R.Disjoint.Roots.emplace();
-    if (R.Loop) {
+    R.Disjoint.HasAliases = true;
+    if (R.Loop)
       R.Loop->Bounds.emplace_back();
-      R.Loop->Reductions.clear();
-    }
     for (Operand &Op : R.Operands) {
       Op.Facts.Addresses.push_back({{{}}, 16});
       Op.Facts.Record.clear();
@@ -26,10 +25,12 @@ static void forbidProof(Plan &P) {
 static void addUses(FunctionPlans &Into, const FunctionPlans &Other) {
   Into.IsOffLimits |= Other.IsOffLimits;
   Into.MustNotAssert |= Other.MustNotAssert;
-  Into.IsInMainFile |= Other.IsInMainFile;
+  Into.SuitsAnyGrid &= Other.SuitsAnyGrid;
+  Into.MayRunAnyway |= Other.MayRunAnyway;
   Into.HasAllInstantiations &= Other.HasAllInstantiations;
   Into.CacheUses.insert(Other.CacheUses.begin(), Other.CacheUses.end());
   Into.Kernels.insert(Other.Kernels.begin(), Other.Kernels.end());
+  Into.KernelIds.insert(Other.KernelIds.begin(), Other.KernelIds.end());
   Into.Disputed.insert(Other.Disputed.begin(), Other.Disputed.end());
   Into.WidenedBy = std::max(Into.WidenedBy, Other.WidenedBy);
 }
@@ -54,7 +55,15 @@ static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
   llvm::erase_if(Into.Plans, [&](Plan &P) {
     if (Holds(P, Other.Plans))
       return false;
-    Into.Disputed.emplace(P.Offset, P.Id);
+    // The other variant may know why it has no such loop.
+    auto Why = llvm::find_if(Other.Refusals, [&](const Refusal &R) {
+      return R.Id == Check::BlockLoop &&
+             P.extent().contains({R.Offset, R.Offset});
+    });
+    if (Why != Other.Refusals.end())
+      Into.Refusals.push_back(*Why);
+    else
+      Into.Disputed.emplace(P.Offset, P.Id);
     return true;
   });
   if (Into.Widened &&
@@ -94,6 +103,17 @@ static double worthOf(const FunctionPlans &F) {
   return Sum;
 }
 
+/// Whether each plan of `Parts` lies within one of `Whole` that gains more. By
+/// its sum, worthOf() would favour the parts.
+static bool subsumes(const FunctionPlans &Whole, const FunctionPlans &Parts) {
+  return !Parts.Widened && llvm::all_of(Parts.Plans, [&](const Plan &Part) {
+    return llvm::any_of(Whole.Plans, [&](const Plan &P) {
+      return P.extent().contains(Part.extent()) &&
+             P.expectedGain() > Part.expectedGain();
+    });
+  });
+}
+
 /// Whether the owner's plan is right for another instantiation, to which it may
 /// bring no gain.
 static bool covers(const FunctionPlans &Owner, const Plan &P,
@@ -109,6 +129,36 @@ static bool covers(const FunctionPlans &Owner, const Plan &P,
                        Other.Barriers.lower_bound(Extent.End));
 }
 
+/// Has each instantiation's refusals told, and those that are alike once.
+static void mergeRefusals(FunctionPlans &Into,
+                          const std::map<DeclId, FunctionPlans> &Variants) {
+  std::map<std::tuple<unsigned, Check, std::vector<Cause>>, Refusal> Merged;
+  std::map<const Refusal *, size_t> Sharers;
+  for (const FunctionPlans &Each : llvm::make_second_range(Variants))
+    for (const Refusal &R : Each.Refusals) {
+      const bool IsRewritten =
+          R.Id == Check::Widen ? Into.Widened.has_value()
+          : Each.Id == Into.Id
+              ? false
+              : llvm::any_of(Into.Plans, [&](const Plan &P) {
+                  return P.extent().contains({R.Offset, R.Offset});
+                });
+      if (IsRewritten)
+        continue;
+      Refusal &Known =
+          Merged.try_emplace({R.Offset, R.Id, R.Causes}, R).first->second;
+      if (++Sharers[&Known] == 1)
+        Known.Instance = Each.Instance;
+      if (Sharers[&Known] == Variants.size())
+        Known.Instance.clear();
+      Known.Kernels.insert(Each.KernelIds.begin(), Each.KernelIds.end());
+      if (R.Facts)
+        Known.FactsByInstance.emplace(Each.Instance, *R.Facts);
+    }
+  Into.Refusals.clear();
+  llvm::append_range(Into.Refusals, llvm::make_second_range(Merged));
+}
+
 /// One variant's plans, whole: they were made to fit together.
 static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
   const FunctionPlans &Best =
@@ -122,6 +172,22 @@ static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
                  [&](const Plan &P) { return covers(Best, P, Other); });
   if (!Result.WidenedBy)
     Result.Widened.reset();
+  if (Variants.size() > 1) {
+    mergeRefusals(Result, Variants);
+    for (const FunctionPlans &Each : llvm::make_second_range(Variants)) {
+      std::vector<Plan> &Own = Result.PlansByInstance[Each.Instance];
+      Own = Each.Plans;
+      if (Each.RowsFirst)
+        llvm::append_range(Own, *Each.RowsFirst);
+      if (Each.Widened)
+        Own.push_back(*Each.Widened);
+    }
+  }
+  if (Best.Widened && Best.WidenedBy && !Result.Widened)
+    Result.Refusals.push_back({Check::Widen,
+                               Best.Widened->Offset,
+                               Best.Name,
+                               {{Reason::VariantsDiffer}}});
   Result.pickByCost();
   for (auto [Offset, Id] : Result.Disputed)
     if (llvm::none_of(Result.Plans, [&](const Plan &P) {
@@ -162,7 +228,7 @@ PlanSet::reconcile(const ProgramFacts &Facts,
         dropGuardOnNumbers(*Result.Widened);
     }
     if (FunctionPlans Common = agreeOn(Each.Particular);
-        worthOf(Common) >= worthOf(Result))
+        worthOf(Common) >= worthOf(Result) || subsumes(Common, Result))
       Result = std::move(Common);
   }
   return All;

@@ -61,7 +61,9 @@ static bool hasOddPitch(const AddressFormula &Address,
   });
 }
 
-std::optional<Reason> whyNoGain(const Plan &P, const ProgramFacts &Facts) {
+std::optional<Cause> whyNoGain(const Plan &P, const ProgramFacts &Facts) {
+  if (const auto &Loop = P.Regions.front().Loop; Loop && Loop->WhyNoGain)
+    return Loop->WhyNoGain;
   auto IsShort = [&](const DeclId &Bound) {
     return !Bound.empty() &&
            Facts.originOf(Bound).Exact.value_or(ShortestRow) < ShortestRow;
@@ -76,11 +78,11 @@ std::optional<Reason> whyNoGain(const Plan &P, const ProgramFacts &Facts) {
         return R.Loop && R.Loop->RunBy == Runner::Thread &&
                llvm::all_of(R.Loop->Bounds, IsShort);
       }))
-    return Reason::ShortRows;
+    return Cause{Reason::ShortRows};
   if (llvm::all_of(P.Regions, [&](const Region &R) {
         return llvm::any_of(R.Operands, IsOddRun);
       }))
-    return Reason::OddPitch;
+    return Cause{Reason::OddPitch};
   return std::nullopt;
 }
 
@@ -126,6 +128,13 @@ Justification prove(Plan &P, const ProgramFacts &Facts, Trust Trusted) {
     TrustsRestrict |= R.Disjoint.TrustsRestrict;
     if (R.Disjoint.Roots.empty())
       continue;
+    // Each thread of a shared loop would repeat the test for a few elements.
+    if (R.Loop && R.Loop->RunBy == Runner::Shared && !R.Disjoint.HasAliases) {
+      R.Disjoint.Basis =
+          R.Disjoint.TrustsRestrict ? Safety::Declared : Safety::Proved;
+      ProvesOverlap |= !R.Disjoint.TrustsRestrict;
+      continue;
+    }
     // `apart_from` is tested against every operand, which no proof covers.
     bool IsProved =
         Trusted == Trust::Proofs && !R.Disjoint.HasOthers && areApart(R, Facts);

@@ -1,4 +1,5 @@
 add_stage(
+  Advice.cpp
   CacheFindings.cpp
   Deliver.cpp
   DeviceHeader.cpp
@@ -7,13 +8,18 @@ add_stage(
   HeaderPlace.cpp
   InlinePtx.cpp
   Json.cpp
+  KernelReasons.cpp
+  KernelTable.cpp
   NoLint.cpp
   Outcome.cpp
   Patcher.cpp
   Reasons.cpp
   Replacements.cpp
   Sarif.cpp
+  Selection.cpp
   Summary.cpp
   Text.cpp
+  Verdicts.cpp
+  Weigh.cpp
   Write.cpp
 )

@@ -89,7 +89,9 @@ void KernelHints::credit(const Hint &Owner, Finding &Fix) {
 }
 
 void KernelHints::mergeInto(Plan &P, Finding &Fix) {
-  bool UsesHelpers = Program.Opts.Spelling == Style::Helper;
+  // A hint in a shared loop would move its access where the guard fails, too.
+  bool UsesHelpers =
+      Program.Opts.Spelling == Style::Helper && P.Id != Check::BlockLoop;
   std::set<llvm::StringRef> Operators;
   for (Region &R : P.Regions)
     for (Operand &Op : R.Operands) {
@@ -177,16 +179,17 @@ void KernelHints::adviseOnTextures(std::vector<Finding> &Findings) const {
   if (Kernel.CacheUses.empty() || Program.Features.HasConvertingTexture)
     return;
   for (const auto &Texture : Kernel.CacheUses.begin()->StreamedTextures)
-    if (llvm::all_of(Kernel.CacheUses, [&](const CacheUse &Variant) {
+    if (!(Texture.CanFilter && Program.Features.HasFilteringTexture) &&
+        llvm::all_of(Kernel.CacheUses, [&](const CacheUse &Variant) {
           return llvm::is_contained(Variant.StreamedTextures, Texture);
         }))
       Findings.push_back(
           {.Id = Check::Texture,
-           .Where = {Kernel.Where.File, Texture.first},
+           .Where = {Kernel.Where.File, Texture.Offset},
            .Function = Kernel.Name,
            .Message = formatv("texture '{0}' is read once and coalesced, so a "
                               "plain wide load will do",
-                              Texture.second)});
+                              Texture.Name)});
 }
 
 void KernelHints::finish(std::vector<Finding> &Findings) {
@@ -210,9 +213,14 @@ void KernelHints::finish(std::vector<Finding> &Findings) {
 
   if (Program.Opts.enables(Check::Texture))
     adviseOnTextures(Findings);
+  // Either check needs the class of every array.
   for (const Hint &Owner : Hints)
-    if (Program.Opts.Explain && !Applied.contains(&Owner))
-      Findings.push_back(explain(Owner));
+    for (Check Id : {Owner.Id, Check::Streaming, Check::ReadOnly})
+      if (Program.Opts.Explain && !Applied.contains(&Owner) &&
+          Program.Opts.enables(Id)) {
+        Findings.emplace_back(explain(Owner)).Id = Id;
+        break;
+      }
 }
 
 } // namespace cuda_vectorize

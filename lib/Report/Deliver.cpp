@@ -6,7 +6,9 @@
 #include "cuda-vectorize/Report/Deliver.h"
 #include "Outcome.h"
 #include "cuda-vectorize/Report/NoLint.h"
+#include "cuda-vectorize/Report/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -91,7 +93,7 @@ static void dropUnsupported(Outcome &Run) {
   }
 }
 
-static void verify(Outcome &Run) {
+static void verify(Outcome &Run, raw_ostream &Err) {
   const std::vector<const Finding *> Fixes = Run.fixes();
   auto Apply = [&](const FixSet &Indices) {
     std::vector<const Finding *> Chosen;
@@ -102,8 +104,15 @@ static void verify(Outcome &Run) {
       Edited[Change.Path] = Change.after();
     return Edited;
   };
+  ProgressLine Progress(Err);
+  auto Compile = [&](const BuildUnit &Unit, const FileTexts &Edited,
+                     Passes Which) {
+    Progress.step("verifying", /*Total=*/0, Run.shortName(Unit.MainFile));
+    return compileInScratch(Unit, Edited, Which);
+  };
   Verification Result =
-      verifyFixes(Fixes, Run.Project.Units, {Apply}, Run.Opts.Jobs);
+      verifyFixes(Fixes, Run.Project.Units,
+                  {.Apply = Apply, .Compile = Compile}, Run.Opts.Jobs);
   Run.Verified = std::move(Result.Units);
   auto Judged = Result.Fixes.begin();
   for (ReportedFinding &Entry : offered(Run)) {
@@ -146,10 +155,28 @@ static void write(Outcome &Run, function_ref<std::vector<FileChange>()> Plan) {
   }
 }
 
-static void applyFixes(Outcome &Run) {
+/// Writing in place would keep a link, but may change a package cache or a
+/// snapshot, and could be cut short.
+static std::map<std::string, unsigned> countOtherLinks(const Outcome &Run) {
+  std::map<std::string, unsigned> Links;
+  for (const std::string &File : make_first_range(Run.Project.Sources))
+    if (sys::fs::file_status Status;
+        !sys::fs::status(File, Status) && Status.getLinkCount() > 1)
+      Links[File] = Status.getLinkCount() - 1;
+  return Links;
+}
+
+static void applyFixes(Outcome &Run, raw_ostream &Err) {
   if (Run.Opts.Verify)
-    verify(Run);
+    verify(Run, Err);
+  const std::map<std::string, unsigned> OtherLinks = countOtherLinks(Run);
   write(Run, [&] { return Run.Patches.changesOf(Run.fixes()); });
+  for (const auto &[File, Count] : OtherLinks)
+    if (is_contained(Run.Written, File))
+      WithColor::warning(Err) << formatv(
+          "{0}: its hard link is broken; {1} the old text\n",
+          Run.shortName(File),
+          Count == 1 ? "the other name keeps" : "the other names keep");
   for (ReportedFinding &Entry : offered(Run)) {
     Entry.State = FixState::Applied;
     if (!Run.Opts.Verify)
@@ -185,6 +212,8 @@ static void print(const Outcome &Run, raw_ostream &Out, raw_ostream &Err) {
     printFindings(Run, Out);
     printKernels(Run, Out);
   }
+  if (Run.Opts.Format == OutputFormat::Text)
+    printKernelTable(Run, Run.Opts.Diff ? Err : Out);
   Out.flush();
   printSummary(Run, Err);
 }
@@ -207,12 +236,14 @@ bool deliver(AnalysedProject Project, const DeliveryOptions &Opts,
              Opts.WarningsAsErrors.contains(Found.Id),
          Found.Edits.empty() ? FixState::NoFix : FixState::Offered});
 
+  weighFindings(Run);
   dropConflicts(Run);
   dropUnsupported(Run);
   if (Opts.Fix)
-    applyFixes(Run);
+    applyFixes(Run, Err);
   if (!Opts.ExportFixes.empty())
     exportFixes(Run);
+  Run.Kernels = judgeKernels(Run);
   print(Run, Out, Err);
   return Project.Unanalysed.empty() && Run.Errors.empty() &&
          Run.totals().Errors == 0;

@@ -5,6 +5,7 @@
 /// words the result.
 
 #include "cuda-vectorize/Report/Findings.h"
+#include "KernelReasons.h"
 #include "cuda-vectorize/Program/AlignType.h"
 #include "cuda-vectorize/Program/Proofs.h"
 #include "cuda-vectorize/Report/CacheFindings.h"
@@ -21,7 +22,7 @@ namespace {
 class FindingMaker {
 public:
   explicit FindingMaker(const WholeProgram &Program)
-      : Program(Program), Opts(Program.Opts) {}
+      : Program(Program), Opts(Program.Opts), Reasons(Program) {}
 
   void addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids);
   Results finish();
@@ -33,9 +34,12 @@ private:
                                               KernelText &Text) const;
   bool addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
                   KernelHints &Hints);
-  void addPlans(FunctionPlans &F, KernelHints &Hints);
+  void addPlans(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
+                KernelHints &Hints);
   std::optional<Finding> describe(const FunctionPlans &F, Plan &P,
                                   KernelHints &Hints);
+  std::set<GridText> findGrids(const FunctionPlans &F,
+                               llvm::ArrayRef<DeclId> Ids) const;
   void addRemark(const FunctionPlans &F, const Refusal &R);
   std::string describeAccess(const Evidence &Access) const;
 
@@ -43,6 +47,7 @@ private:
   const Options &Opts;
   std::map<TypeId, AlignDecision> Types;
   std::set<TypeId> Advised;
+  KernelReasons Reasons;
   Results All;
 };
 
@@ -72,12 +77,74 @@ static std::string describeTraffic(const Plan &P) {
       Parts.size() - MostParts + 1);
 }
 
+/// The same for each instantiation, where their elements differ.
+static std::string describeTraffic(const FunctionPlans &F, const Plan &P) {
+  llvm::MapVector<std::string, std::vector<std::string>,
+                  std::map<std::string, unsigned>>
+      Instances;
+  const std::string Own = describeTraffic(P);
+  Instances[Own].push_back(F.Instance);
+  for (const auto &[Name, Plans] : F.PlansByInstance) {
+    auto Same = llvm::find_if(Plans, [&](const Plan &Other) {
+      return Other.Id == P.Id && Other.Offset == P.Offset;
+    });
+    if (Name != F.Instance && Same != Plans.end())
+      Instances[describeTraffic(*Same)].push_back(Name);
+  }
+  if (Own.empty() || Instances.size() == 1)
+    return Own;
+  std::vector<std::string> Parts;
+  for (const auto &[Traffic, Names] : Instances)
+    Parts.push_back(formatv(
+        "{0} in '{1}'{2}", Traffic.empty() ? "no change" : Traffic,
+        Names.front(),
+        Names.size() > 1 ? formatv(" and {0} more", Names.size() - 1).str()
+                         : ""));
+  return llvm::join(Parts, "; ");
+}
+
+static bool onlyBatches(const Region &R) {
+  return R.Loop && R.Loop->RunBy == Runner::Shared &&
+         R.Loop->Among == Team::Alone;
+}
+
+/// Words what a shared loop becomes, given the traffic of its chunks.
+static void describeSharing(const Plan &P, Finding &Result) {
+  const Region &R = P.Regions.front();
+  Result.FixTitle = "Give each thread neighbouring elements";
+  if (!onlyBatches(R)) {
+    Result.Message =
+        formatv("the threads of a {0} trade indices, so {1}{2}",
+                R.Loop->Among == Team::Warp    ? "warp"
+                : R.Loop->Among == Team::Block ? "block"
+                                               : "grid",
+                Result.Message,
+                R.Loop->Reassociates ? "; the sum's rounding may change" : "");
+    return;
+  }
+  llvm::ArrayRef<Cause> Causes = R.Loop->WhyAlone;
+  bool NeedsOnlyFlag =
+      Causes.size() == 1 && Causes.front().Code == Reason::RoundsDifferently;
+  while (!Causes.empty()) {
+    Note Why = takeReason(Causes);
+    Result.Notes.push_back(
+        {Why.Where, "no access is wider, since " + Why.Message +
+                        (NeedsOnlyFlag ? ": " + Result.Message : "")});
+  }
+  Result.FixTitle = "Load several iterations' elements together";
+  Result.Message = "the loads of several iterations are issued together";
+}
+
 static void promise(const FunctionPlans &F, const Plan &P, Promise &Promised) {
   for (const std::string &Kernel : F.Kernels)
     if (!llvm::is_contained(Promised.Kernels, Kernel))
       Promised.Kernels.push_back(Kernel);
   for (const Region &R : P.Regions)
     for (const Operand &Op : R.Operands) {
+      if (onlyBatches(R) || Op.Facts.IsOnChip) {
+        Promised.BatchesLoads |= onlyBatches(R);
+        continue;
+      }
       // A compiler narrows a load of which little is used.
       auto Bits = [](const Traffic &T) {
         return T.NarrowCount > T.WideCount
@@ -113,7 +180,8 @@ std::string FindingMaker::describeAccess(const Evidence &Access) const {
                     Known.Bits.modulus(),
                     Known.Declared ? "declared" : "proved")
                 .str();
-  return formatv("{0}; {1} of 32 bytes used per sector; {2}", Pattern, Used,
+  return formatv("{0}; {1}{2} of 32 bytes used per sector; {3}", Pattern,
+                 Access.Stride || Access.IsUniform ? "" : "at least ", Used,
                  Alignment);
 }
 
@@ -126,23 +194,34 @@ void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
       .Level = Finding::Kind::Remark,
       .Where = Where,
       .Function = F.Name,
-      .Message = formatv("'{0}' is {1}: {2}", R.Subject,
-                         R.Id == Check::Widen ? "not widened" : "left alone",
-                         Why.Message)};
+      .Message = formatv(
+          R.Subject == "this loop" ? "{0} is {1}{2}: {3}"
+                                   : "'{0}' is {1}{2}: {3}",
+          R.Subject, R.Id == Check::Widen ? "not widened" : "left alone",
+          R.Instance.empty() ? "" : " in '" + R.Instance + "'", Why.Message)};
   if (!Why.Where.File.empty() && Why.Where != Where)
-    Remark.Notes.push_back({Why.Where, "here"});
+    Remark.Notes.push_back(
+        {Why.Where,
+         formatv(R.Subject == "this loop" ? "here, for {0}" : "here, for '{0}'",
+                 R.Subject)});
   if (R.Facts) {
-    Remark.Notes.push_back({Where, describeAccess(*R.Facts)});
+    std::map<std::string, std::string> Instances;
+    for (const auto &[Name, Facts] : R.FactsByInstance)
+      Instances.emplace(describeAccess(Facts), Name);
+    if (Instances.size() < 2)
+      Remark.Notes.push_back({Where, describeAccess(*R.Facts)});
+    else
+      for (const auto &[Access, Name] : Instances)
+        Remark.Notes.push_back({Where, "in '" + Name + "', " + Access});
     llvm::append_range(Remark.Notes, originOf(*R.Facts, Program.Facts).Trail);
     if (AlignDecision *Type = alignmentOf(*R.Facts);
         Type && Type->IsAdvice && !R.Facts->IsUniform)
       Remark.Notes.push_back(Type->WhyNot);
   }
-  while (!Causes.empty()) {
-    Note Also = takeReason(Causes);
-    Remark.Notes.push_back({Also.Where.File.empty() ? Where : Also.Where,
-                            "also: " + Also.Message});
-  }
+  for (std::set<std::string> Told{Why.Message}; !Causes.empty();)
+    if (Note Also = takeReason(Causes); Told.insert(Also.Message).second)
+      Remark.Notes.push_back({Also.Where.File.empty() ? Where : Also.Where,
+                              "also: " + Also.Message});
   All.Findings.push_back(std::move(Remark));
 }
 
@@ -150,8 +229,12 @@ AlignDecision *FindingMaker::alignmentOf(const Evidence &Access) {
   if (Access.Record.empty() || !Opts.enables(Check::AlignType))
     return nullptr;
   auto [It, IsNew] = Types.try_emplace(Access.Record);
-  if (IsNew)
+  if (IsNew) {
     It->second = decideAlignment(Access.Record, Program.Facts);
+    // The accesses are rewritten instead.
+    if (It->second.Fix && !Program.wants(*It->second.Fix))
+      It->second = {};
+  }
   return &It->second;
 }
 
@@ -177,6 +260,8 @@ bool FindingMaker::isFixedByType(const FunctionPlans &F, const Plan &P) {
     if (!llvm::is_contained(Fix.Notes, Gains))
       Fix.Notes.push_back(Gains);
     Fix.Gain = std::max(Fix.Gain, P.expectedGain());
+    Fix.IsForSpeed = true;
+    llvm::set_union(Fix.Kernels, F.KernelIds);
     promise(F, P, Fix.Promised);
   }
   return true;
@@ -193,20 +278,22 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
   Finding Result{.Id = P.Id,
                  .Where = Where,
                  .Function = F.Name,
-                 .Message = describeTraffic(P),
+                 .Message = describeTraffic(F, P),
                  .Basis = Safe.Basis,
                  .Gain = P.expectedGain()};
   if (Result.Message.empty())
     return std::nullopt;
   Result.FixTitle = P.Id == Check::RowLoop ? "Walk the row in wide chunks"
                     : P.Id == Check::Widen ? "Give each thread several elements"
-                                           : "Vectorize: " + Result.Message;
+                                           : "Vectorize: " + describeTraffic(P);
   Result.Message =
       (P.Id == Check::RowLoop ? "in each chunk of the row, "
        : P.Id == Check::Widen
            ? formatv("with {0} elements to a thread, ", F.WidenedBy).str()
            : "") +
       Result.Message;
+  if (P.Id == Check::BlockLoop)
+    describeSharing(P, Result);
   for (const Region &R : P.Regions)
     for (const Operand &Op : R.Operands) {
       if (Opts.Explain)
@@ -250,7 +337,7 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
     auto Own = Program.Launches.Kernels.find(Id);
     if (Own == Program.Launches.Kernels.end())
       return Cause{Reason::NoLaunch};
-    const auto &[Declarations, Launches, Obstacles] = Own->second;
+    const auto &[Grids, Declarations, Launches, Obstacles] = Own->second;
     if (!Obstacles.empty())
       return Cause{Obstacles.begin()->second, Obstacles.begin()->first};
     if (Launches.empty())
@@ -258,6 +345,13 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
     llvm::set_union(Text.Declarations, Declarations);
     llvm::set_union(Text.Launches, Launches);
   }
+  std::set<ListEnd> Edited = Text.Declarations;
+  for (const Launch &L : Text.Launches)
+    Edited.insert(L.Arguments);
+  for (const ListEnd &End : Edited)
+    if (!Program.Chosen.mayEdit(Check::Widen, End.Where.File))
+      return Cause{Reason::UnseenUse, End.Where,
+                   "it would change a file that is not to be edited"};
   if (auto Twice = llvm::adjacent_find(Text.Launches,
                                        [](const Launch &A, const Launch &B) {
                                          return A.Arguments.Where ==
@@ -265,12 +359,12 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
                                        });
       Twice != Text.Launches.end())
     return Cause{Reason::LaunchesDiffer, Twice->Arguments.Where};
+  std::set<Location> Own;
+  for (const Launch &L : Text.Launches)
+    Own.insert(L.Arguments.Where);
   for (const auto &[Id, Other] : Program.Launches.Kernels)
     for (const Launch &L : Other.Launches)
-      if (!llvm::is_contained(Ids, Id) &&
-          llvm::any_of(Text.Launches, [&](const Launch &Own) {
-            return Own.Arguments.Where == L.Arguments.Where;
-          }))
+      if (Own.contains(L.Arguments.Where) && !llvm::is_contained(Ids, Id))
         return Cause{Reason::LaunchIsShared, L.Arguments.Where};
   return std::nullopt;
 }
@@ -278,14 +372,15 @@ FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
 bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
                               KernelHints &Hints) {
   Plan &P = *F.Widened;
-  if (!Opts.enables(Check::Widen)) {
-    ++All.WidenableKernels;
-    return false;
-  }
   KernelText Text;
   std::optional<Cause> Obstacle = findObstacleToLaunches(Ids, Text);
   // A copy, since hints add regions.
   const Region Body = P.Regions.front();
+  if (!Opts.enables(Check::Widen)) {
+    All.WidenableKernels += Reasons.addUnwidened(
+        F, Ids, Body.Loop->RunBy == Runner::Grid ? std::nullopt : Obstacle);
+    return false;
+  }
   if (Body.Loop->RunBy == Runner::Grid) {
     // A grid-stride kernel gains only where it has fewer threads than elements.
     // Its grid is free to change unless one element may depend on another.
@@ -298,6 +393,7 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
   } else if (Obstacle) {
     // The user asked for this check, so its reason is shown in any case.
     addRemark(F, {Check::Widen, P.Offset, F.Name, {*Obstacle}});
+    Reasons.addUnwidened(F, Ids, Obstacle);
     return false;
   }
   std::optional<Finding> Result = describe(F, P, Hints);
@@ -323,21 +419,90 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
 
 void FindingMaker::addFunction(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids) {
   KernelHints Hints(F, Program);
-  if (!F.Widened || !addWidened(F, Ids, Hints))
-    addPlans(F, Hints);
+  const size_t Earlier = All.Findings.size();
+  if (!F.Widened || !addWidened(F, Ids, Hints)) {
+    addPlans(F, Ids, Hints);
+    Reasons.addFunction(F);
+  }
   Hints.finish(All.Findings);
+  for (Finding &Found : llvm::drop_begin(All.Findings, Earlier)) {
+    Found.Kernels = F.KernelIds;
+    Found.IsForSpeed = Found.Level == Finding::Kind::Warning;
+  }
 }
 
-void FindingMaker::addPlans(FunctionPlans &F, KernelHints &Hints) {
+/// Whether it is a grid-stride loop, and each launch that is in sight has a
+/// grid that grows with the problem.
+static bool hasThreadPerElement(const Plan &P, llvm::ArrayRef<DeclId> Ids,
+                                const LaunchSummary &Launches) {
+  bool IsLaunched = false;
+  for (const DeclId &Id : Ids)
+    if (auto Own = Launches.Kernels.find(Id); Own != Launches.Kernels.end())
+      for (const Launch &Each : Own->second.Launches) {
+        if (!Each.GrowsWithProblem)
+          return false;
+        IsLaunched = true;
+      }
+  return IsLaunched && llvm::all_of(P.Regions, [](const Region &R) {
+           return R.Loop && R.Loop->SpansGrid;
+         });
+}
+
+/// Those of the launches that start no other kernel.
+std::set<GridText> FindingMaker::findGrids(const FunctionPlans &F,
+                                           llvm::ArrayRef<DeclId> Ids) const {
+  std::set<GridText> Own, Others;
+  for (const auto &[Id, Text] : Program.Launches.Kernels) {
+    bool IsFree = llvm::is_contained(Ids, Id) &&
+                  !llvm::is_contained(llvm::make_second_range(Text.Obstacles),
+                                      Reason::TiedToClusters);
+    llvm::set_union(IsFree ? Own : Others, Text.Grids);
+  }
+  // Another file may be of a program with another kernel of this name.
+  std::erase_if(Own, [&](const GridText &Grid) {
+    return Grid.Where.File != F.Where.File || Others.contains(Grid);
+  });
+  return Own;
+}
+
+static void addThinning(const Plan &P, const std::set<GridText> &Grids,
+                        Finding &Fix) {
+  const Operand &Leader = P.Regions.front().Operands.front();
+  unsigned Elements =
+      std::max(Leader.Loads.NarrowCount, Leader.Stores.NarrowCount);
+  for (const GridText &Grid : Grids) {
+    Fix.Id = Check::Widen;
+    llvm::append_range(Fix.Edits, spellThinning(Grid, Elements));
+    Fix.Notes.push_back({Grid.Where, "this launch's grid shrinks with it"});
+    if (Grid.IncludeAt)
+      Fix.IncludeAt.push_back({Grid.Where.File, *Grid.IncludeAt});
+  }
+}
+
+void FindingMaker::addPlans(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
+                            KernelHints &Hints) {
+  std::set<GridText> Grids =
+      F.SuitsAnyGrid ? findGrids(F, Ids) : std::set<GridText>();
+  bool IsThinned = false;
   for (Plan &P : F.Plans) {
+    const std::optional<LoopPlan> &Loop = P.Regions.front().Loop;
+    bool Thins = !Grids.empty() && Loop && Loop->Among == Team::Grid;
     if (isFixedByType(F, P) || !Opts.enables(P.Id))
       continue;
-    if (std::optional<Reason> Why = whyNoGain(P, Program.Facts))
-      F.Refusals.push_back({P.Id, P.Offset, "this access", {{*Why}}});
-    else if (std::optional<Finding> Result = describe(F, P, Hints))
+    if (std::optional<Cause> Why = whyNoGain(P, Program.Facts))
+      F.Refusals.push_back({P.Id, P.Offset, "this access", {*Why}});
+    else if (!Thins && hasThreadPerElement(P, Ids, Program.Launches))
+      F.Refusals.push_back(
+          {P.Id, P.Offset, "this loop", {{Reason::ThreadPerElement}}});
+    else if (std::optional<Finding> Result = describe(F, P, Hints)) {
+      if (Thins && !Result->Edits.empty() && !std::exchange(IsThinned, true))
+        addThinning(P, Grids, *Result);
       All.Findings.push_back(std::move(*Result));
+    }
   }
   for (const Refusal &R : F.Refusals) {
+    if (!Opts.enables(R.Id))
+      continue;
     AlignDecision *Type =
         R.Facts && !R.Facts->IsUniform ? alignmentOf(*R.Facts) : nullptr;
     if (Opts.Explain)
@@ -355,6 +520,9 @@ Results FindingMaker::finish() {
     if (Type.Fix &&
         (Type.Fix->Promised.LoadBits || Type.Fix->Promised.StoreBits))
       All.Findings.push_back(std::move(*Type.Fix));
+  for (const Finding &Found : All.Findings)
+    Reasons.addFinding(Found);
+  All.Kernels = Reasons.finish();
   return std::move(All);
 }
 
@@ -362,9 +530,10 @@ Results makeFindings(const PlanSet &Plans, const WholeProgram &Program) {
   std::map<Location, std::vector<DeclId>> Ids;
   FindingMaker Maker(Program);
   for (FunctionPlans &F : Plans.reconcile(Program.Facts, Ids))
-    // Nothing is gained in a header's function that no kernel here reaches.
     if (Program.Sources.contains(F.Where.File) &&
-        (F.IsInMainFile || !F.Kernels.empty()))
+        (F.MayRunAnyway || !F.Kernels.empty()) &&
+        Program.Chosen.takeFunction(F.Where.File, F.Name, F.Kernels,
+                                    !F.Plans.empty()))
       Maker.addFunction(F, Ids[F.Where]);
   return Maker.finish();
 }

@@ -28,7 +28,10 @@ static std::vector<std::string> findFaults(const GCCAsmStmt &Asm,
   if (Ptx.IsNonCoherent)
     return Faults;
   bool Clobbers = clobbersMemory(Asm);
-  if (!Asm.isVolatile() && !Clobbers)
+  if (!Asm.isVolatile() && !Clobbers && !Ptx.IsLoad && Asm.getNumOutputs() != 0)
+    Faults.emplace_back("has an output and is not volatile, so it is deleted "
+                        "unless that is read");
+  else if (!Asm.isVolatile() && !Clobbers)
     Faults.emplace_back(
         Ptx.IsLoad ? "is not volatile and has no \"memory\" clobber, so it may "
                      "be merged with another or moved across a store"
@@ -60,6 +63,46 @@ static StringRef findLoss(const GCCAsmStmt &Asm, const PtxStatement &Ptx,
                     "statement forbids";
 }
 
+/// Whether every output is a local that no other statement can read later.
+static bool hasDeadOutputs(const GCCAsmStmt &Asm, const FunctionDecl &Function,
+                           const SourceManager &SM) {
+  const bool MayRepeat = anyNode(Function.getBody(), [&](const Stmt *S) {
+    return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, LambdaExpr>(S) &&
+           anyNode(S, [&](const Stmt *Inner) { return Inner == &Asm; });
+  });
+  return llvm::all_of(Asm.outputs(), [&](const Expr *Output) {
+    const VarDecl *Variable = variableOf(Output);
+    return Variable && Variable->hasLocalStorage() &&
+           !Variable->getType()->isReferenceType() &&
+           !anyNode(Function.getBody(), [&](const Stmt *S) {
+             const auto *Use = dyn_cast<DeclRefExpr>(S);
+             return Use && Use->getDecl() == Variable &&
+                    Use != Output->IgnoreParenImpCasts() &&
+                    (MayRepeat || SM.isBeforeInTranslationUnit(
+                                      Asm.getEndLoc(), Use->getLocation()));
+           });
+  });
+}
+
+static Finding describeDeletion(const GCCAsmStmt &Asm,
+                                const FunctionDecl &Function,
+                                const Source &Src) {
+  Finding Report{.Id = Check::DeletedAsm,
+                 .Where = Src.locate(Asm.getBeginLoc()),
+                 .Function = Function.getQualifiedNameAsString()};
+  Report.Message = "this asm writes to memory but is not volatile, so ";
+  Report.Message += hasDeadOutputs(Asm, Function, Src.manager())
+                        ? "it will be deleted: nothing reads its output"
+                        : "it will be deleted wherever its output goes unused";
+  if (std::optional<Span> Keyword = Src.spanOf(Asm.getAsmLoc());
+      Keyword && Asm.getAsmLoc().isFileID()) {
+    Report.FixTitle = "Make the asm statement volatile";
+    Report.Edits.push_back({{Report.Where.File, Keyword->End}, 0, " volatile"});
+    Report.Promised.SameCode = true;
+  }
+  return Report;
+}
+
 namespace {
 
 class AsmFinder : public ProjectVisitor {
@@ -76,14 +119,25 @@ public:
   }
 
   bool VisitGCCAsmStmt(const GCCAsmStmt *Asm) override {
-    if (!Function || !isAsmAccess(*Asm, Src.context()))
+    if (!Function)
       return true;
-    std::optional<PtxStatement> Ptx = parsePtxStatement(Asm->getAsmString());
+    const size_t Before = Findings.size();
+    std::optional<PtxStatement> Ptx;
+    if (Opts.enables(Check::InlinePtx) && isAsmAccess(*Asm, Src.context()))
+      Ptx = parsePtxStatement(Asm->getAsmString());
     auto IsOperand = [&](unsigned K) {
       return K < Asm->getNumOutputs() + Asm->getNumInputs();
     };
     if (Ptx && IsOperand(Ptx->Address) && llvm::all_of(Ptx->Values, IsOperand))
       judge(*Asm, *Ptx);
+    const bool IsReplaced =
+        Findings.size() != Before && !Findings.back().Edits.empty();
+    if (!IsReplaced && Opts.enables(Check::DeletedAsm) &&
+        isDeletableAsm(*Asm, Src.context()) &&
+        writesMemory(Asm->getAsmString())) {
+      Findings.resize(Before);
+      Findings.push_back(describeDeletion(*Asm, *Function, Src));
+    }
     return true;
   }
 

@@ -64,8 +64,48 @@ static Value describe(const Outcome &Run, const ReportedFinding &Entry) {
                 {"message", toUtf8(Found.Message)},
                 {"notes", std::move(Notes)},
                 {"safety", textOrNull(nameOf(Found.Basis))},
-                {"gain", Found.Gain},
+                {"gain", Entry.Gain},
+                {"savedNanoseconds", Entry.SavedNanoseconds},
                 {"fix", describeFix(Run, Entry)}};
+}
+
+static Value describe(const Outcome &Run, const ReportedKernel &Kernel) {
+  Array Instances, Reasons;
+  if (Kernel.Facts->IsTemplate)
+    for (const std::string &Symbol : Kernel.Facts->Symbols)
+      Instances.push_back(toUtf8(KernelName(Symbol).Instance));
+  for (const KernelReason &Why : Kernel.Reasons)
+    Reasons.push_back(Object{{"kind", nameOf(Why.Kind)},
+                             {"location", describe(Run, Why.Where)},
+                             {"message", toUtf8(Why.Message)},
+                             {"advice", textOrNull(Why.Advice)}});
+  Value Profiled = nullptr;
+  if (Run.Project.Measured)
+    Profiled =
+        Object{{"launches", Kernel.Launches},
+               {"nanoseconds", Kernel.Nanoseconds},
+               {"afterNanoseconds",
+                Kernel.Change ? Value(Kernel.Change->After) : Value(nullptr)},
+               {"savedNanoseconds", Kernel.SavedNanoseconds}};
+  return Object{{"name", toUtf8(Kernel.Id->Name)},
+                {"location", describe(Run, Kernel.Id->Where)},
+                {"instances", std::move(Instances)},
+                {"verdict", nameOf(Kernel.Verdict)},
+                {"gain", Kernel.Gain},
+                {"findings", Array(Kernel.Findings)},
+                {"reasons", std::move(Reasons)},
+                {"profile", std::move(Profiled)}};
+}
+
+static Value describeProfile(const Outcome &Run) {
+  const std::optional<Measurements> &Measured = Run.Project.Measured;
+  if (!Measured)
+    return nullptr;
+  const TimeChange Total = totalChange(Run);
+  return Object{{"nanoseconds", Measured->Nanoseconds},
+                {"savedNanoseconds", Measured->hasAfter()
+                                         ? Value(Total.Before - Total.After)
+                                         : Value(nullptr)}};
 }
 
 static Value describe(const KernelCode &Code) {
@@ -116,6 +156,7 @@ static Value summarize(const Outcome &Run) {
                 {"findings", Sum.Warnings},
                 {"remarks", Sum.Remarks},
                 {"suppressed", Run.Suppressed},
+                {"leftOut", Run.LeftOut.size()},
                 {"offered", Sum.Offered},
                 {"applied", Sum.Applied},
                 {"dropped", std::move(Dropped)},
@@ -126,7 +167,9 @@ static Value summarize(const Outcome &Run) {
 }
 
 void printJson(const Outcome &Run, raw_ostream &OS) {
-  Array Findings, Errors, Verified, Headers;
+  Array Findings, Kernels, Errors, Verified, Headers;
+  for (const ReportedKernel &Kernel : Run.Kernels)
+    Kernels.push_back(describe(Run, Kernel));
   for (const ReportedFinding &Entry : Run.Findings)
     Findings.push_back(describe(Run, Entry));
   for (const FileError &Error :
@@ -141,6 +184,8 @@ void printJson(const Outcome &Run, raw_ostream &OS) {
       Object{{"version", FormatVersion},
              {"toolVersion", Run.Opts.ToolVersion},
              {"findings", std::move(Findings)},
+             {"kernels", std::move(Kernels)},
+             {"profile", describeProfile(Run)},
              {"errors", std::move(Errors)},
              {"header", Headers.empty() ? Value(nullptr) : Headers.front()},
              {"headers", std::move(Headers)},

@@ -4,6 +4,7 @@
 /// Joins fixes, their includes and the header.
 
 #include "Patcher.h"
+#include "cuda-vectorize/Driver/Inputs.h"
 #include "cuda-vectorize/Driver/SourceText.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,7 +33,7 @@ static std::vector<std::string> cudaFilesOf(const AnalysedProject &Project) {
       Files.push_back(realPath(Unit.MainFile));
   if (Files.empty())
     append_range(Files, make_first_range(Project.Sources));
-  return Files;
+  return withoutUnityFiles(Files);
 }
 
 std::string Patcher::addCopy(StringRef Path) {

@@ -28,7 +28,6 @@ static const char *wordsFor(Reason Code) {
   case Reason::AddressHasEffect: return "computing its address has an effect";
   case Reason::Packed: return "it is packed, or a member of a packed record";
   case Reason::Pinned: return "{0}";
-  case Reason::Vectorized: return "the function vectorizes this array already";
   case Reason::Volatile: return "it is volatile";
   case Reason::HasDestructor: return "its type has virtual members or a destructor";
   case Reason::NoFixedExtent: return "its type has no fixed extent";
@@ -58,12 +57,30 @@ static const char *wordsFor(Reason Code) {
   case Reason::CarriesVariable: return "it changes '{0}', which outlives an element";
   case Reason::CarriesMemory: return "one iteration may depend on another through memory";
   case Reason::Synchronizes: return "its threads may cooperate: it has {0}";
+  case Reason::NotFollowed: return "it has {0}, which the analysis does not see through";
   case Reason::UsesShared: return "its threads may cooperate: it uses shared memory";
   case Reason::UsesGeometry: return "it uses {0} besides its index";
   case Reason::UsesPosition: return "it uses the thread's position besides its index";
-  case Reason::Untraceable: return "it has a goto or an error, or nests more than {0} deep";
+  case Reason::NoIndex: return "it does not open with an index of the form 'blockIdx.x * blockDim.x + threadIdx.x'";
+  case Reason::NotAtIndex: return "'{0}' is not known to be at the thread's index plus a fixed offset";
+  case Reason::StaysNarrow: return "'{0}' cannot be made wide";
+  case Reason::HasHint: return "an access goes through '{0}', which widening does not keep";
+  case Reason::DividesIndex: return "each element spends about {0} instructions on integer divisions, which widening would not save";
+  case Reason::BodyTooLong: return "the body is too long to repeat for each element of a chunk";
+  case Reason::HasInnerLoop: return "each element runs a loop that is too long to unroll, or whose length is unknown";
+  case Reason::IndexOutlivesLoop: return "its index '{0}' may be used after the loop";
+  case Reason::HintWouldMove: return "an access with a cache hint would pass one that may overlap it";
+  case Reason::RoundsDifferently: return "the sum '{0}' could round differently, which -reassociate allows";
+  case Reason::ScattersStores: return "it also stores elsewhere than at its index";
+  case Reason::AtomicHasOrder: return "the result of its atomic operations may depend on their order";
+  case Reason::OwnValue: return "'{0}' may differ between threads";
+  case Reason::Untraceable: return "it has a goto, an error or a skipped #include, or nests more than {0} deep";
   case Reason::ExpandsPack: return "another instantiation may expand its pack differently";
+  case Reason::BodyInMacro: return "its body is spelled by a macro";
+  case Reason::IsConstexpr: return "it is constexpr in some build, and the helpers are not";
+  case Reason::NotInstantiated: return "no analysed file instantiates it";
   case Reason::VariantsDiffer: return "the instantiations or builds differ in what they do here";
+  case Reason::OtherExpansions: return "a header's macro makes it, which other files may expand too, unless -whole-program says not";
   case Reason::UnseenUse: return "{0}";
   case Reason::LaunchMayBeOverload: return "another build may launch an overload here";
   case Reason::HasDefaultParameters: return "it has default or variadic parameters";
@@ -76,6 +93,9 @@ static const char *wordsFor(Reason Code) {
   case Reason::LaunchesDiffer: return "this launch differs between instantiations";
   case Reason::LaunchIsShared: return "this launch also starts another kernel";
   case Reason::AlreadyWide: return "already {0}-bit";
+  case Reason::Vectorized: return "the function casts an array to a wider type, or tests its alignment";
+  case Reason::UsesHelpers: return "it calls the helpers of cuvec.cuh";
+  case Reason::OneThread: return "only one thread of a warp runs it";
   case Reason::RecordSize: return "records are {0} bytes";
   case Reason::ElementFillsWord: return "each element fills a 128-bit access";
   case Reason::RunTooLong: return "a run of {0} bytes is too long to hold in registers";
@@ -88,15 +108,16 @@ static const char *wordsFor(Reason Code) {
   case Reason::Uniform: return "all threads of a warp access the same address";
   case Reason::Coalesced: return "each thread accesses one element, and the warp's accesses are coalesced";
   case Reason::NoNeighbour: return "no neighbouring element is accessed with it";
-  case Reason::BodyTooLong: return "the loop's body is too long to repeat for each element of a chunk";
   case Reason::SharedRow: return "the threads of a warp share this row, or walk it side by side";
   case Reason::LineOfWindow: return "it is a line of a window, which is likely to be short";
-  case Reason::ComputeBound: return "it computes too much on each element to gain";
-  case Reason::LosesCoalescing: return "this access would no longer be coalesced";
+  case Reason::ComputeBound: return "it computes too much on each element to gain: about {0} instructions";
   case Reason::NoRow: return "no array is accessed at the thread's index";
   case Reason::LargeElements: return "its elements are {0} bytes, which gain nothing from widening";
   case Reason::SkewedRows: return "its rows are not aligned alike, as in a stencil";
   case Reason::ShortRows: return "every launch passes a row that is too short to gain";
+  case Reason::FewTrips: return "a thread is likely to run it only once";
+  case Reason::ThreadPerElement: return "every launch seems to have a thread for each element, which only cuda-vectorize-widen changes";
+  case Reason::CompilerBatches: return "the compiler issues the loads of several iterations together already";
   case Reason::OddPitch: return "every launch passes a pitch that leaves some threads misaligned";
   }
   // clang-format on
@@ -114,7 +135,7 @@ Note takeReason(llvm::ArrayRef<Cause> &Causes) {
     return Result;
   if (First.Code == Reason::MayOverlap)
     Result.Message += ", and " + takeReason(Causes).Message;
-  else if (First.Code == Reason::LosesCoalescing)
+  else if (First.Code == Reason::StaysNarrow)
     Result.Message += ": " + takeReason(Causes).Message;
   return Result;
 }

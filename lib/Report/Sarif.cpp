@@ -6,6 +6,7 @@
 
 #include "Outcome.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using json::Array;
@@ -27,8 +28,15 @@ static std::string encodePath(StringRef Path) {
   return Encoded;
 }
 
+/// A single brace would mark a placeholder.
 static Object text(StringRef Message) {
-  return Object{{"text", toUtf8(Message)}};
+  std::string Escaped;
+  for (char C : toUtf8(Message)) {
+    if (C == '{' || C == '}')
+      Escaped += C;
+    Escaped += C;
+  }
+  return Object{{"text", std::move(Escaped)}};
 }
 
 static Object artifact(const Outcome &Run, StringRef File) {
@@ -51,8 +59,6 @@ static Object region(const Outcome &Run, const Location &Where,
 
 /// Covers the word at `Where`, since viewers show nothing for an empty region.
 static Object location(const Outcome &Run, const Location &Where) {
-  if (Where.File.empty())
-    return {};
   const StringRef Word = Run.Sources.textOf(Where.File)
                              .substr(Where.Offset)
                              .take_while([](char C) {
@@ -70,7 +76,7 @@ static Object fix(const Outcome &Run, const Finding &Found,
   for (const Edit &Change : Edits)
     ByFile[Change.Where.File].push_back(
         Object{{"deletedRegion", region(Run, Change.Where, Change.Length)},
-               {"insertedContent", text(Change.Text)}});
+               {"insertedContent", Object{{"text", toUtf8(Change.Text)}}}});
   Array Changes;
   for (auto &[File, Replacements] : ByFile)
     Changes.push_back(Object{{"artifactLocation", artifact(Run, File)},
@@ -85,42 +91,73 @@ static Object fix(const Outcome &Run, const Finding &Found,
                 {"artifactChanges", std::move(Changes)}};
 }
 
-static Object result(const Outcome &Run, const ReportedFinding &Entry) {
+/// Stays the same when lines move or are indented, so that an alert is not
+/// closed and opened again. `Seen` counts those that are alike.
+static std::string fingerprint(const Outcome &Run, const Finding &Found,
+                               StringMap<unsigned> &Seen) {
+  std::string Line = Run.Sources.positionOf(Found.Where).LineText.str();
+  llvm::erase_if(Line, isSpace);
+  const std::string Hash = utohexstr(xxh3_64bits(Found.Function + ":" + Line),
+                                     /*LowerCase=*/true);
+  return formatv("{0}:{1}", Hash,
+                 ++Seen[Hash + infoOf(Found.Id).Name.str() + Found.Where.File]);
+}
+
+static Object result(const Outcome &Run, const ReportedFinding &Entry,
+                     StringMap<unsigned> &Fingerprints) {
   const Finding &Found = *Entry.Found;
   Array Related;
   for (auto [Index, Aside] : enumerate(Found.Notes)) {
-    Object Place = location(Run, Aside.Where);
+    Object Place =
+        location(Run, Aside.Where.File.empty() ? Found.Where : Aside.Where);
     Place["id"] = Index;
     Place["message"] = text(Aside.Message);
     Related.push_back(std::move(Place));
   }
-  Object Properties{{"gain", Found.Gain}};
+  Object Properties{{"gain", Entry.Gain}};
   if (Found.Basis != Safety::NotApplicable)
     Properties["safety"] = nameOf(Found.Basis);
   if (Entry.State == FixState::Dropped)
     Properties["fixDropped"] = toUtf8(Entry.Detail);
 
   const bool IsRemark = Found.Level == Finding::Kind::Remark;
-  Object Result{{"ruleId", infoOf(Found.Id).Name},
-                {"ruleIndex", &infoOf(Found.Id) - allChecks().data()},
-                {"level", IsRemark ? "note" : Entry.level()},
-                {"message", text(Found.Message)},
-                {"locations", Array{location(Run, Found.Where)}},
-                {"relatedLocations", std::move(Related)},
-                {"properties", std::move(Properties)}};
+  Object Result{
+      {"ruleId", infoOf(Found.Id).Name},
+      {"ruleIndex", &infoOf(Found.Id) - allChecks().data()},
+      {"level", IsRemark ? "note" : Entry.level()},
+      {"message", text(Found.Message)},
+      {"locations", Array{location(Run, Found.Where)}},
+      {"relatedLocations", std::move(Related)},
+      {"partialFingerprints", Object{{"primaryLocationLineHash",
+                                      fingerprint(Run, Found, Fingerprints)}}},
+      {"properties", std::move(Properties)}};
   if (Entry.hasFix())
     if (auto Edits = Run.portableEdits(Found); Edits && !Edits->empty())
       Result["fixes"] = Array{fix(Run, Found, *Edits)};
   return Result;
 }
 
+static Object rule(const CheckInfo &Info) {
+  const std::string Sentence =
+      Info.Summary.take_front().upper() + Info.Summary.drop_front().str() + ".";
+  const std::string Help =
+      formatv("{0} Where a result has a fix, 'cuda-vectorize -checks={1} -fix' "
+              "verifies and writes it. '// NOLINT({1})' suppresses a result. "
+              "The manual's page is checks/{2}.md.",
+              Sentence, Info.Name,
+              Info.Name.drop_front(std::strlen("cuda-vectorize-")));
+  return Object{{"id", Info.Name},
+                {"shortDescription", text(Info.Summary)},
+                {"fullDescription", text(Sentence)},
+                {"help", text(Help)},
+                {"defaultConfiguration",
+                 Object{{"enabled", Info.OnByDefault}, {"level", "warning"}}}};
+}
+
 static Object tool(const Outcome &Run) {
   Array Rules;
   for (const CheckInfo &Info : allChecks())
-    Rules.push_back(Object{
-        {"id", Info.Name},
-        {"shortDescription", text(Info.Summary)},
-        {"defaultConfiguration", Object{{"enabled", Info.OnByDefault}}}});
+    Rules.push_back(rule(Info));
   return Object{{"driver", Object{{"name", "cuda-vectorize"},
                                   {"version", Run.Opts.ToolVersion},
                                   {"rules", std::move(Rules)}}}};
@@ -143,8 +180,9 @@ static Object invocation(const Outcome &Run) {
 
 void printSarif(const Outcome &Run, raw_ostream &OS) {
   Array Results;
+  StringMap<unsigned> Fingerprints;
   for (const ReportedFinding &Entry : Run.Findings)
-    Results.push_back(result(Run, Entry));
+    Results.push_back(result(Run, Entry, Fingerprints));
   const std::string Root =
       "file://" + encodePath(StringRef(Run.WorkingDirectory).rtrim('/')) + "/";
   Object Log{{"tool", tool(Run)},

@@ -30,6 +30,10 @@ static void printProblems(const Outcome &Run, raw_ostream &OS) {
           << ": fixes are unverified, and were only parsed again: "
           << *Unit.Unverified << "\n";
 
+  if (Run.Project.Measured)
+    for (const std::string &Warning : Run.Project.Measured->Warnings)
+      WithColor::warning(OS) << Warning << "\n";
+
   // A patch leaves no room for the findings, and so for their notes.
   if (!Run.Opts.Diff)
     return;
@@ -63,6 +67,11 @@ static void printFindingCounts(const Outcome &Run, const Totals &Sum,
     OS << " in " << counted(Analysed, "analysed file");
     if (Run.Suppressed != 0)
       OS << "; " << Run.Suppressed << " more suppressed by NOLINT";
+    std::map<StringRef, unsigned> LeftOut;
+    for (const ReportedFinding &Entry : Run.LeftOut)
+      ++LeftOut[Entry.Reason];
+    for (auto [Cause, Count] : LeftOut)
+      OS << "; " << Count << " more left out by " << Cause;
     if (Sum.Errors != 0)
       OS << "; " << counted(Sum.Errors, "warning") << " treated as error";
     OS << (Sum.Errors > 1 ? "s.\n" : ".\n");

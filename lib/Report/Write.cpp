@@ -4,6 +4,7 @@
 /// Stages each new text beside its file, and only then renames them all.
 
 #include "Patcher.h"
+#include "cuda-vectorize/Driver/Process.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Signals.h"
@@ -95,6 +96,7 @@ static std::error_code restore(const FileChange &Change) {
 }
 
 std::vector<FileError> writeAllOrNone(ArrayRef<FileChange> Changes) {
+  const auto Deferred = deferSignals();
   std::vector<FileError> Errors;
   auto Fail = [&](const FileChange &Change, const std::string &Cause) {
     Errors.push_back({Change.Path, "cannot write: " + Cause});

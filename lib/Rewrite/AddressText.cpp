@@ -27,6 +27,9 @@ public:
                bool KeepsIndex);
 
 private:
+  bool isHidden(SourceLocation Loc) const;
+  std::string enclosed(const Expr *E, const std::string &Text) const;
+  const BinaryOperator *asSum(const Expr *E) const;
   Polynomial atStart(Polynomial Sum) const;
   const Assignment *lastAssignment(const DeclRefExpr *Ref) const;
   bool changes(const Stmt *S) const;
@@ -50,7 +53,11 @@ private:
   const Trace &T;
   const Vantage &From;
   AddressText Result;
+  /// Set if all of a hinted site is one argument of a macro.
+  SourceLocation Parameter;
   bool Failed = false;
+  /// Each variable that is used twice doubles the text that stands for it.
+  unsigned SubstitutionsLeft = 64;
   /// The text that is being spelled helps to choose an overload.
   bool IsArgument = false;
   /// The index begins with a macro, and so stays a subscript.
@@ -83,43 +90,30 @@ static std::string parenthesized(const std::string &Text, bool OfAnything) {
   return bindsTightly(Text, OfAnything) ? Text : "(" + Text + ")";
 }
 
-/// Whether a macro hides the operator that binds last, so that the text does
-/// not show what it takes in.
-static bool hidesOperator(const Expr *E) {
+/// The parameter that the token is written for, in a macro that the file uses.
+static SourceLocation parameterOf(SourceLocation Loc, const SourceManager &SM) {
+  return SM.isMacroArgExpansion(Loc) &&
+                 SM.getImmediateSpellingLoc(Loc).isFileID()
+             ? SM.getImmediateExpansionRange(Loc).getBegin()
+             : SourceLocation();
+}
+
+/// Whether a macro comes between the token and the text of the site.
+bool Speller::isHidden(SourceLocation Loc) const {
+  return F.Src.isInMacro(Loc) &&
+         (Parameter.isInvalid() ||
+          parameterOf(Loc, F.Src.manager()) != Parameter);
+}
+
+/// With parentheses if a macro hides the operator that binds last, so that the
+/// text does not show what it takes in.
+std::string Speller::enclosed(const Expr *E, const std::string &Text) const {
   E = E->IgnoreImplicit();
   return isa<BinaryOperator, AbstractConditionalOperator, UnaryOperator,
              CStyleCastExpr, CXXOperatorCallExpr>(E) &&
-         E->getExprLoc().isMacroID();
-}
-
-static std::string enclosed(const Expr *E, const std::string &Text) {
-  return hidesOperator(E) ? "(" + Text + ")" : Text;
-}
-
-static bool mayDivideByZero(const Stmt *Root, const ASTContext &Context,
-                            unsigned Depth = 0) {
-  constexpr unsigned DeepestCall = 8;
-  return Depth > DeepestCall || anyNode(Root, [&](const Stmt *S) {
-           if (const auto *Call = dyn_cast<CallExpr>(S))
-             return Call->getDirectCallee() &&
-                    mayDivideByZero(Call->getDirectCallee()->getBody(), Context,
-                                    Depth + 1);
-           const auto *Op = dyn_cast<BinaryOperator>(S);
-           return Op && Op->getType()->isIntegerType() &&
-                  llvm::is_contained(
-                      {BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
-                      Op->getOpcode()) &&
-                  !Op->getRHS()->isIntegerConstantExpr(Context) &&
-                  !StringRef(
-                       geometryNameOf(Op->getRHS()->IgnoreParenImpCasts()))
-                       .contains("Dim");
-         });
-}
-
-bool hasFixedType(const FunctionFacts &F, const Expr *E) {
-  const Expr *Pattern = F.T.patternOf(E);
-  return !(Pattern && Pattern->isTypeDependent()) &&
-         F.otherBuilds().ofTypeOf(*E) == Variation::None;
+                 isHidden(E->getExprLoc())
+             ? "(" + Text + ")"
+             : Text;
 }
 
 Polynomial Speller::atStart(Polynomial Sum) const {
@@ -175,8 +169,9 @@ void Speller::noteNames(const Stmt *S) {
       return;
     if (const auto *Variable = dyn_cast<VarDecl>(Named)) {
       Result.Named.insert(Variable);
-      // A static local of the region is not in scope yet.
-      Failed |= Variable->isStaticLocal() && !Variable->isConstexpr();
+      // A static local of the region is not in scope yet. A loop has none.
+      Failed |= Variable->isStaticLocal() && !Variable->isConstexpr() &&
+                From.Counters.empty();
     }
     // By name, since a new declaration could hide it.
     Result.IsStable &=
@@ -234,6 +229,9 @@ bool Speller::canReadEarlier(const Expr *E) {
 }
 
 std::string Speller::spellVariable(const DeclRefExpr *Ref) {
+  if (SubstitutionsLeft == 0)
+    return fail();
+  --SubstitutionsLeft;
   const auto *Variable = cast<VarDecl>(Ref->getDecl());
   QualType Type = Variable->getType().getNonReferenceType();
   const Expr *Definition = nullptr;
@@ -266,7 +264,7 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
       Definition ? Definition->IgnoreImpCasts()->getType() : F.Context.IntTy;
   if (!Type->isIntegerType() ||
       (F.Context.hasSameUnqualifiedType(Written, Type) &&
-       (!Definition || hasFixedType(F, Definition))))
+       (!Definition || F.hasFixedType(Definition))))
     return Text;
   std::string Name = Type.getCanonicalType().getUnqualifiedType().getAsString(
       F.Context.getPrintingPolicy());
@@ -307,7 +305,7 @@ std::string Speller::splice(const Expr *E) {
                         (Subscript && Subscript->getRHS() == Part) ||
                         S->getStmtClass() == Stmt::CallExprClass;
       if (Text && Whole->contains(*Text) && *Text != *Whole)
-        Parts[*Text] = IsEnclosed && !Part->getBeginLoc().isMacroID()
+        Parts[*Text] = IsEnclosed && !isHidden(Part->getBeginLoc())
                            ? spell(Part)
                            : spellOperand(Part);
       else if (isa<DeclRefExpr>(Part) || assignedBy(Part))
@@ -333,11 +331,11 @@ std::string Speller::spellOperand(const Expr *E) {
   return IsReplaced ? parenthesized(spell(E), true) : spell(E);
 }
 
-static const BinaryOperator *asSum(const Expr *E) {
+const BinaryOperator *Speller::asSum(const Expr *E) const {
   const auto *Op = dyn_cast<BinaryOperator>(E);
   return Op && Op->isAdditiveOp() && Op->getType()->isIntegerType() &&
                  Op->getLHS()->getType()->isIntegerType() &&
-                 !Op->getOperatorLoc().isMacroID()
+                 !isHidden(Op->getOperatorLoc())
              ? Op
              : nullptr;
 }
@@ -367,7 +365,7 @@ void Speller::flatten(const Expr *E, bool IsNegative,
                       SmallVectorImpl<Term> &Terms) const {
   const Expr *Inner = E->IgnoreImpCasts();
   if (F.Context.hasSameUnqualifiedType(Inner->getType(), E->getType()) &&
-      !Inner->getBeginLoc().isMacroID())
+      !isHidden(Inner->getBeginLoc()))
     Inner = Inner->IgnoreParens();
   bool KeepsType =
       F.Context.hasSameUnqualifiedType(Inner->getType(), E->getType());
@@ -386,7 +384,7 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
   if (const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
       Ref && !From.Numbers.contains(variableOf(Ref)))
     if (const Assignment *Last = lastAssignment(Ref);
-        Last && Last->From && hasFixedType(F, Last->From) &&
+        Last && Last->From && F.hasFixedType(Last->From) &&
         asSum(Last->From->IgnoreParens())) {
       auto Named = Result.Named;
       spellVariable(Ref); // For its checks.
@@ -399,7 +397,7 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
     const Evaluation *When = T.evaluationOf(Each.Part);
     Polynomial Start = !When ? Polynomial::of(0) : atStart(When->Result.Sum);
     bool IsLiteral = isa<IntegerLiteral>(Each.Part->IgnoreParenImpCasts()) &&
-                     !Each.Part->getBeginLoc().isMacroID();
+                     !isHidden(Each.Part->getBeginLoc());
     bool IsCancelled = Extra != 0 && !Start.asConstant() &&
                        T.Symbols.valueOf(Start) && T.Symbols.spell(Start);
     bool IsLane = Start.asConstant() && (IsLiteral || changes(Each.Part));
@@ -448,6 +446,10 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
 std::optional<AddressText>
 Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
                       bool KeepsIndex) {
+  if (S.Hint && !F.Src.isInDefinition())
+    Parameter = parameterOf(S.Handle->getBeginLoc(), F.Src.manager());
+  if (Parameter != parameterOf(S.Handle->getEndLoc(), F.Src.manager()))
+    Parameter = {};
   std::optional<Polynomial> Extra = 0;
   if (Wanted)
     Extra = (*Wanted - atStart(S.Address.Sum)).dividedBy(F.sizeOf(S.Type));
@@ -455,11 +457,11 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
     return std::nullopt;
 
   const Expr *Handle =
-      S.Handle->getBeginLoc().isMacroID() ? S.Handle : S.Handle->IgnoreParens();
+      isHidden(S.Handle->getBeginLoc()) ? S.Handle : S.Handle->IgnoreParens();
   const auto *Subscript =
       S.IsPointer ? nullptr : dyn_cast<ArraySubscriptExpr>(Handle);
   const auto *Deref = S.IsPointer ? nullptr : dyn_cast<UnaryOperator>(Handle);
-  if (Subscript && !Subscript->getRBracketLoc().isMacroID() &&
+  if (Subscript && !isHidden(Subscript->getRBracketLoc()) &&
       Subscript->getBase() == Subscript->getLHS()) {
     const Expr *Index = Subscript->getIdx();
     bool IsUnsigned = Index->getType()->isUnsignedIntegerType();
@@ -468,7 +470,7 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
         !asSum(Index->IgnoreParens()))
       return std::nullopt;
     QualType Type;
-    KeepsBrackets = Index->getBeginLoc().isMacroID();
+    KeepsBrackets = isHidden(Index->getBeginLoc());
     std::string Sum = spellSum(Index, *Extra, true, &Type),
                 Base = spellOperand(Subscript->getBase());
     if (KeepsIndex) {
@@ -495,9 +497,15 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
     return std::nullopt;
   } else {
     const Expr *Pointer = S.IsPointer ? Handle
-                          : Deref && !Deref->getOperatorLoc().isMacroID()
+                          : Deref && !isHidden(Deref->getOperatorLoc())
                               ? Deref->getSubExpr()->IgnoreParenImpCasts()
                               : nullptr;
+    // `p + j` starts at `p`.
+    if (const auto *Sum = dyn_cast_or_null<BinaryOperator>(Pointer);
+        Sum && Sum->getOpcode() == BO_Add && !isHidden(Sum->getOperatorLoc()) &&
+        From.Numbers.contains(variableOf(Sum->getRHS())) &&
+        From.Numbers.lookup(variableOf(Sum->getRHS())) == 0)
+      Pointer = Sum->getLHS();
     Result.Pointer = Pointer ? enclosed(Pointer, spell(Pointer))
                              : "&" + spellOperand(Handle);
     std::optional<std::string> Rest = T.Symbols.spell(*Extra);

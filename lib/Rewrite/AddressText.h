@@ -20,9 +20,6 @@ struct AddressText {
   llvm::DenseSet<const clang::VarDecl *> Named;
 };
 
-/// Whether `E` has this type in every instantiation and build.
-bool hasFixedType(const FunctionFacts &F, const clang::Expr *E);
-
 /// Text for the address `Root + Wanted`, from that of a site nearby; or,
 /// without `Wanted`, for the site's own. If `KeepsIndex`, a 32-bit index stays
 /// apart.

@@ -114,9 +114,15 @@ StringRef Translator::findObstacle() const {
          Operand.Value->HasSideEffects(Context)))
       return "an operand has side effects";
   }
+  // A `+` on an operand that the instruction only reads changes nothing.
+  auto HasItsRole = [&](unsigned K) {
+    const bool IsOutput = K < Asm.getNumOutputs();
+    if (Ptx.IsLoad && llvm::is_contained(Ptx.Values, K))
+      return IsOutput && K != Ptx.Address;
+    return !IsOutput || Asm.isOutputPlusConstraint(K);
+  };
   if (Operands.size() != Ptx.Values.size() + 1 ||
-      Asm.getNumOutputs() != (Ptx.IsLoad ? Ptx.Values.size() : 0) ||
-      Ptx.Address < Asm.getNumOutputs())
+      !llvm::all_of(llvm::seq<unsigned>(Operands.size()), HasItsRole))
     return "its operands are not just the address and the values";
   if (!Pointer || textOf(Pointer).empty())
     return "its address is not a pointer";

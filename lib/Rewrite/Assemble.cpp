@@ -217,7 +217,9 @@ bool Assembler::finishLoop(Draft &D) {
     if (D.Id == Check::Widen &&
         llvm::any_of(Variables[Decl].Reads, IsLeftBehind))
       return false;
-  if (llvm::any_of(llvm::concat<const unsigned>(Variables[D.Rebound].Reads,
+  // The arguments of just some of a macro's expansions may name it.
+  if (F.Src.isInDefinition() ||
+      llvm::any_of(llvm::concat<const unsigned>(Variables[D.Rebound].Reads,
                                                 F.unseenUsesOf(D.Rebound)),
                    [&](unsigned Offset) {
                      return !removerOf(Offset) &&
@@ -269,7 +271,8 @@ std::vector<Plan> Assembler::assemble() {
     if (Joined.Regions.empty())
       Joined = {.Id = D.Id,
                 .Offset =
-                    D.Planned.Operands.front().Text.Uses.front().Handle.Begin};
+                    D.Planned.Operands.front().Text.Uses.front().Handle.Begin,
+                .IsInDefinition = F.Src.isInDefinition()};
     if (D.Planned.Kind != Region::Form::Copy)
       D.Planned.Text.Numbers = F.numbersFor(D.Planned.Extent);
     if (!D.Planned.Text.Numbers.empty())

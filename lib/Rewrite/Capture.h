@@ -23,6 +23,7 @@ public:
   bool captureOther(const Site &S, const Vantage &From, ScopeId Within,
                     Draft &D) override;
   bool captureLoop(const Iteration &It, Draft &D) override;
+  void captureTeam(const Sharing &Found, Draft &D) override;
   std::vector<Plan> assemble(std::vector<Draft> Drafts) override;
 
 private:
@@ -36,7 +37,8 @@ private:
 };
 
 /// CUDA's type for that many elements, if it has one.
-std::string vectorTypeOf(clang::QualType Element, int64_t Lanes);
+std::string vectorTypeOf(const FunctionFacts &F, clang::QualType Element,
+                         int64_t Lanes);
 
 } // namespace cuda_vectorize
 

@@ -34,10 +34,22 @@ static std::string guessStep(StringRef Text) {
              : llvm::max_element(Votes, llvm::less_second())->first.str();
 }
 
-Editor::Editor(SourceFile File)
-    : File(File),
-      Newline(File.Text.split('\n').first.ends_with("\r") ? "\r\n" : "\n"),
-      Step(guessStep(File.Text)) {}
+static std::shared_ptr<std::string> withoutSplices(StringRef Text) {
+  auto Result = std::make_shared<std::string>(Text);
+  for (StringRef Line : llvm::split(Text, '\n'))
+    if (StringRef Code = Line.rtrim('\r'); Code.consume_back("\\"))
+      std::fill(Result->begin() + (Code.rtrim(Blanks).end() - Text.begin()),
+                Result->begin() + (Line.end() - Text.begin()), '\r');
+  return Result;
+}
+
+Editor::Editor(SourceFile File, bool InDefinition)
+    : Unspliced(InDefinition ? withoutSplices(File.Text) : nullptr),
+      File{File.Path, InDefinition ? *Unspliced : File.Text},
+      Newline(StringRef(File.Text.split('\n').first.ends_with("\r") ? " \\\r\n"
+                                                                    : " \\\n")
+                  .drop_front(InDefinition ? 0 : 2)),
+      Step(guessStep(this->File.Text)) {}
 
 unsigned Editor::lineStart(unsigned Offset) const {
   return File.Text.take_front(Offset).rfind('\n') + 1;

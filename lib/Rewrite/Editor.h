@@ -14,7 +14,8 @@ using Lines = std::vector<std::string>;
 
 class Editor {
 public:
-  explicit Editor(SourceFile File);
+  /// With `InDefinition`, all edits are within that of a macro.
+  explicit Editor(SourceFile File, bool InDefinition = false);
 
   llvm::StringRef textOf(Span Text) const {
     return File.Text.slice(Text.Begin, Text.End);
@@ -66,6 +67,9 @@ private:
   void open(Span Text, unsigned At, std::string New);
   void close(Span Text, unsigned At, std::string New);
 
+  /// For a definition: the file, with the backslash that continues a line, and
+  /// the blanks before it, as part of the line's end.
+  std::shared_ptr<std::string> Unspliced;
   SourceFile File;
   llvm::StringRef Newline;
   std::string Step;

@@ -63,7 +63,25 @@ static bool canName(QualType Type, const FunctionFacts &F) {
                        });
 }
 
-std::string vectorTypeOf(QualType Element, int64_t Lanes) {
+/// Whether the name alone may find something else than the toolkit's type.
+static bool hasNamesake(StringRef Name, const FunctionFacts &F) {
+  DeclarationName Wanted(&F.Context.Idents.get(Name));
+  for (const DeclContext *In = F.T.Function->getDeclContext(); In;
+       In = In->getParent())
+    if (In->isFileContext())
+      for (const UsingDirectiveDecl *Using : In->using_directives())
+        if (!Using->getNominatedNamespace()->lookup(Wanted).empty())
+          return true;
+  return llvm::any_of(F.Context.getTranslationUnitDecl()->lookup(Wanted),
+                      [&](const NamedDecl *Found) {
+                        const auto *Declared = dyn_cast<TypeDecl>(Found);
+                        return Declared &&
+                               !canName(F.Context.getTypeDeclType(Declared), F);
+                      });
+}
+
+std::string vectorTypeOf(const FunctionFacts &F, QualType Element,
+                         int64_t Lanes) {
   static const std::map<BuiltinType::Kind, StringRef> Names = {
       {BuiltinType::Float, "float"},
       {BuiltinType::Double, "double"},
@@ -79,9 +97,10 @@ std::string vectorTypeOf(QualType Element, int64_t Lanes) {
       {BuiltinType::ULongLong, "ulonglong"}};
   const auto *Builtin = Element->getAs<BuiltinType>();
   auto Name = Builtin ? Names.find(Builtin->getKind()) : Names.end();
-  return Name != Names.end() && (Lanes == 2 || Lanes == 4)
-             ? Name->second.str() + std::to_string(Lanes)
-             : "";
+  if (Name == Names.end() || (Lanes != 2 && Lanes != 4))
+    return "";
+  std::string Vector = Name->second.str() + std::to_string(Lanes);
+  return hasNamesake(Vector, F) ? "::" + Vector : Vector;
 }
 
 /// Keeps the name of a macro that stands for the type, as in `REAL *a`.
@@ -144,6 +163,11 @@ OperandText Capture::captureElement(const Site &S) {
   if (Dependent.isNull() && Others.ofTypeOf(*S.Handle) != Variation::None &&
       Others.ofType(Written) == Variation::None)
     Text.ElementType.clear();
+  // Only a parameter names the type of each expansion.
+  if (F.Src.isInDefinition()) {
+    Text.ElementType.clear();
+    Text.IsGeneric = true;
+  }
   spellAsDeclared(F, S, Text);
   Text.IsBitwise = needsBitwise(S.Type, F.Context);
   Text.CanDeclareElement =

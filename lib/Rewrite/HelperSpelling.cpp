@@ -113,8 +113,25 @@ static std::string spellOperand(const Operand &Op) {
   if (!Op.Text.Step.empty())
     Address =
         formatv("cuvec::strided({0}, {1})", Op.Text.Pointer, Op.Text.Step);
-  return formatv("cuvec::{0}{1}({2})", Verb,
-                 templateArguments(Op, IsRow ? "" : Op.Text.Count), Address);
+  std::string Plain =
+      formatv("cuvec::{0}{1}({2})", Verb,
+              templateArguments(Op, IsRow ? "" : Op.Text.Count), Address);
+  switch (Op.Accessed) {
+  case Presence::Always:
+    return Plain;
+  case Presence::OnlyIf:
+    return formatv("cuvec::only_if({0}, {1})", Op.Text.Condition, Plain);
+  case Presence::LoadsIf:
+    return formatv("cuvec::loads_if({0}, {1})", Op.Text.Condition, Plain);
+  case Presence::Unstaged:
+    return formatv("cuvec::unstaged({0})", Plain);
+  }
+  llvm_unreachable("a presence without a helper");
+}
+
+/// A reference would let the compiler take the element for granted.
+static bool isPassedByPointer(const Operand &Op) {
+  return Op.Accessed == Presence::OnlyIf || Op.Accessed == Presence::Unstaged;
 }
 
 static std::string spellParameter(const Operand &Op, bool IsInLoop) {
@@ -131,7 +148,9 @@ static std::string spellParameter(const Operand &Op, bool IsInLoop) {
   if (Op.Text.ElementType.empty())
     Element = formatv("cuvec::Element<decltype({0})>", Op.Text.Pointer);
   if (IsInLoop || Op.Text.Index.empty())
-    return formatv("{0} {1}{2}", Element, IsInLoop ? "&" : "*", Op.Text.Name);
+    return formatv("{0} {1}{2}", Element,
+                   IsInLoop && !isPassedByPointer(Op) ? "&" : "*",
+                   Op.Text.Name);
   return formatv("cuvec::Indexed<{0}{1}> {2}", Element,
                  Op.Text.IndexType == "int" ? ", int" : "", Op.Text.Name);
 }
@@ -150,6 +169,19 @@ static void appendList(Lines &Out, const std::string &Opening,
   }
 }
 
+static std::string spellTeam(const Region &R) {
+  static constexpr StringRef Folds[] = {"sum", "min", "max",
+                                        "and", "or",  "xor"};
+  if (R.Loop->Among != Team::Warp)
+    return R.Loop->Among == Team::Block ? "cuvec::in_block()"
+                                        : "cuvec::in_grid()";
+  Lines Items = R.Text.Loop.Compared;
+  for (const auto &[Total, How] : R.Loop->Reductions)
+    Items.push_back(formatv("cuvec::{0}_into({1})",
+                            Folds[llvm::to_underlying(How)], Total));
+  return formatv("cuvec::in_warp({0})", llvm::join(Items, ", "));
+}
+
 /// From the `.` up to the lambda's parameters.
 static std::string spellMethod(const Region &R) {
   if (!R.Loop)
@@ -160,6 +192,12 @@ static std::string spellMethod(const Region &R) {
   switch (R.Loop->RunBy) {
   case Runner::Thread:
     return formatv(".for_each({0}, {1}, [&](", Text.First, Bound);
+  case Runner::Shared:
+    return formatv(".{0}{1}, {2}, {3}, [&](",
+                   R.Loop->Among == Team::Alone
+                       ? "for_every("
+                       : "share(" + spellTeam(R) + ", ",
+                   Text.First, Bound, Text.Step);
   case Runner::Grid:
     return formatv(".grid_stride({0}, [&](", Bound);
   case Runner::Launch:
@@ -180,7 +218,9 @@ static Lines spellStage(const Editor &E, const Region &R) {
     Parameters.push_back(spellParameter(Op, R.Loop.has_value()));
   }
   Lines Chosen = guardOnTypes(R);
-  if (R.Loop && R.Loop->AllowsInPlace)
+  if (R.Disjoint.Basis != Safety::Guarded)
+    Chosen.insert(Chosen.begin(), "cuvec::apart");
+  else if (R.Loop && R.Loop->AllowsInPlace)
     Chosen.insert(Chosen.begin(), "cuvec::in_place");
   std::string Options =
       Chosen.empty() ? "" : "<" + llvm::join(Chosen, " | ") + ">";
@@ -195,7 +235,11 @@ static Lines spellStage(const Editor &E, const Region &R) {
           Head.back() + Method + llvm::join(Parameters, ", ") + ") {";
       Whole.size() <= Room)
     Head.back() = Whole;
-  else
+  else if (R.Loop && R.Loop->RunBy == Runner::Shared &&
+           Whole.size() - Head.back().size() + Deep.size() > Room) {
+    Head.push_back(Deep + StringRef(Method).drop_back(5).str());
+    appendList(Head, Deeper + "[&](", Parameters, ") {", Room, Deeper + Deep);
+  } else
     appendList(Head, Deep + Method, Parameters, ") {", Room, Deeper);
   return Head;
 }
@@ -214,35 +258,60 @@ static void spellStaged(Editor &E, const Region &R) {
   E.nest(R.Extent, spellStage(E, R), After);
 }
 
+static void replaceInLoop(Editor &E, const Operand &Op, const Use &U) {
+  const std::string &Name = Op.Text.Name;
+  if (U.Closing) {
+    E.replace(U.Handle, (isPassedByPointer(Op) ? "*" : "") + Name + " = ");
+    E.replace(*U.Closing, "");
+  } else if (!isPassedByPointer(Op)) {
+    Op.Kind == Shape::Row && !Op.Text.Count.empty()
+        ? replaceWithElement(E, U, Name)
+        : replaceWithObject(E, U, Name);
+  } else if (U.MemberOperator) {
+    E.replace({U.Handle.Begin, U.MemberOperator->End}, Name + "->");
+  } else {
+    E.replace(U.Handle, U.IsPointer   ? Name
+                        : U.IsExposed ? "(*" + Name + ")"
+                                      : "*" + Name);
+  }
+}
+
 static void spellLoop(Editor &E, const Region &R) {
   const LoopText &Loop = R.Text.Loop;
   StringRef Condition =
       R.Loop->NeedsEntryTest ? Loop.EntryTest : Loop.Condition;
   for (const Operand &Op : R.Operands)
     for (const Use &U : Op.Text.Uses)
-      Op.Kind == Shape::Row && !Op.Text.Count.empty()
-          ? replaceWithElement(E, U, Op.Text.Name)
-          : replaceWithObject(E, U, Op.Text.Name);
+      replaceInLoop(E, Op, U);
   Lines Head = spellStage(E, R), Moved;
   for (Span Declaration : Loop.Moved) {
     Moved.push_back(E.textOf(Declaration).str());
     E.remove(Declaration);
   }
-  if (!Condition.empty())
+  std::string Deeper;
+  auto PutUnder = [&](const std::string &Opening) {
     for (std::string &Line : Head)
       Line.insert(0, E.step());
+    Head.insert(Head.begin(), Opening);
+    Deeper += E.step();
+  };
   if (!Condition.empty())
-    Head.insert(Head.begin(), formatv("if ({0})", Condition));
+    PutUnder(formatv("if ({0})", Condition));
+  if (!Loop.Declarations.empty()) {
+    Head.insert(Head.begin(), Loop.Declarations);
+    PutUnder("{");
+    E.bracket(R.Extent, {}, {"}"});
+  }
   if (Loop.Header.Begin != Loop.Header.End)
     return E.rehead(R.Extent, Loop.Header, Loop.Body, Head, Moved, "});",
-                    Condition.empty() ? "" : E.step());
+                    Deeper);
   for (const std::string &Line : Moved)
     Head.push_back(E.step().str() + Line);
   E.nest(R.Extent, Head, {"});"});
 }
 
 std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
-  Editor E(File);
+  Editor E(File, P.IsInDefinition);
   tidyUp(E, P);
   for (const Region &R : P.Regions) {
     switch (R.Kind) {
@@ -298,6 +367,11 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
   for (Editor &E : llvm::make_second_range(Editors))
     llvm::append_range(Edits, E.finish());
   return Edits;
+}
+
+std::vector<Edit> spellThinning(const GridText &Grid, unsigned Elements) {
+  return {{Grid.Where, 0, "cuvec::thin("},
+          {{Grid.Where.File, Grid.End}, 0, formatv(", {0})", Elements)}};
 }
 
 } // namespace cuda_vectorize

@@ -29,11 +29,12 @@ static std::optional<LoopText> describeBody(const FunctionFacts &F,
   std::optional<Span> Whole = F.spanOfStatements(Header, Header),
                       Inner = F.spanOfStatements(Body, Body);
   if (!Whole || !Inner ||
-      (isa<CompoundStmt>(Body) && Body->getBeginLoc().isMacroID()))
+      (isa<CompoundStmt>(Body) && F.Src.isInMacro(Body->getBeginLoc())))
     return std::nullopt;
   // A comment in the header would go with it.
-  StringRef Head = F.text().slice(Whole->Begin,
-                                  F.text().take_front(Inner->Begin).rfind(')'));
+  StringRef Head = F.text().slice(Whole->Begin, Inner->Begin);
+  if (!isa<DoStmt>(withoutAttributes(Header)))
+    Head = Head.take_front(Head.rfind(')'));
   if (Head.contains("//") || Head.contains("/*"))
     return std::nullopt;
   Extent = *Whole;
@@ -41,53 +42,96 @@ static std::optional<LoopText> describeBody(const FunctionFacts &F,
     return LoopText{.Header = {Whole->Begin, Inner->Begin + 1},
                     .Body = {Inner->Begin + 1, Inner->End - 1}};
   // A comment between the parenthesis and the body belongs to the body.
-  std::optional<Token> Last = Lexer::findPreviousToken(
-      F.Src.manager().getExpansionLoc(withoutAttributes(Body)->getBeginLoc()),
-      F.Src.manager(), F.Context.getLangOpts(), false);
+  std::optional<Token> Last =
+      F.Src.tokenBefore(F.Src.place(withoutAttributes(Body)->getBeginLoc()));
   unsigned End = Last && Last->is(tok::r_paren) && !isa<AttributedStmt>(Body)
                      ? F.offsetOf(Last->getLocation()) + 1
                      : F.text().take_front(Inner->Begin).rtrim().size();
   return LoopText{.Header = {Whole->Begin, End}, .Body = {End, Inner->End}};
 }
 
+/// Without parentheses, unless a comma needs them.
+static const Expr *asArgument(const Expr *E) {
+  const auto *Op = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+  return Op && Op->isCommaOp() ? E : E->IgnoreParenImpCasts();
+}
+
+/// The text of a part of a header. Of a macro that makes the header, only
+/// arithmetic on its arguments and the thread's position can be spelled.
+static std::optional<std::string> spellPart(const FunctionFacts &F,
+                                            const Expr *E) {
+  if (std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange()))
+    return Text->str();
+  E = E->IgnoreImpCasts();
+  if (std::string Axis = geometryNameOf(E); !Axis.empty())
+    return Axis;
+  if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
+    std::optional<std::string> Left = spellPart(F, Op->getLHS()),
+                               Right = spellPart(F, Op->getRHS());
+    if (Left && Right)
+      return llvm::formatv("{0} {1} {2}", *Left, Op->getOpcodeStr(), *Right);
+  }
+  const auto *Cast = dyn_cast<ExplicitCastExpr>(E);
+  const auto *Parens = dyn_cast<ParenExpr>(E);
+  std::optional<std::string> Inner =
+      Parens ? spellPart(F, Parens->getSubExpr())
+      : Cast && E->getType()->isIntegerType() && F.hasFixedType(E)
+          ? spellPart(F, Cast->getSubExprAsWritten()->IgnoreParens())
+          : std::nullopt;
+  if (!Inner)
+    return std::nullopt;
+  return Parens ? "(" + *Inner + ")"
+                : llvm::formatv("static_cast<{0}>({1})",
+                                Cast->getTypeAsWritten().getAsString(
+                                    F.Context.getPrintingPolicy()),
+                                *Inner)
+                      .str();
+}
+
 static bool captureRange(const FunctionFacts &F, const Iteration &It,
                          LoopText &Text) {
-  std::optional<StringRef> First = F.Src.textOf(It.First->getSourceRange()),
-                           Bound = F.Src.textOf(It.Bound->getSourceRange());
-  if (!First || !Bound)
+  std::optional<std::string> First = It.First ? spellPart(F, It.First)
+                                              : It.Index->getNameAsString(),
+                             Bound = spellPart(F, It.Bound),
+                             Step = It.Increment
+                                        ? spellPart(F, asArgument(It.Increment))
+                                        : "";
+  if (!First || !Bound || !Step)
     return false;
+  Text.Step = *Step;
   QualType Type = It.Index->getType();
   bool HasItsType =
-      F.Context.hasSameUnqualifiedType(It.First->IgnoreImpCasts()->getType(),
-                                       Type) &&
-      Type.getCanonicalType() == Type && hasFixedType(F, It.First);
-  Text.First = HasItsType ? First->str()
-                          : llvm::formatv(StringRef(Text.Index).contains(' ')
-                                              ? "static_cast<{0}>({1})"
-                                              : "{0}({1})",
-                                          Text.Index, *First)
-                                .str();
+      !It.First ||
+      (F.Context.hasSameUnqualifiedType(It.First->IgnoreImpCasts()->getType(),
+                                        Type) &&
+       Type.getCanonicalType() == Type && F.hasFixedType(It.First));
+  Text.First =
+      HasItsType
+          ? *First
+          : llvm::formatv(StringRef(Text.Index).contains(' ') ||
+                                  It.Index->getTypeSpecStartLoc().isMacroID()
+                              ? "static_cast<{0}>({1})"
+                              : "{0}({1})",
+                          Text.Index, *First)
+                .str();
   Text.Bound = *Bound;
   if (It.Comparison == BO_LE) {
     // Only a shift binds between `+` and `<=`, and a macro may hide one.
     bool IsLoose =
-        Bound->contains("<<") || Bound->contains(">>") ||
+        StringRef(*Bound).contains("<<") || StringRef(*Bound).contains(">>") ||
         anyNode(It.Bound, [](const Stmt *S) {
           return isa<Expr>(S) && cast<Expr>(S)->getExprLoc().isMacroID();
         });
     Text.Bound = (IsLoose ? "(" + Text.Bound + ")" : Text.Bound) + " + 1";
   }
-  bool IsLoose = HasItsType && isa<BinaryOperator, ConditionalOperator>(
-                                   It.First->IgnoreImpCasts());
+  if (It.testsLast())
+    Text.Bound = "cuvec::after_first(" + Text.Bound + ")";
+  bool IsLoose =
+      It.First && HasItsType &&
+      isa<BinaryOperator, ConditionalOperator>(It.First->IgnoreImpCasts());
   Text.EntryTest =
       (IsLoose ? "(" + Text.First + ")" : Text.First) + " < " + Text.Bound;
   return true;
-}
-
-/// Without parentheses, unless a comma needs them.
-static const Expr *asArgument(const Expr *E) {
-  const auto *Op = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
-  return Op && Op->isCommaOp() ? E : E->IgnoreParenImpCasts();
 }
 
 /// Takes the bound out of a kernel's test, and leaves the rest of it.
@@ -142,9 +186,16 @@ static bool showsItsType(const FunctionFacts &F, const VarDecl &Variable) {
 }
 
 bool Capture::captureLoop(const Iteration &It, Draft &D) {
-  for (const Expr *End : {It.First, It.Bound})
+  for (const Expr *End : {It.First, It.Bound, It.Increment})
     if (End && !canPass(End, *It.Index))
       return false;
+  // The body may not declare the name of its parameter.
+  for (const Step &Each : It.Body)
+    if (const auto *Declaration = dyn_cast<DeclStmt>(Each.Statement))
+      for (const Decl *Part : Declaration->decls())
+        if (isa<NamedDecl>(Part) &&
+            cast<NamedDecl>(Part)->getDeclName() == It.Index->getDeclName())
+          return false;
   std::optional<LoopText> Placed;
   if (It.HeaderEncloses) {
     Placed = describeBody(F, It.Header, It.enclosed(), D.Planned.Extent);
@@ -163,14 +214,57 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
     Text.Grid = freshName("grid");
   if (It.HeaderEncloses)
     D.Removed.push_back(Text.Header);
-  std::vector<const Expr *> Kept{It.First, It.Bound};
+  std::vector<const Expr *> Kept{It.First, It.Bound, It.Increment};
   llvm::append_range(Kept, It.OtherConditions);
   for (const Expr *Each : Kept)
     forEachNode(Each, [&](const Stmt *S) {
       D.Named.insert(isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr);
     });
-  return It.First ? captureRange(F, It, Text)
-                  : !It.Bound || captureBoundTest(F, It, D);
+  if (isWholeKernel(It.RunBy))
+    return !It.Bound || captureBoundTest(F, It, D);
+  if (!It.First)
+    D.Named.insert(It.Index);
+  D.MayFault |= It.Increment && F.mayFault(It.Increment);
+  if (It.Declarations) {
+    std::optional<Span> Own = F.Src.spanOf(It.Declarations->getSourceRange());
+    if (!Own || F.text().slice(Own->Begin, Own->End).contains('\n'))
+      return false;
+    Text.Declarations = F.text().slice(Own->Begin, Own->End);
+    forEachReference(It.Declarations, [&](const DeclRefExpr *Ref) {
+      D.Named.insert(variableOf(Ref));
+    });
+  }
+  if (It.testsLast()) {
+    Span Tail{Text.Body.End, D.Planned.Extent.End};
+    StringRef Words = F.text().slice(Tail.Begin, Tail.End);
+    // The bound is computed ahead of a body that might have made it valid.
+    if (Words.contains("//") || Words.contains("/*") || F.mayFault(It.Bound) ||
+        F.Src.isInMacro(withoutAttributes(It.Header)->getBeginLoc()) ||
+        F.Src.isInMacro(It.enclosed()->getEndLoc()))
+      return false;
+    D.Removed.push_back(Tail);
+  }
+  if (!isa<ForStmt>(withoutAttributes(It.Header))) {
+    std::optional<Span> Bump = F.spanOfStatements(It.Bump, It.Bump);
+    if (!Bump)
+      return false;
+    D.Removed.push_back(*Bump);
+    D.Cleanups.push_back({*Bump, ""});
+  }
+  return captureRange(F, It, Text) &&
+         (!F.T.GenericVariables.contains(It.Index) ||
+          F.Src.textOf(
+              It.Index->getTypeSourceInfo()->getTypeLoc().getSourceRange()));
+}
+
+void Capture::captureTeam(const Sharing &Found, Draft &D) {
+  std::vector<std::string> &Compared = D.Planned.Text.Loop.Compared;
+  for (const Expr *Each : Found.Compared) {
+    std::string Text = F.Src.textOf(Each->getSourceRange())->str();
+    if (!llvm::is_contained(Compared, Text))
+      Compared.push_back(Text);
+  }
+  llvm::append_range(Compared, Found.ComparedAxes);
 }
 
 } // namespace cuda_vectorize

@@ -5,6 +5,7 @@
 
 #include "Capture.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Stamps.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
 
 using namespace clang;
@@ -27,6 +28,7 @@ static llvm::StringSet<> findIdentifiers(const FunctionFacts &F) {
         cast<Expr>(S)->getExprLoc().isMacroID())
       Identifiers.insert(namedBy(S)->getNameAsString());
   });
+  Identifiers.insert_range(parametersOfStamp(*T.Function, F.Src).keys());
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Identifiers.insert(Parameter->getName());
   // Nothing may hide a template's parameter.

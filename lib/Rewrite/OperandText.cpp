@@ -5,8 +5,10 @@
 
 #include "AddressText.h"
 #include "Capture.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Legality/Legality.h"
 #include "clang/Basic/CharInfo.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -14,11 +16,17 @@ namespace cuda_vectorize {
 
 static std::string spellCount(const FunctionFacts &F, const Group &G,
                               ScopeId Within, unsigned At) {
+  bool IsUnsigned = false;
   // A loop's own bound stays right when somebody changes it.
   for (SiteId Id : G.Sites) {
     std::optional<Footprint> Where =
         footprintOf(F.T, F.T.Sites[Id].Address, Within);
-    if (!Where || Where->Dimensions.size() != 1 ||
+    if (!Where)
+      continue;
+    for (const Footprint::Dimension &D : Where->Dimensions)
+      IsUnsigned |=
+          F.T.Scopes[D.Loop].Counted->Bound->getType()->isUnsignedIntegerType();
+    if (Where->Dimensions.size() != 1 ||
         Where->Dimensions.front().Trips != G.Count)
       continue;
     const CountedLoop &Loop =
@@ -35,7 +43,10 @@ static std::string spellCount(const FunctionFacts &F, const Group &G,
          F.offsetOf(Variable->getLocation()) < At))
       return Bound->str();
   }
-  return F.T.Symbols.spell(G.Count).value_or("");
+  std::string Count = F.T.Symbols.spell(G.Count).value_or("");
+  // In a branch that never runs, an unsigned difference may not fit an `int`.
+  return IsUnsigned && StringRef(Count).contains('-') ? "int(" + Count + ")"
+                                                      : Count;
 }
 
 /// For `*p++` and `a[n++]`: what is left to do once the uses are gone.
@@ -82,8 +93,47 @@ spellBump(const FunctionFacts &F, const Group &G, ArrayRef<Step> Steps,
   return Variable->getNameAsString() + " += " + Count;
 }
 
+/// Whether a variable in the place of the call's value could change what binds
+/// to it.
+static bool bindsAsTemporary(const FunctionFacts &F, const CallExpr *Load) {
+  auto IsIt = [&](const Expr *E) {
+    const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
+    return Temporary && Temporary->getSubExpr()->IgnoreParenImpCasts() == Load;
+  };
+  return anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
+    if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S))
+      return IsIt(Temporary) && Temporary->getExtendingDecl();
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return Call &&
+           !(Call->getDirectCallee() &&
+             isFromToolchain(*Call->getDirectCallee())) &&
+           llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+             return Argument->isXValue() && IsIt(Argument);
+           });
+  });
+}
+
+/// All of `__ldg(&a[i])` gives way, and all but the value of `__stcs(p,
+/// value)`.
+static std::optional<Use> useOfHint(const FunctionFacts &F, const Site &S) {
+  std::optional<Span> Whole = F.Src.spanOf(S.Hint->getSourceRange());
+  if (!Whole || bindsAsTemporary(F, S.Hint))
+    return std::nullopt;
+  if (S.Hint->getNumArgs() == 1)
+    return Use{.Handle = *Whole, .IsExposed = true};
+  std::optional<Span> Value = F.Src.spanOf(S.Hint->getArg(1)->getSourceRange());
+  if (!Value || F.Src.isInMacro(S.Hint->getRParenLoc()) ||
+      !F.isDiscarded(S.Hint) ||
+      isa<InitListExpr>(S.Hint->getArg(1)->IgnoreImplicit()))
+    return std::nullopt;
+  return Use{.Handle = {Whole->Begin, Value->Begin},
+             .Closing = Span{Whole->End - 1, Whole->End}};
+}
+
 static std::optional<Use> useOf(const FunctionFacts &F, const Group &G,
                                 const Site &S) {
+  if (S.Hint)
+    return useOfHint(F, S);
   std::optional<Polynomial> Lane =
       (S.Address.Sum - G.Lowest - G.Progress).dividedBy(F.sizeOf(S.Type));
   std::optional<std::string> Text =
@@ -92,6 +142,14 @@ static std::optional<Use> useOf(const FunctionFacts &F, const Group &G,
   if (!Text || !Handle)
     return std::nullopt;
   Use Result{.Handle = *Handle, .IsPointer = S.IsPointer, .Lane = *Text};
+  Result.IsExposed =
+      F.Src.isInMacro(S.Handle->getBeginLoc()) ||
+      F.text().take_front(Handle->Begin).ends_with("/") ||
+      llvm::any_of(
+          ArrayRef<StringRef>{"++", "--", "->", ".", "[", "(", "/*", "//"},
+          [&](StringRef Next) {
+            return F.text().substr(Handle->End).ltrim().starts_with(Next);
+          });
   if (S.Member && S.Member->getOperatorLoc().isValid())
     Result.MemberOperator = F.Src.spanOf(S.Member->getOperatorLoc());
   if (Result.MemberOperator &&
@@ -167,6 +225,35 @@ static std::optional<AddressText> spellStart(const FunctionFacts &F,
   return std::nullopt;
 }
 
+/// `a && !b || c`, with parentheses where a part needs them.
+static std::optional<std::string> spellConditions(const FunctionFacts &F,
+                                                  const Group &G) {
+  std::vector<std::string> Alternatives;
+  for (const std::vector<Condition> &All : G.Conditions) {
+    std::vector<std::string> Parts;
+    for (auto [Test, Outcome] : All) {
+      std::optional<StringRef> Text = F.Src.textOf(Test->getSourceRange());
+      if (!Text || Text->contains("//"))
+        return std::nullopt;
+      const Expr *Written = Test->IgnoreUnlessSpelledInSource();
+      const auto *Op = dyn_cast<BinaryOperator>(Written);
+      bool IsLoose = F.Src.isInMacro(Test->getExprLoc()) ||
+                     !(isa<DeclRefExpr, MemberExpr, UnaryOperator,
+                           SubstNonTypeTemplateParmExpr>(Written) ||
+                       (Outcome && Op &&
+                        (Op->isComparisonOp() || Op->getOpcode() == BO_LAnd)));
+      Parts.push_back(llvm::formatv(IsLoose ? "{0}({1})" : "{0}{1}",
+                                    Outcome ? "" : "!", *Text));
+    }
+    std::string Joined = llvm::join(Parts, " && ");
+    Alternatives.push_back(G.Conditions.size() > 1 &&
+                                   StringRef(Joined).contains("&&")
+                               ? "(" + Joined + ")"
+                               : Joined);
+  }
+  return llvm::join(Alternatives, " || ");
+}
+
 std::optional<Obstacle> Capture::captureOperand(const Group &G,
                                                 const Surroundings &Around,
                                                 bool Wraps, OperandText &Text,
@@ -192,8 +279,11 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
       Bump ? spellStart(F, G, From, Within, Wraps) : std::nullopt;
   if (Wraps && !Start)
     return Obstacle{Reason::IndexMayWrap};
+  std::optional<std::string> Condition = spellConditions(F, G);
+  bool MayGoUnused = !G.Count.asConstant() || G.Accessed == Presence::OnlyIf ||
+                     G.Accessed == Presence::Unstaged;
   // A generic loop may not run at all, and a kernel may have no element.
-  if (!Start || (Start->MayFault && !G.Count.asConstant()) ||
+  if (!Start || !Condition || (Start->MayFault && MayGoUnused) ||
       (Start->Divides && D.Id == Check::Widen) ||
       namesLaterDeclaration(Start->Pointer + " " + Start->Index, Steps))
     return Obstacle{Reason::AddressUnspellable};
@@ -207,6 +297,7 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
       ((StoresLater && Wraps) || (G.Kind == Shape::Row && From.NeedsStable)))
     return Obstacle{Reason::AddressChanges};
 
+  Text.Condition = *Condition;
   Text.Pointer = Start->Pointer;
   Text.Index = Start->Index;
   Text.IndexType = Start->IndexType;
@@ -216,7 +307,7 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
     D.Named.insert(G.Step);
   }
   if (QualType Element = G.first(F.T).Type; !Text.IsGeneric)
-    Text.VectorType = vectorTypeOf(Element, G.Word / F.sizeOf(Element));
+    Text.VectorType = vectorTypeOf(F, Element, G.Word / F.sizeOf(Element));
   Text.Name = chooseName(G, From);
   D.Named.insert_range(Start->Named);
   D.MayFault |= Start->MayFault;

@@ -6,6 +6,7 @@
 #include "UnitFindings.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "cuda-vectorize/Driver/BrokenFunctions.h"
 #include "cuda-vectorize/Driver/Chevrons.h"
 
 using namespace clang;
@@ -26,6 +27,7 @@ public:
   void registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                            Preprocessor *) override {
     Log = watchPreprocessor(*PP);
+    Errors = watchErrors(PP->getDiagnostics());
     RestoreText = acceptSpacedChevrons(*PP);
   }
   void registerMatchers(ast_matchers::MatchFinder *Finder) override {
@@ -39,6 +41,7 @@ private:
 
   ClangTidyContext &Tidy;
   const PreprocessorLog *Log = nullptr;
+  ErrorPlaces Errors;
   std::function<void()> RestoreText;
   /// Where the fixes so far have included the header.
   std::vector<unsigned> Included;
@@ -84,7 +87,8 @@ void EngineCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
     return;
   }
   Config->Engine.Checks = enabledChecks(Tidy);
-  for (const UnitFinding &Found : findInUnit(*Result.Context, *Log, *Config))
+  for (const UnitFinding &Found :
+       findInUnit(*Result.Context, *Log, *Errors, *Config))
     report(Found, SM);
 }
 

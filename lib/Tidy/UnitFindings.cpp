@@ -4,6 +4,7 @@
 /// Runs the engine with one unit in sight and one file to edit.
 
 #include "UnitFindings.h"
+#include "cuda-vectorize/Driver/BrokenFunctions.h"
 #include "cuda-vectorize/Driver/Inputs.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
 #include "cuda-vectorize/Report/NoLint.h"
@@ -14,12 +15,19 @@ namespace cuda_vectorize {
 
 static std::vector<Finding> analyze(ASTContext &Context,
                                     const PreprocessorLog &Log,
-                                    const Options &Opts, StringRef MainFile) {
+                                    const Configuration &Config,
+                                    StringRef MainFile) {
+  const Options &Opts = Config.Engine;
   Program Unit(Opts);
   Unit.add(analyzeUnit(Context, Log, Opts));
   if (isHeader(MainFile))
     Unit.addUnparsedUnit();
-  std::vector<Finding> Findings = Unit.results().Findings;
+  Selection Chosen;
+  Chosen.Kernels = Config.Kernels;
+  for (const std::string &File : llvm::make_first_range(Unit.sources()))
+    if (matchesAny(Config.Excluded, File))
+      Chosen.ChecksByFile[File] = {};
+  std::vector<Finding> Findings = Unit.results(Chosen).Findings;
   // clang-tidy looks for NOLINT on the finding's line, the command on every
   // edited line. clang-tidy itself reports the blocks that lack an end.
   SourceText Text(Unit.sources());
@@ -49,7 +57,9 @@ static HeaderCopy findHeader(const SourceManager &SM, StringRef MainFile,
 
 std::vector<UnitFinding> findInUnit(ASTContext &Context,
                                     const PreprocessorLog &Log,
+                                    ArrayRef<SourceLocation> Errors,
                                     Configuration Config) {
+  const HiddenBodies Broken(Context, Errors);
   // The user's word is about all sources, of which this is one.
   Config.Engine.WholeProgram = false;
   Config.Engine.IsLoneUnit = true;
@@ -58,8 +68,7 @@ std::vector<UnitFinding> findInUnit(ASTContext &Context,
       Source(Context, Log)
           .locate(SM.getLocForStartOfFile(SM.getMainFileID()))
           .File;
-  std::vector<Finding> Findings =
-      analyze(Context, Log, Config.Engine, MainFile);
+  std::vector<Finding> Findings = analyze(Context, Log, Config, MainFile);
   if (Findings.empty())
     return {};
   const HeaderCopy Header = findHeader(SM, MainFile, Config.HeaderDirectory);
@@ -68,7 +77,7 @@ std::vector<UnitFinding> findInUnit(ASTContext &Context,
   };
   if (!llvm::all_of(Findings, IsServed)) {
     Config.Engine.Spelling = Style::Cast;
-    for (const Finding &Cast : analyze(Context, Log, Config.Engine, MainFile))
+    for (const Finding &Cast : analyze(Context, Log, Config, MainFile))
       for (Finding &Found : Findings)
         if (Found.Id == Cast.Id && Found.Where == Cast.Where &&
             !Cast.Edits.empty() && !IsServed(Found))
@@ -79,9 +88,9 @@ std::vector<UnitFinding> findInUnit(ASTContext &Context,
   std::map<Location, Edit> Includes; // Working one out asks the file system.
   for (Finding &Found : Findings) {
     UnitFinding &Result = Results.emplace_back();
-    // Clang drops statements with errors, and an edit could move past one.
-    if (Context.getDiagnostics().hasUncompilableErrorOccurred() ||
-        !IsServed(Found) || llvm::any_of(Found.Edits, [&](const Edit &Change) {
+    // An error in a declaration may have changed the meaning of any function.
+    if (!Broken.hideAllErrors() || !IsServed(Found) ||
+        llvm::any_of(Found.Edits, [&](const Edit &Change) {
           return Change.Where.File != MainFile;
         })) {
       Result.NeedsCommand = !Found.Edits.empty();

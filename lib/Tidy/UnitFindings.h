@@ -22,7 +22,8 @@ struct UnitFinding {
 /// Each fix compiles alone: it comes with the include of the project's
 /// `cuvec.cuh`, or has the cast spelling if the project has none.
 std::vector<UnitFinding>
-findInUnit(clang::ASTContext &, const PreprocessorLog &, Configuration Config);
+findInUnit(clang::ASTContext &, const PreprocessorLog &,
+           llvm::ArrayRef<clang::SourceLocation> Errors, Configuration Config);
 
 } // namespace cuda_vectorize
 

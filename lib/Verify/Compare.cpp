@@ -18,13 +18,14 @@ static constexpr Transfer Directions[] = {Transfer::Load, Transfer::Store};
 
 StringRef nameOf(Verdict Kind) {
   static constexpr StringRef Names[] = {
-      "unverified",     "compiles",
-      "gains",          "does-not-compile",
-      "adds-warning",   "not-as-promised",
-      "already-done",   "loses-cache-operator",
-      "adds-spills",    "adds-local-memory",
-      "costs-occupancy"};
-  static_assert(std::size(Names) == to_underlying(Verdict::CostsOccupancy) + 1);
+      "unverified",      "compiles",
+      "gains",           "does-not-compile",
+      "adds-warning",    "not-as-promised",
+      "already-done",    "loses-cache-operator",
+      "adds-spills",     "adds-local-memory",
+      "costs-occupancy", "adds-instructions",
+      "timed-out"};
+  static_assert(std::size(Names) == to_underlying(Verdict::TimedOut) + 1);
   return Names[to_underlying(Kind)];
 }
 
@@ -157,6 +158,15 @@ std::optional<Judgement> findHarm(const KernelChange &Change,
           formatv("'{0}' goes from {1} to {2} registers, which costs occupancy",
                   Name, Old.Registers, New.Registers)};
   }
+  // Other loops or other calls are other numbers of runs for each instruction.
+  if (const PathCounts &Old = Change.Before.Paths, &New = Change.After.Paths;
+      New.Wide > Old.Most && New.Loops == Old.Loops && !Allowed.ReshapesLoops &&
+      Change.After.Callees.size() == Change.Before.Callees.size())
+    return Judgement{
+        Verdict::AddsInstructions,
+        formatv("'{0}' goes from {1} to {2} memory instructions on "
+                "its wide path",
+                Name, Old.Most, New.Wide)};
   auto Had = bitsByOperator(Change.Before), Has = bitsByOperator(Change.After);
   // One asm statement can take a kernel's other loads off the read-only path.
   // A little may go to a change in unrolling.
@@ -238,6 +248,10 @@ Judgement judgeGain(const Promise &Promised, const KernelChange &Change) {
   };
   const int Loads = tally(Promised, Transfer::Load, Change.After).Good;
   const int Stores = tally(Promised, Transfer::Store, Change.After).Good;
+  if (Promised.BatchesLoads && Promised.LoadBits + Promised.StoreBits == 0)
+    return Loads > tally(Promised, Transfer::Load, Change.Before).Good
+               ? Judgement{Verdict::Gains}
+               : Lacks(0, "batch of loads");
   if (Promised.LoadBits != 0 && Loads == 0)
     return Lacks(Promised.LoadBits, "load");
   if (Promised.StoreBits != 0 && Stores == 0)
@@ -264,15 +278,17 @@ bool gainsWidth(const KernelChange &Change) {
 
 bool gainIsOwn(const Promise &Own, ArrayRef<const Promise *> All,
                const KernelChange &Change) {
-  return any_of(Directions, [&](Transfer Direction) {
-    const auto Claims = count_if(All, [&](const Promise *Other) {
-      return isAbout(*Other, Direction) &&
-             promisedBits(*Other, Direction) >= promisedBits(Own, Direction) &&
-             (Own.CacheOperator.empty() ||
-              Own.CacheOperator == Other->CacheOperator);
-    });
-    return isAbout(Own, Direction) && gainIn(Own, Direction, Change) >= Claims;
-  });
+  return Own.BatchesLoads || any_of(Directions, [&](Transfer Direction) {
+           const auto Claims = count_if(All, [&](const Promise *Other) {
+             return isAbout(*Other, Direction) && !Other->BatchesLoads &&
+                    promisedBits(*Other, Direction) >=
+                        promisedBits(Own, Direction) &&
+                    (Own.CacheOperator.empty() ||
+                     Own.CacheOperator == Other->CacheOperator);
+           });
+           return isAbout(Own, Direction) &&
+                  gainIn(Own, Direction, Change) >= Claims;
+         });
 }
 
 } // namespace cuda_vectorize

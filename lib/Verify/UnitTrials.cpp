@@ -36,27 +36,42 @@ static std::optional<Judgement> findDiagnostic(const Compilation &Before,
   return std::nullopt;
 }
 
-void UnitTrials::start(ThreadPoolInterface &Pool) {
-  Pool.async([this, &Fixed = Builds[Own]] {
+void UnitTrials::start(ThreadPoolInterface &Pool, bool HasSpareThread) {
+  Compilation &Original = Builds[{}], &Fixed = Builds[Own];
+  if (HasSpareThread)
+    Pool.async([this, &Original] {
+      Original = Tools.Compile(Unit, {}, Passes::DeviceAndHost);
+    });
+  Pool.async([this, &Original, &Fixed, HasSpareThread] {
     Fixed = Tools.Compile(Unit, Tools.Apply(Own), Passes::DeviceAndHost);
-  });
-  Pool.async([this, &Original = Builds[{}]] {
-    Original = Tools.Compile(Unit, {}, Passes::Device);
+    // The original's host pass matters only if it may explain a diagnostic.
+    if (!HasSpareThread)
+      Original = Tools.Compile(Unit, {},
+                               findDiagnostic({}, Fixed) ? Passes::DeviceAndHost
+                                                         : Passes::Device);
   });
 }
 
 void UnitTrials::chooseBaseline() {
-  // The original's host pass matters only if it may explain a diagnostic.
-  Compilation &Original = Builds[{}];
-  if (!Original.Failure && findDiagnostic(Original, Builds[Own]))
-    Original = Tools.Compile(Unit, {}, Passes::DeviceAndHost);
-  if (!Original.Failure)
-    return;
-  Unverified = Original.Failure;
-  Builds = {{FixSet(), Compilation()}};
+  const Compilation &Original = Builds[{}];
+  Unverified = Original.LacksPtx ? "the compiler makes no PTX to compare"
+                                 : Original.Failure;
+  if (Unverified)
+    Builds = {{FixSet(), Compilation()}};
 }
 
 const Compilation &UnitTrials::build(const FixSet &Applied) {
+  if (Focused && !Builds.contains(Applied)) {
+    auto [Partial, IsNew] = PartialBuilds.try_emplace(Applied);
+    if (IsNew) {
+      Partial->second =
+          Tools.Compile(*Focused, Tools.Apply(Applied), Passes::Device);
+      // They are for the whole build of the kept fixes to show.
+      Partial->second.Warnings = Builds[{}].Warnings;
+    }
+    if (!Partial->second.Failure)
+      return Partial->second;
+  }
   auto [Entry, IsNew] = Builds.try_emplace(Applied);
   Compilation &Result = Entry->second;
   if (!IsNew)
@@ -67,6 +82,31 @@ const Compilation &UnitTrials::build(const FixSet &Applied) {
   else if (Error Failure = Tools.Reparse(Unit, Edited))
     Result.Failure = toString(std::move(Failure));
   return Result;
+}
+
+/// Of architectures on which all fixes together fare alike, takes the newest.
+void UnitTrials::chooseFocus(ArrayRef<KernelChange> Changes) {
+  std::map<unsigned, TrialResult> ByArchitecture;
+  for (auto [Change, Rivals] : zip(Changes, fixesByKernel(Changes, Own)))
+    judgeKernel(Change, Rivals, ByArchitecture[Change.Before.Architecture]);
+  using Fates = std::vector<std::tuple<unsigned, Strength, Verdict>>;
+  std::map<Fates, unsigned> Newest;
+  for (const auto &[Architecture, Result] : ByArchitecture) {
+    Fates Seen;
+    for (const auto &[Fix, Evidence] : Result.ByFix)
+      Seen.emplace_back(Fix, Evidence.Weight, Evidence.Judged.Kind);
+    Newest[Seen] = Architecture;
+  }
+  const auto Needed = make_second_range(Newest);
+  Focused = Newest.size() == ByArchitecture.size()
+                ? Unit
+                : onlyFor(Unit, {Needed.begin(), Needed.end()});
+}
+
+bool UnitTrials::stopCuttingCorners() {
+  MayFocus = false;
+  Focused.reset();
+  return !std::exchange(PartialBuilds, {}).empty();
 }
 
 std::vector<FixSet> UnitTrials::fixesByKernel(ArrayRef<KernelChange> Changes,
@@ -117,6 +157,8 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
   for (unsigned Fix : Rivals) {
     const Finding &Each = *Fixes[Fix];
     Allowed.ReplacesPolicy |= !Each.Promised.CacheOperator.empty();
+    Allowed.ReshapesLoops |=
+        is_contained({Check::RowLoop, Check::BlockLoop, Check::Widen}, Each.Id);
     Allowed.TakesRegisters |= Each.Promised.SameCode ||
                               (Each.Gain > 1 && Each.Id != Check::Streaming);
   }
@@ -159,6 +201,14 @@ TrialResult UnitTrials::attempt(const FixSet &Kept, const FixSet &Candidates) {
   if (Added.empty())
     return Result;
 
+  // Each step of a bisection would wait for the time limit again.
+  if (const Compilation &All = build(unite(Base, Added)); All.TimedOut) {
+    for (unsigned Fix : Added)
+      Result.ByFix[Fix] = {Strength::Harm, {Verdict::TimedOut, *All.Failure}};
+    Result.Conclusive = false;
+    return Result;
+  }
+
   FixSet Sound;
   bisect(Base, Sound, to_vector(Added), Result);
   Result.Conclusive = Sound == Added;
@@ -169,6 +219,12 @@ TrialResult UnitTrials::attempt(const FixSet &Kept, const FixSet &Candidates) {
       pairKernels(build(Base).Kernels, build(unite(Base, Added)).Kernels);
   for (auto [Change, Rivals] : zip(Changes, fixesByKernel(Changes, Added)))
     judgeKernel(Change, Rivals, Result);
+  if (MayFocus && Added == Own &&
+      any_of(make_second_range(Result.ByFix), [](const TrialEvidence &Seen) {
+        return Seen.Weight == Strength::SharedGain ||
+               Seen.Weight == Strength::SharedHarm;
+      }))
+    chooseFocus(Changes);
   return Result;
 }
 

@@ -50,12 +50,14 @@ public:
       : Unit(Unit), Own(std::move(Own)), Fixes(Fixes), Tools(Tools) {}
 
   /// Queues the two builds that are always needed: with no fix, and with all.
-  void start(llvm::ThreadPoolInterface &Pool);
+  void start(llvm::ThreadPoolInterface &Pool, bool HasSpareThread);
   /// Once these are done, settles what later builds are compared with.
   void chooseBaseline();
 
   /// Adds `Candidates` to `Kept`. Both may hold other units' fixes.
   TrialResult attempt(const FixSet &Kept, const FixSet &Candidates);
+  /// From now on every build is whole. Returns whether some were not.
+  bool stopCuttingCorners();
   VerifiedUnit summarize(const FixSet &Kept);
 
   const FixSet &fixes() const { return Own; }
@@ -66,6 +68,7 @@ private:
   std::optional<Judgement> findFault(const FixSet &Base, const FixSet &Added);
   void bisect(const FixSet &Base, FixSet &Sound,
               llvm::ArrayRef<unsigned> Suspects, TrialResult &Result);
+  void chooseFocus(llvm::ArrayRef<KernelChange> Changes);
   std::vector<FixSet> fixesByKernel(llvm::ArrayRef<KernelChange> Changes,
                                     const FixSet &Added) const;
   void judgeKernel(const KernelChange &Change, FixSet Rivals,
@@ -77,6 +80,11 @@ private:
   const VerifierTools &Tools;
   std::optional<std::string> Unverified;
   std::map<FixSet, Compilation> Builds;
+  /// While fixes that share a kernel are told apart, builds have no host pass
+  /// and only the architectures that behave differently.
+  std::optional<BuildUnit> Focused;
+  bool MayFocus = true;
+  std::map<FixSet, Compilation> PartialBuilds;
 };
 
 } // namespace cuda_vectorize

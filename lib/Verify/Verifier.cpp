@@ -31,6 +31,8 @@ private:
   TrialResult attempt(const FixSet &Candidates);
   FixSet keepWhatPasses(FixSet Candidates);
   FixSet oneToAKernel(const FixSet &Undecided) const;
+  void findFixesToKeep();
+  bool confirm();
 
   ArrayRef<const Finding *> Fixes;
   std::deque<UnitTrials> Units;
@@ -127,14 +129,7 @@ FixSet Search::oneToAKernel(const FixSet &Undecided) const {
   return Chosen;
 }
 
-Verification Search::run() {
-  for (UnitTrials &Unit : Units)
-    Unit.start(Pool);
-  Pool.wait();
-  for (UnitTrials &Unit : Units)
-    Pool.async([&] { Unit.chooseBaseline(); });
-  Pool.wait();
-
+void Search::findFixesToKeep() {
   // The last round is what a second run of the tool would do, and keeps
   // nothing. Its builds are mostly known by then.
   const auto Indices = seq<unsigned>(Fixes.size());
@@ -148,6 +143,34 @@ Verification Search::run() {
     }
     set_subtract(Remaining, Kept);
   }
+}
+
+/// Whether the fixes that were kept on partial builds pass on whole ones.
+bool Search::confirm() {
+  bool HasCutCorners = false;
+  for (UnitTrials &Unit : Units)
+    HasCutCorners |= Unit.stopCuttingCorners();
+  if (!HasCutCorners)
+    return true;
+  const FixSet Chosen = std::exchange(Kept, {});
+  const TrialResult Result = attempt(Chosen);
+  if (!Result.Conclusive ||
+      !all_of(make_second_range(Result.ByFix),
+              [](const TrialEvidence &Seen) { return Seen.Judged.keepsFix(); }))
+    return false;
+  Kept = Chosen;
+  return true;
+}
+
+Verification Search::run() {
+  for (UnitTrials &Unit : Units)
+    Unit.start(Pool, 2 * Units.size() <= Pool.getMaxConcurrency());
+  Pool.wait();
+  for (UnitTrials &Unit : Units)
+    Unit.chooseBaseline();
+  findFixesToKeep();
+  if (!confirm())
+    findFixesToKeep();
 
   Verification Result{Judged};
   for (UnitTrials &Unit : Units)

@@ -7,7 +7,7 @@
 // RUN:   --wide=shadowedCounter --wide=shadowedIndex \
 // RUN:   --wide=localOutlivesStatements '--wide=some lanes' \
 // RUN:   '--wide=partial assignment' '--narrow=empty row' \
-// RUN:   '--narrow=first index kept' '--narrow=sum through pointer'
+// RUN:   '--wide=first index kept' '--wide=sum through pointer'
 // RUN: %cuda-vectorize -explain -no-verify -checks=cuda-vectorize-widen \
 // RUN:   -whole-program %s -- -I%harness | FileCheck %s
 
@@ -206,7 +206,7 @@ __global__ void firstIndexKept(float *out, const float *in, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   int seed = i;
   for (; i < n; i += blockDim.x * gridDim.x)
-    // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}'out[i]' is left alone
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: the loads of several iterations
     out[i] = in[i] + seed;
 }
 
@@ -214,8 +214,8 @@ __global__ void sumThroughPointer(float *out, const float *in, int n) {
   float sums[2] = {0, 0}, *sum = sums;
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n;
        i += blockDim.x * gridDim.x) {
+    // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: the loads of several iterations
     *sum += in[i];
-    // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}'out[i]' is left alone
     out[i] = *sum;
   }
 }

@@ -7,6 +7,8 @@ A line reads "scale: loads 32 -> 128, stores 32 -> 128", in bits; 0 is for none.
 import re
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 KERNEL = re.compile(r"\.entry (\w+)\(.*?^}", re.DOTALL | re.MULTILINE)
 
@@ -23,7 +25,11 @@ def plain_name(symbol):
 
 
 def kernels(compiler, source):
-    ptx = subprocess.check_output([*compiler, source, "-o", "/dev/stdout"], text=True)
+    # A compiler that fails removes its output, so that must be a file of our own.
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "kernels.ptx")
+        subprocess.run([*compiler, source, "-o", output], check=True)
+        ptx = output.read_text()
     found = [(plain_name(kernel[1]), kernel[0]) for kernel in KERNEL.finditer(ptx)]
     return sorted(found, key=lambda kernel: kernel[0])
 

@@ -97,6 +97,6 @@ __global__ void counterOfOuterLoop(float *a, int n) {
   int j;
   for (j = 0; j < 2 * n; j += 2)
     for (j = 0; j < n; ++j)
-      // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}does more than count
+      // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}may be used after the loop
       a[threadIdx.x * n + j] = 0;
 }

@@ -97,7 +97,7 @@ __global__ void volatileData(volatile float *out) {
 
 __global__ void directive(float *out) {
   int i = threadIdx.x;
-  // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}no neighbouring element
+  // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}a preprocessor directive
   out[2 * i] = 1;
 #ifdef WITH_BARRIER
   __syncthreads();

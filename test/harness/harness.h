@@ -9,8 +9,9 @@
 
 #include <stddef.h>
 
-// The tests' grids are small, and must take the wide path all the same.
+// The tests' grids and loops are small, and must take the wide path all the same.
 #define CUVEC_SMALL_GRID 0
+#define CUVEC_FEW_TRIPS 3
 
 /// Fills device memory with fixed pseudo-random bytes and adds it to the next
 /// checkpoint. Read as any floating-point type, the values are near 1.

@@ -49,7 +49,7 @@ TEST(Legality, Motion) {
   EXPECT_EQ(motionOf("b[0] = ^a[0]; b[1] = ^a[1];", false), "a store");
   EXPECT_EQ(motionOf("only[0] = ^a[0]; only[1] = ^a[1];"), "restrict");
   EXPECT_EQ(motionOf("^a[0] = 1; float x = a[0]; ^a[1] = x;"), "a load");
-  EXPECT_EQ(motionOf("^a[0] = 1; unseen(); ^a[1] = 2;"), "a call");
+  EXPECT_EQ(motionOf("^a[0] = 1; unseen(); ^a[1] = 2;"), "a call to 'unseen'");
   EXPECT_EQ(motionOf("^a[0] = 1; if (n) return; ^a[1] = 2;"), "a return");
 }
 
@@ -96,7 +96,7 @@ TEST(Legality, Iterations) {
               IsEmpty());
   EXPECT_THAT(
       codesOf(Index + std::string("a[t] = threadIdx.x; unseen();"), Check),
-      ElementsAre(Reason::Synchronizes, Reason::UsesGeometry));
+      ElementsAre(Reason::NotFollowed, Reason::UsesGeometry));
   EXPECT_THAT(
       codesOf(Index +
                   std::string(
@@ -107,11 +107,11 @@ TEST(Legality, Iterations) {
 
 TEST(Legality, Reductions) {
   withKernel(
-      "for (int j = 0; j < n; ++j) { i += a[j]; step += 1; b[j] = step; }",
+      "for (int j = 0; j < n; ++j) { i += int(a[j]); step += 1; b[j] = step; }",
       [](const SmallKernel &K) {
-        std::vector<Carried> Found = K.iteration().findCarried(K.T);
+        std::vector<Carried> Found = K.iteration().findCarried(K);
         ASSERT_EQ(Found.size(), 2U);
-        EXPECT_EQ(Found[0].Reduction, BO_Add);
+        EXPECT_EQ(Found[0].Reduction, Fold::Sum);
         EXPECT_EQ(Found[1].Reduction, std::nullopt);
       });
 }

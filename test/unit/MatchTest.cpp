@@ -85,7 +85,10 @@ TEST(Match, StridingLoop) {
   };
   EXPECT_EQ(found("^for (int j = i; j < n; j += step) ;", Match), "step");
   EXPECT_EQ(found("^for (; i < n; i += 32) ;", Match), "32");
-  EXPECT_EQ(found("^for (int j = i, k; j < n; j += step) ;", Match), "");
+  EXPECT_EQ(found("^while (i <= n) { a[i] = 0; i = i + step; }", Match),
+            "step");
+  EXPECT_EQ(found("^while (i < n) { i += step; a[i] = 0; }", Match), "");
+  EXPECT_EQ(found("^for (int k = 0; i < n; i += step) ;", Match), "");
 }
 
 TEST(Match, BoundTest) {
@@ -117,7 +120,7 @@ TEST(Match, ReductionStep) {
   auto Match = [](const SmallKernel &K) {
     std::optional<ReductionStep> Fold =
         matchReductionStep(K.marked(), K.Context);
-    return Fold ? BinaryOperator::getOpcodeStr(Fold->Operator).str() : "";
+    return Fold ? std::string(1, "+<>&|^"[llvm::to_underlying(Fold->How)]) : "";
   };
   EXPECT_EQ(found("^n += i;", Match), "+");
   EXPECT_EQ(found("^n = i & n;", Match), "&");
@@ -156,6 +159,29 @@ TEST(Match, VectorCast) {
             "float4");
   EXPECT_EQ(found("int *v = ^(int *)a;", Match), "");
   EXPECT_EQ(found("float4 *u = {}, *v = ^(float4 *)u;", Match), "");
+}
+
+TEST(Match, ViewCast) {
+  auto Match = [](const SmallKernel &K) {
+    QualType To = matchViewCast(cast<Expr>(K.marked()), K.Context);
+    return To.isNull() ? "" : To.getAsString();
+  };
+  EXPECT_EQ(found("double *v = ^(double *)a;", Match), "double");
+  EXPECT_EQ(found("int &v = ^reinterpret_cast<int &>(a[i]);", Match), "int");
+  EXPECT_EQ(found("int *v = ^(int *)(long)i;", Match), "int");
+  EXPECT_EQ(found("void *v = ^(void *)a;", Match), "");
+  EXPECT_EQ(found("const float *v = ^(const float *)a;", Match), "");
+  EXPECT_EQ(found("long v = ^(long)a;", Match), "");
+}
+
+TEST(Match, DeletableAsm) {
+  auto Match = [](const SmallKernel &K) -> std::string {
+    return isDeletableAsm(K.marked(), K.Context) ? "deletable" : "";
+  };
+  EXPECT_EQ(found(R"(^asm("" : "+l"(a));)", Match), "deletable");
+  EXPECT_EQ(found(R"(^asm volatile("" : "+l"(a));)", Match), "");
+  EXPECT_EQ(found(R"(^asm("" : "+l"(a) :: "memory");)", Match), "");
+  EXPECT_EQ(found(R"(^asm("" :: "l"(a));)", Match), "");
 }
 
 TEST(Match, AsmAccess) {

@@ -31,5 +31,14 @@ TEST(PtxStatement, RefusesAllElse) {
     EXPECT_FALSE(parsePtxStatement(Text)) << Text;
 }
 
+TEST(PtxStatement, WritesMemory) {
+  EXPECT_TRUE(writesMemory("st.cs.global.s32 [%0], %1;"));
+  EXPECT_TRUE(writesMemory("{ .reg .pred p; @!p st.shared.b32 [%0], %1; }"));
+  EXPECT_TRUE(writesMemory("mov.b32 %0, 0;\n\tatom.add.u32 %0, [%1], 1;"));
+  EXPECT_FALSE(writesMemory("ld.const.u32 %0, [%1];"));
+  EXPECT_FALSE(writesMemory("{ .reg .pred q; bar.red.or.pred q, 0, q; }"));
+  EXPECT_FALSE(writesMemory("rcp.approx.f32 %0, %1;"));
+}
+
 } // namespace
 } // namespace cuda_vectorize

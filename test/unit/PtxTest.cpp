@@ -44,6 +44,21 @@ TEST(Ptx, IgnoresOtherMemoryAndComments) {
             Accesses());
 }
 
+TEST(Ptx, CountsTheWideArmOfAGuardAndEachLoopOnce) {
+  const PathCounts Paths =
+      readPtx(".entry k() { @%p1 bra $Narrow;"
+              "ld.global.v4.f32 {a, b, c, d}, [p]; bra.uni $Loop;"
+              "$Narrow: ld.global.f32 a, [p]; ld.global.f32 b, [p];"
+              "ld.global.f32 c, [p]; @!%p2 bra $Loop; ld.global.f32 d, [p];"
+              "$Loop: st.global.f32 [p], a; @%p3 bra $Loop; ret;"
+              "$Unreached: st.global.v4.f32 [p], {a, b, c, d}; }")
+          .at(0)
+          .Paths;
+  EXPECT_EQ(Paths.Wide, 2U);
+  EXPECT_EQ(Paths.Most, 5U);
+  EXPECT_EQ(Paths.Loops, 1U);
+}
+
 constexpr llvm::StringLiteral Module = R"(
 .target sm_90a
 .extern .func (.param .b32 r) vprintf(.param .b64 a);

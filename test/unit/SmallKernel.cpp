@@ -43,7 +43,7 @@ Group SmallKernel::group() const {
 
 Iteration SmallKernel::iteration() const {
   for (const Block &B : T.Blocks)
-    if (std::optional<Iteration> It = findThreadIteration(T, B))
+    if (std::optional<Iteration> It = findLoopIteration(T, B))
       return *It;
   std::optional<Iteration> It = findKernelIteration(T, Src);
   if (!It)

@@ -59,14 +59,16 @@ namespace {
 
 struct Analyser : ASTConsumer, DynamicRecursiveASTVisitor {
   Analyser(Preprocessor &PP, const Options &Opts, OriginSummary &Merged,
-           std::map<std::string, std::string> &Ids)
-      : Log(watchPreprocessor(PP)), Opts(Opts), Merged(Merged), Ids(Ids) {
+           std::map<std::string, std::string> &Ids, replay::Scripts &Scripts)
+      : Log(watchPreprocessor(PP)), Opts(Opts), Merged(Merged), Ids(Ids),
+        Scripts(Scripts) {
     ShouldVisitTemplateInstantiations = true;
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
     Src.emplace(Context, *Log);
     Merged.merge(summarizeOrigins(*Src, Opts));
+    Scripts.push_back(replay::writeScript(*Src, Opts));
     TraverseAST(Context);
   }
 
@@ -91,6 +93,7 @@ struct Analyser : ASTConsumer, DynamicRecursiveASTVisitor {
   const Options &Opts;
   OriginSummary &Merged;
   std::map<std::string, std::string> &Ids;
+  replay::Scripts &Scripts;
   std::optional<Source> Src;
 };
 
@@ -148,7 +151,7 @@ SmallProgram::SmallProgram(std::vector<TestFile> Files, Options Opts) {
   Opts.Explain = true;
   OriginSummary Merged;
   parse(Files, [&](Preprocessor &PP) {
-    return std::make_unique<Analyser>(PP, Opts, Merged, Ids);
+    return std::make_unique<Analyser>(PP, Opts, Merged, Ids, Scripts);
   });
   Facts.emplace(Merged, Opts);
 }

@@ -7,6 +7,7 @@
 #define TEST_UNIT_SMALLPROGRAM_H
 
 #include "cuda-vectorize/Analysis/Origins.h"
+#include "cuda-vectorize/Analysis/Script.h"
 #include "cuda-vectorize/Analysis/Source.h"
 
 namespace cuda_vectorize {
@@ -25,6 +26,7 @@ public:
                      std::move(Opts)) {}
 
   const ProgramFacts &facts() const { return *Facts; }
+  const replay::Scripts &scripts() const { return Scripts; }
   /// Of the last declaration called `Name`; a parameter is "function.name".
   const std::string &id(const std::string &Name) const { return Ids.at(Name); }
   /// Such as "256n+4", "16n declared", or "?" if nothing is known.
@@ -33,6 +35,7 @@ public:
 private:
   std::map<std::string, std::string> Ids;
   std::optional<ProgramFacts> Facts;
+  replay::Scripts Scripts;
 };
 
 using SourceCallback = llvm::function_ref<void(const Source &)>;

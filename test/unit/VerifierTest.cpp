@@ -43,7 +43,7 @@ protected:
         Edited[std::to_string(Fix)];
       return Edited;
     };
-    Tools.Compile = [&](const BuildUnit &, const FileTexts &Edited,
+    Tools.Compile = [&](const BuildUnit &Unit, const FileTexts &Edited,
                         Passes Run) {
       ++Compilations;
       Compilation Result = Original;
@@ -51,6 +51,12 @@ protected:
         Result.Warnings = HostWarnings;
       for (const auto &Entry : Edited)
         Effects[std::stoi(Entry.first)](Result);
+      std::erase_if(Result.Kernels, [&](const KernelCode &Kernel) {
+        return !llvm::is_contained(Unit.Command,
+                                   "--offload-arch=sm_" +
+                                       std::to_string(Kernel.Architecture));
+      });
+      WholeBuilds += Unit.Command.size() == 3;
       return Result;
     };
     Tools.Reparse = [](const BuildUnit &, const FileTexts &Edited) {
@@ -61,7 +67,9 @@ protected:
     for (const Finding &Fix : Fixes)
       All.push_back(&Fix);
     const BuildUnit Units[] = {
-        {.MainFile = "/none/a.cu", .Files = {"/none/a.cuh"}},
+        {.MainFile = "/none/a.cu",
+         .Command = {"clang++", "--offload-arch=sm_80", "--offload-arch=sm_90"},
+         .Files = {"/none/a.cuh"}},
         {.MainFile = "/none/unaffected.cu"}};
     std::vector<std::string> Names;
     for (const Judgement &Judged : verifyFixes(All, Units, Tools, 2).Fixes)
@@ -74,7 +82,7 @@ protected:
   std::vector<std::string> HostWarnings;
   std::vector<Finding> Fixes;
   std::vector<Effect> Effects;
-  std::atomic<unsigned> Compilations = 0;
+  std::atomic<unsigned> Compilations = 0, WholeBuilds = 0;
 };
 
 TEST_F(Verifier, GoodFixesTakeTwoCompilations) {
@@ -105,6 +113,54 @@ TEST_F(Verifier, ToleratesOldHostWarnings) {
   HostWarnings = {"unused"};
   add({First}, widens(0));
   EXPECT_THAT(verdicts(), ElementsAre("gains"));
+  EXPECT_EQ(Compilations, 2U);
+}
+
+class TwoArchitectures : public Verifier {
+protected:
+  TwoArchitectures() {
+    Original.Kernels[1] = {First, 90, {{Narrow, 8}}, {{32}}};
+  }
+  static void widensBoth(Compilation &C) {
+    widens(0)(C);
+    widens(1)(C);
+  }
+};
+
+TEST_F(TwoArchitectures, TellsFixesApartOnOneIfTheyFareAlike) {
+  for (int Count = 0; Count != 4; ++Count)
+    add({First}, doesNothing);
+  add({First}, widensBoth);
+  EXPECT_THAT(verdicts(), ElementsAre("already-done", "already-done",
+                                      "already-done", "already-done", "gains"));
+  EXPECT_EQ(WholeBuilds, 3U);
+}
+
+TEST_F(TwoArchitectures, KeepsTheOneThatIsHarmed) {
+  add({First}, [](Compilation &C) {
+    widensBoth(C);
+    C.Kernels[0].Usage->SpillBytes = 8;
+  });
+  add({First}, widensBoth);
+  EXPECT_THAT(verdicts(), ElementsAre("adds-spills", "gains"));
+}
+
+TEST_F(TwoArchitectures, ConfirmsTheKeptFixesOnAll) {
+  // The second hides the harm that the first does to the older one.
+  add({First}, [](Compilation &C) {
+    widensBoth(C);
+    C.Kernels[0].Usage->SpillBytes = 8;
+  });
+  add({First}, [](Compilation &C) { C.Kernels[0].Usage->SpillBytes = 0; });
+  EXPECT_THAT(verdicts(), ElementsAre("adds-spills", "not-as-promised"));
+}
+
+TEST_F(Verifier, DoesNotBisectATimeOut) {
+  add({First},
+      [](Compilation &C) { C = {.Failure = "slow", .TimedOut = true}; });
+  add({Second}, doesNothing);
+  EXPECT_THAT(verdicts(), ElementsAre("timed-out", "timed-out"));
+  EXPECT_EQ(Compilations, 2U);
 }
 
 TEST_F(Verifier, DropsWhatTheCompilerHadDone) {
@@ -246,6 +302,19 @@ TEST(PortableArguments, WriteNothing) {
                         "F=a.cu"}),
               ElementsAre("-O2", "-rdc=true", "-Xptxas", "-v",
                           "-Xcompiler=-Wall,-fPIC", "-D", "F=a.cu"));
+}
+
+TEST(OnlyFor, DropsTheOtherArchitectures) {
+  auto Only90 = [](std::vector<std::string> Command) {
+    return onlyFor({.Command = std::move(Command)}, {90}).Command;
+  };
+  EXPECT_THAT(Only90({"nvcc", "-gencode", "arch=compute_80,code=sm_80",
+                      "--generate-code=arch=compute_90a,code=[sm_90a]", "-O2"}),
+              ElementsAre("nvcc",
+                          "--generate-code=arch=compute_90a,code=[sm_90a]",
+                          "-O2"));
+  EXPECT_THAT(Only90({"nvcc", "-arch", "all-major"}),
+              ElementsAre("nvcc", "-gencode=arch=compute_90,code=sm_90"));
 }
 
 TEST(PortableArguments, RedirectIncludePaths) {

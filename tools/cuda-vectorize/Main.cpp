@@ -3,10 +3,13 @@
 /// \file
 /// The `cuda-vectorize` command: its options and its exit status.
 
-#include "cuda-vectorize/Driver/Configuration.h"
+#include "clang-tidy/ClangTidyOptions.h"
+#include "cuda-vectorize/Driver/Process.h"
 #include "cuda-vectorize/Engine/Analyze.h"
 #include "cuda-vectorize/Engine/EditorSetup.h"
 #include "cuda-vectorize/Report/Deliver.h"
+#include "cuda-vectorize/Support/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -40,6 +43,20 @@ cl::opt<std::string>
 cl::list<std::string>
     Checks("checks", cl::cat(Category), cl::value_desc("globs"),
            cl::desc("Checks to add to the defaults, or with '-' to remove"));
+cl::list<std::string>
+    Kernels("kernels", cl::cat(Category), cl::value_desc("globs"),
+            cl::desc("Work only on these kernels, or with '-' not on these"));
+cl::list<std::string> Exclude("exclude", cl::cat(Category),
+                              cl::value_desc("globs"),
+                              cl::desc("Leave these files and folders alone"));
+cl::opt<std::string> LineFilter(
+    "line-filter", cl::cat(Category), cl::value_desc("json"),
+    cl::desc(
+        R"(Only findings on these lines: [{"name":"a.cu","lines":[[1,9]]}])"));
+cl::opt<unsigned> CompileTimeout(
+    "compile-timeout", cl::cat(Category), cl::value_desc("seconds"),
+    cl::init(DefaultTimeLimit),
+    cl::desc("Stop a compiler after this long (default: 900; 0: never)"));
 cl::opt<bool> ListChecks("list-checks", cl::cat(Category),
                          cl::desc("List the enabled checks and exit"));
 cl::opt<std::string> WarningsAsErrors(
@@ -56,8 +73,20 @@ cl::opt<Style> Spelling(
 cl::opt<bool> WholeProgram(
     "whole-program", cl::cat(Category),
     cl::desc("The sources hold every launch and every use of their types"));
+cl::opt<bool> Reassociate(
+    "reassociate", cl::cat(Category),
+    cl::desc("Let floating-point sums change their order and rounding"));
 cl::opt<bool> Explain("explain", cl::cat(Category),
                       cl::desc("Also say why code is left alone"));
+cl::opt<double>
+    MinGain("min-gain", cl::cat(Category), cl::value_desc("x"),
+            cl::desc("Leave out findings whose speed-up is estimated below x"));
+cl::opt<std::string> ProfileBefore(
+    "profile", cl::cat(Category), cl::value_desc("file"),
+    cl::desc("Rank and choose the findings by Nsight Compute's CSV"));
+cl::opt<std::string> ProfileAfter(
+    "profile-after", cl::cat(Category), cl::value_desc("file"),
+    cl::desc("Keep only the fixes whose kernels are faster in this profile"));
 cl::opt<Rule> SkippedRule(
     "unsafe-skip-rule", cl::cat(Category), cl::Hidden,
     cl::desc("Make wrong fixes, to test the fuzzer"),
@@ -95,37 +124,43 @@ static std::string absolute(StringRef Path) {
   return std::string(Result);
 }
 
-/// The `.clang-tidy` settings for `File`, overridden by the command line.
-static Expected<Configuration> configure(StringRef File) {
-  Expected<Configuration> Config = loadConfiguration(File);
-  if (!Config)
-    return Config;
+static Error applyCommandLine(Configuration &Config) {
   for (StringRef Globs : Checks)
-    if (Error Failure = applyGlobs(Globs, Config->Engine.Checks))
+    if (Error Failure = applyGlobs(Globs, Config.Engine.Checks))
       return Failure;
-  if (Config->Engine.Checks.empty())
-    return createStringError("no checks are enabled");
   if (WarningsAsErrors.getNumOccurrences())
     if (Error Failure = applyGlobs(
             WarningsAsErrors.empty() ? "*" : WarningsAsErrors.c_str(),
-            Config->WarningsAsErrors))
+            Config.WarningsAsErrors))
       return Failure;
+  for (StringRef Globs : Exclude)
+    if (Error Failure =
+            readPathGlobs(Globs, workingDirectory(), Config.Excluded))
+      return Failure;
+  if (!Kernels.empty())
+    Config.Kernels = join(Kernels, ",");
   if (Spelling.getNumOccurrences())
-    Config->Engine.Spelling = Spelling;
+    Config.Engine.Spelling = Spelling;
   if (WholeProgram.getNumOccurrences())
-    Config->Engine.WholeProgram = WholeProgram;
+    Config.Engine.WholeProgram = WholeProgram;
+  if (Reassociate.getNumOccurrences())
+    Config.Engine.Reassociate = Reassociate;
   if (!HeaderDirectory.empty())
-    Config->HeaderDirectory = absolute(HeaderDirectory);
-  Config->Engine.Explain = Explain;
-  Config->Engine.SkippedRule = SkippedRule;
-  return Config;
+    Config.HeaderDirectory = absolute(HeaderDirectory);
+  Config.Engine.Explain = Explain;
+  Config.Engine.FindsReasons = Explain || Format == OutputFormat::Json ||
+                               ProfileBefore.getNumOccurrences();
+  Config.Engine.SkippedRule = SkippedRule;
+  return Error::success();
 }
 
 static ExitStatus listChecks() {
   Expected<Configuration> Config =
-      configure(absolute(Paths.empty() ? "any.cu" : Paths.front()));
-  if (!Config)
-    return fail(WrongUsage, toString(Config.takeError()));
+      loadConfiguration(absolute(Paths.empty() ? "any.cu" : Paths.front()));
+  if (Error Failure = Config ? applyCommandLine(*Config) : Config.takeError())
+    return fail(WrongUsage, toString(std::move(Failure)));
+  if (Config->Engine.Checks.empty())
+    return fail(WrongUsage, "no checks are enabled");
   outs() << "Enabled checks:\n";
   for (Check Id : Config->Engine.Checks)
     outs() << formatv("    {0,-32}{1}\n", infoOf(Id).Name, infoOf(Id).Summary);
@@ -137,17 +172,35 @@ static ExitStatus listChecks() {
   return Analysed;
 }
 
+static Error readProfileOption(const cl::opt<std::string> &Path,
+                               std::optional<Profile> &Into) {
+  if (!Path.getNumOccurrences())
+    return Error::success();
+  return readProfile(Path, ProfileAfter.getNumOccurrences()
+                               ? Metrics::Duration
+                               : Metrics::DurationAndThroughput)
+      .moveInto(Into);
+}
+
 static ExitStatus run(Inputs Sources) {
-  // A run merges what it learns over all files, so it has one configuration.
-  Expected<Configuration> Config =
-      configure(Sources.Units.empty() ? absolute("any.cu")
-                                      : Sources.Units.front().MainFile);
-  if (!Config)
-    return fail(WrongUsage, toString(Config.takeError()));
+  Expected<Settings> All = Settings::load(Sources, applyCommandLine);
+  if (!All)
+    return fail(WrongUsage, toString(All.takeError()));
+  clang::tidy::ClangTidyGlobalOptions Filter;
+  if (!LineFilter.empty() && clang::tidy::parseLineFilter(LineFilter, Filter))
+    return fail(WrongUsage, "-line-filter must be like "
+                            R"([{"name":"a.cu","lines":[[1,9]]}])");
+  for (const auto &[Name, Ranges] : Filter.LineFilter)
+    All->LineFilter.push_back({Name, Ranges});
+  const Configuration *Config = &All->ofRun();
   if (SetupEditor) {
     Error Failure = setUpEditor(Sources, *Config, Jobs, outs());
     return Failure ? fail(Failed, toString(std::move(Failure))) : Analysed;
   }
+  std::optional<Profile> Before, After;
+  if (Error Failure = joinErrors(readProfileOption(ProfileBefore, Before),
+                                 readProfileOption(ProfileAfter, After)))
+    return fail(WrongUsage, toString(std::move(Failure)));
   DeliveryOptions Delivery = {.Format = Format,
                               .Explain = Explain,
                               .Fix = Fix,
@@ -156,15 +209,22 @@ static ExitStatus run(Inputs Sources) {
                               .ExportFixes = ExportFixes,
                               .HeaderDirectory = Config->HeaderDirectory,
                               .WarningsAsErrors = Config->WarningsAsErrors,
+                              .MinGain = MinGain,
                               .Jobs = Jobs,
                               .ToolVersion = CUDA_VECTORIZE_VERSION};
   AnalysedProject Project =
-      analyzeProject(std::move(Sources), Config->Engine, Jobs, errs());
+      analyzeProject(std::move(Sources), *All, Jobs, errs());
+  // If nothing was analysed, that is the error to tell.
+  if (Before && !Project.Units.empty())
+    if (Error Failure = matchProfiles(*Before, After, Project.Found.Kernels)
+                            .moveInto(Project.Measured))
+      return fail(WrongUsage, toString(std::move(Failure)));
   return deliver(std::move(Project), Delivery, outs(), errs()) ? Analysed
                                                                : Failed;
 }
 
 int main(int Argc, const char **Argv) {
+  cleanUpOnSignals();
   InitLLVM Init(Argc, Argv);
   setBugReportMsg("This is a bug in cuda-vectorize; please report it.\n");
   InputRequest Request;
@@ -186,9 +246,15 @@ int main(int Argc, const char **Argv) {
     return fail(WrongUsage, "-diff needs -format=text");
   if (SetupEditor && (Fix || Diff || !ExportFixes.empty()))
     return fail(WrongUsage, "-setup-editor makes no fixes; run it by itself");
+  if (ProfileAfter.getNumOccurrences() && !ProfileBefore.getNumOccurrences())
+    return fail(WrongUsage, "-profile-after needs -profile");
+  if (!(MinGain >= 0))
+    return fail(WrongUsage, "-min-gain needs a speed-up, such as 1.2");
   if (ListChecks)
     return listChecks();
 
+  setTimeLimit(CompileTimeout);
+  Request.IsShard = !ExportFixes.empty();
   Request.Paths = Paths;
   Request.Database = Database;
   Translator Commands(supportDirOf(Argv[0]));

@@ -52,7 +52,13 @@ public:
   /// Whether there may be such code in the text, or added to its end.
   bool mayHaveMoreText(clang::SourceRange Text);
   /// The identifiers of a text, and of all definitions of its project's macros.
+  /// It has `##` if one of those pastes, and `&` if a skipped one may take an
+  /// address.
   llvm::StringSet<> wordsBehind(clang::SourceRange Range) const;
+  llvm::StringSet<> wordsBehind(llvm::ArrayRef<Word> Words,
+                                clang::SourceLocation At) const;
+  /// Whether this build or another declares the function `constexpr`.
+  bool mayBeConstexpr(const clang::FunctionDecl &Function) const;
   bool mayBeMacro(llvm::StringRef Name) const;
 
 private:
@@ -60,6 +66,8 @@ private:
 
   bool isFromIncluder(clang::SourceLocation Declared) const;
   bool isConditional(clang::SourceLocation Declared) const;
+  bool isInChosenNamespace(const clang::NamedDecl &Decl);
+  bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
   Variation ofMacrosIn(clang::SourceRange Range) const;
   clang::SourceRange throughNextToken(clang::SourceRange Text) const;

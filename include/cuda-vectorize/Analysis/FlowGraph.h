@@ -65,7 +65,6 @@ struct Place {
 struct Term {
   enum Kind : uint8_t {
     Unknown,
-    Varying,    ///< An index or input, which may be `Number` or one more.
     Null,       ///< Zero, in no allocation.
     Constant,   ///< `Number`.
     Node,       ///< The node `Number`.
@@ -119,8 +118,6 @@ struct Flow {
   Remark Why;
   /// For an argument, its call.
   Key Call = 0;
-  /// A `for` loop steps its own counter.
-  bool IsLoopStep = false;
 
   auto operator<=>(const Flow &) const = default;
 };
@@ -133,8 +130,6 @@ struct Node {
   bool IsLocal = false;
   /// It may hold a value from before the running call began.
   bool Outlives = false;
-  /// The code looks at its low bits, presumably to choose a safe path.
-  bool IsTested = false;
 };
 
 /// Source text of which the AST may not show every use.

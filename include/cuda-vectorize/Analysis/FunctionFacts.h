@@ -59,6 +59,12 @@ public:
   bool mayBeMisplaced(const clang::Expr *Object) const;
   /// Whether evaluating `E` does more than read, besides assigning variables.
   bool hasEffects(const clang::Expr *E) const;
+  /// Whether it has this type in every instantiation and build.
+  bool hasFixedType(const clang::Expr *E) const;
+  bool hasFixedType(const clang::VarDecl &Variable) const;
+  /// Whether evaluating `E` where the code did not may read memory that is not
+  /// there, or divide by zero.
+  bool mayFault(const clang::Expr *E) const;
   /// The widest access that compilers make for the site unaided.
   int64_t naturalWidthOf(const Site &S) const;
 
@@ -68,7 +74,7 @@ private:
 
   llvm::StringMap<std::vector<unsigned>> Unseen;
   llvm::StringMap<unsigned> Declared;
-  /// Pointers that a guard tests. One that a lambda captures has no one root.
+  /// Pointers in a guard or a lambda. One that is captured has no one root.
   llvm::DenseSet<const clang::VarDecl *> Guarded;
   llvm::DenseSet<const clang::Expr *> Discarded;
   bool StoresPadding = false;

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// One model for a row loop, a grid-stride loop and a kernel that gives each
-/// thread one element: a body, the values of an index, and who runs each.
+/// One model for a row loop, a loop that threads share and a kernel that gives
+/// each thread one element: a body, the values of an index, and who runs each.
 
 #ifndef CUDA_VECTORIZE_ANALYSIS_ITERATION_H
 #define CUDA_VECTORIZE_ANALYSIS_ITERATION_H
 
-#include "cuda-vectorize/Analysis/Trace.h"
+#include "cuda-vectorize/Analysis/FunctionFacts.h"
 
 namespace cuda_vectorize {
 
 enum class Runner : uint8_t {
   Thread, ///< One thread runs them all, in order.
+  Shared, ///< Each thread takes every `Increment`th, from its own first.
   Grid,   ///< Each thread takes every `blockDim.x * gridDim.x`th.
   Launch, ///< Each has a thread: `blockIdx.x * blockDim.x + threadIdx.x`.
   /// The same, with `blockIdx.y * gridDim.x` added to the block.
@@ -20,28 +21,34 @@ enum class Runner : uint8_t {
 };
 
 /// Whether a thread runs several values of the index as the code stands.
-inline bool isLoop(Runner Who) {
-  return Who == Runner::Thread || Who == Runner::Grid;
-}
+inline bool isLoop(Runner Who) { return Who <= Runner::Grid; }
+/// Whether the iteration is all that a kernel does, so its launch may change.
+inline bool isWholeKernel(Runner Who) { return Who >= Runner::Grid; }
 
 /// A variable that the body changes, and that outlives one run of it.
 struct Carried {
   const clang::VarDecl *Variable = nullptr;
   clang::SourceLocation At;
-  /// Set if the body only folds values into it, all with this operator.
-  std::optional<clang::BinaryOperatorKind> Reduction;
+  /// Set if the body only folds values into it, and their order can change
+  /// nothing but the rounding of a floating-point sum.
+  std::optional<Fold> Reduction;
 };
 
-/// The index goes up by one from its first value. `First` is null where the
-/// threads' positions give it, from zero; `Bound` where only the grid ends it.
+/// The index goes up from its first value. `First` is null where the threads'
+/// positions give it, from zero, or a shared loop finds it set; `Bound` where
+/// only the grid ends it.
 struct Iteration : LoopHeader {
   Runner RunBy = Runner::Thread;
+  /// What a shared loop adds to the index, and the expression that does so.
+  const clang::Expr *Increment = nullptr, *Bump = nullptr;
   /// What stands for the index in addresses, and its first value.
   SymbolId Counter = 0;
   Polynomial FirstValue;
 
   /// The loop, or the `if` that tests the bound, with any `#pragma`.
   const clang::Stmt *Header = nullptr;
+  /// What a shared loop's header declares, if that is more than its index.
+  const clang::DeclStmt *Declarations = nullptr;
   /// What that `if` also tests.
   std::vector<const clang::Expr *> OtherConditions;
   /// `Header` encloses the body, rather than returning before it.
@@ -61,19 +68,29 @@ struct Iteration : LoopHeader {
   /// Those computed from the thread's position, which must become unused.
   std::vector<const clang::VarDecl *> FromGeometry;
 
+  /// Whether the body runs once before the bound is tested.
+  bool testsLast() const {
+    return llvm::isa_and_nonnull<clang::DoStmt>(
+        Header ? withoutAttributes(Header) : nullptr);
+  }
   /// What `Header` runs, if it encloses it.
   const clang::Stmt *enclosed() const;
   /// Whether giving values to other threads changes "blockIdx.x" or its like.
   bool changes(llvm::StringRef Geometry) const;
   /// Whether the symbol may differ between neighbouring values of the index.
   bool varies(const Trace &T, SymbolId Id) const;
+  /// Whether a shared loop's step has the size of the grid in it.
+  bool stepsByGrid(const Trace &T) const;
   /// Whether each run of the body has the variable to itself.
   bool owns(const clang::VarDecl &Variable) const;
-  std::vector<Carried> findCarried(const Trace &T) const;
+  std::vector<Carried> findCarried(const FunctionFacts &F) const;
+  /// Whether `E` only reads, and gives the same anywhere in the loop.
+  bool isInvariant(const FunctionFacts &F, const clang::Expr *E) const;
 };
 
-/// The iteration of a loop that counts up by one, if `Body` is the body of one.
-std::optional<Iteration> findThreadIteration(const Trace &T, const Block &Body);
+/// The iteration of a loop that counts up by one or strides, if `Body` is the
+/// body of one. Only a trace that follows lanes has the second kind.
+std::optional<Iteration> findLoopIteration(const Trace &T, const Block &Body);
 
 /// The iteration that is all that a kernel does. `Counter` is set only in a
 /// trace whose `TraceOptions::ThreadIndex` is the index.

@@ -19,12 +19,25 @@ enum class LibraryRole : uint8_t {
   CachedLoad,
   CachedStore,
   TextureFetch,
+  RankInGroup, ///< A cooperative group's `thread_rank()`.
+  RankOfGroup, ///< Its `meta_group_rank()`.
+  SizeOfGroup,
   Barrier,
+  Accumulation, ///< An atomic operation that folds a value into memory.
   Atomic,
   Warp,
 };
 
 LibraryRole roleOf(const clang::FunctionDecl &Function);
+
+/// `__ldg` and its like, if all that the function does is to return what that
+/// loads through its one parameter. Else null.
+const clang::FunctionDecl *wrappedLoadOf(const clang::FunctionDecl &Function);
+/// `cg::reduce(tile, value, cg::plus<float>())` or a scan, which only reads the
+/// value that it takes by reference.
+bool isGroupReduction(const clang::CallExpr &Call);
+/// Whether all threads of a block wait for each other in it.
+bool isBlockBarrier(const clang::FunctionDecl &Function);
 
 /// Whether the toolkit, the compiler or the C++ library declares it, so that it
 /// does the same in every build. Other system headers do not count.

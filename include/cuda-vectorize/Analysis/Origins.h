@@ -66,6 +66,13 @@ public:
   bool areDistinct(const DeclId &First, const DeclId &Second) const;
   /// Why a function may have callers or launches that were not seen.
   std::optional<Note> findUnseenUse(const DeclId &Function) const;
+  struct UnseenUses {
+    /// Files that were not analysed may use it, which `-whole-program` denies.
+    bool IsOpen = false;
+    std::vector<Note> Others;
+  };
+  /// All those reasons.
+  UnseenUses listUnseenUses(const DeclId &Function) const;
 
   const flow::Solution &solution() const { return Solved; }
   const flow::PointerUses &uses() const { return Uses; }

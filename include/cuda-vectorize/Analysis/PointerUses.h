@@ -17,6 +17,8 @@ struct VectorCast {
   std::string Type;
   unsigned Alignment = 0;
   std::string Function;
+  /// A `cuvec::` call for the same elements, if there is one.
+  std::string GuardedCall;
 
   auto operator<=>(const VectorCast &) const = default;
 };
@@ -75,10 +77,6 @@ struct RecordText {
 
 struct PointerUses {
   std::set<VectorCast> Casts;
-  /// Calls under a condition that is constant and false.
-  std::set<Key> DeadCalls;
-  /// Integer functions that may return anything, if their body is not seen.
-  std::set<Key> Inputs;
   std::map<Key, RecordUses> Records;
   /// By the key of a TypeId.
   std::map<Key, RecordText> Definitions;

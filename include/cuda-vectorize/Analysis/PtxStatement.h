@@ -33,6 +33,9 @@ struct PtxStatement {
 /// Gives nothing for any other text, or for memory that cannot be global.
 std::optional<PtxStatement> parsePtxStatement(llvm::StringRef Text);
 
+/// Whether any instruction of `Text` writes to memory.
+bool writesMemory(llvm::StringRef Text);
+
 } // namespace cuda_vectorize
 
 #endif // CUDA_VECTORIZE_ANALYSIS_PTXSTATEMENT_H

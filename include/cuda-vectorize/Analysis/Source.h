@@ -10,6 +10,7 @@
 #include "cuda-vectorize/Support/Finding.h"
 #include "cuda-vectorize/Support/RawText.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <unordered_map>
 
 namespace cuda_vectorize {
@@ -52,6 +53,24 @@ public:
   /// Where `Loc` is written, or where its macro is used.
   Location locate(clang::SourceLocation Loc) const;
 
+  /// Where the token, or the use of the outermost macro that makes it, begins;
+  /// or the last token of that use.
+  clang::SourceLocation place(clang::SourceLocation Loc) const;
+  clang::SourceLocation placeOfEnd(clang::SourceLocation Loc) const;
+  /// Whether it comes out of a macro, also as an argument.
+  bool isInMacro(clang::SourceLocation Loc) const {
+    return Loc.isMacroID() && manager().getFileID(Loc) != Stamp;
+  }
+
+  /// Until the result goes, the text of that expansion of a macro is the
+  /// macro's definition, where a parameter stands for its argument as a macro
+  /// would.
+  [[nodiscard]] auto lookInto(clang::FileID Expansion) const {
+    return llvm::SaveAndRestore(Stamp, Expansion);
+  }
+  bool isInDefinition() const { return Stamp.isValid(); }
+  /// Nothing at the start of a file. A comment is no token.
+  std::optional<clang::Token> tokenBefore(clang::SourceLocation Loc) const;
   /// The bytes that spell exactly the tokens of `Range`, if any do.
   std::optional<Span> spanOf(clang::SourceRange Range) const;
   std::optional<llvm::StringRef> textOf(clang::SourceRange Range) const;
@@ -91,6 +110,9 @@ public:
   const std::string &nameOf(const clang::NamedDecl &Decl) const;
 
 private:
+  std::pair<clang::SourceLocation, bool> leaveMacros(clang::SourceLocation Loc,
+                                                     bool IsEnd) const;
+  clang::CharSourceRange charsOf(clang::SourceRange Range) const;
   struct Outline {
     Conditionals Ifs;
     std::vector<unsigned> Directives;
@@ -103,6 +125,7 @@ private:
   clang::ASTContext &Context;
   const PreprocessorLog &Log;
   bool HasAllIncluders;
+  mutable clang::FileID Stamp;
   mutable std::map<clang::FileID, Outline> Outlines;
   mutable std::map<std::pair<clang::FileID, clang::SourceLocation>,
                    std::shared_ptr<Builds>>

@@ -81,6 +81,8 @@ struct Symbol {
   Congruence Bits;
   /// It is this value cut to the width of a type.
   std::optional<Polynomial> Truncated;
+  /// That is an offset in this variant's layout, on which no proof may rest.
+  bool IsOfThisLayout = false;
   /// That type may have fewer than 32 bits.
   bool IsNarrow = false;
   /// The parameter, field, variable or function whose value it is.
@@ -104,7 +106,16 @@ public:
   SymbolId add(Symbol New);
   const Symbol &operator[](SymbolId Id) const { return Symbols[Id]; }
   Symbol &operator[](SymbolId Id) { return Symbols[Id]; }
+  bool any(llvm::function_ref<bool(const Symbol &)> Holds) const {
+    return llvm::any_of(Symbols, Holds);
+  }
   std::optional<SymbolId> findGeometry(llvm::StringRef Name) const;
+  /// "threadIdx.x" or its like; if the code has none, what equals nothing else.
+  Polynomial geometry(llvm::StringRef Name) const {
+    return Polynomial::of(findGeometry(Name).value_or(~0U));
+  }
+  /// The value, had no conversion to 32 bits lost any.
+  Polynomial uncut(Polynomial P) const;
 
   Congruence bitsOf(const Polynomial &P) const;
   std::optional<Interval> rangeOf(const Polynomial &P) const;
@@ -119,6 +130,7 @@ public:
   Symbol derivedFrom(llvm::ArrayRef<Polynomial> Operands) const;
   /// Makes `S` an opaque name for the low bits of `P`.
   void standFor(Symbol &S, const Polynomial &P) const;
+  void standForOffset(Symbol &S, const Polynomial &InThisLayout) const;
   /// Source text for `P`, if all its symbols have one.
   std::optional<std::string> spell(const Polynomial &P) const;
 

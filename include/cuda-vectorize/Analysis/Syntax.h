@@ -37,6 +37,10 @@ const clang::Expr *assignedBy(const clang::Stmt *S);
 std::string geometryNameOf(const clang::Stmt *S);
 /// Whether `D` is declared in the top-level namespace `Name`.
 bool isInNamespace(const clang::Decl *D, llvm::StringRef Name);
+/// Whether it, or a function that it calls, divides by an integer that may be
+/// 0.
+bool mayDivideByZero(const clang::Stmt *Root, const clang::ASTContext &Context,
+                     unsigned Depth = 0);
 /// The statement under any `#pragma unroll`.
 const clang::Stmt *withoutAttributes(const clang::Stmt *S);
 

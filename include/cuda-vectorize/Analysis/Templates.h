@@ -21,6 +21,10 @@ struct TemplateArguments {
 };
 TemplateArguments argumentsOf(const clang::FunctionDecl &Function);
 
+/// The template itself, and all its specializations and instantiations.
+llvm::SmallVector<const clang::CXXRecordDecl *>
+definitionsOf(const clang::ClassTemplateDecl &Template);
+
 /// Whether the record is all that its template can become: that has no partial
 /// or explicit specialization.
 bool isSoleDefinition(const clang::RecordDecl &Record);

@@ -72,7 +72,9 @@ struct Event {
   const clang::FunctionDecl *Callee = nullptr;
   /// Of a barrier's call.
   Value FirstArgument;
-  /// Another instantiation or build may store another type.
+  /// The call, if the write is an atomic operation in the function itself.
+  const clang::CallExpr *Atomic = nullptr;
+  /// Another instantiation or build may access another type.
   bool HasGenericType = false;
 
   bool isAccess() const { return What == Kind::Read || What == Kind::Write; }
@@ -104,6 +106,8 @@ struct Site {
   llvm::StringRef PinnedBy;
   /// It is the argument of a call, which its `const` may help to choose.
   bool IsPassed = false;
+  /// The call, such as `__ldg(&a[i])`, that accesses it with a cache hint.
+  const clang::CallExpr *Hint = nullptr;
 };
 
 /// A copy of a whole record from or to memory.
@@ -126,6 +130,21 @@ struct CountedLoop : LoopHeader {
   std::optional<Polynomial> Trips;
 };
 
+/// `for (j = first; j < bound; j += step)` and its like, with any step.
+struct StridingLoop : Stride {
+  const clang::Stmt *Statement = nullptr;
+  SymbolId Counter = 0;
+  Polynomial FirstValue;
+};
+
+/// A branch runs if `Test` gives `Outcome`.
+struct Condition {
+  const clang::Expr *Test = nullptr;
+  bool Outcome = true;
+
+  auto operator<=>(const Condition &) const = default;
+};
+
 struct Scope {
   enum class Kind : uint8_t { Function, Branch, Loop };
 
@@ -133,7 +152,11 @@ struct Scope {
   ScopeId Parent = 0;
   /// The branch that runs whenever this one does not.
   std::optional<ScopeId> Alternative;
+  /// Has a test if the branch is one of the function itself.
+  Condition Taken;
   std::optional<CountedLoop> Counted;
+  /// Only with `TraceOptions::FollowsLanes`.
+  std::optional<StridingLoop> Striding;
   EventRange Events;
 
   bool isShortLoop() const { return Counted && Counted->Trips; }
@@ -144,6 +167,8 @@ struct Moment {
   EventRange Events;
   /// Indices into `Trace::Assignments`.
   unsigned FirstAssignment = 0, EndAssignment = 0;
+  /// Indices into `Trace::GeometryUses`.
+  unsigned FirstGeometry = 0, EndGeometry = 0;
 };
 
 struct Evaluation : Moment {
@@ -159,7 +184,9 @@ struct Step : Moment {
 inline Moment momentOf(llvm::ArrayRef<Step> Steps) {
   return {{Steps.front().Events.Begin, Steps.back().Events.End},
           Steps.front().FirstAssignment,
-          Steps.back().EndAssignment};
+          Steps.back().EndAssignment,
+          Steps.front().FirstGeometry,
+          Steps.back().EndGeometry};
 }
 
 /// Statements between which a declaration could go.
@@ -200,6 +227,8 @@ struct Trace {
   std::vector<Assignment> Assignments;
   /// Locals that other code may hold the address of.
   llvm::DenseSet<const clang::VarDecl *> Escaped;
+  /// Locals that code which is not followed may assign.
+  llvm::DenseSet<const clang::VarDecl *> Disturbed;
   /// Locals whose type another instantiation or build may change.
   llvm::DenseSet<const clang::VarDecl *> GenericVariables;
   /// Each use of `threadIdx.x` and its like, also in callees.
@@ -215,7 +244,8 @@ struct Trace {
 
   bool isWithin(ScopeId Inner, ScopeId Outer) const;
   const clang::Expr *patternOf(const clang::Expr *E) const;
-  /// Null if it was not traced in the function itself, or is floating-point.
+  /// Null if it was not traced in the function itself. A floating-point value
+  /// has one only with `TraceOptions::FollowsLanes`.
   const Evaluation *evaluationOf(const clang::Expr *E) const;
   llvm::ArrayRef<Event> eventsIn(EventRange Range) const {
     return llvm::ArrayRef(Events).slice(Range.Begin, Range.End - Range.Begin);
@@ -243,6 +273,9 @@ struct TraceOptions {
   bool IsForOneInstantiation = false;
   /// A variable to treat as the counter of a loop over the threads.
   const clang::VarDecl *ThreadIndex = nullptr;
+  /// For loops that threads share: their indices are counters, shared memory
+  /// and cache hints have sites, and a plain atomic operation is a write.
+  bool FollowsLanes = false;
 };
 
 /// Adds what the function passes to its callees to `Callers`. Gives nothing for

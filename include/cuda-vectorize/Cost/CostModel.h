@@ -9,7 +9,7 @@
 #include "cuda-vectorize/Analysis/Iteration.h"
 #include "cuda-vectorize/Cost/Thresholds.h"
 #include "cuda-vectorize/Legality/Group.h"
-#include "cuda-vectorize/Legality/Obstacle.h"
+#include "cuda-vectorize/Legality/Legality.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace cuda_vectorize {
@@ -30,7 +30,9 @@ Traffic trafficOf(const FunctionFacts &F, const Group &G, Event::Kind What);
 
 struct OperandProfile {
   Traffic Loads, Stores;
-  bool IsRow = false, IsWidened = false;
+  bool IsRow = false;
+  /// Its accesses were coalesced already.
+  bool IsWidened = false;
   /// A compiler could not even have reordered its accesses.
   bool MayOverlap = false;
   bool IsGathered = false;
@@ -44,6 +46,9 @@ int64_t likelyWordAt(const Trace &T, const Value &Address);
 Obstacle whyNotMerged(const FunctionFacts &F, const Site &S, int64_t Elements);
 /// Why the accesses to a record's fields are as good as wide ones, if they are.
 std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G);
+/// Whether a compiler makes whole words of the accesses to an aligned record,
+/// whatever lies between them.
+bool isMergedUnaided(const FunctionFacts &F, const Group &G);
 /// Whether a compiler needs telling to unroll the loop.
 bool mayStayRolled(const Trace &T, const CountedLoop &Loop);
 /// Whether a loop around the access has its loads batched, which an asm
@@ -78,6 +83,32 @@ int64_t chooseElementsPerThread(const FunctionFacts &F,
 /// Whether the grid is a quotient of something that the kernel is also given,
 /// as in `(n + 255) / 256`.
 bool growsWithProblem(const clang::CUDAKernelCallExpr &Call);
+
+// OneThread.cpp
+
+/// The statements that a condition leaves to one thread of a warp or fewer.
+std::vector<Span> findOneThreadCode(const FunctionFacts &F);
+
+// SharedLoops.cpp
+
+/// Whether neighbouring threads seem to start at neighbouring indices.
+bool isCoalesced(const Trace &T, const Iteration &It);
+/// Whether the first index is made of nothing but the thread's position.
+bool startsAtPosition(const Trace &T, const Iteration &It);
+/// Keeps the rows of a shared loop; the one to align by comes first.
+void chooseRows(const FunctionFacts &F, std::vector<Group> &Operands);
+/// Why neither chunks nor batches would gain, if so.
+std::optional<Obstacle> weighSharedLoop(const FunctionFacts &F,
+                                        const Iteration &It,
+                                        llvm::ArrayRef<Group> Rows);
+/// Leaves the threads alone where trading indices would lose, or a warp would
+/// never agree.
+void weighTeam(const FunctionFacts &F, llvm::ArrayRef<Group> Rows,
+               Sharing &Found);
+/// Why issuing the loads of several iterations together gains nothing, if so.
+std::optional<Obstacle> weighBatches(const FunctionFacts &F,
+                                     const Iteration &It,
+                                     llvm::ArrayRef<Group> Rows);
 
 } // namespace cuda_vectorize
 

@@ -38,6 +38,8 @@ constexpr int64_t WidestStride = 64;
 constexpr int64_t NarrowestWord = 4;
 /// The elements of a row that repay its lead-in and its remainder.
 constexpr int64_t ShortestRow = 16;
+/// The threads of a block, if the code does not say.
+constexpr int64_t UsualBlock = 256;
 /// A warp's accesses to larger elements fill the bus as they are.
 constexpr int64_t LargestWidenedElement = 4;
 

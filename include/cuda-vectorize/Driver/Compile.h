@@ -8,6 +8,7 @@
 
 #include "cuda-vectorize/Driver/BuildUnit.h"
 #include "cuda-vectorize/Driver/Ptx.h"
+#include <set>
 
 namespace cuda_vectorize {
 
@@ -17,6 +18,10 @@ struct Compilation {
   /// Without their locations, which edits move.
   std::vector<std::string> Warnings;
   std::vector<KernelCode> Kernels;
+  /// The failure is that the compiler ran into the time limit.
+  bool TimedOut = false;
+  /// It compiled, but to nothing from which `Kernels` could be read.
+  bool LacksPtx = false;
 };
 
 enum class Passes : uint8_t { Device, DeviceAndHost };
@@ -25,11 +30,14 @@ enum class Passes : uint8_t { Device, DeviceAndHost };
 Compilation compileInScratch(const BuildUnit &, const FileTexts &Edited,
                              Passes);
 
+/// The unit, built for only these of its architectures: 90 for `sm_90`.
+BuildUnit onlyFor(BuildUnit, const std::set<unsigned> &Architectures);
+
 /// Makes each of the absolute `Paths` readable with `Root` before it, and gives
-/// the `Edited` files their text there.
+/// the `Edited` files their text there. An `#include` of one of `Paths` by its
+/// absolute name leads there too.
 llvm::Error createMirror(const std::string &Root,
-                         llvm::ArrayRef<std::string> Paths,
-                         const FileTexts &Edited);
+                         llvm::ArrayRef<std::string> Paths, FileTexts Edited);
 
 /// The unit's arguments, fit to run in another directory: without the compiler,
 /// inputs, outputs, actions and device debugging. The absolute path of each

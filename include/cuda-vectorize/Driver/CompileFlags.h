@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_DRIVER_COMPILEFLAGS_H
 
 #include "llvm/Support/VirtualFileSystem.h"
+#include <map>
 
 namespace cuda_vectorize {
 
@@ -21,6 +22,15 @@ bool isHostCompiler(llvm::StringRef Path);
 /// The compiler and its arguments, without launchers such as ccache and
 /// without other commands of the same shell line.
 llvm::ArrayRef<std::string> compilerCall(llvm::ArrayRef<std::string> Command);
+
+/// What a shell line sets up before it calls the compiler.
+struct CallContext {
+  std::string Directory;
+  std::map<std::string, std::string> Variables;
+};
+/// Follows the `cd dir &&` and `VAR=x` of a line that starts in `Directory`.
+CallContext contextOfCall(llvm::ArrayRef<std::string> Command,
+                          llvm::StringRef Directory);
 
 /// Whether `Flags` hold one that only Clang's CUDA mode takes.
 bool hasClangCudaFlag(llvm::ArrayRef<std::string> Flags);
@@ -37,10 +47,17 @@ struct CompileFlags {
   std::vector<std::string> IncludeDirs; ///< `-I`, in order.
   /// Macros, other search paths and language options, as Clang spells them.
   std::vector<std::string> ClangFlags;
+  /// Those for the host's processor, such as `-mavx2`.
+  std::vector<std::string> MachineFlags;
 };
 
 /// Splits as a shell does.
 std::vector<std::string> splitWords(llvm::StringRef Text);
+
+/// The arguments that a tool gets from the value of `-Xcompiler` or its kin.
+std::vector<std::string> forwardedWords(llvm::StringRef List);
+/// Makes one `-Xcompiler` of all, since a flag's value may be in the next.
+std::vector<std::string> joinHostFlags(llvm::ArrayRef<std::string> Arguments);
 
 /// Replaces `@file` and nvcc's `--options-file` by the arguments in the files.
 llvm::Expected<std::vector<std::string>>

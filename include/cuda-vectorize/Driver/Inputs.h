@@ -8,6 +8,7 @@
 
 #include "cuda-vectorize/Driver/Translator.h"
 #include "cuda-vectorize/Support/Finding.h"
+#include <set>
 
 namespace cuda_vectorize {
 
@@ -18,12 +19,22 @@ struct InputRequest {
   std::string Database;
   /// What follows `--`: all flags, or with `Database` more of them.
   std::optional<std::vector<std::string>> Flags;
+  /// Other runs export fixes for the rest of the project, and must make the
+  /// same edits in the headers that they share with this one.
+  bool IsShard = false;
 };
 
 /// A source of the project that the run does not parse, by real path.
 struct OtherSource {
   std::string File;
   std::vector<std::string> IncludeDirs;
+};
+
+/// A CUDA file that is left to another shard.
+struct Peer {
+  OtherSource Source;
+  /// Translates its commands.
+  std::function<std::vector<BuildUnit>()> Units;
 };
 
 struct Inputs {
@@ -34,6 +45,9 @@ struct Inputs {
   std::vector<std::string> DatabaseFiles;
   /// The rest of the database, and the host code in the named folders.
   std::vector<OtherSource> Others;
+  std::vector<Peer> Peers;
+  /// The real paths of the folders that were named, if nothing else was.
+  std::vector<std::string> Folders;
 };
 
 /// Fails if the database cannot be read, or there is nothing to parse: with
@@ -44,6 +58,13 @@ llvm::Expected<Inputs> collectInputs(const InputRequest &, Translator &);
 /// files that were `Parsed`.
 FileTexts readOtherSources(llvm::ArrayRef<OtherSource> Others,
                            const FileTexts &Parsed);
+
+/// Takes the peers that seem to include one of `Headers` out of `Sources`.
+std::vector<BuildUnit> takeReadersOf(const std::set<std::string> &Headers,
+                                     Inputs &Sources);
+
+/// `Files`, with the sources that a unity build's file includes in its place.
+std::vector<std::string> withoutUnityFiles(llvm::ArrayRef<std::string> Files);
 
 /// For each header that a file of C or OpenCL always includes, one such file.
 /// Those among `Others` count, and those that lie beside what was `Parsed`.

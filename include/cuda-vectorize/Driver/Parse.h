@@ -25,9 +25,9 @@ using AstCallback =
 
 /// Parses `Input`, and calls any `Use` while the AST lives; again if it takes a
 /// second parse. Fills in the files that the unit reads, and any flag without
-/// which Clang rejects it. Returns the errors in code that nvcc accepts, whose
-/// functions were passed over. The error is the first in the source, or says
-/// that Clang crashed.
+/// which Clang rejects it. Returns a note for each piece of code that nvcc
+/// accepts, and that was passed over for an error. The error is the first in
+/// the source, or says that Clang crashed.
 llvm::Expected<std::vector<std::string>> parseUnit(BuildUnit &Input,
                                                    AstCallback Use = {});
 

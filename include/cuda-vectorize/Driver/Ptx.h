@@ -34,6 +34,14 @@ struct ResourceUsage {
   bool operator==(const ResourceUsage &) const = default;
 };
 
+/// The accesses on ways through a kernel's own code, with each loop run once.
+struct PathCounts {
+  /// On the way that takes the wide arm of each guard, and on the busiest.
+  unsigned Wide = 0, Most = 0;
+  /// Of the whole kernel. Counts compare only if these are as many.
+  unsigned Loops = 0;
+};
+
 struct KernelCode {
   std::string Symbol;
   /// 90 for `sm_90`.
@@ -44,6 +52,7 @@ struct KernelCode {
   std::optional<ResourceUsage> Usage;
   /// The symbols of the functions that it calls, directly or not.
   std::vector<std::string> Callees;
+  PathCounts Paths;
 };
 
 /// The kernels of one module. Passes over whatever it does not understand.

@@ -25,6 +25,10 @@ llvm::Expected<Toolkit> findToolkit(llvm::StringRef NamedRoot,
 /// Flags that make Clang read the C++ library of nvcc's host compiler, which is
 /// `gcc` if `HostCompiler` is empty. None if that compiler does not answer.
 std::vector<std::string> hostLibraryFlags(llvm::StringRef HostCompiler);
+/// A `-D` for each macro that `Flags`, such as `-march=native`, make that
+/// compiler define.
+std::vector<std::string> hostMachineMacros(llvm::StringRef HostCompiler,
+                                           llvm::ArrayRef<std::string> Flags);
 
 } // namespace cuda_vectorize
 

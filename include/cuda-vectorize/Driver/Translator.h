@@ -13,8 +13,8 @@
 
 namespace cuda_vectorize {
 
-/// Strips `Command` of launchers, adds the flags that nvcc takes from the
-/// environment, expands response files, and reads the result.
+/// Strips `Command` of launchers, follows its `cd`, adds the flags that nvcc
+/// takes from the environment, expands response files, and reads the result.
 llvm::Expected<CompileFlags> normalize(clang::tooling::CompileCommand &Command);
 
 /// The folder of the files that the executable `Argv0` needs at run time.
@@ -28,10 +28,15 @@ public:
   llvm::Expected<BuildUnit> translate(clang::tooling::CompileCommand Command);
 
 private:
+  using Arguments = std::vector<std::string>;
+  const std::string &answerTo(const Arguments &Question);
+  const Arguments &hostFlags(const CompileFlags &);
+
   std::string SupportDir;
   std::map<std::pair<std::string, std::string>, std::optional<Toolkit>>
       Toolkits;
-  std::map<std::string, std::vector<std::string>> LibraryFlags;
+  std::map<Arguments, std::string> Answers;
+  std::map<std::pair<std::string, Arguments>, Arguments> HostFlags;
 };
 
 } // namespace cuda_vectorize

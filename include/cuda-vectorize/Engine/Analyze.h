@@ -6,7 +6,7 @@
 #ifndef CUDA_VECTORIZE_ENGINE_ANALYZE_H
 #define CUDA_VECTORIZE_ENGINE_ANALYZE_H
 
-#include "cuda-vectorize/Driver/Inputs.h"
+#include "cuda-vectorize/Engine/Settings.h"
 #include "cuda-vectorize/Report/Deliver.h"
 #include "cuda-vectorize/Support/Options.h"
 
@@ -14,7 +14,7 @@ namespace cuda_vectorize {
 
 /// Analyses `Jobs` units at a time, or one per core if 0; the result is the
 /// same for any number. `Err` gets warnings, and progress if it is a terminal.
-AnalysedProject analyzeProject(Inputs Sources, Options Opts, unsigned Jobs,
+AnalysedProject analyzeProject(Inputs Sources, Settings &Config, unsigned Jobs,
                                llvm::raw_ostream &Err);
 
 } // namespace cuda_vectorize

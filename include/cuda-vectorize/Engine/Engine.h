@@ -13,6 +13,7 @@
 #ifndef CUDA_VECTORIZE_ENGINE_ENGINE_H
 #define CUDA_VECTORIZE_ENGINE_ENGINE_H
 
+#include "cuda-vectorize/Analysis/Script.h"
 #include "cuda-vectorize/Report/Findings.h"
 
 namespace cuda_vectorize {
@@ -23,6 +24,8 @@ struct UnitResult {
   std::vector<Finding> Asm;
   OriginSummary Origins;
   LaunchSummary Launches;
+  std::map<KernelId, KernelFacts> Kernels;
+  std::shared_ptr<const replay::Script> Script;
 };
 
 /// Analyses a translation unit that was parsed for the device. Functions with
@@ -42,7 +45,11 @@ public:
   /// host code. They may use whatever they name.
   void addUnreadFiles(const std::map<std::string, std::string> &Texts);
 
-  Results results() const;
+  Results results(Selection &Chosen) const;
+  Results results() const {
+    Selection All;
+    return results(All);
+  }
   /// The analysed text of each project file, to which offsets refer.
   const std::map<std::string, std::string> &sources() const { return Sources; }
 
@@ -53,6 +60,8 @@ private:
   std::map<Location, Finding> Asm;
   OriginSummary Origins;
   LaunchSummary Launches;
+  std::map<KernelId, KernelFacts> Kernels;
+  replay::Scripts Scripts;
   ProgramFeatures OfUnreadFiles;
 };
 

@@ -19,6 +19,14 @@ enum class Shape : uint8_t {
   Fixed,  ///< One element that an iteration keeps in a register.
 };
 
+/// Which of a shared loop's iterations access a row.
+enum class Presence : uint8_t {
+  Always,
+  OnlyIf,   ///< All or none, by conditions that the loop does not change.
+  LoadsIf,  ///< All write it; all or none read it.
+  Unstaged, ///< Any. It stays in memory.
+};
+
 struct Group {
   Shape Kind = Shape::Run;
   std::vector<SiteId> Sites; ///< In program order.
@@ -35,6 +43,10 @@ struct Group {
   std::optional<llvm::BitVector> WrittenPart;
   /// A compiler would merge these by itself, but for an alias between them.
   bool IsAlreadyWide = false;
+
+  Presence Accessed = Presence::Always;
+  /// It is accessed, or read, if all the conditions of any one list hold.
+  std::vector<std::vector<Condition>> Conditions;
 
   /// All its sites have the root and the type of this one.
   const Site &first(const Trace &T) const { return T.Sites[Sites.front()]; }

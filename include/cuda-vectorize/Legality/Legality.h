@@ -65,6 +65,10 @@ Motion checkMotion(const FunctionFacts &F, llvm::ArrayRef<Group> Groups,
                    EventRange Events, ScopeId Within, bool AcrossIterations,
                    llvm::function_ref<bool(EventId)> CanGuard);
 Obstacle obstacleOf(const Event &Blocker);
+/// What a barrier or exit is, as in "a call to 'printf'".
+std::string describe(const Event &Blocker);
+/// All in a kernel that may make one thread depend on another.
+Obstacles findCooperation(const Trace &T);
 /// What keeps statements out of a lambda that either of two branches runs.
 Obstacles checkLambda(const FunctionFacts &F, llvm::ArrayRef<Step> Steps,
                       ScopeId Within);
@@ -74,8 +78,43 @@ Obstacles checkLambda(const FunctionFacts &F, llvm::ArrayRef<Step> Steps,
 /// Whether only the header changes the index. Else no trace can follow it.
 bool keepsIndex(const Trace &T, const Iteration &It);
 Obstacles checkIteration(const FunctionFacts &F, const Iteration &It);
+/// The conditions under which the sites run, if the loop changes none of them
+/// and they can be tested ahead of it. See `Group::Conditions`.
+std::optional<std::vector<std::vector<Condition>>>
+findConditions(const FunctionFacts &F, const Iteration &It,
+               llvm::ArrayRef<ScopeId> Scopes);
+/// A row with a cache hint is loaded before the body and stored after it, even
+/// where the guard fails.
+std::optional<Obstacle> checkHints(const FunctionFacts &F, const Iteration &It,
+                                   llvm::ArrayRef<Group> Rows);
 /// Whether the body reads each row before it writes any other.
 bool allowsInPlace(const Trace &T, llvm::ArrayRef<Group> Rows, ScopeId Within);
+
+// Teams.cpp: may the threads of a shared loop take each other's indices?
+
+enum class Team : uint8_t {
+  Alone,
+  Warp, ///< If a vote finds that neighbouring lanes run the loop alike.
+  Block,
+  Grid,
+};
+
+struct Sharing {
+  Team Among = Team::Alone;
+  Obstacles WhyAlone;
+  /// What a warp must agree on, and the results that it must hand back.
+  std::vector<const clang::Expr *> Compared;
+  std::set<std::string> ComparedAxes;
+  std::vector<Carried> Reductions;
+};
+
+/// `NeedsEntryTest` if only threads that have an index will get to the helper.
+Sharing findTeam(const FunctionFacts &F, const Iteration &It,
+                 llvm::ArrayRef<Group> Rows, bool NeedsEntryTest);
+
+/// Whether all that the kernel does is in grid-stride loops, so that one thread
+/// can stand in for several of other blocks.
+bool suitsAnyGrid(const FunctionFacts &F);
 
 } // namespace cuda_vectorize
 

@@ -32,7 +32,6 @@ enum class Reason : uint8_t {
   AddressHasEffect,
   Packed,
   Pinned,
-  Vectorized,
   Volatile,
   HasDestructor,
   NoFixedExtent,
@@ -64,13 +63,32 @@ enum class Reason : uint8_t {
   CarriesVariable,
   CarriesMemory,
   Synchronizes,
+  NotFollowed,
   UsesShared,
   UsesGeometry,
   UsesPosition,
+  NoIndex,
+  NotAtIndex,
+  StaysNarrow,
+  HasHint,
+  DividesIndex,
+  BodyTooLong,
+  HasInnerLoop,
+  IndexOutlivesLoop,
+  HintWouldMove,
+  // Trading indices.
+  RoundsDifferently,
+  ScattersStores,
+  AtomicHasOrder,
+  OwnValue,
   // Whole functions.
   Untraceable,
   ExpandsPack,
+  BodyInMacro,
+  IsConstexpr,
+  NotInstantiated,
   VariantsDiffer,
+  OtherExpansions,
   UnseenUse,
   // Launches. Of several at one place, the first is told.
   LaunchMayBeOverload,
@@ -83,8 +101,11 @@ enum class Reason : uint8_t {
   NoLaunch,
   LaunchesDiffer,
   LaunchIsShared,
-  // Nothing to gain.
+  // Nothing to gain. These come last.
   AlreadyWide,
+  Vectorized,
+  UsesHelpers,
+  OneThread,
   RecordSize,
   ElementFillsWord,
   RunTooLong,
@@ -97,17 +118,21 @@ enum class Reason : uint8_t {
   Uniform,
   Coalesced,
   NoNeighbour,
-  BodyTooLong,
   SharedRow,
   LineOfWindow,
   ComputeBound,
-  LosesCoalescing,
   NoRow,
   LargeElements,
   SkewedRows,
   ShortRows,
   OddPitch,
+  FewTrips,
+  ThreadPerElement,
+  CompilerBatches,
 };
+
+/// Whether it stands in the way of a gain, rather than saying there is none.
+inline bool isBlocker(Reason Code) { return Code < Reason::AlreadyWide; }
 
 struct Obstacle {
   Reason Code;

@@ -88,16 +88,37 @@ inline StatementMatcher countedLoop() {
                          hasRHS(expr().bind("first"))))));
 }
 
-/// A loop that adds "step" to "index", and declares nothing else:
-/// `for (int i = first; i < n; i += blockDim.x * gridDim.x)`.
+/// A "bump" that adds "step" to the bound "index": `j += 32`, `j = j + 32`.
+inline StatementMatcher indexBump() {
+  StatementMatcher Index = variable(varDecl(equalsBoundNode("index"))),
+                   Step = expr(hasType(isInteger())).bind("step");
+  return binaryOperator(hasLHS(Index),
+                        anyOf(allOf(hasOperatorName("+="), hasRHS(Step)),
+                              allOf(hasOperatorName("="),
+                                    hasRHS(ignoringParenImpCasts(binaryOperator(
+                                        hasOperatorName("+"), hasLHS(Index),
+                                        hasRHS(Step)))))))
+      .bind("bump");
+}
+
+/// A loop that bumps "index" while its "test" finds it below "bound":
+/// `for (int j = first; j < n; j += blockDim.x)`, `for (; j <= n; j += 32)`,
+/// `while (j < n) { ...; j += step; }`, `do { ...; j += step; } while (j < n)`.
 inline StatementMatcher stridingLoop() {
-  return forStmt(
-      hasIncrement(binaryOperator(hasOperatorName("+="),
-                                  hasLHS(variable(varDecl().bind("index"))),
-                                  hasRHS(expr().bind("step")))),
-      anyOf(unless(hasLoopInit(stmt())),
-            hasLoopInit(
-                declStmt(hasSingleDecl(varDecl(equalsBoundNode("index")))))));
+  StatementMatcher Index =
+                       variable(varDecl(hasType(isInteger())).bind("index")),
+                   Bound = expr(hasType(isInteger())).bind("bound");
+  StatementMatcher Test = expr(ignoringParens(
+      binaryOperator(
+          anyOf(allOf(hasAnyOperatorName("<", "<="), hasLHS(Index),
+                      hasRHS(Bound)),
+                allOf(hasOperatorName(">"), hasLHS(Bound), hasRHS(Index))))
+          .bind("test")));
+  StatementMatcher Bumps = compoundStmt(has(indexBump()));
+  return stmt(anyOf(forStmt(hasCondition(Test),
+                            hasIncrement(expr(ignoringParens(indexBump())))),
+                    whileStmt(hasCondition(Test), hasBody(Bumps)),
+                    doStmt(hasCondition(Test), hasBody(Bumps))));
 }
 
 /// Whether "index" is below "bound": `i < n`, `n > i`. If `IsNegated`, whether
@@ -125,19 +146,26 @@ inline StatementMatcher bareReturn() {
   return stmt(anyOf(Return, compoundStmt(statementCountIs(1), has(Return))));
 }
 
-/// A "step" that folds a value into "total": `sum += a[j]`, `all = all & a[j]`.
+/// A "step" that folds a value into "total": `sum += a[j]`, `all = all & a[j]`,
+/// `++count`, `top = fmaxf(top, a[j])`.
 inline StatementMatcher reductionStep() {
-  return binaryOperator(
-      hasLHS(variable(varDecl().bind("total"))),
-      anyOf(
-          binaryOperator(hasAnyOperatorName("+=", "*=", "&=", "|=", "^="))
-              .bind("step"),
-          allOf(hasOperatorName("="),
-                hasRHS(ignoringParenImpCasts(
-                    binaryOperator(hasAnyOperatorName("+", "*", "&", "|", "^"),
-                                   hasEitherOperand(variable(
-                                       varDecl(equalsBoundNode("total")))))
-                        .bind("step"))))));
+  StatementMatcher Target = variable(varDecl().bind("total")),
+                   Total = variable(varDecl(equalsBoundNode("total")));
+  StatementMatcher Combines = expr(
+      anyOf(binaryOperator(hasAnyOperatorName("+", "&", "|", "^"),
+                           hasEitherOperand(Total)),
+            callExpr(callee(functionDecl(hasAnyName("max", "fmax", "fmaxf",
+                                                    "min", "fmin", "fminf"))),
+                     argumentCountIs(2),
+                     anyOf(hasArgument(0, Total), hasArgument(1, Total)))));
+  return expr(anyOf(
+      unaryOperator(hasOperatorName("++"), hasUnaryOperand(Target))
+          .bind("step"),
+      binaryOperator(hasAnyOperatorName("+=", "&=", "|=", "^="), hasLHS(Target))
+          .bind("step"),
+      binaryOperator(
+          hasOperatorName("="), hasLHS(Target),
+          hasRHS(ignoringParenImpCasts(expr(Combines).bind("step"))))));
 }
 
 /// An index times a run-time "step": the `i * incx` of `x[i * incx]`.
@@ -181,6 +209,16 @@ inline StatementMatcher vectorCast() {
                   hasType(hasCanonicalType(pointerType(pointee(Vector)))))));
 }
 
+/// A written cast that views memory as objects of another type, whichever:
+/// `(uint32_t *)text`, `static_cast<double *>(workspace)`, `(half2 &)word`.
+inline StatementMatcher viewCast() {
+  TypeMatcher Object = qualType(unless(voidType()), unless(functionType()));
+  return explicitCastExpr(anyOf(
+      hasCastKind(CK_LValueBitCast),
+      allOf(anyOf(hasCastKind(CK_BitCast), hasCastKind(CK_IntegralToPointer)),
+            hasType(hasCanonicalType(pointerType(pointee(Object)))))));
+}
+
 /// An `asm` whose text opens with `ld` or `st`, perhaps in a scope of its own.
 class OpensWithAccess
     : public ast_matchers::internal::SingleNodeMatcherInterface<AsmStmt> {
@@ -196,6 +234,23 @@ class OpensWithAccess
 /// `asm("ld.global.f32 %0, [%1];" : "=f"(x) : "l"(p));`.
 inline StatementMatcher asmAccess() {
   return asmStmt(ast_matchers::internal::Matcher<AsmStmt>(new OpensWithAccess));
+}
+
+/// An `asm` that claims to have no effect but its outputs.
+class OnlyComputes
+    : public ast_matchers::internal::SingleNodeMatcherInterface<AsmStmt> {
+  bool matchesNode(const AsmStmt &Node) const override {
+    return !Node.isVolatile() && Node.getNumOutputs() != 0 &&
+           llvm::none_of(llvm::seq(Node.getNumClobbers()), [&](unsigned K) {
+             return Node.getClobber(K) == "memory";
+           });
+  }
+};
+
+/// An `asm` that the compiler deletes if nothing reads its outputs:
+/// `asm("st.global.s32 [%0], %1;" : "+l"(p) : "r"(v));`.
+inline StatementMatcher deletableAsm() {
+  return asmStmt(ast_matchers::internal::Matcher<AsmStmt>(new OnlyComputes));
 }
 
 /// A launch of the "kernel" that it names: `scale<<<grid, 256>>>(a)`.

@@ -23,9 +23,12 @@ struct LoopHeader {
 std::optional<LoopHeader> matchCountedLoop(const clang::Stmt &S,
                                            clang::ASTContext &Context);
 
-struct Stride {
-  const clang::VarDecl *Index = nullptr;
-  const clang::Expr *Step = nullptr;
+/// Of a `for`, `while` or `do`.
+const clang::Stmt *bodyOf(const clang::Stmt &Loop);
+
+/// `First` is null if the header does not set the index.
+struct Stride : LoopHeader {
+  const clang::Expr *Step = nullptr, *Bump = nullptr;
 };
 std::optional<Stride> matchStridingLoop(const clang::Stmt &S,
                                         clang::ASTContext &Context);
@@ -37,10 +40,13 @@ const clang::IfStmt *matchPlainIf(const clang::Stmt &S,
                                   clang::ASTContext &Context);
 bool isBareReturn(const clang::Stmt &S, clang::ASTContext &Context);
 
+enum class Fold : uint8_t { Sum, Minimum, Maximum, And, Or, Xor };
+
 struct ReductionStep {
   const clang::VarDecl *Total = nullptr;
-  /// `+` for both `+=` and `+`.
-  clang::BinaryOperatorKind Operator = clang::BO_Add;
+  Fold How = Fold::Sum;
+  /// The operator or call that combines the total with a value.
+  const clang::Expr *Operation = nullptr;
   /// How often the step itself names the total.
   unsigned Mentions = 1;
 };
@@ -55,7 +61,10 @@ matchAddressTest(const clang::Stmt &S, clang::ASTContext &Context);
 /// The type that the cast views memory as, or null.
 clang::QualType matchVectorCast(const clang::Expr &E,
                                 clang::ASTContext &Context);
+/// The same for a cast to any type.
+clang::QualType matchViewCast(const clang::Expr &E, clang::ASTContext &Context);
 bool isAsmAccess(const clang::Stmt &S, clang::ASTContext &Context);
+bool isDeletableAsm(const clang::Stmt &S, clang::ASTContext &Context);
 /// The kernel, or null.
 const clang::FunctionDecl *matchLaunch(const clang::Stmt &S,
                                        clang::ASTContext &Context);

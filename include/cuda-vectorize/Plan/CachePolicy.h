@@ -40,6 +40,8 @@ inline constexpr CachePolicy WriteThrough{"write_through", "wt", false, "",
 /// The policy of an `ld` or `st` with these qualifiers, or null.
 const CachePolicy *findPolicy(llvm::StringRef Operator, bool IsNonCoherent);
 
+/// The policy of `__ldg` or its like, or null.
+const CachePolicy *findPolicy(llvm::StringRef Intrinsic);
 /// Whether `__ldg` and its like are overloaded for `Type`.
 bool hasIntrinsics(clang::QualType Type);
 /// Whether the unit's own compiler declares the intrinsic.

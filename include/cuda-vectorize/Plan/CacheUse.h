@@ -50,6 +50,16 @@ struct WrittenPointer {
   auto operator<=>(const WrittenPointer &) const = default;
 };
 
+/// A texture that is read once and coalesced.
+struct StreamedTexture {
+  unsigned Offset = 0;
+  std::string Name;
+  /// Its fetches would filter, if it were set up to.
+  bool CanFilter = false;
+
+  auto operator<=>(const StreamedTexture &) const = default;
+};
+
 /// For one instantiation in one unit.
 struct CacheUse {
   DeclId Kernel;
@@ -59,8 +69,7 @@ struct CacheUse {
   std::optional<Note> UnknownWrite;
   /// Why the kernel keeps the hints that it has, and gets no more.
   std::string TunedBy;
-  /// Linear textures that are read once and coalesced.
-  std::vector<std::pair<unsigned, std::string>> StreamedTextures;
+  std::vector<StreamedTexture> StreamedTextures;
 
   auto operator<=>(const CacheUse &) const = default;
 };

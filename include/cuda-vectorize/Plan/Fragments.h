@@ -20,6 +20,10 @@ struct Use {
   bool IsPointer = false;
   /// Which element of the operand it is.
   std::string Lane;
+  /// A `*` before its new name would need parentheses.
+  bool IsExposed = false;
+  /// For a store with a cache hint, whose handle ends at the value: the `)`.
+  std::optional<Span> Closing;
 
   bool operator==(const Use &) const = default;
 };
@@ -29,6 +33,8 @@ struct OperandText {
   /// For a row, set if each index has several elements.
   std::string Count;
   std::string Pointer;
+  /// For a row that is accessed under a condition.
+  std::string Condition;
   /// For a row, the run-time distance between its elements, if it has one.
   std::string Step;
   /// Set, with its type, if it is 32 bits wide and may wrap within the operand.
@@ -60,6 +66,11 @@ struct LoopText {
   Span Body;
   /// Empty where the threads give the first value, or nothing bounds the index.
   std::string First, Bound;
+  /// Of a shared loop: its step, and what the lanes of a warp must agree on.
+  std::string Step;
+  std::vector<std::string> Compared;
+  /// What its header declares besides its index, with that; or nothing.
+  std::string Declarations;
   /// The body's first parameter, as in "int j"; just "int" if it goes unused.
   std::string Index;
   /// For a kernel whose launches change: the new parameter.

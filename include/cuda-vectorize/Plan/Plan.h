@@ -45,6 +45,8 @@ struct Evidence {
   /// Bytes between neighbouring threads of a warp, if constant.
   std::optional<int64_t> Stride;
   bool IsUniform = false;
+  /// It seems to be in shared memory.
+  bool IsOnChip = false;
   unsigned BytesPerThread = 0;
 
   bool operator==(const Evidence &) const = default;
@@ -57,6 +59,7 @@ struct Operand {
   /// The widest access that the stride allows, if that is less than 16.
   unsigned WordLimit = 0;
   const CachePolicy *Policy = &DefaultPolicy;
+  Presence Accessed = Presence::Always;
   Traffic Loads, Stores;
   Evidence Facts;
   /// Obligation: each of `Facts.Addresses` is aligned.
@@ -69,15 +72,33 @@ struct Operand {
   bool operator==(const Operand &) const = default;
 };
 
-/// The index goes up by one from `First`, in the order that it did.
+/// An Obstacle that outlives the AST.
+struct Cause {
+  Reason Code;
+  Location Where;
+  std::string Detail;
+
+  auto operator<=>(const Cause &) const = default;
+};
+
+/// The index goes up from `First`, in the order that it did.
 struct LoopPlan {
   Runner RunBy = Runner::Thread;
+  /// Who may trade the indices of a shared loop, and if nobody, why.
+  Team Among = Team::Alone;
+  std::vector<Cause> WhyAlone;
   /// Set if it is the same number in each instantiation.
   std::optional<int64_t> First;
   /// For each instantiation, the value that is the bound; or an empty id.
   std::vector<DeclId> Bounds;
-  /// The variables, by their offsets, that the body only folds values into.
-  std::set<std::pair<unsigned, clang::BinaryOperatorKind>> Reductions;
+  /// The variables, by their names, whose parts a warp hands back.
+  std::vector<std::pair<std::string, Fold>> Reductions;
+  /// One of them is a floating-point sum.
+  bool Reassociates = false;
+  /// It steps by a whole grid, and so may run only once in each thread.
+  bool SpansGrid = false;
+  /// It is legal, but only for the sake of a macro's other expansions.
+  std::optional<Cause> WhyNoGain;
   bool AllowsInPlace = false;
   /// Computing its addresses may fault, where the loop does not run.
   bool NeedsEntryTest = false;
@@ -127,6 +148,8 @@ struct Plan {
   unsigned Offset = 0;
   std::vector<Region> Regions;
   std::vector<Cleanup> Cleanups;
+  /// It edits the definition of a macro.
+  bool IsInDefinition = false;
 
   Span extent() const;
   /// The speed-up of its accesses, from measurements of its kind.
@@ -138,15 +161,6 @@ struct Plan {
   bool operator==(const Plan &) const = default;
 };
 
-/// An Obstacle that outlives the AST.
-struct Cause {
-  Reason Code;
-  Location Where;
-  std::string Detail;
-
-  auto operator<=>(const Cause &) const = default;
-};
-
 /// Accesses that stay as they are.
 struct Refusal {
   Check Id = Check::Strided;
@@ -155,16 +169,27 @@ struct Refusal {
   /// Never empty; the weightiest first.
   std::vector<Cause> Causes;
   std::optional<Evidence> Facts;
+  /// The instantiation that it is about, if the others are refused otherwise.
+  std::string Instance;
+  /// `Facts` for the instantiations that are refused alike, by their names.
+  std::map<std::string, Evidence> FactsByInstance;
+  /// The kernels that reach those; empty for all that reach the function.
+  std::set<KernelId> Kernels;
 };
 
 /// The plans for one instantiation of a function in one unit.
 struct FunctionPlans {
   Location Where;
   std::string Name;
+  /// With its template arguments.
+  std::string Instance;
   DeclId Id;
+  /// The kernels that reach it: their mangled names, and their definitions.
   std::set<std::string> Kernels;
-  /// It is defined in a file that is compiled, and not only included.
-  bool IsInMainFile = false;
+  std::set<KernelId> KernelIds;
+  /// No kernel need reach it for a GPU to run it: it is defined in a file that
+  /// is compiled, and not only included, and something may call it.
+  bool MayRunAnyway = false;
   /// Nothing if the file has the include already.
   std::optional<unsigned> IncludeAt;
   /// It could not be analysed, so no other instantiation may edit it either.
@@ -188,7 +213,13 @@ struct FunctionPlans {
   /// How many elements a thread of the widened kernel would take; 0 if that
   /// gains nothing.
   unsigned WidenedBy = 0;
+  /// Its launches may have any divisor of their blocks.
+  bool SuitsAnyGrid = false;
   std::vector<Refusal> Refusals;
+  /// What checks that are off would do, with `Options::FindsReasons`.
+  std::vector<Plan> Unwanted;
+  /// Once the variants agree: each instantiation's own plans, by its name.
+  std::map<std::string, std::vector<Plan>> PlansByInstance;
   /// Of a kernel: one for each variant that these plans stand for.
   std::set<CacheUse> CacheUses;
   /// The offsets of the barriers.

@@ -14,6 +14,9 @@ namespace cuda_vectorize {
 std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
                                     ScribeMaker MakeScribe);
 
+/// The project's kernels, also those of which nothing can be planned.
+std::map<KernelId, KernelFacts> listKernels(const Source &Src);
+
 /// Why the helpers cannot be included at that place.
 std::optional<Cause> whyNoInclude(const IncludePlace &Include);
 

@@ -72,6 +72,8 @@ public:
                             Draft &D) = 0;
   /// The header and the extent of an iteration.
   virtual bool captureLoop(const Iteration &It, Draft &D) = 0;
+  /// What a warp must agree on.
+  virtual void captureTeam(const Sharing &Found, Draft &D) = 0;
   /// Joins drafts into plans, and removes the variables that they leave unused.
   virtual std::vector<Plan> assemble(std::vector<Draft> Drafts) = 0;
 };

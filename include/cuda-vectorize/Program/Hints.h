@@ -18,6 +18,8 @@ struct ProgramFeatures {
   std::optional<Location> DependentLaunch;
   /// Some texture may hold other bytes than its fetches return.
   bool HasConvertingTexture = false;
+  /// Some texture may blend texels, or scale or wrap its coordinates.
+  bool HasFilteringTexture = false;
 };
 /// Those of `Sources`, added to `Features`.
 ProgramFeatures scanFeatures(const std::map<std::string, std::string> &Sources,

@@ -38,7 +38,17 @@ struct Launch {
   auto operator<=>(const Launch &) const = default;
 };
 
+/// A launch's grid, which can change by itself, also in a macro's argument.
+struct GridText {
+  Location Where;
+  unsigned End = 0;
+  std::optional<unsigned> IncludeAt;
+
+  auto operator<=>(const GridText &) const = default;
+};
+
 struct KernelText {
+  std::set<GridText> Grids;
   std::set<ListEnd> Declarations;
   std::set<Launch> Launches;
   /// Declarations and launches that cannot be changed.

@@ -17,7 +17,7 @@ Origin originOf(const Evidence &Access, const ProgramFacts &Facts);
 bool areApart(const Region &R, const ProgramFacts &Facts);
 
 /// Why the arguments that the program always passes leave nothing to gain.
-std::optional<Reason> whyNoGain(const Plan &P, const ProgramFacts &Facts);
+std::optional<Cause> whyNoGain(const Plan &P, const ProgramFacts &Facts);
 
 struct Justification {
   Safety Basis = Safety::Guarded;

@@ -3,12 +3,13 @@
 /// \file
 /// Everything that the command does once the analysis is over.
 ///
-///   findings -> NOLINT -> place cuvec.cuh -> verify -> write -> print
+///   findings -> NOLINT -> weigh -> place cuvec.cuh -> verify -> write -> print
 
 #ifndef CUDA_VECTORIZE_REPORT_DELIVER_H
 #define CUDA_VECTORIZE_REPORT_DELIVER_H
 
 #include "cuda-vectorize/Driver/BuildUnit.h"
+#include "cuda-vectorize/Profile/Measurements.h"
 #include "cuda-vectorize/Support/Finding.h"
 #include <set>
 
@@ -26,6 +27,8 @@ struct AnalysedProject {
   std::vector<std::string> DatabaseFiles;
   /// For each header that a file of C or OpenCL includes, one such file.
   std::map<std::string, std::string> ReadersInC;
+  /// What the user's profiles say of the kernels.
+  std::optional<Measurements> Measured;
 };
 
 enum class OutputFormat : uint8_t { Text, Json, Sarif };
@@ -40,6 +43,8 @@ struct DeliveryOptions {
   std::string ExportFixes;
   std::string HeaderDirectory;
   std::set<Check> WarningsAsErrors;
+  /// Findings that are to gain less are left out.
+  double MinGain = 0;
   /// How many compilers may run at once; 0 for one per core.
   unsigned Jobs = 0;
   std::string ToolVersion;

@@ -9,6 +9,7 @@
 #include "cuda-vectorize/Program/Hints.h"
 #include "cuda-vectorize/Program/Launches.h"
 #include "cuda-vectorize/Program/PlanSet.h"
+#include "cuda-vectorize/Report/Selection.h"
 
 namespace cuda_vectorize {
 
@@ -18,6 +19,15 @@ struct WholeProgram {
   const LaunchSummary &Launches;
   const std::map<std::string, std::string> &Sources;
   ProgramFeatures Features;
+  const std::map<KernelId, KernelFacts> &Kernels;
+  Selection &Chosen;
+
+  /// Whether the user has chosen the finding's function and places.
+  bool wants(const Finding &Found) const {
+    const auto Text = Sources.find(Found.Where.File);
+    return Chosen.has(Found,
+                      Text == Sources.end() ? llvm::StringRef() : Text->second);
+  }
 };
 
 Results makeFindings(const PlanSet &Plans, const WholeProgram &Program);

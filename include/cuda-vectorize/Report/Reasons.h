@@ -12,6 +12,9 @@ namespace cuda_vectorize {
 
 std::string wordsFor(const Cause &Why);
 
+/// What the user could change about a blocker.
+std::string adviceFor(const Cause &Why);
+
 /// The first cause; and the second too, if the first only leads up to it.
 /// Removes those from `Causes`.
 Note takeReason(llvm::ArrayRef<Cause> &Causes);

@@ -35,6 +35,9 @@ spellLaunches(const KernelText &Kernel, llvm::StringRef Parameter,
               unsigned Elements,
               const std::map<std::string, std::string> &Sources);
 
+/// Gives a launch of a kernel that suits any grid fewer blocks.
+std::vector<Edit> spellThinning(const GridText &Grid, unsigned Elements);
+
 } // namespace cuda_vectorize
 
 #endif // CUDA_VECTORIZE_REWRITE_SPELLING_H

@@ -9,6 +9,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <compare>
+#include <map>
+#include <set>
 
 namespace cuda_vectorize {
 
@@ -17,7 +19,10 @@ enum class Check : uint8_t {
   Struct,
   AlignType,
   RowLoop,
+  BlockLoop,
   MisalignedCast,
+  VectorTail,
+  DeletedAsm,
   Widen,
   Streaming,
   ReadOnly,
@@ -78,6 +83,16 @@ struct Promise {
   std::string CacheOperator;
   /// The fix mends or tidies the source, and promises no better code.
   bool SameCode = false;
+  /// It promises no wider access, but the loads of several iterations at once.
+  bool BatchesLoads = false;
+};
+
+/// A kernel as it is written: a template is one, whatever it is given.
+struct KernelId {
+  Location Where;
+  std::string Name; ///< With its namespaces.
+
+  auto operator<=>(const KernelId &) const = default;
 };
 
 struct Finding {
@@ -95,6 +110,10 @@ struct Finding {
   Safety Basis = Safety::NotApplicable;
   /// The expected speed-up of the accesses; 1 promises none.
   double Gain = 1;
+  /// Speed is its only point, so an estimate or a profile may leave it out.
+  bool IsForSpeed = false;
+  /// The kernels that are known to run the code.
+  std::set<KernelId> Kernels;
 
   std::string FixTitle; ///< Imperative, for a code action.
   /// The fix, all or nothing. Any subset of the fixes of one run applies
@@ -108,11 +127,43 @@ struct Finding {
   Promise Promised;
 };
 
+/// Where a kernel's parts differ, the first of these is said of the whole.
+enum class KernelVerdict : uint8_t {
+  Rewritten,
+  NeedsFlag,
+  Blocked,
+  AlreadyWide,
+  NothingToGain,
+};
+
+/// Why a kernel, or a part of it, stays as it is.
+struct KernelReason {
+  KernelVerdict Kind = KernelVerdict::NothingToGain;
+  Location Where;
+  std::string Message;
+  /// What the user could change; for `NeedsFlag`, the flags.
+  std::string Advice;
+  /// The speed-up that those flags are expected to bring.
+  double Gain = 1;
+
+  bool operator==(const KernelReason &) const = default;
+};
+
+struct KernelFacts {
+  /// The mangled name of each instantiation.
+  std::set<std::string> Symbols;
+  bool IsTemplate = false;
+  /// The most telling first. Some are in the functions that it calls.
+  std::vector<KernelReason> Reasons;
+};
+
 struct Results {
   /// In order of file and offset. `NOLINT` is the front ends' to apply.
   std::vector<Finding> Findings;
   /// Kernels that `cuda-vectorize-widen` would improve, when it is off.
   unsigned WidenableKernels = 0;
+  /// Every kernel of the project, with `Options::FindsReasons`.
+  std::map<KernelId, KernelFacts> Kernels;
 };
 
 /// A file that could not be analysed or written.

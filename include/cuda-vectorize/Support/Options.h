@@ -22,6 +22,11 @@ struct Options {
   Style Spelling = Style::Helper;
   /// The analysed sources hold every launch and every use of their types.
   bool WholeProgram = false;
+  /// Floating-point sums may change their order, and so their rounding.
+  bool Reassociate = false;
+  /// Keeps why code stays as it is, for the kernels' verdicts.
+  bool FindsReasons = false;
+  /// Also makes remarks of that. Needs `FindsReasons`.
   bool Explain = false;
   /// As in an editor: no other unit is merged in, and there is no summary.
   bool IsLoneUnit = false;

@@ -25,6 +25,8 @@ enum class Verdict : uint8_t {
   AddsSpills,
   AddsLocalMemory,
   CostsOccupancy,
+  AddsInstructions,
+  TimedOut,
 };
 
 /// As in JSON: "does-not-compile".
@@ -68,6 +70,8 @@ struct Allowance {
   bool ReplacesPolicy = false;
   /// Only a fix that is expected to gain may take registers from other warps.
   bool TakesRegisters = true;
+  /// A loop in chunks has more instructions, and runs them less often.
+  bool ReshapesLoops = false;
 };
 /// How the kernel got worse, if it did.
 std::optional<Judgement> findHarm(const KernelChange &, Allowance);

@@ -5,6 +5,7 @@
 
 #include "../Overloads.h"
 #include "FlowCollector.h"
+#include "cuda-vectorize/Analysis/Builds.h"
 
 using namespace clang;
 
@@ -31,7 +32,14 @@ bool FlowCollector::VisitCallExpr(const CallExpr *Call) {
         store(Argument->isGLValue() ? Build.cellOf(*Argument)
                                     : Build.cellAt(*Argument),
               {});
-    for (const FunctionDecl *Rival : findRivals(*Callee, nullptr))
+    SmallVector<const FunctionDecl *> Rivals = findRivals(*Callee, nullptr);
+    // Its name stands for its namesakes in other namespaces too.
+    Builds &Others = Src.buildsAt(Call->getExprLoc());
+    if (std::max(Others.ofName(*Callee),
+                 Others.ofLookup(*Call->getCallee()->IgnoreParenImpCasts())) ==
+        Variation::Anything)
+      Rivals.push_back(Callee);
+    for (const FunctionDecl *Rival : Rivals)
       Unit.Flows.add(
           mentionOf(Rival->getNameAsString(), Facet::Named).Number, {},
           Unit.remark(Call->getExprLoc(),

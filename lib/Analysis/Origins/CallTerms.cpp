@@ -4,7 +4,6 @@
 /// The terms for what calls return, those of Thrust included.
 
 #include "Terms.h"
-#include "cuda-vectorize/Analysis/Congruence.h"
 
 using namespace clang;
 
@@ -63,8 +62,6 @@ Term Terms::valueOfCall(const CallExpr &Call) {
   case PointerEffect::Selects:
     return Term::binary(Term::Either, valueOf(*Call.getArg(0)),
                         valueOf(*Call.getArg(1)));
-  case PointerEffect::ReadsInput:
-    return varying(Unit.siteOf(Call), Call, Congruence::MaxModulus);
   case PointerEffect::AssumesAligned:
     if (auto Bytes = Call.getArg(1)->getIntegerConstantExpr(Context);
         Bytes && Call.getNumArgs() == 2)

@@ -283,9 +283,6 @@ bool FlowCollector::VisitExpr(const Expr *E) {
 bool FlowCollector::VisitStmt(const Stmt *Statement) {
   if (isa<Expr, ReturnStmt, DeclStmt>(Statement))
     return true;
-  if (const auto *Loop = dyn_cast<ForStmt>(Statement);
-      Loop && isa_and_nonnull<DeclStmt>(Loop->getInit()))
-    LoopSteps.insert(Loop->getInc());
   for (const Stmt *Child : Statement->children()) {
     const auto *E = dyn_cast_or_null<Expr>(Child);
     if (E && isa<AsmStmt>(Statement))
@@ -305,9 +302,7 @@ void FlowCollector::visitUpdate(const Expr &Update) {
   Remark Why = Binary && !Binary->isCompoundAssignmentOp()
                    ? describe(*Binary->getRHS(), Assigns, Adds)
                    : describe(Update, "'{0}' changes it here", Adds);
-  add(Target->Written, {.Value = Build.storedBy(Update),
-                        .Why = std::move(Why),
-                        .IsLoopStep = LoopSteps.contains(&Update)});
+  add(Target->Written, {Build.storedBy(Update), std::move(Why)});
   if (Update.isGLValue())
     checkAccounted(Update);
 }
@@ -325,7 +320,6 @@ bool FlowCollector::VisitReturnStmt(const ReturnStmt *Return) {
 }
 
 bool FlowCollector::VisitCastExpr(const CastExpr *Cast) {
-  Unit.HasPointerCast |= reinterprets(*Cast);
   const Expr &Operand = *Cast->getSubExpr();
   CastKind Kind = Cast->getCastKind();
   if (Kind == CK_LValueToRValue || Kind == CK_ToVoid)

@@ -75,7 +75,6 @@ private:
   llvm::DenseSet<llvm::PointerIntPair<const clang::Expr *, 1, bool>> Accounted;
   /// Callees, and casts through which no record's bytes are changed.
   llvm::DenseSet<const clang::Expr *> Harmless;
-  llvm::DenseSet<const clang::Expr *> LoopSteps;
   /// The nodes of calls that store a new allocation, and only in one place.
   llvm::DenseSet<Key> Allocations;
 };

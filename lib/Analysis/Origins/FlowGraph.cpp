@@ -52,7 +52,6 @@ void Graph::merge(const Graph &Other) {
     Into.Function = std::max(Into.Function, From.Function);
     Into.IsLocal |= From.IsLocal;
     Into.Outlives |= From.Outlives;
-    Into.IsTested |= From.IsTested;
   }
   for (const auto &[Where, From] : Other.Passages) {
     Passage &Into = Passages[Where];

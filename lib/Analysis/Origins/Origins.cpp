@@ -14,8 +14,6 @@ using namespace flow;
 void OriginSummary::merge(const OriginSummary &Other) {
   Flows.merge(Other.Flows);
   llvm::set_union(Uses.Casts, Other.Uses.Casts);
-  llvm::set_union(Uses.DeadCalls, Other.Uses.DeadCalls);
-  llvm::set_union(Uses.Inputs, Other.Uses.Inputs);
   for (const auto &[Id, From] : Other.Uses.Records) {
     RecordUses &Into = Uses.Records[Id];
     llvm::set_union(Into.Layouts, From.Layouts);
@@ -34,9 +32,7 @@ OriginSummary summarizeOrigins(const Source &Src, const Options &Opts) {
   OriginSummary Summary;
   Slots Unit(Src, Opts, Summary.Flows);
   collectFlows(Unit);
-  // A test of alignment in one unit may excuse a cast in another.
-  if (Opts.enables(Check::MisalignedCast) &&
-      (Unit.HasPointerCast || !Opts.IsLoneUnit))
+  if (Opts.enables(Check::MisalignedCast) && Opts.Explain)
     collectVectorCasts(Unit, Summary.Uses);
   if (Opts.enables(Check::AlignType))
     collectRecordUses(Unit, Summary.Uses);
@@ -74,6 +70,24 @@ std::optional<Note> ProgramFacts::findUnseenUse(const DeclId &Function) const {
     return std::nullopt;
   std::vector<Note> Trail = Solved.trace(Term::node(Unseen));
   return Trail.empty() ? Note{{}, "it has unseen uses"} : Trail.back();
+}
+
+ProgramFacts::UnseenUses
+ProgramFacts::listUnseenUses(const DeclId &Function) const {
+  const Key Own = keyOf(Function), Open = facetOf(Own, Facet::Open);
+  UnseenUses Found;
+  for (Key Id : {Open, facetOf(Own, Facet::Unseen)})
+    for (const Flow *Each : Solved.flowsOf(Id)) {
+      if (Each->Value == Term::node(Open) || !Solved.evaluate(Each->Value))
+        continue;
+      std::vector<Note> Trail = Solved.trace(Each->Value);
+      if (Id == Open && !WholeProgram && Each->Value == Term())
+        Found.IsOpen = true;
+      else
+        Found.Others.push_back(
+            Trail.empty() ? Solved.graph().describe(Each->Why) : Trail.back());
+    }
+  return Found;
 }
 
 } // namespace cuda_vectorize

@@ -131,12 +131,12 @@ static std::string qualifiedNameOf(const FunctionDecl &Function) {
   return Name;
 }
 
-unsigned Slots::declaredAlignment(const FunctionDecl &Function) const {
+unsigned declaredAlignment(const FunctionDecl &Function, const Options &Opts) {
   const auto *Annotation =
       Function.getMostRecentDecl()->getAttr<AssumeAlignedAttr>();
   if (Annotation && !Annotation->getOffset())
-    if (auto Bytes =
-            Annotation->getAlignment()->getIntegerConstantExpr(Src.context()))
+    if (auto Bytes = Annotation->getAlignment()->getIntegerConstantExpr(
+            Function.getASTContext()))
       return Bytes->getLimitedValue(DeviceAlignment);
   if (Opts.AlignedFunctions.empty())
     return 0;

@@ -8,6 +8,7 @@
 #ifndef CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_SLOTS_H
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_SLOTS_H
 
+#include "../OriginQueries.h"
 #include "HiddenText.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
@@ -26,9 +27,6 @@ bool hasContents(clang::QualType Type);
 bool isIndirect(const clang::VarDecl &Variable);
 /// `Outer` without its pointers, references and arrays.
 const clang::Type &innermostOf(clang::QualType Outer);
-/// The template arguments of `Declaration` and of what it is nested in.
-llvm::SmallVector<clang::QualType>
-typeArgumentsOf(const clang::Decl &Declaration);
 
 class Slots {
 public:
@@ -64,8 +62,9 @@ public:
   /// Yes if a file that was not parsed may use `Declaration` from a header.
   Term foreignUseOf(const clang::NamedDecl &Declaration) const;
   PointerEffect effectOf(const clang::FunctionDecl *Callee) const;
-  /// The alignment that the user declares for what `Function` returns, or 0.
-  unsigned declaredAlignment(const clang::FunctionDecl &Function) const;
+  unsigned declaredAlignment(const clang::FunctionDecl &Function) const {
+    return flow::declaredAlignment(Function, Opts);
+  }
   /// Whether that is about its result, and not about an out-parameter.
   bool returnsDeclared(const clang::FunctionDecl &Function) const {
     return Function.getReturnType()->isPointerOrReferenceType() &&
@@ -94,8 +93,6 @@ public:
   Graph &Flows;
   HiddenText Hidden;
   Instantiations Templates{Src, /*IsWholeProgram=*/true};
-  /// Set by collectFlows().
-  bool HasPointerCast = false;
   /// The function whose body is being read, if any.
   const clang::FunctionDecl *Current = nullptr;
 

@@ -289,22 +289,9 @@ std::optional<int64_t> evaluate(const Expr &E, const ASTContext &Context) {
   return Result.Val.getInt().tryExtValue();
 }
 
-Term Terms::varying(Key Id, const Expr &E, uint64_t Typical) {
-  Node &Entry = Unit.Flows.Nodes[Id];
-  Entry.IsLocal = true;
-  if (Entry.Flows.empty())
-    Unit.Flows.add(
-        Id, {Term::Varying, Typical},
-        Unit.remark(E.getBeginLoc(), "'{0}' can be odd", quote(E, Unit.Src)));
-  return Term::node(Id);
-}
-
 Term Terms::valueOfLeaf(const Expr &E) {
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, GNUNullExpr>(E))
     return {Term::Null};
-  if (std::string Name = geometryNameOf(&E);
-      Unit.Current && StringRef(Name).contains("Idx"))
-    return varying(Unit.of(*Unit.Current) ^ keyOf(Name), E, 0);
   if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&E))
     return Trait->getKind() == UETT_SizeOf
                ? sizeOf(Trait->getTypeOfArgument().getNonReferenceType(), E)

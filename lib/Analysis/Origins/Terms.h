@@ -64,7 +64,6 @@ private:
   /// `Typed` is the expression that has the type from the source.
   Term sizeOf(clang::QualType Type, const clang::Expr &Typed);
   bool hasFixedLayout(clang::QualType Type, const clang::Expr &Typed) const;
-  Term varying(Key Id, const clang::Expr &E, uint64_t Typical);
 
   Slots &Unit;
   clang::ASTContext &Context;
@@ -73,8 +72,6 @@ private:
 
 std::optional<int64_t> evaluate(const clang::Expr &E,
                                 const clang::ASTContext &Context);
-/// The text of `E` for a note: on one line, and short.
-std::string quote(const clang::Expr &E, const Source &Src);
 
 } // namespace cuda_vectorize::flow
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Finds casts to vector types, and the values whose alignment the code checks.
+/// Finds casts to vector types, to ask whether their alignment is proved.
 
 #include "Collectors.h"
 #include "cuda-vectorize/Match/Shapes.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -17,140 +17,89 @@ public:
   CastCollector(Slots &Unit, PointerUses &Uses)
       : RunningCodeVisitor(Unit), Uses(Uses) {}
 
-  bool TraverseIfStmt(const IfStmt *If) override;
-  bool TraverseSwitchStmt(const SwitchStmt *Switch) override;
-  bool TraverseConditionalOperator(const ConditionalOperator *Choice) override;
   bool VisitExplicitCastExpr(const ExplicitCastExpr *Cast) override;
   bool VisitBinaryOperator(const BinaryOperator *Binary) override;
-  bool VisitCallExpr(const CallExpr *Call) override;
-  bool VisitReturnStmt(const ReturnStmt *) override;
-
-  /// A test of a local also tests what the local was made from, and a test of a
-  /// parameter tests the arguments that `Checks` pass.
-  void spreadTests();
+  bool VisitCXXOperatorCallExpr(const CXXOperatorCallExpr *Call) override;
+  bool VisitArraySubscriptExpr(const ArraySubscriptExpr *Element) override;
 
 private:
-  /// How sure it is that the code being visited runs for ordinary inputs.
-  enum class Reach : uint8_t { Runs, Chosen, Dead };
-
-  void traverseBranches(const Expr *Condition, const Stmt *Then,
-                        const Stmt *Else);
-  void markTested(const Expr &E);
+  void noteAssigned(const Expr &Target);
+  std::string spellGuardedCall(const CastExpr &Cast, QualType To) const;
 
   PointerUses &Uses;
-  Reach Here = Reach::Runs;
-  bool IsInConstantBranch = false;
-  /// Functions that have had a chance to return from a chosen branch.
-  llvm::DenseSet<const FunctionDecl *> MayHaveLeft;
   /// Casts whose result is only cast again.
   llvm::DenseSet<const Expr *> Intermediate;
-  llvm::DenseSet<Key> Checks;
-  std::vector<Key> Tested;
+  /// Casts that an assignment stores through.
+  llvm::DenseSet<const Expr *> Assigned;
+  llvm::DenseMap<const Expr *, const Expr *> Subscripts;
+  /// Functions that have looked at an address, and so have their own guard.
+  llvm::DenseSet<const FunctionDecl *> Guarded;
 };
 
 } // namespace
 
-/// Whether `Condition` only checks ranges. Any other may select the code that
-/// suits the pointer, in a way that cannot be followed.
-static bool checksBounds(const Expr &Condition) {
-  const auto *Binary =
-      dyn_cast<BinaryOperator>(Condition.IgnoreParenImpCasts());
-  if (Binary && Binary->isLogicalOp())
-    return checksBounds(*Binary->getLHS()) && checksBounds(*Binary->getRHS());
-  return Binary && Binary->isRelationalOp();
-}
-
-void CastCollector::traverseBranches(const Expr *Condition, const Stmt *Then,
-                                     const Stmt *Else) {
-  TraverseStmt(Condition);
-  bool Holds = false;
-  bool IsConstant =
-      Condition && !Condition->isValueDependent() &&
-      Condition->EvaluateAsBooleanCondition(Holds, Unit.Src.context());
-  for (auto [Branch, RunsIf] : {std::pair(Then, true), {Else, false}}) {
-    Reach Inside = Reach::Chosen;
-    if (IsConstant)
-      Inside = Holds == RunsIf ? Reach::Runs : Reach::Dead;
-    else if (Condition && checksBounds(*Condition))
-      Inside = Reach::Runs;
-    llvm::SaveAndRestore Nested(Here, std::max(Here, Inside));
-    llvm::SaveAndRestore Certain(IsInConstantBranch,
-                                 IsConstant && Inside == Reach::Runs);
-    TraverseStmt(Branch);
-  }
-}
-
-bool CastCollector::TraverseIfStmt(const IfStmt *If) {
-  TraverseStmt(If->getInit());
-  traverseBranches(If->getCond(), If->getThen(), If->getElse());
-  return true;
-}
-
-bool CastCollector::TraverseConditionalOperator(
-    const ConditionalOperator *Choice) {
-  traverseBranches(Choice->getCond(), Choice->getTrueExpr(),
-                   Choice->getFalseExpr());
-  return true;
-}
-
-bool CastCollector::TraverseSwitchStmt(const SwitchStmt *Switch) {
-  markTested(*Switch->getCond());
-  llvm::SaveAndRestore Nested(Here, std::max(Here, Reach::Chosen));
-  return RunningCodeVisitor::TraverseSwitchStmt(Switch);
-}
-
-bool CastCollector::VisitReturnStmt(const ReturnStmt *) {
-  if (Here == Reach::Chosen || IsInConstantBranch)
-    MayHaveLeft.insert(Unit.Current);
-  return true;
-}
-
-void CastCollector::markTested(const Expr &E) {
-  Build.valueOf(E).forEachNode([&](Key Id) { Tested.push_back(Id); });
+void CastCollector::noteAssigned(const Expr &Target) {
+  const Expr *Inner = Target.IgnoreParenImpCasts();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Inner))
+    Inner = Element->getBase();
+  else if (const auto *Unary = dyn_cast<UnaryOperator>(Inner))
+    Inner = Unary->getSubExpr();
+  Assigned.insert(Inner->IgnoreParenImpCasts());
 }
 
 bool CastCollector::VisitBinaryOperator(const BinaryOperator *Binary) {
-  if (Binary->getLHS()->getType()->isIntegerType() &&
-      llvm::is_contained({BO_Rem, BO_And, BO_EQ, BO_NE}, Binary->getOpcode())) {
-    markTested(*Binary->getLHS());
-    markTested(*Binary->getRHS());
-  }
+  if (Binary->isAssignmentOp())
+    noteAssigned(*Binary->getLHS());
   return true;
 }
 
-bool CastCollector::VisitCallExpr(const CallExpr *Call) {
-  const FunctionDecl *Callee = Call->getDirectCallee();
-  if (!Callee)
-    return true;
-  if (Here == Reach::Dead)
-    Uses.DeadCalls.insert(Unit.siteOf(*Call));
-  if (isa<CUDAKernelCallExpr>(Call))
-    return true;
-  if (Call->getType()->isBooleanType())
-    for (const Expr *Argument : Call->arguments())
-      markTested(*Argument);
-  if (!Unit.isOwn(*Callee))
-    return true;
-  // A call that has no result may be there only to check its arguments.
-  if (Call->getType()->isVoidType())
-    Checks.insert(Unit.siteOf(*Call));
-  // One that is given more than text may round that up, as to a pitch.
-  if (Call->getType()->isIntegerType() && !isa<CXXMethodDecl>(Callee) &&
-      llvm::all_of(Callee->parameters(), [](const ParmVarDecl *Each) {
-        return innermostOf(Each->getType()).isCharType() &&
-               Each->getType()->isPointerType();
-      }))
-    Uses.Inputs.insert(Unit.of(*Callee));
+bool CastCollector::VisitCXXOperatorCallExpr(const CXXOperatorCallExpr *Call) {
+  if (Call->isAssignmentOp())
+    noteAssigned(*Call->getArg(0));
   return true;
+}
+
+bool CastCollector::VisitArraySubscriptExpr(const ArraySubscriptExpr *Element) {
+  Subscripts[Element->getBase()->IgnoreParenImpCasts()] = Element->getIdx();
+  return true;
+}
+
+std::string CastCollector::spellGuardedCall(const CastExpr &Cast,
+                                            QualType To) const {
+  const ASTContext &Context = Src.context();
+  const Expr &Operand = *Cast.getSubExpr()->IgnoreParenCasts();
+  QualType Element = Operand.getType();
+  if (!Cast.isGLValue())
+    Element = Element->isArrayType()
+                  ? Context.getAsArrayType(Element)->getElementType()
+                  : Element->getPointeeType();
+  std::optional<StringRef> Text = Src.textOf(Operand.getSourceRange());
+  if (!Text || Element.isNull() || !isNumber(Element) ||
+      Context.getTypeSize(To) % Context.getTypeSize(Element) != 0)
+    return "";
+  const uint64_t Lanes = Context.getTypeSize(To) / Context.getTypeSize(Element);
+  std::string Address = (Cast.isGLValue() ? "&" : "") + Text->str();
+  if (const Expr *Index = Subscripts.lookup(&Cast);
+      Index && evaluate(*Index, Context) != 0) {
+    std::optional<StringRef> Count = Src.textOf(Index->getSourceRange());
+    if (!Count)
+      return "";
+    bool IsCompound = isa<BinaryOperator, AbstractConditionalOperator>(
+        Index->IgnoreImpCasts());
+    Address += llvm::formatv(IsCompound ? " + {0} * ({1})" : " + {0} * {1}",
+                             Lanes, *Count);
+  }
+  if (Assigned.contains(&Cast))
+    return llvm::formatv("cuvec::store_pack({0}, pack)", Address);
+  return llvm::formatv("cuvec::load<{0}>({1})", Lanes, Address);
 }
 
 bool CastCollector::VisitExplicitCastExpr(const ExplicitCastExpr *Cast) {
   const Expr &Operand = *Cast->getSubExpr();
   Intermediate.insert(Operand.IgnoreParenImpCasts());
   if (Cast->getCastKind() == CK_PointerToIntegral)
-    markTested(Operand);
-  if (Here != Reach::Runs || MayHaveLeft.contains(Unit.Current) ||
-      Intermediate.contains(Cast))
+    Guarded.insert(Unit.Current);
+  if (Guarded.contains(Unit.Current) || Intermediate.contains(Cast))
     return true;
 
   ASTContext &Context = Src.context();
@@ -164,27 +113,13 @@ bool CastCollector::VisitExplicitCastExpr(const ExplicitCastExpr *Cast) {
       {Unit.Hidden.placeOf(Cast->getBeginLoc()),
        Cast->isGLValue() ? Build.addressOf(Operand) : Build.valueOf(Operand),
        To.getUnqualifiedType().getAsString(Context.getPrintingPolicy()),
-       Alignment, Unit.Current ? Unit.Current->getNameAsString() : ""});
+       Alignment, Unit.Current ? Unit.Current->getNameAsString() : "",
+       spellGuardedCall(*Cast, To)});
   return true;
 }
 
-void CastCollector::spreadTests() {
-  while (!Tested.empty()) {
-    Node &Entry = Unit.Flows.Nodes[Tested.back()];
-    Tested.pop_back();
-    if (std::exchange(Entry.IsTested, true))
-      continue;
-    for (const Flow &Source : Entry.Flows)
-      if (Entry.IsLocal || (Entry.Function && Checks.contains(Source.Call)))
-        Source.Value.forEachNode([&](Key Id) { Tested.push_back(Id); });
-  }
-}
-
 void collectVectorCasts(Slots &Unit, PointerUses &Uses) {
-  CastCollector Collector(Unit, Uses);
-  Collector.run();
-  Unit.finish();
-  Collector.spreadTests();
+  CastCollector(Unit, Uses).run();
 }
 
 } // namespace cuda_vectorize::flow

@@ -6,6 +6,16 @@
 
 #pragma clang system_header
 
+// With these of nvcc's macros, the toolkit's headers would take Clang for it.
+#pragma push_macro("__CUDACC_VER_MAJOR__")
+#undef __CUDACC_VER_MAJOR__
+#pragma push_macro("__CUDACC_VER_MINOR__")
+#undef __CUDACC_VER_MINOR__
+#pragma push_macro("__CUDACC_VER_BUILD__")
+#undef __CUDACC_VER_BUILD__
+#pragma push_macro("__CUDA_ARCH_LIST__")
+#undef __CUDA_ARCH_LIST__
+
 #include "__clang_cuda_runtime_wrapper.h"
 
 #include <assert.h>
@@ -29,12 +39,10 @@
 #undef __CUDACC__
 #define __CUDACC__ 1
 #define __NVCC__ 1
-#define __CUDACC_VER_MAJOR__ CUDA_VECTORIZE_MAJOR
-#define __CUDACC_VER_MINOR__ CUDA_VECTORIZE_MINOR
-#define __CUDACC_VER_BUILD__ 0
-#define __CUDA_API_VER_MAJOR__ CUDA_VECTORIZE_MAJOR
-#define __CUDA_API_VER_MINOR__ CUDA_VECTORIZE_MINOR
-#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+#pragma pop_macro("__CUDACC_VER_MAJOR__")
+#pragma pop_macro("__CUDACC_VER_MINOR__")
+#pragma pop_macro("__CUDACC_VER_BUILD__")
+#pragma pop_macro("__CUDA_ARCH_LIST__")
 
 // Clang knows this only for HIP, and would see a variable of the host's.
 #undef __managed__

@@ -28,7 +28,7 @@ def apply_all(editor, file):
 
 
 def half_type(editor, file):
-    """Cuts each line short in turn. No fix may be offered beside an error."""
+    """Cuts each line short in turn. No fix may edit a function with an error."""
     lines = editor.text.split("\n")
     broken = 0
     for index, line in enumerate(lines):
@@ -38,7 +38,11 @@ def half_type(editor, file):
             diagnostic["severity"] == 1 for diagnostic in editor.diagnostics
         ):
             broken += 1
-            assert not editor.fixes(), cut
+            # A blank line stands between functions.
+            parts = editor.text.split("\n\n")
+            with_cut = parts[("\n".join(lines[:index]) + "\n").count("\n\n")]
+            for action in editor.fixes():
+                assert with_cut in editor.edited_by(action), cut
     print("broken versions:", broken)
 
 

@@ -8,11 +8,10 @@
 #define TEST_HARNESS_CPU_BLOCK_H
 
 #include "vector_types.h"
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <ucontext.h>
 
 inline uint3 threadIdx, blockIdx;
 inline dim3 blockDim, gridDim;
@@ -78,11 +77,8 @@ public:
       enter(Index);
       Body();
     }
-    if (!TakingTurns)
-      return;
-    pause(Wait::Ended);
-    for (unsigned Index = First + 1; Index < Size; ++Index)
-      pthread_join(Threads[Index].Handle, nullptr);
+    if (TakingTurns)
+      pause(Wait::Ended);
   }
 
   unsigned lane() const { return Current % warpSize; }
@@ -96,14 +92,15 @@ public:
     Threads[Self].Key = Key;
     Threads[Self].Value = Value;
     pause(Kind);
-    awaitTurn(Self);
     return Threads[Self].Met;
   }
 
 private:
+  static constexpr size_t StackBytes = 256 * 1024;
+
   struct Thread {
-    pthread_t Handle;
-    sem_t Turn;
+    ucontext_t Context;
+    bool Started;
     Wait State;
     uintptr_t Key;
     uint64_t Value;
@@ -119,38 +116,51 @@ private:
     TakingTurns = true;
     First = Current;
     // The lanes that a last warp lacks count as ended.
-    for (Thread &Other : Threads)
-      Other.State = Wait::Ended;
-    for (unsigned Index = First; Index < Size; ++Index) {
-      Thread &Other = Threads[Index];
-      Other.State = Wait::None;
-      sem_init(&Other.Turn, 0, 0);
-      if (Index != First &&
-          pthread_create(&Other.Handle, nullptr, runThread, &Other) != 0)
-        fail("cannot start a thread");
+    for (unsigned Index = 0; Index < Size || Index % warpSize != 0; ++Index) {
+      bool Runs = Index >= First && Index < Size;
+      Threads[Index].State = Runs ? Wait::None : Wait::Ended;
+      Threads[Index].Started = Index == First;
     }
   }
 
-  static void *runThread(void *Self) {
-    Running->awaitTurn(static_cast<Thread *>(Self) - Threads);
+  static void runThread() {
     Running->Body();
     Running->pause(Wait::Ended);
-    return nullptr;
   }
 
-  void awaitTurn(unsigned Index) {
-    sem_wait(&Threads[Index].Turn);
-    enter(Index);
+  static void start(unsigned Index) {
+    ucontext_t &Context = Threads[Index].Context;
+    getcontext(&Context);
+    Context.uc_stack.ss_sp = Stacks[Index];
+    Context.uc_stack.ss_size = StackBytes;
+    makecontext(&Context, runThread, 0);
+    Threads[Index].Started = true;
   }
 
-  /// Hands the turn to the next thread that can run.
+  /// Returns when the turn comes back. With `swapcontext`, the address
+  /// sanitizer would forget the red zones of the stack.
+  void switchTo(unsigned Next) {
+    if (Next == Current)
+      return;
+    if (!Threads[Next].Started)
+      start(Next);
+    volatile bool IsBack = false;
+    getcontext(&Threads[Current].Context);
+    if (IsBack)
+      return;
+    IsBack = true;
+    enter(Next);
+    setcontext(&Threads[Next].Context);
+  }
+
+  /// Hands the turn to the next thread that can run. When all have ended, it
+  /// goes to the one that has the launch's stack.
   void pause(Wait Kind) {
     Threads[Current].State = Kind;
     unsigned Next = find(Wait::None, Current);
     if (Next == Size && (releaseWarps() || releaseActive() || releaseBlock()))
       Next = find(Wait::None, 0);
-    if (Next != Size)
-      sem_post(&Threads[Next].Turn);
+    switchTo(Next == Size ? First : Next);
   }
 
   /// The first thread from `From` on that is in `State`, or else `Size`.
@@ -228,6 +238,7 @@ private:
   }
 
   static inline Thread Threads[MaxThreads];
+  static inline char Stacks[MaxThreads][StackBytes];
   const Kernel &Body;
   unsigned Size = volume(blockDim);
   unsigned Current = 0;

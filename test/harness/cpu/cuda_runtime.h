@@ -28,6 +28,7 @@
 #define __launch_bounds__(...)
 
 #define CUVEC_HAS_THREADS
+#define CUVEC_HAS_WARPS
 #define CUVEC_ON_WIDE_ACCESS() (++::cpu::WideAccesses)
 
 namespace cpu {

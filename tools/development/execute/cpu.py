@@ -37,7 +37,7 @@ LAUNCH = re.compile(
 DYNAMIC_SHARED = re.compile(
     r"(?:extern\b([\w ()]*)\b__shared__|__shared__ +extern)\b([^;]*\])"
 )
-VECTOR_CAST = re.compile(r"reinterpret_cast(?=<(?:const )?\w*[a-z](?:2|4|162) ?\*>)")
+VECTOR_CAST = re.compile(r"reinterpret_cast(?=<(?:const )?[\w:]*[a-z](?:2|4|162) ?\*>)")
 
 
 def translate(cuda: str) -> str:

@@ -49,6 +49,7 @@ def parse_options() -> argparse.Namespace:
     add("--construct", action="append", choices=FAMILIES, help="default: all")
     add("--no-constructs", action="store_true", help="only the shapes, as they are")
     add("--cast-every", type=int, default=1, metavar="N", help="files; saves time")
+    add("--refix-every", type=int, default=1, metavar="N", help="files; saves time")
     add("--min-rewritten", type=float, default=0, metavar="SHARE", help="or else fail")
     add("--reduce", action="store_true", help="shrink one kernel of each kind of fault")
     add("--stage", type=Path, help="run nothing; lay the programs out for a GPU")
@@ -59,7 +60,7 @@ def parse_options() -> argparse.Namespace:
     add("arguments", nargs="*", help="more arguments for the tool, after --")
     options = parser.parse_args()
     counts = (options.kernels, options.per_file, options.jobs, options.cast_every)
-    if min(counts) < 1 or options.seed < 0:
+    if min(*counts, options.refix_every) < 1 or options.seed < 0:
         parser.error("counts must be positive, and the seed not negative")
     options.tool, options.out = options.tool.resolve(), options.out.resolve()
     options.style = options.style or STYLES
@@ -107,7 +108,8 @@ def run_file(
     options: argparse.Namespace, cpu: Cpu, file: int
 ) -> tuple[Batch, list[Trial]]:
     folder = options.out / f"file-{file}"
-    batch = Batch(options.tool, cpu, folder, cases_of(options, file))
+    fixes_again = file % options.refix_every == 0
+    batch = Batch(options.tool, cpu, folder, cases_of(options, file), fixes_again)
     trials = [
         Trial(style, arguments, batch.examine(arguments))
         for style, arguments in rewrites(options, file)

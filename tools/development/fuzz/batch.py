@@ -74,6 +74,7 @@ class Batch:
     cpu: Cpu
     folder: Path
     cases: Sequence[Case]
+    fixes_again: bool = True
     originals: dict[Flags, Results] = field(default_factory=dict)
 
     def execute(self, name: str, program: Program, flags: Flags, into: Results) -> None:
@@ -145,7 +146,7 @@ class Batch:
         configured = {case.seed for case in self.cases if case.is_configured}
         configured -= verdicts.faults.keys()
         self.compare(once.only(changed & configured), OTHER_FLAGS, verdicts)
-        if changed:
+        if changed and self.fixes_again:
             # A case that is at fault may not even parse.
             sound = once.only(once.cases.keys() - verdicts.faults.keys())
             self.fix_again(sound, arguments, verdicts)
@@ -178,8 +179,8 @@ class Batch:
         """Drops each statement that the fault does not need."""
         for at in reversed(range(len(case.device))):
             line = case.device[at]
-            # Without its bound or its barrier, a kernel may have a race.
-            needed = "return" in line or "__syncthreads" in line
+            # Without these, a kernel may have a race or a loop without an end.
+            needed = re.search(r"return|__syncthreads|memset|^ *j \+= ", line)
             if line.startswith("  ") and line.endswith(";") and not needed:
                 device = [*case.device[:at], *case.device[at + 1 :]]
                 smaller = replace(case, device=device)

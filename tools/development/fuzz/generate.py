@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from random import Random
 from string import Template
 
-from fuzz import loops, records, strided
+from fuzz import loops, records, shared, strided
 from fuzz.host import Site
-from fuzz.kernel import OTHER, Kernel, block, indent
+from fuzz.kernel import OTHER, STAMPED, Array, Kernel, block, indent
 from fuzz.language.choose import add_constructs, count_constructs
 from fuzz.threads import Mapping, map_items
 from fuzz.values import BUILTINS, MARK
+
+BY_ITEM = [mapping for mapping in Mapping if mapping is not Mapping.TEAM]
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Shape:
     weight: int
     most_items: int = 8
     may_be_generic: bool = True
-    mappings: Sequence[Mapping] = (*Mapping, Mapping.IF_BELOW, Mapping.EARLY_RETURN)
+    mappings: Sequence[Mapping] = (*BY_ITEM, Mapping.IF_BELOW, Mapping.EARLY_RETURN)
 
 
 SHAPES = {
@@ -34,6 +36,7 @@ SHAPES = {
     "row": Shape(loops.row_loop, 18),
     "element": Shape(loops.one_element, 17, most_items=96),
     "pixel": Shape(loops.three_byte_pixel, 2, most_items=96, may_be_generic=False),
+    "shared": Shape(shared.shared_loops, 67, mappings=[Mapping.TEAM]),
 }
 
 
@@ -79,7 +82,7 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
     template = [f"template <{', '.join(generics)}>"] * bool(generics)
     lines, body = [*kernel.declarations], [*kernel.locals, *kernel.body]
 
-    if kernel.chance(0.15) and not kernel.prologue:
+    if kernel.chance(0.15) and not kernel.prologue and not kernel.stamps:
         callee = kernel.unique("item")
         head = f"__device__ void {callee}({', '.join(parameters)}, int i)"
         lines += template + block(head, body)
@@ -94,10 +97,30 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
         body = [re.sub(names_array, r"arrays.\1", line) for line in body]
 
     linkage = "static " if internal else ""
-    head = (
-        f"{linkage}__global__ void {kernel.unique('kernel')}({', '.join(parameters)})"
+    name = "NAME" if kernel.stamps else kernel_name(kernel, second=False)
+    head = f"{linkage}__global__ void {name}({', '.join(parameters)})"
+    definition = template + block(head, map_items(kernel, mapping, body))
+    return lines + (stamp(kernel, definition) if kernel.stamps else definition)
+
+
+def kernel_name(kernel: Kernel, second: bool) -> str:
+    return kernel.unique("twin" if second and kernel.stamps else "kernel")
+
+
+def stamp(kernel: Kernel, definition: list[str]) -> list[str]:
+    macro = kernel.unique("STAMP")
+    *lines, last = [f"#define {macro}(NAME, {STAMPED})", *indent(definition)]
+    first, second = (
+        [f"{macro}({kernel_name(kernel, bool(k))}, {argument})"]
+        for k, argument in enumerate(kernel.stamps)
     )
-    return lines + template + block(head, map_items(kernel, mapping, body))
+    second = only_in_other(second) if kernel.hides_site else second
+    return [*(f"{line} \\" for line in lines), last, *first, *second]
+
+
+def pointer_argument(kernel: Kernel, array: Array) -> str:
+    pointer = array.name + kernel.skew
+    return f"v.{array.given} ? {pointer} : nullptr" if array.given else pointer
 
 
 def only_in_other(lines: list[str]) -> list[str]:
@@ -107,7 +130,7 @@ def only_in_other(lines: list[str]) -> list[str]:
 def host_code(
     kernel: Kernel, mapping: Mapping, shape: Shape, provable: bool
 ) -> list[str]:
-    pointers = ", ".join(array.name + kernel.skew for array in kernel.arrays)
+    pointers = ", ".join(pointer_argument(kernel, array) for array in kernel.arrays)
     if kernel.bundled:
         pointers = f"{kernel.unique('Arrays')}{{{pointers}}}"
     integers = [f"v.{name}" for name in integer_names(kernel, mapping)]
@@ -120,7 +143,8 @@ def host_code(
     home: list[str] = []
     for second in (False, True) if twice else (False,):
         chosen = given + [p.other if second else p.usual for p in kernel.policies]
-        callee = kernel.unique("kernel") + (f"<{', '.join(chosen)}>" if chosen else "")
+        callee = kernel_name(kernel, second)
+        callee += f"<{', '.join(chosen)}>" if chosen else ""
         launcher = kernel.launcher if second == twice else ""
         alias = [f"using T = {kernel.rng.choice(BUILTINS).name};"] * kernel.generic
         site = Site(kernel, mapping, provable)
@@ -148,7 +172,8 @@ def generate(seed: int, shapes: Sequence[str], families: Sequence[str]) -> Case:
     kernel.bundled = not generic and kernel.chance(0.08)
     kernel.nested = mapping in (Mapping.IF_BELOW, Mapping.GRID_STRIDE)
     kernel.owns_prologue_index = mapping is not Mapping.GRID_STRIDE
-    kernel.bound = "" if mapping in (Mapping.NO_BOUND, Mapping.PLANE) else "n"
+    unbounded = (Mapping.NO_BOUND, Mapping.PLANE, Mapping.TEAM)
+    kernel.bound = "" if mapping in unbounded else "n"
     wanted, kernel.calm = count_constructs(seed) if families else (0, False)
     shape.fill(kernel)
     constructs = add_constructs(kernel, families, wanted)

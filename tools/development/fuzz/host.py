@@ -38,16 +38,29 @@ class Site:
         placement["shift"] = rng.choice([0, 0, 1, 2, 4, 4, 8, 16]) if shared else 0
         return placement
 
+    def may_shift_by_step(self, sizes: Sizes) -> bool:
+        """In one team's row, elements that are a step apart have the same thread."""
+        team = self.kernel.team
+        if not team or self.provable or "step" in self.kernel.integers:
+            return False
+        return team.has_any_rows or sizes["rows"] == 1
+
     def draw_launch(self, number: int, most_items: int) -> Sizes:
         kernel = self.kernel
         placement = self.fixed
         if not self.provable:
             shared = self.pair is not None and number % 2 == 1
             placement = self.draw_placement(number < 5, shared)
-        sizes = draw_sizes(kernel.rng, self.mapping, most_items)
+        if kernel.team:
+            sizes = kernel.team.draw_sizes(kernel.rng)
+        else:
+            sizes = draw_sizes(kernel.rng, self.mapping, most_items)
         if self.pair and placement["shared"]:
             lender, guest = self.pair
-            if placement["shift"] or not lender.layout or lender.layout != guest.layout:
+            alike = bool(lender.layout) and lender.layout == guest.layout
+            if alike and placement["shift"] and self.may_shift_by_step(sizes):
+                sizes["rows"], placement["shift"] = 1, sizes["step"]
+            elif placement["shift"] or not alike:
                 sizes = single_thread(self.mapping, sizes)
         if kernel.serial:
             sizes = single_thread(self.mapping, sizes)
@@ -88,7 +101,7 @@ class Site:
         return lines
 
     def statement(self, callee: str, arguments: str, launcher: str) -> list[str]:
-        setup, shape = launch_shape(self.kernel.rng, self.mapping)
+        setup, shape = launch_shape(self.kernel, self.mapping)
         names = [*(array.name for array in self.kernel.arrays), "v"]
         pointers = (f"decltype({name}) {name}" for name in names[:-1])
         text = Template(launcher or "$setup\n$launch;").substitute(

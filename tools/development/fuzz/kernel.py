@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TypeVar
 
+from fuzz.teams import Team
 from fuzz.values import GENERIC, SCALARS, Scalar
 
 Item = TypeVar("Item")
@@ -20,6 +21,8 @@ Formula = Callable[[Sizes], int]
 # The second configuration, which is built and run but not shown to the tool.
 OTHER = "OTHER"
 OTHER_FLAGS = (f"-D{OTHER}", "-DLEVEL=1")
+# The parameter of a macro that stamps out a kernel.
+STAMPED = "ADDEND"
 
 
 @dataclass
@@ -32,6 +35,8 @@ class Array:
     # Arrays with the same layout, if any, give each item the same elements.
     layout: str = ""
     is_scalar: bool = True
+    # The integer parameter, if any, that is 0 when a launch passes a null pointer.
+    given: str = ""
 
     def grow(self, larger: Callable[[int], int]) -> None:
         extent = self.extent
@@ -69,6 +74,10 @@ class Kernel:
     # Template parameters of type int.
     constants: dict[str, int] = field(default_factory=dict)
     body: list[str] = field(default_factory=list)
+    # The threads that share its loops, if they do.
+    team: Team | None = None
+    # If a macro stamps it out, STAMPED at the first and the second launch.
+    stamps: Sequence[str] = ()
 
     # The rest is for language constructs.
     # The constructs will supply the hazards, so the shape has few of its own.

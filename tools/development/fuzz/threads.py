@@ -15,6 +15,8 @@ class Mapping(Enum):
     GRID_STRIDE = auto()
     FLATTENED = auto()
     PLANE = auto()
+    # The body finds its own elements, by the kernel's team.
+    TEAM = auto()
 
 
 def map_items(kernel: Kernel, mapping: Mapping, body: list[str]) -> list[str]:
@@ -45,6 +47,9 @@ def map_items(kernel: Kernel, mapping: Mapping, body: list[str]) -> list[str]:
                 *prologue,
                 *body,
             ]
+        case Mapping.TEAM:
+            assert kernel.team
+            return [f"int i = {kernel.team.thread};", *prologue, *body]
 
 
 def draw_sizes(rng: Random, mapping: Mapping, most_items: int) -> Sizes:
@@ -63,12 +68,15 @@ def draw_sizes(rng: Random, mapping: Mapping, most_items: int) -> Sizes:
 
 def single_thread(mapping: Mapping, sizes: Sizes) -> Sizes:
     """Sizes under which any overlap is free of races."""
+    if mapping is Mapping.TEAM:
+        return sizes | {"block": 1, "grid": 1, "height": 1, "rows": 1}
     n = sizes["n"] if mapping is Mapping.GRID_STRIDE else 1
     return {"n": n, "block": 1, "grid": 1, "width": 1, "height": 1}
 
 
-def launch_shape(rng: Random, mapping: Mapping) -> tuple[list[str], str]:
+def launch_shape(kernel: Kernel, mapping: Mapping) -> tuple[list[str], str]:
     """Declarations, and what goes between `<<<` and `>>>`. The sizes are in `v`."""
+    rng = kernel.rng
     count = "v.width" if mapping is Mapping.PLANE else "v.n"
     grid = rng.choice(
         [
@@ -79,7 +87,12 @@ def launch_shape(rng: Random, mapping: Mapping) -> tuple[list[str], str]:
         ]
     )
     block = "v.block"
-    if mapping in (Mapping.NO_BOUND, Mapping.GRID_STRIDE):
+    if kernel.team:
+        grid, block = (
+            "v.grid",
+            "dim3(v.block, v.height)" if kernel.team.is_tall else block,
+        )
+    elif mapping in (Mapping.NO_BOUND, Mapping.GRID_STRIDE):
         grid = "v.grid"
     elif mapping is Mapping.FLATTENED:
         grid = "dim3(v.grid, v.height)"

@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===-- Shared loops: each thread takes every so many indices -------------===//
+
+namespace cuvec {
+namespace detail {
+
+template <class Item> struct Integer {
+  static constexpr bool value = Item(1) / Item(2) == Item(0);
+};
+
+template <class End> struct AfterFirst {
+  End last;
+};
+
+/// The layer of Stage for `for (j = first; j < last; j += step)`.
+template <class Base, class = typename Base::Slots> struct SharedLoops;
+template <class Base, int... Is, class... Ops>
+struct SharedLoops<Base, SlotList<Slot<Is, Ops>...>> : Base {
+  CUVEC_FN explicit SharedLoops(Ops... operands) : Base(operands...) {}
+
+  /// Calls `body(j, elements...)` for each `j` of the loop, in order. The loads
+  /// of several iterations are issued together.
+  template <class Int, class End, class Step, class Body>
+  CUVEC_FN void for_every(Int first, End last, Step step, Body body) const {
+    run_plain(
+        run_staged(Alone(), first, last, step, body, IsFast<Int, End, Step>()),
+        last, step, body);
+  }
+  /// The same, but the threads of `team` may trade indices, so that each has
+  /// neighbouring ones. Rows may then start and end anywhere.
+  template <class Team, class Int, class End, class Step, class Body>
+  CUVEC_FN void share(Team team, Int first, End last, Step step,
+                      Body body) const {
+    run_plain(
+        run_staged(team, first, last, step, body, IsFast<Int, End, Step>()),
+        last, step, body);
+  }
+  template <class Int, class End, class Step, class Body>
+  CUVEC_FN void for_every(Int first, AfterFirst<End> bound, Step step,
+                          Body body) const {
+    for_every(run_stray(first, bound.last, step, body), bound.last, step, body);
+  }
+  template <class Team, class Int, class End, class Step, class Body>
+  CUVEC_FN void share(Team team, Int first, AfterFirst<End> bound, Step step,
+                      Body body) const {
+    if (decltype(first + bound.last)(first) <
+        decltype(first + bound.last)(bound.last))
+      share(team, first, bound.last, step, body);
+    else
+      run_plain(run_stray(first, bound.last, step, body), bound.last, step,
+                body);
+  }
+
+private:
+  /// Runs the first index of a `do` if it is beyond the bound. A team with such
+  /// a thread has too few indices to trade.
+  template <class Int, class End, class Step, class Body>
+  CUVEC_FN Int run_stray(Int first, End last, Step step, Body &body) const {
+    using Both = decltype(first + last);
+    using Sum = decltype(first + step);
+    if (Both(first) < Both(last))
+      return first;
+    run_one(first, body);
+    return Int(Sum(first) + Sum(step));
+  }
+  template <class Int, class End, class Step>
+  using IsFast = Flag<Same<typename Base::CanHold, Flag<true>>::value &&
+                      sizeof(Int) >= 4 &&
+                      Integer<decltype(Int() + End() + Step())>::value>;
+  static constexpr int chunk =
+                           int(least((Ops::staged ? Ops::per_word : 16)...)),
+                       loaded = int(sum_of((Ops::staged && Ops::read)...));
+  static constexpr bool stores = !all_of(!Ops::written...);
+  /// The iterations whose loads are issued together.
+  static constexpr int batch = !stores && loaded <= 1 ? 8 : loaded <= 4 ? 4 : 2;
+
+  template <class Int, class End, class Step, class Body>
+  CUVEC_FN void run_plain(Int first, End last, Step step, Body &body) const {
+    using Both = decltype(first + last);
+    using Sum = decltype(first + step);
+    CUVEC_PRAGMA(unroll 1)
+    for (Int j = first; Both(j) < Both(last); j = Int(Sum(j) + Sum(step)))
+      run_one(j, body);
+  }
+  template <class Int, class Body>
+  CUVEC_FN void run_one(Int j, Body &body) const {
+    detail::run_single(j, body, OneLane<Ops>(detail::get<Is>(*this))...);
+  }
+
+  template <class Team, class Int, class End, class Step, class Body>
+  CUVEC_FN Int run_staged(const Team &, Int first, End, Step, Body &,
+                          Flag<false>) const {
+    return first;
+  }
+  /// Returns the first index that is left to this thread. Each test gives the
+  /// same in all threads of a team that runs the loop alike.
+  CUVEC_CALLS_USER_CODE
+  template <class Team, class Int, class End, class Step, class Body>
+  CUVEC_FN Int run_staged(Team team, Int first, End last, Step step, Body &body,
+                          Flag<true>) const {
+    using Wide = typename Unsigned<sizeof(Int() + End() + Step()) == 4>::Type;
+    constexpr Wide widest = 1u << 25, most = (1u << 31) - widest,
+                   highest = sizeof(Int) == 4 ? most : ~Wide(0) / 4;
+    // A short loop has no instruction to spare.
+    constexpr unsigned few = batch == 8 ? 3 : 1;
+    const unsigned stride = unsigned(step);
+    const Int from =
+        Int(Wide(first) - (Team::is_proved ? team.own_rank(stride) : 0));
+    if (Wide(last) - Wide(from) <= few * Wide(step))
+      return first;
+    const Int base = Int(Wide(first) - team.own_rank(stride));
+    const Wide all = Wide(last) - Wide(base);
+    if (Wide(step) - 1 >= widest || Wide(last) > highest ||
+        Wide(base) >= Wide(last) || all > most ||
+        !this->template can_stage<1>(base, base, all))
+      return first;
+    // From here on, offsets from the team's first index have 32 bits.
+    unsigned at = team.own_rank(stride);
+    if (!run_chunks(team, base, at, unsigned(all), stride, body,
+                    Flag<Team::regroups && (chunk > 1)>())) {
+      CUVEC_PRAGMA(unroll 1)
+      for (; at + (batch - 1) * stride < unsigned(all); at += batch * stride)
+        run_batch<batch>(Int(base + Int(at)), Int(stride), body,
+                         Lanes<Ops, batch>(detail::get<Is>(*this))...);
+      if (batch > 2 && at + (batch / 2 - 1) * stride < unsigned(all)) {
+        run_batch<batch / 2>(Int(base + Int(at)), Int(stride), body,
+                             Lanes<Ops, batch>(detail::get<Is>(*this))...);
+        at += batch / 2 * stride;
+      }
+    }
+    return Int(base + Int(at));
+  }
+
+  template <int Len, class Int, class Body, class... Held>
+  static CUVEC_FN void run_batch(Int first, Int stride, Body &body,
+                                 Held &&...lanes) {
+    CUVEC_ON_WIDE_ACCESS();
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Len; ++k)
+      CUVEC_EACH(lanes.load(k, Int(first + Int(k) * stride)));
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Len; ++k) {
+      const Int j = Int(first + Int(k) * stride);
+      detail::run_lane(k, j, body, lanes...);
+      CUVEC_EACH(lanes.store(k, j));
+    }
+  }
+
+  template <class Team, class Int, class Body>
+  CUVEC_FN bool run_chunks(Team &, Int, unsigned &, unsigned, unsigned, Body &,
+                           Flag<false>) const {
+    return false;
+  }
+  /// Moves `own` from the thread's first offset to the first that is left.
+  CUVEC_CALLS_USER_CODE
+  template <class Team, class Int, class Body>
+  CUVEC_FN bool run_chunks(Team &team, Int base, unsigned &own, unsigned count,
+                           unsigned stride, Body &body, Flag<true>) const {
+    // Single steps lead up to the first row's first aligned element. They shift
+    // the team's stretches, which only a team that has all indices can allow.
+    const auto &leader = detail::get<0>(*this);
+    const unsigned lead =
+        unsigned((0 - detail::address(leader.at(base))) / leader.item_bytes) %
+        chunk;
+    const unsigned members = team.members(stride);
+    if (!team.template open<chunk>(
+            count > team.template too_few<chunk>(stores) * stride &&
+                members >= unsigned(chunk) &&
+                (lead == 0 || members == stride) &&
+                all_of(detail::get<Is>(*this).template fits<chunk>(
+                    base, Int(base + Int(lead)), count)...),
+            base, count, stride))
+      return false;
+    const unsigned end = count - (count - lead) % chunk;
+    CUVEC_PRAGMA(unroll 1)
+    for (unsigned at = lead + team.template own_chunk<chunk>(stride); at < end;
+         at += chunk * stride)
+      run_chunk(team, Int(base + Int(at)), body,
+                Lanes<Ops, chunk>(detail::get<Is>(*this))...);
+    team.template close<chunk>(lead, stride);
+    if (own < lead)
+      run_one(Int(base + Int(own)), body);
+    own = end == count ? count : team.own_from(end, stride);
+    return true;
+  }
+  CUVEC_CALLS_USER_CODE
+  template <class Team, class Int, class Body, class... Held>
+  static CUVEC_FN void run_chunk(Team &team, Int index, Body &body,
+                                 Held &&...lanes) {
+    CUVEC_ON_WIDE_ACCESS();
+    CUVEC_EACH(lanes.load_all(index));
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != chunk; ++k) {
+      team.swap(k);
+      detail::run_lane(k, Int(index + Int(k)), body, lanes...);
+      team.swap(k);
+    }
+    CUVEC_EACH(lanes.store_all(index));
+  }
+};
+
+} // namespace detail
+
+/// The bound of a `do` loop, which runs its first index in any case.
+template <class End> CUVEC_FN detail::AfterFirst<End> after_first(End last) {
+  return {last};
+}
+
+} // namespace cuvec

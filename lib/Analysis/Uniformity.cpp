@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Spreads the causes through assignments and conditions until nothing changes.
+/// A race-free program reads the same at one address in all threads that run
+/// the read between the same barriers.
+
+#include "cuda-vectorize/Analysis/Uniformity.h"
+#include "cuda-vectorize/Analysis/Dependence.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+uint8_t Uniformity::ofGeometry(StringRef Name) {
+  if (Name.consume_front("threadIdx."))
+    return Name == "x" ? ThreadX : ThreadYZ;
+  return Name == "blockIdx.x" ? BlockX : Name == "gridDim.x" ? GridX : 0;
+}
+
+Uniformity::Uniformity(const Trace &T) : T(T) {
+  for (const ParmVarDecl *Parameter : T.Function->parameters())
+    Variables[Parameter] = T.Function->hasAttr<CUDAGlobalAttr>() ? 0 : Unknown;
+  // Of a variable in memory, only the value that it starts with is followed.
+  llvm::DenseSet<const VarDecl *> Initialized;
+  for (const Event &E : T.Events)
+    if (E.isWrite() && E.Address.Root &&
+        T.Symbols[*E.Address.Root].What == Symbol::Kind::Object)
+      if (const auto *Variable =
+              dyn_cast_or_null<VarDecl>(T.Symbols[*E.Address.Root].Origin);
+          Variable &&
+          (isa<ParmVarDecl>(Variable) || !Initialized.insert(Variable).second))
+        Variables[Variable] = Unknown;
+  do {
+    HasGrown = false;
+    Returned = 0;
+    visit(T.Function->getBody(), {});
+  } while (HasGrown);
+}
+
+uint8_t Uniformity::of(const VarDecl &Variable) const {
+  if (!Variable.hasLocalStorage())
+    return 0;
+  QualType Type = Variable.getType();
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  bool IsFrozen =
+      Type.isConstQualified() && !(Class && Class->hasMutableFields());
+  if (T.Disturbed.contains(&Variable) || Type.isVolatileQualified() ||
+      (T.Escaped.contains(&Variable) && !IsFrozen && !Type->isReferenceType()))
+    return Unknown;
+  return Variables.lookup(&Variable);
+}
+
+uint8_t Uniformity::of(const Expr *E) const {
+  const Evaluation *When = T.evaluationOf(E);
+  if (!When)
+    return E ? Unknown : 0;
+  uint8_t Causes = 0;
+  for (const Event &Each : T.eventsIn(When->Events))
+    if (!Each.isAccess() || Each.Atomic)
+      Causes |= Unknown;
+    else if (T.spaceOf(Each.Address) != Space::Private &&
+             outermostLoop(T, Each.Scope, 0))
+      Causes |= Round;
+  for (unsigned Use : llvm::seq(When->FirstGeometry, When->EndGeometry))
+    Causes |= ofGeometry(T.Symbols[T.GeometryUses[Use].first].Text);
+  forEachNode(E, [&](const Stmt *S) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    if (isa<CXXThisExpr>(S) || (Ref && isa<BindingDecl>(Ref->getDecl())))
+      Causes |= Unknown;
+    else if (const VarDecl *Variable = Ref ? variableOf(Ref) : nullptr)
+      Causes |= of(*Variable);
+  });
+  return Causes;
+}
+
+void Uniformity::add(uint8_t &Known, uint8_t More) {
+  HasGrown |= (More & ~Known) != 0;
+  Known |= More;
+}
+
+static const Expr *conditionOf(const Stmt *S) {
+  return llvm::TypeSwitch<const Stmt *, const Expr *>(S)
+      .Case<IfStmt, ForStmt, WhileStmt, DoStmt, SwitchStmt, CXXForRangeStmt>(
+          [](const auto *Typed) { return Typed->getCond(); })
+      .Default(nullptr);
+}
+
+void Uniformity::visit(const Stmt *S, Place At) {
+  if (const auto *E = dyn_cast_or_null<Expr>(S)) {
+    uint8_t Causes = of(E) | At.Control;
+    if (const Evaluation *When = T.evaluationOf(E))
+      for (EventId Id : llvm::seq(When->Events.Begin, When->Events.End))
+        Events[Id] = Causes | Returned;
+    return forEachNode(E, [&](const Stmt *Part) {
+      const Expr *Target = assignedBy(Part);
+      if (const VarDecl *Variable = Target ? variableOf(Target) : nullptr)
+        add(Variables[Variable], Causes | (At.Loop ? Round : 0));
+    });
+  }
+  if (!S)
+    return;
+  if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+    for (const Decl *D : Declaration->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+        uint8_t Causes = of(Variable->getInit());
+        add(Variables[Variable], Causes);
+      }
+  if (isa<ReturnStmt>(S))
+    Returned |= At.Control;
+  else if (isa<BreakStmt, ContinueStmt>(S))
+    add(Jumps[isa<BreakStmt>(S) ? At.Breakable : At.Loop], At.Control);
+
+  if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S)) {
+    Reaching[S] = At.Control | Returned;
+    At.Loop = At.Breakable = S;
+  } else if (isa<SwitchStmt>(S)) {
+    At.Breakable = S;
+  }
+  At.Control |= of(conditionOf(S)) | Jumps.lookup(S);
+  for (const Stmt *Child : S->children())
+    visit(Child, At);
+  // Those that return miss the whole of the next round.
+  if (At.Loop == S && anyNode(S, llvm::IsaPred<ReturnStmt>))
+    add(Jumps[S], Returned);
+}
+
+} // namespace cuda_vectorize

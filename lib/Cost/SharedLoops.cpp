@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Weighs a loop that threads share. Its accesses are coalesced as they are, so
+/// it gains by the bytes that each thread has in flight.
+
+#include "cuda-vectorize/Cost/CostModel.h"
+#include "cuda-vectorize/Cost/Work.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+bool isCoalesced(const Trace &T, const Iteration &It) {
+  return T.Symbols.strideOf(It.FirstValue) == Polynomial(1);
+}
+
+bool startsAtPosition(const Trace &T, const Iteration &It) {
+  return !T.Symbols.uncut(It.FirstValue).mentions([&](SymbolId Id) {
+    const Symbol &S = T.Symbols[Id];
+    return S.What != Symbol::Kind::Geometry && !(S.Likely.Varies & AlongWarp);
+  });
+}
+
+static bool isStagedGlobal(const Trace &T, const Group &Row) {
+  return Row.Accessed != Presence::Unstaged &&
+         T.seemsGlobal(Row.first(T).Address);
+}
+
+static int64_t instructionsOf(const Iteration &It) {
+  int64_t Instructions = 0;
+  for (const Step &S : It.Body)
+    Instructions += estimateInstructions(S.Statement);
+  return Instructions;
+}
+
+void chooseRows(const FunctionFacts &F, std::vector<Group> &Operands) {
+  llvm::erase_if(Operands, [&](const Group &G) {
+    return G.Kind != Shape::Row || G.Count != 1 || G.Step ||
+           !llvm::is_contained({1, 2, 4, 8, 16}, F.sizeOf(G.first(F.T).Type));
+  });
+  auto Leader = llvm::min_element(Operands, [&](const Group &A,
+                                                const Group &B) {
+    auto Rank = [&](const Group &G) {
+      return std::pair(!isStagedGlobal(F.T, G), G.Accessed == Presence::OnlyIf);
+    };
+    return Rank(A) < Rank(B);
+  });
+  if (Leader != Operands.end())
+    std::rotate(Operands.begin(), Leader, std::next(Leader));
+}
+
+std::optional<Obstacle> weighSharedLoop(const FunctionFacts &F,
+                                        const Iteration &It,
+                                        ArrayRef<Group> Rows) {
+  const Trace &T = F.T;
+  SourceLocation Loop = withoutAttributes(It.Header)->getBeginLoc();
+  int64_t Smallest = WidestWord, Moved = 0;
+  for (const Group &Row : Rows)
+    if (isStagedGlobal(T, Row)) {
+      int64_t Bytes = F.sizeOf(Row.first(T).Type);
+      Smallest = std::min(Smallest, Bytes);
+      Moved += Bytes * (Row.IsRead + Row.IsWritten);
+    }
+  if (Moved == 0)
+    return Obstacle{Reason::NoRow, Loop};
+  if (Smallest > LargestWidenedElement)
+    return Obstacle{Reason::LargeElements, Loop, std::to_string(Smallest)};
+  auto ValueOf = [&](const Expr *E) {
+    const Evaluation *When = T.evaluationOf(E);
+    return When ? T.Symbols.valueOf(When->Result.Sum) : std::nullopt;
+  };
+  if (std::optional<int64_t> Bound = ValueOf(It.Bound);
+      Bound && *Bound < 2 * ValueOf(It.Increment).value_or(UsualBlock))
+    return Obstacle{Reason::FewTrips, Loop};
+  if (instructionsOf(It) >
+      std::max(InstructionsPerByte * Moved, InstructionsPerThreadStart))
+    return Obstacle{Reason::ComputeBound, Loop,
+                    std::to_string(instructionsOf(It))};
+  return std::nullopt;
+}
+
+void weighTeam(const FunctionFacts &F, ArrayRef<Group> Rows, Sharing &Found) {
+  const Trace &T = F.T;
+  Obstacles Losses;
+  for (const Group &Row : Rows)
+    if (Row.Accessed == Presence::Unstaged && Row.IsWritten)
+      Losses.push_back(
+          {Reason::ConditionalOrPartial, Row.first(T).Handle->getBeginLoc()});
+  for (const Expr *Each : Found.Compared) {
+    const VarDecl *Variable = variableOf(Each);
+    const Evaluation *First =
+        Variable ? T.evaluationOf(Variable->getInit()) : nullptr;
+    std::optional<Polynomial> Stride =
+        First ? T.Symbols.strideOf(Trace::flatten(First->Result))
+              : std::nullopt;
+    if (Stride && *Stride != 0)
+      Losses.push_back(
+          {Reason::OwnValue, Each->getBeginLoc(), Variable->getNameAsString()});
+  }
+  if (Found.Among != Team::Alone && !Losses.empty())
+    Found = {.WhyAlone = std::move(Losses)};
+}
+
+// nvcc unrolls a loop whose step it knows, and moves loads up past the stores
+// that cannot overlap them.
+std::optional<Obstacle> weighBatches(const FunctionFacts &F,
+                                     const Iteration &It,
+                                     ArrayRef<Group> Rows) {
+  const Trace &T = F.T;
+  bool Loads = false,
+       IsHeldBack = !It.Increment->isIntegerConstantExpr(F.Context);
+  for (const Group &Row : Rows) {
+    if (!Row.IsRead || !isStagedGlobal(T, Row))
+      continue;
+    Loads = true;
+    // Four iterations are too few for small elements. Only of a copy with
+    // little arithmetic does it take sixteen.
+    int64_t Bytes = F.sizeOf(Row.first(T).Type);
+    IsHeldBack |=
+        Bytes < NarrowestWord &&
+        (Bytes == 1 || llvm::none_of(Rows, std::mem_fn(&Group::IsWritten)) ||
+         instructionsOf(It) >= InstructionsPerByte);
+    const Event &Load = T.Events[Row.events(T).front()];
+    IsHeldBack |= llvm::any_of(T.eventsIn(It.Events), [&](const Event &E) {
+      return E.isWrite() && overlapOf(T, E, Load, It.Within) >= Overlap::Maybe;
+    });
+  }
+  if (Loads && IsHeldBack)
+    return std::nullopt;
+  return Obstacle{Reason::CompilerBatches,
+                  withoutAttributes(It.Header)->getBeginLoc()};
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Plans `cuda-vectorize-block-loop`. Threads that may trade indices take
+/// chunks of neighbouring ones; others issue several iterations' loads at once.
+
+#include "Planner.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static Obstacles chooseTeam(Planner &P, const Iteration &It,
+                            ArrayRef<Group> Rows, Draft &D) {
+  LoopPlan &Loop = *D.Planned.Loop;
+  Sharing Found = findTeam(P, It, Rows, Loop.NeedsEntryTest);
+  weighTeam(P, Rows, Found);
+  // Chunks gain no more than batches where the loop both loads and stores.
+  if (Found.Among == Team::Alone ||
+      (llvm::any_of(Rows, std::mem_fn(&Group::IsWritten)) &&
+       llvm::any_of(Rows, [&](const Group &Row) {
+         return Row.IsRead && Row.Accessed != Presence::Unstaged && P.T.seemsGlobal(Row.first(P.T).Address);
+       })))
+    if (std::optional<Obstacle> NoGain = weighBatches(P, It, Rows)) {
+      Found.WhyAlone.push_back(*NoGain);
+      return Found.WhyAlone;
+    }
+  Loop.Among = Found.Among;
+  Loop.WhyAlone = P.causesOf(Found.WhyAlone);
+  Loop.SpansGrid = It.stepsByGrid(P.T);
+  for (const Carried &Each : Found.Reductions) {
+    Loop.Reductions.emplace_back(Each.Variable->getName(), *Each.Reduction);
+    Loop.Reassociates |= Each.Reduction == Fold::Sum &&
+                         !Each.Variable->getType()->isIntegerType();
+  }
+  P.Writer->captureTeam(Found, D);
+  return {};
+}
+
+static Obstacles addDraft(Planner &P, const Iteration &It) {
+  // A loop that starts further on is likely to be the rest after wide accesses.
+  P.TakesCastArrays = startsAtPosition(P.T, It);
+  std::vector<Group> Rows = findRows(P, It);
+  chooseRows(P, Rows);
+  Obstacles Found = judge(P, It);
+  std::optional<Obstacle> NoGain = weighSharedLoop(P, It, Rows);
+  if (NoGain && (NoGain->Code == Reason::NoRow || !P.Src.isInDefinition())) {
+    if (NoGain->Code == Reason::NoRow)
+      llvm::append_range(
+          Found, P.obstaclesOf(llvm::to_vector(llvm::seq(
+                     It.Body.front().FirstSite, It.Body.back().EndSite))));
+    Found.push_back(*NoGain);
+  }
+  if (!Found.empty())
+    return Found;
+  chooseElementsPerThread(P, Rows);
+  Draft D;
+  std::optional<Obstacle> Late = draftIteration(P, It, Rows, D);
+  if (Late || (Late = checkHints(P, It, Rows)))
+    return {*Late};
+  if (NoGain)
+    D.Planned.Loop->WhyNoGain = P.causesOf(*NoGain).front();
+  Found = chooseTeam(P, It, Rows, D);
+  if (Found.empty()) {
+    P.claimAll(It.Body.front().FirstSite, It.Body.back().EndSite);
+    P.Drafts.push_back(std::move(D));
+  }
+  return Found;
+}
+
+std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
+                                      ArrayRef<Span> Taken) {
+  std::optional<Iteration> It = findLoopIteration(P.T, Body);
+  if (!It || It->RunBy != Runner::Shared || !isCoalesced(P.T, *It))
+    return std::nullopt;
+  Span Loop{P.offsetOf(withoutAttributes(It->Header)->getBeginLoc()),
+            P.offsetOf(It->Header->getEndLoc()) + 1};
+  if (llvm::any_of(Taken, [&](Span Other) {
+        return Loop.contains({Other.Begin, Other.Begin});
+      }))
+    return std::nullopt;
+  Obstacles Found = addDraft(P, *It);
+  if (Found.empty())
+    return std::nullopt;
+  return Refusal{Check::BlockLoop, Loop.Begin, "this loop", P.causesOf(Found)};
+}
+
+} // namespace cuda_vectorize

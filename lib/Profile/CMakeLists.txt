@@ -1,0 +1,6 @@
+add_stage(
+  Estimate.cpp
+  Measurements.cpp
+  Nsight.cpp
+  Signature.cpp
+)

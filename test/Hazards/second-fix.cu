@@ -1,0 +1,102 @@
+// What one fix leaves narrow, the next must leave too.
+// REQUIRES: nvcc
+// RUN: %compare-on-cpu %s -checks=-cuda-vectorize-align-type --wide=binding --wide=destructor --wide=captured
+// RUN: %compare-on-cpu %s -checks=-cuda-vectorize-align-type -style=cast --maybe-narrow
+// RUN: %compare-on-cpu %s --maybe-narrow
+
+#include "harness.h"
+
+struct Pair { int first, second; };
+struct alignas(16) Quad { float x, y, z, w; };
+struct Octet { int e[8]; };
+
+// The binding keeps both arrays out of a lambda, and only `to` gets loads.
+__global__ void withBinding(float *to, const float *from, int n) {
+  auto [scale, offset] = Pair{n, 1};
+  int i = 8 * threadIdx.x;
+  to[i] += from[i];
+  to[i + 1] = to[i + 1] * 2 + from[i + 1];
+  to[i + 2] = to[i + 2] * 3 + from[i + 2];
+  to[i + 3] = to[i + 3] * 4 + from[i + 3];
+  to[i + 4] = to[i + 4] * 5 + from[i + 4];
+  to[i + 5] = to[i + 5] * 6 + from[i + 5];
+  to[i + 6] += from[i + 6] * scale;
+  to[i + 7] -= from[i + 7] + offset;
+}
+
+// The two instantiations agree on `from` only once `to` is done with.
+struct Same { __device__ int operator()(int i) const { return i; } };
+struct Swapped { __device__ int operator()(int i) const { return i ^ 1; } };
+template <class Order>
+static __global__ void byFunctor(Octet *to, const Octet *from) {
+  int i = threadIdx.x;
+  Octet old = to[i];
+  to[i] = from[Order()(i)];
+  to[i].e[0] += old.e[1] + old.e[2];
+}
+
+// Past the destructor, the pointers are no longer known to be the parameters.
+struct Negator {
+  float *at;
+  __device__ ~Negator() { *at = -*at; }
+};
+__global__ void pastDestructor(Quad *__restrict__ out,
+                               const Quad *__restrict__ in) {
+  Quad *to = out + threadIdx.x;
+  const Quad *from = in + threadIdx.x;
+  to->x = from->x + 1;
+  to->y = from->y + 2;
+  (void)Negator{&to->x};
+  to->z = from->z + 3;
+  to->w = from->w + 4;
+}
+
+// The lambda captures `scales`, which then seems to overlap `copies`.
+__global__ void withCapture(float *to, const float *from,
+                            const Quad *__restrict__ scales,
+                            Quad *__restrict__ copies) {
+  int i = threadIdx.x;
+  copies[i].x = scales[i].y;
+  copies[i].y = scales[i].x;
+  __syncthreads();
+  to[2 * i] = from[2 * i] * scales[0].x;
+  to[2 * i + 1] = from[2 * i + 1];
+}
+
+// An `alignas` would do for each statement, and leave both to a second fix.
+struct Complex {
+  double re, im;
+  __device__ Complex operator*(const Complex &o) const {
+    return {re * o.re - im * o.im, re * o.im + im * o.re};
+  }
+  __device__ Complex operator-(Complex o) const { return {re - o.re, im - o.im}; }
+};
+template <class Index>
+static __global__ void byIndexType(Complex *out, const Complex *in) {
+  int i = threadIdx.x;
+  out[2 * i] = in[Index(2 * i)] * in[Index(2 * i + 1)];
+  out[2 * i + 1] = in[Index(2 * i)] - in[Index(2 * i + 1)];
+}
+static Complex *allocate() {
+  Complex *made;
+  cudaMalloc(&made, 256);
+  track(made, 256);
+  return made;
+}
+
+int main() {
+  byIndexType<int><<<1, 8>>>(allocate(), allocate());
+  byIndexType<unsigned char><<<1, 8>>>(allocate(), allocate());
+  checkpoint("index-type");
+  withBinding<<<1, 8>>>(buffer<float>(64), buffer<float>(64), opaque(3));
+  checkpoint("binding");
+  byFunctor<Same><<<1, 8>>>(buffer<Octet>(8), buffer<Octet>(8));
+  byFunctor<Swapped><<<1, 8>>>(buffer<Octet>(8), buffer<Octet>(8));
+  checkpoint("functor");
+  pastDestructor<<<1, 8>>>(buffer<Quad>(8), buffer<Quad>(8));
+  checkpoint("destructor");
+  withCapture<<<1, 8>>>(buffer<float>(16), buffer<float>(16), buffer<Quad>(8),
+                        buffer<Quad>(8));
+  checkpoint("captured");
+  return finish();
+}
