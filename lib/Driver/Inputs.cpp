@@ -207,6 +207,7 @@ std::vector<std::string> Collector::guessFlags(StringRef File,
   const CompileFlags Given =
       expectedToOptional(normalize(Command)).value_or(CompileFlags());
   GuessedIncludes Includes{.Folders = Given.IncludeDirs};
+  Includes.SystemFolders.push_back(Commands.builtinIncludeDir());
   for (auto [Flag, Folder] :
        zip(Given.ClangFlags,
            drop_begin(Given.ClangFlags, Given.ClangFlags.empty() ? 0 : 1)))

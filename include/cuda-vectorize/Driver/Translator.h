@@ -26,6 +26,10 @@ public:
       : SupportDir(std::move(SupportDir)) {}
 
   llvm::Expected<BuildUnit> translate(clang::tooling::CompileCommand Command);
+  /// The headers that come with a compiler, such as those of its intrinsics.
+  std::string builtinIncludeDir() const {
+    return SupportDir + "/clang/include";
+  }
 
 private:
   using Arguments = std::vector<std::string>;
