@@ -31,6 +31,12 @@
 #else
 #define CUVEC_PRAGMA(text)
 #endif
+#ifdef CUVEC_PTX
+#define CUVEC_ASSUME(fact) __builtin_assume(fact)
+#else
+#define CUVEC_ASSUME(fact) (void)0
+#endif
+
 // Lets a host-device helper call a lambda or operator that only one side has.
 #ifdef CUVEC_NVCC
 #define CUVEC_CALLS_USER_CODE _Pragma("nv_exec_check_disable")

@@ -41,9 +41,9 @@ extern "C++" {
 
 #include "threads.cuh"
 
-#include "grid_loops.cuh"
-
 #include "lanes.cuh"
+
+#include "grid_loops.cuh"
 
 #include "warps.cuh"
 
@@ -52,6 +52,14 @@ extern "C++" {
 #include "shared_loops.cuh"
 
 #include "stage.cuh"
+
+#include "tracks.cuh"
+
+#include "cursors.cuh"
+
+#include "probes.cuh"
+
+#include "widen.cuh"
 
 } // extern "C++"
 

@@ -124,8 +124,21 @@ private:
   CUVEC_DEVICE_FN Step share_wide(Step thread, Step all_threads, Step count,
                                   Body &body, Flag<true>) const {
     constexpr int chunk = int(least(Ops::per_word...));
-    if (count < Step(chunk) || !this->template can_stage<chunk>(0, 0, count))
+    if (count < Step(chunk))
       return 0;
+    if (!this->template can_stage<chunk>(0, 0, count)) {
+      constexpr int batch = int(least(chunk, 8));
+      if (!all_of(Ops::row...) || !this->template can_stage<1>(0, 0, count))
+        return 0;
+      const Step tile = Step(count_threads_x()) * batch;
+      CUVEC_PRAGMA(unroll 1)
+      for (Step k = (thread - own_thread_x()) / count_threads_x();
+           k < count / tile; k += all_threads / count_threads_x())
+        detail::run_batch<batch>(Int(k * tile + own_thread_x()),
+                                 Int(count_threads_x()), body,
+                                 Lanes<Ops, batch>(detail::get<Is>(*this))...);
+      return count - count % tile;
+    }
     CUVEC_PRAGMA(unroll 1)
     for (Step k = thread; k < count / chunk; k += all_threads)
       detail::run_chunk<chunk>(

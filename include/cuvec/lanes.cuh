@@ -91,6 +91,20 @@ CUVEC_FN void run_single(Int index, Body &body, Held &&...lanes) {
   CUVEC_EACH(lanes.store(0, index));
 }
 
+/// Runs Len indices in order, after all their loads.
+template <int Len, class Int, class Body, class... Held>
+CUVEC_FN void run_batch(Int first, Int stride, Body &body, Held &&...lanes) {
+  CUVEC_PRAGMA(unroll)
+  for (int k = 0; k != Len; ++k)
+    CUVEC_EACH(lanes.load(k, Int(first + Int(k) * stride)));
+  CUVEC_PRAGMA(unroll)
+  for (int k = 0; k != Len; ++k) {
+    const Int j = Int(first + Int(k) * stride);
+    detail::run_lane(k, j, body, lanes...);
+    CUVEC_EACH(lanes.store(k, j));
+  }
+}
+
 } // namespace detail
 
 // For the rows of a shared loop. The body gets a pointer to the element of the

@@ -33,6 +33,10 @@ constexpr Options disjoint = Options(128);
 constexpr Options in_place = Options(256);
 /// For stage(): `__restrict__` or their memory keeps the operands apart.
 constexpr Options apart = Options(4096);
+/// For widen(): where the first and the last lane are as far apart as a
+/// cursor's step says, so are all between; and a lane gives each tap that is
+/// written only one element.
+constexpr Options linear = Options(8192);
 /// Make no copies in registers: every access stays where the code has it.
 constexpr Options in_memory = Options(512);
 

@@ -118,32 +118,20 @@ private:
     unsigned at = team.own_rank(stride);
     if (!run_chunks(team, base, at, unsigned(all), stride, body,
                     Flag<Team::regroups && (chunk > 1)>())) {
+      if (at + ((batch > 2 ? batch / 2 : batch) - 1) * stride < unsigned(all))
+        CUVEC_ON_WIDE_ACCESS();
       CUVEC_PRAGMA(unroll 1)
       for (; at + (batch - 1) * stride < unsigned(all); at += batch * stride)
-        run_batch<batch>(Int(base + Int(at)), Int(stride), body,
-                         Lanes<Ops, batch>(detail::get<Is>(*this))...);
+        detail::run_batch<batch>(Int(base + Int(at)), Int(stride), body,
+                                 Lanes<Ops, batch>(detail::get<Is>(*this))...);
       if (batch > 2 && at + (batch / 2 - 1) * stride < unsigned(all)) {
-        run_batch<batch / 2>(Int(base + Int(at)), Int(stride), body,
-                             Lanes<Ops, batch>(detail::get<Is>(*this))...);
+        detail::run_batch<batch / 2>(
+            Int(base + Int(at)), Int(stride), body,
+            Lanes<Ops, batch>(detail::get<Is>(*this))...);
         at += batch / 2 * stride;
       }
     }
     return Int(base + Int(at));
-  }
-
-  template <int Len, class Int, class Body, class... Held>
-  static CUVEC_FN void run_batch(Int first, Int stride, Body &body,
-                                 Held &&...lanes) {
-    CUVEC_ON_WIDE_ACCESS();
-    CUVEC_PRAGMA(unroll)
-    for (int k = 0; k != Len; ++k)
-      CUVEC_EACH(lanes.load(k, Int(first + Int(k) * stride)));
-    CUVEC_PRAGMA(unroll)
-    for (int k = 0; k != Len; ++k) {
-      const Int j = Int(first + Int(k) * stride);
-      detail::run_lane(k, j, body, lanes...);
-      CUVEC_EACH(lanes.store(k, j));
-    }
   }
 
   template <class Team, class Int, class Body>

@@ -34,6 +34,14 @@ CUVEC_DEVICE_FN bool in_all_lanes(bool holds) {
       : "memory");
   return result != 0;
 }
+CUVEC_DEVICE_FN unsigned lanes_where(bool holds, unsigned among) {
+  unsigned result;
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+      : "=r"(result)
+      : "r"(unsigned(holds)), "r"(among)
+      : "memory");
+  return result;
+}
 /// Each thread has its own memory behind the same local address.
 CUVEC_DEVICE_FN bool is_private(const volatile void *p) {
   return __isLocal(const_cast<const void *>(p));
@@ -45,6 +53,9 @@ CUVEC_DEVICE_FN unsigned own_lane() {
 }
 CUVEC_DEVICE_FN bool all_lanes_are_here() { return __activemask() == ~0u; }
 CUVEC_DEVICE_FN bool in_all_lanes(bool holds) { return __all_sync(~0u, holds); }
+CUVEC_DEVICE_FN unsigned lanes_where(bool holds, unsigned among) {
+  return __ballot_sync(among, holds);
+}
 #endif
 template <class Item> CUVEC_DEVICE_FN bool is_private(const Item &) {
   return false;

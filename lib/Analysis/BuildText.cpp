@@ -5,6 +5,7 @@
 
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "clang/AST/ASTLambda.h"
 
 using namespace clang;
 
@@ -194,6 +195,12 @@ llvm::StringSet<> Builds::wordsBehind(ArrayRef<Word> Words,
 }
 
 bool Builds::mayBeConstexpr(const FunctionDecl &Function) const {
+  // A lambda is so by itself, as long as its body allows.
+  if (isLambdaCallOperator(&Function)) {
+    const llvm::StringSet<> Head = wordsBehind(
+        {Function.getLocation(), Function.getBody()->getBeginLoc()});
+    return Head.contains("constexpr") || Head.contains("consteval");
+  }
   if (Function.isConstexpr() || Function.hasAttr<CUDAGlobalAttr>())
     return Function.isConstexpr();
   // An empty macro, or skipped text, lies outside the declaration.

@@ -9,6 +9,8 @@ add_stage(
   Iteration.cpp
   KernelIteration.cpp
   KernelWrites.cpp
+  Lanes.cpp
+  LaunchWrappers.cpp
   LibraryFunctions.cpp
   Origins/CallFlows.cpp
   Origins/CallTerms.cpp
@@ -51,6 +53,7 @@ add_stage(
   TraceIntegers.cpp
   TraceLoops.cpp
   TraceMemory.cpp
+  TraceRecords.cpp
   TraceStatements.cpp
   TraceTextures.cpp
   TraceVariants.cpp

@@ -31,6 +31,30 @@ bool Trace::staysIn(const Expr *E, ArrayRef<Space> Spaces) const {
          });
 }
 
+bool Trace::isNeverWritten(EventId Read) const {
+  const Event &Own = Events[Read];
+  if (Own.What != Event::Kind::Read || !Own.Address.Root)
+    return false;
+  const Symbol &Holder = Symbols[*Own.Address.Root];
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Holder.Origin);
+  if (Holder.What != Symbol::Kind::Object || !Parameter ||
+      Parameter->getDeclContext() != Function)
+    return Holder.PointsTo == Space::Constant;
+  return llvm::none_of(Events, [&](const Event &Other) {
+    return mayClobber(*this, Other, Own);
+  });
+}
+
+bool Trace::onlyReadsConstants(const Expr *E) const {
+  const Evaluation *When = evaluationOf(E);
+  return When &&
+         llvm::all_of(llvm::seq(When->Events.Begin, When->Events.End),
+                      [&](EventId Id) {
+                        return spaceOf(Events[Id].Address) == Space::Private ||
+                               isNeverWritten(Id);
+                      });
+}
+
 Space Trace::spaceOf(const Value &Address) const {
   return Address.Root ? Symbols[*Address.Root].PointsTo : Space::Unknown;
 }
@@ -159,7 +183,8 @@ static bool typesMayAlias(QualType Written, QualType Read) {
 
 bool mayClobber(const Trace &T, const Event &Other, const Event &Load) {
   if (Other.What == Event::Kind::Barrier)
-    return overlapOfDifferentRoots(T, Other, Load) != Overlap::No;
+    return !Other.IsAssertion &&
+           overlapOfDifferentRoots(T, Other, Load) != Overlap::No;
   if (!Other.isWrite())
     return false;
   if (!Other.Address.Root || Other.Address.Root != Load.Address.Root)

@@ -148,7 +148,9 @@ std::vector<Carried> Iteration::findCarried(const FunctionFacts &F) const {
         T.Symbols[*E.Address.Root].What == Symbol::Kind::Object)
       if (const auto *Variable =
               dyn_cast_or_null<VarDecl>(T.Symbols[*E.Address.Root].Origin);
-          Variable && Variable->getDeclContext() == T.Function)
+          Variable && (Variable->getDeclContext() == T.Function ||
+                       (Variable->hasLocalStorage() &&
+                        Variable->getDeclContext()->Encloses(T.Function))))
         Changed.try_emplace(Variable, E.Loc);
   std::vector<Carried> Found;
   for (auto [Variable, At] : Changed)

@@ -71,6 +71,8 @@ static std::optional<Runner> classifyIndex(const Trace &T,
   if (Start == AlongX + T.Symbols.geometry("blockIdx.y") *
                             T.Symbols.geometry("gridDim.x") * Width)
     return Runner::FlatLaunch;
+  if (T.GridRank && Start == Polynomial::of(*T.GridRank))
+    return Runner::Ranked;
   return std::nullopt;
 }
 
@@ -129,16 +131,24 @@ public:
                         [&](const VarDecl *V) { return mentions(S, V); });
   }
   bool dependsOnGeometry(const Stmt *S) const {
+    if (llvm::any_of(It.FromGeometry,
+                     [&](const VarDecl *V) { return mentions(S, V); }))
+      return true;
+    // Its place tells nothing within the macro that makes a loop's header.
+    if (const Evaluation *When = T.evaluationOf(dyn_cast<Expr>(S));
+        When && S == It.Bound)
+      return llvm::any_of(
+          llvm::seq(When->FirstGeometry, When->EndGeometry), [&](unsigned Use) {
+            return It.changes(T.Symbols[T.GeometryUses[Use].Id].Text);
+          });
     // A use in a callee is recorded where the call begins.
     const SourceManager &SM = Src.manager();
     CharSourceRange Text = SM.getExpansionRange(S->getSourceRange());
-    return llvm::any_of(It.FromGeometry,
-                        [&](const VarDecl *V) { return mentions(S, V); }) ||
-           llvm::any_of(T.GeometryUses, [&](const auto &Use) {
-             return It.changes(T.Symbols[Use.first].Text) &&
-                    SM.isPointWithin(SM.getExpansionLoc(Use.second),
-                                     Text.getBegin(), Text.getEnd());
-           });
+    return llvm::any_of(T.GeometryUses, [&](const auto &Use) {
+      return It.changes(T.Symbols[Use.Id].Text) &&
+             SM.isPointWithin(SM.getExpansionLoc(Use.At), Text.getBegin(),
+                              Text.getEnd());
+    });
   }
   bool isUniform(const Stmt *S) const {
     return !dependsOnIndex(S) && !dependsOnGeometry(S);
@@ -157,7 +167,7 @@ public:
     const Expr *Bound = matchBoundTest(*Test, *It.Index, IsNegated);
     Parts.erase(Test);
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
-          return isUniform(Part) && T.staysIn(Part, Space::Private) &&
+          return isUniform(Part) && T.onlyReadsConstants(Part) &&
                  !mayBeUndefined(Part);
         }))
       return false;
@@ -172,8 +182,10 @@ public:
   bool read(const Step &S) {
     const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
     // Each thread would do once what each element's thread did for itself.
-    for (const Event &E : T.eventsIn(S.Events)) {
-      if (E.What == Event::Kind::Exit)
+    for (EventId Id : llvm::seq(S.Events.Begin, S.Events.End)) {
+      const Event &E = T.Events[Id];
+      if (E.What == Event::Kind::Exit ||
+          (T.spaceOf(E.Address) == Space::Local && T.isNeverWritten(Id)))
         continue;
       if (T.spaceOf(E.Address) != Space::Private)
         return false;
@@ -268,6 +280,20 @@ std::optional<Iteration> findKernelIteration(const Trace &T,
     It.Within = Inner->Scope;
   }
   It.Counter = T.ThreadIndex;
+  It.Whole = momentOf(It.Body);
+  It.Events = It.Whole.Events;
+  return It;
+}
+
+std::optional<Iteration> findThreadIteration(const Trace &T) {
+  const std::optional<SymbolId> Thread = T.Symbols.findGeometry("threadIdx.x");
+  if (!Thread)
+    return std::nullopt;
+  Iteration It;
+  It.RunBy = Runner::AnyThread;
+  It.Counter = *Thread;
+  It.HeaderEncloses = false;
+  It.Body = T.Blocks.front().Steps;
   It.Whole = momentOf(It.Body);
   It.Events = It.Whole.Events;
   return It;

@@ -168,6 +168,8 @@ LibraryRole roleOf(const FunctionDecl &Function) {
                 .Default(Unknown);
         Query != Unknown)
       return Query;
+  if (isInNamespace(&Function, "cooperative_groups") && Name == "this_grid")
+    return Arithmetic;
   for (auto &[Role, Names] : Table)
     if (Names.matches(Name) && (Role >= Barrier || isGlobal(Function)))
       return Role;

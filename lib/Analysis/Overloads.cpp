@@ -183,6 +183,18 @@ static bool isLibraryArithmetic(const FunctionDecl &Callee) {
          (Callee.getIdentifier() && namesArithmetic(Callee.getName()));
 }
 
+/// Whether it takes and gives only values, and changes no object of its own.
+static bool passesValues(const FunctionDecl &Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return !Function.getReturnType()->isReferenceType() &&
+         isValue(Function.getReturnType()) &&
+         !(Method && Method->isInstance() &&
+           (!Method->isConst() || Method->isVirtual())) &&
+         llvm::all_of(Function.parameters(), [](const ParmVarDecl *Each) {
+           return isValue(Each->getType());
+         });
+}
+
 static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
                          llvm::DenseSet<const FunctionDecl *> &Visited) {
   constexpr unsigned MostFunctions = 128;
@@ -193,19 +205,10 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
   // A template that is only declared is there to be specialized.
   if (!Definition || !Definition->getBody())
     return !Definition && Function.isTemplated() && !isFromToolchain(Function);
-  const auto *Method = dyn_cast<CXXMethodDecl>(Definition);
   Builds &Others = Src.buildsAt(Definition->getLocation());
-  if (Visited.size() > MostFunctions ||
-      Definition->getReturnType()->isReferenceType() ||
-      !isValue(Definition->getReturnType()) ||
-      (Method && Method->isInstance() &&
-       (!Method->isConst() || Method->isVirtual())) ||
+  if (Visited.size() > MostFunctions || !passesValues(*Definition) ||
       Others.ofName(Function) != Variation::None ||
-      Others.findUnseenCode(Definition->getBody()->getSourceRange())
-          .isValid() ||
-      !llvm::all_of(Definition->parameters(), [&](const ParmVarDecl *Each) {
-        return isValue(Each->getType());
-      }))
+      Others.findUnseenCode(Definition->getBody()->getSourceRange()).isValid())
     return false;
 
   auto IsHarmless = [&](const NamedDecl *Named) {
@@ -226,10 +229,16 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
              return onlyComputes(*Callee, Src, Visited);
            });
   };
+  llvm::DenseSet<const Stmt *> Constant;
   return !anyNode(Definition->getBody(), [&](const Stmt *S) {
     const auto *E = dyn_cast<Expr>(S);
     if (Others.ofToken(S->getBeginLoc()) == Variation::Anything)
       return true;
+    if (const auto *If = dyn_cast<IfStmt>(S); If && If->isConstexpr())
+      forEachNode(If->getCond(),
+                  [&](const Stmt *Part) { Constant.insert(Part); });
+    if (Constant.contains(S))
+      return false;
     if (!E)
       return !isa<CompoundStmt, ReturnStmt, IfStmt, DeclStmt, NullStmt>(S);
     if (const auto *Ref = dyn_cast<DeclRefExpr>(E))

@@ -136,7 +136,9 @@ std::optional<int64_t> SymbolTable::valueOf(const Polynomial &P) const {
 }
 
 Symbol SymbolTable::derivedFrom(llvm::ArrayRef<Polynomial> Operands) const {
-  Symbol Result{.Likely = {.Varies = 0}};
+  Symbol Result{.MadeBy = Symbol::Operation::Function,
+                .Operands = Operands,
+                .Likely = {.Varies = 0}};
   for (const Polynomial &Operand : Operands)
     for (const auto &Term : Operand.terms())
       for (SymbolId Factor : Term.first) {

@@ -193,7 +193,26 @@ public:
         F->doesThisDeclarationHaveABody() && F->getBody() &&
         !F->isDependentContext() && !F->isDefaulted())
       Found.insert(F);
+    else if (F->doesThisDeclarationHaveABody() && !F->isDependentContext())
+      forEachNode(F->getBody(), [&](const Stmt *S) {
+        if (const auto *Lambda = dyn_cast<LambdaExpr>(S);
+            Lambda && isExtended(*Lambda, *F))
+          Found.insert(Lambda->getCallOperator());
+      });
     return true;
+  }
+
+  /// Whether the host hands it to kernels, with copies that it cannot change.
+  static bool isExtended(const LambdaExpr &Lambda, const FunctionDecl &Host) {
+    const CXXMethodDecl *Body = Lambda.getCallOperator();
+    const auto *Device = Body->getAttr<CUDADeviceAttr>();
+    return Device && !Device->isImplicit() && !Body->isDependentContext() &&
+           !Lambda.isMutable() &&
+           Host.isTemplateInstantiation() ==
+               (Body->getTemplateInstantiationPattern() != nullptr) &&
+           llvm::none_of(Lambda.captures(), [](const LambdaCapture &Each) {
+             return Each.getCaptureKind() == LCK_ByRef;
+           });
   }
 
   llvm::SetVector<const FunctionDecl *> Found;

@@ -6,6 +6,7 @@
 #include "cuda-vectorize/Analysis/Templates.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -270,7 +271,8 @@ bool Instantiations::isClosed(
 
 bool Instantiations::areAllSeen(const FunctionDecl &Instantiation) {
   const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
-  if (!Pattern || (!IsWholeProgram && Pattern->isExternallyVisible()))
+  if (!Pattern || isLambdaCallOperator(Pattern) ||
+      (!IsWholeProgram && Pattern->isExternallyVisible()))
     return false;
   if (!ByPattern)
     Finder(Src, ByPattern.emplace()).TraverseAST(Src.context());

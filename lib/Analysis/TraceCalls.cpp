@@ -28,6 +28,40 @@ static StringRef describeCall(LibraryRole Role) {
   }
 }
 
+/// `c ? a[i] : b[i]` of halves is passed by reference, but only to be copied.
+Value Tracer::evaluateArgument(const Expr *Argument, const Expr *Whole,
+                               const FunctionDecl *Callee) {
+  const auto *Choice =
+      dyn_cast<ConditionalOperator>(Argument->IgnoreParenImpCasts());
+  auto OnlyComputes = [](const FunctionDecl *Each) {
+    return Each &&
+           (Each->isTrivial() || roleOf(*Each) == LibraryRole::Arithmetic);
+  };
+  if (!Choice || !Choice->isLValue() || !Argument->isLValue() ||
+      !Argument->getType().isConstQualified() ||
+      Argument->getType().isVolatileQualified() ||
+      !Choice->getType()->isRecordType() || !isNumber(Choice->getType()) ||
+      !OnlyComputes(Callee) || (Whole->isGLValue() && !Callee->isTrivial()) ||
+      variationOfType(Choice) == Variation::Anything ||
+      variationOfToken(Choice->getQuestionLoc()) != Variation::None ||
+      anyNode(Whole, [&](const Stmt *S) {
+        const auto *Inner = dyn_cast<CallExpr>(S);
+        const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
+        return S != Whole &&
+               (assignedBy(S) || (Operator && Operator->isAssignmentOp()) ||
+                (Inner && (!OnlyComputes(Inner->getDirectCallee()) ||
+                           Inner->isGLValue())));
+      }))
+    return evaluate(Argument);
+  evaluate(Choice->getCond());
+  runBranches({Choice->getCond()}, Choice->getTrueExpr(),
+              Choice->getFalseExpr(), [&](const Stmt *S) {
+                access(Event::Kind::Read, evaluate(cast<Expr>(S)),
+                       Choice->getType().getUnqualifiedType());
+              });
+  return temporary();
+}
+
 Value Tracer::evaluateCall(const CallExpr *E) {
   Call C{.Written = E, .Callee = E->getDirectCallee()};
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
@@ -48,7 +82,8 @@ Value Tracer::evaluateCall(const CallExpr *E) {
     // The body of an earlier fix is the user's own code, and is done with.
     bool IsStagedBody = isa<LambdaExpr>(Arg->IgnoreImplicit()) && C.Callee &&
                         isInNamespace(C.Callee, "cuvec");
-    C.Arguments[Index] = {Arg, IsStagedBody ? Value() : evaluate(Arg)};
+    C.Arguments[Index] = {
+        Arg, IsStagedBody ? Value() : evaluateArgument(Arg, E, C.Callee)};
   }
   if (Operator && Method && Method->isImplicitObjectMemberFunction()) {
     C.Object = C.Arguments.front();
@@ -117,18 +152,27 @@ Value Tracer::evaluateConstruct(const CXXConstructExpr *E) {
   Call C{
       .Written = E, .Callee = Constructor, .Object = Argument{E, temporary()}};
   for (const Expr *Arg : E->arguments())
-    C.Arguments.push_back({Arg, evaluate(Arg)});
+    C.Arguments.push_back({Arg, evaluateArgument(Arg, E, Constructor)});
   EventId First = T.Events.size();
-  if (!Constructor->isTrivial())
-    perform(C);
-  else if (!C.Arguments.empty())
+  Value Made;
+  if (!Constructor->isTrivial()) {
+    Made.Record = perform(C).Record;
+    if (Constructor->isCopyOrMoveConstructor()) // It may be elided.
+      Made.Record.reset();
+  } else if (!C.Arguments.empty()) {
+    const Value &Source = C.Arguments.front().Passed;
     copyRecord(Event::Kind::Read, C.Arguments.front(),
                E->getType().getUnqualifiedType());
+    Made.Record = recallWhole(Source, E->getType());
+  }
   if (E->getType()->isArrayType())
     barrierIfPublic(First);
   if (variationOfLayout(E->getType()) == Variation::Anything)
     barrier(OtherTypes);
-  return {};
+  return E->getType()->isArrayType() ||
+                 variationOfLayout(E->getType()) != Variation::None
+             ? Value()
+             : Made;
 }
 
 Value Tracer::perform(Call &C) {
@@ -276,12 +320,28 @@ Value Tracer::performGroupQuery(const Call &C, LibraryRole Role) {
     Facts.Likely = {.Varies = PerThread, .Stride = 1};
   else if (Role == LibraryRole::RankOfGroup)
     Facts.Likely = {.Varies = AcrossRows};
+  if (Role == LibraryRole::RankInGroup &&
+      cast<CXXMethodDecl>(C.Callee)->getParent()->getName() == "grid_group") {
+    if (!T.GridRank)
+      T.GridRank = valueFor(C.Written->getType(), Facts).Sum.asSymbol();
+    return {.Sum = Polynomial::of(*T.GridRank)};
+  }
   if (C.Object && !cast<CXXMethodDecl>(C.Callee)->isStatic()) {
     Facts.Home = T.Symbols.derivedFrom({Trace::flatten(C.Object->Passed)}).Home;
     Facts.Loads = {access(Event::Kind::Read, C.Object->Passed,
                           C.Object->Written->getType())};
   }
   return valueFor(C.Written->getType(), Facts);
+}
+
+/// Whether it is the toolkit's `min` or `max` of two integers of one type.
+static bool isClamp(const FunctionDecl *Callee, const Expr *Written) {
+  return isFromToolchain(*Callee) && Callee->getNumParams() == 2 &&
+         llvm::is_contained({"min", "max"}, Callee->getNameAsString()) &&
+         llvm::all_of(Callee->parameters(), [&](const ParmVarDecl *Each) {
+           return Callee->getASTContext().hasSameUnqualifiedType(
+               Each->getType(), Written->getType());
+         });
 }
 
 Value Tracer::performPure(const Call &C) {
@@ -355,7 +415,11 @@ Value Tracer::performPure(const Call &C) {
                                                           ->getSourceRange()
                                                     : SourceRange())
                     .value_or("")),
-            Operands, [](Symbol &) {}))};
+            Operands, [&](Symbol &S) {
+              if (isClamp(C.Callee, C.Written) &&
+                  resolve(C) == Resolution::Exact)
+                S.MadeBy = Symbol::Operation::Clamp;
+            }))};
   }
   if (Result.Likely.Varies)
     Result.Likely.Bits = {};
@@ -417,6 +481,7 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
     } else {
       pin(Arg.Passed, "its address is kept");
       access(Event::Kind::Write, addressOf(Parameter), Parameter->getType());
+      remember(addressOf(Parameter), Arg.Passed, Parameter->getType());
     }
   }
   // Another build may give it more parameters, or more members to initialize.
@@ -425,16 +490,20 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
           .isValid() &&
       Frames.back().Others)
     runOpaque(OtherBuilds);
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition))
-    for (const CXXCtorInitializer *Init : Constructor->inits())
-      pin(evaluate(Init->getInit()), "its address is kept");
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Definition);
+  const EventId First = T.Events.size();
+  Fields Made = Constructor ? runInitializers(*Constructor) : Fields();
   runBlock(Definition->getBody());
-
+  if (Constructor && (!Frames.back().Returned.empty() ||
+                      mayHaveChanged(*Frames.back().This.Root, First)))
+    Made.clear();
   std::vector<Value> Returned = std::move(Frames.back().Returned);
   Frames.pop_back();
   Variables.remove_if([&](const auto &Entry) {
     return Entry.first->getDeclContext() == Definition;
   });
+  if (Constructor)
+    return makeRecord(std::move(Made));
   const auto *Body = cast<CompoundStmt>(Definition->getBody());
   if (Returned.size() == 1 && !Body->body_empty() &&
       isa<ReturnStmt>(Body->body_back())) {
@@ -444,7 +513,9 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
   }
   for (const Value &Result : Returned)
     pin(Result, "a call returns its address");
-  return C.Written->isGLValue() ? Value() : unknown(C.Written->getType());
+  return C.Written->isGLValue()
+             ? Value()
+             : oneOf(unknown(C.Written->getType()), Returned);
 }
 
 } // namespace cuda_vectorize

@@ -73,9 +73,39 @@ static bool isInertLeaf(const Expr *E) {
              TypeTraitExpr>(E);
 }
 
+Value Tracer::evaluatePosition(const Expr *E, const std::string &Name) {
+  if (std::max(variationOfToken(E->getBeginLoc()),
+               variationOfToken(E->getEndLoc())) == Variation::None)
+    return evaluateGeometry(Name, isInOwnBody());
+  noteEachAxis();
+  return unknownLike(evaluateGeometry(Name), E->getType());
+}
+
+/// If it `Loads`, the value of the lvalue that it chooses.
+Value Tracer::evaluateChoice(const ConditionalOperator &Choice, bool Loads) {
+  evaluate(Choice.getCond());
+  SmallVector<Value, 2> Arms;
+  runBranches({Choice.getCond()}, Choice.getTrueExpr(), Choice.getFalseExpr(),
+              [&](const Stmt *S) {
+                const auto *Arm = cast<Expr>(S);
+                Arms.push_back(Loads && Arm->isGLValue() ? evaluateLoad(Arm)
+                                                         : evaluate(Arm));
+                pin(Arms.back(), Loads ? AddressTaken : "a '?:' chooses it");
+              });
+  if (bool Holds = false;
+      Choice.getType()->isIntegerType() && !Choice.isValueDependent() &&
+      Choice.getCond()->EvaluateAsBooleanCondition(Holds, Context)) {
+    Value Result = Loads ? unknown(Choice.getType()) : unknownFor(&Choice);
+    if (std::optional<SymbolId> Id = Result.Sum.asSymbol())
+      T.Symbols[*Id].Likely.Like = Arms[!Holds].Sum;
+    return Result;
+  }
+  return oneOf(Loads ? unknown(Choice.getType()) : unknownFor(&Choice), Arms);
+}
+
 Value Tracer::dispatch(const Expr *E) {
   if (std::string Name = geometryNameOf(E); !Name.empty())
-    return evaluateGeometry(Name);
+    return evaluatePosition(E, Name);
   if (isConstantLeaf(E, Context))
     if (std::optional<Value> Constant = evaluateConstant(E))
       return *Constant;
@@ -139,17 +169,12 @@ Value Tracer::dispatch(const Expr *E) {
       Lambda->captures().empty())
     return {};
 
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
+    return evaluateChoice(*Choice, /*Loads=*/false);
   const auto *Default = dyn_cast<CXXDefaultInitExpr>(E);
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
-    evaluate(Choice->getCond());
-    runBranches({Choice->getCond()}, Choice->getTrueExpr(),
-                Choice->getFalseExpr(), [&](const Stmt *S) {
-                  pin(evaluate(cast<Expr>(S)), "a '?:' chooses it");
-                });
-  } else if (Default ? !Default->getExpr()->isEvaluatable(Context) ||
-                           variationOfValue(Default->getExpr()) ==
-                               Variation::Anything
-                     : !isInertLeaf(E)) {
+  if (Default ? !Default->getExpr()->isEvaluatable(Context) ||
+                    variationOfValue(Default->getExpr()) == Variation::Anything
+              : !isInertLeaf(E)) {
     runOpaque(isa<LambdaExpr>(E) ? "a lambda"
               : isa<CXXBindTemporaryExpr>(E)
                   ? "a destructor"
@@ -166,11 +191,13 @@ void Tracer::barrierIfPublic(EventId Since) {
     barrier("a constructor");
 }
 
-/// An object that is made of its operands, whose values are not followed.
+/// An object that is made of its operands, of whose values few are followed.
 Value Tracer::evaluateAggregate(const Expr *E) {
+  const EventId Start = T.Events.size();
+  SmallVector<Value> Parts;
   for (const Stmt *Child : E->children())
-    if (Child)
-      pin(evaluate(cast<Expr>(Child)), "its address is kept");
+    pin(Parts.emplace_back(Child ? evaluate(cast<Expr>(Child)) : Value()),
+        "its address is kept");
   const auto *List = dyn_cast<InitListExpr>(E);
   const auto *Parens = dyn_cast<CXXParenListInitExpr>(E);
   if (const Expr *Filler = List     ? List->getArrayFiller()
@@ -181,14 +208,31 @@ Value Tracer::evaluateAggregate(const Expr *E) {
     evaluate(Filler);
     barrierIfPublic(First);
   }
+  // A later initializer may assign to an earlier field, by the object's name.
+  if (const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
+      List && Class && Class->getNumBases() == 0 &&
+      llvm::none_of(
+          llvm::drop_begin(T.Events, Start),
+          [](const Event &Each) { return Each.What != Event::Kind::Read; }) &&
+      llvm::none_of(Class->fields(), std::mem_fn(&FieldDecl::isBitField))) {
+    Fields Made;
+    for (auto [Field, Initial] : llvm::zip(Class->fields(), Parts))
+      setField(Made, *Field, Initial);
+    return makeRecord(std::move(Made));
+  }
   const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
   const auto *Holder =
       Temporary ? dyn_cast_or_null<VarDecl>(Temporary->getExtendingDecl())
                 : nullptr;
-  if (!Holder)
-    return E->isGLValue() && !isa<CXXRewrittenBinaryOperator>(E)
-               ? temporary()
-               : unknownFor(E);
+  if (!Holder && (!E->isGLValue() || isa<CXXRewrittenBinaryOperator>(E)))
+    return unknownFor(E);
+  if (!Holder) {
+    const Value Object = temporary();
+    // It may be bound to a constant reference, and not be constant itself.
+    if (Temporary)
+      remember(Object, Parts.front(), E->getType().getUnqualifiedType());
+    return Object;
+  }
   // It lives on as a local to which a reference is bound.
   Value Local{
       .Root = T.Symbols.add(
@@ -326,7 +370,10 @@ Value Tracer::evaluateBinary(const BinaryOperator *Op) {
     return unknown(Op->getType());
   if (Op->isShiftOp())
     Right = {.Sum = exactly(Right, RHS->getType())};
-  return combine(Op->getOpcode(), Left, Right, Op->getType());
+  const size_t Divisions = T.Divisions.size();
+  Value Result = combine(Op->getOpcode(), Left, Right, Op->getType());
+  noteOperator(Op, Divisions);
+  return Result;
 }
 
 Value Tracer::evaluateAssignment(const BinaryOperator *Op) {
@@ -338,6 +385,7 @@ Value Tracer::evaluateAssignment(const BinaryOperator *Op) {
     QualType Type = LHS->getType(),
              Working = Compound->getComputationResultType();
     Value Old = load(Target, LHS);
+    const size_t Divisions = T.Divisions.size();
     if (Type->isPointerType())
       New = stepPointer(Old, LHS, New, RHS->getType(), Kind == BO_Sub ? -1 : 1);
     else if (Type->isIntegerType() && Working->isIntegerType())
@@ -346,6 +394,7 @@ Value Tracer::evaluateAssignment(const BinaryOperator *Op) {
                     Working, Type);
     else
       New = unknown(Type);
+    noteOperator(Op, Divisions);
   }
   store(Target, New, LHS, Op->isCompoundAssignmentOp() ? nullptr : RHS);
   return Target;

@@ -108,7 +108,7 @@ std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
   return Value{.Sum = Polynomial::of(Id)};
 }
 
-Value Tracer::evaluateGeometry(const std::string &Name) {
+Value Tracer::evaluateGeometry(const std::string &Name, bool IsInText) {
   SymbolId Id = intern(Name, {}, [&](Symbol &S) {
     StringRef Variable = StringRef(Name).drop_back(2);
     S.What = Symbol::Kind::Geometry;
@@ -123,8 +123,15 @@ Value Tracer::evaluateGeometry(const std::string &Name) {
     }
   });
   SymbolTypes[Id] = Context.UnsignedIntTy;
-  T.GeometryUses.emplace_back(Id, Here);
+  T.GeometryUses.push_back({Id, Here, IsInText});
   return {.Sum = Polynomial::of(Id)};
+}
+
+/// For a position along an axis that another build chooses.
+void Tracer::noteEachAxis() {
+  for (StringRef Name : {"threadIdx.x", "threadIdx.y", "threadIdx.z",
+                         "blockIdx.x", "blockIdx.y", "gridDim.x"})
+    evaluateGeometry(Name.str());
 }
 
 static bool isModular(QualType Type, const ASTContext &Context) {
@@ -149,6 +156,7 @@ Polynomial Tracer::truncated(const Polynomial &P, QualType Type) {
   SymbolId Id = intern((IsSigned ? "signed " : "cut ") + std::to_string(Width),
                        {P}, [&](Symbol &S) {
                          T.Symbols.standFor(S, P);
+                         S.MadeBy = Symbol::Operation::Cut;
                          S.IsNarrow = Width < 32;
                          if ((S.Likely.Value = T.Symbols.valueOf(P)))
                            S.What = Symbol::Kind::Generic;
@@ -287,6 +295,21 @@ void Tracer::guessAcrossWarp(BinaryOperatorKind Op, const Polynomial &Left,
     Likely.Varies = (Likely.Varies & ~AlongWarp) | AcrossRows;
 }
 
+static Symbol::Operation operationOf(BinaryOperatorKind Op) {
+  using enum Symbol::Operation;
+  return Op == BO_Div   ? Quotient
+         : Op == BO_Rem ? Remainder
+         : Op == BO_Shr ? Shift
+         : Op == BO_And ? Mask
+                        : Function;
+}
+
+/// Credits the operator with the division that it has added, if any.
+void Tracer::noteOperator(const BinaryOperator *Op, size_t Divisions) {
+  if (isInOwnBody() && T.Divisions.size() > Divisions)
+    T.Divisions.back().Operator = Op;
+}
+
 Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
                       QualType Type) {
   if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64)
@@ -325,6 +348,7 @@ Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
   std::string Tag = BinaryOperator::getOpcodeStr(Op).str() +
                     Type.getCanonicalType().getAsString();
   SymbolId Id = intern(Tag, {A, B}, [&](Symbol &S) {
+    S.MadeBy = operationOf(Op);
     if (Op == BO_And && Number)
       S.Likely.Bits = S.Bits = Congruence::multipleOf(*Number);
     guessAcrossWarp(Op, A, B, S.Likely);
@@ -333,6 +357,8 @@ Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
       S.Likely = Guesses::constant(*Folded);
     }
   });
+  if (!Folded && (Op == BO_Div || Op == BO_Rem))
+    T.Divisions.push_back({A, B, Type, Id, Current});
   SymbolTypes[Id] = Type;
   return {.Sum = Polynomial::of(Id)};
 }

@@ -148,23 +148,17 @@ Value Tracer::stepPointer(const Value &Pointer, const Expr *Written,
 
 Value Tracer::evaluateLoad(const Expr *LValue) {
   const Expr *Inner = LValue->IgnoreParens();
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(Inner)) {
-    evaluate(Choice->getCond());
-    runBranches({Choice->getCond()}, Choice->getTrueExpr(),
-                Choice->getFalseExpr(), [&](const Stmt *S) {
-                  const auto *Branch = cast<Expr>(S);
-                  pin(Branch->isGLValue() ? evaluateLoad(Branch)
-                                          : evaluate(Branch),
-                      AddressTaken);
-                });
-    return unknown(LValue->getType());
-  }
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Inner))
+    return evaluateChoice(*Choice, /*Loads=*/true);
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Inner);
       Cast && Cast->getCastKind() == CK_NoOp &&
       !Cast->getType().isVolatileQualified())
     return evaluateLoad(Cast->getSubExpr());
   const VarDecl *Named = variableOf(Inner);
-  if (Named && !Named->hasLocalStorage() &&
+  // A lambda need not capture a constant.
+  if (Named &&
+      (!Named->hasLocalStorage() ||
+       Named->getDeclContext() != Frames.back().Function) &&
       Named->isUsableInConstantExpressions(Context)) {
     // Only Clang takes `warpSize` for a constant.
     if (Named->getName() == "warpSize" &&
@@ -191,6 +185,9 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
   EventId Id = access(Event::Kind::Read, Address, Type);
   T.Events[Id].HasGenericType =
       Type->isIntegerType() && variationOfType(LValue) != Variation::None;
+  if (std::optional<Value> Field = recallField(Address, Type);
+      Field && T.Events[Id].isAccess())
+    return *Field;
   if (!Address.Root || !T.Events[Id].isAccess() || Type->isRealFloatingType() ||
       (T.spaceOf(Address) == Space::Private &&
        !T.Symbols[*Address.Root].Origin))
@@ -214,6 +211,7 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
   }
 
   Symbol Facts = T.Symbols.derivedFrom({Where});
+  Facts.MadeBy = Symbol::Operation::Load;
   Facts.Loads.push_back(Id);
   const Symbol &Holder = T.Symbols[*Address.Root];
   bool IsInParameter = isInParameter(Address);
@@ -303,7 +301,7 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
   // Bytes are also how a pitch is added; but then they were cast to, as well.
   bool IsPitchArithmetic =
       sizeOf(From) == 1 &&
-      (!From->isCharType() || !To->isRecordType() ||
+      (!From->isCharType() || !To->isRecordType() || isNumber(To) ||
        anyNode(Cast->getSubExpr(), llvm::IsaPred<ExplicitCastExpr>));
   if (!IsPitchArithmetic && sizeOf(To) > 1 &&
       Context.getTypeAlign(To) > Context.getTypeAlign(From))

@@ -48,13 +48,32 @@ void Tracer::run(const Stmt *S) {
                          variationOfToken(S->getEndLoc()) != Variation::None);
   if (hasUnseenPart(S) || (IsConfigurable && !leavesVariablesAlone(S)))
     return runOpaque(OtherBuilds);
-  if (IsConfigurable) {
-    pinVariablesIn(S);
-    return barrier(OtherBuilds);
-  }
+  if (IsConfigurable)
+    return runLibraryMacro(S);
   runStatement(S);
   if (isa<IfStmt, ForStmt, SwitchStmt>(S))
     destroy(SmallVector<const Stmt *>(S->children()));
+}
+
+void Tracer::runIf(const IfStmt &If) {
+  run(If.getInit());
+  run(If.getConditionVariableDeclStmt());
+  run(If.getCond());
+  // An instantiation lacks the branch that it discards.
+  const bool MayLack = (If.isConstexpr() || If.isConsteval()) && !isSettled(If);
+  if (If.isConstexpr() && !MayLack && Frames.size() > 1) {
+    if (const Stmt *Taken = *If.getNondiscardedCase(Context))
+      runBlock(Taken);
+    return;
+  }
+  if (MayLack)
+    runOpaque("an 'if constexpr'");
+  runBranches({If.getCond()}, If.getThen(), If.getElse(),
+              [&](const Stmt *Branch) { runBlock(Branch); });
+  if (MayLack) {
+    llvm::SaveAndRestore At(Here, isInOwnBody() ? If.getBeginLoc() : Here);
+    runOpaque("an 'if constexpr'");
+  }
 }
 
 void Tracer::runStatement(const Stmt *S) {
@@ -68,18 +87,7 @@ void Tracer::runStatement(const Stmt *S) {
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         declare(Variable);
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
-    run(If->getInit());
-    run(If->getConditionVariableDeclStmt());
-    run(If->getCond());
-    // An instantiation lacks the branch that it discards.
-    if (If->isConstexpr() || If->isConsteval())
-      runOpaque("an 'if constexpr'");
-    runBranches({If->getCond()}, If->getThen(), If->getElse(),
-                [&](const Stmt *Branch) { runBlock(Branch); });
-    if (If->isConstexpr() || If->isConsteval()) {
-      llvm::SaveAndRestore At(Here, isInOwnBody() ? S->getBeginLoc() : Here);
-      runOpaque("an 'if constexpr'");
-    }
+    runIf(*If);
   } else if (const auto *For = dyn_cast<ForStmt>(S);
              For && !For->getConditionVariable()) {
     runInHeader(For->getInit());
@@ -235,6 +243,14 @@ void Tracer::declare(const VarDecl *Variable) {
     if (Frames.size() == 1)
       T.Assignments.push_back({Variable});
     access(Event::Kind::Write, addressOf(Variable), Type);
+    const Variation OfType = variationOfType(Variable);
+    remember(addressOf(Variable),
+             OfType == Variation::Anything || (Init && mentions(Init, Variable))
+                 ? Value()
+                 : Initial,
+             OfType == Variation::None || Type.isVolatileQualified()
+                 ? Type
+                 : Type.getUnqualifiedType());
   }
   if (mayRunCode(Variable))
     barrier("a destructor");
@@ -283,6 +299,9 @@ void Tracer::runBranches(Condition Taken, const Stmt *Then, const Stmt *Else,
   T.Scopes[First].Taken = Taken;
   RunOne(Then);
   leaveTo(Outer);
+  llvm::DenseMap<const VarDecl *, SmallVector<Value, 2>> Choices;
+  for (const auto &[Variable, Known] : Before)
+    Choices[Variable] = {Variables[Variable], Known};
   if (Else) {
     Restore();
     ScopeId Second = enter(Scope::Kind::Branch);
@@ -291,9 +310,17 @@ void Tracer::runBranches(Condition Taken, const Stmt *Then, const Stmt *Else,
     T.Scopes[Second].Taken = {Taken.Test, !Taken.Outcome};
     RunOne(Else);
     leaveTo(Outer);
+    for (auto &[Variable, Each] : Choices)
+      Each.back() = Variables[Variable];
   }
-  for (const auto &[Variable, How] : Changed)
+  for (const auto &[Variable, How] : Changed) {
     forget(Variable, How);
+    // Without an `else`, a change is the exception.
+    if (Choices.contains(Variable))
+      oneOf(Variables[Variable],
+            Else ? Choices[Variable]
+                 : llvm::to_vector<2>(llvm::reverse(Choices[Variable])));
+  }
 }
 
 void Tracer::runSwitch(const SwitchStmt *Switch) {

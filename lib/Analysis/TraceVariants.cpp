@@ -33,12 +33,16 @@ void Tracer::enterFunction(const FunctionDecl &Function, const Value &This,
       DependentVariables[Variable->getLocation()] = Variable->getType();
   };
   llvm::for_each(Pattern->parameters(), AddVariable);
-  forEachNode(Pattern->getBody(), [&](const Stmt *S) {
+  auto Index = [&](const Stmt *S) {
     if (const auto *E = dyn_cast<Expr>(S); E && E->isInstantiationDependent())
       T.Patterns[{E->getBeginLoc(), E->getEndLoc()}] = E;
     else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       llvm::for_each(Declaration->decls(), AddVariable);
-  });
+  };
+  forEachNode(Pattern->getBody(), Index);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Pattern))
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      forEachNode(Each->getInit(), Index);
 }
 
 const Expr *Tracer::dependentPatternOf(const Expr *E) const {
@@ -114,6 +118,92 @@ bool Tracer::leavesVariablesAlone(const Stmt *S) const {
          });
 }
 
+/// Whether the name is the index, or a parameter on which no operator calls
+/// anything.
+bool Tracer::namesPlainValue(StringRef Name) const {
+  const FunctionDecl &Function = *Frames.back().Function;
+  bool IsFound = false, IsPlain = true;
+  auto Weigh = [&](const VarDecl *Each, bool MayBeNamed) {
+    if (!Each || Each->getNameAsString() != Name)
+      return;
+    IsFound = true;
+    IsPlain &= MayBeNamed && variationOfType(Each) != Variation::Anything &&
+               Each->getType()->getPointeeOrArrayElementType()->isBuiltinType();
+  };
+  for (const ParmVarDecl *Each : Function.parameters())
+    Weigh(Each, /*MayBeNamed=*/true);
+  forEachNode(Function.getBody(), [&](const Stmt *S) {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        Weigh(dyn_cast<VarDecl>(D), D == Opts.ThreadIndex);
+  });
+  return IsFound && IsPlain;
+}
+
+/// Whether it is an `assert` of which no build calls anything, or asks for the
+/// thread's position.
+bool Tracer::isPlainAssertion(const Stmt *S) const {
+  const std::vector<Word> Use = Src.wordsOf(S->getBeginLoc());
+  if (Use.front().Text != "assert")
+    return false;
+  // With NDEBUG, only the words tell what another build asserts.
+  if (!anyNode(S, [&](const Stmt *Part) {
+        return Src.manager().isMacroArgExpansion(Part->getBeginLoc());
+      }))
+    return llvm::all_of(llvm::drop_begin(Use), [&](const Word &Each) {
+      return Each.Kind != tok::raw_identifier ||
+             llvm::is_contained({"sizeof", "nullptr", "true", "false"},
+                                Each.Text) ||
+             (!Src.userMacro(Each.Text, S->getBeginLoc()) &&
+              namesPlainValue(Each.Text));
+    });
+  for (auto [Each, Next] :
+       llvm::zip(llvm::drop_begin(Use), llvm::drop_begin(Use, 2)))
+    if (Each.Kind == tok::raw_identifier &&
+        ((Next.Kind == tok::l_paren && Each.Text != "sizeof") ||
+         Each.Text.ends_with("Idx") || Each.Text == "gridDim" ||
+         Src.userMacro(Each.Text, S->getBeginLoc())))
+      return false;
+  return !anyNode(S, [](const Stmt *Part) {
+    const auto *Call = dyn_cast<CallExpr>(Part);
+    const auto *Construct = dyn_cast<CXXConstructExpr>(Part);
+    const FunctionDecl *Callee = Call        ? Call->getDirectCallee()
+                                 : Construct ? Construct->getConstructor()
+                                             : nullptr;
+    return isa<LambdaExpr>(Part) ||
+           ((Call || Construct) && !(Callee && isFromToolchain(*Callee)));
+  });
+}
+
+void Tracer::runLibraryMacro(const Stmt *S) {
+  pinVariablesIn(S);
+  barrier(OtherBuilds);
+  T.Events.back().IsAssertion = isPlainAssertion(S);
+}
+
+/// Whether a branch of the template's `if`, which no instantiation need have,
+/// could not stand in a lambda.
+static bool mayNeedItsPlace(const IfStmt &If, const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  return Pattern && anyNode(Pattern->getBody(), [&](const Stmt *S) {
+           return isa<IfStmt>(S) && S->getBeginLoc() == If.getBeginLoc() &&
+                  anyNode(S, [](const Stmt *Part) {
+                    return isa<BreakStmt, ContinueStmt, SwitchCase>(Part) ||
+                           isa_and_nonnull<BindingDecl>(namedBy(Part));
+                  });
+         });
+}
+
+bool Tracer::isSettled(const IfStmt &If) const {
+  const Frame &In = Frames.back();
+  // A rewrite that moves accesses would not reach those of a discarded branch.
+  return If.isConstexpr() && In.Arguments == Variation::None &&
+         (Frames.size() > 1 ||
+          (Opts.FollowsLanes && !mayNeedItsPlace(If, *In.Function))) &&
+         (!In.Others || In.Others->ofValue(*If.getCond()) == Variation::None) &&
+         If.getNondiscardedCase(Context);
+}
+
 bool Tracer::mayHideChanges(const Stmt *Root) const {
   bool Hides = findUnseenCode(Root->getSourceRange()).isValid();
   SmallVector<const Stmt *> Pending{Root};
@@ -129,7 +219,7 @@ bool Tracer::mayHideChanges(const Stmt *Root) const {
     const Expr *Target = assignedBy(S);
     Hides =
         llvm::any_of(findLent(S), isChangeable) ||
-        (If && (If->isConstexpr() || If->isConsteval())) ||
+        (If && (If->isConstexpr() || If->isConsteval()) && !isSettled(*If)) ||
         Own == Variation::Anything ||
         (Own != Variation::None &&
          (E ? Target || E->getType()->isVoidType() : !isa<DeclStmt>(S))) ||
@@ -164,17 +254,14 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
     if (std::optional<Value> Constant = evaluateConstant(E))
       return Constant;
   if (leavesVariablesAlone(E) && Own == Variation::Anything) {
-    barrier(OtherBuilds);
-    pinVariablesIn(E);
+    runLibraryMacro(E);
   } else if (Own == Variation::Anything || mayHideChanges(E)) {
     runOpaque(OtherBuilds);
   } else {
     // It only computes, here and elsewhere; but maybe not from all of this, and
     // maybe along another axis.
     if (anyNode(E, [](const Stmt *S) { return !geometryNameOf(S).empty(); }))
-      for (StringRef Name : {"threadIdx.x", "threadIdx.y", "threadIdx.z",
-                             "blockIdx.x", "blockIdx.y", "gridDim.x"})
-        evaluateGeometry(Name.str());
+      noteEachAxis();
     llvm::SaveAndRestore Quiet(IsQuiet, true);
     Value Here = dispatch(E);
     pinVariablesIn(E);
@@ -494,6 +581,14 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
   bool IsRenamed = In.Others->ofName(Callee) != Variation::None ||
                    variationOfToken(C.Written->getExprLoc()) != Variation::None;
   SmallVector<const FunctionDecl *> Rivals = findRivals(Callee, Pattern);
+  if (const FunctionDecl *Text = Callee.getTemplateInstantiationPattern();
+      Rivals.empty() && !IsRenamed && !IsLibrary && Text &&
+      anyNode(Text->getBody(),
+              [](const Stmt *S) {
+                return isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr();
+              }) &&
+      onlyComputes(*Text, Src))
+    return Resolution::Computation;
   if (Rivals.empty() && !IsRenamed)
     return !IsLibrary && argumentsOf(Callee).HasPack ? Resolution::Unknown
                                                      : Resolution::SameText;

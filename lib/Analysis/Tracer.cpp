@@ -4,6 +4,7 @@
 /// The tracer's state: variables, symbols, events and scopes.
 
 #include "Tracer.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -28,11 +29,24 @@ static bool expandsAccesses(const FunctionDecl &Function) {
          });
 }
 
+/// Whether code that only another build has may hide a name from a lambda.
+static bool followsUnseenCode(const FunctionDecl &Function, const Source &Src) {
+  const Decl *Outermost = &Function;
+  while (const DeclContext *Outer = Outermost->getParentFunctionOrMethod())
+    Outermost = cast<Decl>(Outer);
+  const SourceLocation Begin = Outermost->getBeginLoc();
+  return Outermost != &Function &&
+         Src.buildsAt(Begin)
+             .findUnseenCode({Begin, Function.getLocation()})
+             .isValid();
+}
+
 std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   const BodyFacts &Facts = factsOf(Function);
   if (!Opts.IsForOneInstantiation)
     T.Arguments = argumentsOf(Function);
-  if (Facts.IsUntraceable || T.Arguments.HasPack || expandsAccesses(Function))
+  if (Facts.IsUntraceable || T.Arguments.HasPack || expandsAccesses(Function) ||
+      followsUnseenCode(Function, Src))
     return std::nullopt;
   T.Function = &Function;
   T.Escaped = Facts.Escaped;
@@ -46,6 +60,7 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   enterFunction(Function, This, T.Arguments.Kind);
   for (const ParmVarDecl *Parameter : Function.parameters())
     bindParameter(*Parameter);
+  bindCaptures();
   if (Opts.ThreadIndex)
     T.ThreadIndex = *valueFor(Opts.ThreadIndex->getType(),
                               {.What = Symbol::Kind::Counter,
@@ -77,6 +92,21 @@ static bool isAlwaysRestrict(const ParmVarDecl &Parameter, const Source &Src,
                        }));
 }
 
+/// What a lambda copied is much like a kernel's parameter.
+void Tracer::bindCaptures() {
+  if (!isLambdaCallOperator(T.Function))
+    return;
+  for (const LambdaCapture &Each :
+       cast<CXXMethodDecl>(T.Function)->getParent()->captures())
+    if (const auto *Copied = Each.capturesVariable()
+                                 ? dyn_cast<VarDecl>(Each.getCapturedVar())
+                                 : nullptr;
+        Copied && isTracked(Copied))
+      Variables[Copied] =
+          valueFor(Copied->getType(),
+                   {.IsIncoming = true, .Likely = Guesses::uniform()});
+}
+
 void Tracer::bindParameter(const ParmVarDecl &Parameter) {
   QualType Type = Parameter.getType();
   if (!Type->isReferenceType() && !isTracked(&Parameter))
@@ -93,6 +123,9 @@ void Tracer::bindParameter(const ParmVarDecl &Parameter) {
     Facts.Likely = Seen->second;
   } else { // No caller is in sight: expect each thread to get its own data.
     Facts.Likely.Varies = PerThread;
+    if (isLambdaCallOperator(T.Function) && Type->isIntegerType() &&
+        T.Function->getNumParams() == 1)
+      Facts.Likely.Stride = 1;
     if (!IsAddress)
       Facts.Likely.Bits = {};
   }
@@ -142,6 +175,7 @@ void Tracer::forget(const VarDecl *Variable, const Change &How) {
 }
 
 void Tracer::forgetAll() {
+  Contents.clear();
   for (auto &[Variable, Known] : Variables) {
     if (Known.Variable || Variable->getDeclContext() != Frames.back().Function)
       continue;
@@ -228,6 +262,33 @@ Value Tracer::unknownLike(const Value &Old, QualType Type) {
   return valueFor(Type, {.Home = Current, .Likely = T.guess(Old)});
 }
 
+/// Notes of a fresh symbol which choice it is likely to be: the first that
+/// follows the thread's position, as where an edge is clamped.
+Value Tracer::oneOf(Value Chosen, ArrayRef<Value> Choices) {
+  const std::optional<SymbolId> Id = Chosen.Sum.asSymbol();
+  if (!Id || Chosen.Root)
+    return Chosen;
+  auto IsLost = [&](SymbolId Part) {
+    return T.Symbols[Part].Likely.Varies == Anything &&
+           !T.Symbols[Part].Likely.Like;
+  };
+  std::optional<Polynomial> &Like = T.Symbols[*Id].Likely.Like;
+  bool IsAnyLost = false;
+  for (const Value &Each : Choices) {
+    if (Each.Sum.mentions(IsLost)) {
+      IsAnyLost = true;
+    } else if (T.Symbols.varianceOf(Each.Sum) & AlongWarp) {
+      Like = Each.Sum;
+      return Chosen;
+    }
+  }
+  if (!IsAnyLost && llvm::any_of(Choices, [](const Value &Each) {
+        return !Each.Sum.asConstant();
+      }))
+    Like = Choices.front().Sum;
+  return Chosen;
+}
+
 SymbolId Tracer::intern(std::string Tag, std::vector<Polynomial> Operands,
                         llvm::function_ref<void(Symbol &)> Describe) {
   auto [It, IsNew] = Interned.try_emplace({std::move(Tag), Operands});
@@ -242,8 +303,11 @@ SymbolId Tracer::intern(std::string Tag, std::vector<Polynomial> Operands,
 bool Tracer::isInParameter(const Value &Address) const {
   const ValueDecl *Holder =
       Address.Root ? T.Symbols[*Address.Root].Origin : nullptr;
-  return isa_and_nonnull<ParmVarDecl>(Holder) &&
-         Holder->getDeclContext() == T.Function &&
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Holder);
+  return Variable && Variable->hasLocalStorage() &&
+         (Variable->getDeclContext() == T.Function
+              ? isa<ParmVarDecl>(Variable)
+              : Variable->getDeclContext()->Encloses(T.Function)) &&
          T.Symbols[*Address.Root].What == Symbol::Kind::Object;
 }
 
@@ -266,7 +330,8 @@ EventId Tracer::access(Event::Kind What, const Value &Address, QualType Type) {
                       .Bytes = sizeOf(Type),
                       .Type = Type,
                       .Scope = Current,
-                      .Loc = Here});
+                      .Loc = Here,
+                      .Symbols = T.Symbols.size()});
   for (std::optional<SiteId> Owner = Address.Through; Owner;
        Owner = T.Sites[*Owner].Parent)
     T.Sites[*Owner].Events.push_back(Id);
@@ -274,8 +339,10 @@ EventId Tracer::access(Event::Kind What, const Value &Address, QualType Type) {
 }
 
 void Tracer::barrier(StringRef Description) {
-  T.Events.push_back(
-      {.Scope = Current, .Loc = Here, .Description = Description});
+  T.Events.push_back({.Scope = Current,
+                      .Loc = Here,
+                      .Description = Description,
+                      .Symbols = T.Symbols.size()});
 }
 
 void Tracer::pin(const Value &Address, StringRef Why) {

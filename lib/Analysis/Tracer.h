@@ -53,6 +53,7 @@ private:
   const BodyFacts &factsOf(const clang::FunctionDecl &Function) {
     return Bodies.factsOf(Function);
   }
+  void bindCaptures();
   void bindParameter(const clang::ParmVarDecl &Parameter);
   bool isInOwnBody() const { return Frames.size() == 1 && !IsQuiet; }
   bool isTracked(const clang::VarDecl *Variable) const;
@@ -65,6 +66,7 @@ private:
   Value valueFor(clang::QualType Type, Symbol Facts);
   Value unknown(clang::QualType Type);
   Value unknownFor(const clang::Expr *E);
+  Value oneOf(Value Chosen, llvm::ArrayRef<Value> Choices);
   Value unknownLike(const Value &Old, clang::QualType Type);
   SymbolId intern(std::string Tag, std::vector<Polynomial> Operands,
                   llvm::function_ref<void(Symbol &)> Describe);
@@ -94,6 +96,7 @@ private:
   void runBranches(Condition Taken, const clang::Stmt *Then,
                    const clang::Stmt *Else,
                    llvm::function_ref<void(const clang::Stmt *)> RunOne);
+  void runIf(const clang::IfStmt &If);
   void runSwitch(const clang::SwitchStmt *Switch);
   void runJump(const clang::Stmt *S);
 
@@ -118,6 +121,7 @@ private:
   // TraceExpressions.cpp. A glvalue evaluates to its address.
   Value evaluate(const clang::Expr *E);
   Value dispatch(const clang::Expr *E);
+  Value evaluateChoice(const clang::ConditionalOperator &Choice, bool Loads);
   Value evaluateAggregate(const clang::Expr *E);
   void barrierIfPublic(EventId Since);
   Value evaluateCast(const clang::CastExpr *Cast);
@@ -147,7 +151,10 @@ private:
   bool dependsOnTemplate(const clang::Expr *E, unsigned Depth = 0) const;
   Variation variationOfValue(const clang::Expr *E) const;
   bool hasGenericBound(const clang::Expr *Array) const;
-  Value evaluateGeometry(const std::string &Name);
+  Value evaluateGeometry(const std::string &Name, bool IsInText = false);
+  Value evaluatePosition(const clang::Expr *E, const std::string &Name);
+  void noteEachAxis();
+  void noteOperator(const clang::BinaryOperator *Op, size_t Divisions);
   Value convert(Value V, clang::QualType From, clang::QualType To);
   Value settle(const Polynomial &Modular, clang::QualType Type);
   Polynomial truncated(const Polynomial &P, clang::QualType Type);
@@ -171,6 +178,8 @@ private:
     std::optional<Argument> Object;
     llvm::SmallVector<Argument, 4> Arguments;
   };
+  Value evaluateArgument(const clang::Expr *Argument, const clang::Expr *Whole,
+                         const clang::FunctionDecl *Callee);
   Value evaluateCall(const clang::CallExpr *E);
   Value evaluateConstruct(const clang::CXXConstructExpr *E);
   void copyRecord(Event::Kind What, const Argument &Record,
@@ -183,6 +192,31 @@ private:
   std::optional<Value> performInline(Call &C, Variation Arguments);
   Value performPure(const Call &C);
   void noteArguments(const Call &C);
+
+  // TraceRecords.cpp
+  /// By their offsets.
+  using Fields = std::map<int64_t, std::pair<clang::QualType, Value>>;
+  struct Content {
+    unsigned Record = 0;
+    EventId Since = 0;
+    ScopeId Scope = 0;
+    bool IsConst = false;
+    const clang::CXXRecordDecl *Class = nullptr;
+  };
+  void setPart(Fields &Made, int64_t Offset, const Value &Part) const;
+  void setField(Fields &Made, const clang::FieldDecl &Field, Value Initial);
+  Value makeRecord(Fields Made);
+  Fields runInitializers(const clang::CXXConstructorDecl &Constructor);
+  bool mayHaveChanged(SymbolId Object, EventId Since) const;
+  /// Notes what an object of that type holds from now on.
+  void remember(const Value &Object, const Value &Initial,
+                clang::QualType Type);
+  std::optional<unsigned> recall(const Value &Object) const;
+  /// The same for a copy, which gets nothing from an object that it slices.
+  std::optional<unsigned> recallWhole(const Value &Object,
+                                      clang::QualType Type) const;
+  std::optional<Value> recallField(const Value &Address,
+                                   clang::QualType Type) const;
 
   // TraceTextures.cpp
   void noteFetch(const Call &C);
@@ -214,6 +248,11 @@ private:
   Variation variationOfLayout(clang::QualType Type) const;
   Variation variationOfToken(clang::SourceLocation Loc) const;
   clang::SourceLocation findUnseenCode(clang::SourceRange Range) const;
+  void runLibraryMacro(const clang::Stmt *S);
+  bool namesPlainValue(llvm::StringRef Name) const;
+  bool isPlainAssertion(const clang::Stmt *S) const;
+  /// Whether each variant takes the same branch of the `if constexpr`.
+  bool isSettled(const clang::IfStmt &If) const;
   bool leavesVariablesAlone(const clang::Stmt *S) const;
   /// Whether another variant may assign variables that this one does not.
   bool mayHideChanges(const clang::Stmt *Root) const;
@@ -256,6 +295,8 @@ private:
   std::map<std::pair<std::string, std::vector<Polynomial>>, SymbolId> Interned;
   /// The last load of each integer or pointer in memory, and what it gave.
   std::map<Polynomial, std::pair<EventId, Value>> Loaded;
+  std::vector<Fields> Records;
+  std::map<SymbolId, Content> Contents;
   llvm::DenseMap<SymbolId, clang::QualType> SymbolTypes;
 };
 

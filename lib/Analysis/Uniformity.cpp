@@ -68,7 +68,7 @@ uint8_t Uniformity::of(const Expr *E) const {
              outermostLoop(T, Each.Scope, 0))
       Causes |= Round;
   for (unsigned Use : llvm::seq(When->FirstGeometry, When->EndGeometry))
-    Causes |= ofGeometry(T.Symbols[T.GeometryUses[Use].first].Text);
+    Causes |= ofGeometry(T.Symbols[T.GeometryUses[Use].Id].Text);
   forEachNode(E, [&](const Stmt *S) {
     const auto *Ref = dyn_cast<DeclRefExpr>(S);
     if (isa<CXXThisExpr>(S) || (Ref && isa<BindingDecl>(Ref->getDecl())))

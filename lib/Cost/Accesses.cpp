@@ -182,6 +182,27 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
                   std::to_string(8 * G.Word)};
 }
 
+bool isWorthHoisting(const FunctionFacts &F, const Group &G) {
+  const Site &First = G.first(F.T);
+  const int64_t Bytes = G.Count.constantTerm() * F.sizeOf(First.Type);
+  return G.Word == F.naturalWidthOf(First) && Bytes >= 3 * G.Word &&
+         Bytes <= MostHoistedWords * G.Word &&
+         F.T.Symbols.strideOf(Trace::flatten(First.Address)) ==
+             Polynomial(Bytes);
+}
+
+// The loop sets the pace, and a compiler unrolls its two copies less.
+std::optional<Obstacle> weighStagedSteps(const Trace &T, ArrayRef<Step> Steps) {
+  const EventRange Own = momentOf(Steps).Events;
+  for (const Scope &Loop : T.Scopes)
+    if (Loop.What == Scope::Kind::Loop && !Loop.isShortLoop() &&
+        Own.contains(Loop.Events.Begin) && Loop.Events.End <= Own.End)
+      for (const Event &E : T.eventsIn(Loop.Events))
+        if (E.isAccess() && T.seemsGlobal(E.Address))
+          return Obstacle{Reason::BesideLongLoop, E.Loc};
+  return std::nullopt;
+}
+
 bool mayStayRolled(const Trace &T, const CountedLoop &Loop) {
   int64_t Nodes = 0;
   forEachNode(Loop.Statement, [&](const Stmt *S) {

@@ -2,7 +2,9 @@ add_stage(
   Accesses.cpp
   Iterations.cpp
   OneThread.cpp
+  Probes.cpp
   Reuse.cpp
   SharedLoops.cpp
+  Strides.cpp
   Work.cpp
 )

@@ -50,6 +50,25 @@ static bool isLineOfWindow(const Trace &T, const Polynomial &Start) {
   });
 }
 
+/// As in a sparse matrix or a list of neighbours: a warp's threads part ways at
+/// the lead-in and the remainder, and wait for the gathers in any case.
+static bool isRaggedIndexList(const Trace &T, const Iteration &It) {
+  const Evaluation *Bound = T.evaluationOf(It.Bound);
+  auto IsLoadedPerThread = [&](SymbolId Id) {
+    return !T.Symbols[Id].Loads.empty() &&
+           (T.Symbols[Id].Likely.Varies & AlongWarp);
+  };
+  return Bound && Bound->Result.Sum.mentions(IsLoadedPerThread) &&
+         llvm::any_of(T.eventsIn(It.Events), [&](const Event &E) {
+           return E.isAccess() && T.seemsGlobal(E.Address) &&
+                  E.Address.Sum.mentions([&](SymbolId Id) {
+                    return llvm::any_of(T.Symbols[Id].Loads, [&](EventId Load) {
+                      return It.Events.contains(Load);
+                    });
+                  });
+         });
+}
+
 void chooseOperands(const FunctionFacts &F, const Iteration &It,
                     std::vector<Group> &Operands, Refuse Dropped) {
   if (It.RunBy != Runner::Thread)
@@ -85,6 +104,10 @@ void chooseOperands(const FunctionFacts &F, const Iteration &It,
       Bound && !T.Symbols.valueOf(Bound->Result.Sum) &&
       isLineOfWindow(T, StartOf(*Leader))) {
     Dropped(*Leader, {Reason::LineOfWindow});
+    return Operands.clear();
+  }
+  if (isRaggedIndexList(T, It)) {
+    Dropped(*Leader, {Reason::RaggedRow});
     return Operands.clear();
   }
   std::rotate(Operands.begin(), Leader, std::next(Leader));
@@ -221,10 +244,10 @@ int64_t chooseElementsPerThread(const FunctionFacts &F,
   return Elements;
 }
 
-bool growsWithProblem(const CUDAKernelCallExpr &Call) {
+bool growsWithProblem(const CallExpr &Call, const Expr *Grid) {
   bool Divides = false, IsCapped = false, UsesArgument = false;
   llvm::SetVector<const Stmt *> Parts;
-  Parts.insert(Call.getConfig()->getArg(0));
+  Parts.insert(Grid);
   for (size_t Next = 0; Next != Parts.size(); ++Next)
     forEachNode(Parts[Next], [&](const Stmt *S) {
       if (const auto *Op = dyn_cast<BinaryOperator>(S))
@@ -242,7 +265,7 @@ bool growsWithProblem(const CUDAKernelCallExpr &Call) {
         Parts.insert(Callee->getBody());
       } else if (const VarDecl *Variable = variableOf(Ref)) {
         UsesArgument |= llvm::any_of(Call.arguments(), [&](const Expr *Arg) {
-          return mentions(Arg, Variable);
+          return Arg != Grid && mentions(Arg, Variable);
         });
         Parts.insert(Variable->getInit());
       }

@@ -44,11 +44,13 @@ static bool isSameInWarp(const Trace &T, const Expr *E) {
            (isa<ParmVarDecl>(Variable) &&
             !T.Function->hasAttr<CUDAGlobalAttr>());
   };
-  for (size_t Next = 0; Next != Inputs.size(); ++Next)
-    if (const Evaluation *When = T.evaluationOf(Inputs[Next]);
+  for (size_t Next = 0; Next != Inputs.size();) { // It grows meanwhile.
+    const Expr *Input = Inputs[Next++];
+    if (const Evaluation *When = T.evaluationOf(Input);
         (!When || (T.Symbols.varianceOf(When->Result.Sum) & AlongWarp)) &&
-        anyNode(Inputs[Next], Differs))
+        anyNode(Input, Differs))
       return false;
+  }
   return true;
 }
 

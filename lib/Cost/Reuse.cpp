@@ -66,7 +66,7 @@ struct Window {
 class Classifier {
 public:
   explicit Classifier(const Trace &T) : T(T) {
-    for (SymbolId Id : llvm::make_first_range(T.GeometryUses))
+    for (const auto &[Id, At, IsInText] : T.GeometryUses)
       if (T.Symbols[Id].Likely.Varies)
         Axes.insert(Id);
   }

@@ -46,7 +46,7 @@ static unsigned priceOf(const BinaryOperator &Op) {
                                 BuiltinType::LongLong, BuiltinType::ULongLong},
                                Builtin->getKind());
   if (Type->isIntegerType())
-    return isConstant(Op.getRHS()) ? 4 : IsLong ? 70 : 20;
+    return isConstant(Op.getRHS()) ? 4 : IsLong ? 70 : InstructionsPerDivision;
   return isConstant(&Op) ? 0 : isDouble(Type) ? 40 : 10;
 }
 
@@ -61,8 +61,9 @@ static unsigned priceOfLibraryCall(const CallExpr &Call, StringRef Name) {
   return isConstant(&Call) ? 0 : isDouble(Call.getType()) ? 4 * Price : Price;
 }
 
-static void addWork(const Stmt *Root, unsigned Times, unsigned &Total) {
-  if (!Root || Total >= Plenty)
+static void addWork(const Stmt *Root, unsigned Times, unsigned &Total,
+                    llvm::function_ref<bool(const Stmt *)> IsFree) {
+  if (!Root || Total >= Plenty || (IsFree && IsFree(Root)))
     return;
   const auto *Call = dyn_cast<CallExpr>(Root);
   if (const auto *Op = dyn_cast<BinaryOperator>(Root)) {
@@ -71,19 +72,20 @@ static void addWork(const Stmt *Root, unsigned Times, unsigned &Total) {
                  Call ? Call->getDirectCallee() : nullptr) {
     const SourceManager &SM = Callee->getASTContext().getSourceManager();
     if (Callee->hasBody() && !SM.isInSystemHeader(Callee->getLocation()))
-      addWork(Callee->getBody(), Times, ++Total); // So recursion ends.
+      addWork(Callee->getBody(), Times, ++Total, IsFree); // So recursion ends.
     else
       Total += Times * priceOfLibraryCall(*Call, Callee->getNameAsString());
   } else if (isa<ForStmt, WhileStmt, DoStmt>(Root)) {
     Times = std::min(Times * UsualTrips, Plenty);
   }
   for (const Stmt *Child : Root->children())
-    addWork(Child, Times, Total);
+    addWork(Child, Times, Total, IsFree);
 }
 
-unsigned estimateInstructions(const Stmt *S) {
+unsigned estimateInstructions(const Stmt *S,
+                              llvm::function_ref<bool(const Stmt *)> IsFree) {
   unsigned Total = 0;
-  addWork(S, 1, Total);
+  addWork(S, 1, Total, IsFree);
   return Total;
 }
 

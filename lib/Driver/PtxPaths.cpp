@@ -13,7 +13,8 @@ void PathCounter::read(StringRef Token, unsigned AccessBits) {
   const StringRef Before = std::exchange(Previous, Token);
   if (AccessBits != 0) {
     ++Blocks.back().Accesses;
-    Blocks.back().Weight += uint64_t{AccessBits} * AccessBits;
+    ++Blocks.back().ByBits[AccessBits];
+    Widest = std::max(Widest, AccessBits);
   } else if (Token == ":") {
     Labels[Before] = Blocks.size();
     Blocks.emplace_back();
@@ -30,7 +31,7 @@ void PathCounter::read(StringRef Token, unsigned AccessBits) {
 PathCounts PathCounter::count() const {
   struct Onward {
     enum : uint8_t { New, Open, Done } State = New;
-    uint64_t Weight = 0;
+    unsigned Weight = 0; ///< Its accesses of the greatest width.
     unsigned Wide = 0, Most = 0;
   };
   std::vector<Onward> From(Blocks.size());
@@ -43,6 +44,7 @@ PathCounts PathCounter::count() const {
       Successors.push_back(Label->second);
     if (Blocks[Id].FallsThrough && Id + 1 != Blocks.size())
       Successors.push_back(Id + 1);
+    bool IsFirst = true;
     for (size_t Next : Successors) {
       const Onward &Rest = From[Next];
       if (Rest.State == Onward::Open) {
@@ -51,14 +53,16 @@ PathCounts PathCounter::count() const {
       }
       if (Rest.State == Onward::New)
         Self(Self, Next);
-      if (Rest.Weight > Own.Weight) {
+      // A narrow arm that adds nothing wide is another arm's fallback.
+      if (std::exchange(IsFirst, false) ||
+          std::pair(Rest.Weight, Own.Wide) > std::pair(Own.Weight, Rest.Wide)) {
         Own.Weight = Rest.Weight;
         Own.Wide = Rest.Wide;
       }
       Own.Most = std::max(Own.Most, Rest.Most);
     }
     Own.State = Onward::Done;
-    Own.Weight += Blocks[Id].Weight;
+    Own.Weight += Blocks[Id].ByBits.lookup(Widest);
     Own.Wide += Blocks[Id].Accesses;
     Own.Most += Blocks[Id].Accesses;
   };

@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_LIB_DRIVER_PTXPATHS_H
 
 #include "cuda-vectorize/Driver/Ptx.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace cuda_vectorize {
@@ -20,15 +21,15 @@ public:
 private:
   struct Block {
     unsigned Accesses = 0;
-    /// Grows faster than the width, so a wide arm outweighs its fallback.
-    uint64_t Weight = 0;
+    llvm::SmallDenseMap<unsigned, unsigned> ByBits;
     llvm::StringRef Target;
     bool FallsThrough = true;
   };
 
-  std::vector<Block> Blocks = {{}};
+  std::vector<Block> Blocks = std::vector<Block>(1);
   llvm::StringMap<size_t> Labels;
   llvm::StringRef Previous;
+  unsigned Widest = 0;
   bool IsPredicated = false;
 };
 

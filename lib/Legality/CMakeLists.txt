@@ -2,6 +2,8 @@ add_stage(
   Groups.cpp
   Iterations.cpp
   Motion.cpp
+  ProbedBody.cpp
+  Probes.cpp
   Sites.cpp
   Teams.cpp
 )

@@ -114,24 +114,37 @@ static bool hasStableBound(const Trace &T, const Iteration &It) {
                       });
 }
 
+std::optional<Obstacle> whyThreadsMayCooperate(const Trace &T, const Event &E) {
+  if (E.What == Event::Kind::Barrier)
+    return Obstacle{E.Callee && roleOf(*E.Callee) >= LibraryRole::Barrier
+                        ? Reason::Synchronizes
+                        : Reason::NotFollowed,
+                    E.Loc, describe(E)};
+  if (!E.isAccess())
+    return std::nullopt;
+  if (const Space In = T.spaceOf(E.Address);
+      In == Space::Shared || (In == Space::Unknown && E.Address.Root &&
+                              !T.Symbols[*E.Address.Root].IsIncoming &&
+                              T.Symbols.any([](const Symbol &S) {
+                                return S.PointsTo == Space::Shared;
+                              })))
+    return Obstacle{Reason::UsesShared, E.Loc};
+  return std::nullopt;
+}
+
 Obstacles findCooperation(const Trace &T) {
   Obstacles Found;
   std::set<SymbolId> Shared;
   for (const Event &E : T.Events)
-    if (E.What == Event::Kind::Barrier)
-      Found.push_back({E.Callee && roleOf(*E.Callee) >= LibraryRole::Barrier
-                           ? Reason::Synchronizes
-                           : Reason::NotFollowed,
-                       E.Loc, describe(E)});
-    else if (E.isAccess() && T.spaceOf(E.Address) == Space::Shared &&
-             Shared.insert(*E.Address.Root).second)
-      Found.push_back({Reason::UsesShared, E.Loc});
+    if (std::optional<Obstacle> Why = whyThreadsMayCooperate(T, E);
+        Why && (!E.isAccess() || Shared.insert(*E.Address.Root).second))
+      Found.push_back(*Why);
   return Found;
 }
 
-Obstacles checkIteration(const FunctionFacts &F, const Iteration &It) {
+Obstacles checkHeader(const FunctionFacts &F, const Iteration &It) {
   const Trace &T = F.T;
-  Obstacles Found = checkLambda(F, It.Body, It.Within);
+  Obstacles Found;
   if (!isWholeKernel(It.RunBy)) {
     SourceLocation Loop = withoutAttributes(It.Header)->getBeginLoc();
     if (!onlyCountsUp(F, It) ||
@@ -146,29 +159,36 @@ Obstacles checkIteration(const FunctionFacts &F, const Iteration &It) {
       Found.push_back({Reason::BoundMayChange, It.Bound->getBeginLoc()});
     return Found;
   }
-  // A barrier in the body is both, and is told of once.
-  if (Obstacles Shared = findCooperation(T); !Shared.empty()) {
-    llvm::DenseSet<SourceLocation> Told;
-    for (const Obstacle &Each : Shared)
-      Told.insert(Each.At);
-    llvm::erase_if(Found, [&](const Obstacle &Each) {
-      return Each.Code == Reason::Fence && Told.contains(Each.At);
-    });
-    Found.insert(Found.begin(), Shared.begin(), Shared.end());
-  }
   std::optional<Span> Body =
       F.spanOfStatements(It.Body.front().Statement, It.Body.back().Statement);
   if (!Body)
     return {{Reason::TextInMacro, T.Function->getLocation()}};
-  for (auto [Id, Loc] : T.GeometryUses)
-    if (It.changes(T.Symbols[Id].Text) &&
-        Body->contains({F.offsetOf(Loc), F.offsetOf(Loc)}))
-      Found.push_back({Reason::UsesGeometry, Loc, T.Symbols[Id].Text});
+  for (const GeometryUse &Use : T.GeometryUses)
+    if (It.changes(T.Symbols[Use.Id].Text) &&
+        Body->contains({F.offsetOf(Use.At), F.offsetOf(Use.At)}))
+      Found.push_back({Reason::UsesGeometry, Use.At, T.Symbols[Use.Id].Text});
+  if (It.Bound && !T.onlyReadsConstants(It.Bound))
+    Found.push_back({Reason::BoundInMemory, It.Bound->getBeginLoc()});
+  return Found;
+}
+
+Obstacles checkIteration(const FunctionFacts &F, const Iteration &It) {
+  Obstacles Found = checkLambda(F, It.Body, It.Within);
+  llvm::append_range(Found, checkHeader(F, It));
+  if (!isWholeKernel(It.RunBy))
+    return Found;
+  // A barrier in the body is both, and is told of once.
+  const Obstacles Shared = findCooperation(F.T);
+  llvm::DenseSet<SourceLocation> Told;
+  for (const Obstacle &Each : Shared)
+    Told.insert(Each.At);
+  llvm::erase_if(Found, [&](const Obstacle &Each) {
+    return Each.Code == Reason::Fence && Told.contains(Each.At);
+  });
+  Found.insert(Found.begin(), Shared.begin(), Shared.end());
   for (const Carried &Each : It.findCarried(F))
     Found.push_back(
         {Reason::CarriesVariable, Each.At, Each.Variable->getNameAsString()});
-  if (It.Bound && !T.staysIn(It.Bound, {Space::Private, Space::Constant}))
-    Found.push_back({Reason::BoundInMemory, It.Bound->getBeginLoc()});
   return Found;
 }
 

@@ -181,7 +181,7 @@ void TeamFinder::checkValues() {
     compare(Each.Statement);
   Moment Body = momentOf(It.Body);
   for (unsigned Use : llvm::seq(Body.FirstGeometry, Body.EndGeometry)) {
-    auto [Id, At] = T.GeometryUses[Use];
+    auto [Id, At, IsInText] = T.GeometryUses[Use];
     const std::string &Axis = T.Symbols[Id].Text;
     uint8_t Own = Uniformity::ofGeometry(Axis);
     Causes |= Own;

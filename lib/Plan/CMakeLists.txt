@@ -2,9 +2,11 @@ add_stage(
   CachePolicy.cpp
   CacheUse.cpp
   Copies.cpp
+  Cursors.cpp
   Evidence.cpp
   Explain.cpp
   Groups.cpp
+  Hoists.cpp
   Iterations.cpp
   Kernels.cpp
   Operands.cpp
@@ -12,6 +14,7 @@ add_stage(
   PlanDump.cpp
   PlanUnit.cpp
   Planner.cpp
+  Probes.cpp
   Rows.cpp
   Runs.cpp
   SharedLoops.cpp

@@ -200,12 +200,12 @@ static bool mayHideAccesses(const Planner &P, const Event &E) {
 Obstacles explainNotWidened(const Planner &P, Obstacles Found) {
   const Trace &T = P.T;
   const bool HasIndex = !Found.empty();
-  if (!T.VectorizedRoots.empty()) {
-    const bool CallsHelpers = llvm::any_of(T.Events, [](const Event &E) {
-      return E.Callee && isInNamespace(E.Callee, "cuvec");
-    });
-    return {{CallsHelpers ? Reason::UsesHelpers : Reason::Vectorized}};
-  }
+  if (llvm::any_of(T.Events, [](const Event &E) {
+        return E.Callee && isInNamespace(E.Callee, "cuvec");
+      }))
+    return {{Reason::UsesHelpers}};
+  if (!T.VectorizedRoots.empty())
+    return {{Reason::Vectorized}};
   const Coalescing Accesses = findCoalescing(T, /*InLoopsToo=*/HasIndex);
   const bool IsHidden =
       llvm::any_of(T.Events,
@@ -221,7 +221,7 @@ Obstacles explainNotWidened(const Planner &P, Obstacles Found) {
   }
   if (!HasIndex && Accesses.HasNarrow)
     Found.push_back({Reason::NoIndex, T.Function->getBody()->getBeginLoc()});
-  if (!HasIndex || Found.front().Code == Reason::ChangesIndex)
+  if (!HasIndex)
     llvm::append_range(Found, findCooperation(T));
 
   // Where the tracer lost track, every variable seems to change.

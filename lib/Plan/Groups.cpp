@@ -37,20 +37,24 @@ struct Candidate {
 class BlockPlanner {
 public:
   BlockPlanner(Planner &P, const Block &B) : P(P), T(P.T), B(B) {}
-  void plan();
+  using Strategy = void (BlockPlanner::*)(SiteId, SiteId);
+  void plan(Strategy InWindow);
+  void planWindow(SiteId First, SiteId End);
+  void hoistInWindow(SiteId First, SiteId End);
 
 private:
   size_t stepOf(SiteId Id) const;
   ArrayRef<Step> stepsOf(StepRange R) const {
     return ArrayRef(B.Steps).slice(R.First, R.Last - R.First + 1);
   }
-  void planWindow(SiteId First, SiteId End);
+  std::vector<std::vector<SiteId>> findNeighbours(SiteId First, SiteId End,
+                                                  bool OfMembers);
   void findCandidates(std::vector<SiteId> Sites, bool AllowsAliases);
   void splitAt(const Candidate &Blocked, EventId Blocker, bool AllowsAliases);
   void coverDeclarations(StepRange &R);
   std::optional<Draft> startDraft(Region::Form Kind, StepRange R,
                                   const Group &First);
-  bool stage(size_t Seed);
+  bool stage(size_t Seed, bool StandsAlone = false);
   void planPlain(const Candidate &C);
   void requestUnrolling(const Group &G, Region &R) const;
 
@@ -223,7 +227,7 @@ static bool isNamedBeyond(const Planner &P, ArrayRef<Step> Steps,
   return false;
 }
 
-bool BlockPlanner::stage(size_t Seed) {
+bool BlockPlanner::stage(size_t Seed, bool StandsAlone) {
   StepRange R = Candidates[Seed].Steps;
   for (StepRange Before{1, 0}; Before != R;) {
     Before = R;
@@ -237,7 +241,10 @@ bool BlockPlanner::stage(size_t Seed) {
     if (!C.IsSettled && C.Steps.overlaps(R) && !C.Members.WrittenPart)
       Operands.push_back(C.Members);
   ArrayRef<Step> Steps = stepsOf(R);
-  if (Obstacles Found = checkLambda(P, Steps, B.Scope); !Found.empty()) {
+  Obstacles Found = checkLambda(P, Steps, B.Scope);
+  if (std::optional<Obstacle> Long = weighStagedSteps(T, Steps))
+    Found.push_back(*Long);
+  if (!Found.empty()) {
     Found.insert(Found.begin(), {Reason::MayOverlap, Found.front().At});
     P.refuse(Candidates[Seed].Members.Sites, Found);
     return false;
@@ -247,7 +254,7 @@ bool BlockPlanner::stage(size_t Seed) {
   if (!D || Operands.size() > MostOperands ||
       isNamedBeyond(P, Steps, D->Planned.Extent.End) ||
       llvm::any_of(P.Drafts, [&](const Draft &Other) {
-        return Other.Planned.Kind == Region::Form::Staged &&
+        return (StandsAlone || Other.Planned.Kind == Region::Form::Staged) &&
                Other.Planned.Extent.overlaps(D->Planned.Extent);
       }))
     return false;
@@ -288,28 +295,57 @@ void BlockPlanner::planPlain(const Candidate &C) {
   P.Drafts.push_back(std::move(*D));
 }
 
+std::vector<std::vector<SiteId>>
+BlockPlanner::findNeighbours(SiteId First, SiteId End, bool OfMembers) {
+  std::map<std::tuple<SymbolId, Polynomial, int64_t, std::string>,
+           std::vector<SiteId>>
+      Neighbours;
+  for (SiteId Id : llvm::seq(First, End)) {
+    const Site &S = T.Sites[Id];
+    if (S.Parent.has_value() != OfMembers || !P.Opts.enables(checkFor(S)) ||
+        P.Reserved.contains(Id) || !P.isAvailable(Id))
+      continue;
+    std::optional<Footprint> F = footprintOf(T, S.Address, B.Scope);
+    if (F && (T.Symbols.varianceOf(F->Base + Polynomial::of(*S.Address.Root)) &
+              PerThread))
+      Neighbours[{*S.Address.Root, F->Base,
+                  llvm::mod(F->Offset, P.sizeOf(S.Type)),
+                  S.Type.getCanonicalType().getUnqualifiedType().getAsString()}]
+          .push_back(Id);
+  }
+  std::vector<std::vector<SiteId>> All;
+  llvm::append_range(All, llvm::make_second_range(Neighbours));
+  return All;
+}
+
+/// Only a load that follows a store which may overlap it has anything to gain.
+void BlockPlanner::hoistInWindow(SiteId First, SiteId End) {
+  Candidates.clear();
+  for (const std::vector<SiteId> &Sites : findNeighbours(First, End, false))
+    if (std::optional<Group> G = findNarrowRun(P, Sites, B.Scope)) {
+      Candidate C{*G, {stepOf(Sites.front()), stepOf(Sites.back())}, {}};
+      C.Found =
+          checkMotion(P, *G, momentOf(stepsOf(C.Steps)).Events, B.Scope,
+                      /*AcrossIterations=*/false, [](EventId) { return true; });
+      if (!C.Found.Blockers.front())
+        Candidates.push_back(std::move(C));
+    }
+  llvm::sort(Candidates, [](const Candidate &A, const Candidate &B) {
+    return A.Members.Sites.front() < B.Members.Sites.front();
+  });
+  for (const auto &[Index, C] : llvm::enumerate(Candidates))
+    if (!C.IsSettled && C.Members.IsRead &&
+        llvm::any_of(C.Found.Aliases,
+                     [&](EventId Id) { return T.Events[Id].isWrite(); }))
+      stage(Index, /*StandsAlone=*/true);
+}
+
 void BlockPlanner::planWindow(SiteId First, SiteId End) {
   // Records before the elements of their member arrays.
   for (bool OfMembers : {false, true}) {
-    std::map<std::tuple<SymbolId, Polynomial, int64_t, std::string>,
-             std::vector<SiteId>>
-        Neighbours;
-    for (SiteId Id : llvm::seq(First, End)) {
-      const Site &S = T.Sites[Id];
-      if (S.Parent.has_value() != OfMembers || !P.Opts.enables(checkFor(S)) ||
-          P.Reserved.contains(Id) || !P.isAvailable(Id))
-        continue;
-      std::optional<Footprint> F = footprintOf(T, S.Address, B.Scope);
-      if (F &&
-          (T.Symbols.varianceOf(F->Base + Polynomial::of(*S.Address.Root)) &
-           PerThread))
-        Neighbours
-            [{*S.Address.Root, F->Base, llvm::mod(F->Offset, P.sizeOf(S.Type)),
-              S.Type.getCanonicalType().getUnqualifiedType().getAsString()}]
-                .push_back(Id);
-    }
     Candidates.clear();
-    for (const std::vector<SiteId> &Sites : llvm::make_second_range(Neighbours))
+    for (const std::vector<SiteId> &Sites :
+         findNeighbours(First, End, OfMembers))
       findCandidates(Sites, /*AllowsAliases=*/true);
     auto InOrder = [](const Candidate &A, const Candidate &B) {
       return A.Members.Sites.front() < B.Members.Sites.front();
@@ -331,17 +367,23 @@ void BlockPlanner::planWindow(SiteId First, SiteId End) {
   }
 }
 
-void BlockPlanner::plan() {
+void BlockPlanner::plan(Strategy InWindow) {
   // Windows keep the time linear in the length of a kernel.
   constexpr SiteId WindowSites = 256;
   for (size_t First = 0, End = 0; First != B.Steps.size(); First = End) {
     for (++End; End != B.Steps.size() &&
                 B.Steps[End].EndSite - B.Steps[First].FirstSite <= WindowSites;)
       ++End;
-    planWindow(B.Steps[First].FirstSite, B.Steps[End - 1].EndSite);
+    (this->*InWindow)(B.Steps[First].FirstSite, B.Steps[End - 1].EndSite);
   }
 }
 
-void planGroups(Planner &P, const Block &B) { BlockPlanner(P, B).plan(); }
+void planGroups(Planner &P, const Block &B) {
+  BlockPlanner(P, B).plan(&BlockPlanner::planWindow);
+}
+
+void planHoists(Planner &P, const Block &B) {
+  BlockPlanner(P, B).plan(&BlockPlanner::hoistInWindow);
+}
 
 } // namespace cuda_vectorize

@@ -10,12 +10,10 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-/// Of widening a kernel that may be widened.
-static Obstacles findLosses(const Planner &P, const Iteration &It,
-                            ArrayRef<Group> Rows) {
+Obstacles explainNarrow(const Planner &P, ArrayRef<EventId> Accesses) {
   Obstacles Found;
   std::set<std::pair<StringRef, unsigned>> Told;
-  for (EventId Id : findScattered(P.T, It, Rows)) {
+  for (EventId Id : Accesses) {
     const Event &E = P.T.Events[Id];
     if (E.Callee) {
       Found.push_back({Reason::HasHint, E.Loc, E.Callee->getNameAsString()});
@@ -39,8 +37,6 @@ static Obstacles findLosses(const Planner &P, const Iteration &It,
     for (const Obstacle &Why : Own)
       Found.push_back({Why.Code, At, Why.Detail});
   }
-  if (Rows.empty())
-    Found.push_back({Reason::NoRow, It.Body.front().Statement->getBeginLoc()});
   return Found;
 }
 
@@ -170,7 +166,9 @@ Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result) {
   std::optional<Obstacle> NoGain = weighWidening(P, It, Rows);
   if (NoGain)
     Found.push_back(*NoGain);
-  llvm::append_range(Found, findLosses(P, It, Rows));
+  llvm::append_range(Found, explainNarrow(P, findScattered(P.T, It, Rows)));
+  if (Rows.empty())
+    Found.push_back({Reason::NoRow, It.Body.front().Statement->getBeginLoc()});
   // A plan that gains nothing here shows that another instantiation's is legal.
   if (Found.size() > (NoGain && P.T.Function->isTemplateInstantiation()))
     return Found;

@@ -24,9 +24,10 @@ double Plan::expectedGain() const {
           Gain,
           gainOf({.Loads = Op.Loads,
                   .Stores = Op.Stores,
-                  .IsRow = Op.Kind == Shape::Row,
+                  .IsRow = Op.Kind == Shape::Row && Id != Check::Strided,
                   .IsWidened = Id == Check::Widen || Id == Check::BlockLoop,
-                  .MayOverlap = R.Kind == Region::Form::Staged,
+                  .MayOverlap = R.Kind == Region::Form::Staged ||
+                                R.Kind == Region::Form::Probed,
                   .IsGathered = !Op.Facts.Stride}));
   return Gain;
 }

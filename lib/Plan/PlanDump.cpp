@@ -24,11 +24,11 @@ static void dumpObligation(llvm::raw_ostream &Out, llvm::StringRef Name,
 }
 
 static void dumpRegion(llvm::raw_ostream &Out, const Region &R) {
-  Out << "    " << pick(R.Kind, {"copy", "plain", "staged", "loop"});
+  Out << "    " << pick(R.Kind, {"copy", "plain", "staged", "loop", "probed"});
   if (R.Loop) {
     Out << " run by "
-        << pick(R.Loop->RunBy,
-                {"thread", "many", "grid", "launch", "flat launch"});
+        << pick(R.Loop->RunBy, {"thread", "many", "grid", "launch",
+                                "flat launch", "rank", "any thread"});
     if (R.Loop->First)
       Out << ", from " << *R.Loop->First;
     Out << pick(R.Loop->Among, {"", ", traded in a warp", ", traded in a block",
@@ -43,7 +43,7 @@ static void dumpRegion(llvm::raw_ostream &Out, const Region &R) {
   for (const Operand &Op : R.Operands) {
     Out << formatv("      {0} '{1}'",
                    pick(Op.Kind, {"run", "record", "row", "fixed"}),
-                   Op.Text.Pointer);
+                   Op.Text.Pointer.empty() ? Op.Text.Name : Op.Text.Pointer);
     for (auto [Counts, Noun] :
          {std::pair(Op.Loads, "loads"), std::pair(Op.Stores, "stores")})
       if (Counts.NarrowCount)

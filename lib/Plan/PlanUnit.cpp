@@ -62,6 +62,10 @@ private:
   void dropOneThreadPlans(const Planner &P);
   void planAccesses(Planner &P);
   void planUnwanted(const Trace &T);
+  using Widener = Obstacles (*)(Planner &, const Iteration &, FunctionPlans &);
+  std::optional<Obstacles> widenByIndex(const Trace &T, Widener Strategy,
+                                        FunctionPlans &Into) const;
+  Obstacles widenByProbes(const Trace &T, FunctionPlans &Into) const;
   Obstacles widen(const Trace &T);
   void planKernel(const Planner &P);
   void dump(const Trace &T) const;
@@ -96,8 +100,14 @@ std::vector<Plan> FunctionPlanner::planSites(Planner &P) const {
       planRowLoop(P, B);
     planGroups(P, B);
   }
+  if (Opts.enables(Check::Strided) && Opts.Spelling == Style::Helper)
+    for (const Block &B : P.T.Blocks)
+      planProbedLoop(P, B);
   if (Opts.enables(Check::Struct) || Opts.enables(Check::AlignType))
     planCopies(P);
+  if (Opts.Spelling == Style::Helper && P.T.VectorizedRoots.empty())
+    for (const Block &B : P.T.Blocks)
+      planHoists(P, B);
   P.dropDraftsBesideLeftovers();
   return P.Writer->assemble(std::move(P.Drafts));
 }
@@ -149,23 +159,102 @@ void FunctionPlanner::planSharedLoops(const FunctionDecl &Function) {
   }
 }
 
-/// Gives no obstacle, and no plan, for a kernel that is not one iteration.
-Obstacles FunctionPlanner::widen(const Trace &T) {
-  std::optional<Iteration> It =
-      T.VectorizedRoots.empty() ? findKernelIteration(T, Src) : std::nullopt;
-  if (!It)
-    return {};
-  if (!keepsIndex(T, *It))
-    return {{Reason::ChangesIndex, It->Index->getLocation()}};
+/// Nothing for a kernel that is not one iteration.
+std::optional<Obstacles>
+FunctionPlanner::widenByIndex(const Trace &T, Widener Strategy,
+                              FunctionPlans &Into) const {
+  std::optional<Iteration> It = findKernelIteration(T, Src);
+  if (!It || !keepsIndex(T, *It))
+    return std::nullopt;
   CallerGuesses Unused;
-  TraceOpts.ThreadIndex = It->Index;
-  std::optional<Trace> ByIndex =
-      traceFunction(*T.Function, Src, Unused, TraceOpts);
-  It = ByIndex ? findKernelIteration(*ByIndex, Src) : std::nullopt;
-  if (!It || It->Index != TraceOpts.ThreadIndex)
+  TraceOptions ByIndex = TraceOpts;
+  ByIndex.ThreadIndex = It->Index;
+  ByIndex.FollowsLanes = Strategy == planProbedKernel;
+  std::optional<Trace> Again = traceFunction(*T.Function, Src, Unused, ByIndex);
+  It = Again ? findKernelIteration(*Again, Src) : std::nullopt;
+  if (!It || It->Index != ByIndex.ThreadIndex ||
+      It->RunBy == (ByIndex.FollowsLanes ? Runner::FlatLaunch : Runner::Ranked))
+    return std::nullopt;
+  Planner P(*Again, Src, Opts, MakeScribe);
+  return Strategy(P, *It, Into);
+}
+
+/// An index makes for less code and fewer tests than the threads' positions.
+Obstacles FunctionPlanner::widenByProbes(const Trace &T,
+                                         FunctionPlans &Into) const {
+  CallerGuesses Unused;
+  TraceOptions ByLanes = TraceOpts;
+  ByLanes.FollowsLanes = true;
+  const std::optional<Trace> Own =
+      traceFunction(*T.Function, Src, Unused, ByLanes);
+  if (!Own)
     return {};
-  Planner Widening(*ByIndex, Src, Opts, MakeScribe);
-  return planWidening(Widening, *It, Result);
+  const std::optional<Obstacles> Found =
+      widenByIndex(*Own, planProbedKernel, Into);
+  const std::optional<Iteration> It = findThreadIteration(*Own);
+  if (Into.Widened || !It)
+    return Found.value_or(Obstacles());
+  const bool IsIndexInTheWay =
+      !Found || llvm::all_of(*Found, [](const Obstacle &Each) {
+        return llvm::is_contained({Reason::UsesGeometry, Reason::UsesPosition,
+                                   Reason::BoundInMemory,
+                                   Reason::CarriesVariable, Reason::TextInMacro,
+                                   Reason::NotAtIndex, Reason::NoRow},
+                                  Each.Code);
+      });
+  if (!IsIndexInTheWay)
+    return *Found;
+  Planner P(*Own, Src, Opts, MakeScribe);
+  const Obstacles ByThreads = planProbedKernel(P, *It, Into);
+  // With no array along its threads, the kernel is of another kind.
+  const bool HasNoRow = llvm::any_of(ByThreads, [](const Obstacle &Each) {
+    return Each.Code == Reason::NoRow;
+  });
+  return !Into.Widened && (Found || HasNoRow) ? Found.value_or(Obstacles())
+                                              : ByThreads;
+}
+
+/// The accesses that a plan makes wide, and the divisions that it saves.
+static size_t countGains(const std::optional<Plan> &Widened) {
+  if (!Widened)
+    return 0;
+  const Region &Body = Widened->Regions.front();
+  size_t Gains = Body.Text.Loop.Divisors.size();
+  for (const Operand &Op : Body.Operands)
+    Gains += Op.Loads.WideCount + Op.Stores.WideCount ? Op.Text.Uses.size() : 0;
+  return Gains;
+}
+
+static bool hasMacroHeader(const Trace &T) {
+  return T.Blocks.front().Steps.back().Statement->getBeginLoc().isMacroID();
+}
+
+/// Rows are tested once for the whole kernel, and cursors for each chunk.
+Obstacles FunctionPlanner::widen(const Trace &T) {
+  if (!T.VectorizedRoots.empty())
+    return {};
+  const std::optional<Obstacles> ByRows = widenByIndex(T, planWidening, Result);
+  size_t Best = countGains(Result.Widened);
+  // As a shared loop it takes any alignment, and launches that are not seen.
+  for (const Plan &Each : Result.Plans)
+    if (const std::optional<LoopPlan> &Loop = Each.Regions.front().Loop;
+        Loop && Loop->Among == Team::Grid) {
+      Best = std::max(Best, countGains(Each));
+      if (Result.Widened && hasMacroHeader(T))
+        Result.Widened.reset();
+    }
+  FunctionPlans Probed;
+  const Obstacles ByProbes = widenByProbes(T, Probed);
+  if (countGains(Probed.Widened) > Best ||
+      (Probed.WidenedBy && Result.Widened && !Result.WidenedBy &&
+       !T.Function->isTemplateInstantiation())) {
+    Result.Widened = std::move(Probed.Widened);
+    Result.WidenedBy = Probed.WidenedBy;
+    return ByProbes;
+  }
+  return ByRows && (Result.Widened || ByRows->empty() || ByProbes.empty())
+             ? *ByRows
+             : ByProbes;
 }
 
 void FunctionPlanner::planKernel(const Planner &P) {

@@ -64,6 +64,8 @@ inline Check checkFor(const Site &S) {
 // The strategies, which add drafts: Groups.cpp, Iterations.cpp, Copies.cpp.
 
 void planGroups(Planner &P, const Block &B);
+/// For what the other strategies have left in the block.
+void planHoists(Planner &P, const Block &B);
 void planRowLoop(Planner &P, const Block &Body);
 void planCopies(Planner &P);
 /// Says why not, if it is a shared loop. The trace follows lanes.
@@ -72,6 +74,13 @@ std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
 /// Fills in `Result.Widened`, or says why not. The trace follows the index.
 Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result);
 
+// Probes.cpp: the same for accesses that must stay where they are.
+Obstacles planProbedKernel(Planner &P, const Iteration &It,
+                           FunctionPlans &Result);
+void planProbedLoop(Planner &P, const Block &Body);
+
+/// Says why each of these accesses has no operand.
+Obstacles explainNarrow(const Planner &P, llvm::ArrayRef<EventId> Accesses);
 /// Drafts an iteration that passed its checks, or says why not.
 /// Takes the operands that must stay in memory out of `Operands`.
 std::optional<Obstacle> draftIteration(Planner &P, const Iteration &It,
@@ -79,14 +88,22 @@ std::optional<Obstacle> draftIteration(Planner &P, const Iteration &It,
 /// What keeps any iteration from running in a helper.
 Obstacles judge(const Planner &P, const Iteration &It);
 
-// Their candidates: Runs.cpp, Rows.cpp.
+// Their candidates: Runs.cpp, Hoists.cpp, Rows.cpp, Cursors.cpp.
 
 /// The groups among sites whose addresses differ only by constants and by the
 /// counters of short loops inside `Within`. No site is in two.
 std::vector<Group> findRuns(Planner &P, llvm::ArrayRef<SiteId> Sites,
                             ScopeId Within);
+/// The same sites as one group whose accesses would stay narrow.
+std::optional<Group> findNarrowRun(Planner &P, llvm::ArrayRef<SiteId> Sites,
+                                   ScopeId Within);
 /// The rows that the body walks as the index goes up, and its fixed elements.
 std::vector<Group> findRows(Planner &P, const Iteration &It);
+std::vector<Cursor> findCursors(Planner &P, const Iteration &It,
+                                LaneGuesses &Guesses);
+std::vector<SharedDivision> findSharedDivisions(const Planner &P,
+                                                const Iteration &It,
+                                                LaneGuesses &Guesses);
 
 // Operands.cpp
 

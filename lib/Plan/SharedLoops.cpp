@@ -19,7 +19,8 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
   if (Found.Among == Team::Alone ||
       (llvm::any_of(Rows, std::mem_fn(&Group::IsWritten)) &&
        llvm::any_of(Rows, [&](const Group &Row) {
-         return Row.IsRead && Row.Accessed != Presence::Unstaged && P.T.seemsGlobal(Row.first(P.T).Address);
+         return Row.IsRead && Row.Accessed != Presence::Unstaged &&
+                P.T.seemsGlobal(Row.first(P.T).Address);
        })))
     if (std::optional<Obstacle> NoGain = weighBatches(P, It, Rows)) {
       Found.WhyAlone.push_back(*NoGain);

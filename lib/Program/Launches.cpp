@@ -6,9 +6,12 @@
 #include "cuda-vectorize/Program/Launches.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
+#include "cuda-vectorize/Analysis/LaunchWrappers.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Cost/CostModel.h"
 #include "clang/AST/ParentMap.h"
+#include "clang/Lex/MacroInfo.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
@@ -18,11 +21,13 @@ namespace {
 
 /// What each launch needs to know of the function that holds it.
 struct CallerFacts {
-  CallerFacts(const FunctionDecl &Function, const SourceManager &SM);
+  CallerFacts(const FunctionDecl &Function, const Source &Src);
 
   const FunctionDecl &Function;
   ParentMap Parents;
   bool HasLabels;
+  /// The strings that macros make of their arguments.
+  std::vector<StringRef> Quoted;
   /// The launches whose grids may get names, in order. Those of a template,
   /// since each instantiation may lack some.
   std::vector<SourceLocation> NamedGrids;
@@ -49,8 +54,17 @@ private:
   std::optional<ListEnd> endOfList(SourceLocation Close, bool IsEmpty,
                                    const Decl &User) const;
   void addDeclarations(const FunctionDecl &Kernel);
-  std::optional<Launch> describe(const CUDAKernelCallExpr &Call,
+  std::optional<Launch> describe(const CallExpr &Call, const Expr *Grid,
                                  const CallerFacts &Caller) const;
+  bool nameGrid(const CallExpr &Call, const CallerFacts &Caller,
+                Launch &Result) const;
+  SourceLocation placeOf(SourceLocation Loc) const {
+    return Src.isInDefinition() && !Src.isInMacro(Loc) ? Src.place(Loc)
+                                                       : SM.getFileLoc(Loc);
+  }
+  bool isEditable(const CallExpr &Call, const CallerFacts &Caller) const;
+  void addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
+                 const Expr *Name, const Expr *Grid, const CallerFacts &Caller);
 
   std::optional<GridText> findGrid(const CUDAKernelCallExpr &Call,
                                    const FunctionDecl &Caller) const;
@@ -63,6 +77,8 @@ private:
   std::set<std::pair<const Decl *, SourceLocation>> Mentions;
   /// The places of the kernels' names in the launches that were seen.
   llvm::DenseSet<SourceLocation> Launched;
+  /// What each launch starts, by where it is spelled. An empty id is unknown.
+  std::map<SourceLocation, std::set<DeclId>> Started;
 };
 
 } // namespace
@@ -167,40 +183,83 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
 static bool isShared(const VarDecl &Variable) {
   if (!Variable.hasLocalStorage() || Variable.getType()->isReferenceType())
     return !Variable.getType().isConstQualified();
-  return anyNode(
-      cast<Decl>(Variable.getDeclContext())->getBody(), [&](const Stmt *S) {
-        const auto *Op = dyn_cast<UnaryOperator>(S);
-        return (isa<LambdaExpr>(S) || (Op && Op->getOpcode() == UO_AddrOf)) &&
-               mentions(S, &Variable);
-      });
+  return anyNode(cast<Decl>(Variable.getDeclContext())->getBody(),
+                 [&](const Stmt *S) {
+                   const auto *Op = dyn_cast<UnaryOperator>(S);
+                   const auto *Declaration = dyn_cast<DeclStmt>(S);
+                   const bool MakesReference =
+                       Declaration &&
+                       llvm::any_of(Declaration->decls(), [](const Decl *D) {
+                         return isa<VarDecl>(D) &&
+                                cast<VarDecl>(D)->getType()->isReferenceType();
+                       });
+                   return (isa<LambdaExpr>(S) || MakesReference ||
+                           (Op && Op->getOpcode() == UO_AddrOf)) &&
+                          mentions(S, &Variable);
+                 });
 }
 
-/// Whether the grid's text can be written twice and mean the same.
-static bool canRepeatGrid(const CUDAKernelCallExpr &Call) {
-  const Expr *Grid = Call.getConfig()->getArg(0)->IgnoreUnlessSpelledInSource();
-  const VarDecl *Variable = variableOf(Grid);
-  auto MayChangeIt = [&](const Stmt *S) {
-    return assignedBy(S) ||
-           (isa<CallExpr>(S) && S != &Call && S != Call.getConfig() &&
-            !Variable->getType().isConstQualified() &&
-            (mentions(S, Variable) || isShared(*Variable)));
+/// Whether the grid's text can be written twice and mean the same. If it is
+/// more than a name or a number, it must be `InMacro` to be worth it.
+static bool canRepeatGrid(const CallExpr &Call, const Expr *Grid,
+                          const Source &Src, bool InMacro = false) {
+  if (anyNode(Grid, [&](const Stmt *S) {
+        const SourceLocation At = S->getBeginLoc();
+        return At.isMacroID() &&
+               Src.buildsAt(At).ofToken(At) != Variation::None;
+      }))
+    return false;
+  Grid = Grid->IgnoreUnlessSpelledInSource();
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
+  auto IsSteady = [&](const VarDecl *Variable) {
+    auto MayChangeIt = [&](const Stmt *S) {
+      return assignedBy(S) || (isa<CallExpr>(S) && S != &Call &&
+                               !(Launch && S == Launch->getConfig()) &&
+                               !Variable->getType().isConstQualified() &&
+                               (mentions(S, Variable) || isShared(*Variable)));
+    };
+    return Variable && !Variable->getType().isVolatileQualified() &&
+           !anyNode(&Call, MayChangeIt);
   };
-  return isa<IntegerLiteral>(Grid) ||
-         (Variable && !Variable->getType().isVolatileQualified() &&
-          !anyNode(&Call, MayChangeIt));
+  if (!InMacro)
+    return isa<IntegerLiteral>(Grid) || IsSteady(variableOf(Grid));
+  return !anyNode(Grid, [&](const Stmt *S) {
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+      return !isFromToolchain(*Construct->getConstructor());
+    if (isa<DeclRefExpr>(S))
+      return !IsSteady(variableOf(cast<Expr>(S)));
+    return assignedBy(S) ||
+           !isa<IntegerLiteral, BinaryOperator, ParenExpr, CastExpr,
+                SubstNonTypeTemplateParmExpr, ConditionalOperator>(S);
+  });
 }
 
-CallerFacts::CallerFacts(const FunctionDecl &Function, const SourceManager &SM)
+CallerFacts::CallerFacts(const FunctionDecl &Function, const Source &Src)
     : Function(Function), Parents(Function.getBody()),
       HasLabels(anyNode(Function.getBody(), llvm::IsaPred<LabelStmt>)) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   forEachNode((Pattern ? Pattern : &Function)->getBody(), [&](const Stmt *S) {
     if (const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
-        Call && (Pattern || !canRepeatGrid(*Call)))
-      NamedGrids.push_back(Call->getBeginLoc());
+        Call &&
+        (Pattern || !canRepeatGrid(*Call, Call->getConfig()->getArg(0), Src)))
+      NamedGrids.push_back(Src.manager().getFileLoc(Call->getBeginLoc()));
   });
   llvm::sort(NamedGrids, [&](SourceLocation A, SourceLocation B) {
-    return SM.isBeforeInTranslationUnit(A, B);
+    return Src.manager().isBeforeInTranslationUnit(A, B);
+  });
+  NamedGrids.erase(llvm::unique(NamedGrids), NamedGrids.end());
+  const DeclContext *Outermost = &Function;
+  while (!Outermost->getParent()->isFileContext() &&
+         Outermost->getParent()->getParent()->isFunctionOrMethod())
+    Outermost = Outermost->getParent()->getParent();
+  forEachNode(cast<Decl>(Outermost)->getBody(), [&](const Stmt *S) {
+    if (const auto *Text = dyn_cast<StringLiteral>(S);
+        Text && Text->getCharByteWidth() == 1)
+      for (SourceLocation Part :
+           ArrayRef(Text->tokloc_begin(), Text->tokloc_end()))
+        if (Src.manager().isWrittenInScratchSpace(
+                Src.manager().getSpellingLoc(Part)))
+          Quoted.push_back(Text->getString());
   });
 }
 
@@ -215,50 +274,126 @@ static bool standsAlone(const Stmt *S, const Stmt *Parent) {
   return isa<CompoundStmt, WhileStmt, DoStmt, SwitchCase, LabelStmt>(Parent);
 }
 
-std::optional<Launch> LaunchFinder::describe(const CUDAKernelCallExpr &Call,
+/// Whether the launch is written in one piece: plainly, in a macro's argument,
+/// or in the definition that `Src` looks into.
+bool LaunchFinder::isEditable(const CallExpr &Call,
+                              const CallerFacts &Caller) const {
+  const SourceLocation Begin = Call.getBeginLoc(), End = Call.getRParenLoc();
+  if (Begin.isFileID())
+    return End.isFileID();
+  const FileID Own =
+      SM.getFileID(SM.getExpansionLoc(Caller.Function.getLocation()));
+  const StringRef Name = Src.textOf(SM.getSpellingLoc(Begin)).value_or("");
+  return llvm::all_of(ArrayRef{Begin, End},
+                      [&](SourceLocation Loc) {
+                        return SM.getSpellingLoc(Loc) == placeOf(Loc) &&
+                               SM.getFileID(placeOf(Loc)) == Own &&
+                               (!Src.isInDefinition() || !Src.isInMacro(Loc));
+                      }) &&
+         (Src.isInDefinition() || Src.spanOf({Begin, End})) &&
+         Src.buildsAt(Begin).ofToken(Begin) == Variation::None &&
+         llvm::none_of(Caller.Quoted,
+                       [&](StringRef Text) { return Text.contains(Name); });
+}
+
+std::optional<Launch> LaunchFinder::describe(const CallExpr &Call,
+                                             const Expr *Grid,
                                              const CallerFacts &Caller) const {
-  const ParentMap &Parents = Caller.Parents;
+  const SourceLocation Begin = Call.getBeginLoc();
+  auto View = Src.lookInto(SM.isMacroBodyExpansion(Begin) ? SM.getFileID(Begin)
+                                                          : FileID());
+  // A wrapper that refers to the grid would see it change before the launch.
+  const VarDecl *Referred = variableOf(Grid->IgnoreImplicit());
+  if (!isEditable(Call, Caller) ||
+      (Grid->isGLValue() && Grid->IgnoreImplicit()->isGLValue() &&
+       (!Referred || isShared(*Referred) ||
+        llvm::any_of(Call.arguments(), [&](const Expr *Each) {
+          return Each != Grid && Each->isGLValue() && mentions(Each, Referred);
+        }))))
+    return std::nullopt;
+  const SourceRange Text{placeOf(Begin), placeOf(Call.getRParenLoc())};
   std::optional<ListEnd> Arguments =
-      endOfList(Call.getRParenLoc(), Call.getNumArgs() == 0, Caller.Function);
-  std::optional<Span> GridText =
-      Src.spanOf(Call.getConfig()->getArg(0)->getSourceRange());
-  if (!Arguments || !GridText || Call.getBeginLoc().isMacroID() ||
-      Src.findDirective(Call.getSourceRange()).isValid())
+      endOfList(Text.getEnd(), Call.getNumArgs() == 0, Caller.Function);
+  std::optional<Span> GridText = Src.spanOf(Grid->getSourceRange());
+  if (!Arguments || !GridText || Src.findDirective(Text).isValid() ||
+      *SM.getCharacterData(Grid->getBeginLoc()) == '{' ||
+      GridText->Begin <= SM.getFileOffset(Text.getBegin()) ||
+      GridText->End > SM.getFileOffset(Text.getEnd()))
     return std::nullopt;
   Launch Result{.Arguments = *Arguments,
                 .Grid = *GridText,
-                .GrowsWithProblem = growsWithProblem(Call)};
-  if (canRepeatGrid(Call))
-    return Result;
+                .GrowsWithProblem = growsWithProblem(Call, Grid)};
+  if (!Src.isInDefinition())
+    return canRepeatGrid(Call, Grid, Src) || nameGrid(Call, Caller, Result)
+               ? std::optional(Result)
+               : std::nullopt;
+  if (const MacroInfo *Macro = Src.macroNamed(
+          Lexer::getImmediateMacroName(Begin, SM, Src.context().getLangOpts()),
+          Begin);
+      !Macro || llvm::any_of(Macro->params(), [](const IdentifierInfo *Each) {
+        return llvm::is_contained({"cuvec", "shrink", "Grid"}, Each->getName());
+      }))
+    return std::nullopt;
+  // Other expansions have other arguments, of which one may be none at all.
+  const StringRef File = SM.getBufferData(SM.getFileID(Text.getEnd()));
+  return !anyNode(Grid,
+                  [&](const Stmt *S) {
+                    return SM.isMacroArgExpansion(S->getBeginLoc());
+                  }) &&
+                 !File.take_front(Arguments->Where.Offset)
+                      .ends_with("__VA_ARGS__") &&
+                 canRepeatGrid(Call, Grid, Src, /*InMacro=*/true)
+             ? std::optional(Result)
+             : std::nullopt;
+}
 
+/// Whether a statement ends just before `S`, also where a macro makes it.
+static bool followsStatement(const Stmt *S, const CompoundStmt &Block,
+                             const Token &Before, const Source &Src) {
+  const auto *Own = llvm::find(Block.body(), S);
+  return Before.isOneOf(tok::semi, tok::l_brace, tok::r_brace) ||
+         (Own != Block.body_begin() &&
+          Src.placeOfEnd(Own[-1]->getEndLoc()) == Before.getLocation() &&
+          Src.buildsAt(S->getBeginLoc()).ofToken(Own[-1]->getEndLoc()) ==
+              Variation::None);
+}
+
+/// Finds the room and a name for a variable that holds the grid.
+bool LaunchFinder::nameGrid(const CallExpr &Call, const CallerFacts &Caller,
+                            Launch &Result) const {
+  const ParentMap &Parents = Caller.Parents;
+  const SourceLocation Begin = placeOf(Call.getBeginLoc());
   const Stmt *Whole = &Call, *Parent = Parents.getParent(Whole);
   for (; isa_and_nonnull<FullExpr>(Parent); Parent = Parents.getParent(Whole))
     Whole = Parent;
-  std::optional<Token> End = Lexer::findNextToken(Call.getRParenLoc(), SM,
-                                                  Src.context().getLangOpts());
+  std::optional<Token> End = Lexer::findNextToken(
+      placeOf(Call.getRParenLoc()), SM, Src.context().getLangOpts());
   if (!Parent || !standsAlone(Whole, Parent) || !End || End->isNot(tok::semi))
-    return std::nullopt;
-  Result.Statement = {SM.getFileOffset(Call.getBeginLoc()),
+    return false;
+  Result.Statement = {SM.getFileOffset(Begin),
                       SM.getFileOffset(End->getEndLoc())};
-  StringRef File = SM.getBufferData(SM.getFileID(Call.getBeginLoc()));
-  std::optional<Token> Before = Src.tokenBefore(Call.getBeginLoc());
+  StringRef File = SM.getBufferData(SM.getFileID(Begin));
+  std::optional<Token> Before = Src.tokenBefore(Begin);
+  // A macro may do anything with the tokens around its argument.
+  const bool IsInMacro = Call.getBeginLoc().isMacroID();
+  if (IsInMacro && (!Before || Before->isOneOf(tok::l_paren, tok::comma)))
+    return false;
   // No jump may pass the new declaration, and no pragma take it for the launch.
   Result.NeedsBraces =
-      !Before || !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) ||
-      !isa<CompoundStmt>(Parent) ||
-      isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) ||
-      Caller.HasLabels;
+      !Before || !isa<CompoundStmt>(Parent) ||
+      !followsStatement(Whole, *cast<CompoundStmt>(Parent), *Before, Src) ||
+      isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) || IsInMacro ||
+      Caller.HasLabels || !isa<CUDAKernelCallExpr>(Call);
   const size_t Ordinal =
       llvm::partition_point(Caller.NamedGrids,
                             [&](SourceLocation Other) {
-                              return SM.isBeforeInTranslationUnit(
-                                  Other, Call.getBeginLoc());
+                              return SM.isBeforeInTranslationUnit(Other, Begin);
                             }) -
       Caller.NamedGrids.begin();
   Result.GridName = "full_grid" + (Ordinal ? std::to_string(Ordinal + 1) : "");
   while (File.contains(Result.GridName))
     Result.GridName += "_";
-  return Result;
+  return true;
 }
 
 /// Nothing unless that text is the grid of this kernel in every build, and is
@@ -298,48 +433,69 @@ LaunchFinder::findGrid(const CUDAKernelCallExpr &Call,
       {Src.locate(At).File, Text->Begin}, Text->End, Include.Offset};
 }
 
+void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
+                             const Expr *Name, const Expr *Grid,
+                             const CallerFacts &Caller) {
+  KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
+  Launched.insert(Name->getExprLoc());
+  const std::optional<Launch> Found = describe(Call, Grid, Caller);
+  const bool IsOverloaded =
+      llvm::count_if(Kernel.getDeclContext()->getRedeclContext()->lookup(
+                         Kernel.getDeclName()),
+                     [](const NamedDecl *Each) { return isKernel(*Each); }) > 1;
+  const auto *Direct = dyn_cast<CUDAKernelCallExpr>(&Call);
+  if (!Direct)
+    Text.Wrapped.insert(Src.locate(Name->getExprLoc()));
+  else if (std::optional<GridText> Own = findGrid(*Direct, Caller.Function);
+           Own && !IsOverloaded && isa<DeclRefExpr>(Name))
+    Text.Grids.insert(*Own);
+  const SourceLocation At = Call.getBeginLoc();
+  // A definition's kernel must be the same in all its expansions.
+  if (!Found || !isa<DeclRefExpr>(Name) ||
+      (SM.isMacroBodyExpansion(At) &&
+       (IsOverloaded || SM.getFileID(Name->getExprLoc()) != SM.getFileID(At))))
+    Text.Obstacles.insert({Src.locate(At), Reason::LaunchInMacro});
+  else if (IsOverloaded &&
+           (!Direct || Src.buildsAt(At).ofLookup(Call) != Variation::None))
+    Text.Obstacles.insert({Src.locate(At), Reason::LaunchMayBeOverload});
+  else
+    Text.Launches.insert(*Found);
+}
+
 bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
   if (F->isDependentContext() || F->isInvalidDecl())
     return true;
   if (F->hasAttr<CUDAGlobalAttr>())
     addDeclarations(*F);
-  if (!F->doesThisDeclarationHaveABody() ||
-      !anyNode(F->getBody(), llvm::IsaPred<CUDAKernelCallExpr>))
+  if (!F->doesThisDeclarationHaveABody())
     return true;
-  const CallerFacts Caller(*F, SM);
+  std::optional<CallerFacts> Caller;
   // A lambda's launches are found with its own function.
   llvm::DenseSet<const Stmt *> InLambdas;
   forEachNode(F->getBody(), [&](const Stmt *S) {
     if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
       forEachNode(Lambda->getBody(),
                   [&](const Stmt *Inner) { InLambdas.insert(Inner); });
-    const FunctionDecl *Callee = matchLaunch(*S, Src.context());
-    if (!Callee || InLambdas.contains(S))
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (!Call || InLambdas.contains(S))
       return;
-    const auto *Call = cast<CUDAKernelCallExpr>(S);
-    const FunctionDecl &Kernel = *Callee;
-    KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
-    const Expr *Name = Call->getCallee()->IgnoreParenImpCasts();
-    Launched.insert(Name->getExprLoc());
-    std::optional<Launch> Found = describe(*Call, Caller);
-    bool IsOverloaded =
-        llvm::count_if(Kernel.getDeclContext()->getRedeclContext()->lookup(
-                           Kernel.getDeclName()),
-                       [](const NamedDecl *Each) { return isKernel(*Each); }) >
-        1;
-    if (std::optional<GridText> Grid = findGrid(*Call, *F);
-        Grid && !IsOverloaded && isa<DeclRefExpr>(Name))
-      Text.Grids.insert(*Grid);
-    if (!Found || !isa<DeclRefExpr>(Name))
-      Text.Obstacles.insert(
-          {Src.locate(Call->getBeginLoc()), Reason::LaunchInMacro});
-    else if (IsOverloaded &&
-             Src.buildsAt(Call->getBeginLoc()).ofLookup(*Call) !=
-                 Variation::None)
-      Text.Obstacles.insert(
-          {Src.locate(Call->getBeginLoc()), Reason::LaunchMayBeOverload});
-    else
-      Text.Launches.insert(*Found);
+    const auto *Direct = dyn_cast<CUDAKernelCallExpr>(S);
+    const FunctionDecl *Kernel =
+        Direct ? matchLaunch(*S, Src.context()) : nullptr;
+    const std::optional<WrappedLaunch> Wrapped = matchWrappedLaunch(*S, Src);
+    if (SM.isMacroBodyExpansion(S->getBeginLoc()))
+      Started[SM.getSpellingLoc(S->getBeginLoc())].insert(
+          Wrapped  ? idOf(Wrapped->kernel(), Src)
+          : Kernel ? idOf(*Kernel, Src)
+                   : DeclId());
+    if ((Kernel || Wrapped) && !Caller)
+      Caller.emplace(*F, Src);
+    if (Wrapped)
+      addLaunch(*Call, Wrapped->kernel(), Wrapped->Name, Wrapped->Grid,
+                *Caller);
+    else if (Kernel)
+      addLaunch(*Call, *Kernel, Call->getCallee()->IgnoreParenImpCasts(),
+                Direct->getConfig()->getArg(0), *Caller);
   });
   return true;
 }
@@ -354,6 +510,11 @@ LaunchSummary LaunchFinder::finish() {
     if (Namesakes[cast<NamedDecl>(Kernel)->getDeclName()] > 1)
       for (const DeclId &Id : Ids)
         Summary.Kernels[Id].Grids.clear();
+  for (const auto &[At, Ids] : Started)
+    for (const DeclId &Id : Ids)
+      if (!Id.empty() && Ids.contains({}))
+        Summary.Kernels[Id].Obstacles.insert(
+            {Src.locate(At), Reason::LaunchIsShared});
   for (const auto &[Kernel, At] : Mentions)
     if (!Launched.contains(At))
       for (const DeclId &Id : Kernels[Kernel])
@@ -368,8 +529,23 @@ void LaunchSummary::merge(const LaunchSummary &Other) {
     llvm::set_union(Mine.Declarations, Theirs.Declarations);
     llvm::set_union(Mine.Grids, Theirs.Grids);
     llvm::set_union(Mine.Launches, Theirs.Launches);
+    llvm::set_union(Mine.Wrapped, Theirs.Wrapped);
     llvm::set_union(Mine.Obstacles, Theirs.Obstacles);
   }
+}
+
+std::optional<Note>
+LaunchSummary::findUnseenUse(const DeclId &Function,
+                             const ProgramFacts &Facts) const {
+  std::optional<Note> First = Facts.findUnseenUse(Function);
+  auto Own = Kernels.find(Function);
+  if (!First || Own == Kernels.end() || Own->second.Wrapped.empty())
+    return First;
+  const ProgramFacts::UnseenUses All = Facts.listUnseenUses(Function);
+  for (const Note &Each : All.Others)
+    if (!Own->second.Wrapped.contains(Each.Where))
+      return Each;
+  return All.IsOpen || All.Others.empty() ? First : std::nullopt;
 }
 
 LaunchSummary summarizeLaunches(const Source &Src) {

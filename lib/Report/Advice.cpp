@@ -32,17 +32,23 @@ static const char *adviceFor(Reason Code) {
     return "copy the record to a variable of its type, in a statement of its own";
   case Conditional: case ConditionalOrIndexed: case ConditionalOrPartial:
     return "access it whatever the condition, or test the condition first and return";
+  case StoreDependsOnData:
+    return "store in both cases, if writing the old value back does no harm";
+  case TypeUnspellable:
+    return "give the type a name with 'using', ahead of the kernel";
+  case TooManyLines:
+    return "split the kernel";
   case IndexMayWrap:
     return "use an int or a 64-bit index";
   case Fence: case StaticDeclaration: case DiffersInLambda: case LeavesVariableUnused:
     return "move that ahead of the accesses or after them";
-  case Overlap: case MayOverlap: case CarriesMemory: case HintWouldMove:
+  case Overlap: case SteersByStore: case MayOverlap: case CarriesMemory: case HintWouldMove:
     return "load all values before the first store, or declare the pointers __restrict__ if they never overlap";
   case IrregularHeader: case IndexOutlivesLoop:
     return "write it as a for loop that declares its index and counts up to a bound";
   case BoundMayChange: case BoundInMemory:
     return "pass the bound as a parameter, or read it into a variable that does not change";
-  case ChangesIndex: case CarriesVariable:
+  case CarriesVariable:
     return "leave that variable as it is, and declare another where the element is processed";
   case Synchronizes: case UsesShared:
     return "move the elementwise part to a kernel of its own, or to a loop that the block's threads share";
@@ -52,7 +58,7 @@ static const char *adviceFor(Reason Code) {
     return "compute that value from the index";
   case NoIndex:
     return "declare that index first, and derive all positions from it";
-  case NotAtIndex: case ScattersStores:
+  case NotAtIndex: case NotWhole: case ScattersStores:
     return "index it by the thread's index alone, or move that access to a kernel of its own";
   case HasHint:
     return "access the element plainly, since a hint seldom gains on a stream";
@@ -73,7 +79,7 @@ static const char *adviceFor(Reason Code) {
   case NotInstantiated:
     return "analyse a file that launches it, or instantiate it explicitly";
   case UnseenUse: case UseIsNoLaunch: case NoLaunch: case LaunchInMacro: case LaunchMayBeOverload: case LaunchesDiffer: case LaunchIsShared:
-    return "launch it only by its name with <<<...>>>, outside macros and #if, in files that the run analyses";
+    return "launch it only by its name with <<<...>>>, outside #if, in files that the run analyses";
   case HasDefaultParameters: case ExplicitlyInstantiated: case TiedToClusters: case DeclarationInMacro:
     return "declare it plainly, so that it can take one more parameter, or give it a grid-stride loop";
   default:

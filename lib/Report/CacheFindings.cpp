@@ -90,8 +90,9 @@ void KernelHints::credit(const Hint &Owner, Finding &Fix) {
 
 void KernelHints::mergeInto(Plan &P, Finding &Fix) {
   // A hint in a shared loop would move its access where the guard fails, too.
-  bool UsesHelpers =
-      Program.Opts.Spelling == Style::Helper && P.Id != Check::BlockLoop;
+  bool UsesHelpers = Program.Opts.Spelling == Style::Helper &&
+                     P.Id != Check::BlockLoop &&
+                     P.Regions.front().Kind != Region::Form::Probed;
   std::set<llvm::StringRef> Operators;
   for (Region &R : P.Regions)
     for (Operand &Op : R.Operands) {

@@ -108,6 +108,13 @@ static bool onlyBatches(const Region &R) {
          R.Loop->Among == Team::Alone;
 }
 
+static bool onlyHoists(const Region &R) {
+  return R.Kind == Region::Form::Staged &&
+         llvm::all_of(R.Operands, [](const Operand &Op) {
+           return std::max(Op.Loads.ratio(), Op.Stores.ratio()) <= 1;
+         });
+}
+
 /// Words what a shared loop becomes, given the traffic of its chunks.
 static void describeSharing(const Plan &P, Finding &Result) {
   const Region &R = P.Regions.front();
@@ -141,8 +148,8 @@ static void promise(const FunctionPlans &F, const Plan &P, Promise &Promised) {
       Promised.Kernels.push_back(Kernel);
   for (const Region &R : P.Regions)
     for (const Operand &Op : R.Operands) {
-      if (onlyBatches(R) || Op.Facts.IsOnChip) {
-        Promised.BatchesLoads |= onlyBatches(R);
+      if (onlyBatches(R) || onlyHoists(R) || Op.Facts.IsOnChip) {
+        Promised.BatchesLoads |= onlyBatches(R) || onlyHoists(R);
         continue;
       }
       // A compiler narrows a load of which little is used.
@@ -281,9 +288,13 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
                  .Message = describeTraffic(F, P),
                  .Basis = Safe.Basis,
                  .Gain = P.expectedGain()};
+  const bool Hoists = llvm::all_of(P.Regions, onlyHoists);
+  if (Hoists)
+    Result.Message = "no access is wider, but the loads go before the stores";
   if (Result.Message.empty())
     return std::nullopt;
-  Result.FixTitle = P.Id == Check::RowLoop ? "Walk the row in wide chunks"
+  Result.FixTitle = Hoists ? "Load the elements before storing any"
+                    : P.Id == Check::RowLoop ? "Walk the row in wide chunks"
                     : P.Id == Check::Widen ? "Give each thread several elements"
                                            : "Vectorize: " + describeTraffic(P);
   Result.Message =
@@ -332,12 +343,14 @@ std::optional<Cause>
 FindingMaker::findObstacleToLaunches(llvm::ArrayRef<DeclId> Ids,
                                      KernelText &Text) const {
   for (const DeclId &Id : Ids) {
-    if (std::optional<Note> Unseen = Program.Facts.findUnseenUse(Id))
-      return Cause{Reason::UnseenUse, Unseen->Where, Unseen->Message};
     auto Own = Program.Launches.Kernels.find(Id);
+    if (std::optional<Note> Unseen =
+            Program.Launches.findUnseenUse(Id, Program.Facts))
+      return Cause{Reason::UnseenUse, Unseen->Where, Unseen->Message};
     if (Own == Program.Launches.Kernels.end())
       return Cause{Reason::NoLaunch};
-    const auto &[Grids, Declarations, Launches, Obstacles] = Own->second;
+    const auto &[Grids, Declarations, Launches, Wrapped, Obstacles] =
+        Own->second;
     if (!Obstacles.empty())
       return Cause{Obstacles.begin()->second, Obstacles.begin()->first};
     if (Launches.empty())
@@ -378,10 +391,10 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
   const Region Body = P.Regions.front();
   if (!Opts.enables(Check::Widen)) {
     All.WidenableKernels += Reasons.addUnwidened(
-        F, Ids, Body.Loop->RunBy == Runner::Grid ? std::nullopt : Obstacle);
+        F, Ids, Body.Text.Loop.Grid.empty() ? std::nullopt : Obstacle);
     return false;
   }
-  if (Body.Loop->RunBy == Runner::Grid) {
+  if (Body.Text.Loop.Grid.empty()) {
     // A grid-stride kernel gains only where it has fewer threads than elements.
     // Its grid is free to change unless one element may depend on another.
     bool IsFree = !Obstacle &&
@@ -529,7 +542,7 @@ Results FindingMaker::finish() {
 Results makeFindings(const PlanSet &Plans, const WholeProgram &Program) {
   std::map<Location, std::vector<DeclId>> Ids;
   FindingMaker Maker(Program);
-  for (FunctionPlans &F : Plans.reconcile(Program.Facts, Ids))
+  for (FunctionPlans &F : Plans.reconcile(Program.Facts, Program.Launches, Ids))
     if (Program.Sources.contains(F.Where.File) &&
         (F.MayRunAnyway || !F.Kernels.empty()) &&
         Program.Chosen.takeFunction(F.Where.File, F.Name, F.Kernels,

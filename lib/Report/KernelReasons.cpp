@@ -155,10 +155,12 @@ bool KernelReasons::addUnwidened(const FunctionPlans &F, ArrayRef<DeclId> Ids,
   for (const DeclId &Id : First ? Ids : ArrayRef<DeclId>()) {
     const ProgramFacts::UnseenUses Unseen = Program.Facts.listUnseenUses(Id);
     IsOpen |= Unseen.IsOpen;
+    auto Own = Program.Launches.Kernels.find(Id);
+    const bool IsKnown = Own != Program.Launches.Kernels.end();
     for (const Note &Use : Unseen.Others)
-      Blockers.insert({Reason::UnseenUse, Use.Where, Use.Message});
-    if (auto Own = Program.Launches.Kernels.find(Id);
-        Own != Program.Launches.Kernels.end())
+      if (!IsKnown || !Own->second.Wrapped.contains(Use.Where))
+        Blockers.insert({Reason::UnseenUse, Use.Where, Use.Message});
+    if (IsKnown)
       for (const auto &[Where, Code] : Own->second.Obstacles)
         if (none_of(Unseen.Others,
                     [&](const Note &Use) { return Use.Where == Where; }))

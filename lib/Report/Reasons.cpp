@@ -53,7 +53,6 @@ static const char *wordsFor(Reason Code) {
   case Reason::IrregularHeader: return "the loop's header does more than count up to a bound";
   case Reason::BoundMayChange: return "the loop's bound may change as it runs";
   case Reason::BoundInMemory: return "its bound is read from memory";
-  case Reason::ChangesIndex: return "it changes its index";
   case Reason::CarriesVariable: return "it changes '{0}', which outlives an element";
   case Reason::CarriesMemory: return "one iteration may depend on another through memory";
   case Reason::Synchronizes: return "its threads may cooperate: it has {0}";
@@ -70,6 +69,11 @@ static const char *wordsFor(Reason Code) {
   case Reason::HasInnerLoop: return "each element runs a loop that is too long to unroll, or whose length is unknown";
   case Reason::IndexOutlivesLoop: return "its index '{0}' may be used after the loop";
   case Reason::HintWouldMove: return "an access with a cache hint would pass one that may overlap it";
+  case Reason::SteersByStore: return "what it reads after a store that may overlap it decides on an address, a branch or a divisor";
+  case Reason::StoreDependsOnData: return "each element's own value decides whether it is stored";
+  case Reason::NotWhole: return "neighbouring threads do not use all of an aligned stretch of it";
+  case Reason::TooManyLines: return "it moves through {0} arrays at once, which take too many registers";
+  case Reason::TypeUnspellable: return "the type of its elements has no name here";
   case Reason::RoundsDifferently: return "the sum '{0}' could round differently, which -reassociate allows";
   case Reason::ScattersStores: return "it also stores elsewhere than at its index";
   case Reason::AtomicHasOrder: return "the result of its atomic operations may depend on their order";
@@ -110,6 +114,8 @@ static const char *wordsFor(Reason Code) {
   case Reason::NoNeighbour: return "no neighbouring element is accessed with it";
   case Reason::SharedRow: return "the threads of a warp share this row, or walk it side by side";
   case Reason::LineOfWindow: return "it is a line of a window, which is likely to be short";
+  case Reason::RaggedRow: return "each thread's row has a length of its own, which is likely to be short, and leads to other loads";
+  case Reason::BesideLongLoop: return "a guard would repeat a long loop, which takes the time";
   case Reason::ComputeBound: return "it computes too much on each element to gain: about {0} instructions";
   case Reason::NoRow: return "no array is accessed at the thread's index";
   case Reason::LargeElements: return "its elements are {0} bytes, which gain nothing from widening";

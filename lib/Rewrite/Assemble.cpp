@@ -84,7 +84,8 @@ Assembler::Assembler(const FunctionFacts &F, std::vector<Draft> All)
     Named.insert_range(D.Named);
     for (Span Text : D.Removed)
       Removed[Text.End] = {Text.Begin, Index};
-    if (D.Planned.Kind != Region::Form::Copy)
+    if (D.Planned.Kind != Region::Form::Copy &&
+        D.Planned.Kind != Region::Form::Probed)
       for (const Operand &Op : D.Planned.Operands)
         for (const Use &U : Op.Text.Uses)
           Removed[U.Handle.End] = {U.Handle.Begin, Index};

@@ -3,10 +3,12 @@ add_stage(
   AsmOperands.cpp
   Assemble.cpp
   CastSpelling.cpp
+  CursorText.cpp
   Editor.cpp
   ElementTypes.cpp
   HelperSpelling.cpp
   LoopText.cpp
   Names.cpp
   OperandText.cpp
+  ProbeSpelling.cpp
 )

@@ -15,7 +15,8 @@ class Capture : public Scribe {
 public:
   explicit Capture(const FunctionFacts &F) : F(F) {}
 
-  // In ElementTypes.cpp, OperandText.cpp, LoopText.cpp and Assemble.cpp.
+  // In ElementTypes.cpp, OperandText.cpp, LoopText.cpp, CursorText.cpp and
+  // Assemble.cpp.
   OperandText captureElement(const Site &S) override;
   std::optional<Obstacle> captureOperand(const Group &G,
                                          const Surroundings &Around, bool Wraps,
@@ -23,6 +24,11 @@ public:
   bool captureOther(const Site &S, const Vantage &From, ScopeId Within,
                     Draft &D) override;
   bool captureLoop(const Iteration &It, Draft &D) override;
+  bool captureProbedBody(const Iteration &It, const Probing &Legal,
+                         llvm::ArrayRef<SharedDivision> Divisions,
+                         Draft &D) override;
+  std::optional<Reason> captureCursor(const Iteration &It, const Cursor &C,
+                                      OperandText &Text, Draft &D) override;
   void captureTeam(const Sharing &Found, Draft &D) override;
   std::vector<Plan> assemble(std::vector<Draft> Drafts) override;
 
@@ -36,6 +42,12 @@ private:
   llvm::StringMap<unsigned> NextSuffix;
 };
 
+/// The array's name, or what the code calls these elements if the array has
+/// others.
+std::string nameOfElements(const FunctionFacts &F, const Site &S);
+/// A name for the site's type, where captureElement() has none and there is no
+/// pointer to ask. Empty if there is none either.
+std::string nameElementFreely(const FunctionFacts &F, const Site &S);
 /// CUDA's type for that many elements, if it has one.
 std::string vectorTypeOf(const FunctionFacts &F, clang::QualType Element,
                          int64_t Lanes);

@@ -17,7 +17,7 @@ namespace cuda_vectorize {
 
 std::string whyNotWithCasts(const Plan &P) {
   for (const Region &R : P.Regions) {
-    if (R.Kind == Region::Form::Loop)
+    if (R.Loop)
       return "a loop in chunks needs the helpers of cuvec.cuh";
     for (const Operand &Op : R.Operands) {
       if (Op.Text.IsGeneric || Op.Text.ElementType.empty() ||

@@ -325,7 +325,7 @@ void tidyUp(Editor &E, const Plan &P) {
       E.brace(R.Extent);
   }
   for (const Region &R : P.Regions)
-    if (!R.Text.Assumptions.empty() && R.Kind != Region::Form::Loop)
+    if (!R.Text.Assumptions.empty() && !R.Loop)
       E.bracket(R.Extent,
                 {"static_assert(" + llvm::join(R.Text.Assumptions, " && ") +
                  ", \"the lanes below assume this\");"},

@@ -177,4 +177,54 @@ OperandText Capture::captureElement(const Site &S) {
   return Text;
 }
 
+/// The function's own type parameter that has the type, and that the
+/// declaration of the site's array names.
+static std::string findParameterFor(const FunctionFacts &F, const Site &S,
+                                    const VarDecl &Array) {
+  const FunctionTemplateDecl *Template = F.T.Function->getPrimaryTemplate();
+  if (!Template)
+    return "";
+  const FunctionDecl *Pattern = F.T.Function->getTemplateInstantiationPattern();
+  const std::vector<Word> Declared = F.Src.wordsOf(Array.getSourceRange());
+  std::string Found;
+  for (auto [Parameter, Argument] :
+       llvm::zip(*Pattern->getDescribedTemplateParams(),
+                 F.T.Function->getTemplateSpecializationArgs()->asArray()))
+    if (Argument.getKind() == TemplateArgument::Type &&
+        F.Context.hasSameUnqualifiedType(Argument.getAsType(), S.Type) &&
+        F.declarationsOf(Parameter->getName()) == 0 &&
+        llvm::any_of(Declared,
+                     [&](const Word &Each) {
+                       return Each.Text == Parameter->getName();
+                     }) &&
+        Found.empty())
+      Found = Parameter->getName();
+  return Found;
+}
+
+std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
+  const VarDecl *Array = nullptr;
+  anyNode(S.Handle, [&](const Stmt *Part) {
+    Array = dyn_cast_or_null<VarDecl>(namedBy(Part));
+    return Array != nullptr;
+  });
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S.Handle);
+  if (isa_and_nonnull<ParmVarDecl>(Array) && Subscript &&
+      variableOf(Subscript->getBase()) == Array &&
+      F.declarationsOf(Array->getName()) == 0)
+    return "cuvec::Element<decltype(" + Array->getNameAsString() + ")>";
+  // The rest is right only for this instantiation and build.
+  const QualType Plain = S.Type.getCanonicalType().getUnqualifiedType();
+  if (F.otherBuilds().ofTypeOf(*S.Handle) != Variation::None ||
+      (F.T.Arguments.Kind != Variation::None &&
+       !dependentTypeOf(F.T, S).isNull()))
+    return "";
+  if (std::string Name = Array ? findParameterFor(F, S, *Array) : "";
+      !Name.empty())
+    return Name;
+  PrintingPolicy Policy = F.Context.getPrintingPolicy();
+  Policy.SuppressTagKeyword = true;
+  return canName(Plain, F) ? Plain.getAsString(Policy) : "";
+}
+
 } // namespace cuda_vectorize

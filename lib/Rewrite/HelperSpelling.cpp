@@ -3,7 +3,7 @@
 /// \file
 /// Spells plans as calls into `cuvec.cuh`.
 
-#include "Editor.h"
+#include "HelperSpelling.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,8 +13,7 @@ using llvm::StringRef;
 
 namespace cuda_vectorize {
 
-/// `cuvec::if_numbers<T>()`, if the region needs it.
-static Lines guardOnTypes(const Region &R) {
+Lines guardOnTypes(const Region &R) {
   if (R.Numbers != Safety::Guarded)
     return {};
   return {
@@ -155,10 +154,8 @@ static std::string spellParameter(const Operand &Op, bool IsInLoop) {
                  Op.Text.IndexType == "int" ? ", int" : "", Op.Text.Name);
 }
 
-/// Appends `Opening Items Closing`, broken between items where it is too long.
-static void appendList(Lines &Out, const std::string &Opening,
-                       const Lines &Items, StringRef Closing, size_t Room,
-                       const std::string &Hanging) {
+void appendList(Lines &Out, const std::string &Opening, const Lines &Items,
+                StringRef Closing, size_t Room, const std::string &Hanging) {
   Out.push_back(Opening);
   for (const auto &[Index, Item] : llvm::enumerate(Items)) {
     std::string Text = Item + (Index + 1 == Items.size() ? Closing.str() : ",");
@@ -204,6 +201,9 @@ static std::string spellMethod(const Region &R) {
     return formatv(".for_each_thread({0}, {1}, [&](", Text.Grid, Bound);
   case Runner::FlatLaunch:
     return formatv(".for_each_flat_thread({0}, {1}, [&](", Text.Grid, Bound);
+  case Runner::Ranked:
+  case Runner::AnyThread:
+    break;
   }
   llvm_unreachable("a runner without a helper");
 }
@@ -276,18 +276,12 @@ static void replaceInLoop(Editor &E, const Operand &Op, const Use &U) {
   }
 }
 
-static void spellLoop(Editor &E, const Region &R) {
+void placeBody(Editor &E, const Region &R, Lines Head, const Lines &Moved) {
   const LoopText &Loop = R.Text.Loop;
   StringRef Condition =
       R.Loop->NeedsEntryTest ? Loop.EntryTest : Loop.Condition;
-  for (const Operand &Op : R.Operands)
-    for (const Use &U : Op.Text.Uses)
-      replaceInLoop(E, Op, U);
-  Lines Head = spellStage(E, R), Moved;
-  for (Span Declaration : Loop.Moved) {
-    Moved.push_back(E.textOf(Declaration).str());
+  for (Span Declaration : Loop.Moved)
     E.remove(Declaration);
-  }
   std::string Deeper;
   auto PutUnder = [&](const std::string &Opening) {
     for (std::string &Line : Head)
@@ -310,6 +304,16 @@ static void spellLoop(Editor &E, const Region &R) {
   E.nest(R.Extent, Head, {"});"});
 }
 
+static void spellLoop(Editor &E, const Region &R) {
+  for (const Operand &Op : R.Operands)
+    for (const Use &U : Op.Text.Uses)
+      replaceInLoop(E, Op, U);
+  Lines Moved;
+  for (Span Declaration : R.Text.Loop.Moved)
+    Moved.push_back(E.textOf(Declaration).str());
+  placeBody(E, R, spellStage(E, R), Moved);
+}
+
 std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
   Editor E(File, P.IsInDefinition);
   tidyUp(E, P);
@@ -326,6 +330,9 @@ std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
       break;
     case Region::Form::Loop:
       spellLoop(E, R);
+      break;
+    case Region::Form::Probed:
+      spellProbed(E, R);
       break;
     }
   }

@@ -7,6 +7,7 @@
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Stamps.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -92,9 +93,45 @@ static std::string arrayNameOf(const Expr *Handle) {
   return Name.empty() || isDigit(Name.front()) ? "items" : Name;
 }
 
+/// `momentum_x` of `MomentumX` or `kMomentumX`.
+static std::string toSnakeCase(StringRef Name) {
+  if (Name.size() > 1 && Name.front() == 'k' && isUppercase(Name[1]))
+    Name = Name.drop_front();
+  return Name.upper() == Name ? Name.lower()
+                              : llvm::convertToSnakeFromCamelCase(Name);
+}
+
+std::string nameOfElements(const FunctionFacts &F, const Site &S) {
+  const std::string Array = arrayNameOf(S.Handle);
+  if (llvm::none_of(F.T.Sites, [&](const Site &Other) {
+        return Other.Address.Sum - Other.Address.Sum.constantTerm() !=
+                   S.Address.Sum - S.Address.Sum.constantTerm() &&
+               arrayNameOf(Other.Handle) == Array;
+      }))
+    return Array;
+  std::string Own;
+  forEachNode(S.Handle, [&](const Stmt *Part) {
+    if (isa_and_nonnull<EnumConstantDecl>(namedBy(Part)) && Own.empty())
+      Own = toSnakeCase(namedBy(Part)->getName());
+  });
+  forEachNode(F.T.Function->getBody(), [&](const Stmt *Part) {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(Part))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Copy = dyn_cast<VarDecl>(D);
+            Own.empty() && Copy && Copy->hasInit() &&
+            Copy->getInit()
+                    ->IgnoreUnlessSpelledInSource()
+                    ->IgnoreParenCasts() == S.Handle)
+          Own = Copy->getName();
+  });
+  Own = StringRef(Own).trim('_');
+  return Own.empty() || isDigit(Own.front()) ? Array : Own;
+}
+
 std::string Capture::chooseName(const Group &G, const Vantage &From) {
   const Site &First = F.T.Sites[G.Sites.front()];
-  std::string Array = arrayNameOf(First.Handle);
+  std::string Array = G.Kind == Shape::Row ? nameOfElements(F, First)
+                                           : arrayNameOf(First.Handle);
   if (G.Kind == Shape::Run) {
     std::optional<int64_t> Count = G.Count.asConstant();
     return freshName(Array + (!Count ? "_pack"

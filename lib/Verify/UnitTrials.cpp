@@ -158,6 +158,7 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
     const Finding &Each = *Fixes[Fix];
     Allowed.ReplacesPolicy |= !Each.Promised.CacheOperator.empty();
     Allowed.ReshapesLoops |=
+        Each.Promised.BatchesLoads ||
         is_contained({Check::RowLoop, Check::BlockLoop, Check::Widen}, Each.Id);
     Allowed.TakesRegisters |= Each.Promised.SameCode ||
                               (Each.Gain > 1 && Each.Id != Check::Streaming);

@@ -6,20 +6,20 @@
 
 #include "harness.h"
 
-__device__ int clamped(int i) {
+__device__ int scrambled(int i) {
   if (i < 0)
     return 0;
-  return i;
+  return i * i % 64;
 }
 
 // CHECK: int n, cuvec::Grid grid)
 // CHECK: for_each_thread(grid, n,
-// CHECK: cuvec::load<cuvec::read_only>(&table[clamped(i)])
+// CHECK: cuvec::load<cuvec::read_only>(&table[scrambled(i)])
 static __global__ void offset(short *out, const short *in, const short *table,
                               int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
-    out[i] = in[i] + table[clamped(i)];
+    out[i] = in[i] + table[scrambled(i)];
 }
 
 int main() {

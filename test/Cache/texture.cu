@@ -4,8 +4,8 @@
 // RUN: %{tool} -fix %t/a.cu | FileCheck %s --implicit-check-not=warning:
 // RUN: diff %t/a.cu %t/original
 // DEFINE: %{add} = > %t/more && cat %t/original %t/more > %t/a.cu && %{tool} %t/a.cu
-// RUN: echo 'auto d = cudaCreateChannelDesc(32, 0, 0, 0, cudaChannelFormatKindFloat), e = cudaCreateChannelDesc<float4>();' %{add} | count 6
-// RUN: echo 'void f(cudaChannelFormatDesc d) { d.f = cudaChannelFormatKindFloat; d.x = 32; }' %{add} | count 6
+// RUN: echo 'auto d = cudaCreateChannelDesc(32, 0, 0, 0, cudaChannelFormatKindFloat), e = cudaCreateChannelDesc<float4>();' %{add} | count 8
+// RUN: echo 'void f(cudaChannelFormatDesc d) { d.f = cudaChannelFormatKindFloat; d.x = 32; }' %{add} | count 8
 
 // These formats convert.
 // RUN: echo 'cudaTextureReadMode mode = cudaReadModeNormalizedFloat;' %{add} | count 0

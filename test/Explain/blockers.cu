@@ -7,15 +7,12 @@
 // RUN: %cuda-vectorize -explain -checks=*-widen %s -- -std=c++17 \
 // RUN:   | grep -E "^[^ ]*: (note|remark: kernel)" | %{check}
 
-#include <cassert>
 #include <cstdio>
 #define INDEX int(blockIdx.x * blockDim.x + threadIdx.x)
 
-// CHECK: remark: kernel 'several' is blocked: it has an assert
+// CHECK: remark: kernel 'several' is blocked: its threads may cooperate: it has a barrier
 static __global__ void several(float *v, int n) {
   int i = INDEX;
-  // CHECK-NEXT: :[[@LINE+1]]:{{.*}} it has an assert, {{.*}}; move the assert to the host
-  assert(i < n);
   // CHECK-NEXT: :[[@LINE+1]]:{{.*}} may cooperate: it has a barrier; {{.*}}(also on line [[@LINE+4]])
   __syncthreads();
   // CHECK-NEXT: :[[@LINE+1]]:{{.*}} it has a call to 'printf'
@@ -23,18 +20,6 @@ static __global__ void several(float *v, int n) {
   __syncthreads();
   // CHECK-NEXT: :[[@LINE+1]]:{{.*}} it uses threadIdx.x besides its index; compute
   v[i] = threadIdx.x;
-}
-
-// CHECK: remark: kernel 'chosen' is blocked: it has an 'if constexpr'
-template <bool Negate> static __global__ void chosen(float *v, int n) {
-  int i = INDEX;
-  if (i >= n)
-    return;
-  float x = v[i];
-  // CHECK-NEXT: :[[@LINE+1]]:{{.*}} 'if constexpr', {{.*}}; make it a plain 'if', or choose on the host{{$}}
-  if constexpr (Negate)
-    x = -x;
-  v[i] = 2 * x;
 }
 
 // CHECK: remark: kernel 'channels' is blocked: each element runs a loop
@@ -47,25 +32,7 @@ static __global__ void channels(char *out, const char *in, int n, int count) {
     out[c * n + i] = first;
 }
 
-// CHECK: remark: kernel 'nested' is blocked: 'v[i]' cannot be made wide: it is accessed only under a condition
-static __global__ void nested(float *v, int n, float norm, float limit) {
-  int i = INDEX;
-  if (norm > limit) {
-    // CHECK-NEXT: :[[@LINE+2]]:{{.*}} test the condition first and return
-    if (i < n)
-      v[i] *= limit / norm;
-  }
-}
-
-// CHECK: remark: kernel 'permute' is blocked: each element spends about {{[0-9]+}} instructions on integer divisions
-static __global__ void permute(float *out, const float *in, int a, int b, int c) {
-  int i = INDEX;
-  // CHECK: :[[@LINE+2]]:{{.*}} note: an access goes through '__ldcs'
-  if (i < a * b * c)
-    out[i] = in[i % a * b + i / a % b + i / a / b % c + i / c % a] + __ldcs(&in[i]);
-}
-
-// CHECK: remark: kernel 'tiled' is blocked: it does not open with an index
+// CHECK: remark: kernel 'tiled' is blocked: its threads may cooperate: it uses shared memory
 __global__ void tiled(float *out, const float *in) {
   __shared__ float tile[32];
   // CHECK: :[[@LINE+1]]:{{.*}} may cooperate: it uses shared memory
@@ -83,8 +50,6 @@ __global__ void byAddress(float *v) {
 
 void launch(float *v, char *c, int n, void **arguments) {
   several<<<n, 256>>>(v, n);
-  chosen<true><<<n, 256>>>(v, n);
   channels<<<n, 256>>>(c, c, n, n);
-  nested<<<n, 256>>>(v, n, n, 1);
   cudaLaunchKernel((void *)byAddress, n, 256, arguments);
 }

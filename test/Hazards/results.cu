@@ -80,7 +80,7 @@ struct InTailPadding : Base {
 __device__ void assign(Base &to, const Base &from) { to = from; }
 
 __global__ void tailPadding(InTailPadding *out, const Base *in) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}could lose its padding
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}do not fill a wide access
   assign(out[threadIdx.x], *in);
 }
 
@@ -220,7 +220,7 @@ __global__ void sumThroughPointer(float *out, const float *in, int n) {
   }
 }
 
-// CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}is not widened
+// CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}is blocked
 __global__ void chosenVariable(float *out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float a = 0, b = 0;

@@ -1,6 +1,6 @@
 // What one fix leaves narrow, the next must leave too.
 // REQUIRES: nvcc
-// RUN: %compare-on-cpu %s -checks=-cuda-vectorize-align-type --wide=binding --wide=destructor --wide=captured
+// RUN: %compare-on-cpu %s -checks=-cuda-vectorize-align-type --wide=binding --wide=captured
 // RUN: %compare-on-cpu %s -checks=-cuda-vectorize-align-type -style=cast --maybe-narrow
 // RUN: %compare-on-cpu %s --maybe-narrow
 

@@ -1,4 +1,4 @@
-"""Prints each kernel's widest global load and store, in two versions of a file.
+"""Prints each kernel's widest global or generic load and store, before and after.
 
 Usage: ptx-widths.py BEFORE AFTER COMPILER [FLAGS...]
 A line reads "scale: loads 32 -> 128, stores 32 -> 128", in bits; 0 is for none.
@@ -14,7 +14,7 @@ KERNEL = re.compile(r"\.entry (\w+)\(.*?^}", re.DOTALL | re.MULTILINE)
 
 
 def widest(body, operation):
-    access = rf"\b{operation}\.global[.a-z]*?(?:\.v(\d))?\.[a-z](\d+)\s"
+    access = rf"\b{operation}(?:\.global[.a-z]*?)?(?:\.v(\d))?\.[a-z](\d+)\s"
     widths = [int(lanes or 1) * int(bits) for lanes, bits in re.findall(access, body)]
     return max(widths, default=0)
 

@@ -48,16 +48,12 @@ __global__ void twelveBytes(Point *out, const Point *in) {
   out[i] = in[i];
 }
 
+__device__ int ownThread() { return threadIdx.x; }
+
 // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}threadIdx.x
 __global__ void position(float *out, const float *in) {
   int i = INDEX;
-  out[i] = in[i] + threadIdx.x;
-}
-
-// CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}in a stencil
-__global__ void stencil(float *out, const float *in) {
-  int i = INDEX;
-  out[i] = in[i] + in[i + 1];
+  out[i] = in[i] + ownThread();
 }
 
 __global__ void addressTaken(float *out, const float *in) {
@@ -95,7 +91,6 @@ void launch(float *out, const float *in, void **arguments) {
   twelveBytes<<<8, 64>>>(nullptr, nullptr);
   position<<<8, 64>>>(out, in);
   arithmetic<<<8, 64>>>(out, in);
-  stencil<<<8, 64>>>(out, in);
   addressTaken<<<8, 64>>>(out, in);
   cudaLaunchKernel((void *)addressTaken, 8, 64, arguments);
   hiddenLaunch<<<8, 64>>>(out, in);

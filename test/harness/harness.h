@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-// The tests' grids and loops are small, and must take the wide path all the same.
+// The tests' grids and loops are small, but must take the wide path.
 #define CUVEC_SMALL_GRID 0
 #define CUVEC_FEW_TRIPS 3
 

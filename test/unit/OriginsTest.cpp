@@ -279,8 +279,7 @@ TEST(Origins, UnseenUses) {
       "__global__ void k() {} void f() { k<<<1, 1>>>(); }";
   EXPECT_THAT(unseen({Public}), HasSubstr("-whole-program"));
   EXPECT_EQ(unseen({Public, WholeProgram}), "");
-  EXPECT_THAT(unseen({"extern \"C\" " + Public, WholeProgram}),
-              HasSubstr("extern \"C\""));
+  EXPECT_EQ(unseen({"extern \"C\" " + Public, WholeProgram}), "");
   EXPECT_THAT(unseen({Public + "auto *s = \"_Z1kv\";", WholeProgram}),
               HasSubstr("string"));
   EXPECT_THAT(

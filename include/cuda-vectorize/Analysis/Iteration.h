@@ -18,6 +18,9 @@ enum class Runner : uint8_t {
   Launch, ///< Each has a thread: `blockIdx.x * blockDim.x + threadIdx.x`.
   /// The same, with `blockIdx.y * gridDim.x` added to the block.
   FlatLaunch,
+  Ranked, ///< The same, by its rank in a grid and a block of any shape.
+  /// There is no index but `threadIdx.x`, and the body is the whole kernel.
+  AnyThread,
 };
 
 /// Whether a thread runs several values of the index as the code stands.
@@ -95,6 +98,8 @@ std::optional<Iteration> findLoopIteration(const Trace &T, const Block &Body);
 /// The iteration that is all that a kernel does. `Counter` is set only in a
 /// trace whose `TraceOptions::ThreadIndex` is the index.
 std::optional<Iteration> findKernelIteration(const Trace &T, const Source &Src);
+/// The kernel as it stands, with its threads along x for the values.
+std::optional<Iteration> findThreadIteration(const Trace &T);
 
 } // namespace cuda_vectorize
 

@@ -53,6 +53,8 @@ struct Guesses {
   /// What it is in this instantiation and build.
   std::optional<int64_t> Value;
   Space PointsTo = Space::Unknown;
+  /// Of a symbol that stands for a choice: the value that it mostly has.
+  std::optional<Polynomial> Like;
 
   /// For what every thread is given, such as a kernel's parameter.
   static Guesses uniform() { return {Congruence::exactly(0), 0}; }
@@ -74,7 +76,22 @@ struct Symbol {
     Object, ///< The address of a variable.
   };
 
+  /// How it follows from its `Operands`, if it is a function of those alone.
+  enum class Operation : uint8_t {
+    Unknown,
+    Function,
+    Load, ///< Also of memory.
+    Cut,  ///< To the width of a type.
+    Quotient,
+    Remainder,
+    Shift, ///< To the right.
+    Mask,
+    Clamp, ///< `min` or `max`.
+  };
+
   Kind What = Kind::Opaque;
+  Operation MadeBy = Operation::Unknown;
+  std::vector<Polynomial> Operands;
   /// How to spell it, if it can be spelled anywhere in the function.
   std::string Text;
   std::optional<Interval> Range;
@@ -125,6 +142,8 @@ public:
   uint8_t varianceOf(const Polynomial &P) const;
   std::optional<Polynomial> strideOf(const Polynomial &P) const;
   std::optional<int64_t> valueOf(const Polynomial &P) const;
+
+  SymbolId size() const { return Symbols.size(); }
 
   /// A symbol that is some function of the operands.
   Symbol derivedFrom(llvm::ArrayRef<Polynomial> Operands) const;

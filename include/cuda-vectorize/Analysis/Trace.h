@@ -47,6 +47,8 @@ struct Value {
   const clang::VarDecl *Variable = nullptr;
   /// `Sum` has the offset of a field that another layout may put elsewhere.
   bool HasGenericOffset = false;
+  /// A record that was just made: the tracer's number for its fields.
+  std::optional<unsigned> Record;
 };
 
 struct Event {
@@ -76,6 +78,10 @@ struct Event {
   const clang::CallExpr *Atomic = nullptr;
   /// Another instantiation or build may access another type.
   bool HasGenericType = false;
+  /// The barrier is an `assert` that only reads.
+  bool IsAssertion = false;
+  /// How many symbols there were before it.
+  SymbolId Symbols = 0;
 
   bool isAccess() const { return What == Kind::Read || What == Kind::Write; }
   bool isWrite() const { return What == Kind::Write; }
@@ -208,6 +214,23 @@ struct Assignment {
   const clang::Expr *From = nullptr;
 };
 
+struct GeometryUse {
+  SymbolId Id = 0;
+  clang::SourceLocation At;
+  /// The function's own text names it, in every build.
+  bool IsInText = false;
+};
+
+/// A `/` or `%` of integers that are not both constant.
+struct Division {
+  Polynomial Dividend, Divisor;
+  clang::QualType Type;
+  SymbolId Result = 0;
+  ScopeId Scope = 0;
+  /// Null in a callee.
+  const clang::BinaryOperator *Operator = nullptr;
+};
+
 struct Trace {
   const clang::FunctionDecl *Function = nullptr;
   /// How the instantiations that the trace stands for may differ.
@@ -232,9 +255,12 @@ struct Trace {
   /// Locals whose type another instantiation or build may change.
   llvm::DenseSet<const clang::VarDecl *> GenericVariables;
   /// Each use of `threadIdx.x` and its like, also in callees.
-  std::vector<std::pair<SymbolId, clang::SourceLocation>> GeometryUses;
+  std::vector<GeometryUse> GeometryUses;
+  std::vector<Division> Divisions;
   /// What stands for `TraceOptions::ThreadIndex`.
   SymbolId ThreadIndex = 0;
+  /// The `thread_rank()` of the whole grid, if the code asks for it.
+  std::optional<SymbolId> GridRank;
   /// Pointers that the code hands to `cuvec::` or casts to a wider type.
   std::set<SymbolId> VectorizedRoots;
   /// The template's expression for each one of an instantiation.
@@ -256,6 +282,10 @@ struct Trace {
   }
   /// Whether `E` was traced, and all its events are accesses in those spaces.
   bool staysIn(const clang::Expr *E, llvm::ArrayRef<Space> Spaces) const;
+  /// Whether it reads what nothing changes: a constant, or a parameter.
+  bool isNeverWritten(EventId Read) const;
+  /// Whether all that `E` accesses is its own, or is never written.
+  bool onlyReadsConstants(const clang::Expr *E) const;
   Space spaceOf(const Value &Address) const;
   /// Whether it has a root that is not known to be on the chip.
   bool mayBeGlobal(const Value &Address) const;

@@ -9,7 +9,7 @@
 #include "cuda-vectorize/Analysis/Iteration.h"
 #include "cuda-vectorize/Cost/Thresholds.h"
 #include "cuda-vectorize/Legality/Group.h"
-#include "cuda-vectorize/Legality/Legality.h"
+#include "cuda-vectorize/Legality/Probes.h"
 #include "clang/AST/ExprCXX.h"
 
 namespace cuda_vectorize {
@@ -49,6 +49,11 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G);
 /// Whether a compiler makes whole words of the accesses to an aligned record,
 /// whatever lies between them.
 bool isMergedUnaided(const FunctionFacts &F, const Group &G);
+/// Whether it is all of a thread's short stretch, and has no wider access.
+bool isWorthHoisting(const FunctionFacts &F, const Group &G);
+/// Whether statements hold a long loop, which a guard's two arms would repeat.
+std::optional<Obstacle> weighStagedSteps(const Trace &T,
+                                         llvm::ArrayRef<Step> Steps);
 /// Whether a compiler needs telling to unroll the loop.
 bool mayStayRolled(const Trace &T, const CountedLoop &Loop);
 /// Whether a loop around the access has its loads batched, which an asm
@@ -82,7 +87,29 @@ int64_t chooseElementsPerThread(const FunctionFacts &F,
                                 llvm::MutableArrayRef<Group> Rows);
 /// Whether the grid is a quotient of something that the kernel is also given,
 /// as in `(n + 255) / 256`.
-bool growsWithProblem(const clang::CUDAKernelCallExpr &Call);
+bool growsWithProblem(const clang::CallExpr &Call, const clang::Expr *Grid);
+
+// Probes.cpp
+
+class LaneGuesses;
+
+/// How many lanes `cuvec.cuh` gives a thread.
+int64_t chooseLanes(const FunctionFacts &F, llvm::ArrayRef<Cursor> Cursors);
+Traffic trafficOf(const FunctionFacts &F, const Cursor &C, int64_t Lanes);
+/// The accesses without a cursor, if they are enough to undo the gain.
+std::vector<EventId> findNarrowAccesses(const FunctionFacts &F,
+                                        const Iteration &It,
+                                        LaneGuesses &Guesses,
+                                        llvm::ArrayRef<Cursor> Cursors);
+std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
+                                    LaneGuesses &Guesses,
+                                    llvm::ArrayRef<Cursor> Cursors,
+                                    llvm::ArrayRef<SharedDivision> Divisions);
+/// Whether it is a thread's own short loop, with conditions that keep runs off.
+bool isWorthProbing(const Trace &T, const Iteration &It);
+/// Whether such a loop's threads each seem to start at a wide word.
+bool areLikelyAligned(const FunctionFacts &F, const Iteration &It,
+                      llvm::ArrayRef<Cursor> Cursors, int64_t Lanes);
 
 // OneThread.cpp
 

@@ -16,6 +16,8 @@ namespace cuda_vectorize {
 
 /// The most bytes of one run. More would cost occupancy.
 constexpr int64_t LongestRun = 128;
+/// The most words of a run that stays narrow, but is loaded at once.
+constexpr int64_t MostHoistedWords = 9;
 /// The most operands of one guard, and the most other addresses that it tests.
 /// Its comparisons grow with their product.
 constexpr size_t MostOperands = 8, MostOthers = 8;
@@ -32,6 +34,9 @@ constexpr int64_t AlwaysUnrolledTrips = 16;
 constexpr int64_t WarpSize = 32;
 /// The bytes that memory delivers at least.
 constexpr int64_t SectorBytes = 32;
+/// A line of the first-level cache, and the bytes that memory delivers to one
+/// multiprocessor while that looks one up.
+constexpr int64_t LineBytes = 128, BytesPerLookup = 16;
 /// Threads this many bytes apart still share cache lines within one warp.
 constexpr int64_t WidestStride = 64;
 /// A merged access of fewer bytes saves nothing.
@@ -42,11 +47,20 @@ constexpr int64_t ShortestRow = 16;
 constexpr int64_t UsualBlock = 256;
 /// A warp's accesses to larger elements fill the bus as they are.
 constexpr int64_t LargestWidenedElement = 4;
+/// Beside smaller ones, two of these still make a wide access.
+constexpr int64_t LargestProbedElement = 8;
+/// As `cuvec.cuh` has them: the elements of 3 bytes that a thread takes, and
+/// the most lines of a cursor that get 16 bytes each.
+constexpr int64_t OddLanes = 8, LinesOfWholeWords = 3;
+/// The lines of all a body's cursors, and the elements on each side of one.
+constexpr int64_t MostLines = 12, WidestWindow = 4;
 
 // Arithmetic. Where it sets the pace, fewer threads only hide less latency.
 
 /// The instructions that run while one byte moves, and while a thread starts.
 constexpr int64_t InstructionsPerByte = 10, InstructionsPerThreadStart = 128;
+/// Of a 32-bit integer, by a number that the compiler does not know.
+constexpr int64_t InstructionsPerDivision = 20;
 /// The trips of a loop whose bound is unknown.
 constexpr unsigned UsualTrips = 4;
 

@@ -6,6 +6,8 @@
 #ifndef CUDA_VECTORIZE_COST_WORK_H
 #define CUDA_VECTORIZE_COST_WORK_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace clang {
 class Stmt;
 } // namespace clang
@@ -13,8 +15,10 @@ class Stmt;
 namespace cuda_vectorize {
 
 /// Roughly how many instructions a GPU spends on the arithmetic of `S` and of
-/// the functions that it calls.
-unsigned estimateInstructions(const clang::Stmt *S);
+/// the functions that it calls, without the parts that are free.
+unsigned
+estimateInstructions(const clang::Stmt *S,
+                     llvm::function_ref<bool(const clang::Stmt *)> IsFree = {});
 
 } // namespace cuda_vectorize
 

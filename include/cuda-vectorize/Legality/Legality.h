@@ -67,6 +67,7 @@ Motion checkMotion(const FunctionFacts &F, llvm::ArrayRef<Group> Groups,
 Obstacle obstacleOf(const Event &Blocker);
 /// What a barrier or exit is, as in "a call to 'printf'".
 std::string describe(const Event &Blocker);
+std::optional<Obstacle> whyThreadsMayCooperate(const Trace &T, const Event &E);
 /// All in a kernel that may make one thread depend on another.
 Obstacles findCooperation(const Trace &T);
 /// What keeps statements out of a lambda that either of two branches runs.
@@ -77,6 +78,8 @@ Obstacles checkLambda(const FunctionFacts &F, llvm::ArrayRef<Step> Steps,
 
 /// Whether only the header changes the index. Else no trace can follow it.
 bool keepsIndex(const Trace &T, const Iteration &It);
+/// Whether a helper can give the index its values.
+Obstacles checkHeader(const FunctionFacts &F, const Iteration &It);
 Obstacles checkIteration(const FunctionFacts &F, const Iteration &It);
 /// The conditions under which the sites run, if the loop changes none of them
 /// and they can be tested ahead of it. See `Group::Conditions`.

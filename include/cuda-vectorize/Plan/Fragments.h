@@ -20,6 +20,9 @@ struct Use {
   bool IsPointer = false;
   /// Which element of the operand it is.
   std::string Lane;
+  /// For a cursor: which line, and whether this use leaves the element alone.
+  std::string Line;
+  bool OnlyReads = false;
   /// A `*` before its new name would need parentheses.
   bool IsExposed = false;
   /// For a store with a cache hint, whose handle ends at the value: the `)`.
@@ -30,7 +33,7 @@ struct Use {
 
 struct OperandText {
   std::string Name;
-  /// For a row, set if each index has several elements.
+  /// For a row, set if each index has several elements; a cursor's layout.
   std::string Count;
   std::string Pointer;
   /// For a row that is accessed under a condition.
@@ -59,6 +62,15 @@ struct OperandText {
   bool operator==(const OperandText &) const = default;
 };
 
+/// A divisor that the lanes of a probed body share.
+struct DivisorText {
+  std::string Name;
+  int64_t Items = 1;
+  std::vector<Span> Uses;
+
+  bool operator==(const DivisorText &) const = default;
+};
+
 struct LoopText {
   /// What the helper call replaces: up to the body, and its opening brace.
   Span Header;
@@ -81,6 +93,9 @@ struct LoopText {
   std::string Condition;
   /// Declarations that depend on the index, and so move into the body.
   std::vector<Span> Moved;
+  std::vector<DivisorText> Divisors;
+  /// The parameters of which the body gets copies.
+  std::vector<std::string> Copied;
 
   bool operator==(const LoopText &) const = default;
 };

@@ -100,6 +100,8 @@ struct LoopPlan {
   /// It is legal, but only for the sake of a macro's other expansions.
   std::optional<Cause> WhyNoGain;
   bool AllowsInPlace = false;
+  /// Probes need compare the addresses of only the first and the last lane.
+  bool IsLinear = false;
   /// Computing its addresses may fault, where the loop does not run.
   bool NeedsEntryTest = false;
 
@@ -127,6 +129,7 @@ struct Region {
     Plain,  ///< Loads before the statements, stores after them.
     Staged, ///< The statements in a lambda, since the operands may overlap.
     Loop,   ///< A loop's or a kernel's body in a lambda.
+    Probed, ///< The same, with each operand's accesses under a cursor.
   };
 
   Form Kind = Form::Plain;

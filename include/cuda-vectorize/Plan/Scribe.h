@@ -7,6 +7,7 @@
 #ifndef CUDA_VECTORIZE_PLAN_SCRIBE_H
 #define CUDA_VECTORIZE_PLAN_SCRIBE_H
 
+#include "cuda-vectorize/Legality/Probes.h"
 #include "cuda-vectorize/Plan/Plan.h"
 
 namespace cuda_vectorize {
@@ -72,6 +73,15 @@ public:
                             Draft &D) = 0;
   /// The header and the extent of an iteration.
   virtual bool captureLoop(const Iteration &It, Draft &D) = 0;
+  /// The same for a body that is to be probed, with the divisors that it
+  /// shares.
+  virtual bool captureProbedBody(const Iteration &It, const Probing &Legal,
+                                 llvm::ArrayRef<SharedDivision> Divisions,
+                                 Draft &D) = 0;
+  /// Completes `Text`, or says why not.
+  virtual std::optional<Reason> captureCursor(const Iteration &It,
+                                              const Cursor &C,
+                                              OperandText &Text, Draft &D) = 0;
   /// What a warp must agree on.
   virtual void captureTeam(const Sharing &Found, Draft &D) = 0;
   /// Joins drafts into plans, and removes the variables that they leave unused.

@@ -51,6 +51,8 @@ struct KernelText {
   std::set<GridText> Grids;
   std::set<ListEnd> Declarations;
   std::set<Launch> Launches;
+  /// Where some of those take its address, to hand it to a wrapper.
+  std::set<Location> Wrapped;
   /// Declarations and launches that cannot be changed.
   std::set<std::pair<Location, Reason>> Obstacles;
 };
@@ -59,6 +61,9 @@ struct LaunchSummary {
   std::map<DeclId, KernelText> Kernels;
 
   void merge(const LaunchSummary &Other);
+  /// As the proofs have it, but a launch through a wrapper is in sight.
+  std::optional<Note> findUnseenUse(const DeclId &Function,
+                                    const ProgramFacts &Facts) const;
 };
 
 LaunchSummary summarizeLaunches(const Source &Src);

@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_PROGRAM_PLANSET_H
 
 #include "cuda-vectorize/Plan/Plan.h"
+#include "cuda-vectorize/Program/Launches.h"
 
 namespace cuda_vectorize {
 
@@ -17,7 +18,7 @@ public:
   /// One entry for each function, with the plans that hold for all its uses.
   /// `Ids` gets the instantiations of each.
   std::vector<FunctionPlans>
-  reconcile(const ProgramFacts &Facts,
+  reconcile(const ProgramFacts &Facts, const LaunchSummary &Launches,
             std::map<Location, std::vector<DeclId>> &Ids) const;
 
 private:

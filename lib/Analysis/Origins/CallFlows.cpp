@@ -6,6 +6,7 @@
 #include "../Overloads.h"
 #include "FlowCollector.h"
 #include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/LaunchWrappers.h"
 
 using namespace clang;
 
@@ -16,6 +17,9 @@ bool FlowCollector::VisitCallExpr(const CallExpr *Call) {
   Arguments Passed(Call->getArgs(), Call->getNumArgs());
   if (Callee)
     Harmless.insert(Call->getCallee()->IgnoreParenImpCasts());
+  // Its arguments stay unknown, since its address is taken.
+  if (std::optional<WrappedLaunch> Wrapped = matchWrappedLaunch(*Call, Src))
+    Unit.Flows.Marks.insert(Unit.of(Wrapped->kernel(), Facet::Called));
   if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee)) {
     if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
       useObject(*Member->getImplicitObjectArgument(), *Method);

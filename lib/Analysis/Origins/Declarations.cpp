@@ -90,7 +90,7 @@ void Slots::describeCallers(const FunctionDecl &Function) {
   }
   if (IsKernel && IsLinkable)
     Flows.add(Unseen, named(Function, Facet::Quoted));
-  if (Function.isExternC())
+  if (Function.isExternC() && !IsKernel)
     Flows.add(Unseen, {},
               remark(Function, "'{0}' is extern \"C\", so it can be found by "
                                "name"));

@@ -8,6 +8,7 @@
 #define TEST_HARNESS_CPU_BLOCK_H
 
 #include "vector_types.h"
+#include <sanitizer/asan_interface.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,6 +131,8 @@ private:
 
   static void start(unsigned Index) {
     ucontext_t &Context = Threads[Index].Context;
+    // The thread that last ended here never left its frames.
+    __asan_unpoison_memory_region(Stacks[Index], StackBytes);
     getcontext(&Context);
     Context.uc_stack.ss_sp = Stacks[Index];
     Context.uc_stack.ss_size = StackBytes;

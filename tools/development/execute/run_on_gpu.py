@@ -23,6 +23,7 @@ def run(command: list[str], folder: Path) -> str:
 
 def execute(folder: Path, options: argparse.Namespace) -> str:
     flags = [f"-arch={options.arch}", "-std=c++17", "-fmad=false", f"-I{STAGE}"]
+    flags.append("--extended-lambda")
     flags += shlex.split(folder.with_name("flags.txt").read_text())
     run(["nvcc", *flags, "main.cu", str(STAGE / "harness.o"), "-o", "main"], folder)
     if options.build_only:

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===-- Tracks: what the probes of a chunk saw, and its registers ---------===//
+
+namespace cuvec {
+namespace detail {
+
+constexpr int most_lanes = 16;
+
+/// Which elements of a line the lanes use: Items more for each Every lanes,
+/// and Before and After those.
+template <int Items, int Every, int Before, int After, int Lines>
+struct Layout {
+  /// Another build may give a step or a count that no registers suit.
+  static constexpr bool is_usable =
+      Items >= 0 && Items <= 64 && Lines >= 1 && Lines <= most_lanes;
+  static constexpr int items = is_usable ? Items : 1, every = Every,
+                       before = Before, after = After,
+                       lines = is_usable ? Lines : 1;
+  template <int Many> using Times = Layout<Items, Every, Before, After, Many>;
+
+  static CUVEC_FN constexpr int length(int lanes) {
+    return items == 0 || lanes < Every ? 1 : lanes / Every * items;
+  }
+  static CUVEC_FN constexpr int span(int lanes) {
+    return Before + length(lanes) + After;
+  }
+  static CUVEC_FN int slot(int lane, int tap) {
+    return Before + lane / Every * items + tap;
+  }
+};
+
+// nvcc splits a wide store whose pointer is chosen by a branch, unless it has
+// been through global memory's own addresses.
+#ifdef CUVEC_PTX
+CUVEC_FN bool is_global(const void *p) { return __isGlobal(p) != 0; }
+CUVEC_FN void *as_global(void *p) {
+  return __cvta_global_to_generic(__cvta_generic_to_global(p));
+}
+#else
+CUVEC_FN bool is_global(const void *) { return true; }
+CUVEC_FN void *as_global(void *p) { return p; }
+#endif
+
+/// The memory of one line, for the guard against overlaps.
+struct Claim {
+  Range range;
+  bool is_used, is_written, may_be_written;
+};
+
+/// One line of at most Room elements. Each has flags of its own, since those
+/// are then just the conditions under which the body gets to it.
+template <class Item, class Shape, int Room, Options Opts> struct Line {
+  Pack<Item, Room> pack, scrap;
+  /// Set where `is_placed`. A first value would hide from the compiler which
+  /// memory they point to.
+  const Item *places[Room];
+  bool is_placed[Room], is_touched[Room], is_written[Room], is_steady;
+
+  CUVEC_FN Line() : is_placed(), is_touched(), is_written(), is_steady(true) {}
+
+  static CUVEC_FN bool has_room(int lane, int tap) {
+    return unsigned(Shape::slot(lane, tap)) < unsigned(Room);
+  }
+  static CUVEC_FN int slot(int lane, int tap) {
+    return has_room(lane, tap) ? Shape::slot(lane, tap) : 0;
+  }
+  CUVEC_FN void note(const Item *element, int lane, int tap, bool writes,
+                     bool compares) {
+    const int k = slot(lane, tap);
+    is_steady &= has_room(lane, tap);
+    is_touched[k] = true;
+    is_written[k] |= writes;
+    if (!compares)
+      return;
+    if (is_placed[k])
+      is_steady &= places[k] == element;
+    places[k] = element;
+    is_placed[k] = true;
+  }
+
+  /// A register for the lane's one element, whose store will wait.
+  CUVEC_FN Item &defer(const Item *element, int lane, bool reads, bool writes) {
+    if (reads && !is_placed[lane])
+      Run<Item, 1, none>::Narrow::load(element, pack.items + lane);
+    places[lane] = element;
+    is_placed[lane] = true;
+    is_written[lane] |= writes;
+    return pack[lane];
+  }
+  template <int Lane> CUVEC_FN void flush() {
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != int(least(Lane, Room)); ++k)
+      if (is_written[k])
+        Run<Item, 1, none>::Narrow::store(const_cast<Item *>(places[k]),
+                                          pack.items + k);
+  }
+
+  template <int Lane> using Access = Run<Item, Shape::length(Lane), Opts>;
+
+  /// Whether the lanes use all of an aligned stretch, or nothing.
+  template <int Lane> CUVEC_FN bool is_ready() const {
+    bool is_whole = is_steady & (is_placed[0] == is_touched[0]);
+    CUVEC_PRAGMA(unroll)
+    for (int k = 1; k != Room; ++k)
+      is_whole &= k < Shape::span(Lane) ? (is_touched[k] == is_touched[0]) &
+                                              (is_written[k] == is_written[0])
+                                        : !is_touched[k];
+    if (!is_placed[0])
+      return is_whole;
+    CUVEC_PRAGMA(unroll)
+    for (int k = 1; k != Room; ++k)
+      if (is_placed[k])
+        is_whole &= places[k] == places[0] + k;
+    return is_whole & (!is_written[0] | is_global(places[0])) &
+           (address(places[0] + Shape::before) % Access<Lane>::word == 0);
+  }
+  template <int Lane> CUVEC_FN Claim claim(bool may_be_written) const {
+    return {{is_placed[0] ? address(places[0]) : 0,
+             Shape::span(Lane) * sizeof(Item)},
+            is_placed[0],
+            is_written[0],
+            may_be_written};
+  }
+  template <int Lane> CUVEC_FN void load() {
+    if (!is_placed[0])
+      return;
+    Access<Lane>::Wide::load(places[0] + Shape::before,
+                             pack.items + Shape::before);
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Shape::span(Lane); ++k)
+      if (k < Shape::before || k >= Shape::before + Shape::length(Lane))
+        Access<Lane>::Narrow::load(places[0] + k, pack.items + k);
+  }
+  template <int Lane> CUVEC_FN void store() {
+    if (!is_written[0])
+      return;
+    Access<Lane>::Wide::store(as_global(const_cast<Item *>(places[0])),
+                              pack.items);
+  }
+};
+
+template <class Item, bool Movable> struct Stored : Bare<Item> {};
+template <class Item> struct Stored<Item, false> : Bare<char> {};
+
+/// The lines of one cursor.
+template <class Item, class Shape, Options Opts, bool Read, bool Written>
+struct Track {
+  static_assert(!Written || Shape::before + Shape::after == 0,
+                "cuvec: a window can only be read");
+  static constexpr size_t stride = sizeof(Item) * Shape::items;
+  /// Many lines take shorter words, to spare registers.
+  static constexpr size_t word = Shape::lines > 3 ? 8 : 16;
+  /// The lanes that fill a word, or whole words if no number does.
+  static constexpr int lanes =
+      int(least(most_lanes, stride == 0 ? most_lanes
+                            : stride == low_bit(stride)
+                                ? word * Shape::every / least(stride, word)
+                                : 8 / least(low_bit(stride), 4)));
+  static constexpr int claims = Shape::lines, room = Shape::span(lanes);
+  static constexpr bool movable =
+      Shape::is_usable && room <= 64 && Movable<Item, room, Opts>::value;
+  static CUVEC_FN constexpr bool suits(int chosen) {
+    return movable && chosen % Shape::every == 0;
+  }
+
+  static constexpr bool stores = Written,
+                        defers = Written && Shape::is_usable &&
+                                 Shape::lines == 1 && Shape::items == 1 &&
+                                 Shape::every == 1;
+
+  using Held = typename Stored<Item, movable>::Type;
+  Line<Held, Shape, room, Opts> lines[Shape::lines];
+
+  CUVEC_FN bool may_go_on() const { return true; }
+  CUVEC_FN void go_on() {}
+  template <int Lane> CUVEC_FN void flush() {
+    if (defers)
+      lines[0].template flush<Lane>();
+  }
+  template <int Lane> CUVEC_FN bool is_ready() const {
+    bool all_are = true;
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Shape::lines; ++k)
+      all_are &= lines[k].template is_ready<Lane>();
+    return all_are;
+  }
+  template <int Lane> CUVEC_FN void claim(Claim *&next) const {
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Shape::lines; ++k)
+      *next++ = lines[k].template claim<Lane>(Written);
+  }
+  template <int Lane> CUVEC_FN void load() {
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Shape::lines; ++k)
+      if (Read)
+        lines[k].template load<Lane>();
+  }
+  template <int Lane> CUVEC_FN void store() {
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Shape::lines; ++k)
+      if (Written)
+        lines[k].template store<Lane>();
+  }
+};
+
+/// The first lane's division. It also answers for the Reach dividends from its
+/// own on, if they have the same quotient.
+struct Division {
+  static constexpr int lanes = most_lanes, claims = 0;
+  static constexpr bool stores = false, defers = false;
+  static CUVEC_FN constexpr bool suits(int) { return true; }
+
+  Size dividend = 0, divisor = 0, quotient = 0, remainder = 0;
+  int type = 0;
+  bool holds = false, is_steady = true;
+
+  CUVEC_FN bool may_go_on() const { return type == 0 || holds; }
+  CUVEC_FN void go_on() { holds = true; } // Tells the compiler.
+  template <int> CUVEC_FN void flush() {}
+  template <int> CUVEC_FN bool is_ready() const { return is_steady; }
+  template <int> CUVEC_FN void claim(Claim *&) const {}
+  template <int> CUVEC_FN void load() {}
+  template <int> CUVEC_FN void store() {}
+};
+
+} // namespace detail
+} // namespace cuvec

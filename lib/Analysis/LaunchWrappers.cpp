@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Reads a wrapper's template, since the call will get another instantiation.
+
+#include "cuda-vectorize/Analysis/LaunchWrappers.h"
+#include "Overloads.h"
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// Whether the function's text names the local only where it is declared, and
+/// once more.
+static bool isUsedOnce(const VarDecl &Variable, const Source &Src) {
+  const auto *Owner = dyn_cast<FunctionDecl>(Variable.getDeclContext());
+  size_t Uses = 0;
+  if (!Owner || !Owner->getBody())
+    return false;
+  forEachReference(Owner->getBody(), [&](const DeclRefExpr *Ref) {
+    Uses += Ref->getDecl() == &Variable;
+  });
+  const SourceRange Body = Owner->getBody()->getSourceRange();
+  // An assert may name it in another build.
+  const auto Spellings =
+      llvm::count_if(Src.wordsOf(Body), [&](const Word &Each) {
+        return Each.Text == Variable.getName();
+      });
+  return Uses == 1 && Spellings <= 1 + Variable.isLocalVarDecl() &&
+         Src.buildsAt(Body.getBegin()).findUnseenCode(Body).isInvalid();
+}
+
+static const ParmVarDecl *parameterOf(const Expr *E, const Source &Src) {
+  E = E->IgnoreUnlessSpelledInSource()->IgnoreParenCasts();
+  const auto *Named = dyn_cast_or_null<ParmVarDecl>(variableOf(E));
+  return Named && isUsedOnce(*Named, Src) ? Named : nullptr;
+}
+
+/// Whether the function is the library's of that name, whatever its arguments.
+static bool calls(const CallExpr &Call, StringRef Name) {
+  const Expr *Callee = Call.getCallee()->IgnoreParenImpCasts();
+  auto IsIt = [&](const NamedDecl *Each) {
+    return Each && Each->getNameAsString() == Name && isFromToolchain(*Each);
+  };
+  const auto *Set = dyn_cast<UnresolvedLookupExpr>(Callee);
+  return Set ? Set->getNumDecls() != 0 && llvm::all_of(Set->decls(), IsIt)
+             : IsIt(namedBy(Callee));
+}
+
+/// The pack, if the list is just `pack...`, forwarded; or, with `ByAddress`,
+/// `&pack...`.
+static const ParmVarDecl *packOf(ArrayRef<const Expr *> List, bool ByAddress,
+                                 const Source &Src) {
+  const auto *Expansion =
+      List.size() == 1 ? dyn_cast<PackExpansionExpr>(List.front()) : nullptr;
+  if (!Expansion)
+    return nullptr;
+  const Expr *Each = Expansion->getPattern();
+  if (ByAddress) {
+    const auto *Op = dyn_cast<UnaryOperator>(Each->IgnoreParenCasts());
+    return Op && Op->getOpcode() == UO_AddrOf &&
+                   isa<DeclRefExpr>(Op->getSubExpr())
+               ? parameterOf(Op->getSubExpr(), Src)
+               : nullptr;
+  }
+  if (const auto *Call = dyn_cast<CallExpr>(Each);
+      Call && Call->getNumArgs() == 1 && calls(*Call, "forward"))
+    Each = Call->getArg(0);
+  return isa<DeclRefExpr>(Each) ? parameterOf(Each, Src) : nullptr;
+}
+
+/// The parameters that are the kernel, its grid and its arguments.
+static std::array<const ParmVarDecl *, 3> rolesIn(const CallExpr &Call,
+                                                  const Source &Src) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
+    return {isa<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts())
+                ? parameterOf(Call.getCallee(), Src)
+                : nullptr,
+            parameterOf(Launch->getConfig()->getArg(0), Src),
+            packOf({Call.getArgs(), Call.getNumArgs()}, false, Src)};
+  const VarDecl *Slots =
+      calls(Call, "cudaLaunchKernel") && Call.getNumArgs() > 3
+          ? variableOf(Call.getArg(3))
+          : nullptr;
+  const auto *List = dyn_cast_or_null<InitListExpr>(
+      Slots && Slots->hasLocalStorage() && isUsedOnce(*Slots, Src) &&
+              Slots->getTypeSourceInfo()->getType()->isIncompleteArrayType()
+          ? Slots->getInit()
+          : nullptr);
+  if (!List)
+    return {};
+  return {parameterOf(Call.getArg(0), Src), parameterOf(Call.getArg(1), Src),
+          packOf(List->inits(), true, Src)};
+}
+
+/// Whether the type takes a kernel with any parameters.
+static bool takesAnyKernel(QualType Type) {
+  Type = Type.getNonReferenceType();
+  if (Type->isPointerType())
+    Type = Type->getPointeeType();
+  const auto *Function = Type->getAs<FunctionProtoType>();
+  return Function ? Function->getNumParams() == 1 &&
+                        isa<PackExpansionType>(Function->getParamType(0))
+                  : Type->isTemplateTypeParmType();
+}
+
+/// Whether the template asks nothing of the number or the types of the kernel's
+/// arguments, but to forward them.
+static bool takesAnyArguments(const FunctionDecl &Pattern,
+                              const ParmVarDecl &Kernel, const Source &Src) {
+  const FunctionTemplateDecl *Template = Pattern.getDescribedFunctionTemplate();
+  if (!Template || anyNode(Pattern.getBody(), llvm::IsaPred<SizeOfPackExpr>))
+    return false;
+  const std::vector<Word> All = Src.wordsOf(Template->getSourceRange()),
+                          OfKernel = Src.wordsOf(Kernel.getSourceRange()),
+                          OfPack = Src.wordsOf(
+                              Pattern.parameters().back()->getSourceRange());
+  return llvm::all_of(
+      *Template->getTemplateParameters(), [&](const NamedDecl *Parameter) {
+        auto Count = [&](ArrayRef<Word> Words) {
+          int64_t Total = 0;
+          for (const auto &[K, Each] : llvm::enumerate(Words))
+            Total += Each.Text == Parameter->getName() &&
+                     (K < 2 || Words[K - 2].Text != "forward");
+          return Total;
+        };
+        const int64_t InParameters = Count(OfKernel) + Count(OfPack);
+        return InParameters == 0 || Count(All) == InParameters + 1;
+      });
+}
+
+/// Whether one more temporary of any type may join the pack.
+static bool takesTemporaries(const ParmVarDecl &Pack) {
+  const QualType Written = Pack.getType().getNonPackExpansionType();
+  const auto *Deduced =
+      Written.getNonReferenceType()->getAs<TemplateTypeParmType>();
+  const FunctionTemplateDecl *Template =
+      cast<FunctionDecl>(Pack.getDeclContext())->getDescribedFunctionTemplate();
+  return Deduced && Deduced->getDecl() && Template &&
+         Deduced->getDepth() == Template->getTemplateParameters()->getDepth() &&
+         !Deduced->getDecl()->hasTypeConstraint() &&
+         !Written.getNonReferenceType().isVolatileQualified() &&
+         (!Written->isLValueReferenceType() ||
+          Written->getPointeeType().isConstQualified());
+}
+
+/// Whether the body may do more than this build shows, launch after its
+/// arguments have died, or keep state that another instantiation would lack.
+static bool mayMindItsCaller(const Stmt *Body, const Source &Src) {
+  Builds &Others = Src.buildsAt(Body->getBeginLoc());
+  return anyNode(Body, [&](const Stmt *S) {
+    const SourceLocation At = S->getBeginLoc();
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    return isa<LambdaExpr>(S) ||
+           (At.isMacroID() && !Src.manager().isInSystemMacro(At) &&
+            Others.ofToken(At) != Variation::None) ||
+           (Declaration &&
+            llvm::any_of(Declaration->decls(), [](const Decl *D) {
+              const auto *Variable = dyn_cast<VarDecl>(D);
+              return Variable && !Variable->hasLocalStorage() &&
+                     !Variable->isConstexpr();
+            }));
+  });
+}
+
+static const DeclRefExpr *kernelNamedBy(const Expr *E, const Source &Src) {
+  E = E->IgnoreParenImpCasts();
+  if (const VarDecl *Variable = variableOf(E);
+      Variable && Variable->isLocalVarDecl() && Variable->hasInit() &&
+      Variable->getType()->getContainedAutoType() && isUsedOnce(*Variable, Src))
+    E = Variable->getInit()->IgnoreParenImpCasts();
+  if (const auto *Op = dyn_cast<UnaryOperator>(E);
+      Op && Op->getOpcode() == UO_AddrOf)
+    E = Op->getSubExpr();
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return Name && Name->getDecl()->hasAttr<CUDAGlobalAttr>() ? Name : nullptr;
+}
+
+std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
+                                                const Source &Src) {
+  const auto *Call =
+      S.getStmtClass() == Stmt::CallExprClass ? cast<CallExpr>(&S) : nullptr;
+  const auto *Callee = dyn_cast_or_null<DeclRefExpr>(
+      Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
+  const FunctionDecl *Wrapper = Callee ? Call->getDirectCallee() : nullptr;
+  const FunctionDecl *Pattern =
+      Wrapper ? Wrapper->getTemplateInstantiationPattern() : nullptr;
+  if (!Pattern || Pattern->param_empty() ||
+      !Pattern->parameters().back()->isParameterPack() ||
+      !takesTemporaries(*Pattern->parameters().back()) ||
+      llvm::any_of(Call->arguments(), llvm::IsaPred<CXXDefaultArgExpr>) ||
+      Callee->hasExplicitTemplateArgs() ||
+      !Src.isInProject(Pattern->getLocation()) ||
+      !Wrapper->getDeclContext()
+           ->getRedeclContext()
+           ->lookup(Wrapper->getDeclName())
+           .isSingleResult() ||
+      !findRivals(*Wrapper, nullptr).empty() ||
+      Src.buildsAt(S.getBeginLoc()).ofName(*Wrapper) != Variation::None)
+    return std::nullopt;
+  std::optional<WrappedLaunch> Found;
+  forEachNode(Pattern->getBody(), [&](const Stmt *Part) {
+    const auto *Inner = dyn_cast<CallExpr>(Part);
+    const auto [Kernel, Grid, Pack] =
+        Inner ? rolesIn(*Inner, Src) : std::array<const ParmVarDecl *, 3>();
+    if (!Kernel || !Grid || Pack != Pattern->parameters().back() ||
+        Kernel->getDeclContext() != Pattern ||
+        Grid->getDeclContext() != Pattern ||
+        !takesAnyKernel(Kernel->getType()) ||
+        !takesAnyArguments(*Pattern, *Kernel, Src) ||
+        Grid->getType().getNonReferenceType().getUnqualifiedType().getAsString(
+            Src.context().getPrintingPolicy()) != "dim3" ||
+        (Grid->getType()->isReferenceType() &&
+         !Grid->getType()->getPointeeType().isConstQualified()))
+      return;
+    if (const DeclRefExpr *Name =
+            kernelNamedBy(Call->getArg(Kernel->getFunctionScopeIndex()), Src))
+      Found = {Name, Call->getArg(Grid->getFunctionScopeIndex())};
+  });
+  return Found && !mayMindItsCaller(Pattern->getBody(), Src) ? Found
+                                                             : std::nullopt;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Follows the pointers and integers that a view is made with, for as long as
+/// nothing may have changed them.
+
+#include "Tracer.h"
+#include "cuda-vectorize/Analysis/Dependence.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+void Tracer::setPart(Fields &Made, int64_t Offset, const Value &Part) const {
+  if (Part.Record)
+    for (const auto &[At, Field] : Records[*Part.Record])
+      Made.emplace(Offset + At, Field);
+}
+
+void Tracer::setField(Fields &Made, const FieldDecl &Field, Value Initial) {
+  const QualType Type = Field.getType();
+  const RecordDecl *Owner = Field.getParent();
+  if (Field.isBitField() || Owner->isUnion() || Owner->isInvalidDecl() ||
+      Type.isVolatileQualified() || Type->isReferenceType() ||
+      variationOfLayout(Context.getCanonicalTagType(Owner)) != Variation::None)
+    return;
+  const int64_t Offset = Context
+                             .toCharUnitsFromBits(static_cast<int64_t>(
+                                 Context.getFieldOffset(&Field)))
+                             .getQuantity();
+  if (Type->isRecordType())
+    return setPart(Made, Offset, Initial);
+  // The object that is being made has another symbol once it has a place.
+  if (Type->isPointerType()
+          ? !Initial.Root || T.spaceOf(Initial) == Space::Private
+          : !Type->isIntegerType())
+    return;
+  if (Type->isIntegerType() && T.Arguments.Kind != Variation::None &&
+      cast<CXXRecordDecl>(Owner)->getTemplateInstantiationPattern())
+    Initial = convertToAnyWidth(Initial, Type);
+  Initial.Through.reset();
+  Made.try_emplace(Offset, Type, leaveLayout(std::move(Initial)));
+}
+
+Value Tracer::makeRecord(Fields Made) {
+  if (Made.empty())
+    return {};
+  Records.push_back(std::move(Made));
+  return {.Record = Records.size() - 1};
+}
+
+Tracer::Fields Tracer::runInitializers(const CXXConstructorDecl &Constructor) {
+  const CXXRecordDecl *Class = Constructor.getParent();
+  Fields Made;
+  for (const CXXCtorInitializer *Init : Constructor.inits()) {
+    const Value Initial = evaluate(Init->getInit());
+    pin(Initial, "its address is kept");
+    if (Init->isMemberInitializer())
+      setField(Made, *Init->getMember(), Initial);
+    else if (Init->isDelegatingInitializer())
+      setPart(Made, 0, Initial);
+    else if (Init->isBaseInitializer() && !Init->isBaseVirtual() &&
+             !Class->isInvalidDecl())
+      setPart(
+          Made,
+          Context.getASTRecordLayout(Class)
+              .getBaseClassOffset(Init->getBaseClass()->getAsCXXRecordDecl())
+              .getQuantity(),
+          Initial);
+  }
+  return Made;
+}
+
+/// Whether anything from that event on may write to the object, or to what an
+/// address that is not followed leads to.
+bool Tracer::mayHaveChanged(SymbolId Object, EventId Since) const {
+  return llvm::any_of(llvm::drop_begin(T.Events, Since), [&](const Event &E) {
+    if (E.What != Event::Kind::Barrier && !E.isWrite())
+      return false;
+    return !E.Address.Root || E.Address.Root == Object ||
+           (T.Symbols[*E.Address.Root].What != Symbol::Kind::Object &&
+            (MayLeakPointers || !T.Symbols[*E.Address.Root].IsIncoming));
+  });
+}
+
+void Tracer::remember(const Value &Object, const Value &Initial,
+                      QualType Type) {
+  if (!Object.Root)
+    return;
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Initial.Record || !Class || Type.isVolatileQualified())
+    Contents.erase(*Object.Root);
+  else
+    Contents[*Object.Root] = {
+        *Initial.Record, static_cast<EventId>(T.Events.size()), Current,
+        Type.isConstQualified() && !Class->hasMutableFields(), Class};
+}
+
+std::optional<unsigned> Tracer::recall(const Value &Object) const {
+  constexpr EventId FarthestLookBack = 512;
+  auto Known = Object.Root ? Contents.find(*Object.Root) : Contents.end();
+  if (Known == Contents.end())
+    return std::nullopt;
+  const auto &[Record, Since, Scope, IsConst, Class] = Known->second;
+  // In a loop that began since, a later store may yet come first.
+  return T.isWithin(Current, Scope) &&
+                 (IsConst || (T.Events.size() - Since <= FarthestLookBack &&
+                              !outermostLoop(T, Current, Scope) &&
+                              !mayHaveChanged(*Object.Root, Since)))
+             ? std::optional(Record)
+             : std::nullopt;
+}
+
+std::optional<unsigned> Tracer::recallWhole(const Value &Object,
+                                            QualType Type) const {
+  const std::optional<unsigned> Record =
+      Object.Sum == 0 ? recall(Object) : std::nullopt;
+  return Record && declaresSameEntity(Contents.at(*Object.Root).Class,
+                                      Type->getAsCXXRecordDecl())
+             ? Record
+             : std::nullopt;
+}
+
+std::optional<Value> Tracer::recallField(const Value &Address,
+                                         QualType Type) const {
+  const std::optional<int64_t> Offset = Address.Sum.asConstant();
+  const std::optional<unsigned> Record =
+      Offset ? recall(Address) : std::nullopt;
+  if (!Record)
+    return std::nullopt;
+  auto Field = Records[*Record].find(*Offset);
+  return Field != Records[*Record].end() &&
+                 Context.hasSameUnqualifiedType(Field->second.first, Type)
+             ? std::optional(Field->second.second)
+             : std::nullopt;
+}
+
+} // namespace cuda_vectorize

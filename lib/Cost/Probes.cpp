@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Weighs a body that names memory through cursors.
+
+#include "cuda-vectorize/Analysis/Dependence.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Cost/CostModel.h"
+#include "cuda-vectorize/Cost/Strides.h"
+#include "cuda-vectorize/Cost/Work.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// The bytes that it moves on by in `Every` lanes.
+static int64_t strideOf(const FunctionFacts &F, const Cursor &C) {
+  return *F.T.Symbols.valueOf(C.Items) * F.sizeOf(C.first(F.T).Type);
+}
+
+int64_t chooseLanes(const FunctionFacts &F, ArrayRef<Cursor> Cursors) {
+  int64_t Lanes = WidestWord;
+  for (const Cursor &C : Cursors) {
+    const int64_t Stride = strideOf(F, C),
+                  Word = F.T.Symbols.valueOf(C.Lines) > LinesOfWholeWords
+                             ? WidestWord / 2
+                             : WidestWord;
+    if (Stride != 0)
+      Lanes = std::min(Lanes,
+                       llvm::isPowerOf2_64(Stride)
+                           ? Word * C.Every / std::min(Stride, Word)
+                           : OddLanes / std::min<int64_t>(Stride & -Stride, 4));
+  }
+  return Lanes;
+}
+
+Traffic trafficOf(const FunctionFacts &F, const Cursor &C, int64_t Lanes) {
+  const int64_t Bytes = strideOf(F, C) * Lanes / C.Every,
+                Narrow = F.Context.getTypeAlignInChars(C.first(F.T).Type)
+                             .getQuantity();
+  if (Bytes == 0)
+    return {};
+  const auto Word = static_cast<int64_t>(llvm::MinAlign(Bytes, WidestWord));
+  return {static_cast<unsigned>(Bytes / Narrow), static_cast<unsigned>(Narrow),
+          static_cast<unsigned>(Bytes / Word), static_cast<unsigned>(Word)};
+}
+
+/// A store that the data decides on would have the probes load that data.
+static bool isStoredAlways(const Trace &T, LaneGuesses &Guesses,
+                           const Cursor &C) {
+  SmallVector<ScopeId> Scopes;
+  for (const Cursor::Member &Each : C.Members)
+    if (Each.IsWritten)
+      Scopes.push_back(T.Sites[Each.Id].Scope);
+  return llvm::all_of(C.Members, [&](const Cursor::Member &Each) {
+    const Site &S = T.Sites[Each.Id];
+    const ScopeId Steady = Guesses.steadyScopeAround(S.Scope);
+    SmallVector<ScopeId> Inside;
+    llvm::copy_if(Scopes, std::back_inserter(Inside),
+                  [&](ScopeId In) { return T.isWithin(In, Steady); });
+    return !Each.IsWritten ||
+           (oneSurelyRuns(T, Inside, Steady) &&
+            !Guesses.dependsOnData(Steady, S.Events.front()));
+  });
+}
+
+std::vector<EventId> findNarrowAccesses(const FunctionFacts &F,
+                                        const Iteration &It,
+                                        LaneGuesses &Guesses,
+                                        ArrayRef<Cursor> Cursors) {
+  const Trace &T = F.T;
+  std::set<EventId> Held;
+  const int64_t Lanes = chooseLanes(F, Cursors);
+  // For a warp's chunks: the bytes that it moves, and the lines that its narrow
+  // loads look up.
+  int64_t Bytes = 0, Lookups = 0;
+  for (const Cursor &C : Cursors) {
+    Bytes += WarpSize * Lanes * strideOf(F, C) / C.Every;
+    for (const Cursor::Member &Each : C.Members)
+      Held.insert(T.Sites[Each.Id].Events.begin(),
+                  T.Sites[Each.Id].Events.end());
+  }
+  std::vector<EventId> Loads, Stores;
+  for (EventId Id : llvm::seq(It.Events.Begin, It.Events.End)) {
+    const Event &E = T.Events[Id];
+    if (!E.isAccess() || Held.contains(Id) ||
+        (E.Address.Root && !T.mayBeGlobal(E.Address)))
+      continue;
+    const std::optional<Pace> Moves = Guesses.paceOf(Trace::flatten(E.Address));
+    if (E.isWrite())
+      Stores.push_back(Id);
+    // A view's own members are read at a fixed place in it.
+    if (E.isWrite() || Moves == Pace() ||
+        (!E.Address.Through && E.Address.Sum.asConstant()))
+      continue;
+    Loads.push_back(Id);
+    const int64_t Apart =
+        Lanes * (Moves ? Moves->Amount / Moves->Every : E.Bytes);
+    Lookups +=
+        Lanes * std::clamp<int64_t>(WarpSize * Apart / LineBytes, 1, WarpSize);
+    if (Moves)
+      Bytes += WarpSize * Lanes * E.Bytes;
+  }
+  if (Lookups * BytesPerLookup > Bytes)
+    llvm::append_range(Stores, Loads);
+  return Stores;
+}
+
+static int64_t instructionsOf(const FunctionFacts &F, const Iteration &It,
+                              ArrayRef<Cursor> Cursors,
+                              ArrayRef<SharedDivision> Divisions,
+                              LaneGuesses &Guesses) {
+  const Trace &T = F.T;
+  llvm::DenseSet<const Stmt *> Saved;
+  for (const Cursor &C : Cursors)
+    for (const Cursor::Member &Each : C.Members)
+      Saved.insert(T.Sites[Each.Id].Handle);
+  int64_t Total = 0;
+  // Its lanes work out once what they agree on.
+  for (const auto &[E, Index] : T.EvaluationIndex)
+    if (const Evaluation &When = T.Evaluations[Index];
+        E->isPRValue() && E->getType()->isIntegerType() &&
+        Guesses.paceOf(When.Result.Sum) == Pace())
+      Saved.insert(E);
+  for (const SharedDivision &Each : Divisions)
+    for (const Division *Use : Each.Uses)
+      Saved.insert(Use->Operator);
+  for (const Division &Each : T.Divisions)
+    if (!Each.Operator && !T.Symbols.valueOf(Each.Divisor) &&
+        Guesses.paceOf(Each.Dividend) != Pace())
+      Total += InstructionsPerDivision;
+  for (const Step &S : It.Body)
+    Total += estimateInstructions(
+        S.Statement, [&](const Stmt *Part) { return Saved.contains(Part); });
+  return Total;
+}
+
+std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
+                                    LaneGuesses &Guesses,
+                                    ArrayRef<Cursor> Cursors,
+                                    ArrayRef<SharedDivision> Divisions) {
+  const Trace &T = F.T;
+  const SourceLocation Body = It.Body.front().Statement->getBeginLoc();
+  int64_t Moved = 0, Least = INT_MAX, Lines = 0;
+  for (const Cursor &C : Cursors) {
+    const SourceLocation At = C.first(T).Handle->getBeginLoc();
+    const int64_t Stride = strideOf(F, C);
+    if (Stride > LargestProbedElement)
+      return Obstacle{Reason::LargeElements, At, std::to_string(Stride)};
+    if (C.IsWritten && !isStoredAlways(T, Guesses, C))
+      return Obstacle{Reason::StoreDependsOnData, At};
+    if (Stride != 0)
+      Least = std::min(Least, Stride);
+    Lines += *T.Symbols.valueOf(C.Lines);
+    Moved += *T.Symbols.valueOf(C.Lines) * Stride * (C.IsRead + C.IsWritten);
+  }
+  if (Moved == 0)
+    return Obstacle{Reason::NoRow, Body};
+  if (Least > LargestWidenedElement)
+    return Obstacle{Reason::LargeElements, Body, std::to_string(Least)};
+  if (Lines > MostLines)
+    return Obstacle{Reason::TooManyLines, Body, std::to_string(Lines)};
+  const int64_t Instructions =
+      instructionsOf(F, It, Cursors, Divisions, Guesses);
+  if (Instructions >
+      std::max(InstructionsPerByte * Moved, InstructionsPerThreadStart))
+    return Obstacle{Reason::ComputeBound, Body, std::to_string(Instructions)};
+  return std::nullopt;
+}
+
+bool isWorthProbing(const Trace &T, const Iteration &It) {
+  const Scope &Loop = T.Scopes[It.Within];
+  return Loop.isShortLoop() && It.FirstValue == 0 && It.Comparison == BO_LT &&
+         *T.Symbols.valueOf(*Loop.Counted->Trips) <= AlwaysUnrolledTrips &&
+         It.Bound->isIntegerConstantExpr(T.Function->getASTContext()) &&
+         llvm::any_of(T.eventsIn(It.Events), [&](const Event &E) {
+           return E.Scope != It.Within &&
+                  (E.Address.Through || E.What == Event::Kind::Exit);
+         });
+}
+
+bool areLikelyAligned(const FunctionFacts &F, const Iteration &It,
+                      ArrayRef<Cursor> Cursors, int64_t Lanes) {
+  bool Gains = false;
+  for (const Cursor &C : Cursors) {
+    const Traffic Moved = trafficOf(F, C, Lanes);
+    const Value &Address = C.first(F.T).Address;
+    const Value Start{
+        .Sum = F.T.Symbols.uncut(Address.Sum).substitute(It.Counter, 0) -
+               C.Members.front().Tap * F.sizeOf(C.first(F.T).Type),
+        .Root = Address.Root};
+    if (C.Items != 0 && likelyWordAt(F.T, Start) < Moved.WideBytes)
+      return false;
+    Gains |= Moved.ratio() >= 4 &&
+             (F.T.Symbols.varianceOf(Trace::flatten(Start)) & AlongWarp);
+  }
+  return Gains;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Judges whether a body may run more than once, and in another thread.
+
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/Dependence.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Legality/Probes.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static constexpr StringRef Shadowed[] = {"threadIdx", "blockIdx", "gridDim"};
+
+/// Parameters of the lambda will hide the built-in variables.
+static void checkShadowing(const FunctionFacts &F, const Iteration &It,
+                           Obstacles &Found) {
+  const Trace &T = F.T;
+  for (const GeometryUse &Use : T.GeometryUses)
+    if (!Use.IsInText && It.changes(T.Symbols[Use.Id].Text) &&
+        T.Symbols[Use.Id].Text != "blockDim.x")
+      Found.push_back({Reason::UsesGeometry, Use.At, T.Symbols[Use.Id].Text});
+  forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+    if (Ref->hasQualifier() &&
+        llvm::is_contained(Shadowed, Ref->getDecl()->getNameAsString()))
+      Found.push_back({Reason::DiffersInLambda, Ref->getLocation()});
+  });
+  for (StringRef Name : Shadowed)
+    if (F.declarationsOf(Name) || F.otherBuilds().mayBeMacro(Name) ||
+        llvm::any_of(T.Function->parameters(), [&](const ParmVarDecl *Each) {
+          return Each->getName() == Name;
+        }))
+      Found.push_back({Reason::DiffersInLambda, T.Function->getLocation()});
+}
+
+/// An assert may run twice, but must not see memory that lacks a store.
+static void checkEvents(const Trace &T, const Iteration &It, Obstacles &Found) {
+  for (EventId Id : llvm::seq(It.Events.Begin, It.Events.End)) {
+    const Event &E = T.Events[Id];
+    if (E.IsAssertion && mayFollowStore(T, It, Id))
+      Found.push_back({Reason::NotFollowed, E.Loc, "an assert"});
+    else if (E.Atomic)
+      Found.push_back({Reason::Synchronizes, E.Loc, "an atomic operation"});
+    else if (E.isWrite() && E.Callee)
+      Found.push_back({Reason::HasHint, E.Loc, E.Callee->getNameAsString()});
+    else if (E.What == Event::Kind::Exit && T.isWithin(It.Within, E.Leaves) &&
+             isLoop(It.RunBy) &&
+             (E.Description != "a continue" || E.Loc.isMacroID()))
+      Found.push_back(obstacleOf(E));
+  }
+  const bool IsWhole = isWholeKernel(It.RunBy);
+  for (const Event &E : IsWhole ? ArrayRef(T.Events) : T.eventsIn(It.Events))
+    if (std::optional<Obstacle> Why = whyThreadsMayCooperate(T, E);
+        Why && !E.IsAssertion)
+      Found.push_back(*Why);
+}
+
+static void checkText(const FunctionFacts &F, const Iteration &It,
+                      Obstacles &Found) {
+  for (const Step &Each : It.Body)
+    forEachNode(Each.Statement, [&](const Stmt *S) {
+      const auto *Ref = dyn_cast<DeclRefExpr>(S);
+      if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+        for (const Decl *D : Declaration->decls())
+          if (isa<VarDecl>(D) ? !cast<VarDecl>(D)->hasLocalStorage()
+                              : !isa<TypedefNameDecl, StaticAssertDecl>(D))
+            Found.push_back({Reason::StaticDeclaration, S->getBeginLoc()});
+      if ((isa<PredefinedExpr>(S) &&
+           !F.Src.manager().isInSystemMacro(S->getBeginLoc())) ||
+          (Ref && (isa<BindingDecl>(Ref->getDecl()) ||
+                   Ref->getDecl()->getDeclName().isEmpty())))
+        Found.push_back({Reason::DiffersInLambda, S->getBeginLoc()});
+    });
+}
+
+Obstacles checkProbedBody(const FunctionFacts &F, const Iteration &It) {
+  Obstacles Found;
+  checkEvents(F.T, It, Found);
+  checkText(F, It, Found);
+  if (It.RunBy == Runner::AnyThread)
+    checkShadowing(F, It, Found);
+  else
+    llvm::append_range(Found, checkHeader(F, It));
+  for (const Carried &Each : It.findCarried(F))
+    if (It.RunBy != Runner::AnyThread || !isa<ParmVarDecl>(Each.Variable) ||
+        !Each.Variable->getType().isTriviallyCopyableType(F.Context) ||
+        Each.Variable->getType().isVolatileQualified())
+      Found.push_back(
+          {Reason::CarriesVariable, Each.At, Each.Variable->getNameAsString()});
+  return Found;
+}
+
+} // namespace cuda_vectorize

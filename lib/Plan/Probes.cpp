@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Plans a body whose accesses stay where they are, each under a cursor. That
+/// serves where addresses cannot be worked out ahead of the body.
+
+#include "Planner.h"
+#include "cuda-vectorize/Cost/Strides.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static std::optional<Obstacle> addCursor(Planner &P, const Iteration &It,
+                                         const Cursor &C, int64_t Lanes,
+                                         Draft &D) {
+  const Site &First = C.first(P.T);
+  const Traffic Moved = trafficOf(P, C, Lanes);
+  Operand Op{.Kind = Shape::Row,
+             .IsRead = C.IsRead,
+             .IsWritten = C.IsWritten,
+             .Policy = policyOf(P.T, First),
+             .Loads = C.IsRead ? Moved : Traffic(),
+             .Stores = C.IsWritten ? Moved : Traffic(),
+             .Facts = gatherEvidence(P, First, First.Address.Sum, WidestWord),
+             .Text = P.Writer->captureElement(First)};
+  Op.Facts.Record.clear();
+  if (std::optional<Reason> Why = P.Writer->captureCursor(It, C, Op.Text, D))
+    return Obstacle{*Why, First.Handle->getBeginLoc()};
+  D.Planned.Operands.push_back(std::move(Op));
+  return std::nullopt;
+}
+
+static Obstacles draftProbes(Planner &P, const Iteration &It,
+                             ArrayRef<Cursor> Cursors,
+                             ArrayRef<SharedDivision> Divisions, int64_t Lanes,
+                             Draft &D) {
+  const Probing Legal = checkProbes(P, It, Cursors, Divisions);
+  if (!Legal.Found.empty())
+    return Legal.Found;
+  D = {.Id = It.RunBy == Runner::Thread ? Check::Strided : Check::Widen,
+       .Planned = {.Kind = Region::Form::Probed},
+       .Rebound = It.Index,
+       .Displaced = It.FromIndex,
+       .Doomed = It.FromGeometry};
+  D.Planned.Loop = {.RunBy = It.RunBy,
+                    .Bounds = {{}},
+                    .AllowsInPlace =
+                        !Legal.TestsLoads && It.RunBy != Runner::Thread,
+                    .IsLinear = Legal.IsLinear};
+  Disjointness &Disjoint = D.Planned.Disjoint;
+  Disjoint.TrustsRestrict = Legal.TrustsRestrict;
+  if (Legal.TestsLoads || Legal.TestsStores)
+    Disjoint.Roots.emplace();
+  if (!P.Writer->captureProbedBody(It, Legal, Divisions, D))
+    return {{Reason::TextInMacro, It.Body.front().Statement->getBeginLoc()}};
+  for (const Cursor &C : Cursors)
+    if (std::optional<Obstacle> Why = addCursor(P, It, C, Lanes, D))
+      return {*Why};
+  return {};
+}
+
+Obstacles planProbedKernel(Planner &P, const Iteration &It,
+                           FunctionPlans &Result) {
+  Obstacles Found = checkProbedBody(P, It);
+  if (std::optional<Obstacle> TooLong = weighBody(P.T, It))
+    Found.push_back(*TooLong);
+  if (!Found.empty() && !P.Opts.FindsReasons)
+    return Found;
+  LaneGuesses Guesses(P, It);
+  const std::vector<Cursor> Cursors = findCursors(P, It, Guesses);
+  const std::vector<SharedDivision> Divisions =
+      findSharedDivisions(P, It, Guesses);
+  const std::optional<Obstacle> NoGain =
+      weighProbes(P, It, Guesses, Cursors, Divisions);
+  if (NoGain)
+    Found.push_back(*NoGain);
+  llvm::append_range(
+      Found, explainNarrow(P, findNarrowAccesses(P, It, Guesses, Cursors)));
+  // A plan that gains nothing here shows that another instantiation's is legal.
+  if (Cursors.empty() ||
+      Found.size() > (NoGain && P.T.Function->isTemplateInstantiation()))
+    return Found;
+  const int64_t Lanes = chooseLanes(P, Cursors);
+  Draft D;
+  if (Obstacles Late = draftProbes(P, It, Cursors, Divisions, Lanes, D);
+      !Late.empty())
+    return Late;
+  std::vector<Plan> Plans = P.Writer->assemble({std::move(D)});
+  if (Plans.empty())
+    return {{Reason::UsesPosition, P.T.Function->getLocation()}};
+  Result.Widened = std::move(Plans.front());
+  Result.WidenedBy = NoGain ? 0 : Lanes;
+  return Found;
+}
+
+void planProbedLoop(Planner &P, const Block &Body) {
+  const std::optional<Iteration> It = findLoopIteration(P.T, Body);
+  if (!It || !isWorthProbing(P.T, *It) ||
+      llvm::any_of(
+          llvm::seq(It->Body.front().FirstSite, It->Body.back().EndSite),
+          [&](SiteId Id) { return P.isClaimed(Id); }) ||
+      !checkProbedBody(P, *It).empty() || weighBody(P.T, *It))
+    return;
+  LaneGuesses Guesses(P, *It);
+  const std::vector<Cursor> Cursors = findCursors(P, *It, Guesses);
+  const std::vector<SharedDivision> Divisions =
+      findSharedDivisions(P, *It, Guesses);
+  const int64_t Trips =
+      *P.T.Symbols.valueOf(*P.T.Scopes[It->Within].Counted->Trips);
+  const int64_t Lanes = std::min(chooseLanes(P, Cursors), Trips & -Trips);
+  Draft D;
+  if (weighProbes(P, *It, Guesses, Cursors, Divisions) ||
+      !findNarrowAccesses(P, *It, Guesses, Cursors).empty() ||
+      !areLikelyAligned(P, *It, Cursors, Lanes) ||
+      !draftProbes(P, *It, Cursors, Divisions, Lanes, D).empty())
+    return;
+  P.claimAll(It->Body.front().FirstSite, It->Body.back().EndSite);
+  P.Drafts.push_back(std::move(D));
+}
+
+} // namespace cuda_vectorize
