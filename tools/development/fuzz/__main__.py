@@ -14,7 +14,7 @@ from execute.process import DEFAULT_TOOL, ROOT, Failure
 from execute.rewrite import fix, write_program
 from execute.stage import create_case, create_stage
 from fuzz.batch import Batch
-from fuzz.generate import SHAPES, Case, generate
+from fuzz.generate import GROUPS, SHAPES, Case, generate
 from fuzz.kernel import OTHER_FLAGS
 from fuzz.language.choose import FAMILIES
 from fuzz.program import Program
@@ -44,7 +44,7 @@ def parse_options() -> argparse.Namespace:
     add("--seed", type=int, default=1, help="of the first kernel; the others count up")
     add("--kernels", type=int, default=1000)
     add("--per-file", type=int, default=250)
-    add("--shape", action="append", choices=SHAPES, help="default: all")
+    add("--shape", action="append", choices=[*SHAPES, *GROUPS], help="default: all")
     add("--style", action="append", choices=STYLES, help="default: all")
     add("--construct", action="append", choices=FAMILIES, help="default: all")
     add("--no-constructs", action="store_true", help="only the shapes, as they are")
@@ -88,7 +88,8 @@ def rewrites(options: argparse.Namespace, file: int) -> Iterator[tuple[str, list
 def cases_of(options: argparse.Namespace, file: int) -> list[Case]:
     seeds = range(options.seed, options.seed + options.kernels)
     mine = seeds[file * options.per_file : (file + 1) * options.per_file]
-    shapes = options.shape or list(SHAPES)
+    names = options.shape or SHAPES
+    shapes = [shape for name in names for shape in GROUPS.get(name, [name])]
     return [generate(seed, shapes, options.construct) for seed in mine]
 
 

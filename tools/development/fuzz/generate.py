@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from random import Random
 from string import Template
 
-from fuzz import loops, records, shared, strided
+from fuzz import loops, probed, records, shared, strided
 from fuzz.host import Site
 from fuzz.kernel import OTHER, STAMPED, Array, Kernel, block, indent
 from fuzz.language.choose import add_constructs, count_constructs
 from fuzz.threads import Mapping, map_items
 from fuzz.values import BUILTINS, MARK
 
-BY_ITEM = [mapping for mapping in Mapping if mapping is not Mapping.TEAM]
+BY_ITEM = [
+    mapping for mapping in Mapping if mapping not in (Mapping.TEAM, Mapping.WALK)
+]
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,18 @@ SHAPES = {
     "row": Shape(loops.row_loop, 18),
     "element": Shape(loops.one_element, 17, most_items=96),
     "pixel": Shape(loops.three_byte_pixel, 2, most_items=96, may_be_generic=False),
-    "shared": Shape(shared.shared_loops, 67, mappings=[Mapping.TEAM]),
+    "shared": Shape(shared.shared_loops, 104, mappings=[Mapping.TEAM]),
+    "divided": Shape(probed.divided, 20, mappings=[Mapping.WALK]),
+    "viewed": Shape(probed.viewed, 9, mappings=[Mapping.WALK]),
+    "branched": Shape(probed.branched, 13, mappings=[Mapping.WALK]),
+    "stencil": Shape(probed.stencil, 10, mappings=[Mapping.WALK]),
+    "channels": Shape(probed.channels, 10, mappings=[Mapping.WALK]),
+    "several": Shape(probed.several, 8, mappings=[Mapping.WALK]),
+    "carried": Shape(probed.carried, 8, mappings=[Mapping.WALK]),
+    "reread": Shape(probed.reread, 9, mappings=[Mapping.WALK]),
 }
+# Names for several shapes at once.
+GROUPS = {"probed": [name for name in SHAPES if Mapping.WALK in SHAPES[name].mappings]}
 
 
 @dataclass(frozen=True)
@@ -65,6 +77,8 @@ class Case:
 
 def integer_names(kernel: Kernel, mapping: Mapping) -> list[str]:
     plane = ["width", "height"] if mapping is Mapping.PLANE else []
+    if kernel.walk:
+        plane = ["width", "height", "lines"]
     return ["n", *plane, *kernel.integers]
 
 
@@ -76,13 +90,13 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
         for a in kernel.arrays
     ]
     integers = integer_names(kernel, mapping)
-    parameters = [*pointers, *(f"int {name}" for name in integers)]
+    parameters = [*pointers, *(f"int {name}" for name in integers), *kernel.structs]
     generics = ["class T"] * kernel.generic + [f"int {c}" for c in kernel.constants]
     generics += [f"{policy.kind} {policy.name}" for policy in kernel.policies]
     template = [f"template <{', '.join(generics)}>"] * bool(generics)
     lines, body = [*kernel.declarations], [*kernel.locals, *kernel.body]
 
-    if kernel.chance(0.15) and not kernel.prologue and not kernel.stamps:
+    if kernel.chance(0.15) and not (kernel.prologue or kernel.stamps or kernel.walk):
         callee = kernel.unique("item")
         head = f"__device__ void {callee}({', '.join(parameters)}, int i)"
         lines += template + block(head, body)
@@ -134,7 +148,9 @@ def host_code(
     if kernel.bundled:
         pointers = f"{kernel.unique('Arrays')}{{{pointers}}}"
     integers = [f"v.{name}" for name in integer_names(kernel, mapping)]
-    arguments = ", ".join([pointers, *integers])
+    by_name = {array.name: pointer_argument(kernel, array) for array in kernel.arrays}
+    structs = [Template(text).substitute(by_name) for text in kernel.structs.values()]
+    arguments = ", ".join([pointers, *integers, *structs])
     given = ["T"] * kernel.generic + [str(value) for value in kernel.constants.values()]
     twice = (provable or kernel.generic) and kernel.chance(0.4)
     twice |= kernel.second_site
@@ -178,7 +194,7 @@ def generate(seed: int, shapes: Sequence[str], families: Sequence[str]) -> Case:
     shape.fill(kernel)
     constructs = add_constructs(kernel, families, wanted)
     provable = kernel.chance(0.3)
-    internal = provable or kernel.chance(0.3) or kernel.calm
+    internal = provable or kernel.chance(0.9 if kernel.walk else 0.3) or kernel.calm
     device = device_code(kernel, mapping, internal)
     device = [line.replace(MARK, "") for line in device]
     host = host_code(kernel, mapping, shape, provable)

@@ -45,6 +45,16 @@ class Site:
             return False
         return team.has_any_rows or sizes["rows"] == 1
 
+    def period(self, array: Array, sizes: Sizes) -> int:
+        """Elements that are this far apart have the same thread; 0 if there is none."""
+        walk, (_, is_dense, channels) = (
+            self.kernel.walk,
+            array.layout.partition("dense"),
+        )
+        if not walk or not is_dense or self.provable or self.kernel.chance(0.2):
+            return 0
+        return walk.period(sizes) * int(channels)
+
     def draw_launch(self, number: int, most_items: int) -> Sizes:
         kernel = self.kernel
         placement = self.fixed
@@ -53,23 +63,31 @@ class Site:
             placement = self.draw_placement(number < 5, shared)
         if kernel.team:
             sizes = kernel.team.draw_sizes(kernel.rng)
+        elif kernel.walk:
+            sizes = kernel.walk.draw_sizes(kernel.rng)
         else:
             sizes = draw_sizes(kernel.rng, self.mapping, most_items)
+        follows = False
         if self.pair and placement["shared"]:
             lender, guest = self.pair
             alike = bool(lender.layout) and lender.layout == guest.layout
             if alike and placement["shift"] and self.may_shift_by_step(sizes):
                 sizes["rows"], placement["shift"] = 1, sizes["step"]
+            elif alike and placement["shift"] and (step := self.period(lender, sizes)):
+                placement["shift"] = step
             elif placement["shift"] or not alike:
-                sizes = single_thread(self.mapping, sizes)
+                follows = bool(kernel.walk) and not self.provable and kernel.chance(0.3)
+                sizes = sizes if follows else single_thread(kernel, self.mapping, sizes)
         if kernel.serial:
-            sizes = single_thread(self.mapping, sizes)
+            sizes = single_thread(kernel, self.mapping, sizes)
         for name, draw in kernel.integers.items():
             sizes[name] = draw(sizes)
         for array in kernel.arrays:
             sizes[f"{array.name}_size"] = array.extent(sizes)
         if self.pair and placement["shared"]:
             lender_size, guest_size = (f"{array.name}_size" for array in self.pair)
+            if follows:
+                placement["shift"] = sizes[lender_size]
             needed = placement["shift"] + sizes[guest_size]
             sizes[lender_size] = max(sizes[lender_size], needed)
         return sizes | placement
@@ -108,6 +126,8 @@ class Site:
             setup=" ".join(setup),
             launch=f"{callee}<<<{shape}>>>({arguments})",
             callee=f"{callee}<<<{shape}>>>",
+            kernel=callee,
+            shape=shape.removesuffix(", 0, 0"),
             arguments=arguments,
             names=", ".join(names),
             parameters=", ".join([*pointers, "const Sizes &v"]),

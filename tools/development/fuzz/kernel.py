@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from fuzz.teams import Team
 from fuzz.values import GENERIC, SCALARS, Scalar
+from fuzz.walks import Walk
 
 Item = TypeVar("Item")
 # The integers of one launch, by name: n, block, grid, pitch and so on.
@@ -76,6 +77,10 @@ class Kernel:
     body: list[str] = field(default_factory=list)
     # The threads that share its loops, if they do.
     team: Team | None = None
+    # How threads cover its rows, if its shape chooses that.
+    walk: Walk | None = None
+    # Parameters of class type, and their arguments; `$name` is an array's pointer.
+    structs: dict[str, str] = field(default_factory=dict)
     # If a macro stamps it out, STAMPED at the first and the second launch.
     stamps: Sequence[str] = ()
 
@@ -144,7 +149,7 @@ def indent(lines: Sequence[str]) -> list[str]:
 
 
 def block(head: str, lines: Sequence[str]) -> list[str]:
-    return [f"{head} {{", *indent(lines), "}"]
+    return [f"{head} {{".lstrip(), *indent(lines), "}"]
 
 
 def nest(rng: Random, head: str, lines: Sequence[str]) -> list[str]:

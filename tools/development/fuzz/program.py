@@ -8,6 +8,7 @@ from fuzz.generate import Case
 
 PROLOGUE = """\
 #include "harness.h"
+#include <assert.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <stdint.h>

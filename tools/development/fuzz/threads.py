@@ -1,9 +1,11 @@
 """The ways in which threads find their items, each with its launches."""
 
+import re
 from enum import Enum, auto
 from random import Random
 
-from fuzz.kernel import Kernel, Sizes, nest
+from fuzz.kernel import Kernel, Sizes, block, nest
+from fuzz.walks import Gait, Walk
 
 THREAD = "blockIdx.x * blockDim.x + threadIdx.x"
 
@@ -17,6 +19,63 @@ class Mapping(Enum):
     PLANE = auto()
     # The body finds its own elements, by the kernel's team.
     TEAM = auto()
+    # The kernel's walk says how.
+    WALK = auto()
+
+
+def walk_rows(kernel: Kernel, walk: Walk, thread: str, body: list[str]) -> list[str]:
+    rng, index, width = kernel.rng, walk.index, kernel.bound
+    line = "blockIdx.y * blockDim.y + threadIdx.y"
+    start, row, rows = [f"const int y = {line};"], "y", "height"
+    if walk.gait is Gait.VOLUME:
+        start = [f"const int line = {line}, z = blockIdx.z, y = z * lines + line;"]
+        row, rows = "line", "lines"
+    if any(re.search(r"\bi\b", each) for each in (*kernel.declarations, *body)):
+        body = [f"const {index} i = y * width + x;", *body]
+    if walk.gait is Gait.PLANE_STRIDE:
+        head = f"for ({index} x = {thread}; x < {width}; x += {walk.threads})"
+        rest = [f"if ({row} >= {rows}) return;", *block(head, body)]
+        return [*start, *kernel.prologue, *rest]
+    start = [f"const {index} x = {thread};", *start, *kernel.prologue]
+    if rng.random() < 0.5:
+        return [*start, *block(f"if (x < {width} && {row} < {rows})", body)]
+    return [*start, f"if (x >= {width} || {row} >= {rows}) return;", *body]
+
+
+def walk_several(kernel: Kernel, walk: Walk, thread: str, body: list[str]) -> list[str]:
+    index, items, n = walk.index, walk.items, kernel.bound
+    first, item = f"({thread}) * {items}", "first + k"
+    if walk.gait is Gait.BLOCK_APART:
+        first = f"blockIdx.x * {walk.size} * {items} + threadIdx.x"
+        item += f" * {walk.size}"
+    bounded = block(f"if (i < {n})", body)
+    if kernel.chance(0.12):
+        skip = kernel.unless_calm(["continue", "continue", "break", "return"])
+        bounded = [f"if (i >= {n}) {skip};", *block("", body)]
+    trip = [f"const {index} i = {item};", *bounded]
+    loop = block(f"for (int k = 0; k < {items}; ++k)", trip)
+    if walk.gait is not Gait.ADJACENT_STRIDE:
+        return [f"const {index} first = {first};", *kernel.prologue, *loop]
+    step = f"first += {walk.threads} * {items}"
+    head = f"for ({index} first = {first}; first < {n}; {step})"
+    return [*kernel.prologue, *block(head, loop)]
+
+
+def walk_items(kernel: Kernel, walk: Walk, body: list[str]) -> list[str]:
+    thread, n = f"blockIdx.x * {walk.size} + threadIdx.x", kernel.bound
+    if walk.has_rows:
+        return walk_rows(kernel, walk, thread, body)
+    if walk.items > 1:
+        return walk_several(kernel, walk, thread, body)
+    if walk.gait is Gait.GRID_STRIDE:
+        head = f"for ({walk.index} i = {thread}; i < {n}; i += {walk.threads})"
+        return [*kernel.prologue, *block(head, body)]
+    if walk.gait is Gait.FLATTENED:
+        thread = f"(blockIdx.y * gridDim.x + blockIdx.x) * {walk.size} + threadIdx.x"
+    start = [f"{walk.index} i = {thread};", *kernel.prologue]
+    if walk.gait is Gait.IF_BELOW:
+        return [*start, *block(f"if (i < {n})", body)]
+    return [*start, *[f"if (i >= {n}) return;"] * bool(n), *body]
 
 
 def map_items(kernel: Kernel, mapping: Mapping, body: list[str]) -> list[str]:
@@ -50,6 +109,9 @@ def map_items(kernel: Kernel, mapping: Mapping, body: list[str]) -> list[str]:
         case Mapping.TEAM:
             assert kernel.team
             return [f"int i = {kernel.team.thread};", *prologue, *body]
+        case Mapping.WALK:
+            assert kernel.walk
+            return walk_items(kernel, kernel.walk, body)
 
 
 def draw_sizes(rng: Random, mapping: Mapping, most_items: int) -> Sizes:
@@ -66,8 +128,10 @@ def draw_sizes(rng: Random, mapping: Mapping, most_items: int) -> Sizes:
     return {"n": n, "block": block, "grid": grid, "width": width, "height": height}
 
 
-def single_thread(mapping: Mapping, sizes: Sizes) -> Sizes:
+def single_thread(kernel: Kernel, mapping: Mapping, sizes: Sizes) -> Sizes:
     """Sizes under which any overlap is free of races."""
+    if kernel.walk:
+        return kernel.walk.single_thread(sizes)
     if mapping is Mapping.TEAM:
         return sizes | {"block": 1, "grid": 1, "height": 1, "rows": 1}
     n = sizes["n"] if mapping is Mapping.GRID_STRIDE else 1
@@ -87,7 +151,9 @@ def launch_shape(kernel: Kernel, mapping: Mapping) -> tuple[list[str], str]:
         ]
     )
     block = "v.block"
-    if kernel.team:
+    if kernel.walk:
+        grid, block = kernel.walk.launch(rng)
+    elif kernel.team:
         grid, block = (
             "v.grid",
             "dim3(v.block, v.height)" if kernel.team.is_tall else block,

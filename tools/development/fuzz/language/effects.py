@@ -164,7 +164,7 @@ def keep_address(draft: Draft) -> str:
     return "kept-address@index"
 
 
-TABLE = "__device__ int $name[4 * 256];"
+TABLE = "__device__ int $name[4 * 1024];"
 PEEK = "__device__ int peek_$name(int e) { return $name[e]; }"
 REDECLARED = Form(
     f"extern {TABLE}\n{PEEK}\n{TABLE}",

@@ -17,7 +17,17 @@ LAUNCHES = {
     "macro": "$setup\n#define $name(...) $callee(__VA_ARGS__)\n$name($arguments);",
     "macro-argument": "$setup\n#define $name(...) do { __VA_ARGS__; } while (0)\n"
     "$name($launch);",
+    "macro-operand": "$setup\n"
+    "#define $name(e) do { e; cudaGetLastError(); } while (0)\n$name(($launch));",
+    "macro-body": "#define $name() do { $setup $launch; } while (0)\n$name();",
+    "wrapper": "$setup\n$name($kernel, $shape, $arguments);",
 }
+INDIRECT = ("macro", "macro-argument", "macro-operand", "macro-body", "wrapper")
+WRAPPER = (
+    "template <class K, class... A>\n"
+    "static void $name(K k, dim3 grid, dim3 block, A... a) {\n"
+    "  k<<<grid, block>>>(a...);\n}"
+)
 
 
 # $body is a block with the whole loop of launches. The last line runs it.
@@ -29,13 +39,20 @@ HOMES = {
 }
 
 
+def use_form(draft: Draft, form: str) -> None:
+    kernel, name = draft.kernel, draft.name("run")
+    text = Template((LAUNCHES | HOMES)[form]).safe_substitute(name=name)
+    kernel.home, kernel.launcher = (text, "") if form in HOMES else ("", text)
+    if form == "wrapper":
+        kernel.declarations += Template(WRAPPER).substitute(name=name).splitlines()
+
+
 def wrap_launch(draft: Draft) -> str:
     kernel = draft.kernel
     if kernel.launcher or kernel.home:
         raise NoSite
-    name, text = draft.pick_named(LAUNCHES | HOMES)
-    text = Template(text).safe_substitute(name=draft.name("run"))
-    kernel.home, kernel.launcher = (text, "") if name in HOMES else ("", text)
+    name = draft.pick([*LAUNCHES, *HOMES])
+    use_form(draft, name)
     # A launch in plain sight tempts the tool to think that it has seen them all.
     kernel.second_site |= draft.chance(0.6)
     return f"{name}@launch"
