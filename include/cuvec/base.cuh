@@ -8,6 +8,11 @@
 #elif defined(__CUDACC__) || defined(__MUSACC__)
 #define CUVEC_FN __host__ __device__ __forceinline__
 #define CUVEC_DEVICE_FN __device__ __forceinline__
+#elif defined(__GNUC__)
+#define CUVEC_FN inline
+// As on a GPU, an emulated warp must not meet in a function that two loops
+// call.
+#define CUVEC_DEVICE_FN inline __attribute__((always_inline))
 #else
 #define CUVEC_FN inline
 #define CUVEC_DEVICE_FN inline
