@@ -61,6 +61,10 @@ extern "C++" {
 
 #include "widen.cuh"
 
+#include "rounds.cuh"
+
+#include "chunks.cuh"
+
 } // extern "C++"
 
 #if defined(__GNUC__) || defined(__clang__)

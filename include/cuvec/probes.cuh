@@ -4,6 +4,28 @@
 namespace cuvec {
 namespace detail {
 
+/// Lets a thread decide by itself whether its chunk is wide.
+template <Options Opts> struct OwnChunk {
+  static CUVEC_FN bool agrees(bool holds) { return holds; }
+
+  /// The last claim is none.
+  template <int Many>
+  static CUVEC_FN bool are_apart(const Claim (&claims)[Many]) {
+    bool all_are = true;
+    CUVEC_PRAGMA(unroll)
+    for (int a = 0; a != Many - 1; ++a) {
+      CUVEC_PRAGMA(unroll)
+      for (int b = 0; b != Many - 1; ++b)
+        if (b < a && (claims[a].is_written || claims[b].is_written) &&
+            claims[a].is_used && claims[b].is_used &&
+            (!has(Opts, in_place) ||
+             (claims[a].may_be_written && claims[b].may_be_written)))
+          all_are &= claims[a].range.is_apart(claims[b].range);
+    }
+    return all_are;
+  }
+};
+
 /// Calls `at(body, lane, cursors...)` for the lanes of one chunk. First each
 /// lane is a probe, which stores nothing. The compiler keeps of it only the
 /// addresses, and those decide whether the lanes run on registers.
@@ -19,9 +41,9 @@ template <Options Opts, class... Cursors> struct Probes {
   }
 
   /// Returns whether it ran the lanes. If not, it has changed nothing.
-  template <int Lane, class Place, class Body>
+  template <int Lane, class Judge = OwnChunk<Opts>, class Place, class Body>
   static CUVEC_FN bool try_wide(const Place &at, Body &body) {
-    return try_with<Lane>(at, body, typename Cursors::State()...);
+    return try_with<Lane, Judge>(at, body, typename Cursors::State()...);
   }
 
   /// Whether stores may wait without a guard, as those of different threads.
@@ -45,30 +67,20 @@ private:
       at(body, k, Cursors(states, Turn{pass, k, Lane, false})...);
   }
 
-  template <int Lane, class... States>
+  CUVEC_CALLS_USER_CODE
+  template <int Lane, class Judge, class... States>
   static CUVEC_FN bool are_apart(const States &...states) {
-    constexpr int count = int(sum_of(States::claims...));
-    Claim claims[count + 1], *next = claims;
+    Claim claims[sum_of(States::claims...) + 1], *next = claims;
     CUVEC_EACH(states.template claim<Lane>(next));
-    bool all_are = true;
-    CUVEC_PRAGMA(unroll)
-    for (int a = 0; a != count; ++a) {
-      CUVEC_PRAGMA(unroll)
-      for (int b = 0; b != count; ++b)
-        if (b < a && (claims[a].is_written || claims[b].is_written) &&
-            claims[a].is_used && claims[b].is_used &&
-            (!has(Opts, in_place) ||
-             (claims[a].may_be_written && claims[b].may_be_written)))
-          all_are &= claims[a].range.is_apart(claims[b].range);
-    }
-    return all_are;
+    return Judge::are_apart(claims);
   }
 
-  template <int Lane, class Place, class Body, class... States>
+  CUVEC_CALLS_USER_CODE
+  template <int Lane, class Judge, class Place, class Body, class... States>
   static CUVEC_FN bool try_with(const Place &at, Body &body,
                                 States &&...states) {
     at(body, 0, Cursors(states, Turn{Pass::Probe, 0, Lane, false})...);
-    if (!all_of(states.may_go_on()...))
+    if (!Judge::agrees(all_of(states.may_go_on()...)))
       return false;
     CUVEC_EACH(states.go_on());
     CUVEC_PRAGMA(unroll)
@@ -76,8 +88,8 @@ private:
       at(body, k,
          Cursors(states, Turn{Pass::Probe, k, Lane,
                               has(Opts, linear) && k != Lane - 1})...);
-    if (!all_of(states.template is_ready<Lane>()...) ||
-        !(has(Opts, apart) || are_apart<Lane>(states...)))
+    if (!Judge::agrees(all_of(states.template is_ready<Lane>()...)) ||
+        !(has(Opts, apart) || Judge::agrees(are_apart<Lane, Judge>(states...))))
       return false;
     CUVEC_ON_WIDE_ACCESS();
     CUVEC_EACH(states.template load<Lane>());

@@ -76,19 +76,23 @@ struct InWarp<Sequence<Is...>, Items...> : Alone, Member<Is, Items>... {
   CUVEC_DEVICE_FN unsigned own_rank(unsigned stride) const {
     return own_lane() & (members(stride) - 1);
   }
+  /// Whether that lane has the same values. All lanes must call it.
+  CUVEC_DEVICE_FN bool agrees_with(unsigned lane) const {
+    bool all_do = true;
+    (void)lane;
+    CUVEC_EACH(all_do &= Member<Is, Items>::agrees_with(lane));
+    return all_do;
+  }
   template <int Lane, class Int>
   CUVEC_DEVICE_FN bool open(bool is_ready, Int base, unsigned count,
                             unsigned stride) {
     if (!is_ready || !all_lanes_are_here())
       return false;
     const unsigned leader = own_lane() - own_rank(stride);
-    const bool agreed[] = {detail::is_same_in_lane(stride, 0),
-                           detail::is_same_in_lane(base, leader),
-                           detail::is_same_in_lane(count, leader),
-                           Member<Is, Items>::agrees_with(leader)...};
-    CUVEC_PRAGMA(unroll)
-    for (size_t k = 0; k != sizeof agreed; ++k)
-      is_ready &= agreed[k];
+    is_ready &= detail::is_same_in_lane(stride, 0);
+    is_ready &= detail::is_same_in_lane(base, leader);
+    is_ready &= detail::is_same_in_lane(count, leader);
+    is_ready &= agrees_with(leader);
     if (!in_all_lanes(is_ready))
       return false;
     __syncwarp(); // Another lane may read what this one wrote.

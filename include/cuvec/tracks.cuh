@@ -45,6 +45,14 @@ CUVEC_FN void *as_global(void *p) { return p; }
 struct Claim {
   Range range;
   bool is_used, is_written, may_be_written;
+  /// Each lane has an equal part of it to itself.
+  bool is_parted;
+
+  CUVEC_FN bool coincides_with(const Claim &written) const {
+    return !may_be_written && is_parted && written.is_parted &&
+           range.begin == written.range.begin &&
+           range.bytes == written.range.bytes;
+  }
 };
 
 /// One line of at most Room elements. Each has flags of its own, since those
@@ -119,7 +127,9 @@ template <class Item, class Shape, int Room, Options Opts> struct Line {
              Shape::span(Lane) * sizeof(Item)},
             is_placed[0],
             is_written[0],
-            may_be_written};
+            may_be_written,
+            Shape::items != 0 && Shape::every == 1 &&
+                Shape::before + Shape::after == 0};
   }
   template <int Lane> CUVEC_FN void load() {
     if (!is_placed[0])

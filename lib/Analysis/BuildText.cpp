@@ -5,6 +5,7 @@
 
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -69,6 +70,15 @@ Variation Builds::ofMacrosIn(SourceRange Range) const {
   for (StringRef Name : Names.keys())
     if (const MacroInfo *Macro = Src.userMacro(Name, Range.getBegin()))
       Found = std::max(Found, ofMacro(Name, Macro->getDefinitionLoc()));
+  return Found;
+}
+
+Variation Builds::ofTokensIn(const Stmt *Code) {
+  Variation Found = None;
+  forEachNode(Code, [&](const Stmt *S) {
+    if (!Src.manager().isInSystemMacro(S->getBeginLoc()))
+      Found = std::max(Found, ofToken(S->getBeginLoc()));
+  });
   return Found;
 }
 

@@ -9,6 +9,7 @@ add_stage(
   Iteration.cpp
   KernelIteration.cpp
   KernelWrites.cpp
+  LaneStatements.cpp
   Lanes.cpp
   LaunchWrappers.cpp
   LibraryFunctions.cpp
@@ -53,6 +54,7 @@ add_stage(
   TraceIntegers.cpp
   TraceLoops.cpp
   TraceMemory.cpp
+  TraceRanges.cpp
   TraceRecords.cpp
   TraceStatements.cpp
   TraceTextures.cpp

@@ -4,6 +4,7 @@
 /// Aliasing, invariance and control dependence.
 
 #include "cuda-vectorize/Analysis/Dependence.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 
 using namespace clang;
 
@@ -167,6 +168,8 @@ static bool typesMayAlias(QualType Written, QualType Read) {
       !(Read->isIntegerType() || Read->isPointerType()))
     return true;
   const RecordDecl *Record = Written->getAsRecordDecl();
+  if (Record && isNumber(Written)) // A half, whatever it keeps its bits in.
+    return Record->getASTContext().getTypeSize(Read) <= 16;
   if (Record && !Record->isUnion() &&
       (!isa<CXXRecordDecl>(Record) ||
        cast<CXXRecordDecl>(Record)->getNumBases() == 0))

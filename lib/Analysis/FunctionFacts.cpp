@@ -309,7 +309,7 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
   }
   // A pragma that this parse ignores must stay just ahead of its loop.
   StringRef Above = FileText.take_front(Text->Begin).rtrim();
-  if (isa<ForStmt>(withoutAttributes(First)) &&
+  if (isa<ForStmt, CXXForRangeStmt>(withoutAttributes(First)) &&
       Above.substr(Above.rfind('\n') + 1).ltrim().starts_with("#pragma"))
     return std::nullopt;
   End = Src.placeOfEnd(End);

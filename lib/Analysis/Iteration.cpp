@@ -37,8 +37,13 @@ bool Iteration::varies(const Trace &T, SymbolId Id) const {
 }
 
 bool Iteration::stepsByGrid(const Trace &T) const {
-  return T.Symbols.uncut(T.evaluationOf(Increment)->Result.Sum)
-      .mentions(T.Symbols.findGeometry("gridDim.x").value_or(~0U));
+  const SymbolId Blocks = T.Symbols.findGeometry("gridDim.x").value_or(~0U);
+  if (!Range)
+    return T.Symbols.uncut(T.evaluationOf(Increment)->Result.Sum)
+        .mentions(Blocks);
+  return llvm::any_of(
+      llvm::seq(Whole.FirstGeometry, Body.front().FirstGeometry),
+      [&](unsigned Use) { return T.GeometryUses[Use].Id == Blocks; });
 }
 
 bool Iteration::owns(const VarDecl &Variable) const {
@@ -193,7 +198,7 @@ std::optional<Iteration> findLoopIteration(const Trace &T, const Block &Body) {
     It.RunBy = Runner::Shared;
     It.Increment = Loop.Striding->Step;
     It.Bump = Loop.Striding->Bump;
-    It.Body = It.Body.drop_back(!isa<ForStmt>(Statement));
+    It.Body = It.Body.drop_back(isa<WhileStmt, DoStmt>(Statement));
   } else if (Loop.Counted && Loop.Counted->Step == 1 &&
              T.Symbols[Loop.Counted->Counter].Text ==
                  Loop.Counted->Index->getName()) {

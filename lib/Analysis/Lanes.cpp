@@ -64,7 +64,7 @@ LaneClass LaneClasses::derive(SymbolId Id) {
   const Symbol &S = T.Symbols[Id];
   if (Id == It.Counter)
     return growingBy(1);
-  if (It.RunBy == Runner::Thread && !variesIn(T, Id, It.Within))
+  if (!isWholeKernel(It.RunBy) && !variesIn(T, Id, It.Within))
     return growingBy(0);
   if (S.What == Symbol::Kind::Geometry)
     return growingBy(0);

@@ -147,23 +147,23 @@ static bool takesTemporaries(const ParmVarDecl &Pack) {
           Written->getPointeeType().isConstQualified());
 }
 
-/// Whether the body may do more than this build shows, launch after its
-/// arguments have died, or keep state that another instantiation would lack.
-static bool mayMindItsCaller(const Stmt *Body, const Source &Src) {
-  Builds &Others = Src.buildsAt(Body->getBeginLoc());
-  return anyNode(Body, [&](const Stmt *S) {
-    const SourceLocation At = S->getBeginLoc();
-    const auto *Declaration = dyn_cast<DeclStmt>(S);
-    return isa<LambdaExpr>(S) ||
-           (At.isMacroID() && !Src.manager().isInSystemMacro(At) &&
-            Others.ofToken(At) != Variation::None) ||
-           (Declaration &&
-            llvm::any_of(Declaration->decls(), [](const Decl *D) {
-              const auto *Variable = dyn_cast<VarDecl>(D);
-              return Variable && !Variable->hasLocalStorage() &&
-                     !Variable->isConstexpr();
-            }));
-  });
+/// Whether it holds only what is known to do the same in another instantiation
+/// and build: no state of its own, and nothing that could launch later.
+static bool isPlainWrapper(const Stmt *Body, const Source &Src) {
+  auto IsPlainDeclaration = [](const Decl *D) {
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    return Variable ? Variable->hasLocalStorage() || Variable->isConstexpr()
+                    : isa<TypedefNameDecl, StaticAssertDecl>(D);
+  };
+  return Src.buildsAt(Body->getBeginLoc()).ofTokensIn(Body) ==
+             Variation::None &&
+         !anyNode(Body, [&](const Stmt *S) {
+           if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+             return !llvm::all_of(Declaration->decls(), IsPlainDeclaration);
+           return isa<LambdaExpr, CoroutineSuspendExpr>(S) ||
+                  !isa<Expr, CompoundStmt, IfStmt, ForStmt, DoStmt, ReturnStmt,
+                       NullStmt>(S);
+         });
 }
 
 static const DeclRefExpr *kernelNamedBy(const Expr *E, const Source &Src) {
@@ -220,8 +220,8 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
             kernelNamedBy(Call->getArg(Kernel->getFunctionScopeIndex()), Src))
       Found = {Name, Call->getArg(Grid->getFunctionScopeIndex())};
   });
-  return Found && !mayMindItsCaller(Pattern->getBody(), Src) ? Found
-                                                             : std::nullopt;
+  return Found && isPlainWrapper(Pattern->getBody(), Src) ? Found
+                                                          : std::nullopt;
 }
 
 } // namespace cuda_vectorize

@@ -128,6 +128,13 @@ const Stmt *withoutAttributes(const Stmt *S) {
   return Attributed ? Attributed->getSubStmt() : S;
 }
 
+const Decl &outermostFunctionOf(const FunctionDecl &Function) {
+  const Decl *Outermost = &Function;
+  while (const DeclContext *Outer = Outermost->getParentFunctionOrMethod())
+    Outermost = cast<Decl>(Outer);
+  return *Outermost;
+}
+
 bool ProjectVisitor::TraverseDecl(const Decl *D) {
   if (D && !isa<TranslationUnitDecl>(D) && !Src.isInProject(D->getLocation()))
     return true;

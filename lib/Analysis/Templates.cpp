@@ -213,8 +213,15 @@ public:
                                                    : nullptr);
     const FunctionDecl *Pattern =
         Used ? Used->getTemplateInstantiationPattern() : nullptr;
+    if (Call)
+      Callees.insert(Call->getCallee()->IgnoreParenImpCasts());
     if (!Pattern || !Src.isInProject(Pattern->getLocation()))
       return true;
+    // The type that its address is given may choose the other arguments.
+    if (Ref && !Callees.contains(Ref) && Used->getPrimaryTemplate())
+      Found[Pattern].Varies |=
+          Ref->getNumTemplateArgs() <
+          Used->getPrimaryTemplate()->getTemplateParameters()->size();
     if (User)
       Found[Pattern].Users.insert(User);
     Found[Pattern].Varies |= variesAt(*E, *Used);
@@ -253,6 +260,7 @@ private:
 
   llvm::DenseMap<const FunctionDecl *, Uses> &Found;
   const FunctionDecl *User = nullptr;
+  llvm::DenseSet<const Expr *> Callees;
 };
 
 bool Instantiations::isClosed(

@@ -305,8 +305,17 @@ Value Tracer::performHinted(const Call &C, Event::Kind What) {
       Address.Through = Own;
     }
   }
-  T.Events[access(What, Address, Type.getUnqualifiedType())].Callee = C.Callee;
-  return unknown(C.Written->getType());
+  const EventId Id = access(What, Address, Type.getUnqualifiedType());
+  T.Events[Id].Callee = C.Callee;
+  if (!Opts.FollowsLanes || !Address.Root || !Type->isIntegerType() ||
+      T.Events[Id].What != Event::Kind::Read)
+    return unknown(C.Written->getType());
+  Symbol Facts = T.Symbols.derivedFrom(
+      {exactly(Address, Context.LongTy) + Polynomial::of(*Address.Root)});
+  Facts.MadeBy = Symbol::Operation::Load;
+  Facts.Home = Current;
+  Facts.Loads.push_back(Id);
+  return valueFor(C.Written->getType(), Facts);
 }
 
 /// The number is some function of the group and of the thread's position.

@@ -37,9 +37,12 @@ bool Tracer::dependsOnTemplate(const Expr *E, unsigned Depth) const {
 /// Of a constant. With `Anything`, it need not be a constant elsewhere.
 Variation Tracer::variationOfValue(const Expr *E) const {
   Builds *Others = Frames.back().Others;
-  Variation Found =
-      std::max(Others ? Others->ofValue(*E) : Variation::None,
-               dependsOnTemplate(E) ? Variation::Values : Variation::None);
+  // No text is made of a callee's constants, so they need not stay generic.
+  const bool IsChosen = Opts.IsForOneInstantiation && Frames.size() > 1 &&
+                        Frames.back().Arguments == Variation::None;
+  Variation Found = std::max(
+      Others ? Others->ofValue(*E) : Variation::None,
+      !IsChosen && dependsOnTemplate(E) ? Variation::Values : Variation::None);
   forEachNode(E, [&](const Stmt *S) {
     if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
       Found = std::max(Found, variationOfInherited(*Ref->getDecl()));
@@ -351,6 +354,9 @@ Value Tracer::combine(BinaryOperatorKind Op, Value Left, Value Right,
     S.MadeBy = operationOf(Op);
     if (Op == BO_And && Number)
       S.Likely.Bits = S.Bits = Congruence::multipleOf(*Number);
+    if (ValueOfB == 1 && (Op == BO_Div || Op == BO_Rem))
+      S.Likely.Bits =
+          Op == BO_Div ? T.Symbols.likelyBitsOf(A) : Congruence::exactly(0);
     guessAcrossWarp(Op, A, B, S.Likely);
     if (Folded) {
       S.What = Symbol::Kind::Generic;

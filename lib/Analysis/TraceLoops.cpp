@@ -204,6 +204,14 @@ void Tracer::advanceUnknownTimes(const VarDecl *Variable, const Value &Start,
 
 std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
                                                   const Changes &InLoop) {
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Loop)) {
+    const VarDecl *Index = Range->getLoopVariable();
+    return StridingLoop{
+        {{.Index = Index, .Range = Range->getRangeInit()->IgnoreImplicit()}},
+        &Loop,
+        0,
+        exactly(Variables[Index], Index->getType())};
+  }
   std::optional<Stride> Header = Opts.FollowsLanes && isInOwnBody()
                                      ? matchStridingLoop(Loop, Context)
                                      : std::nullopt;
@@ -222,6 +230,48 @@ std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
   return StridingLoop{
       *Header, &Loop, 0,
       exactly(Variables[Header->Index], Header->Index->getType())};
+}
+
+/// Runs each of the few iterations of a callee's loop, so that what one hands
+/// to the next is known, as where an index is taken apart axis by axis.
+bool Tracer::runUnrolled(const ForStmt &For) {
+  constexpr int64_t MostUnrolled = 6;
+  const std::optional<LoopHeader> Header =
+      Frames.size() > 1 && Opts.FollowsLanes && Opts.IsForOneInstantiation
+          ? matchCountedLoop(For, Context)
+          : std::nullopt;
+  if (!Header || mayHideChanges(&For) || mayLeaveEarly(For.getBody()) ||
+      anyNode(For.getBody(), llvm::IsaPred<ForStmt, WhileStmt, DoStmt>))
+    return false;
+  const VarDecl *Index = Header->Index;
+  Changes InLoop;
+  collectChanges(For.getBody(), InLoop);
+  if (InLoop.contains(Index) || !Variables.contains(Index) ||
+      variationOfType(Index) != Variation::None ||
+      !Index->getType()->isSpecificBuiltinType(BuiltinType::Int) ||
+      !Header->Bound->getType()->isSpecificBuiltinType(BuiltinType::Int))
+    return false;
+  collectChanges(For.getInc(), InLoop);
+  auto NumberOf = [](const std::optional<Polynomial> &P) {
+    return P ? P->asConstant() : std::nullopt;
+  };
+  const std::optional<int64_t> First = Variables[Index].Sum.asConstant(),
+                               Step = InLoop.contains(Index)
+                                          ? NumberOf(stepOf(Index, InLoop))
+                                          : std::nullopt,
+                               Bound = NumberOf(
+                                   stableValueOf(Header->Bound, InLoop));
+  if (!First || !Step || !Bound)
+    return false;
+  int64_t Trips = 0;
+  for (; holds(Header->Comparison, *First + Trips * *Step, *Bound); ++Trips)
+    if (Trips == MostUnrolled)
+      return false;
+  for (; Trips != 0; --Trips) {
+    runBlock(For.getBody());
+    run(For.getInc());
+  }
+  return true;
 }
 
 /// A header runs out of step with its body, and a row loop takes its text.

@@ -61,10 +61,16 @@ void Tracer::runIf(const IfStmt &If) {
   run(If.getCond());
   // An instantiation lacks the branch that it discards.
   const bool MayLack = (If.isConstexpr() || If.isConsteval()) && !isSettled(If);
-  if (If.isConstexpr() && !MayLack && Frames.size() > 1) {
-    if (const Stmt *Taken = *If.getNondiscardedCase(Context))
+  if (If.isConstexpr() && !MayLack) {
+    const Stmt *Taken = *If.getNondiscardedCase(Context);
+    const ScopeId Outer = Current;
+    // A rewrite keeps the condition, for the sake of other instantiations.
+    if (Taken && Frames.size() == 1)
+      T.Scopes[enter(Scope::Kind::Branch)].Taken = {If.getCond(),
+                                                    Taken == If.getThen()};
+    if (Taken)
       runBlock(Taken);
-    return;
+    return leaveTo(Outer);
   }
   if (MayLack)
     runOpaque("an 'if constexpr'");
@@ -91,7 +97,10 @@ void Tracer::runStatement(const Stmt *S) {
   } else if (const auto *For = dyn_cast<ForStmt>(S);
              For && !For->getConditionVariable()) {
     runInHeader(For->getInit());
-    runLoop(S, For->getCond(), For->getInc(), For->getBody());
+    if (!runUnrolled(*For))
+      runLoop(S, For->getCond(), For->getInc(), For->getBody());
+  } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(S)) {
+    runRange(*Range);
   } else if (const auto *While = dyn_cast<WhileStmt>(S);
              While && !While->getConditionVariable()) {
     runLoop(S, While->getCond(), nullptr, While->getBody());

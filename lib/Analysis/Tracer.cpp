@@ -31,9 +31,7 @@ static bool expandsAccesses(const FunctionDecl &Function) {
 
 /// Whether code that only another build has may hide a name from a lambda.
 static bool followsUnseenCode(const FunctionDecl &Function, const Source &Src) {
-  const Decl *Outermost = &Function;
-  while (const DeclContext *Outer = Outermost->getParentFunctionOrMethod())
-    Outermost = cast<Decl>(Outer);
+  const Decl *Outermost = &outermostFunctionOf(Function);
   const SourceLocation Begin = Outermost->getBeginLoc();
   return Outermost != &Function &&
          Src.buildsAt(Begin)

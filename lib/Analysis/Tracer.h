@@ -117,6 +117,12 @@ private:
   void startCounter(CountedLoop &Loop);
   void advanceUnknownTimes(const clang::VarDecl *Variable, const Value &Start,
                            const Polynomial &Step);
+  bool runUnrolled(const clang::ForStmt &For);
+
+  // TraceRanges.cpp
+  bool isPlainRange(const clang::CXXForRangeStmt &Loop) const;
+  std::optional<Value> runRangeHeader(const clang::CXXForRangeStmt &Loop);
+  void runRange(const clang::CXXForRangeStmt &Loop);
 
   // TraceExpressions.cpp. A glvalue evaluates to its address.
   Value evaluate(const clang::Expr *E);

@@ -35,6 +35,15 @@ Uniformity::Uniformity(const Trace &T) : T(T) {
           Variable &&
           (isa<ParmVarDecl>(Variable) || !Initialized.insert(Variable).second))
         Variables[Variable] = Unknown;
+  for (const auto &[Id, E] : llvm::enumerate(T.Events))
+    if (E.What == Event::Kind::Read && E.Address.Root &&
+        T.Symbols[*E.Address.Root].What == Symbol::Kind::Object)
+      if (const auto *Parameter =
+              dyn_cast_or_null<ParmVarDecl>(T.Symbols[*E.Address.Root].Origin);
+          T.Escaped.contains(Parameter)) {
+        bool &Is = IsOnlyRead.try_emplace(Parameter, true).first->second;
+        Is = Is && T.isNeverWritten(Id);
+      }
   do {
     HasGrown = false;
     Returned = 0;
@@ -49,7 +58,8 @@ uint8_t Uniformity::of(const VarDecl &Variable) const {
   const CXXRecordDecl *Class =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   bool IsFrozen =
-      Type.isConstQualified() && !(Class && Class->hasMutableFields());
+      (Type.isConstQualified() && !(Class && Class->hasMutableFields())) ||
+      IsOnlyRead.lookup(&Variable);
   if (T.Disturbed.contains(&Variable) || Type.isVolatileQualified() ||
       (T.Escaped.contains(&Variable) && !IsFrozen && !Type->isReferenceType()))
     return Unknown;

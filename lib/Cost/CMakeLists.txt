@@ -1,5 +1,6 @@
 add_stage(
   Accesses.cpp
+  Chunks.cpp
   Iterations.cpp
   OneThread.cpp
   Probes.cpp

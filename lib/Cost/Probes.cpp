@@ -119,15 +119,19 @@ static int64_t instructionsOf(const FunctionFacts &F, const Iteration &It,
   // Its lanes work out once what they agree on.
   for (const auto &[E, Index] : T.EvaluationIndex)
     if (const Evaluation &When = T.Evaluations[Index];
-        E->isPRValue() && E->getType()->isIntegerType() &&
-        Guesses.paceOf(When.Result.Sum) == Pace())
-      Saved.insert(E);
+        E->isPRValue() && E->getType()->isIntegerType())
+      // Of a helper that computes an index, the trace has the divisions.
+      if (const std::optional<Pace> Moves = Guesses.paceOf(When.Result.Sum);
+          Moves == Pace() || (Moves && isa<CallExpr>(E)))
+        Saved.insert(E);
   for (const SharedDivision &Each : Divisions)
     for (const Division *Use : Each.Uses)
       Saved.insert(Use->Operator);
+  std::set<std::pair<Polynomial, Polynomial>> Priced;
   for (const Division &Each : T.Divisions)
     if (!Each.Operator && !T.Symbols.valueOf(Each.Divisor) &&
-        Guesses.paceOf(Each.Dividend) != Pace())
+        Guesses.paceOf(Each.Dividend) != Pace() &&
+        Priced.emplace(Each.Dividend, Each.Divisor).second)
       Total += InstructionsPerDivision;
   for (const Step &S : It.Body)
     Total += estimateInstructions(

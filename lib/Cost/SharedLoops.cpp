@@ -22,6 +22,15 @@ bool startsAtPosition(const Trace &T, const Iteration &It) {
   });
 }
 
+bool hasFewTrips(const Trace &T, const Iteration &It) {
+  auto ValueOf = [&](const Expr *E) {
+    const Evaluation *When = T.evaluationOf(E);
+    return When ? T.Symbols.valueOf(When->Result.Sum) : std::nullopt;
+  };
+  const std::optional<int64_t> Bound = ValueOf(It.Bound);
+  return Bound && *Bound < 2 * ValueOf(It.Increment).value_or(UsualBlock);
+}
+
 static bool isStagedGlobal(const Trace &T, const Group &Row) {
   return Row.Accessed != Presence::Unstaged &&
          T.seemsGlobal(Row.first(T).Address);
@@ -66,12 +75,7 @@ std::optional<Obstacle> weighSharedLoop(const FunctionFacts &F,
     return Obstacle{Reason::NoRow, Loop};
   if (Smallest > LargestWidenedElement)
     return Obstacle{Reason::LargeElements, Loop, std::to_string(Smallest)};
-  auto ValueOf = [&](const Expr *E) {
-    const Evaluation *When = T.evaluationOf(E);
-    return When ? T.Symbols.valueOf(When->Result.Sum) : std::nullopt;
-  };
-  if (std::optional<int64_t> Bound = ValueOf(It.Bound);
-      Bound && *Bound < 2 * ValueOf(It.Increment).value_or(UsualBlock))
+  if (hasFewTrips(T, It))
     return Obstacle{Reason::FewTrips, Loop};
   if (instructionsOf(It) >
       std::max(InstructionsPerByte * Moved, InstructionsPerThreadStart))

@@ -72,7 +72,7 @@ std::optional<LaneGuesses::Offsets> LaneGuesses::offsetsOf(SymbolId Id) {
   if (Id == It.Counter)
     std::iota(Own.begin(), Own.end(), 0);
   const bool IsOutside =
-      It.RunBy == Runner::Thread && !variesIn(T, Id, It.Within);
+      !isWholeKernel(It.RunBy) && !variesIn(T, Id, It.Within);
   std::optional<Offsets> Found =
       Id == It.Counter || IsOutside ? Own : derive(T.Symbols[Id]);
   return Known[Id] = Found;

@@ -1,4 +1,5 @@
 add_stage(
+  Chunks.cpp
   Groups.cpp
   Iterations.cpp
   Motion.cpp

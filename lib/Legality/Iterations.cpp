@@ -145,6 +145,12 @@ Obstacles findCooperation(const Trace &T) {
 Obstacles checkHeader(const FunctionFacts &F, const Iteration &It) {
   const Trace &T = F.T;
   Obstacles Found;
+  if (It.Range) {
+    if (F.hasEffects(It.Range) || anyNode(It.Range, assignedBy) ||
+        F.T.GenericVariables.contains(It.Index))
+      Found.push_back({Reason::IrregularHeader, It.Range->getBeginLoc()});
+    return Found;
+  }
   if (!isWholeKernel(It.RunBy)) {
     SourceLocation Loop = withoutAttributes(It.Header)->getBeginLoc();
     if (!onlyCountsUp(F, It) ||

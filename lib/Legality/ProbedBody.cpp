@@ -35,25 +35,65 @@ static void checkShadowing(const FunctionFacts &F, const Iteration &It,
       Found.push_back({Reason::DiffersInLambda, T.Function->getLocation()});
 }
 
+/// Whether the assert names nothing but the function's own scalars, of which no
+/// store can have changed one by way of a load.
+static bool assertsOnlyLocals(const FunctionFacts &F, const Iteration &It,
+                              EventId Id) {
+  const Trace &T = F.T;
+  llvm::StringMap<bool> IsScalar;
+  auto Note = [&](const Decl *D) {
+    if (const auto *Each = dyn_cast<VarDecl>(D); Each && Each->getIdentifier())
+      IsScalar.try_emplace(Each->getName(), true).first->second &=
+          Each->hasLocalStorage() && Each->getType()->isArithmeticType();
+  };
+  llvm::for_each(T.Function->parameters(), Note);
+  for (const Step &Each : It.Body)
+    if (const auto *Declaration = dyn_cast<DeclStmt>(Each.Statement);
+        Declaration && Each.Events.End <= Id)
+      llvm::for_each(Declaration->decls(), Note);
+  const std::vector<Word> Words = F.Src.wordsOf(T.Events[Id].Loc);
+  return llvm::all_of(llvm::drop_begin(Words),
+                      [&](const Word &Each) {
+                        return Each.Kind != tok::coloncolon &&
+                               (Each.Kind != tok::raw_identifier ||
+                                (IsScalar.lookup(Each.Text) &&
+                                 F.declarationsOf(Each.Text) <= 1));
+                      }) &&
+         !outermostLoop(T, T.Events[Id].Scope, It.Within) &&
+         llvm::none_of(llvm::seq(It.Events.Begin, Id), [&](EventId Earlier) {
+           return T.Events[Earlier].What == Event::Kind::Read &&
+                  mayFollowClobber(T, It, Earlier);
+         });
+}
+
+/// A `continue` becomes a `return`, which would not skip a `while`'s step.
+static bool canReturn(const Iteration &It, const Event &Exit) {
+  return Exit.Description == "a continue" && !Exit.Loc.isMacroID() &&
+         !isa<WhileStmt, DoStmt>(withoutAttributes(It.Header));
+}
+
 /// An assert may run twice, but must not see memory that lacks a store.
-static void checkEvents(const Trace &T, const Iteration &It, Obstacles &Found) {
+static void checkEvents(const FunctionFacts &F, const Iteration &It,
+                        Obstacles &Found) {
+  const Trace &T = F.T;
   for (EventId Id : llvm::seq(It.Events.Begin, It.Events.End)) {
     const Event &E = T.Events[Id];
-    if (E.IsAssertion && mayFollowStore(T, It, Id))
+    if (E.IsAssertion && mayFollowStore(T, It, Id) &&
+        !(It.RunBy == Runner::Shared && assertsOnlyLocals(F, It, Id)))
       Found.push_back({Reason::NotFollowed, E.Loc, "an assert"});
     else if (E.Atomic)
       Found.push_back({Reason::Synchronizes, E.Loc, "an atomic operation"});
     else if (E.isWrite() && E.Callee)
       Found.push_back({Reason::HasHint, E.Loc, E.Callee->getNameAsString()});
     else if (E.What == Event::Kind::Exit && T.isWithin(It.Within, E.Leaves) &&
-             isLoop(It.RunBy) &&
-             (E.Description != "a continue" || E.Loc.isMacroID()))
+             isLoop(It.RunBy) && !canReturn(It, E))
       Found.push_back(obstacleOf(E));
   }
   const bool IsWhole = isWholeKernel(It.RunBy);
   for (const Event &E : IsWhole ? ArrayRef(T.Events) : T.eventsIn(It.Events))
     if (std::optional<Obstacle> Why = whyThreadsMayCooperate(T, E);
-        Why && !E.IsAssertion)
+        Why && !E.IsAssertion &&
+        !(It.RunBy == Runner::Shared && E.What == Event::Kind::Read))
       Found.push_back(*Why);
 }
 
@@ -77,7 +117,7 @@ static void checkText(const FunctionFacts &F, const Iteration &It,
 
 Obstacles checkProbedBody(const FunctionFacts &F, const Iteration &It) {
   Obstacles Found;
-  checkEvents(F.T, It, Found);
+  checkEvents(F, It, Found);
   checkText(F, It, Found);
   if (It.RunBy == Runner::AnyThread)
     checkShadowing(F, It, Found);

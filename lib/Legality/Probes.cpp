@@ -23,14 +23,12 @@ static bool isLocal(const Trace &T, const Value &Address) {
   return llvm::is_contained({Space::Private, Space::Local}, T.spaceOf(Address));
 }
 
-/// The lanes of a thread's own loop ran one after another. Those of a kernel
-/// were threads, of which none could depend on another.
+/// Whether the one may come first when a single index runs.
 static bool mayPrecede(const Trace &T, const Iteration &It, EventId First,
                        EventId Second) {
   const std::optional<ScopeId> Loop =
       outermostLoop(T, T.Events[First].Scope, It.Within);
-  if (It.RunBy == Runner::Thread ||
-      (Loop && T.Scopes[*Loop].Events.contains(Second)))
+  if (Loop && T.Scopes[*Loop].Events.contains(Second))
     return true;
   for (ScopeId In = T.Events[First].Scope; In > It.Within;
        In = T.Scopes[In].Parent)
@@ -40,12 +38,14 @@ static bool mayPrecede(const Trace &T, const Iteration &It, EventId First,
   return First < Second;
 }
 
-/// Of a store that will wait, with what the code does after it.
+/// Of a store that will wait, with what the code does after it. A loop's lanes
+/// may have run one after another; a kernel's were threads, of which none could
+/// depend on another.
 static Overlap hazardOf(const Trace &T, const Iteration &It, EventId Store,
                         EventId Later) {
   const Event &Own = T.Events[Store], &Other = T.Events[Later];
   if (!Own.isWrite() || isLocal(T, Own.Address) ||
-      !mayPrecede(T, It, Store, Later))
+      (isWholeKernel(It.RunBy) && !mayPrecede(T, It, Store, Later)))
     return Overlap::No;
   if (!Other.isAccess())
     return Overlap::Maybe;
@@ -55,7 +55,7 @@ static Overlap hazardOf(const Trace &T, const Iteration &It, EventId Store,
       Other.Address.Root != Own.Address.Root && !mayClobber(T, Own, Other))
     return Overlap::No;
   const Overlap Answer = overlapOf(T, Own, Other, It.Within);
-  return Answer == Overlap::No && It.RunBy == Runner::Thread &&
+  return Answer == Overlap::No && !isWholeKernel(It.RunBy) &&
                  Own.Address.Root == Other.Address.Root
              ? Overlap::Maybe
              : Answer;
@@ -66,6 +66,16 @@ bool mayFollowStore(const Trace &T, const Iteration &It, EventId Read) {
                       [&](EventId Store) {
                         return hazardOf(T, It, Store, Read) >= Overlap::Maybe;
                       });
+}
+
+bool mayFollowClobber(const Trace &T, const Iteration &It, EventId Read) {
+  return llvm::any_of(
+      llvm::seq(It.Events.Begin, It.Events.End), [&](EventId Store) {
+        const Event &Own = T.Events[Store], &Load = T.Events[Read];
+        return hazardOf(T, It, Store, Read) >= Overlap::Maybe &&
+               (Own.Address.Root == Load.Address.Root ||
+                mayClobber(T, Own, Load));
+      });
 }
 
 namespace {
@@ -184,7 +194,10 @@ void ProbeChecker::checkOrder() {
         Result.Found.push_back(obstacleOf(Other));
         continue;
       }
-      if (!Other.isWrite())
+      Result.LoadsAfterStore |= !Other.isWrite() &&
+                                Owners[Later] != Owners[Store] &&
+                                mayPrecede(T, It, Store, Later);
+      if (!Other.isWrite() && mayFollowClobber(T, It, Later))
         FirstStale = std::min(FirstStale.value_or(Later), Later);
       if (Owners[Later] != Owners[Store] || Owners[Store]->Lines != 1)
         (Owners[Later]->IsWritten ? Result.TestsStores : Result.TestsLoads) =
@@ -207,7 +220,7 @@ bool ProbeChecker::mayBeStale(SymbolId Id) const {
     const EventId Load = S.Loads.back();
     if (!T.isNeverWritten(Load) &&
         (!T.Symbols[*T.Events[Load].Address.Root].IsIncoming ||
-         mayFollowStore(T, It, Load)))
+         mayFollowClobber(T, It, Load)))
       return true;
   }
   return S.MadeBy == Symbol::Operation::Unknown ||
@@ -383,7 +396,7 @@ Probing checkProbes(const FunctionFacts &F, const Iteration &It,
     Checker.checkStores(Each);
     Checker.checkLocals(Each);
     Result.IsLinear &= Checker.isLinear(Each, Classes);
-    if (It.RunBy == Runner::Grid && Each.IsWritten)
+    if (isLoop(It.RunBy) && It.RunBy != Runner::Thread && Each.IsWritten)
       Result.AllowsAnyOrder &= Checker.ownsItsElements(Each);
   }
   for (const Carried &Each : It.findCarried(F))

@@ -23,14 +23,15 @@ public:
 
   void checkOrder(ArrayRef<Group> Rows);
   void checkValues();
-  Sharing finish(bool NeedsEntryTest);
+  std::optional<Team> findProved(bool MayRepeat) const;
+  Sharing finishInWarp();
   bool stridesOverAnyGrid();
 
 private:
   void compare(const Stmt *S, bool IsRead = false);
   bool isCarried(const VarDecl *Variable) const;
   std::optional<Team> teamByFirstIndex() const;
-  bool reliesOnOwnAccesses(Team Among) const;
+  bool reliesOnOwnAccesses(Team Among, bool Repeats) const;
 
   const FunctionFacts &F;
   const Trace &T;
@@ -224,11 +225,11 @@ std::optional<Team> TeamFinder::teamByFirstIndex() const {
 
 /// Whether an access around the loop may touch what one in it does, with no
 /// barrier of the whole team between. Until now the same thread did both.
-bool TeamFinder::reliesOnOwnAccesses(Team Among) const {
+bool TeamFinder::reliesOnOwnAccesses(Team Among, bool Repeats) const {
   auto Parts = [&](const Event &E) {
     const Scope &Own = T.Scopes[E.Scope];
     // A `case` may jump past it.
-    return (Own.What != Scope::Kind::Branch || Own.Taken.Test) &&
+    return (Own.What != Scope::Kind::Branch || Own.Taken.Test) && !Repeats &&
            Among == Team::Block && E.Callee && isBlockBarrier(*E.Callee) &&
            T.isWithin(It.Within, E.Scope);
   };
@@ -237,7 +238,7 @@ bool TeamFinder::reliesOnOwnAccesses(Team Among) const {
   auto Conflicts = [&](const Event &E) {
     // No thread runs both arms of a branch; and had the loop written what they
     // all read, that would have been a race.
-    for (ScopeId In = It.Within; In != 0; In = T.Scopes[In].Parent)
+    for (ScopeId In = It.Within; In != 0 && !Repeats; In = T.Scopes[In].Parent)
       if (T.Scopes[In].Alternative &&
           T.isWithin(E.Scope, *T.Scopes[In].Alternative))
         return false;
@@ -269,27 +270,35 @@ bool TeamFinder::reliesOnOwnAccesses(Team Among) const {
          llvm::any_of(After.take_until(Parts), Conflicts);
 }
 
-Sharing TeamFinder::finish(bool NeedsEntryTest) {
-  std::optional<Team> Proved = T.Function->hasAttr<CUDAGlobalAttr>() &&
-                                       !NeedsEntryTest &&
-                                       Result.Reductions.empty()
-                                   ? teamByFirstIndex()
-                                   : std::nullopt;
-  uint8_t Reaching = Same.ofReaching(withoutAttributes(It.Header)),
-          All = Causes | Reaching | Same.of(It.Bound) | Same.of(It.Increment);
+/// With `MayRepeat`, also for a loop within another, if its indices stay.
+std::optional<Team> TeamFinder::findProved(bool MayRepeat) const {
+  const std::optional<Team> Proved =
+      T.Function->hasAttr<CUDAGlobalAttr>() && Result.Reductions.empty()
+          ? teamByFirstIndex()
+          : std::nullopt;
+  const uint8_t Header = Same.of(It.Bound) | Same.of(It.Increment),
+                All = Causes | Header |
+                      Same.ofReaching(withoutAttributes(It.Header));
   // Each block has its own memory behind the same address.
-  bool IsTiedToBlock =
+  const bool IsTiedToBlock =
       (All & Uniformity::BlockX) || T.Symbols.any([](const Symbol &S) {
         return S.PointsTo == Space::Shared;
       });
-  if (Proved && !(All & Uniformity::ThreadX) &&
-      !outermostLoop(T, T.Scopes[It.Within].Parent, 0) &&
-      (Proved == Team::Block || !IsTiedToBlock) &&
-      llvm::all_of(
-          Result.WhyAlone,
-          [](const Obstacle &Each) { return Each.Code == Reason::OwnValue; }) &&
-      !reliesOnOwnAccesses(*Proved))
-    return {.Among = *Proved};
+  const bool Repeats =
+      outermostLoop(T, T.Scopes[It.Within].Parent, 0).has_value();
+  return Proved && !(All & Uniformity::ThreadX) &&
+                 (!Repeats || (MayRepeat && !(Header & Uniformity::Round))) &&
+                 (Proved == Team::Block || !IsTiedToBlock) &&
+                 llvm::all_of(Result.WhyAlone,
+                              [](const Obstacle &Each) {
+                                return Each.Code == Reason::OwnValue;
+                              }) &&
+                 !reliesOnOwnAccesses(*Proved, Repeats)
+             ? Proved
+             : std::nullopt;
+}
+
+Sharing TeamFinder::finishInWarp() {
   if (!Result.WhyAlone.empty())
     return {.WhyAlone = std::move(Result.WhyAlone)};
   Result.Among = Team::Warp;
@@ -300,7 +309,7 @@ bool TeamFinder::stridesOverAnyGrid() {
   const SymbolTable &Symbols = T.Symbols;
   Polynomial Width = Symbols.geometry("blockDim.x");
   checkValues();
-  return !It.testsLast() &&
+  return !It.testsLast() && !It.Range &&
          Symbols.uncut(It.FirstValue) ==
              Symbols.geometry("blockIdx.x") * Width +
                  Symbols.geometry("threadIdx.x") &&
@@ -341,7 +350,21 @@ Sharing findTeam(const FunctionFacts &F, const Iteration &It,
   TeamFinder Finder(F, It);
   Finder.checkOrder(Rows);
   Finder.checkValues();
-  return Finder.finish(NeedsEntryTest);
+  const std::optional<Team> Proved =
+      NeedsEntryTest ? std::nullopt : Finder.findProved(/*MayRepeat=*/false);
+  return Proved ? Sharing{.Among = *Proved} : Finder.finishInWarp();
+}
+
+Sharing findProbingTeam(const FunctionFacts &F, const Iteration &It) {
+  TeamFinder Finder(F, It);
+  Finder.checkValues();
+  return Finder.finishInWarp();
+}
+
+std::optional<Team> findStandIns(const FunctionFacts &F, const Iteration &It) {
+  TeamFinder Finder(F, It);
+  Finder.checkValues();
+  return Finder.findProved(/*MayRepeat=*/true);
 }
 
 } // namespace cuda_vectorize

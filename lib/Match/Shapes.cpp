@@ -58,6 +58,8 @@ static const Expr *firstValueOf(const VarDecl &Index, const Stmt *Init) {
 const Stmt *bodyOf(const Stmt &Loop) {
   if (const auto *Do = dyn_cast<DoStmt>(&Loop))
     return Do->getBody();
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(&Loop))
+    return Range->getBody();
   const auto *While = dyn_cast<WhileStmt>(&Loop);
   return While ? While->getBody() : cast<ForStmt>(Loop).getBody();
 }

@@ -1,6 +1,7 @@
 add_stage(
   CachePolicy.cpp
   CacheUse.cpp
+  Chunks.cpp
   Copies.cpp
   Cursors.cpp
   Evidence.cpp

@@ -134,7 +134,8 @@ static std::optional<Cursor> makeCursor(const Planner &P,
 
 /// Whether the site is to have a cursor, and at which pace.
 static std::optional<Pace> choosePace(Planner &P, const Iteration &It,
-                                      LaneGuesses &Guesses, SiteId Id) {
+                                      LaneGuesses &Guesses, SiteId Id,
+                                      const Precedent *Beliefs) {
   const Trace &T = P.T;
   const Site &S = T.Sites[Id];
   if (S.Parent || !P.isAvailable(Id) || !policyOf(T, S) ||
@@ -146,6 +147,8 @@ static std::optional<Pace> choosePace(Planner &P, const Iteration &It,
     P.refuse(Id, Obstacle{Reason::Conditional, S.Handle->getBeginLoc()});
     return std::nullopt;
   }
+  if (Beliefs && Beliefs->Paces.contains(S.Handle->getExprLoc()))
+    return Beliefs->Paces.at(S.Handle->getExprLoc());
   const std::optional<Pace> Moves = Guesses.paceOf(S);
   // A compiler loads once what all lanes read, unless something is in its way.
   if (Moves && Moves->Amount == 0 && !Stores && !S.Hint &&
@@ -155,14 +158,18 @@ static std::optional<Pace> choosePace(Planner &P, const Iteration &It,
 }
 
 std::vector<Cursor> findCursors(Planner &P, const Iteration &It,
-                                LaneGuesses &Guesses) {
+                                LaneGuesses &Guesses, Precedent *Beliefs) {
   const Trace &T = P.T;
   std::map<std::tuple<Polynomial, Polynomial, Polynomial, int64_t, std::string,
                       StringRef>,
            std::vector<Candidate>>
       ByBase;
-  for (SiteId Id : llvm::seq(It.Body.front().FirstSite, It.Body.back().EndSite))
-    if (std::optional<Pace> Moves = choosePace(P, It, Guesses, Id))
+  for (SiteId Id :
+       llvm::seq(It.Body.front().FirstSite, It.Body.back().EndSite)) {
+    const std::optional<Pace> Moves = choosePace(P, It, Guesses, Id, Beliefs);
+    if (Beliefs)
+      Beliefs->Paces.emplace(T.Sites[Id].Handle->getExprLoc(), Moves);
+    if (Moves)
       if (std::optional<Candidate> C =
               makeCandidate(P, It, Guesses, Id, *Moves))
         ByBase[{C->Base, C->Items, C->Lines, C->Every,
@@ -172,6 +179,7 @@ std::vector<Cursor> findCursors(Planner &P, const Iteration &It,
                     .getAsString(),
                 policyOf(T, T.Sites[Id])->Name}]
             .push_back(*C);
+  }
 
   std::vector<Cursor> Found;
   for (std::vector<Candidate> &All : llvm::make_second_range(ByBase)) {
@@ -220,6 +228,31 @@ static bool canShare(const Planner &P, const BinaryOperator &Op) {
          });
 }
 
+std::optional<std::vector<SharedDivision>>
+followDivisions(const Planner &P, const Precedent &Beliefs) {
+  std::vector<SharedDivision> Found;
+  for (const auto &[Places, Text] :
+       llvm::zip_equal(Beliefs.Divisions, Beliefs.Divisors)) {
+    SharedDivision Shared{.Items = Text.Items};
+    size_t Written = 0;
+    forEachNode(P.T.Function->getBody(), [&](const Stmt *S) {
+      const auto *Op = dyn_cast<BinaryOperator>(S);
+      Written += Op ? Places.contains(Op->getOperatorLoc())
+                    : isa<CXXOperatorCallExpr>(S) &&
+                          Places.contains(cast<Expr>(S)->getExprLoc());
+    });
+    for (const Division &Each : P.T.Divisions)
+      if (Each.Operator && Places.contains(Each.Operator->getOperatorLoc()) &&
+          canShare(P, *Each.Operator))
+        Shared.Uses.push_back(&Each);
+    if (Shared.Uses.size() != Written)
+      return std::nullopt;
+    if (Written != 0)
+      Found.push_back(std::move(Shared));
+  }
+  return Found;
+}
+
 std::vector<SharedDivision> findSharedDivisions(const Planner &P,
                                                 const Iteration &It,
                                                 LaneGuesses &Guesses) {
@@ -236,7 +269,7 @@ std::vector<SharedDivision> findSharedDivisions(const Planner &P,
         (Number && (llvm::isPowerOf2_64(*Number) ||
                     *Number % (WidestWord * Dividend->Amount) != 0)) ||
         outermostLoop(T, Each.Scope, It.Within) ||
-        (It.RunBy == Runner::Thread && !T.isWithin(Each.Scope, It.Within)) ||
+        (!isWholeKernel(It.RunBy) && !T.isWithin(Each.Scope, It.Within)) ||
         Guesses.steadyScopeAround(Each.Scope) != Each.Scope ||
         !canShare(P, *Each.Operator))
       continue;

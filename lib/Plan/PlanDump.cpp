@@ -24,7 +24,8 @@ static void dumpObligation(llvm::raw_ostream &Out, llvm::StringRef Name,
 }
 
 static void dumpRegion(llvm::raw_ostream &Out, const Region &R) {
-  Out << "    " << pick(R.Kind, {"copy", "plain", "staged", "loop", "probed"});
+  Out << "    "
+      << pick(R.Kind, {"copy", "plain", "staged", "loop", "probed", "chunked"});
   if (R.Loop) {
     Out << " run by "
         << pick(R.Loop->RunBy, {"thread", "many", "grid", "launch",

@@ -45,14 +45,20 @@ namespace {
 
 enum class Dumped : uint8_t { Traces, Plans };
 
+/// What the functions of a unit learn from each other.
+struct UnitMemory {
+  CallerGuesses Callers;
+  Precedents Siblings;
+};
+
 /// Plans one variant of a function.
 class FunctionPlanner {
 public:
   FunctionPlanner(const Source &Src, const Options &Opts,
                   ScribeMaker MakeScribe, TraceOptions TraceOpts,
-                  CallerGuesses &Callers, FunctionPlans &Result)
+                  UnitMemory &Unit, FunctionPlans &Result)
       : Src(Src), Opts(Opts), MakeScribe(MakeScribe), TraceOpts(TraceOpts),
-        Callers(Callers), Result(Result) {}
+        Unit(Unit), Result(Result) {}
 
   void plan(const Trace &T);
 
@@ -74,7 +80,7 @@ private:
   const Options &Opts;
   ScribeMaker MakeScribe;
   TraceOptions TraceOpts;
-  CallerGuesses &Callers;
+  UnitMemory &Unit;
   FunctionPlans &Result;
 };
 
@@ -116,12 +122,12 @@ std::vector<Plan> FunctionPlanner::planSites(Planner &P) const {
 void FunctionPlanner::planSharedLoops(const FunctionDecl &Function) {
   if (!Opts.enables(Check::BlockLoop) ||
       !anyNode(Function.getBody(), [&](const Stmt *S) {
-        return matchStridingLoop(*S, Src.context()).has_value();
+        return isa<CXXForRangeStmt>(S) || matchStridingLoop(*S, Src.context());
       }))
     return;
   TraceOptions ByLanes = TraceOpts;
   ByLanes.FollowsLanes = true;
-  std::optional<Trace> T = traceFunction(Function, Src, Callers, ByLanes);
+  std::optional<Trace> T = traceFunction(Function, Src, Unit.Callers, ByLanes);
   if (!T)
     return;
   SmallVector<std::vector<Plan> *> Alternatives{&Result.Plans};
@@ -135,7 +141,9 @@ void FunctionPlanner::planSharedLoops(const FunctionDecl &Function) {
 
   Planner P(*T, Src, Opts, MakeScribe);
   for (const Block &B : T->Blocks)
-    if (std::optional<Refusal> Refused = planSharedLoop(P, B, Taken);
+    if (std::optional<Refusal> Refused = planSharedLoop(
+            P, B, Taken,
+            TraceOpts.IsForOneInstantiation ? &Unit.Siblings : nullptr);
         Refused && Opts.FindsReasons)
       Result.Refusals.push_back(std::move(*Refused));
   Result.SuitsAnyGrid = Result.Covers == Variation::None &&
@@ -315,7 +323,7 @@ void FunctionPlanner::planUnwanted(const Trace &T) {
     return;
   FunctionPlans WithAll;
   Planner P(T, Src, All, MakeScribe);
-  FunctionPlanner(Src, All, MakeScribe, TraceOpts, Callers, WithAll)
+  FunctionPlanner(Src, All, MakeScribe, TraceOpts, Unit, WithAll)
       .planAccesses(P);
   Result.Refusals = std::move(WithAll.Refusals);
   for (Plan &Each : WithAll.Plans)
@@ -405,11 +413,12 @@ static FunctionPlans identify(const DeviceFunction &Device, const Source &Src,
   return Result;
 }
 
-std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
-                                    ScribeMaker MakeScribe) {
+static std::vector<FunctionPlans> planFunctions(const Source &Src,
+                                                const Options &Opts,
+                                                ScribeMaker MakeScribe,
+                                                UnitMemory &Unit) {
   std::unique_ptr<MangleContext> Mangler(Src.context().createMangleContext());
   std::vector<FunctionPlans> All;
-  CallerGuesses Callers;
   Instantiations Templates(Src, Opts.WholeProgram);
   bool HasAsserts = !Src.context().Idents.get("NDEBUG").hasMacroDefinition();
   const std::vector<DeviceFunction> Functions = findDeviceFunctions(Src);
@@ -422,7 +431,7 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
         !Src.isInProject(Body->getBeginLoc()) ||
         Src.buildsAt(Body->getBeginLoc()).mayBeConstexpr(*Function)) {
       // It is not edited, but tells what its callees are passed.
-      std::optional<Trace> T = traceFunction(*Function, Src, Callers,
+      std::optional<Trace> T = traceFunction(*Function, Src, Unit.Callers,
                                              {.IsForOneInstantiation = true});
       if (!Opts.FindsReasons)
         continue;
@@ -453,12 +462,12 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
       if (TraceOpts.IsForOneInstantiation)
         Result.Covers = Variation::None;
       std::optional<Trace> T =
-          traceFunction(*Function, Src, Callers, TraceOpts);
+          traceFunction(*Function, Src, Unit.Callers, TraceOpts);
       std::optional<Cause> Why =
           whyOffLimits(*Function, T.has_value(), Include, Src, Opts.Spelling);
       Result.IsOffLimits = Why.has_value();
       if (!Result.IsOffLimits)
-        FunctionPlanner(Src, Opts, MakeScribe, TraceOpts, Callers, Result)
+        FunctionPlanner(Src, Opts, MakeScribe, TraceOpts, Unit, Result)
             .plan(*T);
       else if (Opts.FindsReasons)
         refuseWhole(Result, Why);
@@ -470,6 +479,16 @@ std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
   for (const Location &Where : findSkippedStamps(Src))
     All.push_back({.Where = Where, .IsOffLimits = true});
   return All;
+}
+
+std::vector<FunctionPlans> planUnit(const Source &Src, const Options &Opts,
+                                    ScribeMaker MakeScribe) {
+  UnitMemory Unit;
+  std::vector<FunctionPlans> All = planFunctions(Src, Opts, MakeScribe, Unit);
+  if (!Unit.Siblings.HaveChanged)
+    return All;
+  Unit.Callers.clear();
+  return planFunctions(Src, Opts, MakeScribe, Unit);
 }
 
 } // namespace cuda_vectorize

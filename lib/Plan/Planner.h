@@ -7,6 +7,7 @@
 #ifndef CUDA_VECTORIZE_LIB_PLAN_PLANNER_H
 #define CUDA_VECTORIZE_LIB_PLAN_PLANNER_H
 
+#include "cuda-vectorize/Cost/Strides.h"
 #include "cuda-vectorize/Legality/Legality.h"
 #include "cuda-vectorize/Plan/Scribe.h"
 
@@ -15,6 +16,24 @@ class MangleContext;
 } // namespace clang
 
 namespace cuda_vectorize {
+
+/// What one instantiation believes of a probed loop. Probes test beliefs, so
+/// the others may share them, and with them its text.
+struct Precedent {
+  /// Of the sites, by their places; nothing for those without a cursor.
+  std::map<clang::SourceLocation, std::optional<Pace>> Paces;
+  /// The operators of each shared division.
+  std::vector<std::set<clang::SourceLocation>> Divisions;
+  std::vector<DivisorText> Divisors;
+  /// What holds for all that follow it.
+  bool IsLinear = true, AllowsInPlace = true;
+};
+struct Precedents {
+  /// By the loop's place; nothing while no instantiation has a plan.
+  std::map<clang::SourceLocation, std::optional<Precedent>> ByLoop;
+  /// Some instantiation was planned before all that it must follow was known.
+  bool HaveChanged = false;
+};
 
 class Planner : public FunctionFacts {
 public:
@@ -70,7 +89,8 @@ void planRowLoop(Planner &P, const Block &Body);
 void planCopies(Planner &P);
 /// Says why not, if it is a shared loop. The trace follows lanes.
 std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
-                                      llvm::ArrayRef<Span> Taken);
+                                      llvm::ArrayRef<Span> Taken,
+                                      Precedents *Siblings);
 /// Fills in `Result.Widened`, or says why not. The trace follows the index.
 Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result);
 
@@ -78,6 +98,11 @@ Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result);
 Obstacles planProbedKernel(Planner &P, const Iteration &It,
                            FunctionPlans &Result);
 void planProbedLoop(Planner &P, const Block &Body);
+/// `Siblings` is null unless the trace is for one instantiation.
+Obstacles planProbedSharing(Planner &P, const Iteration &It,
+                            Precedents *Siblings);
+/// Chunks.cpp: for a shared loop with a long one in it.
+Obstacles planChunks(Planner &P, const Iteration &It);
 
 /// Says why each of these accesses has no operand.
 Obstacles explainNarrow(const Planner &P, llvm::ArrayRef<EventId> Accesses);
@@ -99,8 +124,13 @@ std::optional<Group> findNarrowRun(Planner &P, llvm::ArrayRef<SiteId> Sites,
                                    ScopeId Within);
 /// The rows that the body walks as the index goes up, and its fixed elements.
 std::vector<Group> findRows(Planner &P, const Iteration &It);
+/// Follows what `Beliefs` has of a site, and adds what it lacks.
 std::vector<Cursor> findCursors(Planner &P, const Iteration &It,
-                                LaneGuesses &Guesses);
+                                LaneGuesses &Guesses,
+                                Precedent *Beliefs = nullptr);
+/// Nothing if some of its operators cannot be shared here.
+std::optional<std::vector<SharedDivision>>
+followDivisions(const Planner &P, const Precedent &Beliefs);
 std::vector<SharedDivision> findSharedDivisions(const Planner &P,
                                                 const Iteration &It,
                                                 LaneGuesses &Guesses);

@@ -38,19 +38,24 @@ static Obstacles draftProbes(Planner &P, const Iteration &It,
   const Probing Legal = checkProbes(P, It, Cursors, Divisions);
   if (!Legal.Found.empty())
     return Legal.Found;
-  D = {.Id = It.RunBy == Runner::Thread ? Check::Strided : Check::Widen,
+  const bool IsShared = It.RunBy == Runner::Shared;
+  D = {.Id = isWholeKernel(It.RunBy) ? Check::Widen
+             : IsShared              ? Check::BlockLoop
+                                     : Check::Strided,
        .Planned = {.Kind = Region::Form::Probed},
        .Rebound = It.Index,
        .Displaced = It.FromIndex,
        .Doomed = It.FromGeometry};
   D.Planned.Loop = {.RunBy = It.RunBy,
                     .Bounds = {{}},
-                    .AllowsInPlace =
-                        !Legal.TestsLoads && It.RunBy != Runner::Thread,
+                    .AllowsInPlace = IsShared ? !Legal.LoadsAfterStore
+                                              : !Legal.TestsLoads &&
+                                                    It.RunBy != Runner::Thread,
                     .IsLinear = Legal.IsLinear};
   Disjointness &Disjoint = D.Planned.Disjoint;
   Disjoint.TrustsRestrict = Legal.TrustsRestrict;
-  if (Legal.TestsLoads || Legal.TestsStores)
+  Disjoint.HasAliases = IsShared && !Legal.AllowsAnyOrder;
+  if (Legal.TestsLoads || Legal.TestsStores || Disjoint.HasAliases)
     Disjoint.Roots.emplace();
   if (!P.Writer->captureProbedBody(It, Legal, Divisions, D))
     return {{Reason::TextInMacro, It.Body.front().Statement->getBeginLoc()}};
@@ -92,6 +97,85 @@ Obstacles planProbedKernel(Planner &P, const Iteration &It,
   Result.Widened = std::move(Plans.front());
   Result.WidenedBy = NoGain ? 0 : Lanes;
   return Found;
+}
+
+/// Makes the region what all that share the beliefs can agree on.
+static void agreeWith(Precedent &Beliefs, Region &R, Precedents &Siblings) {
+  LoopPlan &Loop = *R.Loop;
+  Siblings.HaveChanged |= (Beliefs.IsLinear && !Loop.IsLinear) ||
+                          (Beliefs.AllowsInPlace && !Loop.AllowsInPlace);
+  Loop.IsLinear = Beliefs.IsLinear &= Loop.IsLinear;
+  Loop.AllowsInPlace = Beliefs.AllowsInPlace &= Loop.AllowsInPlace;
+  R.Text.Loop.Divisors = Beliefs.Divisors;
+}
+
+/// With `Follows`, only legality is asked: the gain is another's.
+static Obstacles draftSharing(Planner &P, const Iteration &It,
+                              Precedent &Beliefs, bool Follows, Draft &D) {
+  LaneGuesses Guesses(P, It);
+  const std::vector<Cursor> Cursors = findCursors(P, It, Guesses, &Beliefs);
+  const std::optional<std::vector<SharedDivision>> Divisions =
+      Follows ? followDivisions(P, Beliefs)
+              : findSharedDivisions(P, It, Guesses);
+  Sharing Among = findProbingTeam(P, It);
+  Obstacles Found;
+  if (Follows && (!Divisions || Cursors.empty()))
+    return {{Reason::VariantsDiffer, It.Header->getBeginLoc()}};
+  if (!Follows) {
+    if (std::optional<Obstacle> NoGain =
+            weighProbes(P, It, Guesses, Cursors, *Divisions))
+      return {*NoGain};
+    weighTeam(P, {}, Among);
+    Found = explainNarrow(P, findNarrowAccesses(P, It, Guesses, Cursors));
+  }
+  llvm::append_range(Found, Among.WhyAlone);
+  if (Found.empty())
+    Found = draftProbes(P, It, Cursors, *Divisions, chooseLanes(P, Cursors), D);
+  if (!Found.empty())
+    return Found;
+  LoopPlan &Loop = *D.Planned.Loop;
+  Loop.Among = Among.Among;
+  Loop.SpansGrid = It.stepsByGrid(P.T);
+  Loop.NeedsEntryTest = D.MayFault;
+  D.Planned.Text.NeedsBraces = D.MayFault && !It.IsInBlock;
+  P.Writer->captureTeam(Among, D);
+  if (Follows)
+    return {};
+  Beliefs.Divisors = D.Planned.Text.Loop.Divisors;
+  Beliefs.IsLinear = Loop.IsLinear;
+  Beliefs.AllowsInPlace = Loop.AllowsInPlace;
+  for (const SharedDivision &Each : *Divisions) {
+    std::set<SourceLocation> &Places = Beliefs.Divisions.emplace_back();
+    for (const Division *Use : Each.Uses)
+      Places.insert(Use->Operator->getOperatorLoc());
+  }
+  return {};
+}
+
+Obstacles planProbedSharing(Planner &P, const Iteration &It,
+                            Precedents *Siblings) {
+  Obstacles Found = checkProbedBody(P, It);
+  if (It.testsLast())
+    Found.push_back({Reason::IrregularHeader, It.Header->getBeginLoc()});
+  if (std::optional<Obstacle> TooLong = weighBody(P.T, It))
+    Found.push_back(*TooLong);
+  if (!Found.empty())
+    return Found;
+  Precedents Alone;
+  Precedents &Known = Siblings ? *Siblings : Alone;
+  const auto [Entry, IsFirst] =
+      Known.ByLoop.try_emplace(It.Header->getBeginLoc());
+  const bool Follows = Entry->second.has_value();
+  Precedent Beliefs = Entry->second.value_or(Precedent());
+  Draft D;
+  Found = draftSharing(P, It, Beliefs, Follows, D);
+  if (!Found.empty())
+    return Found;
+  Known.HaveChanged |= !Follows && !IsFirst;
+  agreeWith(Entry->second.emplace(std::move(Beliefs)), D.Planned, Known);
+  P.claimAll(It.Body.front().FirstSite, It.Body.back().EndSite);
+  P.Drafts.push_back(std::move(D));
+  return {};
 }
 
 void planProbedLoop(Planner &P, const Block &Body) {

@@ -39,8 +39,6 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
 }
 
 static Obstacles addDraft(Planner &P, const Iteration &It) {
-  // A loop that starts further on is likely to be the rest after wide accesses.
-  P.TakesCastArrays = startsAtPosition(P.T, It);
   std::vector<Group> Rows = findRows(P, It);
   chooseRows(P, Rows);
   Obstacles Found = judge(P, It);
@@ -69,8 +67,37 @@ static Obstacles addDraft(Planner &P, const Iteration &It) {
   return Found;
 }
 
+static bool hasReason(ArrayRef<Obstacle> Found, ArrayRef<Reason> Codes) {
+  return llvm::any_of(Found, [&](const Obstacle &Each) {
+    return llvm::is_contained(Codes, Each.Code);
+  });
+}
+
+/// Rows are tested once for the whole loop, so they come first.
+static Obstacles tryStrategies(Planner &P, const Iteration &It,
+                               Precedents *Siblings) {
+  using enum Reason;
+  // A loop that starts further on is likely to be the rest after wide accesses.
+  P.TakesCastArrays = startsAtPosition(P.T, It);
+  if (It.Range)
+    return planProbedSharing(P, It, Siblings);
+  Obstacles ByRows = addDraft(P, It);
+  if (ByRows.empty() || hasFewTrips(P.T, It) ||
+      hasReason(ByRows, {CompilerBatches}))
+    return ByRows;
+  const bool HasLoop = hasReason(ByRows, {HasInnerLoop});
+  Obstacles Otherwise =
+      HasLoop ? planChunks(P, It) : planProbedSharing(P, It, Siblings);
+  const bool SaysMore =
+      HasLoop ? hasReason(Otherwise, {TeamUnproved, LanesPart, NoPlainNumber,
+                                      CarriesMemory})
+              : hasReason(ByRows, {NoRow}) && !hasReason(Otherwise, {NoRow});
+  return Otherwise.empty() || SaysMore ? Otherwise : ByRows;
+}
+
 std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
-                                      ArrayRef<Span> Taken) {
+                                      ArrayRef<Span> Taken,
+                                      Precedents *Siblings) {
   std::optional<Iteration> It = findLoopIteration(P.T, Body);
   if (!It || It->RunBy != Runner::Shared || !isCoalesced(P.T, *It))
     return std::nullopt;
@@ -80,7 +107,7 @@ std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
         return Loop.contains({Other.Begin, Other.Begin});
       }))
     return std::nullopt;
-  Obstacles Found = addDraft(P, *It);
+  Obstacles Found = tryStrategies(P, *It, Siblings);
   if (Found.empty())
     return std::nullopt;
   return Refusal{Check::BlockLoop, Loop.Begin, "this loop", P.causesOf(Found)};

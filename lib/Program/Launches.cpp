@@ -4,6 +4,7 @@
 /// Collects kernels' declarations and launches.
 
 #include "cuda-vectorize/Program/Launches.h"
+#include "Grids.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "cuda-vectorize/Analysis/LaunchWrappers.h"
@@ -115,31 +116,6 @@ void LaunchFinder::noteMention(const NamedDecl &Named, SourceLocation At) {
     Mentions.emplace(asNamed(*Named.getAsFunction()), At);
 }
 
-/// Whether it has an attribute that ties its grid to clusters. Clang drops
-/// some, and another build's macro may stand for one.
-static bool hasClusters(const FunctionDecl &Kernel, const Source &Src) {
-  FunctionTypeLoc Type = Kernel.getFunctionTypeLoc();
-  Builds &Others = Src.buildsAt(Kernel.getLocation());
-  SourceLocation Begin = Src.manager().getExpansionLoc(Kernel.getBeginLoc());
-  // A dropped attribute, or an empty macro, lies outside the declaration.
-  for (std::optional<Token> Before;
-       (Before = Src.tokenBefore(Begin)) &&
-       !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
-       Src.findDirective({Before->getLocation(), Begin}).isInvalid();)
-    Begin = Before->getLocation();
-  llvm::StringSet<> Names = Others.wordsBehind({Begin, Kernel.getLocation()});
-  if (Type && Kernel.doesThisDeclarationHaveABody())
-    Names.insert_range(
-        Others
-            .wordsBehind({Type.getRParenLoc(), Kernel.getBody()->getBeginLoc()})
-            .keys());
-  return Kernel.hasAttr<CUDAClusterDimsAttr>() ||
-         Names.contains("__block_size__") ||
-         Names.contains("__cluster_dims__") ||
-         (Names.contains("__attribute__") &&
-          (Names.contains("block_size") || Names.contains("cluster_dims")));
-}
-
 void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
   Kernels[asNamed(Kernel)].insert(idOf(Kernel, Src));
   KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
@@ -179,61 +155,6 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
   }
 }
 
-/// Whether a function that is not given the variable by name may change it.
-static bool isShared(const VarDecl &Variable) {
-  if (!Variable.hasLocalStorage() || Variable.getType()->isReferenceType())
-    return !Variable.getType().isConstQualified();
-  return anyNode(cast<Decl>(Variable.getDeclContext())->getBody(),
-                 [&](const Stmt *S) {
-                   const auto *Op = dyn_cast<UnaryOperator>(S);
-                   const auto *Declaration = dyn_cast<DeclStmt>(S);
-                   const bool MakesReference =
-                       Declaration &&
-                       llvm::any_of(Declaration->decls(), [](const Decl *D) {
-                         return isa<VarDecl>(D) &&
-                                cast<VarDecl>(D)->getType()->isReferenceType();
-                       });
-                   return (isa<LambdaExpr>(S) || MakesReference ||
-                           (Op && Op->getOpcode() == UO_AddrOf)) &&
-                          mentions(S, &Variable);
-                 });
-}
-
-/// Whether the grid's text can be written twice and mean the same. If it is
-/// more than a name or a number, it must be `InMacro` to be worth it.
-static bool canRepeatGrid(const CallExpr &Call, const Expr *Grid,
-                          const Source &Src, bool InMacro = false) {
-  if (anyNode(Grid, [&](const Stmt *S) {
-        const SourceLocation At = S->getBeginLoc();
-        return At.isMacroID() &&
-               Src.buildsAt(At).ofToken(At) != Variation::None;
-      }))
-    return false;
-  Grid = Grid->IgnoreUnlessSpelledInSource();
-  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
-  auto IsSteady = [&](const VarDecl *Variable) {
-    auto MayChangeIt = [&](const Stmt *S) {
-      return assignedBy(S) || (isa<CallExpr>(S) && S != &Call &&
-                               !(Launch && S == Launch->getConfig()) &&
-                               !Variable->getType().isConstQualified() &&
-                               (mentions(S, Variable) || isShared(*Variable)));
-    };
-    return Variable && !Variable->getType().isVolatileQualified() &&
-           !anyNode(&Call, MayChangeIt);
-  };
-  if (!InMacro)
-    return isa<IntegerLiteral>(Grid) || IsSteady(variableOf(Grid));
-  return !anyNode(Grid, [&](const Stmt *S) {
-    if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
-      return !isFromToolchain(*Construct->getConstructor());
-    if (isa<DeclRefExpr>(S))
-      return !IsSteady(variableOf(cast<Expr>(S)));
-    return assignedBy(S) ||
-           !isa<IntegerLiteral, BinaryOperator, ParenExpr, CastExpr,
-                SubstNonTypeTemplateParmExpr, ConditionalOperator>(S);
-  });
-}
-
 CallerFacts::CallerFacts(const FunctionDecl &Function, const Source &Src)
     : Function(Function), Parents(Function.getBody()),
       HasLabels(anyNode(Function.getBody(), llvm::IsaPred<LabelStmt>)) {
@@ -248,11 +169,7 @@ CallerFacts::CallerFacts(const FunctionDecl &Function, const Source &Src)
     return Src.manager().isBeforeInTranslationUnit(A, B);
   });
   NamedGrids.erase(llvm::unique(NamedGrids), NamedGrids.end());
-  const DeclContext *Outermost = &Function;
-  while (!Outermost->getParent()->isFileContext() &&
-         Outermost->getParent()->getParent()->isFunctionOrMethod())
-    Outermost = Outermost->getParent()->getParent();
-  forEachNode(cast<Decl>(Outermost)->getBody(), [&](const Stmt *S) {
+  forEachNode(outermostFunctionOf(Function).getBody(), [&](const Stmt *S) {
     if (const auto *Text = dyn_cast<StringLiteral>(S);
         Text && Text->getCharByteWidth() == 1)
       for (SourceLocation Part :
@@ -302,14 +219,7 @@ std::optional<Launch> LaunchFinder::describe(const CallExpr &Call,
   const SourceLocation Begin = Call.getBeginLoc();
   auto View = Src.lookInto(SM.isMacroBodyExpansion(Begin) ? SM.getFileID(Begin)
                                                           : FileID());
-  // A wrapper that refers to the grid would see it change before the launch.
-  const VarDecl *Referred = variableOf(Grid->IgnoreImplicit());
-  if (!isEditable(Call, Caller) ||
-      (Grid->isGLValue() && Grid->IgnoreImplicit()->isGLValue() &&
-       (!Referred || isShared(*Referred) ||
-        llvm::any_of(Call.arguments(), [&](const Expr *Each) {
-          return Each != Grid && Each->isGLValue() && mentions(Each, Referred);
-        }))))
+  if (!isEditable(Call, Caller) || mayChangeBeforeLaunch(Call, Grid))
     return std::nullopt;
   const SourceRange Text{placeOf(Begin), placeOf(Call.getRParenLoc())};
   std::optional<ListEnd> Arguments =

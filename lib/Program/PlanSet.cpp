@@ -205,7 +205,7 @@ static void dropGuardOnNumbers(Plan &P) {
 }
 
 std::vector<FunctionPlans>
-PlanSet::reconcile(const ProgramFacts &Facts, const LaunchSummary &Launches,
+PlanSet::reconcile(const ProgramFacts &Facts,
                    std::map<Location, std::vector<DeclId>> &Ids) const {
   std::vector<FunctionPlans> All;
   for (const auto &[Where, Each] : Functions) {
@@ -217,7 +217,7 @@ PlanSet::reconcile(const ProgramFacts &Facts, const LaunchSummary &Launches,
         All.emplace_back(agreeOn(IsTemplate ? Each.General : Each.Particular));
     if (!IsTemplate || !Result.HasAllInstantiations ||
         llvm::any_of(Ids[Where], [&](const DeclId &Id) {
-          return Launches.findUnseenUse(Id, Facts).has_value();
+          return Facts.mayBeNamedUnseen(Id);
         }))
       continue;
     if (llvm::all_of(Each.General, [](const auto &Entry) {

@@ -68,6 +68,10 @@ static const char *adviceFor(Reason Code) {
     return "move the arithmetic to a __device__ function that takes and returns values";
   case HasInnerLoop:
     return "give the loop a small constant length, or give each of its iterations a thread";
+  case TeamUnproved:
+    return "start it at the thread's position in a kernel, outside conditions on that position";
+  case LanesPart: case NoPlainNumber:
+    return "declare one number to a statement, as in 'float sum = 0;', and let no jump depend on it";
   case AtomicHasOrder:
     return "use one kind of integer atomic operation, and not its result";
   case Untraceable:

@@ -119,6 +119,11 @@ static bool onlyHoists(const Region &R) {
 static void describeSharing(const Plan &P, Finding &Result) {
   const Region &R = P.Regions.front();
   Result.FixTitle = "Give each thread neighbouring elements";
+  if (R.Kind == Region::Form::Chunked) {
+    Result.Message =
+        "the inner loop runs once for several indices, so " + Result.Message;
+    return;
+  }
   if (!onlyBatches(R)) {
     Result.Message =
         formatv("the threads of a {0} trade indices, so {1}{2}",
@@ -499,7 +504,8 @@ void FindingMaker::addPlans(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
   bool IsThinned = false;
   for (Plan &P : F.Plans) {
     const std::optional<LoopPlan> &Loop = P.Regions.front().Loop;
-    bool Thins = !Grids.empty() && Loop && Loop->Among == Team::Grid;
+    bool Thins =
+        !Grids.empty() && Loop && Loop->Among == Team::Grid && Loop->SpansGrid;
     if (isFixedByType(F, P) || !Opts.enables(P.Id))
       continue;
     if (std::optional<Cause> Why = whyNoGain(P, Program.Facts))
@@ -542,7 +548,7 @@ Results FindingMaker::finish() {
 Results makeFindings(const PlanSet &Plans, const WholeProgram &Program) {
   std::map<Location, std::vector<DeclId>> Ids;
   FindingMaker Maker(Program);
-  for (FunctionPlans &F : Plans.reconcile(Program.Facts, Program.Launches, Ids))
+  for (FunctionPlans &F : Plans.reconcile(Program.Facts, Ids))
     if (Program.Sources.contains(F.Where.File) &&
         (F.MayRunAnyway || !F.Kernels.empty()) &&
         Program.Chosen.takeFunction(F.Where.File, F.Name, F.Kernels,

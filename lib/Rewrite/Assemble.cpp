@@ -84,8 +84,9 @@ Assembler::Assembler(const FunctionFacts &F, std::vector<Draft> All)
     Named.insert_range(D.Named);
     for (Span Text : D.Removed)
       Removed[Text.End] = {Text.Begin, Index};
-    if (D.Planned.Kind != Region::Form::Copy &&
-        D.Planned.Kind != Region::Form::Probed)
+    if (!llvm::is_contained(
+            {Region::Form::Copy, Region::Form::Probed, Region::Form::Chunked},
+            D.Planned.Kind))
       for (const Operand &Op : D.Planned.Operands)
         for (const Use &U : Op.Text.Uses)
           Removed[U.Handle.End] = {U.Handle.Begin, Index};

@@ -3,10 +3,12 @@ add_stage(
   AsmOperands.cpp
   Assemble.cpp
   CastSpelling.cpp
+  ChunkSpelling.cpp
   CursorText.cpp
   Editor.cpp
   ElementTypes.cpp
   HelperSpelling.cpp
+  LaneText.cpp
   LoopText.cpp
   Names.cpp
   OperandText.cpp

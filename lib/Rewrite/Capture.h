@@ -15,8 +15,8 @@ class Capture : public Scribe {
 public:
   explicit Capture(const FunctionFacts &F) : F(F) {}
 
-  // In ElementTypes.cpp, OperandText.cpp, LoopText.cpp, CursorText.cpp and
-  // Assemble.cpp.
+  // In ElementTypes.cpp, OperandText.cpp, LoopText.cpp, CursorText.cpp,
+  // LaneText.cpp and Assemble.cpp.
   OperandText captureElement(const Site &S) override;
   std::optional<Obstacle> captureOperand(const Group &G,
                                          const Surroundings &Around, bool Wraps,
@@ -29,6 +29,8 @@ public:
                          Draft &D) override;
   std::optional<Reason> captureCursor(const Iteration &It, const Cursor &C,
                                       OperandText &Text, Draft &D) override;
+  bool captureLanes(const Iteration &It, const LaneBody &Lanes, SiteId Leader,
+                    Draft &D) override;
   void captureTeam(const Sharing &Found, Draft &D) override;
   std::vector<Plan> assemble(std::vector<Draft> Drafts) override;
 
@@ -36,6 +38,7 @@ private:
   /// An identifier like `Wanted` that means nothing in the function yet.
   std::string freshName(llvm::StringRef Wanted);
   std::string chooseName(const Group &G, const Vantage &From);
+  bool captureRow(const Iteration &It, SiteId Id, OperandText &Text);
 
   const FunctionFacts &F;
   std::optional<llvm::StringSet<>> Identifiers;

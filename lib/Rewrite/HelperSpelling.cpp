@@ -166,7 +166,7 @@ void appendList(Lines &Out, const std::string &Opening, const Lines &Items,
   }
 }
 
-static std::string spellTeam(const Region &R) {
+std::string spellTeam(const Region &R) {
   static constexpr StringRef Folds[] = {"sum", "min", "max",
                                         "and", "or",  "xor"};
   if (R.Loop->Among != Team::Warp)
@@ -333,6 +333,9 @@ std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
       break;
     case Region::Form::Probed:
       spellProbed(E, R);
+      break;
+    case Region::Form::Chunked:
+      spellChunked(E, R);
       break;
     }
   }

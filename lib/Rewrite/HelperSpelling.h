@@ -19,7 +19,10 @@ void appendList(Lines &Out, const std::string &Opening, const Lines &Items,
 /// Makes a loop's or a kernel's body that of the lambda which `Head` opens.
 /// `Moved` is the text of the declarations that move into it.
 void placeBody(Editor &E, const Region &R, Lines Head, const Lines &Moved);
+/// `cuvec::in_block()` and its like.
+std::string spellTeam(const Region &R);
 void spellProbed(Editor &E, const Region &R);
+void spellChunked(Editor &E, const Region &R);
 
 } // namespace cuda_vectorize
 

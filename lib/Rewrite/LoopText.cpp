@@ -6,6 +6,7 @@
 #include "AddressText.h"
 #include "Capture.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Lex/MacroInfo.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -88,8 +89,57 @@ static std::optional<std::string> spellPart(const FunctionFacts &F,
                       .str();
 }
 
+/// The text of an expression that lies within the definition of a macro that
+/// the function uses, with the arguments in place of the parameters.
+static std::optional<std::string> spellExpansion(const FunctionFacts &F,
+                                                 const Expr *E) {
+  const SourceManager &SM = F.Src.manager();
+  const SourceLocation Begin = E->getBeginLoc(), End = E->getEndLoc();
+  if (!SM.isMacroBodyExpansion(Begin) ||
+      SM.getFileID(Begin) != SM.getFileID(End) ||
+      SM.getImmediateExpansionRange(Begin).getBegin().isMacroID())
+    return std::nullopt;
+  const std::vector<Word> Use = F.Src.wordsOf(Begin);
+  const MacroInfo *Macro = F.Src.macroNamed(Use.front().Text, Begin);
+  if (!Macro || Macro->isVariadic())
+    return std::nullopt;
+  SmallVector<StringRef> Arguments;
+  int Depth = 0;
+  const char *From = nullptr;
+  for (const Word &Each : llvm::drop_begin(Use)) {
+    Depth -= Each.Kind == tok::r_paren;
+    if (From && (Depth == 0 || (Depth == 1 && Each.Kind == tok::comma)))
+      Arguments.push_back(StringRef(From, Each.Text.data() - From).trim());
+    if (Depth == 0 || (Depth == 1 && Each.Kind == tok::comma))
+      From = Each.Text.end();
+    Depth += Each.Kind == tok::l_paren;
+  }
+  std::string Text;
+  for (const Token &Each : Macro->tokens()) {
+    if (Each.getLocation() < SM.getSpellingLoc(Begin) ||
+        Each.getLocation() > SM.getSpellingLoc(End))
+      continue;
+    const int Parameter = Macro->getParameterNum(Each.getIdentifierInfo());
+    if (Each.isOneOf(tok::hash, tok::hashhash) ||
+        Parameter >= std::ssize(Arguments))
+      return std::nullopt;
+    Text += Each.hasLeadingSpace() && !Text.empty() ? " " : "";
+    Text += Parameter >= 0
+                ? Arguments[Parameter].str()
+                : Lexer::getSpelling(Each, SM, F.Context.getLangOpts());
+  }
+  return Text;
+}
+
 static bool captureRange(const FunctionFacts &F, const Iteration &It,
                          LoopText &Text) {
+  if (It.Range) {
+    const std::optional<StringRef> Plain =
+        F.Src.textOf(It.Range->getSourceRange());
+    Text.Range =
+        Plain ? Plain->str() : spellExpansion(F, It.Range).value_or("");
+    return !Text.Range.empty() && !isa<BinaryOperator>(It.Range);
+  }
   std::optional<std::string> First = It.First ? spellPart(F, It.First)
                                               : It.Index->getNameAsString(),
                              Bound = spellPart(F, It.Bound),
@@ -214,7 +264,7 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
     Text.Grid = freshName("grid");
   if (It.HeaderEncloses)
     D.Removed.push_back(Text.Header);
-  std::vector<const Expr *> Kept{It.First, It.Bound, It.Increment};
+  std::vector<const Expr *> Kept{It.First, It.Bound, It.Increment, It.Range};
   llvm::append_range(Kept, It.OtherConditions);
   for (const Expr *Each : Kept)
     forEachNode(Each, [&](const Stmt *S) {
@@ -222,7 +272,7 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
     });
   if (isWholeKernel(It.RunBy))
     return !It.Bound || captureBoundTest(F, It, D);
-  if (!It.First)
+  if (!It.First && !It.Range)
     D.Named.insert(It.Index);
   D.MayFault |= It.Increment && F.mayFault(It.Increment);
   if (It.Declarations) {
@@ -244,7 +294,7 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
       return false;
     D.Removed.push_back(Tail);
   }
-  if (!isa<ForStmt>(withoutAttributes(It.Header))) {
+  if (isa<WhileStmt, DoStmt>(withoutAttributes(It.Header))) {
     std::optional<Span> Bump = F.spanOfStatements(It.Bump, It.Bump);
     if (!Bump)
       return false;

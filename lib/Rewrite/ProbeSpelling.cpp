@@ -48,7 +48,8 @@ static std::string spellCall(const Region &R) {
   const size_t Writers =
       llvm::count_if(R.Operands, std::mem_fn(&Operand::IsWritten));
   Lines Options, Arguments;
-  if (R.Disjoint.Roots.empty() && (Writers > 1 || !R.Loop->AllowsInPlace))
+  if (R.Disjoint.Roots.empty() &&
+      (Writers > 1 || !R.Loop->AllowsInPlace || Who == Runner::Shared))
     Options.emplace_back("cuvec::apart");
   else if (R.Loop->AllowsInPlace && Writers != R.Operands.size())
     Options.emplace_back("cuvec::in_place");
@@ -63,10 +64,15 @@ static std::string spellCall(const Region &R) {
                    Text.Bound, All.empty() ? "" : ", " + All);
   if (!Text.Grid.empty())
     Arguments.push_back(Text.Grid);
-  if (Who != Runner::AnyThread)
+  if (Who == Runner::Shared)
+    Arguments = Text.Range.empty()
+                    ? Lines{spellTeam(R), Text.First, Text.Bound, Text.Step}
+                    : Lines{spellTeam(R), Text.Range};
+  else if (Who != Runner::AnyThread)
     Arguments.push_back(Text.Bound.empty() ? "cuvec::unbounded" : Text.Bound);
   return formatv("cuvec::{0}{1}({2}, ",
-                 Who == Runner::Grid     ? "widen_loop"
+                 Who == Runner::Shared   ? "share"
+                 : Who == Runner::Grid   ? "widen_loop"
                  : Who == Runner::Ranked ? "widen_ranks"
                                          : "widen",
                  All.empty() ? "" : "<" + All + ">",

@@ -7,7 +7,7 @@ target_include_directories(CudaVectorizeSupport PUBLIC
   ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(CudaVectorizeSupport SYSTEM PUBLIC
   ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
-target_link_libraries(CudaVectorizeSupport PUBLIC clang-cpp LLVM)
+target_link_libraries(CudaVectorizeSupport PUBLIC clang-cpp LLVM Threads::Threads)
 target_precompile_headers(CudaVectorizeSupport PRIVATE Precompiled.h)
 
 # The tool carries cuvec.cuh within it, as a raw string literal.

@@ -28,6 +28,8 @@ public:
 
   /// Of the macros that yield the token, or have it as an argument.
   Variation ofToken(clang::SourceLocation Loc);
+  /// Of the macros that any part of the code begins with, but for a library's.
+  Variation ofTokensIn(const clang::Stmt *Code);
   /// Of what the declaration's name stands for, but not of its contents.
   Variation ofName(const clang::NamedDecl &Decl);
   /// Of a variable's or field's type, by its declarations in skipped text.

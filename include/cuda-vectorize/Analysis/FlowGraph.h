@@ -29,6 +29,7 @@ enum class Facet : uint8_t {
   Written,  ///< What is stored through it.
   Promise,  ///< The memory that a function is declared to return.
   Open,     ///< Files that were not analysed may use the declaration.
+  Unread,   ///< Text that was not analysed may use a function.
   Unseen,   ///< A function has callers that were not seen.
   Opaque,   ///< What a function does was not seen.
   Escaped,  ///< A record's fields may be set by code that was not seen.
@@ -41,6 +42,7 @@ enum class Facet : uint8_t {
   Twice,    ///< The declaration has definitions in several places.
   Defined,  ///< A mark: the definition was seen.
   Called,   ///< A mark: a call or launch was seen.
+  Pointed,  ///< A mark: a function's address is taken.
   Numbered  ///< The first of a function's locals and calls.
 };
 Key facetOf(Key Owner, Facet Which, unsigned Number = 0);

@@ -66,6 +66,9 @@ public:
   bool areDistinct(const DeclId &First, const DeclId &Second) const;
   /// Why a function may have callers or launches that were not seen.
   std::optional<Note> findUnseenUse(const DeclId &Function) const;
+  /// Whether text that was not analysed may name it. A pointer to one
+  /// instantiation leads to no other.
+  bool mayBeNamedUnseen(const DeclId &Function) const;
   struct UnseenUses {
     /// Files that were not analysed may use it, which `-whole-program` denies.
     bool IsOpen = false;

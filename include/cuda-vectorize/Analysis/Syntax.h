@@ -43,6 +43,8 @@ bool mayDivideByZero(const clang::Stmt *Root, const clang::ASTContext &Context,
                      unsigned Depth = 0);
 /// The statement under any `#pragma unroll`.
 const clang::Stmt *withoutAttributes(const clang::Stmt *S);
+/// The function that holds a lambda or a local class; else the function itself.
+const clang::Decl &outermostFunctionOf(const clang::FunctionDecl &Function);
 
 /// Visits the project's declarations, with their instantiations and lambdas.
 class ProjectVisitor : public clang::ConstDynamicRecursiveASTVisitor {

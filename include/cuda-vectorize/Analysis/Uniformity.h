@@ -48,6 +48,8 @@ private:
 
   const Trace &T;
   llvm::DenseMap<const clang::VarDecl *, uint8_t> Variables;
+  /// Of the parameters that are passed on by reference.
+  llvm::DenseMap<const clang::VarDecl *, bool> IsOnlyRead;
   llvm::DenseMap<const clang::Stmt *, uint8_t> Jumps, Reaching;
   llvm::DenseMap<EventId, uint8_t> Events;
   uint8_t Returned = 0;

@@ -111,6 +111,12 @@ bool isWorthProbing(const Trace &T, const Iteration &It);
 bool areLikelyAligned(const FunctionFacts &F, const Iteration &It,
                       llvm::ArrayRef<Cursor> Cursors, int64_t Lanes);
 
+// Chunks.cpp
+
+/// The row whose elements set the length of a chunk. Adds why none would gain.
+std::optional<SiteId> chooseLeader(const FunctionFacts &F, const Iteration &It,
+                                   const LaneBody &Lanes, Obstacles &Against);
+
 // OneThread.cpp
 
 /// The statements that a condition leaves to one thread of a warp or fewer.
@@ -122,6 +128,7 @@ std::vector<Span> findOneThreadCode(const FunctionFacts &F);
 bool isCoalesced(const Trace &T, const Iteration &It);
 /// Whether the first index is made of nothing but the thread's position.
 bool startsAtPosition(const Trace &T, const Iteration &It);
+bool hasFewTrips(const Trace &T, const Iteration &It);
 /// Keeps the rows of a shared loop; the one to align by comes first.
 void chooseRows(const FunctionFacts &F, std::vector<Group> &Operands);
 /// Why neither chunks nor batches would gain, if so.

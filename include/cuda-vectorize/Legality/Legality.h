@@ -7,7 +7,7 @@
 #ifndef CUDA_VECTORIZE_LEGALITY_LEGALITY_H
 #define CUDA_VECTORIZE_LEGALITY_LEGALITY_H
 
-#include "cuda-vectorize/Analysis/Iteration.h"
+#include "cuda-vectorize/Analysis/LaneStatements.h"
 #include "cuda-vectorize/Legality/Group.h"
 #include "cuda-vectorize/Legality/Obstacle.h"
 
@@ -115,9 +115,22 @@ struct Sharing {
 Sharing findTeam(const FunctionFacts &F, const Iteration &It,
                  llvm::ArrayRef<Group> Rows, bool NeedsEntryTest);
 
+/// The same for a body with cursors, whose probes judge the order.
+Sharing findProbingTeam(const FunctionFacts &F, const Iteration &It);
+/// The team of which one thread may stand in for its neighbours in the loop.
+std::optional<Team> findStandIns(const FunctionFacts &F, const Iteration &It);
+
 /// Whether all that the kernel does is in grid-stride loops, so that one thread
 /// can stand in for several of other blocks.
 bool suitsAnyGrid(const FunctionFacts &F);
+
+// Chunks.cpp: may each statement run for several indices before the next?
+
+Obstacles checkLanes(const FunctionFacts &F, const Iteration &It,
+                     const LaneBody &Lanes);
+/// What keeps each iteration's stores from the others' accesses, if anything.
+std::optional<Overlap> overlapOfIterations(const FunctionFacts &F,
+                                           const Iteration &It);
 
 } // namespace cuda_vectorize
 

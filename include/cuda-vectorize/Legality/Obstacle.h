@@ -85,6 +85,9 @@ enum class Reason : uint8_t {
   ScattersStores,
   AtomicHasOrder,
   OwnValue,
+  TeamUnproved,
+  LanesPart,
+  NoPlainNumber,
   // Whole functions.
   Untraceable,
   ExpandsPack,

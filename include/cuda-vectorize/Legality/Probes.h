@@ -45,9 +45,11 @@ struct Probing {
   /// also those of which one only reads.
   bool TestsStores = false, TestsLoads = false;
   bool TrustsRestrict = false;
+  /// Within one index, a load may follow a store of another cursor.
+  bool LoadsAfterStore = false;
   /// The addresses of the first and the last lane tell those between.
   bool IsLinear = true;
-  /// No index of a grid-stride loop depends on another.
+  /// No index of a loop that threads share depends on another.
   bool AllowsAnyOrder = true;
   /// The parameters that the body changes, of which each run needs copies.
   std::vector<const clang::VarDecl *> Copied;
@@ -59,6 +61,8 @@ Obstacles checkProbedBody(const FunctionFacts &F, const Iteration &It);
 bool mayHaveCursor(const FunctionFacts &F, SiteId Id);
 /// Whether a store of the body may come before the read, and change it.
 bool mayFollowStore(const Trace &T, const Iteration &It, EventId Read);
+/// Whether such a store may also change an integer or a pointer that is read.
+bool mayFollowClobber(const Trace &T, const Iteration &It, EventId Read);
 Probing checkProbes(const FunctionFacts &F, const Iteration &It,
                     llvm::ArrayRef<Cursor> Cursors,
                     llvm::ArrayRef<SharedDivision> Divisions);

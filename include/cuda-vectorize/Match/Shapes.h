@@ -19,11 +19,13 @@ struct LoopHeader {
   const clang::VarDecl *Index = nullptr;
   const clang::Expr *First = nullptr, *Bound = nullptr;
   clang::BinaryOperatorKind Comparison = clang::BO_LT;
+  /// What a range-based loop walks. It has no other part but its index.
+  const clang::Expr *Range = nullptr;
 };
 std::optional<LoopHeader> matchCountedLoop(const clang::Stmt &S,
                                            clang::ASTContext &Context);
 
-/// Of a `for`, `while` or `do`.
+/// Of a `for` of either kind, a `while` or a `do`.
 const clang::Stmt *bodyOf(const clang::Stmt &Loop);
 
 /// `First` is null if the header does not set the index.

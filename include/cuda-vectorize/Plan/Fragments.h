@@ -81,6 +81,8 @@ struct LoopText {
   /// Of a shared loop: its step, and what the lanes of a warp must agree on.
   std::string Step;
   std::vector<std::string> Compared;
+  /// What a range-based loop walks.
+  std::string Range;
   /// What its header declares besides its index, with that; or nothing.
   std::string Declarations;
   /// The body's first parameter, as in "int j"; just "int" if it goes unused.
@@ -100,6 +102,32 @@ struct LoopText {
   bool operator==(const LoopText &) const = default;
 };
 
+/// A statement that runs for each lane of a chunk.
+struct LaneText {
+  Span Whole;
+  bool NeedsBraces = false;
+  /// How many of the region's operands are its own.
+  size_t Rows = 0;
+  /// The variables that it names, but for those in its rows' addresses.
+  std::vector<Span> Varying, Consecutive;
+  /// For a declaration: from its start to the name, with that.
+  Span Declarator;
+  std::string Type, Declared;
+  bool OnlyDeclares = false;
+
+  bool operator==(const LaneText &) const = default;
+};
+
+struct ChunkText {
+  /// Of the body's parameter, and of a lane's number.
+  std::string Name, Lane;
+  /// How many there are.
+  std::string Lanes;
+  std::vector<LaneText> Statements;
+
+  bool operator==(const ChunkText &) const = default;
+};
+
 struct RegionText {
   bool NeedsBraces = false;
   /// Addresses that stay in memory and must not lie within an operand.
@@ -107,6 +135,7 @@ struct RegionText {
   /// For a copy that stores: the value.
   std::optional<Span> Stored;
   LoopText Loop;
+  ChunkText Chunk;
   /// Loops that index registers, and so must unroll.
   std::vector<unsigned> UnrollAt;
   /// The template parameters that `Region::Numbers` is about.

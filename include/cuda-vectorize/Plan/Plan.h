@@ -100,6 +100,8 @@ struct LoopPlan {
   /// It is legal, but only for the sake of a macro's other expansions.
   std::optional<Cause> WhyNoGain;
   bool AllowsInPlace = false;
+  /// No iteration of a chunked loop depends on another.
+  bool AllowsAnyOrder = false;
   /// Probes need compare the addresses of only the first and the last lane.
   bool IsLinear = false;
   /// Computing its addresses may fault, where the loop does not run.
@@ -125,11 +127,12 @@ struct Disjointness {
 
 struct Region {
   enum class Form : uint8_t {
-    Copy,   ///< One load or store of a whole element, in its place.
-    Plain,  ///< Loads before the statements, stores after them.
-    Staged, ///< The statements in a lambda, since the operands may overlap.
-    Loop,   ///< A loop's or a kernel's body in a lambda.
-    Probed, ///< The same, with each operand's accesses under a cursor.
+    Copy,    ///< One load or store of a whole element, in its place.
+    Plain,   ///< Loads before the statements, stores after them.
+    Staged,  ///< The statements in a lambda, since the operands may overlap.
+    Loop,    ///< A loop's or a kernel's body in a lambda.
+    Probed,  ///< The same, with each operand's accesses under a cursor.
+    Chunked, ///< The same, with each statement run for all lanes in turn.
   };
 
   Form Kind = Form::Plain;

@@ -82,6 +82,10 @@ public:
   virtual std::optional<Reason> captureCursor(const Iteration &It,
                                               const Cursor &C,
                                               OperandText &Text, Draft &D) = 0;
+  /// The loop, its lanes' statements, and the text of the draft's operands,
+  /// which are their rows.
+  virtual bool captureLanes(const Iteration &It, const LaneBody &Lanes,
+                            SiteId Leader, Draft &D) = 0;
   /// What a warp must agree on.
   virtual void captureTeam(const Sharing &Found, Draft &D) = 0;
   /// Joins drafts into plans, and removes the variables that they leave unused.

@@ -7,7 +7,6 @@
 #define CUDA_VECTORIZE_PROGRAM_PLANSET_H
 
 #include "cuda-vectorize/Plan/Plan.h"
-#include "cuda-vectorize/Program/Launches.h"
 
 namespace cuda_vectorize {
 
@@ -18,7 +17,7 @@ public:
   /// One entry for each function, with the plans that hold for all its uses.
   /// `Ids` gets the instantiations of each.
   std::vector<FunctionPlans>
-  reconcile(const ProgramFacts &Facts, const LaunchSummary &Launches,
+  reconcile(const ProgramFacts &Facts,
             std::map<Location, std::vector<DeclId>> &Ids) const;
 
 private:

@@ -74,24 +74,26 @@ static bool isCustomizationPoint(const FunctionDecl &Function) {
 }
 
 void Slots::describeCallers(const FunctionDecl &Function) {
-  Key Unseen = of(Function, Facet::Unseen);
+  Key Unseen = of(Function, Facet::Unseen),
+      Unread = of(Function, Facet::Unread);
+  Flows.add(Unseen, Term::node(Unread));
   bool IsKernel = Function.hasAttr<CUDAGlobalAttr>();
   bool IsLinkable = Function.isExternallyVisible() &&
                     (IsKernel || !Function.getMostRecentDecl()->isInlined());
   describeLinkage(Function, !IsLinkable);
-  Flows.add(Unseen, Term::node(of(Function, Facet::Open)));
-  Flows.add(Unseen, named(Function));
+  Flows.add(Unread, Term::node(of(Function, Facet::Open)));
+  Flows.add(Unread, named(Function));
   if (!Function.isCXXClassMember())
-    Flows.add(Unseen, named(Function, Facet::Dormant));
+    Flows.add(Unread, named(Function, Facet::Dormant));
   if (IsKernel) {
-    Flows.add(Unseen, Term::node(EditedLaunch));
+    Flows.add(Unread, Term::node(EditedLaunch));
     // Nothing tells which of two kernels of one name a launch starts.
-    Flows.add(Unseen, Term::node(of(Function, Facet::Twice)));
+    Flows.add(Unread, Term::node(of(Function, Facet::Twice)));
   }
   if (IsKernel && IsLinkable)
-    Flows.add(Unseen, named(Function, Facet::Quoted));
+    Flows.add(Unread, named(Function, Facet::Quoted));
   if (Function.isExternC() && !IsKernel)
-    Flows.add(Unseen, {},
+    Flows.add(Unread, {},
               remark(Function, "'{0}' is extern \"C\", so it can be found by "
                                "name"));
   if ((IsKernel || IsLinkable) && !isa<CXXDestructorDecl>(Function))
@@ -100,12 +102,12 @@ void Slots::describeCallers(const FunctionDecl &Function) {
                                         : "no call of '{0}' was seen"));
 
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function)) {
-    Flows.add(Unseen, Term::node(of(*Method->getParent(), Facet::Escaped)));
+    Flows.add(Unread, Term::node(of(*Method->getParent(), Facet::Escaped)));
     if (Method->isVirtual() && !isa<CXXDestructorDecl>(Method))
-      Flows.add(Unseen, {}, remark(Function, "'{0}' is virtual"));
+      Flows.add(Unread, {}, remark(Function, "'{0}' is virtual"));
   } else if (isCustomizationPoint(Function)) {
     for (const RecordDecl *Record : recordsIn(Function.getType()))
-      Flows.add(Unseen, Term::node(of(*Record, Facet::Escaped)));
+      Flows.add(Unread, Term::node(of(*Record, Facet::Escaped)));
   }
 }
 

@@ -392,11 +392,13 @@ bool FlowCollector::VisitDeclRefExpr(const DeclRefExpr *Name) {
 }
 
 void FlowCollector::checkCalled(const Expr &Name, const ValueDecl &Function) {
-  if (!Harmless.contains(&Name) && Unit.isOwn(Function))
-    Unit.Flows.add(Unit.of(Function, Facet::Unseen), {},
-                   Unit.remark(Name.getExprLoc(),
-                               "the address of '{0}' is taken here",
-                               Function.getNameAsString()));
+  if (Harmless.contains(&Name) || !Unit.isOwn(Function))
+    return;
+  Unit.Flows.Marks.insert(Unit.of(Function, Facet::Pointed));
+  Unit.Flows.add(Unit.of(Function, Facet::Unseen), {},
+                 Unit.remark(Name.getExprLoc(),
+                             "the address of '{0}' is taken here",
+                             Function.getNameAsString()));
 }
 
 // The body names the captured variables themselves, so a capture adds nothing,

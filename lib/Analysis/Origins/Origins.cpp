@@ -72,13 +72,22 @@ std::optional<Note> ProgramFacts::findUnseenUse(const DeclId &Function) const {
   return Trail.empty() ? Note{{}, "it has unseen uses"} : Trail.back();
 }
 
+bool ProgramFacts::mayBeNamedUnseen(const DeclId &Function) const {
+  const Key Own = keyOf(Function), Unread = facetOf(Own, Facet::Unread);
+  return !Solved.graph().find(Unread) || Solved.evaluate(Term::node(Unread)) ||
+         (Solved.evaluate({Term::Missing, facetOf(Own, Facet::Pointed)}) &&
+          findUnseenUse(Function));
+}
+
 ProgramFacts::UnseenUses
 ProgramFacts::listUnseenUses(const DeclId &Function) const {
-  const Key Own = keyOf(Function), Open = facetOf(Own, Facet::Open);
+  const Key Own = keyOf(Function), Open = facetOf(Own, Facet::Open),
+            Unread = facetOf(Own, Facet::Unread);
   UnseenUses Found;
-  for (Key Id : {Open, facetOf(Own, Facet::Unseen)})
+  for (Key Id : {Open, Unread, facetOf(Own, Facet::Unseen)})
     for (const Flow *Each : Solved.flowsOf(Id)) {
-      if (Each->Value == Term::node(Open) || !Solved.evaluate(Each->Value))
+      if (Each->Value == Term::node(Open) ||
+          Each->Value == Term::node(Unread) || !Solved.evaluate(Each->Value))
         continue;
       std::vector<Note> Trail = Solved.trace(Each->Value);
       if (Id == Open && !WholeProgram && Each->Value == Term())

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Judges a body of which each statement is to run for all the lanes of a chunk
+/// before the next. The lanes were threads, so that is an order they could have
+/// had.
+
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Legality/Legality.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static bool isPublic(const Trace &T, const Event &E) {
+  return E.isAccess() && !llvm::is_contained({Space::Private, Space::Local},
+                                             T.spaceOf(E.Address));
+}
+
+/// Whether an element of an array, or a sum, can stand for each use of it.
+static bool canSpread(const FunctionFacts &F, const Iteration &It,
+                      const VarDecl &Variable, bool NeedsArray) {
+  const QualType Type = Variable.getType();
+  size_t Named = 0, Evaluated = 0;
+  bool IsPlain = F.unseenUsesOf(&Variable).empty();
+  for (const Step &Each : It.Body) {
+    forEachReference(Each.Statement, [&](const DeclRefExpr *Ref) {
+      Named += Ref->getDecl() == &Variable;
+    });
+    forEachNode(Each.Statement,
+                [&](const Stmt *S) { Evaluated += namedBy(S) == &Variable; });
+  }
+  if (!NeedsArray)
+    return IsPlain && Named == Evaluated;
+  return IsPlain && Named == Evaluated && It.owns(Variable) && isNumber(Type) &&
+         !Type.isVolatileQualified() && !Variable.hasAttrs() &&
+         (!F.T.Escaped.contains(&Variable) || !Type.isConstQualified()) &&
+         (F.hasFixedType(Variable) || F.T.Arguments.Kind == Variation::None) &&
+         F.otherBuilds().ofTypeOf(Variable) != Variation::Anything &&
+         (!Variable.hasInit() ||
+          (Variable.getInitStyle() == VarDecl::CInit &&
+           !isa<InitListExpr>(Variable.getInit()->IgnoreImplicit())));
+}
+
+/// Its rows are loaded before it and stored after it.
+static void checkStatement(const FunctionFacts &F, const LaneStatement &Each,
+                           Obstacles &Found) {
+  const Trace &T = F.T;
+  const Stmt *S = Each.Own->Statement;
+  const auto *Declaration = dyn_cast<DeclStmt>(S);
+  if (mayLeaveEarly(S) || (Declaration && !Declaration->isSingleDecl()))
+    Found.push_back({Reason::LanesPart, S->getBeginLoc()});
+  bool HasStored = false;
+  for (const Event &E : T.eventsIn(Each.Own->Events)) {
+    if (HasStored && isPublic(T, E))
+      Found.push_back({Reason::AssignmentDoesMore, E.Loc});
+    HasStored |= E.isWrite() && isPublic(T, E);
+  }
+  for (SiteId Id : Each.Rows) {
+    const Site &Row = T.Sites[Id];
+    const ElementUse Use = useOfElement(F, Id, Row.Scope);
+    llvm::append_range(Found, checkSite(F, Id));
+    if (!Use.IsSurelyTouched || (Use.IsWritten && !Use.IsWrittenWhole) ||
+        !isLibraryValue(Row.Type))
+      Found.push_back(
+          {Reason::ConditionalOrPartial, Row.Handle->getBeginLoc()});
+    if (anyNode(Row.Handle, assignedBy))
+      Found.push_back({Reason::AddressHasEffect, Row.Handle->getBeginLoc()});
+  }
+}
+
+Obstacles checkLanes(const FunctionFacts &F, const Iteration &It,
+                     const LaneBody &Lanes) {
+  const Trace &T = F.T;
+  Obstacles Found;
+  std::set<SiteId> Rows;
+  for (const LaneStatement &Each : Lanes.Statements) {
+    checkStatement(F, Each, Found);
+    Rows.insert(Each.Rows.begin(), Each.Rows.end());
+  }
+  for (const Event &E : T.eventsIn(It.Events))
+    if (E.isWrite() && isPublic(T, E) &&
+        (E.Callee || !E.Address.Through || !Rows.contains(*E.Address.Through)))
+      Found.push_back({Reason::ScattersStores, E.Loc});
+  for (const Carried &Each : It.findCarried(F))
+    Found.push_back(
+        {Reason::CarriesVariable, Each.At, Each.Variable->getNameAsString()});
+  for (const VarDecl *Each :
+       llvm::concat<const VarDecl *const>(Lanes.Consecutive, Lanes.Varying))
+    if (!canSpread(F, It, *Each, Lanes.Varying.contains(Each)))
+      Found.push_back({Reason::NoPlainNumber, Each->getLocation(),
+                       Each->getNameAsString()});
+  return Found;
+}
+
+std::optional<Overlap> overlapOfIterations(const FunctionFacts &F,
+                                           const Iteration &It) {
+  const Trace &T = F.T;
+  Overlap Worst = Overlap::No;
+  for (const Event &Store : T.eventsIn(It.Events)) {
+    if (!Store.isWrite() || !isPublic(T, Store))
+      continue;
+    const Polynomial Own = Trace::flatten(Store.Address);
+    if ((Own - Polynomial::of(It.Counter) * Store.Bytes)
+            .mentions([&](SymbolId Id) { return It.varies(T, Id); }))
+      return std::nullopt;
+    for (const Event &Other : T.eventsIn(It.Events))
+      if (Other.isAccess() && (Trace::flatten(Other.Address) != Own ||
+                               Other.Address.Wrapped != Store.Address.Wrapped ||
+                               Other.Bytes != Store.Bytes))
+        Worst = std::max(Worst, Other.Address.Root == Store.Address.Root
+                                    ? Overlap::Maybe
+                                    : overlapOf(T, Store, Other, It.Within));
+  }
+  return Worst < Overlap::Maybe ? std::optional(Worst) : std::nullopt;
+}
+
+} // namespace cuda_vectorize

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Captures the statements that run for each lane of a chunk.
+
+#include "Capture.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// As a call's argument, where a comma would part it.
+static std::optional<std::string> spellArgument(const FunctionFacts &F,
+                                                const Expr *E) {
+  const std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange());
+  return Text && !Text->contains('\n') && !Text->contains("//")
+             ? std::optional(Text->str())
+             : std::nullopt;
+}
+
+/// The lanes of a chunk, in a way that suits each instantiation if there is
+/// one.
+static std::string spellLanes(const FunctionFacts &F, const Iteration &It,
+                              const Site &Leader) {
+  const Expr *Base = cast<ArraySubscriptExpr>(Leader.Handle)->getBase();
+  const std::optional<std::string> Text = spellArgument(F, Base);
+  const bool IsVisible = !anyNode(Base, [&](const Stmt *S) {
+    const auto *Named = dyn_cast_or_null<VarDecl>(namedBy(S));
+    return (Named && It.owns(*Named)) || isa<ExplicitCastExpr, CallExpr>(S);
+  });
+  if (!F.hasFixedType(Leader.Handle) && Text && IsVisible)
+    return llvm::formatv("{0} / sizeof({1}[0])", WidestWord, *Text);
+  return std::to_string(WidestWord / F.sizeOf(Leader.Type));
+}
+
+/// Parts `float sum = 0;` into the lanes' array and an assignment.
+static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
+                               LaneText &Text) {
+  const auto *Variable = cast<VarDecl>(S.getSingleDecl());
+  const std::optional<Span> Head =
+      F.Src.spanOf({S.getBeginLoc(), Variable->getLocation()});
+  std::optional<StringRef> Type = F.Src.textOf(
+      Variable->getTypeSourceInfo()->getTypeLoc().getSourceRange());
+  const std::string Printed =
+      Variable->getType().getCanonicalType().getUnqualifiedType().getAsString(
+          F.Context.getPrintingPolicy());
+  if (Variable->getType()->getContainedAutoType())
+    Type = Variable->getType()->isBuiltinType() && F.hasFixedType(*Variable)
+               ? std::optional<StringRef>(Printed)
+               : std::nullopt;
+  const QualType Named = Variable->getType().getLocalUnqualifiedType();
+  if (!Head || !Type || Type->contains("const") ||
+      Variable->getLocation().isMacroID() ||
+      (Named.isConstQualified() && !Named->getContainedAutoType()))
+    return false;
+  Text.Declarator = *Head;
+  Text.Type = *Type;
+  Text.Declared = Variable->getName();
+  const auto *Default = dyn_cast_or_null<CXXConstructExpr>(Variable->getInit());
+  Text.OnlyDeclares =
+      !Variable->hasInit() || (Default && Default->getNumArgs() == 0);
+  return true;
+}
+
+static bool captureVariables(const FunctionFacts &F, const LaneBody &Lanes,
+                             const LaneStatement &Each, LaneText &Text) {
+  return !anyNode(Each.Own->Statement, [&](const Stmt *S) {
+    const auto *Named = dyn_cast_or_null<VarDecl>(namedBy(S));
+    const bool IsVarying = Lanes.Varying.contains(Named);
+    if (!IsVarying && !Lanes.Consecutive.contains(Named))
+      return false;
+    const std::optional<Span> Name = F.Src.spanOf(S->getSourceRange());
+    if (!Name || S->getBeginLoc().isMacroID())
+      return true;
+    if (llvm::none_of(Each.Rows,
+                      [&](SiteId Id) { return F.spanOf(Id)->contains(*Name); }))
+      (IsVarying ? Text.Varying : Text.Consecutive).push_back(*Name);
+    return false;
+  });
+}
+
+bool Capture::captureRow(const Iteration &It, SiteId Id, OperandText &Text) {
+  const Site &S = F.T.Sites[Id];
+  const auto *Subscript = cast<ArraySubscriptExpr>(S.Handle);
+  const auto *Index =
+      dyn_cast<BinaryOperator>(Subscript->getIdx()->IgnoreImpCasts());
+  const std::optional<std::string> Base =
+                                       spellArgument(F, Subscript->getBase()),
+                                   First =
+                                       spellArgument(F, Subscript->getIdx());
+  if (!Base || !First || (Index && Index->isCommaOp()) ||
+      Subscript->getRBracketLoc().isMacroID() || !F.ownsItsText(Id))
+    return false;
+  Text = {.Name = freshName(nameOfElements(F, S) + "_" +
+                            It.Index->getName().trim('_').str()),
+          .Pointer = *Base,
+          .Index = *First,
+          .IsConst = S.Type.isConstQualified() && F.hasFixedType(S.Handle),
+          .Uses = {{.Handle = *F.spanOf(Id)}}};
+  return true;
+}
+
+bool Capture::captureLanes(const Iteration &It, const LaneBody &Lanes,
+                           SiteId Leader, Draft &D) {
+  if (!captureLoop(It, D))
+    return false;
+  ChunkText &Chunk =
+      D.Planned.Text.Chunk = {.Name = freshName("chunk"),
+                              .Lane = freshName("k"),
+                              .Lanes = spellLanes(F, It, F.T.Sites[Leader])};
+  auto Next = D.Planned.Operands.begin();
+  for (const LaneStatement &Each : Lanes.Statements) {
+    const Stmt *S = Each.Own->Statement;
+    const std::optional<Span> Whole = F.spanOfStatements(S, S);
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    if (!Whole || isa<AttributedStmt>(S))
+      return false;
+    LaneText &Text = Chunk.Statements.emplace_back(
+        LaneText{.Whole = *Whole,
+                 .NeedsBraces =
+                     !Each.In->HasBraces && (Declaration || !Each.Rows.empty()),
+                 .Rows = Each.Rows.size()});
+    if ((Declaration && !captureDeclaration(F, *Declaration, Text)) ||
+        !captureVariables(F, Lanes, Each, Text))
+      return false;
+    for (SiteId Id : Each.Rows)
+      if (!captureRow(It, Id, Next++->Text))
+        return false;
+  }
+  return true;
+}
+
+} // namespace cuda_vectorize
