@@ -101,8 +101,24 @@ static std::string toSnakeCase(StringRef Name) {
                               : llvm::convertToSnakeFromCamelCase(Name);
 }
 
+/// `src` of `src.data[i]`.
+static std::string ownerNameOf(const Expr *Handle) {
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Handle);
+  const auto *Member = dyn_cast_or_null<MemberExpr>(
+      Subscript ? Subscript->getBase()->IgnoreParenImpCasts() : nullptr);
+  return Member && variableOf(Member->getBase())
+             ? arrayNameOf(Member->getBase())
+             : "";
+}
+
 std::string nameOfElements(const FunctionFacts &F, const Site &S) {
-  const std::string Array = arrayNameOf(S.Handle);
+  const std::string Array = arrayNameOf(S.Handle),
+                    Owner = ownerNameOf(S.Handle);
+  if (!Owner.empty() && llvm::any_of(F.T.Sites, [&](const Site &Other) {
+        return arrayNameOf(Other.Handle) == Array &&
+               ownerNameOf(Other.Handle) != Owner;
+      }))
+    return Owner;
   if (llvm::none_of(F.T.Sites, [&](const Site &Other) {
         return Other.Address.Sum - Other.Address.Sum.constantTerm() !=
                    S.Address.Sum - S.Address.Sum.constantTerm() &&

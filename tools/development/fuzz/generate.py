@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from string import Template
 
-from fuzz import loops, probed, records, shared, strided
+from fuzz import loops, probed, records, shared, strided, trades
 from fuzz.host import Site
 from fuzz.kernel import OTHER, STAMPED, Array, Kernel, block, indent
 from fuzz.language.choose import add_constructs, count_constructs
@@ -38,7 +38,9 @@ SHAPES = {
     "row": Shape(loops.row_loop, 18),
     "element": Shape(loops.one_element, 17, most_items=96),
     "pixel": Shape(loops.three_byte_pixel, 2, most_items=96, may_be_generic=False),
-    "shared": Shape(shared.shared_loops, 104, mappings=[Mapping.TEAM]),
+    "shared": Shape(shared.shared_loops, 90, mappings=[Mapping.TEAM]),
+    "rounds": Shape(trades.rounds, 32, mappings=[Mapping.TEAM]),
+    "chunks": Shape(trades.chunks, 20, mappings=[Mapping.TEAM]),
     "divided": Shape(probed.divided, 20, mappings=[Mapping.WALK]),
     "viewed": Shape(probed.viewed, 9, mappings=[Mapping.WALK]),
     "branched": Shape(probed.branched, 13, mappings=[Mapping.WALK]),
@@ -49,7 +51,10 @@ SHAPES = {
     "reread": Shape(probed.reread, 9, mappings=[Mapping.WALK]),
 }
 # Names for several shapes at once.
-GROUPS = {"probed": [name for name in SHAPES if Mapping.WALK in SHAPES[name].mappings]}
+GROUPS = {
+    group: [name for name in SHAPES if mapping in SHAPES[name].mappings]
+    for group, mapping in (("probed", Mapping.WALK), ("teams", Mapping.TEAM))
+}
 
 
 @dataclass(frozen=True)

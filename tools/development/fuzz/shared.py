@@ -6,6 +6,7 @@ thread, which alone touches that element of a written row unless a barrier comes
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from string import Template
 
 from fuzz.kernel import STAMPED, Array, Kernel, Sizes, block, nest
 from fuzz.teams import MOST_THREADS, TRIPS, Scope, Team, draw_team
@@ -51,6 +52,23 @@ FOLDS: tuple[tuple[str, tuple[Scalar, ...]], ...] = (
     ("{r} = {r} * 3 + {e};", (UNSIGNED,)),
     ("if ({e} > 1) {r} = j;", (INT,)),
 )
+RANGE = Template("""struct $name {
+  struct At {
+    int index, step;
+    __device__ int operator*() const { return index; }
+    __device__ void operator++() { $advance }
+    __device__ bool operator!=(const At &end) const { return index < end.index; }
+  } first;
+  int last;
+  __device__ At begin() const { return first; }
+  __device__ At end() const { return {last, 0}; }
+};""")
+# The last two leave out some of a thread's indices.
+ADVANCES = (
+    *["index += step;"] * 6,
+    "index += step; if (index / step == 3) index += step;",
+    "index += step; if (index == 70) index += step;",
+)
 
 
 @dataclass
@@ -79,6 +97,8 @@ class Writer:
     outer: list[str] = field(default_factory=list)
     inner: list[str] = field(default_factory=list)
     names: int = 0
+    # A `continue` would skip the step of a `while`.
+    may_continue: bool = False
 
     def name(self, stem: str) -> str:
         self.names += 1
@@ -140,11 +160,24 @@ class Writer:
         self.inner.append(f"const int {name} = {length};")
         return name
 
+    def range_header(self, index: str, bound: str) -> str:
+        kernel, name = self.kernel, self.kernel.unique(self.name("Span"))
+        advance = kernel.unless_calm(ADVANCES)
+        kernel.declarations.append(RANGE.substitute(name=name, advance=advance))
+        made = f"{name}{{{{int({self.first}), int({self.step})}}, int(END)}}"
+        if kernel.chance(0.6):
+            return f"for ({index} j : {made.replace('END', bound)})"
+        macro = kernel.unique(self.name("EACH"))
+        kernel.declarations.append(f"#define {macro}(k, END) for ({index} k : {made})")
+        return f"{macro}(j, {bound})"
+
     def header(self, body: list[str]) -> list[str]:
         kernel, rng = self.kernel, self.kernel.rng
         first, bound, step = self.first, self.bound(), self.step
         index = rng.choice(["int"] * 6 + ["unsigned", "size_t", "int64_t", "short"])
-        if kernel.chance(0.12):
+        if kernel.chance(0.1):
+            return block(self.range_header(index, bound), body)
+        if kernel.chance(0.12) and not self.may_continue:
             loop = block(f"while (j < {bound})", [*body, f"j += {step};"])
             return ["{", f"  {index} j = {first};", *(f"  {s}" for s in loop), "}"]
         if kernel.chance(0.12):
@@ -381,6 +414,11 @@ def shared_loops(kernel: Kernel) -> None:
         lines = through_tile(writer, source)
     else:
         lines = write_rows(writer, source)
+    finish(writer, lines)
+
+
+def finish(writer: Writer, lines: list[str]) -> None:
+    kernel, rng = writer.kernel, writer.kernel.rng
     if BARRIER not in lines and kernel.hazard(0.15):
         leaves = rng.choice(["i % 32 == 7", "threadIdx.x >= 32", "i >= n", "i < 2"])
         writer.outer.append(f"if ({leaves}) return;")
