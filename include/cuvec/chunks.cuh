@@ -135,7 +135,7 @@ CUVEC_DEVICE_FN bool plan_chunks(Team &team, Int &first, End last, Step step,
   // their place. A ragged count is a sign of misaligned rows.
   const bool has_spare_blocks =
       stride >= Lane / 2 * count_threads_x() &&
-      Size(count_blocks_x()) * count_blocks_y() * count_blocks_z() >=
+      double(count_blocks_x()) * count_blocks_y() * count_blocks_z() >=
           CUVEC_SMALL_GRID;
   if (!team.template open<Lane>(
           (has_spare_blocks || (InAnyOrder && count / (Lane / 2) >= stride)) &&

@@ -51,6 +51,8 @@ extern "C++" {
 
 #include "shared_loops.cuh"
 
+#include "launchers.cuh"
+
 #include "stage.cuh"
 
 #include "tracks.cuh"

@@ -3,25 +3,38 @@
 
 namespace cuvec {
 
-#ifdef CUVEC_HAS_THREADS
 #ifndef CUVEC_SMALL_GRID // shrink() leaves a grid of fewer blocks as it is.
 #define CUVEC_SMALL_GRID 2048
 #endif
 
-namespace detail {
+#ifdef CUVEC_HAS_THREADS
+// It has a namespace without functions, so that a launch which passes it finds
+// no helper that has the kernel's name.
+namespace launches {
 struct GridExtent {
   unsigned x, y, z;
 };
-} // namespace detail
 
 /// The grid that a kernel would need with one element to each thread.
 struct Grid {
-  detail::GridExtent all_blocks;
+  GridExtent all_blocks;
   template <
       class Dim3Type = dim3> // A template, as dim3 may still be incomplete.
   CUVEC_FN explicit Grid(detail::BareOf<Dim3Type> grid)
       : all_blocks{grid.x, grid.y, grid.z} {}
+  /// Of a `cudaLaunchConfig_t`.
+  template <class Config>
+  CUVEC_FN explicit Grid(const Config *how) : Grid(how->gridDim) {}
 };
+
+/// A changed copy of a `cudaLaunchConfig_t`, which lives as long as the call.
+template <class Config> struct Changed {
+  Config how;
+  CUVEC_FN operator const Config *() const { return &how; }
+};
+} // namespace launches
+using launches::Grid;
+
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;
 /// The grid to launch in its place when each thread takes `elements` of them.
@@ -31,6 +44,21 @@ CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements) {
   if (double(grid.x) * grid.y * grid.z >= CUVEC_SMALL_GRID)
     grid.x = grid.x / elements + (grid.x % elements != 0);
   return grid;
+}
+
+/// The same for `cudaLaunchKernelEx`. An attribute may tie the grid to
+/// clusters, so only that of a dependent launch lets it shrink.
+template <class Config>
+CUVEC_FN launches::Changed<Config> shrink(const Config *how,
+                                          unsigned elements) {
+  constexpr int programmatic_stream_serialization = 6;
+  launches::Changed<Config> changed = {*how};
+  for (unsigned k = 0; k != how->numAttrs; ++k)
+    if (int(how->attrs[k].id) != programmatic_stream_serialization)
+      return changed;
+  changed.how.gridDim =
+      cuvec::shrink<decltype(how->gridDim)>(how->gridDim, elements);
+  return changed;
 }
 
 /// A grid with up to `elements` times fewer blocks along x, for a kernel whose
@@ -126,25 +154,39 @@ private:
     constexpr int chunk = int(least(Ops::per_word...));
     if (count < Step(chunk))
       return 0;
+    Step lead = 0;
     if (!this->template can_stage<chunk>(0, 0, count)) {
-      constexpr int batch = int(least(chunk, 8));
       if (!all_of(Ops::row...) || !this->template can_stage<1>(0, 0, count))
         return 0;
-      const Step tile = Step(count_threads_x()) * batch;
-      CUVEC_PRAGMA(unroll 1)
-      for (Step k = (thread - own_thread_x()) / count_threads_x();
-           k < count / tile; k += all_threads / count_threads_x())
-        detail::run_batch<batch>(Int(k * tile + own_thread_x()),
-                                 Int(count_threads_x()), body,
-                                 Lanes<Ops, batch>(detail::get<Is>(*this))...);
-      return count - count % tile;
+      // Rows that are misaligned alike get there by single steps.
+      lead = detail::get<0>(*this).template steps_to_word<chunk>(0);
+      if (count < 2 * Step(chunk) || all_threads < lead ||
+          !all_of(detail::get<Is>(*this).template fits<chunk>(0, int(lead),
+                                                              count)...))
+        return share_narrow<Int>(thread, all_threads, count, body);
+      if (thread < lead)
+        body(Int(thread), detail::get<Is>(*this).element(Int(thread))...);
     }
     CUVEC_PRAGMA(unroll 1)
-    for (Step k = thread; k < count / chunk; k += all_threads)
+    for (Step k = thread; k < (count - lead) / chunk; k += all_threads)
       detail::run_chunk<chunk>(
-          Int(k * chunk), body,
+          Int(lead + k * chunk), body,
           detail::get<Is>(*this).template hold<chunk>()...);
-    return count - count % chunk;
+    return count - (count - lead) % chunk;
+  }
+  /// Issues the loads of several elements together.
+  template <class Int, class Step, class Body>
+  CUVEC_DEVICE_FN Step share_narrow(Step thread, Step all_threads, Step count,
+                                    Body &body) const {
+    constexpr int batch = int(least(Ops::per_word..., 8));
+    const Step tile = Step(count_threads_x()) * batch;
+    CUVEC_PRAGMA(unroll 1)
+    for (Step k = (thread - own_thread_x()) / count_threads_x();
+         k < count / tile; k += all_threads / count_threads_x())
+      detail::run_batch<batch>(Int(k * tile + own_thread_x()),
+                               Int(count_threads_x()), body,
+                               Lanes<Ops, batch>(detail::get<Is>(*this))...);
+    return count - count % tile;
   }
 };
 

@@ -59,6 +59,15 @@ struct Operand {
            is_contiguous(p, Row ? Size(first) + count : Size(Len));
   }
 
+  /// The elements from `first` on that come before one at a word's boundary.
+  template <int Lane, class Int>
+  CUVEC_FN unsigned steps_to_word(Int first) const {
+    const size_t before = 0 - address(at(first));
+    // Three bytes on are one back, modulo 4.
+    return unsigned(item_bytes == 3 ? 0 - before : before / item_bytes) % Lane;
+  }
+  CUVEC_FN bool is_unbroken() const { return is_contiguous(p, Len); }
+
   /// The operand's registers. Those of a row hold one chunk at a time.
   template <int Lane, class Enclosing = Operand> struct Held {
     Enclosing operand; // NVRTC takes Operand itself for incomplete here.
@@ -74,6 +83,22 @@ struct Operand {
       if (Written && Row == OfRow)
         Access<Part>::Wide::store(const_cast<BareOf<Item> *>(operand.at(index)),
                                   pack.items);
+    }
+    /// The same for a fixed operand, element by element unless `is_wide`.
+    CUVEC_FN void load_fixed(bool is_wide) {
+      if (is_wide)
+        return load<false>(0);
+      CUVEC_PRAGMA(unroll)
+      for (int k = 0; k != (Read ? Len : 0); ++k)
+        Access<1>::Narrow::load(operand.at(0) + k, pack.items + k);
+    }
+    CUVEC_FN void store_fixed(bool is_wide) {
+      if (is_wide)
+        return store<false>(0);
+      CUVEC_PRAGMA(unroll)
+      for (int k = 0; k != (Written ? Len : 0); ++k)
+        Access<1>::Narrow::store(const_cast<BareOf<Item> *>(operand.at(0) + k),
+                                 pack.items + k);
     }
     CUVEC_FN Ptr view() { return view_like(operand.p, pack.items); }
     CUVEC_FN Item &lane(int k) { return pack[Row ? k : 0]; }

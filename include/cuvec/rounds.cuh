@@ -119,6 +119,7 @@ private:
     const Bits chunk = base + place / 32 * step + place % 32;
     is_whole &= is_same_in_lane(base, 0);
     is_whole &= is_same_in_lane(step, 0);
+    is_whole &= step + 31 > 62; // Else two lanes' chunks would meet.
     if (!in_all_lanes(is_whole & (chunk < Bits(-1) / 2 - lanes)))
       return false;
     __syncwarp(); // Another lane may read what this one wrote.

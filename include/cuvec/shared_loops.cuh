@@ -146,10 +146,8 @@ private:
                            unsigned stride, Body &body, Flag<true>) const {
     // Single steps lead up to the first row's first aligned element. They shift
     // the team's stretches, which only a team that has all indices can allow.
-    const auto &leader = detail::get<0>(*this);
     const unsigned lead =
-        unsigned((0 - detail::address(leader.at(base))) / leader.item_bytes) %
-        chunk;
+        detail::get<0>(*this).template steps_to_word<chunk>(base);
     const unsigned members = team.members(stride);
     if (!team.template open<chunk>(
             count > team.template too_few<chunk>(stores) * stride &&

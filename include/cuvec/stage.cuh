@@ -4,7 +4,8 @@
 namespace cuvec {
 namespace detail {
 /// One layer for each kind of loop.
-template <class Base> using WithLoops = SharedLoops<GridLoops<RowLoop<Base>>>;
+template <class Base>
+using WithLoops = Launchers<SharedLoops<GridLoops<RowLoop<Base>>>>;
 } // namespace detail
 
 /// What stage() returns. Its members run a body on register copies of the

@@ -37,46 +37,54 @@ protected:
   /// on.
   template <int Lane, class Int>
   CUVEC_FN bool can_stage(Int first, Int from, Size count) const {
+    return all_of(detail::get<Is>(*this).template fits<Lane>(first, from,
+                                                             count)...) &&
+           are_apart(first, count);
+  }
+
+private:
+  template <class Int> CUVEC_FN bool are_apart(Int first, Size count) const {
     const Range ranges[] = {detail::get<Is>(*this).range(first, count)...};
     const bool written[] = {Ops::written...}, row[] = {Ops::row...},
                used[] = {detail::get<Is>(*this).is_used()...};
     const size_t sizes[] = {Ops::item_bytes...};
-    bool are_apart = true;
+    bool all_are = true;
     CUVEC_PRAGMA(unroll)
     for (size_t a = 0; a != sizeof...(Ops); ++a) {
       CUVEC_PRAGMA(unroll)
       for (size_t b = 0; b != sizeof...(Ops); ++b)
         if (b < a && (written[a] || written[b]) && used[a] && used[b])
-          are_apart &=
+          all_are &=
               ranges[a].is_apart(ranges[b]) ||
               (has(Opts, in_place) && row[a] && row[b] &&
                sizes[a] == sizes[b] && ranges[a].begin == ranges[b].begin);
       CUVEC_PRAGMA(unroll)
       for (int b = 0; b != Others; ++b)
-        are_apart &= ranges[a].is_apart(others[b]);
+        all_are &= ranges[a].is_apart(others[b]);
     }
-    return all_of(detail::get<Is>(*this).template fits<Lane>(first, from,
-                                                             count)...) &&
-           (has(Opts, apart) || guard<Opts>(are_apart, disjoint));
+    return has(Opts, apart) || guard<Opts>(all_are, disjoint);
   }
-
-private:
   template <class Body> CUVEC_FN bool run_wide(Body &, Flag<false>) const {
     return false;
   }
   template <class Body> CUVEC_FN bool run_wide(Body &body, Flag<true>) const {
-    if (!can_stage<1>(0, 0, 1))
+    if (can_stage<1>(0, 0, 1))
+      run_held(true, body, detail::get<Is>(*this).template hold<1>()...);
+    // Narrow loads still gain by going out before the stores.
+    else if (all_of(detail::get<Is>(*this).is_unbroken()...) && are_apart(0, 1))
+      run_held(false, body, detail::get<Is>(*this).template hold<1>()...);
+    else
       return false;
-    run_held(body, detail::get<Is>(*this).template hold<1>()...);
     return true;
   }
   CUVEC_CALLS_USER_CODE
   template <class Body, class... Held>
-  static CUVEC_FN void run_held(Body &body, Held &&...held) {
-    CUVEC_ON_WIDE_ACCESS();
-    CUVEC_EACH(held.template load<false>(0));
+  static CUVEC_FN void run_held(bool is_wide, Body &body, Held &&...held) {
+    if (is_wide)
+      CUVEC_ON_WIDE_ACCESS();
+    CUVEC_EACH(held.load_fixed(is_wide));
     body(held.view()...);
-    CUVEC_EACH(held.template store<false>(0));
+    CUVEC_EACH(held.store_fixed(is_wide));
   }
 };
 

@@ -89,9 +89,15 @@ template <Options Opts, class... Cursors> struct Widen {
                              ? !Run::template try_wide<lanes>(
                                    chunk_of(any, skipped + own), body)
                              : own * lanes < count);
-      if (left != 0)
-        run_narrow(crew, left,
-                   unsigned(least(count - lead * lanes, crew.size * lanes)),
+      if (left == 0)
+        continue;
+      const unsigned places =
+          unsigned(least(count - lead * lanes, crew.size * lanes));
+      if (crew.may_vote && crew.size >= lanes &&
+          left != ~0u >> (32 - crew.size))
+        run_rest(crew, left, places, any, (skipped + lead) * lanes, body);
+      else
+        run_narrow(crew, left, places,
                    any.from((skipped + lead) * lanes + crew.own_rank()), body);
     }
   }
@@ -142,6 +148,36 @@ template <Options Opts, class... Cursors> struct Widen {
   }
 
 private:
+  /// Runs a few of the crew's chunks, side by side, as far as they are among
+  /// the `count` places from `first` on.
+  template <class Step, class Place, class Body>
+  static CUVEC_DEVICE_FN void run_rest(const Crew &crew, unsigned left,
+                                       unsigned count, const Place &any,
+                                       Step first, Body &body) {
+    CUVEC_PRAGMA(unroll 1)
+    for (unsigned passed = crew.own_rank() / lanes;;
+         passed = crew.size / lanes) {
+      CUVEC_PRAGMA(unroll 1)
+      for (; passed != 0; --passed)
+        left &= left - 1;
+      const unsigned next =
+          lowest_bit_of(left) * lanes + crew.own_rank() % lanes;
+      if (left == 0 || next >= count)
+        return;
+      Run::run_plain(any.from(first + next), body);
+    }
+  }
+  static CUVEC_DEVICE_FN unsigned lowest_bit_of(unsigned bits) {
+#ifdef CUVEC_PTX
+    return unsigned(__ffs(int(bits)) - 1);
+#else
+    unsigned place = 0;
+    for (; place != 31 && (bits >> place & 1) == 0;)
+      ++place;
+    return place;
+#endif
+  }
+
   /// Runs the first `count` places of the crew's chunks, as far as `left` has
   /// the bits of those.
   template <class Place, class Body>

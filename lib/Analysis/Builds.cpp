@@ -192,6 +192,37 @@ bool Builds::isInChosenNamespace(const NamedDecl &Decl) {
   return false;
 }
 
+/// Of the bases through which any class inherits it. A name does not show
+/// through which class it was found.
+Variation Builds::ofInheriting(const NamedDecl &Member) {
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Member.getDeclContext()->getRedeclContext());
+  if (!Owner || isa<FieldDecl, CXXConstructorDecl>(Member))
+    return None;
+  struct Finder : ProjectVisitor {
+    using ProjectVisitor::ProjectVisitor;
+    bool TraverseStmt(const Stmt *) override { return true; }
+    bool VisitCXXRecordDecl(const CXXRecordDecl *Class) override {
+      if (Class->isCompleteDefinition() && !Class->isDependentContext() &&
+          Class->getNumBases() != 0)
+        Found.push_back(Class);
+      return true;
+    }
+    std::vector<const CXXRecordDecl *> Found;
+  };
+  if (!Heirs) {
+    Finder Classes(Src);
+    Classes.TraverseAST(Src.context());
+    Heirs = std::move(Classes.Found);
+  }
+  Variation Found = None;
+  for (const CXXRecordDecl *Heir : *Heirs)
+    if (Heir->isDerivedFrom(Owner))
+      Found = std::max(Found, ofBases(Heir));
+  // With other numbers, a function keeps its text; the tracer follows that.
+  return Found == Values && Member.getAsFunction() ? None : Found;
+}
+
 Variation Builds::ofName(const NamedDecl &Decl) {
   return remember(Question::Name, &Decl, [&] {
     const SkippedDeclarations::Alternatives &Others =
@@ -212,7 +243,8 @@ Variation Builds::ofName(const NamedDecl &Decl) {
     // A declaration elsewhere cannot hide a field or a local.
     bool IsNested = isa<FieldDecl>(Decl) || Decl.getParentFunctionOrMethod();
     Variation Found =
-        std::max(Others.AsMacro, IsNested ? None : Others.AsDeclaration);
+        std::max({Others.AsMacro, IsNested ? None : Others.AsDeclaration,
+                  ofInheriting(Decl)});
     for (const clang::Decl *Each : (Function ? Function : &Decl)->redecls()) {
       const auto *Tag = dyn_cast<TagDecl>(Each);
       if (Tag && !Tag->isThisDeclarationADefinition())
@@ -263,6 +295,26 @@ Variation Builds::ofRedeclaration(const ValueDecl &Decl) {
   return Others.AsDeclaration == None || IsAlwaysNumber ? Values : Anything;
 }
 
+/// Of a type that something which varies chooses: a number stays a number, but
+/// a class may give way to any other.
+static Variation ofChoice(Variation Chooser, QualType Chosen) {
+  const QualType Element(
+      Chosen.getNonReferenceType()->getPointeeOrArrayElementType(), 0);
+  return Chooser == None                                       ? None
+         : Element->isRecordType() && !isLibraryValue(Element) ? Anything
+                                                               : Values;
+}
+
+/// Whether other template arguments may give it a result of another class.
+static bool choosesResult(const FunctionDecl &Callee) {
+  const FunctionDecl *Pattern = Callee.getTemplateInstantiationPattern();
+  const QualType Written =
+      Pattern ? Pattern->getDeclaredReturnType() : QualType();
+  return Pattern && (Written->getContainedAutoType() ||
+                     (Written->isDependentType() &&
+                      mayBeAnotherClass(Written, Callee.getReturnType())));
+}
+
 Variation Builds::ofTypeOf(const ValueDecl &Decl) {
   return remember(Question::TypeOf, &Decl, [&] {
     const auto *Declarator = dyn_cast<DeclaratorDecl>(&Decl);
@@ -275,7 +327,8 @@ Variation Builds::ofTypeOf(const ValueDecl &Decl) {
       FunctionTypeLoc Written = Function->getFunctionTypeLoc();
       if (Function->getDeclaredReturnType()->getContainedAutoType() &&
           Function->getBody())
-        return std::min(Values, ofValue(*Function->getBody()));
+        return ofChoice(ofValue(*Function->getBody()),
+                        Function->getReturnType());
       return Written ? ofWrittenType(Written.getReturnLoc()) : None;
     }
     Variation Found =
@@ -325,8 +378,14 @@ Variation Builds::ofTypeOf(const Expr &E) {
           PseudoObjectExpr, LambdaExpr>(E) ||
       E.getType()->isBooleanType() || E.getType()->isVoidType())
     return None;
-  if (const auto *Ref = dyn_cast<DeclRefExpr>(&E))
-    return ofTypeOf(*Ref->getDecl());
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(&E)) {
+    const auto *Instance =
+        dyn_cast<VarTemplateSpecializationDecl>(Ref->getDecl());
+    return std::max(ofTypeOf(*Ref->getDecl()),
+                    Instance && !isa<BuiltinType>(Instance->getType())
+                        ? ofChoice(ofLookup(E), E.getType())
+                        : None);
+  }
   return remember(Question::TypeOf, &E, [&] {
     if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&E))
       return ofWrittenType(Cast->getTypeInfoAsWritten()->getTypeLoc());
@@ -340,12 +399,19 @@ Variation Builds::ofTypeOf(const Expr &E) {
       // With other numbers in its template, a field of type `int` keeps that.
       bool Follows = Object == Anything || !isa<BuiltinType>(Type);
       return std::max(ofTypeOf(*Member->getMemberDecl()),
-                      Follows ? std::min(Values, Object) : None);
+                      Object == Anything &&
+                              isa<FieldDecl>(Member->getMemberDecl())
+                          ? ofChoice(Object, Type)
+                      : Follows ? std::min(Values, Object)
+                                : None);
     }
     const auto *Call = dyn_cast<CallExpr>(&E);
     if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
       Variation Chosen = std::max(ofName(*Callee), ofLookup(*Call));
-      return std::max(ofTypeOf(*Callee), std::min(Values, Chosen));
+      return std::max(ofTypeOf(*Callee),
+                      Chosen != None && choosesResult(*Callee)
+                          ? ofChoice(Chosen, E.getType())
+                          : std::min(Values, Chosen));
     }
     const auto *Choice = dyn_cast<ConditionalOperator>(&E);
     const auto *Op = dyn_cast<BinaryOperator>(&E);
@@ -493,6 +559,25 @@ Variation Builds::ofValue(const Stmt &Constant) {
   Walker Parts(*this);
   Parts.TraverseStmt(&Constant);
   return Parts.Result;
+}
+
+Variation Builds::ofStatementFrom(SourceLocation At, const DeclContext &Scope) {
+  const SourceRange Text(At, Src.endOfStatement(At));
+  Variation Found =
+      findUnseenCode(Text).isValid() ? Anything : ofMacrosIn(Text);
+  ASTContext &Context = Src.context();
+  const llvm::StringSet<> Names = wordsBehind(Text);
+  for (StringRef Name : Names.keys())
+    for (const DeclContext *In = &Scope; In; In = In->getParent())
+      if (In->isFileContext())
+        for (const NamedDecl *Each : In->lookup(&Context.Idents.get(Name))) {
+          if (const auto *Alias = dyn_cast<TypedefNameDecl>(Each))
+            Found = std::max(
+                Found, ofType(Context.getTypeDeclType(cast<TypeDecl>(Alias))));
+          else if (isa<VarDecl, EnumConstantDecl>(Each))
+            Found = std::max(Found, ofValueOf(*cast<ValueDecl>(Each)));
+        }
+  return Found;
 }
 
 /// Whether it is a constant only by a macro that other builds define otherwise.

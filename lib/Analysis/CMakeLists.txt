@@ -11,7 +11,9 @@ add_stage(
   KernelWrites.cpp
   LaneStatements.cpp
   Lanes.cpp
+  LaunchHooks.cpp
   LaunchWrappers.cpp
+  Launchers.cpp
   LibraryFunctions.cpp
   Origins/CallFlows.cpp
   Origins/CallTerms.cpp

@@ -57,7 +57,7 @@ bool BodyScanner::escapes(const Expr *Use, const FunctionDecl &Function,
     const Stmt *Parent = Parents.getParent(Use);
     const auto *Outer = dyn_cast_or_null<Expr>(Parent);
     if (!Outer)
-      return isa_and_nonnull<DeclStmt, AsmStmt, ReturnStmt>(Parent);
+      return !Parent || isa<DeclStmt, AsmStmt, ReturnStmt>(Parent);
     const auto *Cast = dyn_cast<CastExpr>(Outer);
     const auto *Binary = dyn_cast<BinaryOperator>(Outer);
     if (isa<UnaryExprOrTypeTraitExpr>(Outer) ||
@@ -206,7 +206,7 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   }
   bool MayCaptureAll = hasSequence(Skipped, "&", {"]", ",", "#"});
   ParentMap Parents(Body);
-  forEachNode(Body, [&](const Stmt *S) {
+  auto Visit = [&](const Stmt *S) {
     ++Facts.Nodes;
     const auto *E = dyn_cast<Expr>(S);
     Facts.IsUntraceable |= isa<GotoStmt, IndirectGotoStmt, LabelStmt>(S) ||
@@ -225,7 +225,13 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
     if (MayCaptureAll || escapes(E, Function, Parents) ||
         Bound.contains(Variable->getName()))
       Facts.Escaped.insert(Variable);
-  });
+  };
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Each : Constructor->inits()) {
+      Parents.addStmt(Each->getInit());
+      forEachNode(Each->getInit(), Visit);
+    }
+  forEachNode(Body, Visit);
   return Facts;
 }
 

@@ -4,6 +4,7 @@
 /// Finds a kernel's index by its value, and the bound by its place.
 
 #include "cuda-vectorize/Analysis/Iteration.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 
 using namespace clang;
@@ -21,7 +22,10 @@ static std::optional<Polynomial> valueOf(const Trace &T, const Expr *E) {
 static bool mayBeUndefined(const Stmt *S) {
   return anyNode(S, [](const Stmt *Part) {
     const auto *Op = dyn_cast<BinaryOperator>(Part);
+    const auto *Made = dyn_cast<CXXConstructExpr>(Part);
     return isa<CallExpr>(Part) ||
+           (Made && !Made->getConstructor()->isTrivial() &&
+            !isFromToolchain(*Made->getConstructor())) ||
            (Op && Op->getType()->isIntegerType() &&
             (Op->getOpcode() == BO_Div || Op->getOpcode() == BO_Rem) &&
             !isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()));
@@ -117,6 +121,14 @@ static bool findIndex(const Trace &T, ArrayRef<Step> Steps, Iteration &It) {
   return false;
 }
 
+/// Whether it calls a function that has nothing but launch hooks.
+static bool callsHooks(const Trace &T, const Step &S) {
+  const auto *Call = dyn_cast<CallExpr>(S.Statement);
+  return Call && Call->getNumArgs() == 0 && S.FirstGeometry == S.EndGeometry &&
+         S.Events.Begin != S.Events.End &&
+         llvm::all_of(T.eventsIn(S.Events), std::mem_fn(&Event::IsLaunchHook));
+}
+
 namespace {
 
 /// Follows the thread's position through the declarations that open a kernel.
@@ -181,6 +193,8 @@ public:
   /// Whether the step belongs to the prologue.
   bool read(const Step &S) {
     const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
+    if (callsHooks(T, S))
+      return true;
     // Each thread would do once what each element's thread did for itself.
     for (EventId Id : llvm::seq(S.Events.Begin, S.Events.End)) {
       const Event &E = T.Events[Id];
@@ -249,7 +263,7 @@ std::optional<Iteration> findKernelIteration(const Trace &T,
   ArrayRef<Step> Steps = T.Blocks.front().Steps;
   while (!Steps.empty() &&
          (isBareReturn(*Steps.back().Statement, Src.context()) ||
-          isa<NullStmt>(Steps.back().Statement)))
+          isa<NullStmt>(Steps.back().Statement) || callsHooks(T, Steps.back())))
     Steps = Steps.drop_back();
   Iteration It;
   It.HeaderEncloses = false;
@@ -287,13 +301,17 @@ std::optional<Iteration> findKernelIteration(const Trace &T,
 
 std::optional<Iteration> findThreadIteration(const Trace &T) {
   const std::optional<SymbolId> Thread = T.Symbols.findGeometry("threadIdx.x");
-  if (!Thread)
+  auto IsHook = [&](const Step &S) { return callsHooks(T, S); };
+  ArrayRef<Step> Steps = ArrayRef(T.Blocks.front().Steps).drop_while(IsHook);
+  while (!Steps.empty() && IsHook(Steps.back()))
+    Steps = Steps.drop_back();
+  if (!Thread || Steps.empty())
     return std::nullopt;
   Iteration It;
   It.RunBy = Runner::AnyThread;
   It.Counter = *Thread;
   It.HeaderEncloses = false;
-  It.Body = T.Blocks.front().Steps;
+  It.Body = Steps;
   It.Whole = momentOf(It.Body);
   It.Events = It.Whole.Events;
   return It;

@@ -99,6 +99,10 @@ bool LaneFinder::isRow(const Site &S, const LaneStatement &Around) const {
   return Subscript && !S.Parent && !S.Hint && S.Scope == Around.In->Scope &&
          isa<Expr, DeclStmt>(Around.Own->Statement) &&
          Subscript->getBase() == Subscript->getLHS() &&
+         !Subscript->getBase()
+              ->IgnoreUnlessSpelledInSource()
+              ->getType()
+              ->isRecordType() &&
          !Found.differs(Subscript->getBase()) &&
          goesUpByOne(Subscript->getIdx());
 }

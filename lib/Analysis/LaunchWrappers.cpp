@@ -186,6 +186,14 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
   const auto *Callee = dyn_cast_or_null<DeclRefExpr>(
       Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
   const FunctionDecl *Wrapper = Callee ? Call->getDirectCallee() : nullptr;
+  // Its arguments must match the kernel's, so a launch that is missed is an
+  // error.
+  if (Wrapper && Call->getNumArgs() >= 2 &&
+      calls(*Call, "cudaLaunchKernelEx") &&
+      !Callee->hasExplicitTemplateArgs() &&
+      Call->getArg(0)->IgnoreImpCasts()->getType()->isPointerType())
+    if (const DeclRefExpr *Name = kernelNamedBy(Call->getArg(1), Src))
+      return WrappedLaunch{Name, Call->getArg(0)};
   const FunctionDecl *Pattern =
       Wrapper ? Wrapper->getTemplateInstantiationPattern() : nullptr;
   if (!Pattern || Pattern->param_empty() ||

@@ -229,7 +229,8 @@ bool isFromToolchain(const NamedDecl &Decl) {
   return isInLibraryNamespace(Decl) || Name.starts_with("_") ||
          (isGlobal(Decl) &&
           (namesLibraryValue(Name) || Name.starts_with("cuda") ||
-           Name.starts_with("curand"))) ||
+           Name.starts_with("curand") ||
+           llvm::is_contained({"malloc", "calloc"}, Name))) ||
          (Function && (roleOf(*Function) != LibraryRole::Unknown ||
                        (Function->isTemplated() && isGlobal(Decl) &&
                         namesArithmetic(Name))));

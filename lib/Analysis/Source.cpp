@@ -121,6 +121,19 @@ std::vector<Word> Source::wordsOf(FileID File) const {
                   Context.getLangOpts());
 }
 
+SourceLocation Source::endOfStatement(SourceLocation At) const {
+  if (At.isMacroID())
+    return manager().getExpansionRange(At).getEnd();
+  for (std::optional<Token> Next;
+       (Next = Lexer::findNextToken(At, manager(), Context.getLangOpts())) &&
+       Next->isNot(tok::eof);) {
+    At = Next->getLocation();
+    if (Next->is(tok::semi))
+      break;
+  }
+  return At;
+}
+
 std::vector<Word> Source::skippedWithin(SourceRange Range) const {
   std::vector<Word> Words;
   if (findDirective(Range).isValid())

@@ -111,6 +111,17 @@ bool mayDivideByZero(const Stmt *Root, const ASTContext &Context,
              return Call->getDirectCallee() &&
                     mayDivideByZero(Call->getDirectCallee()->getBody(), Context,
                                     Depth + 1);
+           if (const auto *Made = dyn_cast<CXXConstructExpr>(S)) {
+             const auto *Own = cast_or_null<CXXConstructorDecl>(
+                 Made->getConstructor()->getDefinition());
+             return Own &&
+                    (mayDivideByZero(Own->getBody(), Context, Depth + 1) ||
+                     llvm::any_of(Own->inits(),
+                                  [&](const CXXCtorInitializer *Each) {
+                                    return mayDivideByZero(Each->getInit(),
+                                                           Context, Depth + 1);
+                                  }));
+           }
            const auto *Op = dyn_cast<BinaryOperator>(S);
            return Op && Op->getType()->isIntegerType() &&
                   llvm::is_contained(

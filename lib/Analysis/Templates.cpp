@@ -198,7 +198,14 @@ public:
     // A lambda's or a local class's function goes with the one around it.
     if (Pattern && User)
       Found[Pattern].Users.insert(User);
+    if (Pattern && Src.isInProject(Pattern->getLocation()))
+      Found[Pattern].Varies |= mayComeUnnamed(*Function);
     llvm::SaveAndRestore Inner(User, Pattern ? Pattern : User);
+    llvm::SaveAndRestore Outside(
+        IsInOtherTemplate,
+        !Function && (IsInOtherTemplate ||
+                      isa_and_nonnull<VarTemplateSpecializationDecl,
+                                      ClassTemplateSpecializationDecl>(D)));
     return ProjectVisitor::TraverseDecl(D);
   }
 
@@ -224,7 +231,7 @@ public:
           Used->getPrimaryTemplate()->getTemplateParameters()->size();
     if (User)
       Found[Pattern].Users.insert(User);
-    Found[Pattern].Varies |= variesAt(*E, *Used);
+    Found[Pattern].Varies |= IsInOtherTemplate || variesAt(*E, *Used);
     return true;
   }
 
@@ -238,6 +245,20 @@ public:
   }
 
 private:
+  /// Whether another build may get another instantiation without an expression
+  /// that names it.
+  bool mayComeUnnamed(const FunctionDecl &Function) const {
+    const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+    if (Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method)))
+      return true;
+    const SourceLocation At = Function.getPointOfInstantiation();
+    return Function.getTemplateSpecializationKind() !=
+               TSK_ImplicitInstantiation &&
+           (At.isInvalid() ||
+            Src.buildsAt(At).ofStatementFrom(At, *Function.getDeclContext()) !=
+                Variation::None);
+  }
+
   bool variesAt(const Expr &Use, const FunctionDecl &Used) const {
     Builds &Others = Src.buildsAt(Use.getBeginLoc());
     const auto *Call = dyn_cast<CallExpr>(&Use);
@@ -261,6 +282,8 @@ private:
   llvm::DenseMap<const FunctionDecl *, Uses> &Found;
   const FunctionDecl *User = nullptr;
   llvm::DenseSet<const Expr *> Callees;
+  /// Within the initializer of a variable template, or of a template's member.
+  bool IsInOtherTemplate = false;
 };
 
 bool Instantiations::isClosed(

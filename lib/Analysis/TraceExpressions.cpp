@@ -65,6 +65,16 @@ static bool isConstantLeaf(const Expr *E, const ASTContext &Context) {
           E->isIntegerConstantExpr(Context));
 }
 
+/// What `INFINITY` and `NAN` stand for.
+static bool isBuiltinConstant(const CallExpr &Call, const ASTContext &Context) {
+  return Call.getBuiltinCallee() && Call.getType()->isRealFloatingType() &&
+         !anyNode(&Call,
+                  [](const Stmt *S) {
+                    return isa_and_nonnull<VarDecl>(namedBy(S));
+                  }) &&
+         Call.isEvaluatable(Context);
+}
+
 static bool isInertLeaf(const Expr *E) {
   return isa<IntegerLiteral, FloatingLiteral, StringLiteral,
              ImplicitValueInitExpr, CXXScalarValueInitExpr,
@@ -143,7 +153,7 @@ Value Tracer::dispatch(const Expr *E) {
   if (const auto *Member = dyn_cast<MemberExpr>(E))
     return evaluateMember(Member);
   if (const auto *Call = dyn_cast<CallExpr>(E))
-    return evaluateCall(Call);
+    return isBuiltinConstant(*Call, Context) ? Value() : evaluateCall(Call);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
     return evaluateConstruct(Construct);
   if (isa<CXXThisExpr>(E))

@@ -298,6 +298,11 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
   pin(Pointer, "it is read as another type");
   if (!Pointer.Root)
     return {};
+  // A pair of halves is an element like any other.
+  if (!IsGeneric && From->isRecordType() && isNumber(From) && sizeOf(To) == 4 &&
+      To->isRecordType() && isLibraryValue(To) && !Pointer.Through &&
+      Context.getTypeAlignInChars(To).getQuantity() == 4)
+    return Pointer;
   // Bytes are also how a pitch is added; but then they were cast to, as well.
   bool IsPitchArithmetic =
       sizeOf(From) == 1 &&

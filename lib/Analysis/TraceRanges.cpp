@@ -97,6 +97,12 @@ std::optional<Value> Tracer::runRangeHeader(const CXXForRangeStmt &Loop) {
   const EventId Repeated = T.Events.size();
   const Value First = evaluate(Loop.getLoopVariable()->getInit());
   evaluate(Loop.getCond());
+  // A helper may step over indices without either of those.
+  if (llvm::any_of(llvm::drop_begin(T.Events, Repeated), [&](const Event &E) {
+        return E.isWrite() && (E.Address.Root == Objects[&Begin] ||
+                               E.Address.Root == Objects[&End]);
+      }))
+    return std::nullopt;
   evaluate(Loop.getInc());
   const bool KeepsToItself =
       llvm::all_of(llvm::seq<EventId>(Start, T.Events.size()), [&](EventId Id) {

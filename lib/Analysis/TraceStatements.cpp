@@ -3,6 +3,7 @@
 /// \file
 /// Traces statements other than loops.
 
+#include "LaunchHooks.h"
 #include "Tracer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -61,7 +62,8 @@ void Tracer::runIf(const IfStmt &If) {
   run(If.getCond());
   // An instantiation lacks the branch that it discards.
   const bool MayLack = (If.isConstexpr() || If.isConsteval()) && !isSettled(If);
-  if (If.isConstexpr() && !MayLack) {
+  if (If.isConstexpr() && !MayLack &&
+      (Frames.size() > 1 || T.Function->isTemplateInstantiation())) {
     const Stmt *Taken = *If.getNondiscardedCase(Context);
     const ScopeId Outer = Current;
     // A rewrite keeps the condition, for the sake of other instantiations.
@@ -171,6 +173,11 @@ static bool mayOpenStatement(SourceLocation From, SourceLocation To,
   return IsOpen;
 }
 
+void Tracer::runLaunchHook() {
+  barrier("a hook for dependent launches");
+  T.Events.back().IsLaunchHook = true;
+}
+
 Step Tracer::runStep(const Stmt *S, bool IsOpaque) {
   Step Result;
   Result.Statement = S;
@@ -209,6 +216,10 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
       return false;
     if (IsRecorded)
       Here = Unseen;
+    if (holdsOnlyLaunchHooks(From, To, Src)) {
+      runLaunchHook();
+      return false;
+    }
     MayDeclareUnseen = Here;
     runOpaque(*Src.manager().getCharacterData(Unseen) == '#'
                   ? "a preprocessor directive"
@@ -216,6 +227,13 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
     return true;
   };
   for (const Stmt *S : Statements) {
+    // It is no step, as in the builds that leave it out.
+    if (Compound && isLaunchHook(*S, Src)) {
+      if (IsRecorded)
+        Here = S->getBeginLoc();
+      runLaunchHook();
+      continue;
+    }
     bool IsOpaque = CrossUnseenCode(S->getBeginLoc()) &&
                     !isa<DeclStmt, NullStmt>(S) &&
                     mayOpenStatement(From, S->getBeginLoc(), Src);

@@ -87,6 +87,7 @@ private:
   void runBlock(const clang::Stmt *Body, std::optional<ScopeId> BodyOf = {});
   Step runStep(const clang::Stmt *S, bool IsOpaque);
   void runOpaque(llvm::StringRef Description);
+  void runLaunchHook();
   bool hasUnseenPart(const clang::Stmt *S) const;
   bool mayRunCode(const clang::VarDecl *Variable) const;
   void destroy(llvm::ArrayRef<const clang::Stmt *> Statements);

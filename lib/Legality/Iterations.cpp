@@ -137,7 +137,8 @@ Obstacles findCooperation(const Trace &T) {
   std::set<SymbolId> Shared;
   for (const Event &E : T.Events)
     if (std::optional<Obstacle> Why = whyThreadsMayCooperate(T, E);
-        Why && (!E.isAccess() || Shared.insert(*E.Address.Root).second))
+        Why && !E.IsLaunchHook &&
+        (!E.isAccess() || Shared.insert(*E.Address.Root).second))
       Found.push_back(*Why);
   return Found;
 }

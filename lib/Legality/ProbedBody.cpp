@@ -81,6 +81,8 @@ static void checkEvents(const FunctionFacts &F, const Iteration &It,
     if (E.IsAssertion && mayFollowStore(T, It, Id) &&
         !(It.RunBy == Runner::Shared && assertsOnlyLocals(F, It, Id)))
       Found.push_back({Reason::NotFollowed, E.Loc, "an assert"});
+    else if (E.IsLaunchHook)
+      Found.push_back(obstacleOf(E));
     else if (E.Atomic)
       Found.push_back({Reason::Synchronizes, E.Loc, "an atomic operation"});
     else if (E.isWrite() && E.Callee)
@@ -92,7 +94,7 @@ static void checkEvents(const FunctionFacts &F, const Iteration &It,
   const bool IsWhole = isWholeKernel(It.RunBy);
   for (const Event &E : IsWhole ? ArrayRef(T.Events) : T.eventsIn(It.Events))
     if (std::optional<Obstacle> Why = whyThreadsMayCooperate(T, E);
-        Why && !E.IsAssertion &&
+        Why && !E.IsAssertion && !E.IsLaunchHook &&
         !(It.RunBy == Runner::Shared && E.What == Event::Kind::Read))
       Found.push_back(*Why);
 }

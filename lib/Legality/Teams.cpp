@@ -247,6 +247,8 @@ bool TeamFinder::reliesOnOwnAccesses(Team Among, bool Repeats) const {
       return false;
     if (E.What == Event::Kind::Exit)
       return E.Leaves != 0 && T.isWithin(It.Within, E.Leaves);
+    if (E.IsLaunchHook)
+      return false;
     if (!E.isAccess())
       return !E.Callee || (roleOf(*E.Callee) != LibraryRole::Warp &&
                            !isBlockBarrier(*E.Callee));
@@ -261,7 +263,7 @@ bool TeamFinder::reliesOnOwnAccesses(Team Among, bool Repeats) const {
                   After = ArrayRef(T.Events).drop_front(It.Events.End);
   // Code that is not followed may have ended some of the threads.
   bool MayHaveLeft = llvm::any_of(Before, [](const Event &E) {
-    return E.What == Event::Kind::Barrier &&
+    return E.What == Event::Kind::Barrier && !E.IsLaunchHook &&
            !(E.Callee && isFromToolchain(*E.Callee));
   });
   return MayHaveLeft ||
@@ -330,16 +332,16 @@ bool suitsAnyGrid(const FunctionFacts &F) {
         TeamFinder(F, *It).stridesOverAnyGrid())
       Loops.push_back(It->Events);
   return T.Function->hasAttr<CUDAGlobalAttr>() &&
-         llvm::all_of(llvm::seq<EventId>(T.Events.size()),
-                      [&](EventId Id) {
-                        const Event &E = T.Events[Id];
-                        return E.What != Event::Kind::Barrier &&
-                               (!E.isWrite() ||
-                                T.spaceOf(E.Address) == Space::Private ||
-                                llvm::any_of(Loops, [&](EventRange Loop) {
-                                  return Loop.contains(Id);
-                                }));
-                      }) &&
+         llvm::all_of(
+             llvm::seq<EventId>(T.Events.size()),
+             [&](EventId Id) {
+               const Event &E = T.Events[Id];
+               return (E.What != Event::Kind::Barrier || E.IsLaunchHook) &&
+                      (!E.isWrite() || T.spaceOf(E.Address) == Space::Private ||
+                       llvm::any_of(Loops, [&](EventRange Loop) {
+                         return Loop.contains(Id);
+                       }));
+             }) &&
          !T.Symbols.any(
              [](const Symbol &S) { return S.PointsTo == Space::Shared; });
 }

@@ -10,6 +10,7 @@ add_stage(
   Hoists.cpp
   Iterations.cpp
   Kernels.cpp
+  Launchers.cpp
   Operands.cpp
   Plan.cpp
   PlanDump.cpp

@@ -74,6 +74,7 @@ private:
   Obstacles widenByProbes(const Trace &T, FunctionPlans &Into) const;
   Obstacles widen(const Trace &T);
   void planKernel(const Planner &P);
+  void planLambda(const FunctionDecl &Body);
   void dump(const Trace &T) const;
 
   const Source &Src;
@@ -276,6 +277,25 @@ void FunctionPlanner::planKernel(const Planner &P) {
                                Result.Name, P.causesOf(Found)});
 }
 
+void FunctionPlanner::planLambda(const FunctionDecl &Body) {
+  const std::optional<LauncherCall> Launcher = findLauncherCall(Body, Src);
+  if (!Launcher || !Result.Plans.empty())
+    return;
+  CallerGuesses Unused;
+  TraceOptions ByIndex = TraceOpts;
+  ByIndex.ThreadIndex = Body.getParamDecl(0);
+  const std::optional<Trace> T = traceFunction(Body, Src, Unused, ByIndex);
+  Planner P(*T, Src, Opts, MakeScribe);
+  const Obstacles Found = planLaunchedLambda(P, *Launcher);
+  if (Found.empty()) {
+    Result.Plans = P.Writer->assemble(std::move(P.Drafts));
+    Result.Refusals.clear();
+  } else if (Opts.FindsReasons) {
+    Result.Refusals.push_back(
+        {Check::Widen, Result.Where.Offset, "this lambda", P.causesOf(Found)});
+  }
+}
+
 void FunctionPlanner::dropOneThreadPlans(const Planner &P) {
   const std::vector<Span> Lonely = findOneThreadCode(P);
   auto IsLonely = [&](unsigned Offset) {
@@ -344,6 +364,8 @@ void FunctionPlanner::plan(const Trace &T) {
   for (const Event &E : T.Events)
     if (E.What == Event::Kind::Barrier)
       Result.Barriers.insert(P.offsetOf(E.Loc));
+  if (Opts.enables(Check::Widen))
+    planLambda(*T.Function);
   if (T.Function->hasAttr<CUDAGlobalAttr>()) {
     // The summary counts the kernels that it would suit, even when it is off.
     if (Opts.enables(Check::Widen) || !Opts.IsLoneUnit)

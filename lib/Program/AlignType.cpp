@@ -67,7 +67,7 @@ void Inspector::inspect(Key Record, uint64_t Bytes) {
     if (Member.IsPacked || Member.Offset % Bytes || Layouts.size() != 1 ||
         Layouts.begin()->Size % Bytes)
       refuse(Solved.graph().describe(Member.Why));
-    else if (Layouts.begin()->Alignment < Bytes)
+    else
       inspect(Member.Outer, Bytes);
   }
 }

@@ -72,6 +72,16 @@ bool canRepeatGrid(const CallExpr &Call, const Expr *Grid, const Source &Src,
   if (Src.buildsAt(Call.getBeginLoc()).ofTokensIn(Grid) != Variation::None)
     return false;
   Grid = Grid->IgnoreUnlessSpelledInSource();
+  // The address of a launch's configuration.
+  if (const auto *Op = dyn_cast<UnaryOperator>(Grid);
+      Op && Op->getOpcode() == UO_AddrOf)
+    return variableOf(Op->getSubExpr()) &&
+           llvm::none_of(llvm::drop_begin(Call.arguments()),
+                         [](const Expr *Each) {
+                           return anyNode(Each, [](const Stmt *S) {
+                             return assignedBy(S) || isa<CallExpr>(S);
+                           });
+                         });
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
   auto IsSteady = [&](const VarDecl *Variable) {
     auto MayChangeIt = [&](const Stmt *S) {

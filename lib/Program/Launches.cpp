@@ -234,7 +234,9 @@ std::optional<Launch> LaunchFinder::describe(const CallExpr &Call,
                 .Grid = *GridText,
                 .GrowsWithProblem = growsWithProblem(Call, Grid)};
   if (!Src.isInDefinition())
-    return canRepeatGrid(Call, Grid, Src) || nameGrid(Call, Caller, Result)
+    return canRepeatGrid(Call, Grid, Src) ||
+                   (!Grid->getType()->isPointerType() &&
+                    nameGrid(Call, Caller, Result))
                ? std::optional(Result)
                : std::nullopt;
   if (const MacroInfo *Macro = Src.macroNamed(

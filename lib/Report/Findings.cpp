@@ -207,15 +207,17 @@ void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
       .Where = Where,
       .Function = F.Name,
       .Message = formatv(
-          R.Subject == "this loop" ? "{0} is {1}{2}: {3}"
-                                   : "'{0}' is {1}{2}: {3}",
+          llvm::StringRef(R.Subject).starts_with("this l")
+              ? "{0} is {1}{2}: {3}"
+              : "'{0}' is {1}{2}: {3}",
           R.Subject, R.Id == Check::Widen ? "not widened" : "left alone",
           R.Instance.empty() ? "" : " in '" + R.Instance + "'", Why.Message)};
   if (!Why.Where.File.empty() && Why.Where != Where)
     Remark.Notes.push_back(
-        {Why.Where,
-         formatv(R.Subject == "this loop" ? "here, for {0}" : "here, for '{0}'",
-                 R.Subject)});
+        {Why.Where, formatv(llvm::StringRef(R.Subject).starts_with("this l")
+                                ? "here, for {0}"
+                                : "here, for '{0}'",
+                            R.Subject)});
   if (R.Facts) {
     std::map<std::string, std::string> Instances;
     for (const auto &[Name, Facts] : R.FactsByInstance)
@@ -304,6 +306,8 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
                                            : "Vectorize: " + describeTraffic(P);
   Result.Message =
       (P.Id == Check::RowLoop ? "in each chunk of the row, "
+       : P.Regions.front().Text.Launcher
+           ? "in each chunk of the launcher's indices, "
        : P.Id == Check::Widen
            ? formatv("with {0} elements to a thread, ", F.WidenedBy).str()
            : "") +

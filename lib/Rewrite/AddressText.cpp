@@ -167,6 +167,12 @@ void Speller::noteNames(const Stmt *S) {
                                  : nullptr;
     if (!Named)
       return;
+    // No definition can stand in for a binding that is not in scope yet.
+    if (const auto *Binding = dyn_cast<BindingDecl>(Named))
+      Failed |=
+          llvm::any_of(T.assignmentsIn(From.Region), [&](const Assignment &A) {
+            return A.Variable == Binding->getDecomposedDecl();
+          });
     if (const auto *Variable = dyn_cast<VarDecl>(Named)) {
       Result.Named.insert(Variable);
       // A static local of the region is not in scope yet. A loop has none.

@@ -31,6 +31,8 @@ public:
                                       OperandText &Text, Draft &D) override;
   bool captureLanes(const Iteration &It, const LaneBody &Lanes, SiteId Leader,
                     Draft &D) override;
+  bool captureLauncher(const Iteration &It, const LauncherCall &Launcher,
+                       Draft &D) override;
   void captureTeam(const Sharing &Found, Draft &D) override;
   std::vector<Plan> assemble(std::vector<Draft> Drafts) override;
 

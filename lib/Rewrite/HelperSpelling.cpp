@@ -208,8 +208,9 @@ static std::string spellMethod(const Region &R) {
   llvm_unreachable("a runner without a helper");
 }
 
-/// The lines from `cuvec::stage(` to the lambda's opening brace.
-static Lines spellStage(const Editor &E, const Region &R) {
+/// The lines from `cuvec::stage(` to the lambda's opening brace. Under a
+/// launcher, it puts the first of them ahead of that.
+static Lines spellStage(Editor &E, const Region &R) {
   Lines Operands, Parameters, Head;
   if (R.Loop)
     Parameters.push_back(R.Text.Loop.Index);
@@ -230,6 +231,20 @@ static Lines spellStage(const Editor &E, const Region &R) {
              Deeper);
   if (!R.Text.Others.empty())
     appendList(Head, Deep + ".apart_from(", R.Text.Others, ")", Room, Deeper);
+  if (const std::optional<LauncherText> &Launcher = R.Text.Launcher) {
+    Head.front().insert(0, "const auto " + Launcher->Name + " = ");
+    Head.push_back(
+        formatv("{0}.chunks_of({1});", Deep, E.textOf(Launcher->Count)));
+    if (Launcher->NeedsBraces)
+      E.brace(Launcher->Statement);
+    E.bracket(Launcher->Statement, std::exchange(Head, {}), {});
+    E.replace(Launcher->Count, Launcher->Name + ".count");
+    E.replace(Launcher->Index, Launcher->Which);
+    appendList(Head,
+               formatv("{0}.run({1}, [&](", Launcher->Name, Launcher->Which),
+               Parameters, ") {", Room, Deeper);
+    return Head;
+  }
   std::string Method = spellMethod(R);
   if (std::string Whole =
           Head.back() + Method + llvm::join(Parameters, ", ") + ") {";

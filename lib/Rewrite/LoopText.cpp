@@ -123,10 +123,15 @@ static std::optional<std::string> spellExpansion(const FunctionFacts &F,
     if (Each.isOneOf(tok::hash, tok::hashhash) ||
         Parameter >= std::ssize(Arguments))
       return std::nullopt;
-    Text += Each.hasLeadingSpace() && !Text.empty() ? " " : "";
-    Text += Parameter >= 0
-                ? Arguments[Parameter].str()
-                : Lexer::getSpelling(Each, SM, F.Context.getLangOpts());
+    const std::string Next =
+        Parameter >= 0 ? Arguments[Parameter].str()
+                       : Lexer::getSpelling(Each, SM, F.Context.getLangOpts());
+    constexpr StringRef Joining = "+-&|<>=/*:";
+    if (!Text.empty() && !Next.empty() &&
+        (Each.hasLeadingSpace() ||
+         (Joining.contains(Text.back()) && Joining.contains(Next.front()))))
+      Text += ' ';
+    Text += Next;
   }
   return Text;
 }
@@ -305,6 +310,61 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
          (!F.T.GenericVariables.contains(It.Index) ||
           F.Src.textOf(
               It.Index->getTypeSourceInfo()->getTypeLoc().getSourceRange()));
+}
+
+bool Capture::captureLauncher(const Iteration &It, const LauncherCall &Launcher,
+                              Draft &D) {
+  const std::optional<Span> Statement = F.spanOfStatements(Launcher.Call,
+                                                           Launcher.Call),
+                            Count =
+                                F.Src.spanOf(Launcher.Count->getSourceRange()),
+                            Index = F.Src.spanOf(It.Index->getLocation());
+  const bool AreOutside =
+      llvm::all_of(
+          D.Named,
+          [&](const VarDecl *Each) {
+            return !Each ||
+                   (Each->getDeclContext() != F.T.Function &&
+                    Each->hasLocalStorage() &&
+                    Each->getType().getNonReferenceType()->isScalarType());
+          }) &&
+      !anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
+        // A function may be for the device alone.
+        const auto *Call = dyn_cast<CallExpr>(S);
+        return Call && Call->getType()->isScalarType() &&
+               !Call->getType()->isRealFloatingType() &&
+               Call->getDirectCallee() &&
+               llvm::any_of(D.Planned.Operands, [&](const Operand &Op) {
+                 return StringRef(Op.Text.Pointer + Op.Text.Index)
+                     .contains(Call->getDirectCallee()->getNameAsString());
+               });
+      });
+  if (!Statement || !Count || !Index || !AreOutside ||
+      Launcher.Call->getBeginLoc().isMacroID() ||
+      Launcher.Call->getRParenLoc().isMacroID() ||
+      It.Index->getLocation().isMacroID() ||
+      F.otherBuilds().findUnseenCode(Launcher.Call->getSourceRange()).isValid())
+    return false;
+  // Each call of the host function has a name of its own.
+  const auto *Host =
+      cast<FunctionDecl>(F.T.Function->getParentFunctionOrMethod());
+  const llvm::StringSet<> Taken =
+      F.otherBuilds().wordsBehind(Host->getSourceRange());
+  size_t Earlier = 0;
+  forEachNode(Host->getBody(), [&](const Stmt *S) {
+    Earlier +=
+        isa<LambdaExpr>(S) && F.offsetOf(S->getBeginLoc()) < Statement->Begin;
+  });
+  std::string Name = "chunks" + (Earlier ? std::to_string(Earlier + 1) : "");
+  while (Taken.contains(Name))
+    Name += "_";
+  std::string Which = freshName("chunk");
+  while (Taken.contains(Which))
+    Which = freshName("chunk");
+  D.Planned.Text.Launcher = {*Statement, *Count, !Launcher.IsInBlock,
+                             *Index,     Which,  freshName(Name)};
+  D.Removed.push_back(*Index);
+  return true;
 }
 
 void Capture::captureTeam(const Sharing &Found, Draft &D) {

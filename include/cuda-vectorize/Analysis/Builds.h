@@ -47,6 +47,10 @@ public:
   Variation ofLookup(const clang::Expr &Name);
   /// Of a constant, through every variable, type and function that it names.
   Variation ofValue(const clang::Stmt &Constant);
+  /// Of whatever the words from `At` to the next `;` may name in that scope. It
+  /// is for text that has no AST, as an explicit instantiation.
+  Variation ofStatementFrom(clang::SourceLocation At,
+                            const clang::DeclContext &Scope);
 
   /// Where another build may have code that this one has no trace of: the first
   /// directive, or macro that is empty here, within `Range`.
@@ -69,6 +73,7 @@ private:
   bool isFromIncluder(clang::SourceLocation Declared) const;
   bool isConditional(clang::SourceLocation Declared) const;
   bool isInChosenNamespace(const clang::NamedDecl &Decl);
+  Variation ofInheriting(const clang::NamedDecl &Member);
   bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
   Variation ofMacrosIn(clang::SourceRange Range) const;
@@ -87,6 +92,8 @@ private:
   clang::SourceLocation User;
   llvm::DenseMap<std::pair<const void *, unsigned>, Variation> Answers;
   std::map<clang::FileID, std::vector<unsigned>> EmptyMacros;
+  /// The project's classes that have bases.
+  std::optional<std::vector<const clang::CXXRecordDecl *>> Heirs;
 };
 
 /// Whether the macro is empty, or leaves out one of its arguments.

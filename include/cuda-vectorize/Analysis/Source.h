@@ -84,6 +84,8 @@ public:
   std::vector<Word> wordsBefore(clang::SourceRange Range) const {
     return lex(Range, 0);
   }
+  /// The `;` that follows `At`, or the end of the use of its macro.
+  clang::SourceLocation endOfStatement(clang::SourceLocation At) const;
   /// The words that `#if`s leave out of `Range`.
   std::vector<Word> skippedWithin(clang::SourceRange Range) const;
   /// The macro that is in force at `At`; by default, the last of that name.

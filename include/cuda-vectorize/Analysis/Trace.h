@@ -80,6 +80,8 @@ struct Event {
   bool HasGenericType = false;
   /// The barrier is an `assert` that only reads.
   bool IsAssertion = false;
+  /// The barrier only waits for the kernel before, or lets the next one start.
+  bool IsLaunchHook = false;
   /// How many symbols there were before it.
   SymbolId Symbols = 0;
 

@@ -128,6 +128,19 @@ struct ChunkText {
   bool operator==(const ChunkText &) const = default;
 };
 
+/// The call that hands a lambda to a launcher.
+struct LauncherText {
+  Span Statement, Count;
+  bool NeedsBraces = false;
+  /// The lambda's parameter, and its new name.
+  Span Index;
+  std::string Which;
+  /// Of the variable that holds the rows.
+  std::string Name;
+
+  bool operator==(const LauncherText &) const = default;
+};
+
 struct RegionText {
   bool NeedsBraces = false;
   /// Addresses that stay in memory and must not lie within an operand.
@@ -136,6 +149,7 @@ struct RegionText {
   std::optional<Span> Stored;
   LoopText Loop;
   ChunkText Chunk;
+  std::optional<LauncherText> Launcher;
   /// Loops that index registers, and so must unroll.
   std::vector<unsigned> UnrollAt;
   /// The template parameters that `Region::Numbers` is about.

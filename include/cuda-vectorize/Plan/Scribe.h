@@ -7,6 +7,7 @@
 #ifndef CUDA_VECTORIZE_PLAN_SCRIBE_H
 #define CUDA_VECTORIZE_PLAN_SCRIBE_H
 
+#include "cuda-vectorize/Analysis/Launchers.h"
 #include "cuda-vectorize/Legality/Probes.h"
 #include "cuda-vectorize/Plan/Plan.h"
 
@@ -86,6 +87,9 @@ public:
   /// which are their rows.
   virtual bool captureLanes(const Iteration &It, const LaneBody &Lanes,
                             SiteId Leader, Draft &D) = 0;
+  /// Moves the operands of a lambda's body ahead of its launcher's call.
+  virtual bool captureLauncher(const Iteration &It,
+                               const LauncherCall &Launcher, Draft &D) = 0;
   /// What a warp must agree on.
   virtual void captureTeam(const Sharing &Found, Draft &D) = 0;
   /// Joins drafts into plans, and removes the variables that they leave unused.

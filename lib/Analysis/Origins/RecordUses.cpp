@@ -168,6 +168,19 @@ void RecordCollector::checkSizeIsFixed(const FieldDecl &Field) {
       std::max(Others.ofTypeOf(Field), Others.ofLayout(Field.getType())) !=
           Variation::None)
     demand(Outer, {}, Why);
+  // Only an alignment that is spelled by the lanes' type follows its argument.
+  const CXXRecordDecl *Pattern =
+      cast<CXXRecordDecl>(Field.getParent())->getTemplateInstantiationPattern();
+  if (Pattern && !Field.getType()->isPointerType() &&
+      (laneTypeOf(*Pattern).empty() ||
+       !llvm::isPowerOf2_64(llvm::range_size(Pattern->fields()))) &&
+      llvm::any_of(Pattern->fields(), [&](const FieldDecl *Written) {
+        return Written->getLocation() == Field.getLocation() &&
+               Written->getType()
+                   ->getBaseElementTypeUnsafe()
+                   ->isDependentType();
+      }))
+    demand(Outer, {}, Why);
   if (!Field.getTypeSourceInfo())
     return;
   // A template's argument may stem from a macro too. 0 / n comes out as an

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===-- Launchers: a lambda that is run once for each chunk ---------------===//
+
+namespace cuvec {
+namespace detail {
+
+/// The layer of Stage for a launcher such as `for_each(n, lambda)`.
+template <class Base, class = typename Base::Slots> struct Launchers;
+template <class Base, int... Is, class... Ops>
+struct Launchers<Base, SlotList<Slot<Is, Ops>...>> : Base {
+  CUVEC_FN explicit Launchers(Ops... operands) : Base(operands...) {}
+
+  /// What the launcher's lambda captures.
+  template <class Int> struct Chunks {
+    Launchers rows;
+    /// The indices, and what to give the launcher in their place.
+    Int all, count;
+
+    /// Calls `body(i, elements...)` for each `i` of that chunk.
+    template <class Index, class Body>
+    CUVEC_FN void run(Index which, Body body) const {
+      if (count == all)
+        rows.run_one(which, body);
+      else
+        rows.run_many(unsigned(which), unsigned(all), which, body,
+                      typename Base::CanHold());
+    }
+  };
+
+  /// For the host. Each index is a chunk of its own, unless the rows are
+  /// aligned and apart, and enough chunks remain to fill a GPU.
+  template <class Int> CUVEC_FN Chunks<Int> chunks_of(Int all) const {
+    constexpr double usual_block = 256, fewest = usual_block * CUVEC_SMALL_GRID;
+    const bool is_wide = Same<typename Base::CanHold, Flag<true>>::value &&
+                         all > Int(1) && double(all) >= fewest &&
+                         Size(all) < ~0u / 4 &&
+                         this->template can_stage<chunk>(0, 0, Size(all));
+    return {*this, all, is_wide ? Int((Size(all) + chunk - 1) / chunk) : all};
+  }
+
+private:
+  static constexpr int chunk = int(least(Ops::per_word...));
+
+  CUVEC_CALLS_USER_CODE
+  template <class Index, class Body>
+  CUVEC_FN void run_one(Index index, Body &body) const {
+    body(index, detail::get<Is>(*this).element(index)...);
+  }
+  template <class Index, class Body>
+  CUVEC_FN void run_many(unsigned, unsigned, Index, Body &, Flag<false>) const {
+  }
+  template <class Index, class Body>
+  CUVEC_FN void run_many(unsigned which, unsigned all, Index, Body &body,
+                         Flag<true>) const {
+    if (which < all / chunk)
+      return detail::run_chunk<chunk>(
+          Index(which * chunk), body,
+          detail::get<Is>(*this).template hold<chunk>()...);
+    CUVEC_PRAGMA(unroll 1)
+    for (unsigned index = which * chunk; index < all; ++index)
+      run_one(Index(index), body);
+  }
+};
+
+} // namespace detail
+} // namespace cuvec

@@ -1,0 +1,308 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Accounts for each use that a launcher and its kernel make of the count and
+/// of the lambda. The call will pass others, so any other use refuses.
+
+#include "cuda-vectorize/Analysis/Launchers.h"
+#include "Overloads.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/ParentMap.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+static size_t countMentions(const Stmt *Root, const VarDecl *Variable) {
+  size_t Count = 0;
+  forEachReference(Root, [&](const DeclRefExpr *Ref) {
+    Count += Ref->getDecl() == Variable;
+  });
+  return Count;
+}
+
+static bool isIndexType(QualType Type, const ASTContext &Context) {
+  return Type->isIntegerType() && Context.getIntWidth(Type) >= 32;
+}
+
+/// The variable of which `E` is a copy, or to which it refers.
+static const VarDecl *copiedBy(const Expr *E) {
+  return variableOf(E->IgnoreUnlessSpelledInSource());
+}
+
+/// Whether each build and instantiation has this text, and no other.
+static bool isOnlyText(const FunctionDecl &Function, const Source &Src) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  if (!Pattern || !Function.getBody() || !Function.getPrimaryTemplate() ||
+      !Src.isInProject(Pattern->getLocation()))
+    return false;
+  Builds &Others = Src.buildsAt(Pattern->getLocation());
+  return Others.ofName(Function) == Variation::None &&
+         Others.findUnseenCode(Pattern->getSourceRange()).isInvalid() &&
+         Others.ofTokensIn(Function.getBody()) == Variation::None &&
+         findRivals(Function, nullptr).empty() &&
+         !anyNode(Pattern->getBody(), [](const Stmt *S) {
+           const auto *If = dyn_cast<IfStmt>(S);
+           return (If && If->isConstexpr()) ||
+                  isa<LambdaExpr, UnaryExprOrTypeTraitExpr, GotoStmt>(S);
+         });
+}
+
+namespace {
+
+/// Reads the declarations and the one statement of a launcher's kernel.
+class KernelReader {
+public:
+  KernelReader(const FunctionDecl &Kernel, const VarDecl *Count,
+               const VarDecl *Body)
+      : Kernel(Kernel), Context(Kernel.getASTContext()), Count(Count),
+        Body(Body) {}
+
+  /// Whether each thread below the count runs its index, and nothing else does.
+  bool read() const;
+
+private:
+  /// A sum of products of `threadIdx.x` and its like, each sorted.
+  using Terms = std::multiset<std::multiset<std::string>>;
+  std::optional<Terms> termsOf(const Expr *E) const;
+  bool isFirst(const VarDecl *Index) const {
+    return Index && Index->hasInit() &&
+           isIndexType(Index->getType(), Context) &&
+           termsOf(Index->getInit()) ==
+               Terms{{"blockDim.x", "blockIdx.x"}, {"threadIdx.x"}};
+  }
+  bool callsBody(const Stmt *S, const VarDecl *Index) const;
+
+  const FunctionDecl &Kernel;
+  ASTContext &Context;
+  const VarDecl *Count, *Body;
+};
+
+} // namespace
+
+std::optional<KernelReader::Terms> KernelReader::termsOf(const Expr *E) const {
+  E = E->IgnoreParens();
+  if (!isIndexType(E->getType(), Context))
+    return std::nullopt;
+  if (std::string Axis = geometryNameOf(E); !Axis.empty())
+    return Terms{{Axis}};
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return termsOf(Cast->getSubExpr());
+  if (const VarDecl *Named = variableOf(E))
+    return Named->isLocalVarDecl() && Named->hasInit() &&
+                   !mentions(Named->getInit(), Named)
+               ? termsOf(Named->getInit())
+               : std::nullopt;
+  const auto *Op = dyn_cast<BinaryOperator>(E);
+  std::optional<Terms> Left = Op ? termsOf(Op->getLHS()) : std::nullopt,
+                       Right = Left ? termsOf(Op->getRHS()) : std::nullopt;
+  if (Right && Op->getOpcode() == BO_Add) {
+    Left->merge(*Right);
+    return Left;
+  }
+  if (!Right || Op->getOpcode() != BO_Mul || Left->size() + Right->size() != 2)
+    return std::nullopt;
+  std::multiset<std::string> Product = *Left->begin();
+  Product.insert(Right->begin()->begin(), Right->begin()->end());
+  return Terms{Product};
+}
+
+bool KernelReader::callsBody(const Stmt *S, const VarDecl *Index) const {
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return Block->size() == 1 && callsBody(Block->body_front(), Index);
+  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(
+      isa<Expr>(S) ? cast<Expr>(S)->IgnoreImplicit() : nullptr);
+  return Call && Call->getOperator() == OO_Call && Call->getNumArgs() == 2 &&
+         variableOf(Call->getArg(0)) == Body &&
+         variableOf(Call->getArg(1)) == Index;
+}
+
+bool KernelReader::read() const {
+  const auto *Block = cast<CompoundStmt>(Kernel.getBody());
+  auto IsPosition = [&](const Stmt *S) {
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    return Declaration &&
+           llvm::all_of(Declaration->decls(), [&](const Decl *D) {
+             const auto *Made = dyn_cast<VarDecl>(D);
+             return Made && Made->hasLocalStorage() && Made->hasInit() &&
+                    isIndexType(Made->getType(), Context) &&
+                    termsOf(Made->getInit());
+           });
+  };
+  ArrayRef<const Stmt *> Rest =
+      ArrayRef<const Stmt *>(Block->body_begin(), Block->size())
+          .drop_while(IsPosition);
+  if (Rest.empty() || Rest.size() > 2)
+    return false;
+  const Stmt *First = withoutAttributes(Rest.front());
+  if (const std::optional<Stride> Loop = matchStridingLoop(*First, Context)) {
+    const auto *For = dyn_cast<ForStmt>(First);
+    return For && Rest.size() == 1 &&
+           (!For->getInit() || IsPosition(For->getInit())) &&
+           Loop->Comparison == BO_LT && isFirst(Loop->Index) &&
+           variableOf(Loop->Bound) == Count &&
+           !mentions(Loop->Step, Loop->Index) &&
+           termsOf(Loop->Step) == Terms{{"blockDim.x", "gridDim.x"}} &&
+           callsBody(For->getBody(), Loop->Index);
+  }
+  const IfStmt *If = matchPlainIf(*First, Context);
+  const bool Returns = Rest.size() == 2;
+  if (!If || (Returns && !isBareReturn(*If->getThen(), Context)))
+    return false;
+  return anyNode(If->getCond(), [&](const Stmt *S) {
+    const auto *Index = dyn_cast_or_null<VarDecl>(namedBy(S));
+    const Expr *Bound = isFirst(Index)
+                            ? matchBoundTest(If->getCond(), *Index, Returns)
+                            : nullptr;
+    return Bound && variableOf(Bound) == Count &&
+           callsBody(Returns ? Rest.back() : If->getThen(), Index);
+  });
+}
+
+/// Looks through conversions, a `dim3` of one number, and locals that only the
+/// launch uses or that are constants.
+static const Expr *resolve(const Expr *E, const FunctionDecl &Launcher) {
+  E = E->IgnoreUnlessSpelledInSource();
+  const ASTContext &Context = Launcher.getASTContext();
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E);
+      Cast && (isIndexType(E->getType(), Context) ||
+               Cast->getCastKind() == CK_ConstructorConversion))
+    return resolve(Cast->getSubExpr(), Launcher);
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(E);
+      Made && Made->getNumArgs() != 0 &&
+      isFromToolchain(*Made->getConstructor()) &&
+      llvm::all_of(llvm::drop_begin(Made->arguments()),
+                   llvm::IsaPred<CXXDefaultArgExpr>))
+    return resolve(Made->getArg(0), Launcher);
+  const VarDecl *Named = variableOf(E);
+  return Named && Named->isLocalVarDecl() && Named->hasInit() &&
+                 Named->hasLocalStorage() &&
+                 (Named->getType()->isRecordType() ||
+                  isIndexType(Named->getType(), Context)) &&
+                 countMentions(Launcher.getBody(), Named) == 1
+             ? resolve(Named->getInit(), Launcher)
+             : E;
+}
+
+/// Whether the grid is `(count + block - 1) / block`.
+static bool roundsUp(const CUDAKernelCallExpr &Launch, const VarDecl *Count,
+                     const FunctionDecl &Launcher, const Source &Src) {
+  auto NumberOf = [&](const Expr *E) -> std::optional<int64_t> {
+    E = resolve(E, Launcher);
+    const std::optional<llvm::APSInt> Number =
+        E->getIntegerConstantExpr(Src.context());
+    return Number &&
+                   Src.buildsAt(E->getBeginLoc()).ofValue(*E) == Variation::None
+               ? Number->tryExtValue()
+               : std::nullopt;
+  };
+  // What is added to the count.
+  auto ExcessOf = [&](auto &Self, const Expr *E) -> std::optional<int64_t> {
+    E = E->IgnoreParenImpCasts();
+    const auto *Op = dyn_cast<BinaryOperator>(E);
+    if (!Op || !Op->isAdditiveOp())
+      return variableOf(E) == Count ? std::optional(0) : std::nullopt;
+    const std::optional<int64_t> Left = Self(Self, Op->getLHS()),
+                                 Right = NumberOf(Op->getRHS());
+    if (!Left || !Right)
+      return std::nullopt;
+    return Op->getOpcode() == BO_Add ? *Left + *Right : *Left - *Right;
+  };
+  const std::optional<int64_t> Block = NumberOf(Launch.getConfig()->getArg(1));
+  const auto *Quotient = dyn_cast<BinaryOperator>(
+      resolve(Launch.getConfig()->getArg(0), Launcher));
+  return Block > 0 && Quotient && Quotient->getOpcode() == BO_Div &&
+         NumberOf(Quotient->getRHS()) == Block &&
+         ExcessOf(ExcessOf, Quotient->getLHS()) == *Block - 1;
+}
+
+/// Whether it is `if (count <= 0) return;` or its like.
+static bool returnsIfEmpty(const Stmt *S, const VarDecl *Count,
+                           ASTContext &Context) {
+  const IfStmt *If = matchPlainIf(*S, Context);
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(
+      If ? If->getCond()->IgnoreParenImpCasts() : nullptr);
+  const auto *Zero = dyn_cast_or_null<IntegerLiteral>(
+      Test ? Test->getRHS()->IgnoreParenImpCasts() : nullptr);
+  return Zero && Zero->getValue() == 0 && variableOf(Test->getLHS()) == Count &&
+         llvm::is_contained({BO_EQ, BO_LE}, Test->getOpcode()) &&
+         isBareReturn(*If->getThen(), Context);
+}
+
+/// Whether its one launch runs the lambda once for each index below the count.
+static bool runsEachIndex(const FunctionDecl &Launcher, const VarDecl *Count,
+                          const VarDecl *Body, const Source &Src) {
+  if (!isOnlyText(Launcher, Src) ||
+      !isIndexType(Count->getType(), Src.context()) ||
+      countMentions(Launcher.getBody(), Body) != 1)
+    return false;
+  const CUDAKernelCallExpr *Launch = nullptr;
+  size_t Accounted = 2; // In the grid, and as an argument.
+  for (const Stmt *S : cast<CompoundStmt>(Launcher.getBody())->body()) {
+    const auto *E = dyn_cast<Expr>(S);
+    if (returnsIfEmpty(S, Count, Src.context()))
+      ++Accounted;
+    else if (E && mentions(E, Body))
+      Launch = dyn_cast<CUDAKernelCallExpr>(E->IgnoreImplicit());
+  }
+  const FunctionDecl *Kernel =
+      Launch ? matchLaunch(*Launch, Src.context()) : nullptr;
+  Kernel = Kernel ? Kernel->getDefinition() : nullptr;
+  if (!Kernel || Launch->getNumArgs() != 2 || !isOnlyText(*Kernel, Src) ||
+      countMentions(Launcher.getBody(), Count) != Accounted ||
+      !roundsUp(*Launch, Count, Launcher, Src))
+    return false;
+  const bool IsCountFirst = copiedBy(Launch->getArg(0)) == Count;
+  const ParmVarDecl *Bound = Kernel->getParamDecl(!IsCountFirst);
+  return copiedBy(Launch->getArg(!IsCountFirst)) == Count &&
+         copiedBy(Launch->getArg(IsCountFirst)) == Body &&
+         isIndexType(Bound->getType(), Src.context()) &&
+         KernelReader(*Kernel, Bound, Kernel->getParamDecl(IsCountFirst))
+             .read();
+}
+
+std::optional<LauncherCall> findLauncherCall(const FunctionDecl &Body,
+                                             const Source &Src) {
+  const auto *Host = dyn_cast_or_null<FunctionDecl>(
+      isLambdaCallOperator(&Body) ? Body.getParentFunctionOrMethod() : nullptr);
+  if (!Host || !Host->getBody() || Body.getNumParams() != 1 ||
+      !isIndexType(Body.getParamDecl(0)->getType(), Src.context()) ||
+      Host->hasAttr<CUDADeviceAttr>() || Host->hasAttr<CUDAGlobalAttr>())
+    return std::nullopt;
+  std::optional<LauncherCall> Found;
+  forEachNode(Host->getBody(), [&](const Stmt *S) {
+    const auto *Call =
+        S->getStmtClass() == Stmt::CallExprClass ? cast<CallExpr>(S) : nullptr;
+    const FunctionDecl *Launcher = Call ? Call->getDirectCallee() : nullptr;
+    Launcher = Launcher ? Launcher->getDefinition() : nullptr;
+    if (!Launcher || Launcher->getNumParams() != Call->getNumArgs())
+      return;
+    for (const auto &[At, Given] : llvm::enumerate(Call->arguments()))
+      if (const auto *Lambda =
+              dyn_cast<LambdaExpr>(Given->IgnoreUnlessSpelledInSource());
+          Lambda && Lambda->getCallOperator() == &Body)
+        for (const auto &[Other, Count] : llvm::enumerate(Call->arguments()))
+          if (runsEachIndex(*Launcher, Launcher->getParamDecl(Other),
+                            Launcher->getParamDecl(At), Src))
+            Found = {Call, Count, Lambda};
+  });
+  if (!Found)
+    return std::nullopt;
+  const ParentMap Parents(Host->getBody());
+  const Stmt *Whole = Found->Call, *Around = Parents.getParent(Whole);
+  for (; isa<FullExpr>(Around); Around = Parents.getParent(Whole))
+    Whole = Around;
+  const auto *If = dyn_cast<IfStmt>(Around);
+  Found->IsInBlock = isa<CompoundStmt>(Around) &&
+                     !isa_and_nonnull<SwitchStmt>(Parents.getParent(Around));
+  return (isa<CompoundStmt>(Around) || (If && If->getInit() != Whole) ||
+          (isa<ForStmt, WhileStmt, DoStmt>(Around) &&
+           bodyOf(*Around) == Whole)) &&
+                 Found->Call->getType()->isVoidType() &&
+                 !anyNode(Host->getBody(), llvm::IsaPred<LabelStmt>)
+             ? Found
+             : std::nullopt;
+}
+
+} // namespace cuda_vectorize
