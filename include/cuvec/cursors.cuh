@@ -104,12 +104,16 @@ template <class Divisor> struct Shared {
   Turn turn;
   unsigned reach;
 
-  template <class Int> CUVEC_FN Parts<Int> divide(Int dividend) const {
+  template <class Int, class Left> CUVEC_FN Parts<Int> divide(Left left) const {
     using Bits = typename Unsigned<sizeof(Int) <= 4>::Type;
     constexpr int type =
         Int(-1) > Int(0) ? int(sizeof(Int)) : -int(sizeof(Int));
-    const Int divisor = Int(value);
-    const Bits offset = Bits(dividend) - Bits(first.dividend);
+    constexpr bool is_short = sizeof(Left) <= 4;
+    const Int dividend = Int(left), divisor = Int(value);
+    // nvcc folds this difference only in the width that the dividends have.
+    const Bits offset = is_short && first.is_short
+                            ? unsigned(left) - unsigned(first.dividend)
+                            : Bits(dividend) - Bits(first.dividend);
     if (turn.pass == Pass::Wide ||
         (first.type == type && first.holds &&
          Bits(divisor) == Bits(first.divisor) && offset < reach))
@@ -122,7 +126,9 @@ template <class Divisor> struct Shared {
       first.divisor = Bits(divisor);
       first.quotient = Bits(parts.quotient);
       first.remainder = Bits(parts.remainder);
+      first.is_short = is_short;
       first.holds = (Bits(dividend) | Bits(divisor)) < Bits(-1) / 2 - reach &&
+                    (!is_short || Bits(dividend) < ~0u / 2 - reach) &&
                     Bits(parts.remainder) + reach <= Bits(divisor);
     } else {
       first.is_steady = false;
@@ -135,12 +141,12 @@ template <class Divisor> struct Shared {
 template <class Int, class Divisor>
 CUVEC_FN auto operator/(Int left, Shared<Divisor> right)
     -> decltype(left / right.value) {
-  return right.divide(decltype(left / right.value)(left)).quotient;
+  return right.template divide<decltype(left / right.value)>(left).quotient;
 }
 template <class Int, class Divisor>
 CUVEC_FN auto operator%(Int left, Shared<Divisor> right)
     -> decltype(left % right.value) {
-  return right.divide(decltype(left % right.value)(left)).remainder;
+  return right.template divide<decltype(left % right.value)>(left).remainder;
 }
 template <class Int, class Divisor>
 CUVEC_FN Int &operator/=(Int &left, Shared<Divisor> right) {

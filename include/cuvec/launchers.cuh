@@ -11,8 +11,8 @@ struct Launchers<Base, SlotList<Slot<Is, Ops>...>> : Base {
   CUVEC_FN explicit Launchers(Ops... operands) : Base(operands...) {}
 
   /// What the launcher's lambda captures.
-  template <class Int> struct Chunks {
-    Launchers rows;
+  template <class Int, class Rows = Launchers> struct Chunks {
+    Rows rows;
     /// The indices, and what to give the launcher in their place.
     Int all, count;
 

@@ -120,11 +120,13 @@ private:
     is_whole &= is_same_in_lane(base, 0);
     is_whole &= is_same_in_lane(step, 0);
     is_whole &= step + 31 > 62; // Else two lanes' chunks would meet.
-    if (!in_all_lanes(is_whole & (chunk < Bits(-1) / 2 - lanes)))
+    // The mask tells the compiler that no lane's index wraps.
+    const Bits index = chunk & (Bits(-1) / 2 - (lanes - 1));
+    if (!in_all_lanes(is_whole & (index == chunk)))
       return false;
     __syncwarp(); // Another lane may read what this one wrote.
     return Run::template try_wide<lanes, WholeWarp<Opts>>(
-        AtIndex<Int>{Int(chunk & Bits(-1) / 2)}, body);
+        AtIndex<Int>{Int(index)}, body);
   }
 };
 #endif

@@ -222,7 +222,7 @@ struct Division {
 
   Size dividend = 0, divisor = 0, quotient = 0, remainder = 0;
   int type = 0;
-  bool holds = false, is_steady = true;
+  bool is_short = false, holds = false, is_steady = true;
 
   CUVEC_FN bool may_go_on() const { return type == 0 || holds; }
   CUVEC_FN void go_on() { holds = true; } // Tells the compiler.

@@ -296,6 +296,11 @@ std::optional<Iteration> findKernelIteration(const Trace &T,
   It.Counter = T.ThreadIndex;
   It.Whole = momentOf(It.Body);
   It.Events = It.Whole.Events;
+  // A hook is no step, but all the text of an inner block becomes the body.
+  for (const auto &[Id, E] : llvm::enumerate(T.Events))
+    if (It.HeaderEncloses && E.IsLaunchHook && T.isWithin(E.Scope, It.Within))
+      It.Events = {std::min<EventId>(It.Events.Begin, Id),
+                   std::max<EventId>(It.Events.End, Id + 1)};
   return It;
 }
 

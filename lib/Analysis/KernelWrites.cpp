@@ -50,7 +50,7 @@ static const ValueDecl *originOf(const Trace &T, const Value &Address) {
 }
 
 static std::string describeUnknown(const Event &E, StringRef Callee) {
-  if (Callee == "cudaGridDependencySynchronize" ||
+  if (E.IsLaunchHook || Callee == "cudaGridDependencySynchronize" ||
       Callee == "cudaTriggerProgrammaticLaunchCompletion")
     return "the kernel takes part in a programmatic dependent launch";
   if (E.isWrite() || isAtomicUpdate(Callee))
@@ -69,8 +69,14 @@ KernelWrites findWrites(const Trace &Kernel, const Source &Src) {
       continue;
     StringRef Callee = toolkitNameOf(E, Src);
     bool HasTarget = E.isWrite() || isAtomicUpdate(Callee);
+    Writes.BlindsCompiler |=
+        E.IsAssertion ||
+        (isAtomicUpdate(Callee) &&
+         (!E.Callee->getReturnType()->isIntegerType() ||
+          Callee.starts_with("atomicInc") || Callee.starts_with("atomicDec")));
     const Value &Address = E.isWrite() ? E.Address : E.FirstArgument;
-    if (HasTarget ? isOnChip(Kernel, Address) : isHarmless(Callee))
+    if (HasTarget ? isOnChip(Kernel, Address)
+                  : E.IsAssertion || isHarmless(Callee))
       continue;
     const ValueDecl *Origin = HasTarget ? originOf(Kernel, Address) : nullptr;
     if (!Origin)

@@ -26,6 +26,13 @@ static bool isIndexType(QualType Type, const ASTContext &Context) {
   return Type->isIntegerType() && Context.getIntWidth(Type) >= 32;
 }
 
+/// Not an adapter to which the lambda converts.
+static bool holdsLambda(const VarDecl *Variable) {
+  const CXXRecordDecl *Class =
+      Variable->getType().getNonReferenceType()->getAsCXXRecordDecl();
+  return Class && Class->isLambda();
+}
+
 /// The variable of which `E` is a copy, or to which it refers.
 static const VarDecl *copiedBy(const Expr *E) {
   return variableOf(E->IgnoreUnlessSpelledInSource());
@@ -233,7 +240,7 @@ static bool returnsIfEmpty(const Stmt *S, const VarDecl *Count,
 /// Whether its one launch runs the lambda once for each index below the count.
 static bool runsEachIndex(const FunctionDecl &Launcher, const VarDecl *Count,
                           const VarDecl *Body, const Source &Src) {
-  if (!isOnlyText(Launcher, Src) ||
+  if (!isOnlyText(Launcher, Src) || !holdsLambda(Body) ||
       !isIndexType(Count->getType(), Src.context()) ||
       countMentions(Launcher.getBody(), Body) != 1)
     return false;
@@ -258,6 +265,7 @@ static bool runsEachIndex(const FunctionDecl &Launcher, const VarDecl *Count,
   return copiedBy(Launch->getArg(!IsCountFirst)) == Count &&
          copiedBy(Launch->getArg(IsCountFirst)) == Body &&
          isIndexType(Bound->getType(), Src.context()) &&
+         holdsLambda(Kernel->getParamDecl(IsCountFirst)) &&
          KernelReader(*Kernel, Bound, Kernel->getParamDecl(IsCountFirst))
              .read();
 }

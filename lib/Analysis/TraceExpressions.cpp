@@ -105,11 +105,6 @@ Value Tracer::evaluateChoice(const ConditionalOperator &Choice, bool Loads) {
   if (bool Holds = false;
       Choice.getType()->isIntegerType() && !Choice.isValueDependent() &&
       Choice.getCond()->EvaluateAsBooleanCondition(Holds, Context)) {
-    if (Opts.IsForOneInstantiation && (Loads || Choice.isPRValue()) &&
-        Frames.size() == 1 && Frames.back().Others &&
-        Frames.back().Others->ofValue(*Choice.getCond()) == Variation::None &&
-        Arms[!Holds].Sum.asConstant())
-      return {.Sum = Arms[!Holds].Sum};
     Value Result = Loads ? unknown(Choice.getType()) : unknownFor(&Choice);
     if (std::optional<SymbolId> Id = Result.Sum.asSymbol())
       T.Symbols[*Id].Likely.Like = Arms[!Holds].Sum;

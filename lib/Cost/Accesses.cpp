@@ -182,6 +182,19 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
                   std::to_string(8 * G.Word)};
 }
 
+// Behind a guard, each load waits for the one before. That costs a coalesced
+// pair up to half its speed, and more than merging it gains.
+std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G) {
+  const Trace &T = F.T;
+  const Site &First = G.first(T);
+  if (G.Count == Polynomial(2) && !G.IsWritten && !First.Events.empty() &&
+      T.Symbols.strideOf(Trace::flatten(First.Address)) ==
+          Polynomial(2 * F.sizeOf(First.Type)) &&
+      isInBatchedLoop(T, T.Events[First.Events.front()]))
+    return Obstacle{Reason::CompilerBatches};
+  return std::nullopt;
+}
+
 bool isWorthHoisting(const FunctionFacts &F, const Group &G) {
   const Site &First = G.first(F.T);
   const int64_t Bytes = G.Count.constantTerm() * F.sizeOf(First.Type);

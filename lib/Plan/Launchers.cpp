@@ -18,6 +18,7 @@ static bool canGoAhead(const LauncherCall &Launcher) {
          llvm::none_of(Lambda->captures(),
                        std::mem_fn(&LambdaCapture::capturesThis)) &&
          Launcher.Count->IgnoreImpCasts()->getType()->isIntegerType() &&
+         !Launcher.Count->IgnoreImpCasts()->getType()->isEnumeralType() &&
          llvm::none_of(Launcher.Call->arguments(), [&](const Expr *Each) {
            return Each->IgnoreUnlessSpelledInSource() != Lambda &&
                   anyNode(Each, [](const Stmt *S) {
@@ -53,7 +54,7 @@ Obstacles planLaunchedLambda(Planner &P, const LauncherCall &Launcher) {
   It.HeaderEncloses = false;
   It.Body = T.Blocks.front().Steps;
   It.Whole = momentOf(It.Body);
-  It.Events = It.Whole.Events;
+  It.Events = {0, EventId(T.Events.size())};
 
   Obstacles Found = judge(P, It);
   Changes InBody;

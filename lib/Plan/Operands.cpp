@@ -4,6 +4,7 @@
 /// Turns groups into operands, with the guard that they need.
 
 #include "Planner.h"
+#include "cuda-vectorize/Analysis/KernelWrites.h"
 #include "cuda-vectorize/Analysis/Records.h"
 
 using namespace clang;
@@ -57,6 +58,23 @@ const CachePolicy *policyOf(const Trace &T, const Site &S) {
                 : &DefaultPolicy;
 }
 
+/// nvcc reads a `const __restrict__` parameter through the read-only path, but
+/// beside some calls only until a guard tests its address.
+static bool mayLoseReadOnlyPath(const Planner &P, const Group &G) {
+  const Site &First = G.first(P.T);
+  const Symbol *Root =
+      First.Address.Root ? &P.T.Symbols[*First.Address.Root] : nullptr;
+  if (G.IsWritten || First.Hint || G.Accessed == Presence::Unstaged || !Root ||
+      !Root->IsRestrict || !P.T.Function->hasAttr<CUDAGlobalAttr>() ||
+      !Root->Origin->getType()->getPointeeType().isConstQualified())
+    return false;
+  const KernelWrites Writes = findWrites(P.T, P.Src);
+  return Writes.BlindsCompiler && Writes.Unknown.empty() &&
+         llvm::none_of(Writes.Targets, [&](const KernelWrites::Target &Each) {
+           return Each.Origin == Root->Origin;
+         });
+}
+
 bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
                 Draft &D) {
   const Site &First = leastConstOf(P.T, G);
@@ -64,7 +82,8 @@ bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
   Operand Op{.Kind = G.Kind,
              .IsRead = G.IsRead,
              .IsWritten = G.IsWritten,
-             .Policy = policyOf(P.T, First),
+             .Policy =
+                 mayLoseReadOnlyPath(P, G) ? &ReadOnly : policyOf(P.T, First),
              .Accessed = G.Accessed,
              .Facts = gatherEvidence(P, First, G.Lowest, G.Word),
              .UnitStep = G.Step ? Safety::Guarded : Safety::NotApplicable,

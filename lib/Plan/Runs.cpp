@@ -112,7 +112,11 @@ void RunFinder::takeRun(std::vector<Placed> &Sites, int64_t First,
     for (const Placed &S : Sites)
       if (IsInside(S))
         Members.push_back(S.Id);
-    Found.push_back(makeGroup(Members, Base + From * Size, To - From, Word));
+    Group Run = makeGroup(Members, Base + From * Size, To - From, Word);
+    if (std::optional<Obstacle> NoGain = weighRun(P, Run))
+      P.refuse(Members, *NoGain);
+    else
+      Found.push_back(std::move(Run));
     llvm::erase_if(Sites, IsInside);
     takeRun(Sites, First, From);
     return takeRun(Sites, To, End);

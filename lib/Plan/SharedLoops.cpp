@@ -81,7 +81,10 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   P.TakesCastArrays = startsAtPosition(P.T, It);
   if (It.Range)
     return planProbedSharing(P, It, Siblings);
+  std::unique_ptr<Scribe> Unused = P.Writer->clone();
   Obstacles ByRows = addDraft(P, It);
+  if (!ByRows.empty())
+    P.Writer = std::move(Unused);
   if (ByRows.empty() || hasFewTrips(P.T, It) ||
       hasReason(ByRows, {CompilerBatches}))
     return ByRows;

@@ -200,7 +200,9 @@ bool LaunchFinder::isEditable(const CallExpr &Call,
     return End.isFileID();
   const FileID Own =
       SM.getFileID(SM.getExpansionLoc(Caller.Function.getLocation()));
-  const StringRef Name = Src.textOf(SM.getSpellingLoc(Begin)).value_or("");
+  SmallString<32> Buffer;
+  const StringRef Name = Lexer::getSpelling(SM.getSpellingLoc(Begin), Buffer,
+                                            SM, Src.context().getLangOpts());
   return llvm::all_of(ArrayRef{Begin, End},
                       [&](SourceLocation Loc) {
                         return SM.getSpellingLoc(Loc) == placeOf(Loc) &&

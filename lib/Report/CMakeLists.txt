@@ -5,6 +5,7 @@ add_stage(
   DeviceHeader.cpp
   Diff.cpp
   Findings.cpp
+  Format.cpp
   HeaderPlace.cpp
   InlinePtx.cpp
   Json.cpp

@@ -224,7 +224,10 @@ bool deliver(AnalysedProject Project, const DeliveryOptions &Opts,
   std::vector<FileError> Errors;
   const unsigned Suppressed =
       removeSuppressed(Project.Found.Findings, Sources, Errors);
-  const Patcher Patches(Project, Opts.HeaderDirectory);
+  const Patcher Patches(
+      Project, Opts.HeaderDirectory,
+      Formatter(Project, Opts.Fix || Opts.Diff ? Opts.FormatStyle : "none",
+                Err));
 
   Outcome Run{Project, Opts, Patches, Sources, workingDirectory()};
   Run.Suppressed = Suppressed;

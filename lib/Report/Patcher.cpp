@@ -82,8 +82,9 @@ void Patcher::addRoute(const std::string &File,
     Way.Named.insert(addCopy(Directory + "/" + Way.Name));
 }
 
-Patcher::Patcher(const AnalysedProject &Project, StringRef HeaderDirectory)
-    : Sources(Project.Sources) {
+Patcher::Patcher(const AnalysedProject &Project, StringRef HeaderDirectory,
+                 Formatter Layout)
+    : Sources(Project.Sources), Layout(std::move(Layout)) {
   const std::vector<Finding> &Findings = Project.Found.Findings;
   if (any_of(Findings, [](const Finding &Fix) { return Fix.UsesHeader; }))
     addIncludedCopies(Project);
@@ -196,7 +197,8 @@ Patcher::changesOf(ArrayRef<const Finding *> Fixes) const {
   std::vector<FileChange> Changes = headerChanges(Fixes);
   for (auto &[File, Edits] : ByFile) {
     stable_sort(Edits, appliesBefore);
-    Changes.push_back({File, Sources.at(File), std::move(Edits)});
+    Changes.push_back(
+        {File, Sources.at(File), Layout.format(std::move(Edits))});
   }
   return Changes;
 }

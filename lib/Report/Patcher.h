@@ -6,7 +6,7 @@
 #ifndef CUDA_VECTORIZE_LIB_REPORT_PATCHER_H
 #define CUDA_VECTORIZE_LIB_REPORT_PATCHER_H
 
-#include "cuda-vectorize/Report/Deliver.h"
+#include "Format.h"
 #include "cuda-vectorize/Report/DeviceHeader.h"
 
 namespace cuda_vectorize {
@@ -32,7 +32,8 @@ std::vector<FileError> writeAllOrNone(llvm::ArrayRef<FileChange>);
 class Patcher {
 public:
   /// Chooses the copies of the header that the findings need.
-  Patcher(const AnalysedProject &, llvm::StringRef HeaderDirectory);
+  Patcher(const AnalysedProject &, llvm::StringRef HeaderDirectory,
+          Formatter Layout);
 
   /// By path. Most projects have one.
   const std::map<std::string, HeaderCopy> &headers() const { return Copies; }
@@ -41,7 +42,7 @@ public:
 
   /// The edits of each fix, with each include added to one of them.
   std::vector<std::vector<Edit>> editsOf(llvm::ArrayRef<const Finding *>) const;
-  /// The same by file, after the headers that have to be written.
+  /// The same by file and formatted, after the headers that have to be written.
   std::vector<FileChange> changesOf(llvm::ArrayRef<const Finding *>) const;
   std::vector<FileChange> headerChanges(llvm::ArrayRef<const Finding *>) const;
 
@@ -63,6 +64,7 @@ private:
   std::set<Location> includesOf(llvm::ArrayRef<const Finding *>) const;
 
   const FileTexts &Sources;
+  Formatter Layout;
   std::map<std::string, HeaderCopy> Copies;
   std::map<std::string, Route> Routes;
 };

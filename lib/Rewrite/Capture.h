@@ -15,6 +15,9 @@ class Capture : public Scribe {
 public:
   explicit Capture(const FunctionFacts &F) : F(F) {}
 
+  std::unique_ptr<Scribe> clone() const override {
+    return std::make_unique<Capture>(*this);
+  }
   // In ElementTypes.cpp, OperandText.cpp, LoopText.cpp, CursorText.cpp,
   // LaneText.cpp and Assemble.cpp.
   OperandText captureElement(const Site &S) override;

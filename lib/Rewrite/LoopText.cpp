@@ -312,6 +312,33 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
               It.Index->getTypeSourceInfo()->getTypeLoc().getSourceRange()));
 }
 
+/// Whether the operands name only what the lambda captures. A macro or a
+/// constant may differ in the host's pass, and a function may be missing there.
+static bool meansSameOnHost(const FunctionFacts &F, const Draft &D) {
+  Builds &Others = F.otherBuilds();
+  llvm::StringSet<> Known = {"int",    "long",        "unsigned",
+                             "size_t", "static_cast", "nullptr"};
+  for (const VarDecl *Each : D.Named) {
+    if (!Each)
+      continue;
+    if (Each->getDeclContext() == F.T.Function || !Each->hasLocalStorage() ||
+        !Each->getType().getNonReferenceType()->isScalarType() ||
+        (Each->hasInit() &&
+         Each->mightBeUsableInConstantExpressions(F.Context) &&
+         Others.ofValue(*Each->getInit()) != Variation::None))
+      return false;
+    Known.insert(Each->getName());
+  }
+  return llvm::all_of(D.Planned.Operands, [&](const Operand &Op) {
+    const std::string Text = llvm::join_items(
+        " ", Op.Text.Pointer, Op.Text.Index, Op.Text.Count, Op.Text.Condition);
+    return llvm::all_of(lexWords(Text), [&](const Word &Each) {
+      return Each.Kind != tok::raw_identifier ||
+             (Known.contains(Each.Text) && !Others.mayBeMacro(Each.Text));
+    });
+  });
+}
+
 bool Capture::captureLauncher(const Iteration &It, const LauncherCall &Launcher,
                               Draft &D) {
   const std::optional<Span> Statement = F.spanOfStatements(Launcher.Call,
@@ -319,27 +346,7 @@ bool Capture::captureLauncher(const Iteration &It, const LauncherCall &Launcher,
                             Count =
                                 F.Src.spanOf(Launcher.Count->getSourceRange()),
                             Index = F.Src.spanOf(It.Index->getLocation());
-  const bool AreOutside =
-      llvm::all_of(
-          D.Named,
-          [&](const VarDecl *Each) {
-            return !Each ||
-                   (Each->getDeclContext() != F.T.Function &&
-                    Each->hasLocalStorage() &&
-                    Each->getType().getNonReferenceType()->isScalarType());
-          }) &&
-      !anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
-        // A function may be for the device alone.
-        const auto *Call = dyn_cast<CallExpr>(S);
-        return Call && Call->getType()->isScalarType() &&
-               !Call->getType()->isRealFloatingType() &&
-               Call->getDirectCallee() &&
-               llvm::any_of(D.Planned.Operands, [&](const Operand &Op) {
-                 return StringRef(Op.Text.Pointer + Op.Text.Index)
-                     .contains(Call->getDirectCallee()->getNameAsString());
-               });
-      });
-  if (!Statement || !Count || !Index || !AreOutside ||
+  if (!Statement || !Count || !Index || !meansSameOnHost(F, D) ||
       Launcher.Call->getBeginLoc().isMacroID() ||
       Launcher.Call->getRParenLoc().isMacroID() ||
       It.Index->getLocation().isMacroID() ||

@@ -102,8 +102,11 @@ __global__ void gathers(float *out, const float *in, int n) {
     out[j] = in[j * j % n];
 }
 
+// The load must not pass a store to its own element, so not even in place.
+// TEXT-LABEL: void hintAfterStore(
+// TEXT-NEXT: cuvec::share<cuvec::linear>(
+// TEXT: out_j(out[j]) += in_j.load(in + j);
 __global__ void hintAfterStore(float *out, const float *in, int n) {
-  // DIAG: :[[@LINE+1]]:{{.*}} remark: {{.*}}cache hint would pass
   for (int j = threadIdx.x; j < n; j += blockDim.x) {
     out[j] = 1;
     out[j] += __ldcs(in + j);
@@ -140,5 +143,8 @@ int main() {
   RUN(usesPosition);
   RUN(floatAtomic);
   RUN(ownArray);
+  RUN(hintAfterStore);
+  float *both = buffer<float>(700);
+  hintAfterStore<<<1, 64>>>(both, both, opaque(700));
   return finish();
 }

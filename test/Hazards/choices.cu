@@ -267,9 +267,13 @@ static __global__ void byElementSize(Header *headers) {
     words[c] += 1;
 }
 
+// No build chooses it, or inherits it by a choice.
+struct Plain {
+  static __device__ int at(int k) { return k; }
+};
 static __global__ void fixedChoice(int *counts) {
   for (int c = 0; c < 4; ++c)
-    counts[Dense::at(4 * threadIdx.x + c)] += 4;
+    counts[Plain::at(4 * threadIdx.x + c)] += 4;
 }
 
 template <class In>

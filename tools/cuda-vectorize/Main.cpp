@@ -105,6 +105,11 @@ cl::opt<bool> NoVerify("no-verify", cl::cat(Category),
 cl::opt<std::string>
     HeaderDirectory("header-dir", cl::cat(Category), cl::value_desc("dir"),
                     cl::desc("The folder for the project's copy of cuvec.cuh"));
+cl::opt<std::string> FormatStyle(
+    "format-style", cl::cat(Category), cl::value_desc("style"),
+    cl::init("file"),
+    cl::desc("How to lay out edited lines: file (the project's .clang-format, "
+             "if any), none, or a style of clang-format"));
 cl::opt<bool> SetupEditor(
     "setup-editor", cl::cat(Category),
     cl::desc("Prepare the project for cuda-vectorize-clangd and exit"));
@@ -208,6 +213,7 @@ static ExitStatus run(Inputs Sources) {
                               .Diff = Diff,
                               .ExportFixes = ExportFixes,
                               .HeaderDirectory = Config->HeaderDirectory,
+                              .FormatStyle = FormatStyle,
                               .WarningsAsErrors = Config->WarningsAsErrors,
                               .MinGain = MinGain,
                               .Jobs = Jobs,

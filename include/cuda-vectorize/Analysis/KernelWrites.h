@@ -21,6 +21,8 @@ struct KernelWrites {
   /// Why the targets may not be all, if so.
   std::string Unknown;
   clang::SourceLocation UnknownAt;
+  /// nvcc takes one of its calls to write wherever an address may have got to.
+  bool BlindsCompiler = false;
 };
 
 /// Includes callees and atomics. Fences and volatile accesses count as unknown,

@@ -49,6 +49,8 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G);
 /// Whether a compiler makes whole words of the accesses to an aligned record,
 /// whatever lies between them.
 bool isMergedUnaided(const FunctionFacts &F, const Group &G);
+/// Why a run that has a wider access is better left as it is.
+std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G);
 /// Whether it is all of a thread's short stretch, and has no wider access.
 bool isWorthHoisting(const FunctionFacts &F, const Group &G);
 /// Whether statements hold a long loop, which a guard's two arms would repeat.

@@ -62,6 +62,8 @@ class Scribe {
 public:
   virtual ~Scribe() = default;
 
+  /// One that has given out the same names, to go back to if a draft fails.
+  virtual std::unique_ptr<Scribe> clone() const = 0;
   /// What follows from the type of the site.
   virtual OperandText captureElement(const Site &S) = 0;
   /// Completes `Text`. If `Wraps`, a 32-bit index stays apart from the pointer.

@@ -42,6 +42,8 @@ struct DeliveryOptions {
   bool Diff = false;
   std::string ExportFixes;
   std::string HeaderDirectory;
+  /// How to lay the edited lines out, as for `clang-format -style`.
+  std::string FormatStyle = "none";
   std::set<Check> WarningsAsErrors;
   /// Findings that are to gain less are left out.
   double MinGain = 0;
