@@ -67,9 +67,19 @@ template <class Item, int Len, Options Opts> struct Movable : OnePolicy<Opts> {
         __is_trivially_constructible(BareOf<Item>, const Item &)));
 };
 
+/// PyTorch's Half and its like are known by a member, as this names no header.
+template <class Item, class = char[1]> struct ShortFloat {
+  static constexpr bool value = false;
+};
+template <class Item>
+struct ShortFloat<Item, char[sizeof(typename Item::from_bits_t)]> {
+  static constexpr bool value = sizeof(Item) <= 2;
+};
+
 template <class Item> struct Number {
   static constexpr bool value =
-      !__is_class(Item) && !__is_union(Item) && !__is_enum(Item);
+      (!__is_class(Item) && !__is_union(Item) && !__is_enum(Item)) ||
+      ShortFloat<Item>::value;
 };
 template <class Item> struct Number<const Item> : Number<Item> {};
 template <class Item> struct Number<Item *> : Number<Flag<false>> {};

@@ -49,9 +49,16 @@ static bool isInteger(const MacroInfo &Macro) {
 
 Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
   const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
-  Variation Found = std::max(
-      {Others.AsMacro, Others.AsDeclaration,
-       isConditional(Defined) || isFromIncluder(Defined) ? Values : None});
+  // Where several branches include its file, each gets the same definition.
+  const SourceManager &SM = Src.manager();
+  const bool IsChosen =
+      isConditional(Defined) &&
+      !(Src.skipped().includes(SM.getFileEntryForID(SM.getFileID(Defined))) &&
+        SM.getFileID(Src.branchAround(Defined).getBegin()) !=
+            SM.getFileID(Defined));
+  Variation Found =
+      std::max({Others.AsMacro, Others.AsDeclaration,
+                IsChosen || isFromIncluder(Defined) ? Values : None});
   // What a library's `assert` does in another build is not in sight.
   const MacroInfo *Macro = Src.macroNamed(Name);
   if (Macro && Others.MayBeNoInteger && isInteger(*Macro))

@@ -4,6 +4,7 @@
 /// Follows the configuration through declarations, types and expressions.
 
 #include "cuda-vectorize/Analysis/Builds.h"
+#include "Formulas.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
@@ -258,6 +259,10 @@ Variation Builds::ofName(const NamedDecl &Decl) {
           ofToken(Body) != None)
         Found = std::max({Found, Values, Others.AsDeclaration});
     }
+    if (Function && Found != None &&
+        (Src.hasAllIncluders() || !isFromIncluder(Function->getLocation())) &&
+        isFormulaInAllBuilds(*cast<FunctionDecl>(&Decl), Src))
+      return Values;
     bool HoldsValue =
         isa<TypedefNameDecl, EnumDecl, EnumConstantDecl, FieldDecl>(Decl) ||
         Variable;

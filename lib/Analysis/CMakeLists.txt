@@ -4,6 +4,7 @@ add_stage(
   DeadCode.cpp
   Dependence.cpp
   Escapes.cpp
+  Formulas.cpp
   FunctionFacts.cpp
   IncludePlace.cpp
   Iteration.cpp

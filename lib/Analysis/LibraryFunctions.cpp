@@ -91,11 +91,22 @@ static bool isGlobal(const NamedDecl &Decl) {
   return Decl.getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
+/// PyTorch's short floats, which `cuvec.cuh` knows by the same member.
+static bool isTorchNumber(const NamedDecl &Decl) {
+  const auto *Record = dyn_cast<CXXRecordDecl>(&Decl);
+  Record = Record ? Record->getDefinition() : nullptr;
+  return Record && isInNamespace(Record, "c10") && !Record->isDependentType() &&
+         !Record->isInvalidDecl() && Record->isTriviallyCopyable() &&
+         !Record->lookup(&Decl.getASTContext().Idents.get("from_bits_t"))
+              .empty();
+}
+
 bool isNumber(QualType Type) {
   const RecordDecl *Record = Type->getAsRecordDecl();
   return Record ? isInSystemHeader(*Record) &&
-                      llvm::is_contained({"__half", "__nv_bfloat16"},
-                                         nameOf(*Record))
+                      (llvm::is_contained({"__half", "__nv_bfloat16"},
+                                          nameOf(*Record)) ||
+                       isTorchNumber(*Record))
                 : isa<BuiltinType>(Type.getCanonicalType()) &&
                       Type->isArithmeticType();
 }
@@ -108,7 +119,8 @@ bool isLibraryValue(QualType Type) {
     return isInLibraryNamespace(*Record) &&
            llvm::is_contained({"complex", "numeric_limits"}, nameOf(*Record)) &&
            isNumber(Generic->getTemplateArgs()[0].getAsType());
-  return isGlobal(*Record) && namesLibraryValue(nameOf(*Record));
+  return isGlobal(*Record) ? namesLibraryValue(nameOf(*Record))
+                           : isTorchNumber(*Record);
 }
 
 static bool isArithmetic(const FunctionDecl &Function) {
@@ -148,6 +160,12 @@ LibraryRole roleOf(const FunctionDecl &Function) {
       {Warp, NamePattern(".*(shfl|ballot|vote|match_|reduce_|activemask).*|"
                          "(__)?(all|any|uni)(_sync)?")}};
   const DeclContext *Owner = Function.getDeclContext();
+  if (isInSystemHeader(Function) && isInNamespace(&Function, "c10"))
+    return nameOf(Function) == "__ldg" ? CachedLoad
+           : isArithmetic(Function) &&
+                   (Owner->isRecord() || !Function.param_empty())
+               ? Arithmetic
+               : Unknown;
   if (!isInSystemHeader(Function) ||
       !(isInLibraryNamespace(Function) ||
         isGlobal(Owner->isRecord() ? *cast<NamedDecl>(Owner) : Function)))
@@ -227,6 +245,7 @@ bool isFromToolchain(const NamedDecl &Decl) {
     Function = Template->getTemplatedDecl();
   StringRef Name = nameOf(Decl);
   return isInLibraryNamespace(Decl) || Name.starts_with("_") ||
+         isTorchNumber(Decl) ||
          (isGlobal(Decl) &&
           (namesLibraryValue(Name) || Name.starts_with("cuda") ||
            Name.starts_with("curand") ||

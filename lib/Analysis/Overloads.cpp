@@ -4,6 +4,7 @@
 /// Gathers overload sets, and judges functions that were never instantiated.
 
 #include "Overloads.h"
+#include "Formulas.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
@@ -207,9 +208,11 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
     return !Definition && Function.isTemplated() && !isFromToolchain(Function);
   Builds &Others = Src.buildsAt(Definition->getLocation());
   if (Visited.size() > MostFunctions || !passesValues(*Definition) ||
-      Others.ofName(Function) != Variation::None ||
-      Others.findUnseenCode(Definition->getBody()->getSourceRange()).isValid())
+      Others.ofName(Function) == Variation::Anything)
     return false;
+  if (Others.ofName(Function) != Variation::None ||
+      Others.findUnseenCode(Definition->getBody()->getSourceRange()).isValid())
+    return isFormulaInAllBuilds(Function, Src);
 
   auto IsHarmless = [&](const NamedDecl *Named) {
     const auto *Variable = dyn_cast<VarDecl>(Named);

@@ -60,8 +60,11 @@ void SkippedDeclarations::addNominated(const DeclContext &Scope,
     const auto *Named = dyn_cast<NamedDecl>(Each);
     if (!Src.isInProject(Each->getLocation()))
       continue;
-    if (IsNominated && Named)
-      Names[Named->getNameAsString()].AsDeclaration = Variation::Anything;
+    if (IsNominated && Named) {
+      Alternatives &Entry = Names[Named->getNameAsString()];
+      Entry.AsDeclaration = Variation::Anything;
+      Entry.Texts.emplace_back(); // It has none that could be judged.
+    }
     if (const auto *Inner = dyn_cast<NamespaceDecl>(Each))
       addNominated(*Inner, IsNominated || Nominated.contains(Inner->getName()));
     else if (IsNominated && isa<EnumDecl>(Each))
@@ -245,9 +248,12 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
       Search.LookupFile(Header.drop_front(), SourceLocation(), Header[0] == '<',
                         nullptr, &Folder, {{From, From.getDir()}}, nullptr,
                         nullptr, nullptr, nullptr, nullptr, nullptr);
-  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)) ||
-      Src.manager().hasFileInfo(*File))
+  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)))
     return nullptr;
+  if (Src.manager().hasFileInfo(*File)) {
+    AlsoIncluded.insert(*File);
+    return nullptr;
+  }
   auto [Known, IsNew] = Included.try_emplace(*File);
   if (!IsNew)
     return &Known->second;
@@ -265,6 +271,7 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
 void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
   std::vector<Word> Statement;
   unsigned Depth = 0;
+  const Word *Start = Code.begin();
   for (const Word &Each : Code) {
     bool IsBody = Each.Kind == tok::l_brace && has(Statement, "(") &&
                   llvm::none_of(Statement, [](const Word &Part) {
@@ -283,13 +290,14 @@ void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
     if (Depth != 0 ||
         !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace}, Each.Kind))
       continue;
-    addStatement(Statement);
+    addStatement(Statement, {std::exchange(Start, &Each + 1), &Each + 1});
     Statement.clear();
   }
-  addStatement(Statement);
+  addStatement(Statement, {Start, Code.end()});
 }
 
-void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
+void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
+                                       ArrayRef<Word> Whole) {
   if (Words.size() > 3 && Words[0].Text == "using" &&
       Words[1].Text == "namespace") {
     Nominated.insert(Words.drop_back().back().Text);
@@ -346,6 +354,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words) {
     }
   }
   for (const std::string &Name : Declared) {
+    Names[Name].Texts.push_back(Whole.vec());
     Names[Name].IsNoNumber |= !IsNumber;
     Names[Name].MayBeNoInteger |=
         IsConstant && llvm::any_of(Words, suggestsNoInteger);

@@ -28,11 +28,17 @@ public:
     std::vector<llvm::StringRef> MacroWords;
     /// Its definitions in the files that the unit reads.
     std::vector<MacroText> Definitions;
+    /// All the words of each statement that declares it.
+    std::vector<std::vector<Word>> Texts;
   };
   /// An operator goes by "operator" and its first token, as in "operator+=".
   const Alternatives &operator[](llvm::StringRef Name) const;
   /// Whether the word can only be part of a number's type or of its formula.
   bool isPlain(llvm::StringRef Identifier) const;
+  /// Whether skipped text includes that file too, which this build reads.
+  bool includes(const clang::FileEntry *File) const {
+    return AlsoIncluded.contains(File);
+  }
   bool mayRetypeMacros() const { return MayRetypeMacros; }
 
   /// A region, or a file that only such regions include.
@@ -47,7 +53,7 @@ private:
   void addMacro(const MacroText &Macro);
   const Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
-  void addStatement(llvm::ArrayRef<Word> Words);
+  void addStatement(llvm::ArrayRef<Word> Words, llvm::ArrayRef<Word> Whole);
   void findChosenDirectives(const clang::DeclContext &Scope);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
   void expand(llvm::ArrayRef<Word> Code, std::vector<Word> &Expanded,
@@ -59,6 +65,7 @@ private:
   /// The namespaces that a `using namespace` names in some builds only.
   llvm::StringSet<> Nominated;
   std::map<const clang::FileEntry *, Unread> Included;
+  std::set<const clang::FileEntry *> AlsoIncluded;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };
 

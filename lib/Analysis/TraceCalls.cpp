@@ -40,7 +40,9 @@ Value Tracer::evaluateArgument(const Expr *Argument, const Expr *Whole,
   if (!Choice || !Choice->isLValue() || !Argument->isLValue() ||
       !Argument->getType().isConstQualified() ||
       Argument->getType().isVolatileQualified() ||
-      !Choice->getType()->isRecordType() || !isNumber(Choice->getType()) ||
+      !Choice->getType()->isRecordType() ||
+      !(isNumber(Choice->getType()) || (isLibraryValue(Choice->getType()) &&
+                                        sizeOf(Choice->getType()) == 1)) ||
       !OnlyComputes(Callee) || (Whole->isGLValue() && !Callee->isTrivial()) ||
       variationOfType(Choice) == Variation::Anything ||
       variationOfToken(Choice->getQuestionLoc()) != Variation::None ||

@@ -4,6 +4,7 @@
 /// Makes the trace of one build and one instantiation hold for the others, by
 /// forgetting what they may change.
 
+#include "Formulas.h"
 #include "Overloads.h"
 #include "Tracer.h"
 #include "clang/Lex/MacroInfo.h"
@@ -572,8 +573,14 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
       Chosen = std::max(Chosen, variationOfType(Each.Written));
   if (!IsLibrary && T.Function->hasAttr<CUDAHostAttr>() && hasHostTwin(Callee))
     return Resolution::Unknown;
+  // One whose branches of an `#if` all compute need not be followed.
+  const bool HasBranches =
+      !IsLibrary && Callee.getBody() &&
+      Src.findDirective(Callee.getBody()->getSourceRange()).isValid();
   if (Chosen == Variation::None)
-    return Resolution::Exact;
+    return HasBranches && isFormulaInAllBuilds(Callee, Src)
+               ? Resolution::Computation
+               : Resolution::Exact;
   if (Chosen == Variation::Anything ||
       (Pattern && !hasFixedOwner(*Pattern, Callee) && !(IsLibrary && Method)))
     return Resolution::Unknown;
@@ -583,10 +590,11 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
   SmallVector<const FunctionDecl *> Rivals = findRivals(Callee, Pattern);
   if (const FunctionDecl *Text = Callee.getTemplateInstantiationPattern();
       Rivals.empty() && !IsRenamed && !IsLibrary && Text &&
-      anyNode(Text->getBody(),
-              [](const Stmt *S) {
-                return isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr();
-              }) &&
+      (HasBranches || anyNode(Text->getBody(),
+                              [](const Stmt *S) {
+                                return isa<IfStmt>(S) &&
+                                       cast<IfStmt>(S)->isConstexpr();
+                              })) &&
       onlyComputes(*Text, Src))
     return Resolution::Computation;
   if (Rivals.empty() && !IsRenamed)
@@ -600,9 +608,11 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
         return onlyLoads(*Each, *Load, Src);
       }))
     return Resolution::SameText;
-  return llvm::all_of(
-             Rivals,
-             [&](const FunctionDecl *Each) { return onlyComputes(*Each, Src); })
+  return llvm::all_of(Rivals,
+                      [&](const FunctionDecl *Each) {
+                        return onlyComputes(*Each, Src) ||
+                               isFormulaInAllBuilds(*Each, Src);
+                      })
              ? Resolution::Computation
              : Resolution::Unknown;
 }

@@ -231,6 +231,9 @@ Expected<BuildUnit> Translator::translate(CompileCommand Command) {
       formatv("-fbracket-depth={0}", MaxBracketDepth),
       // Some of Clang's warnings are errors by default, and none is in nvcc.
       "-Wno-everything",
+      // PyTorch's numbers are a library's, also where `-I` leads to them.
+      "--system-header-prefix=c10/",
+      "--system-header-prefix=torch/headeronly/",
       formatv("-DCUDA_VERSION={0}", (Cuda->Major * 1000) + (Cuda->Minor * 10)),
       "-include",
       SupportDir + (IsClang ? "/dialect/clang.h" : "/dialect/nvcc.h"),

@@ -9,7 +9,7 @@
 #include <cassert>
 
 // CHECK-LABEL: void sums(
-// CHECK: cuvec::reads<cuvec::read_only>(in + threadIdx.x * n)
+// CHECK: cuvec::reads<cuvec::read_only>(in, threadIdx.x * n)
 // PTX-LABEL: .entry {{.*}}sums
 // PTX: ld.global.nc.v4
 __global__ void sums(float *__restrict__ out, const float *__restrict__ in, int n) {

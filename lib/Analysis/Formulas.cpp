@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Skipped text has no AST, so this goes by words. It admits none that can make
+/// a pointer, follow one, or name anything but locals, constants and formulas.
+
+#include "Formulas.h"
+#include "SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "clang/Lex/MacroInfo.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+namespace {
+
+class FormulaReader {
+public:
+  FormulaReader(const DeclContext &Scope, const Source &Src)
+      : Scope(Scope), Src(Src) {}
+
+  /// Whether all that the name may stand for, outside functions, only computes.
+  bool admitsName(StringRef Name);
+
+private:
+  /// What a text declares for itself.
+  struct Own {
+    llvm::StringSet<> Types, Values;
+    std::optional<size_t> LastDeclared;
+    bool namesType(const Word &Each) const {
+      return namesLibraryValue(Each.Text) || Types.contains(Each.Text) ||
+             Each.Text == "auto";
+    }
+  };
+
+  bool admitsDeclaration(const NamedDecl &Named);
+  bool admitsDefinition(ArrayRef<Word> Words);
+  bool admitsMacro(const MacroText &Macro);
+  bool admitsWords(ArrayRef<Word> Words, Own Names);
+  bool admitsIdentifier(ArrayRef<Word> Words, size_t At, Own &Names);
+
+  const DeclContext &Scope;
+  const Source &Src;
+  llvm::StringSet<> Visited;
+};
+
+} // namespace
+
+static bool isMacro(StringRef Name, const Source &Src) {
+  return Src.userMacro(Name, {}) ||
+         Src.skipped()[Name].AsMacro != Variation::None;
+}
+
+/// As `M_PI` is.
+static bool isLibraryConstant(StringRef Name, const Source &Src) {
+  const MacroInfo *Macro = Src.macroNamed(Name);
+  return Macro && !isMacro(Name, Src) && Macro->getNumTokens() == 1 &&
+         Macro->getReplacementToken(0).is(tok::numeric_constant);
+}
+
+/// Whether that `*` or `&` multiplies, masks, or ends `const T &parameter`.
+static bool isHarmlessSign(ArrayRef<Word> Words, size_t At,
+                           llvm::function_ref<bool(const Word &)> NamesValue) {
+  if (At == 0)
+    return false;
+  const Word &Before = Words[At - 1];
+  if (Words[At].Kind == tok::amp && At >= 2 && At + 2 < Words.size() &&
+      Words[At - 2].Text == "const" &&
+      llvm::is_contained({tok::comma, tok::r_paren}, Words[At + 2].Kind))
+    return true;
+  // After a cast it would be unary, so the parentheses must hold a value.
+  if (Before.Kind == tok::r_paren)
+    return At >= 2 &&
+           (Words[At - 2].Kind == tok::r_paren || NamesValue(Words[At - 2]));
+  return NamesValue(Before);
+}
+
+bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
+                                     Own &Names) {
+  const StringRef Name = Words[At].Text;
+  const Word Before = At ? Words[At - 1] : Word{tok::unknown};
+  const bool IsApplied =
+      At + 1 != Words.size() && Words[At + 1].Kind == tok::l_paren;
+  if (isMacro(Name, Src))
+    return admitsName(Name);
+  if (Before.Kind == tok::period)
+    return !IsApplied;
+  if (llvm::is_contained({"return",
+                          "if",
+                          "else",
+                          "const",
+                          "constexpr",
+                          "auto",
+                          "sizeof",
+                          "static_cast",
+                          "true",
+                          "false",
+                          "inline",
+                          "template",
+                          "typename",
+                          "class",
+                          "noexcept",
+                          "std",
+                          "__device__",
+                          "__host__",
+                          "__forceinline__",
+                          "__inline__"},
+                         Name))
+    return true;
+  if (Name == "static")
+    return !has(Words.take_front(At), "(");
+  if (Before.Text == "typename" || Before.Text == "class") {
+    Names.Types.insert(Name);
+    return true;
+  }
+  if (Names.namesType(Words[At]))
+    return true;
+  const bool IsDeclared =
+      Names.namesType(Before) ||
+      (Before.Kind == tok::amp && At >= 2 && Names.namesType(Words[At - 2])) ||
+      (Before.Kind == tok::comma && Names.LastDeclared == At - 2);
+  if (IsDeclared && !IsApplied) {
+    Names.Values.insert(Name);
+    Names.LastDeclared = At;
+  }
+  return (Names.Values.contains(Name) && Before.Kind != tok::coloncolon)
+             ? !IsApplied
+             : admitsName(Name);
+}
+
+bool FormulaReader::admitsWords(ArrayRef<Word> Words, Own Names) {
+  return llvm::all_of(llvm::seq(Words.size()), [&](size_t At) {
+    const Word &Each = Words[At];
+    if (Each.Kind == tok::raw_identifier)
+      return admitsIdentifier(Words, At, Names);
+    if (Each.Kind == tok::star || Each.Kind == tok::amp)
+      return isHarmlessSign(Words, At, [&](const Word &Operand) {
+        return Operand.Kind == tok::numeric_constant ||
+               Names.Values.contains(Operand.Text) ||
+               (&Operand != Words.begin() &&
+                (&Operand)[-1].Kind == tok::period) ||
+               isLibraryConstant(Operand.Text, Src);
+      });
+    if (Each.Kind == tok::ampamp)
+      return At != 0 && !Names.namesType(Words[At - 1]) &&
+             Words[At - 1].Text != "const";
+    return Each.Kind == tok::numeric_constant ||
+           llvm::is_contained({"(",  ")",  "{",  "}",  ",",  ";",  ".",
+                               "+",  "-",  "/",  "%",  "<<", ">>", "|",
+                               "^",  "~",  "!",  "<",  ">",  "<=", ">=",
+                               "==", "!=", "||", "?",  ":",  "::", "=",
+                               "+=", "-=", "*=", "/=", "|=", "&="},
+                              Each.Text);
+  });
+}
+
+/// One whole definition of a function, whose `#if`s all lie within it.
+bool FormulaReader::admitsDefinition(ArrayRef<Word> Words) {
+  const RawText Text(Words);
+  int Open = 0;
+  for (const Directive &Each : Text.Directives) {
+    const bool Opens = Each.Name.starts_with("if");
+    if (!Opens &&
+        (Open == 0 || !(Each.Name.starts_with("el") || Each.Name == "endif")))
+      return false;
+    Open += Opens - (Each.Name == "endif");
+  }
+  return Open == 0 && has(Text.Code, "(") &&
+         Text.Code.back().Kind == tok::r_brace && admitsWords(Text.Code, {});
+}
+
+bool FormulaReader::admitsMacro(const MacroText &Macro) {
+  Own Names;
+  for (const Word &Each : Macro.Parameters)
+    if (Each.Kind == tok::raw_identifier)
+      Names.Values.insert(Each.Text);
+  // It could bring a type ahead of a sign, or a statement after a brace.
+  return !has(Macro.Body, "static") && !has(Macro.Body, "}") &&
+         admitsWords(Macro.Body, std::move(Names));
+}
+
+bool FormulaReader::admitsDeclaration(const NamedDecl &Named) {
+  const FunctionDecl *Function = Named.getAsFunction();
+  if (!Src.isInProject(Named.getLocation()) && namesArithmetic(Named.getName()))
+    return true;
+  if (!Function) {
+    const auto *Variable = dyn_cast<VarDecl>(&Named);
+    return isa<EnumConstantDecl>(Named) ||
+           (Variable && Variable->isConstexpr() &&
+            isNumber(Variable->getType()) &&
+            Src.skipped()[Named.getName()].Texts.empty());
+  }
+  if (!Src.isInProject(Named.getLocation()))
+    return false;
+  auto Admits = [&](const FunctionDecl *Each) {
+    const FunctionDecl *Definition = Each->getDefinition();
+    if (!Definition)
+      return false;
+    const FunctionTemplateDecl *Template =
+        Definition->getDescribedFunctionTemplate();
+    return Definition->getLocation().isFileID() &&
+           admitsDefinition(Src.wordsOf(Template
+                                            ? Template->getSourceRange()
+                                            : Definition->getSourceRange()));
+  };
+  const auto *Template = dyn_cast<FunctionTemplateDecl>(&Named);
+  return Admits(Function) &&
+         (!Template ||
+          llvm::all_of(Template->specializations(),
+                       [&](const FunctionDecl *Each) {
+                         return Each->isTemplateInstantiation() ||
+                                Each->getTemplateSpecializationKind() ==
+                                    TSK_Undeclared ||
+                                Admits(Each);
+                       }));
+}
+
+bool FormulaReader::admitsName(StringRef Name) {
+  constexpr unsigned MostNames = 128;
+  if (!Visited.insert(Name).second)
+    return true;
+  const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
+  if (Visited.size() > MostNames ||
+      (Others.AsMacro != Variation::None && Others.Definitions.empty()) ||
+      (Others.AsDeclaration != Variation::None && Others.Texts.empty()) ||
+      !llvm::all_of(Others.Definitions,
+                    [&](const MacroText &Each) { return admitsMacro(Each); }) ||
+      !llvm::all_of(Others.Texts, [&](ArrayRef<Word> Each) {
+        return admitsDefinition(Each);
+      }))
+    return false;
+  bool IsKnown = namesArithmetic(Name) || isLibraryConstant(Name, Src) ||
+                 !Others.Definitions.empty() || !Others.Texts.empty();
+  if (const MacroInfo *Macro = Src.userMacro(Name, {})) {
+    const std::vector<Word> Line =
+        Src.wordsOf({Macro->getDefinitionLoc(), Macro->getDefinitionEndLoc()});
+    if (!admitsMacro(MacroText(Line)))
+      return false;
+    IsKnown = true;
+  }
+  for (const DeclContext *In = &Scope; In; In = In->getParent())
+    if (In->isFileContext())
+      for (const NamedDecl *Each :
+           In->lookup(&Src.context().Idents.get(Name))) {
+        if (!admitsDeclaration(*Each->getUnderlyingDecl()))
+          return false;
+        IsKnown = true;
+      }
+  return IsKnown;
+}
+
+bool isFormulaInAllBuilds(const FunctionDecl &Function, const Source &Src) {
+  auto IsValue = [](QualType Type) {
+    Type = Type.getNonReferenceType();
+    return isLibraryValue(Type) || Type->isTemplateTypeParmType();
+  };
+  return Function.getIdentifier() && !isFromToolchain(Function) &&
+         Function.getDeclContext()->getRedeclContext()->isFileContext() &&
+         !isMacro(Function.getName(), Src) &&
+         IsValue(Function.getReturnType()) &&
+         llvm::all_of(Function.parameters(),
+                      [&](const ParmVarDecl *Each) {
+                        return IsValue(Each->getType());
+                      }) &&
+         FormulaReader(*Function.getDeclContext(), Src)
+             .admitsName(Function.getName());
+}
+
+} // namespace cuda_vectorize

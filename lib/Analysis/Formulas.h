@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Helpers that an `#if` chooses or alters, but that compute in every build.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_FORMULAS_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_FORMULAS_H
+
+#include "cuda-vectorize/Analysis/Source.h"
+
+namespace cuda_vectorize {
+
+/// Whether the function takes and gives the library's values, and each of its
+/// namesakes, in each branch of each `#if`, has words that can only compute.
+bool isFormulaInAllBuilds(const clang::FunctionDecl &Function,
+                          const Source &Src);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_FORMULAS_H

@@ -1,0 +1,91 @@
+// Helpers that an `#if` chooses: some compute in every build, some only here.
+// REQUIRES: nvcc
+// RUN: %compare-on-cpu %s --rebuild=-DOTHER --wide=formulas
+// RUN: %fix-copy -- -I%harness && %fixed-code | FileCheck %s
+
+#include "harness.h"
+
+__device__ float *shared;
+__device__ float gain = 2;
+constexpr float Half = 0.5f;
+
+#define SQUARE(x) ((x) * (x))
+#ifdef OTHER
+__device__ inline float chosen(const float &x) { return SQUARE(x) * Half; }
+#else
+__device__ inline float chosen(float x) { return fabsf(x); }
+#endif
+template <class T> __device__ T altered(T x) {
+#ifdef OTHER
+  const T twice = 2 * x;
+  return twice > T(1) ? chosen(twice) : x;
+#else
+  return x + 1;
+#endif
+}
+
+// CHECK-LABEL: void formulas(
+// CHECK: cuvec::stage
+__global__ void formulas(float *out, const float *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = altered(in[j]) + chosen(in[j]);
+}
+
+// CHECK-LABEL: float touch(
+// CHECK-NOT: cuvec
+__device__ float touch(float x) { return shared[threadIdx.x + 32] += x; }
+
+#ifdef OTHER
+#define STEP(x) touch(x)
+__device__ float byCall(float x) { return touch(x); }
+__device__ float byThread(float x) { return x + threadIdx.x; }
+__device__ float byGlobal(float x) { return threadIdx.x ? x : gain += 1; }
+__device__ float byReference(float &x) { return x += 1; }
+__device__ float byPointer(float x) { return (float)*shared + x; }
+#else
+#define STEP(x) (x)
+__device__ float byCall(float x) { return x; }
+__device__ float byThread(float x) { return x; }
+__device__ float byGlobal(float x) { return x; }
+__device__ float byReference(float x) { return x; }
+__device__ float byPointer(float x) { return x; }
+#endif
+__device__ float byMacro(float x) {
+#ifdef THIRD
+  x += 1;
+#endif
+  return STEP(x);
+}
+__device__ float byBranch(float x) {
+#ifdef OTHER
+  x += touch(x);
+#endif
+  return x;
+}
+
+#define OVER_BLOCK for (int j = threadIdx.x; j < n; j += blockDim.x)
+__global__ void calls(float *out, float *in, int n) {
+  OVER_BLOCK out[j] = byCall(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byThread(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byGlobal(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byReference(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byPointer(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byMacro(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byBranch(in[j]);
+}
+__global__ void share(float *array) { shared = array; }
+
+int main() {
+  formulas<<<1, 32>>>(buffer<float>(512), buffer<float>(512), opaque(512));
+  checkpoint("formulas");
+  float *in = buffer<float>(512);
+  share<<<1, 1>>>(in);
+  calls<<<1, 32>>>(buffer<float>(512), in, opaque(512));
+  return finish();
+}
