@@ -32,6 +32,16 @@ template <class Config> struct Changed {
   Config how;
   CUVEC_FN operator const Config *() const { return &how; }
 };
+
+/// The arguments for `cudaLaunchKernel`, which live as long as the call.
+template <size_t Count> struct Slots {
+  Grid grid;
+  void *all[Count + 1];
+  CUVEC_FN operator void **() {
+    all[Count] = &grid;
+    return all;
+  }
+};
 } // namespace launches
 using launches::Grid;
 
@@ -59,6 +69,16 @@ CUVEC_FN launches::Changed<Config> shrink(const Config *how,
   changed.how.gridDim =
       cuvec::shrink<decltype(how->gridDim)>(how->gridDim, elements);
   return changed;
+}
+
+/// The addresses of a kernel's arguments, and then that of `grid`.
+template <size_t Count>
+CUVEC_FN launches::Slots<Count> with_grid(void *const (&slots)[Count],
+                                          Grid grid) {
+  launches::Slots<Count> longer = {grid, {}};
+  for (size_t k = 0; k != Count; ++k)
+    longer.all[k] = slots[k];
+  return longer;
 }
 
 /// A grid with up to `elements` times fewer blocks along x, for a kernel whose

@@ -179,6 +179,36 @@ static const DeclRefExpr *kernelNamedBy(const Expr *E, const Source &Src) {
   return Name && Name->getDecl()->hasAttr<CUDAGlobalAttr>() ? Name : nullptr;
 }
 
+/// `cudaLaunchKernel` with an array that has a slot for each parameter.
+static std::optional<WrappedLaunch> matchArrayLaunch(const CallExpr &Call,
+                                                     const Source &Src) {
+  if (Call.getNumArgs() < 4 || !calls(Call, "cudaLaunchKernel"))
+    return std::nullopt;
+  const Expr *Function = Call.getArg(0)->IgnoreParenImpCasts();
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Function);
+      Cast && Cast->getType()->isVoidPointerType())
+    Function = Cast->getSubExpr();
+  const DeclRefExpr *Name = kernelNamedBy(Function, Src);
+  const VarDecl *Slots = variableOf(Call.getArg(3));
+  const ConstantArrayType *Array =
+      Slots && Slots->isLocalVarDecl()
+          ? Src.context().getAsConstantArrayType(Slots->getType())
+          : nullptr;
+  if (!Name || !Array)
+    return std::nullopt;
+  const WrappedLaunch Found{Name, Call.getArg(1), Call.getArg(3)};
+  Builds &Others = Src.buildsAt(Call.getBeginLoc());
+  return Array->getZExtSize() == Found.kernel().getNumParams() &&
+                 !Others.mayHaveMoreText(Slots->getSourceRange()) &&
+                 std::max({Others.ofName(*Slots), Others.ofTypeOf(*Slots),
+                           Others.ofTokensIn(Call.getArg(3)),
+                           Slots->hasInit()
+                               ? Others.ofTokensIn(Slots->getInit())
+                               : Variation::None}) == Variation::None
+             ? std::optional(Found)
+             : std::nullopt;
+}
+
 std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
                                                 const Source &Src) {
   const auto *Call =
@@ -186,6 +216,9 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
   const auto *Callee = dyn_cast_or_null<DeclRefExpr>(
       Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
   const FunctionDecl *Wrapper = Callee ? Call->getDirectCallee() : nullptr;
+  if (std::optional<WrappedLaunch> ByArray =
+          Wrapper ? matchArrayLaunch(*Call, Src) : std::nullopt)
+    return ByArray;
   // Its arguments must match the kernel's, so a launch that is missed is an
   // error.
   if (Wrapper && Call->getNumArgs() >= 2 &&

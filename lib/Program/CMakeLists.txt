@@ -2,6 +2,7 @@ add_stage(
   AlignType.cpp
   Bounds.cpp
   CastFaults.cpp
+  ExplicitInstantiations.cpp
   Grids.cpp
   Hints.cpp
   Launches.cpp

@@ -4,6 +4,7 @@
 /// Collects kernels' declarations and launches.
 
 #include "cuda-vectorize/Program/Launches.h"
+#include "ExplicitInstantiations.h"
 #include "Grids.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
@@ -14,6 +15,7 @@
 #include "clang/AST/ParentMap.h"
 #include "clang/Lex/MacroInfo.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -55,6 +57,7 @@ private:
   std::optional<ListEnd> endOfList(SourceLocation Close, bool IsEmpty,
                                    const Decl &User) const;
   void addDeclarations(const FunctionDecl &Kernel);
+  void addInstantiations(const FunctionDecl &Kernel);
   std::optional<Launch> describe(const CallExpr &Call, const Expr *Grid,
                                  const CallerFacts &Caller) const;
   bool nameGrid(const CallExpr &Call, const CallerFacts &Caller,
@@ -65,7 +68,8 @@ private:
   }
   bool isEditable(const CallExpr &Call, const CallerFacts &Caller) const;
   void addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
-                 const Expr *Name, const Expr *Grid, const CallerFacts &Caller);
+                 const Expr *Name, const Expr *Grid, const CallerFacts &Caller,
+                 const Expr *Slots = nullptr);
 
   std::optional<GridText> findGrid(const CUDAKernelCallExpr &Call,
                                    const FunctionDecl &Caller) const;
@@ -76,6 +80,7 @@ private:
   /// Each kernel and instantiation, by the declaration that code names.
   std::map<const Decl *, std::set<DeclId>> Kernels;
   std::set<std::pair<const Decl *, SourceLocation>> Mentions;
+  llvm::SetVector<const FunctionDecl *> Instantiated;
   /// The places of the kernels' names in the launches that were seen.
   llvm::DenseSet<SourceLocation> Launched;
   /// What each launch starts, by where it is spelled. An empty id is unknown.
@@ -127,9 +132,11 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
   auto IsExplicit = [](const FunctionDecl *Other) {
     return Other->getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
   };
-  if ((Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation) ||
+  if (Kind == TSK_ExplicitSpecialization ||
       (Template && llvm::any_of(Template->specializations(), IsExplicit)))
     Refuse(Kernel.getLocation(), Reason::ExplicitlyInstantiated);
+  else if (Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation)
+    Instantiated.insert(&Kernel);
 
   for (const FunctionDecl *Each :
        (Template ? Template->getTemplatedDecl() : &Kernel)->redecls()) {
@@ -153,6 +160,25 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
     else
       Text.Declarations.insert(*End);
   }
+}
+
+void LaunchFinder::addInstantiations(const FunctionDecl &Kernel) {
+  KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
+  std::set<Location> Named;
+  for (const auto &[Mentioned, At] : Mentions)
+    if (Mentioned == asNamed(Kernel))
+      Named.insert(Src.locate(SM.getSpellingLoc(At)));
+  for (const Decl *Each : asNamed(Kernel)->redecls())
+    Named.insert(Src.locate(SM.getSpellingLoc(Each->getLocation())));
+  const std::optional<std::vector<Location>> Ends =
+      findInstantiationEnds(Kernel.getName(), Named, Src);
+  if (!Ends || Ends->empty())
+    Text.Obstacles.insert(
+        {Src.locate(Kernel.getLocation()), Reason::ExplicitlyInstantiated});
+  else
+    // The template's own declaration has brought the header by then.
+    for (const Location &End : *Ends)
+      Text.Declarations.insert({.Where = End, .MustBeUnnamed = true});
 }
 
 CallerFacts::CallerFacts(const FunctionDecl &Function, const Source &Src)
@@ -349,10 +375,14 @@ LaunchFinder::findGrid(const CUDAKernelCallExpr &Call,
 
 void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
                              const Expr *Name, const Expr *Grid,
-                             const CallerFacts &Caller) {
+                             const CallerFacts &Caller, const Expr *Slots) {
   KernelText &Text = Summary.Kernels[idOf(Kernel, Src)];
   Launched.insert(Name->getExprLoc());
-  const std::optional<Launch> Found = describe(Call, Grid, Caller);
+  std::optional<Launch> Found = describe(Call, Grid, Caller);
+  if (Found && Slots &&
+      (SM.isMacroBodyExpansion(Call.getBeginLoc()) ||
+       !(Found->Slots = Src.spanOf(Slots->getSourceRange()))))
+    Found.reset();
   const bool IsOverloaded =
       llvm::count_if(Kernel.getDeclContext()->getRedeclContext()->lookup(
                          Kernel.getDeclName()),
@@ -405,8 +435,8 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
     if ((Kernel || Wrapped) && !Caller)
       Caller.emplace(*F, Src);
     if (Wrapped)
-      addLaunch(*Call, Wrapped->kernel(), Wrapped->Name, Wrapped->Grid,
-                *Caller);
+      addLaunch(*Call, Wrapped->kernel(), Wrapped->Name, Wrapped->Grid, *Caller,
+                Wrapped->Slots);
     else if (Kernel)
       addLaunch(*Call, *Kernel, Call->getCallee()->IgnoreParenImpCasts(),
                 Direct->getConfig()->getArg(0), *Caller);
@@ -416,6 +446,8 @@ bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
 
 /// Any use of a kernel's name that is not a launch would miss the change.
 LaunchSummary LaunchFinder::finish() {
+  for (const FunctionDecl *Kernel : Instantiated)
+    addInstantiations(*Kernel);
   // In a template, a launch may also find a namesake by its arguments.
   llvm::DenseMap<DeclarationName, unsigned> Namesakes;
   for (const Decl *Kernel : llvm::make_first_range(Kernels))

@@ -380,7 +380,11 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
     }
     std::string Grid = E.textOf(L.Grid).str();
     std::string Name = L.GridName.empty() ? Grid : L.GridName;
-    Append(L.Arguments, formatv("cuvec::Grid({0})", Name));
+    if (L.Slots)
+      E.surround(*L.Slots, "cuvec::with_grid(",
+                 formatv(", cuvec::Grid({0}))", Name));
+    else
+      Append(L.Arguments, formatv("cuvec::Grid({0})", Name));
     E.replace(L.Grid, formatv("cuvec::shrink({0}, {1})", Name, Elements));
     if (L.NeedsBraces)
       E.brace(L.Statement);

@@ -16,6 +16,8 @@ struct WrappedLaunch {
   /// The kernel's name: in the call, or where a variable is made for the call.
   const clang::DeclRefExpr *Name = nullptr;
   const clang::Expr *Grid = nullptr;
+  /// For `cudaLaunchKernel` itself, the array of the arguments' addresses.
+  const clang::Expr *Slots = nullptr;
 
   const clang::FunctionDecl &kernel() const {
     return *llvm::cast<clang::FunctionDecl>(Name->getDecl());

@@ -27,6 +27,8 @@ struct ListEnd {
 struct Launch {
   ListEnd Arguments;
   Span Grid;
+  /// The array that holds the arguments, if the list does not.
+  std::optional<Span> Slots;
   /// Set if the grid must be computed once, before the launch: a free name, and
   /// the launch's statement.
   std::string GridName;
