@@ -37,6 +37,8 @@ constexpr Options apart = Options(4096);
 /// cursor's step says, so are all between; and a lane gives each tap that is
 /// written only one element.
 constexpr Options linear = Options(8192);
+/// A record of up to 4,096 bytes is copied too, as few of its fields are used.
+constexpr Options sparse = Options(16384);
 /// Make no copies in registers: every access stays where the code has it.
 constexpr Options in_memory = Options(512);
 
@@ -60,7 +62,8 @@ template <Options Opts> struct OnePolicy {
 /// Whether Len of Item can move between memory and registers as bytes.
 template <class Item, int Len, Options Opts> struct Movable : OnePolicy<Opts> {
   static constexpr bool value =
-      Len > 0 && !has(Opts, in_memory) && sizeof(Item) * size_t(Len) <= 512 &&
+      Len > 0 && !has(Opts, in_memory) &&
+      sizeof(Item) * size_t(Len) <= (has(Opts, sparse) ? 4096 : 512) &&
       !Same<Item, volatile Item>::value &&
       (has(Opts, bitwise) ||
        (__is_trivially_copyable(Item) &&

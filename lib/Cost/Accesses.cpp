@@ -172,7 +172,14 @@ static bool sharesWord(const FunctionFacts &F, const Group &Record) {
 
 std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
   int64_t Size = F.sizeOf(G.first(F.T).Type);
+  int64_t Used = 0;
+  for (EventId Id : G.events(F.T)) {
+    const Event &E = F.T.Events[Id];
+    Used += fieldOffsetOf(F.T, E) ? E.Bytes : Size;
+  }
   if (G.Word < NarrowestWord ||
+      (Size > LargestWholeRecord &&
+       (Used > 2 * MostBytesOfLargeRecord || F.Opts.Spelling == Style::Cast)) ||
       (G.Word == NarrowestWord && Size > G.Word && G.IsAlreadyWide))
     return Obstacle{Reason::RecordSize, {}, std::to_string(Size)};
   if (sharesWord(F, G))

@@ -96,7 +96,7 @@ static std::optional<Reason> findObstacle(QualType Type,
 std::optional<Obstacle> checkType(QualType Type, bool MustBeTrivial,
                                   const ASTContext &Context) {
   // The helpers leave anything larger in memory.
-  constexpr int64_t LargestElement = 512;
+  constexpr int64_t LargestElement = 4096;
   int64_t Bytes = Context.getTypeSizeInChars(Type).getQuantity();
   if (Bytes > LargestElement)
     return Obstacle{Reason::RecordSize, {}, std::to_string(Bytes)};

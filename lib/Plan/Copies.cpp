@@ -42,7 +42,8 @@ void planCopies(Planner &P) {
     Obstacles Found = Copy.Assignment ? checkStore(P, Copy) : Obstacles();
     if (Natural >= Widest && Natural >= Access.Bytes)
       Found = {{Reason::AlreadyWide, {}, std::to_string(8 * Widest)}};
-    else if (Word < NarrowestWord || Natural >= Word)
+    else if (Word < NarrowestWord || Natural >= Word ||
+             P.sizeOf(S.Type) > LargestWholeRecord)
       Found = {{Reason::RecordSize, {}, std::to_string(P.sizeOf(S.Type))}};
     else if (!Text || (Copy.Assignment && !Stored))
       Found.insert(Found.begin(), {Reason::InMacro});

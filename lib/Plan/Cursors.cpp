@@ -95,6 +95,27 @@ static std::optional<Candidate> makeCandidate(const Planner &P,
                                                  : std::nullopt;
 }
 
+/// Whether it loads what the lane has surely just stored through the cursor.
+static bool readsOwnStore(const Planner &P, ArrayRef<Candidate> Near,
+                          EventId Access) {
+  const Trace &T = P.T;
+  const Event &Load = T.Events[Access];
+  return !Load.isWrite() && llvm::any_of(Near, [&](const Candidate &Each) {
+    const Site &S = T.Sites[Each.Member.Id];
+    return isa<BuiltinType>(S.Type.getCanonicalType()) &&
+           P.hasFixedType(S.Handle) && llvm::any_of(S.Events, [&](EventId Id) {
+             const Event &Store = T.Events[Id];
+             return Id < Access && Store.isWrite() && !Store.Address.Wrapped &&
+                    !Load.Address.Wrapped &&
+                    Trace::flatten(Store.Address) ==
+                        Trace::flatten(Load.Address) &&
+                    Store.Bytes == Load.Bytes &&
+                    Store.Bytes == P.sizeOf(S.Type) &&
+                    T.isWithin(Load.Scope, Store.Scope);
+           });
+  });
+}
+
 /// Makes a cursor of sites with one base, whose taps lie close together.
 static std::optional<Cursor> makeCursor(const Planner &P,
                                         ArrayRef<Candidate> Near) {
@@ -107,7 +128,8 @@ static std::optional<Cursor> makeCursor(const Planner &P,
     if (Each.Member.IsWritten)
       Stored.insert(Each.Taps.begin(), Each.Taps.end());
     for (EventId Id : T.Sites[Each.Member.Id].Events)
-      (T.Events[Id].isWrite() ? C.IsWritten : C.IsRead) = true;
+      if (!readsOwnStore(P, Near, Id))
+        (T.Events[Id].isWrite() ? C.IsWritten : C.IsRead) = true;
   }
   const int64_t Items = std::max<int64_t>(*T.Symbols.valueOf(C.Items), 1),
                 Size = P.sizeOf(T.Sites[Sample.Member.Id].Type),

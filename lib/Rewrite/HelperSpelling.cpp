@@ -29,6 +29,8 @@ static std::string templateArguments(const Operand &Op, StringRef Count,
     Options.push_back(formatv("cuvec::word{0}", Op.WordLimit));
   if (Op.Text.IsBitwise)
     Options.emplace_back("cuvec::bitwise");
+  if (Op.Kind == Shape::Record && Op.Facts.BytesPerThread > LargestWholeRecord)
+    Options.emplace_back("cuvec::sparse");
   if (!Op.Policy->Name.empty())
     Options.push_back("cuvec::" + Op.Policy->Name.str());
   std::string All = llvm::join(Options, " | ");

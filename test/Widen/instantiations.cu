@@ -2,8 +2,8 @@
 // REQUIRES: nvcc
 // RUN: %fix-copy -checks='*-widen' -whole-program -- -I%harness
 // RUN: %fixed-code | FileCheck %s
-// RUN: %nvcc -c -I%harness %t/fixed.cu -o %t/fixed.o
-// RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen -whole-program --wide=twice
+// RUN: %nvcc -dc -I%harness %t/fixed.cu -o %t/fixed.o
+// RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen -whole-program --wide=instantiated
 
 #include "harness.h"
 
@@ -34,7 +34,7 @@ int main() {
   const int n = opaque(1021), blocks = (n + 63) / 64;
   twice<<<blocks, 64>>>(buffer<float>(n), buffer<float>(n), n);
   twice<<<blocks, 64>>>(buffer<short>(n), buffer<short>(n), n);
-  checkpoint("twice");
+  checkpoint("instantiated");
   // CHECK: unfound<<<blocks, 64>>>
   unfound<<<blocks, 64>>>(buffer<float>(n), buffer<float>(n), n);
   return finish();

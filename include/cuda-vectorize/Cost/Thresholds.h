@@ -12,6 +12,9 @@
 
 namespace cuda_vectorize {
 
+/// Of a record beyond this size, registers hold only a few fields.
+constexpr int64_t LargestWholeRecord = 512, MostBytesOfLargeRecord = 64;
+
 // Registers.
 
 /// The most bytes of one run. More would cost occupancy.

@@ -41,6 +41,7 @@ requirements:
     - zstd
   run:
     - libllvm22
+    - libgcc >=14
     - libstdcxx >=14
   # The CUDA toolkit and its host compiler are those of the user's project.
   run_constraints:
