@@ -49,18 +49,21 @@ static bool isInteger(const MacroInfo &Macro) {
 
 Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
   const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
-  // Where several branches include its file, each gets the same definition.
+  // Where several branches include a loop's header, each gets the same one.
+  const MacroInfo *Macro = Src.macroNamed(Name);
   const SourceManager &SM = Src.manager();
   const bool IsChosen =
       isConditional(Defined) &&
-      !(Src.skipped().includes(SM.getFileEntryForID(SM.getFileID(Defined))) &&
+      !(Macro && Macro->getDefinitionLoc() <= Defined &&
+        Defined <= Macro->getDefinitionEndLoc() && !Macro->tokens_empty() &&
+        Macro->getReplacementToken(0).is(tok::kw_for) &&
+        Src.skipped().includes(SM.getFileEntryForID(SM.getFileID(Defined))) &&
         SM.getFileID(Src.branchAround(Defined).getBegin()) !=
             SM.getFileID(Defined));
   Variation Found =
       std::max({Others.AsMacro, Others.AsDeclaration,
                 IsChosen || isFromIncluder(Defined) ? Values : None});
   // What a library's `assert` does in another build is not in sight.
-  const MacroInfo *Macro = Src.macroNamed(Name);
   if (Macro && Others.MayBeNoInteger && isInteger(*Macro))
     return Anything;
   return Found != None && Src.manager().isInSystemHeader(Defined) && Macro &&

@@ -7,7 +7,9 @@
 #include "Formulas.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/Lex/MacroInfo.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -16,8 +18,9 @@ namespace {
 
 class FormulaReader {
 public:
-  FormulaReader(const DeclContext &Scope, const Source &Src)
-      : Scope(Scope), Src(Src) {}
+  explicit FormulaReader(const Source &Src) : Src(Src) {
+    addScopes(*Src.context().getTranslationUnitDecl());
+  }
 
   /// Whether all that the name may stand for, outside functions, only computes.
   bool admitsName(StringRef Name);
@@ -33,22 +36,56 @@ private:
     }
   };
 
+  void addScopes(const DeclContext &Scope);
+  /// In every namespace of the project.
+  SmallVector<const NamedDecl *> lookUp(StringRef Name) const;
   bool admitsDeclaration(const NamedDecl &Named);
   bool admitsDefinition(ArrayRef<Word> Words);
   bool admitsMacro(const MacroText &Macro);
   bool admitsWords(ArrayRef<Word> Words, Own Names);
   bool admitsIdentifier(ArrayRef<Word> Words, size_t At, Own &Names);
 
-  const DeclContext &Scope;
   const Source &Src;
+  llvm::SetVector<const DeclContext *> Scopes;
   llvm::StringSet<> Visited;
 };
 
 } // namespace
 
+/// Each that the project has had, as the place of the use is not known.
+static SmallVector<const MacroInfo *> definitionsOfMacro(StringRef Name,
+                                                         const Source &Src) {
+  SmallVector<const MacroInfo *> Found;
+  for (const MacroDirective *Each =
+           Src.log().Macros->getLocalMacroDirectiveHistory(
+               Src.log().Macros->getIdentifierInfo(Name));
+       Each; Each = Each->getPrevious())
+    if (const MacroInfo *Macro = Each->getMacroInfo();
+        Macro && !Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
+      Found.push_back(Macro);
+  return Found;
+}
+
 static bool isMacro(StringRef Name, const Source &Src) {
-  return Src.userMacro(Name, {}) ||
+  return !definitionsOfMacro(Name, Src).empty() ||
          Src.skipped()[Name].AsMacro != Variation::None;
+}
+
+void FormulaReader::addScopes(const DeclContext &Scope) {
+  if (Scope.isFileContext())
+    Scopes.insert(Scope.getPrimaryContext());
+  for (const Decl *Each : Scope.decls())
+    if (isa<NamespaceDecl, LinkageSpecDecl>(Each) &&
+        Src.isInProject(Each->getLocation()))
+      addScopes(*cast<DeclContext>(Each));
+}
+
+SmallVector<const NamedDecl *> FormulaReader::lookUp(StringRef Name) const {
+  SmallVector<const NamedDecl *> Found;
+  for (const DeclContext *Scope : Scopes)
+    for (const NamedDecl *Each : Scope->lookup(&Src.context().Idents.get(Name)))
+      Found.push_back(Each->getUnderlyingDecl());
+  return Found;
 }
 
 /// As `M_PI` is.
@@ -120,6 +157,11 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
       (Before.Kind == tok::amp && At >= 2 && Names.namesType(Words[At - 2])) ||
       (Before.Kind == tok::comma && Names.LastDeclared == At - 2);
   if (IsDeclared && !IsApplied) {
+    // Scopes are not followed, so it must hide no variable.
+    if (llvm::any_of(lookUp(Name), [&](const NamedDecl *Each) {
+          return isa<VarDecl>(Each) && !admitsDeclaration(*Each);
+        }))
+      return false;
     Names.Values.insert(Name);
     Names.LastDeclared = At;
   }
@@ -179,6 +221,25 @@ bool FormulaReader::admitsMacro(const MacroText &Macro) {
          admitsWords(Macro.Body, std::move(Names));
 }
 
+/// Whether it runs code that its words do not name: an operator of the project,
+/// or a default argument from another declaration.
+static bool hasUnspelledCode(const FunctionDecl &Definition) {
+  return llvm::any_of(
+             Definition.getMostRecentDecl()->parameters(),
+             [&](const ParmVarDecl *Each) {
+               const ParmVarDecl *Own =
+                   Definition.getParamDecl(Each->getFunctionScopeIndex());
+               return Each->hasDefaultArg() &&
+                      (!Own->hasDefaultArg() || Own->hasInheritedDefaultArg());
+             }) ||
+         anyNode(Definition.getBody(), [](const Stmt *S) {
+           const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
+           return Call && Call->getDirectCallee() &&
+                  !Call->getDirectCallee()->isTrivial() &&
+                  !isFromToolchain(*Call->getDirectCallee());
+         });
+}
+
 bool FormulaReader::admitsDeclaration(const NamedDecl &Named) {
   const FunctionDecl *Function = Named.getAsFunction();
   if (!Src.isInProject(Named.getLocation()) && namesArithmetic(Named.getName()))
@@ -194,7 +255,7 @@ bool FormulaReader::admitsDeclaration(const NamedDecl &Named) {
     return false;
   auto Admits = [&](const FunctionDecl *Each) {
     const FunctionDecl *Definition = Each->getDefinition();
-    if (!Definition)
+    if (!Definition || !Definition->getBody() || hasUnspelledCode(*Definition))
       return false;
     const FunctionTemplateDecl *Template =
         Definition->getDescribedFunctionTemplate();
@@ -231,22 +292,45 @@ bool FormulaReader::admitsName(StringRef Name) {
     return false;
   bool IsKnown = namesArithmetic(Name) || isLibraryConstant(Name, Src) ||
                  !Others.Definitions.empty() || !Others.Texts.empty();
-  if (const MacroInfo *Macro = Src.userMacro(Name, {})) {
+  for (const MacroInfo *Macro : definitionsOfMacro(Name, Src)) {
     const std::vector<Word> Line =
         Src.wordsOf({Macro->getDefinitionLoc(), Macro->getDefinitionEndLoc()});
-    if (!admitsMacro(MacroText(Line)))
+    if (Line.empty() || !admitsMacro(MacroText(Line)))
       return false;
     IsKnown = true;
   }
-  for (const DeclContext *In = &Scope; In; In = In->getParent())
-    if (In->isFileContext())
-      for (const NamedDecl *Each :
-           In->lookup(&Src.context().Idents.get(Name))) {
-        if (!admitsDeclaration(*Each->getUnderlyingDecl()))
-          return false;
-        IsKnown = true;
-      }
+  for (const NamedDecl *Each : lookUp(Name)) {
+    if (!admitsDeclaration(*Each))
+      return false;
+    IsKnown = true;
+  }
   return IsKnown;
+}
+
+/// Whether each of its template's types is that of a parameter or the result.
+static bool showsAllTypes(const FunctionDecl &Function) {
+  const FunctionTemplateDecl *Template =
+      Function.getPrimaryTemplate() ? Function.getPrimaryTemplate()
+                                    : Function.getDescribedFunctionTemplate();
+  if (!Template)
+    return true;
+  const FunctionDecl *Pattern = Template->getTemplatedDecl();
+  llvm::DenseSet<unsigned> Shown;
+  auto Note = [&](QualType Type) {
+    if (const auto *Parameter =
+            Type.getNonReferenceType()->getAs<TemplateTypeParmType>())
+      Shown.insert(Parameter->getIndex());
+  };
+  Note(Pattern->getReturnType());
+  for (const ParmVarDecl *Each : Pattern->parameters())
+    Note(Each->getType());
+  return llvm::all_of(llvm::enumerate(*Template->getTemplateParameters()),
+                      [&](const auto &Entry) {
+                        const auto *Constant =
+                            dyn_cast<NonTypeTemplateParmDecl>(Entry.value());
+                        return Constant ? Constant->getType()->isIntegerType()
+                                        : Shown.contains(Entry.index());
+                      });
 }
 
 bool isFormulaInAllBuilds(const FunctionDecl &Function, const Source &Src) {
@@ -256,14 +340,13 @@ bool isFormulaInAllBuilds(const FunctionDecl &Function, const Source &Src) {
   };
   return Function.getIdentifier() && !isFromToolchain(Function) &&
          Function.getDeclContext()->getRedeclContext()->isFileContext() &&
-         !isMacro(Function.getName(), Src) &&
+         !isMacro(Function.getName(), Src) && showsAllTypes(Function) &&
          IsValue(Function.getReturnType()) &&
          llvm::all_of(Function.parameters(),
                       [&](const ParmVarDecl *Each) {
                         return IsValue(Each->getType());
                       }) &&
-         FormulaReader(*Function.getDeclContext(), Src)
-             .admitsName(Function.getName());
+         FormulaReader(Src).admitsName(Function.getName());
 }
 
 } // namespace cuda_vectorize

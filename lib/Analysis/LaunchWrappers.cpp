@@ -196,6 +196,19 @@ static std::optional<WrappedLaunch> matchArrayLaunch(const CallExpr &Call,
           : nullptr;
   if (!Name || !Array)
     return std::nullopt;
+  // Its length must not depend on a template's arguments.
+  const auto *Owner = dyn_cast<FunctionDecl>(Slots->getDeclContext());
+  if (!Owner)
+    return std::nullopt;
+  const FunctionDecl *Outer = outermostFunctionOf(*Owner).getAsFunction(),
+                     *Pattern = Outer ? Outer->getTemplateInstantiationPattern()
+                                      : nullptr;
+  if (!Outer ||
+      ((Pattern || Outer != Owner) &&
+       (!Slots->getTypeSourceInfo()->getType()->isIncompleteArrayType() ||
+        anyNode((Pattern ? Pattern : Outer)->getBody(),
+                llvm::IsaPred<PackExpansionExpr>))))
+    return std::nullopt;
   const WrappedLaunch Found{Name, Call.getArg(1), Call.getArg(3)};
   Builds &Others = Src.buildsAt(Call.getBeginLoc());
   return Array->getZExtSize() == Found.kernel().getNumParams() &&

@@ -22,8 +22,15 @@ static const Word *lastParameterOf(ArrayRef<Word> Words, size_t At) {
   After = After.drop_until([](const Word &Each) {
     return llvm::is_contained({tok::l_paren, tok::semi, tok::hash}, Each.Kind);
   });
-  if (After.empty() || After.front().Kind != tok::l_paren)
+  if (After.empty() || After.front().Kind != tok::l_paren ||
+      !(After.begin() == &Words[At + 1] ||
+        After.begin()[-1].Text.ends_with(">")))
     return nullptr;
+  // A macro's parameter must not replace part of `cuvec::Grid`.
+  for (; !Before.empty() && !Before.back().StartsLine;
+       Before = Before.drop_back())
+    if (llvm::is_contained({"cuvec", "Grid"}, Before.back().Text))
+      return nullptr;
   // Parentheses among template arguments have more after them than a `;`.
   const ArrayRef<Word> List = leadingGroup(After);
   After = After.drop_front(List.size());

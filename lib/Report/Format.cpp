@@ -4,6 +4,8 @@
 /// Runs clang-format over the lines that fixes edit.
 
 #include "Format.h"
+#include "cuda-vectorize/Support/Paths.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "clang/Format/Format.h"
 #include "llvm/Support/WithColor.h"
 
@@ -21,6 +23,23 @@ static void keepTokens(FormatStyle &Style) {
   Style.QualifierAlignment = FormatStyle::QAS_Leave;
   Style.SortUsingDeclarations = FormatStyle::SUD_Never;
   Style.LineEnding = FormatStyle::LE_DeriveLF;
+}
+
+/// The project's macros with parameters, any of which may make a string of one.
+static std::vector<std::string> findMacros(const AnalysedProject &Project) {
+  std::set<std::string> Files, Names = {"assert"};
+  for (const BuildUnit &Unit : Project.Units) {
+    Files.insert(Unit.MainFile);
+    Files.insert(Unit.Files.begin(), Unit.Files.end());
+  }
+  for (const std::string &File : Files) {
+    const std::string Text = readFile(File);
+    const RawText Raw(lexWords(Text));
+    for (const Directive &Each : Raw.Directives)
+      if (Each.is("define") && !MacroText(Each.Rest).Parameters.empty())
+        Names.insert(Each.Rest.front().Text.str());
+  }
+  return {Names.begin(), Names.end()};
 }
 
 Formatter::Formatter(const AnalysedProject &Project, StringRef Style,
@@ -42,6 +61,11 @@ Formatter::Formatter(const AnalysedProject &Project, StringRef Style,
       keepTokens(*Found);
       Styles[File] = std::make_shared<FormatStyle>(std::move(*Found));
     }
+  }
+  if (!Styles.empty()) {
+    const std::vector<std::string> Macros = findMacros(Project);
+    for (const auto &Each : make_second_range(Styles))
+      append_range(Each->WhitespaceSensitiveMacros, Macros);
   }
   for (const std::string &Failure : Failures)
     WithColor::warning(Err) << "edits are not formatted: " << Failure << '\n';
@@ -71,9 +95,17 @@ std::vector<Edit> Formatter::format(std::vector<Edit> Edits) const {
   const tooling::Replacements Plain = toReplacements(Edits);
   const std::string Edited =
       cantFail(tooling::applyAllReplacements(Sources.at(File), Plain));
+  const tooling::Replacements Layout =
+      clang::format::reformat(*Style, Edited, Plain.getAffectedRanges(), File);
+  const std::string Formatted =
+      cantFail(tooling::applyAllReplacements(Edited, Layout));
+  // A style for C++03 splits the `>>>` of a launch.
+  if (!llvm::equal(
+          lexWords(Edited), lexWords(Formatted),
+          [](const Word &A, const Word &B) { return A.Text == B.Text; }))
+    return Edits;
   Edits.clear();
-  for (const tooling::Replacement &Each : Plain.merge(clang::format::reformat(
-           *Style, Edited, Plain.getAffectedRanges(), File)))
+  for (const tooling::Replacement &Each : Plain.merge(Layout))
     Edits.push_back({{File, Each.getOffset()},
                      Each.getLength(),
                      Each.getReplacementText().str()});

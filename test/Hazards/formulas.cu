@@ -63,6 +63,50 @@ __device__ float byBranch(float x) {
   return x;
 }
 
+// The words of these look harmless, but what they name asks for the thread.
+struct Dither { __device__ float operator()(float x) const { return x + threadIdx.x; } };
+namespace {
+__device__ float norm(float x) { return x + threadIdx.x; }
+} // namespace
+__device__ float shifted(float x, unsigned by = threadIdx.x);
+__device__ float shifted(float x, unsigned by) { return x + by; }
+__device__ float2 operator*(float2 v, float by) { return {v.x * by + threadIdx.x, v.y}; }
+#define BIAS threadIdx.x
+#define CLAMP(x) x = fminf(x, 6)
+template <class Op> __device__ float byFunctor(float x) {
+#ifdef OTHER
+  CLAMP(x);
+#endif
+  return Op()(x);
+}
+__device__ float byNamesake(float x) {
+#ifdef OTHER
+  CLAMP(x);
+#endif
+  return norm(x);
+}
+__device__ float byDefault(float x) {
+#ifdef OTHER
+  CLAMP(x);
+#endif
+  return shifted(x);
+}
+__device__ float byOperator(float x) {
+#ifdef OTHER
+  CLAMP(x);
+#endif
+  const float2 pair = {x, x};
+  return (pair * 2).x;
+}
+__device__ float byEarlierMacro(float x) {
+#ifdef OTHER
+  CLAMP(x);
+#endif
+  return x + BIAS;
+}
+#undef BIAS
+#define BIAS 1
+
 #define OVER_BLOCK for (int j = threadIdx.x; j < n; j += blockDim.x)
 __global__ void calls(float *out, float *in, int n) {
   OVER_BLOCK out[j] = byCall(in[j]);
@@ -78,6 +122,16 @@ __global__ void calls(float *out, float *in, int n) {
   OVER_BLOCK out[j] += byMacro(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += byBranch(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byFunctor<Dither>(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byNamesake(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byDefault(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byOperator(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byEarlierMacro(in[j]);
 }
 __global__ void share(float *array) { shared = array; }
 

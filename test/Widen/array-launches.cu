@@ -26,6 +26,17 @@ static __global__ void longer(float *out, const float *in, int n) {
     out[i] = 3 * in[i];
 }
 
+static __global__ void anyLength(float *out, const float *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 4 * in[i];
+}
+template <int Room> void launchWith(float *out, float *in, int n) {
+  void *slots[Room] = {&out, &in, &n};
+  // CHECK: cudaLaunchKernel(anyLength, 16, 64, slots);
+  cudaLaunchKernel(anyLength, 16, 64, slots);
+}
+
 int main() {
   int n = opaque(1021);
   const dim3 grid((n + 63) / 64);
@@ -40,6 +51,8 @@ int main() {
   void *spare[4] = {&out, &in, &n};
   // CHECK: cudaLaunchKernel(longer, grid, 64, spare);
   cudaLaunchKernel(longer, grid, 64, spare);
+  launchWith<3>(out, in, n);
+  launchWith<8>(out, in, n);
   checkpoint("longer");
   return finish();
 }

@@ -29,6 +29,24 @@ template <class T> __global__ void unfound(T *out, const T *in, int n) {
 #define FOR_FLOATS(kernel) template __global__ void kernel(float *, const float *, int)
 FOR_FLOATS(unfound);
 
+// CHECK-LABEL: void byList(T *out, const T *in, int n) {
+template <class T> __global__ void byList(T *out, const T *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 4 * in[i];
+}
+#define PARAMETERS(T) (T *, const T *, int)
+template __global__ void byList<float> PARAMETERS(float);
+
+// CHECK-LABEL: void byName(T *out, const T *in, int n) {
+template <class T> __global__ void byName(T *out, const T *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 5 * in[i];
+}
+#define FOR_GRID(Grid) template __global__ void byName(Grid *, const Grid *, int)
+FOR_GRID(float);
+
 // CHECK-LABEL: int main(
 int main() {
   const int n = opaque(1021), blocks = (n + 63) / 64;
@@ -37,5 +55,7 @@ int main() {
   checkpoint("instantiated");
   // CHECK: unfound<<<blocks, 64>>>
   unfound<<<blocks, 64>>>(buffer<float>(n), buffer<float>(n), n);
+  byList<<<blocks, 64>>>(buffer<float>(n), buffer<float>(n), n);
+  byName<<<blocks, 64>>>(buffer<float>(n), buffer<float>(n), n);
   return finish();
 }
