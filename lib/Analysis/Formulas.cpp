@@ -158,7 +158,8 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
       (Before.Kind == tok::comma && Names.LastDeclared == At - 2);
   if (IsDeclared && !IsApplied) {
     // Scopes are not followed, so it must hide no variable.
-    if (llvm::any_of(lookUp(Name), [&](const NamedDecl *Each) {
+    if (Src.skipped()[Name].IsDeviceVariable ||
+        llvm::any_of(lookUp(Name), [&](const NamedDecl *Each) {
           return isa<VarDecl>(Each) && !admitsDeclaration(*Each);
         }))
       return false;

@@ -270,6 +270,39 @@ static bool runsEachIndex(const FunctionDecl &Launcher, const VarDecl *Count,
              .read();
 }
 
+/// Whether every build and instantiation calls that launcher, with an integer.
+static bool isFixedCall(const LauncherCall &Found, const FunctionDecl &Host,
+                        const Source &Src) {
+  const CallExpr &Call = *Found.Call;
+  Builds &Others = Src.buildsAt(Call.getBeginLoc());
+  if (std::max({Others.ofLookup(*Call.getCallee()->IgnoreParenImpCasts()),
+                Others.ofName(*Call.getDirectCallee()),
+                Others.ofTokensIn(Call.getCallee())}) != Variation::None ||
+      Others.ofTypeOf(*Found.Count->IgnoreUnlessSpelledInSource()) ==
+          Variation::Anything)
+    return false;
+  const FunctionDecl *Outer = outermostFunctionOf(Host).getAsFunction(),
+                     *Pattern = Outer ? Outer->getTemplateInstantiationPattern()
+                                      : nullptr;
+  return !anyNode(
+      Pattern ? Pattern->getBody()
+      : Outer ? Outer->getBody()
+              : Host.getBody(),
+      [&](const Stmt *S) {
+        const auto *Written = dyn_cast<CallExpr>(S);
+        if (!Written || Written->getRParenLoc() != Call.getRParenLoc())
+          return false;
+        const Expr *Callee = Written->getCallee()->IgnoreParenImpCasts();
+        const auto *Set = dyn_cast<UnresolvedLookupExpr>(Callee);
+        return !(isa<DeclRefExpr>(Callee) ||
+                 (Set && !Set->getQualifier().isDependent())) ||
+               llvm::any_of(Written->arguments(), [](const Expr *Each) {
+                 return Each->isTypeDependent() &&
+                        !isa<LambdaExpr>(Each->IgnoreUnlessSpelledInSource());
+               });
+      });
+}
+
 std::optional<LauncherCall> findLauncherCall(const FunctionDecl &Body,
                                              const Source &Src) {
   const auto *Host = dyn_cast_or_null<FunctionDecl>(
@@ -295,14 +328,18 @@ std::optional<LauncherCall> findLauncherCall(const FunctionDecl &Body,
                             Launcher->getParamDecl(At), Src))
             Found = {Call, Count, Lambda};
   });
-  if (!Found)
+  if (!Found || !isFixedCall(*Found, *Host, Src))
     return std::nullopt;
   const ParentMap Parents(Host->getBody());
   const Stmt *Whole = Found->Call, *Around = Parents.getParent(Whole);
   for (; isa<FullExpr>(Around); Around = Parents.getParent(Whole))
     Whole = Around;
   const auto *If = dyn_cast<IfStmt>(Around);
-  Found->IsInBlock = isa<CompoundStmt>(Around) &&
+  // A pragma must go on to govern all of it.
+  const std::optional<Token> Before =
+      Src.tokenBefore(Src.manager().getExpansionLoc(Whole->getBeginLoc()));
+  Found->IsInBlock = isa<CompoundStmt>(Around) && Before &&
+                     Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
                      !isa_and_nonnull<SwitchStmt>(Parents.getParent(Around));
   return (isa<CompoundStmt>(Around) || (If && If->getInit() != Whole) ||
           (isa<ForStmt, WhileStmt, DoStmt>(Around) &&

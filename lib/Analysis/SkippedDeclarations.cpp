@@ -53,6 +53,13 @@ void SkippedDeclarations::findChosenDirectives(const DeclContext &Scope) {
   }
 }
 
+/// A declaration that has no text which could be judged.
+void SkippedDeclarations::addUnreadable(StringRef Name) {
+  Alternatives &Entry = Names[Name];
+  Entry.AsDeclaration = Variation::Anything;
+  Entry.Texts.emplace_back();
+}
+
 /// What such a namespace holds may take the place of a namesake.
 void SkippedDeclarations::addNominated(const DeclContext &Scope,
                                        bool IsNominated) {
@@ -60,11 +67,8 @@ void SkippedDeclarations::addNominated(const DeclContext &Scope,
     const auto *Named = dyn_cast<NamedDecl>(Each);
     if (!Src.isInProject(Each->getLocation()))
       continue;
-    if (IsNominated && Named) {
-      Alternatives &Entry = Names[Named->getNameAsString()];
-      Entry.AsDeclaration = Variation::Anything;
-      Entry.Texts.emplace_back(); // It has none that could be judged.
-    }
+    if (IsNominated && Named)
+      addUnreadable(Named->getNameAsString());
     if (const auto *Inner = dyn_cast<NamespaceDecl>(Each))
       addNominated(*Inner, IsNominated || Nominated.contains(Inner->getName()));
     else if (IsNominated && isa<EnumDecl>(Each))
@@ -90,10 +94,26 @@ void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
   addDeclarations(Expanded);
 }
 
+std::vector<Word> SkippedDeclarations::paste(ArrayRef<Word> Body) {
+  std::vector<Word> Joined;
+  while (!Body.empty()) {
+    const Word &Each = Body.consume_front();
+    if (Each.Kind == tok::hashhash && !Body.empty() && !Joined.empty() &&
+        Joined.back().Kind == tok::raw_identifier &&
+        llvm::is_contained({tok::raw_identifier, tok::numeric_constant},
+                           Body.front().Kind))
+      Joined.back().Text =
+          Pasted.insert((Joined.back().Text + Body.consume_front().Text).str())
+              .first->first();
+    else
+      Joined.push_back(Each);
+  }
+  return Joined;
+}
+
 /// Replaces the calls of the project's macros, which may declare things.
 void SkippedDeclarations::expand(ArrayRef<Word> Code,
-                                 std::vector<Word> &Expanded,
-                                 unsigned Depth) const {
+                                 std::vector<Word> &Expanded, unsigned Depth) {
   constexpr unsigned DeepestMacro = 4;
   while (!Code.empty()) {
     const Word &Name = Code.consume_front();
@@ -127,7 +147,7 @@ void SkippedDeclarations::expand(ArrayRef<Word> Code,
       llvm::append_range(Body, Parameter < 0 ? ArrayRef(Each)
                                              : ArrayRef(Arguments[Parameter]));
     }
-    expand(Body, Expanded, Depth + 1);
+    expand(paste(Body), Expanded, Depth + 1);
   }
 }
 
@@ -303,6 +323,13 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     Nominated.insert(Words.drop_back().back().Text);
     return;
   }
+  // `float (name)(float)` has lost its name with the parentheses.
+  if (const ArrayRef<Word> Rest = Whole.drop_until(
+          [](const Word &Each) { return Each.Kind == tok::l_paren; });
+      Rest.size() > 3 && Rest[1].Kind == tok::raw_identifier &&
+      Rest[2].Kind == tok::r_paren && Rest[3].Kind == tok::l_paren &&
+      Whole.back().Kind == tok::r_brace && has(Words, "__device__"))
+    addUnreadable(Rest[1].Text);
   SmallVector<std::string, 2> Declared;
   bool IsNumber = true;
   bool IsPlain = true, IsConstant = false, InInitializer = false;
@@ -354,6 +381,13 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     }
   }
   for (const std::string &Name : Declared) {
+    // A macro may stand for the name that is declared.
+    if (Names[Name].MacroWords.size() == 1 && has(Words, "__device__") &&
+        Whole.back().Kind == tok::r_brace)
+      addUnreadable(Names[Name].MacroWords.front());
+    Names[Name].IsDeviceVariable |=
+        has(Words, "__device__") || has(Words, "__shared__") ||
+        has(Words, "__constant__") || has(Words, "__managed__");
     Names[Name].Texts.push_back(Whole.vec());
     Names[Name].IsNoNumber |= !IsNumber;
     Names[Name].MayBeNoInteger |=

@@ -20,6 +20,8 @@ public:
     Variation AsDeclaration = Variation::None;
     /// Some declaration of it is not that of one number.
     bool IsNoNumber = false;
+    /// Some declaration of it may be that of a variable which threads share.
+    bool IsDeviceVariable = false;
     /// Some definition of it has a fraction, or is computed at run time.
     bool MayBeNoInteger = false;
     /// Some definition of the macro has another type, as `4u` has for `4`.
@@ -54,10 +56,12 @@ private:
   const Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   void addStatement(llvm::ArrayRef<Word> Words, llvm::ArrayRef<Word> Whole);
+  void addUnreadable(llvm::StringRef Name);
   void findChosenDirectives(const clang::DeclContext &Scope);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
   void expand(llvm::ArrayRef<Word> Code, std::vector<Word> &Expanded,
-              unsigned Depth = 0) const;
+              unsigned Depth = 0);
+  std::vector<Word> paste(llvm::ArrayRef<Word> Body);
 
   const Source &Src;
   llvm::StringMap<Alternatives> Names;
@@ -66,6 +70,7 @@ private:
   llvm::StringSet<> Nominated;
   std::map<const clang::FileEntry *, Unread> Included;
   std::set<const clang::FileEntry *> AlsoIncluded;
+  llvm::StringSet<> Pasted;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };
 

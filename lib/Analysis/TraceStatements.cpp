@@ -375,14 +375,20 @@ void Tracer::runSwitch(const SwitchStmt *Switch) {
   ScopeId Outer = Current;
   llvm::SaveAndRestore Break(BreakScope, enter(Scope::Kind::Branch));
   for (const Stmt *S : Body->body()) {
-    for (; isa<SwitchCase>(S); S = cast<SwitchCase>(S)->getSubStmt())
+    // What precedes a label need not have run.
+    for (; isa<SwitchCase>(S); S = cast<SwitchCase>(S)->getSubStmt()) {
       ForgetChanged();
+      leaveTo(BreakScope);
+      enter(Scope::Kind::Branch);
+    }
     // No declaration may be jumped over, so each statement needs its own
     // braces.
     if (isa<DeclStmt>(S))
       run(S);
     else
       runBlock(S);
+    if (!isInOwnBody() && mayLeaveEarly(S))
+      enter(Scope::Kind::Branch);
   }
   destroy(SmallVector<const Stmt *>(Body->body()));
   leaveTo(Outer);

@@ -107,6 +107,26 @@ __device__ float byEarlierMacro(float x) {
 #undef BIAS
 #define BIAS 1
 
+// Another build declares these in ways that hide the name.
+#define DEFINE_FORWARD(name) __device__ float name##Forward(float x) { return x + threadIdx.x; }
+#ifdef OTHER
+DEFINE_FORWARD(pasted)
+__device__ float (enclosed)(float x) { return x + threadIdx.x; }
+#define NAME renamed
+__device__ float NAME(float x) { return x + threadIdx.x; }
+__device__ float scale = 3;
+#else
+__device__ float pastedForward(float x) { return x; }
+__device__ float enclosed(float x) { return x; }
+__device__ float renamed(float x) { return x; }
+#endif
+__device__ float byHidden(float x) {
+#ifndef OTHER
+  float scale = 1;
+#endif
+  return x * scale;
+}
+
 #define OVER_BLOCK for (int j = threadIdx.x; j < n; j += blockDim.x)
 __global__ void calls(float *out, float *in, int n) {
   OVER_BLOCK out[j] = byCall(in[j]);
@@ -122,6 +142,14 @@ __global__ void calls(float *out, float *in, int n) {
   OVER_BLOCK out[j] += byMacro(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += byBranch(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += pastedForward(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += enclosed(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += renamed(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += byHidden(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += byFunctor<Dither>(in[j]);
   __syncthreads();

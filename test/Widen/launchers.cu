@@ -49,6 +49,15 @@ void strided(float *out, const float *in, int n) {
   forAll(n + 1, [=] __device__(long i) { out[i] += in[i]; });
 }
 
+// CHECK-LABEL: void governed(
+// CHECK-NEXT: #pragma omp critical
+// CHECK-NEXT: {
+// CHECK-NEXT: const auto chunks
+void governed(float *out, const float *in, int n) {
+#pragma omp critical
+  forEach(n, [=] __device__(int i) { out[i] = in[i]; });
+}
+
 // None of the rest may change.
 // CHECK-LABEL: struct Interior
 // CHECK-NOT: cuvec
@@ -78,6 +87,32 @@ template <class Body> void forWholeBlocks(int count, Body body) {
 void tooFewThreads(float *out, const float *in, int n) {
   forWholeBlocks(n, [=] __device__(int i) { out[i] = in[i]; });
 }
+
+// Another build or instantiation calls another launcher, or has another count.
+struct Everywhere {
+  template <class Body> static void each(int count, Body body) {
+    runBounded<<<(count + 63) / 64, 64>>>(count, body);
+  }
+};
+struct Inside {
+  template <class Body> static void each(int count, Body body) { forInterior(count + 1, body); }
+};
+#ifdef WIDE_PAD
+using Domain = Inside;
+#else
+using Domain = Everywhere;
+#endif
+void byAlias(float *out, const float *in, int n) {
+  Domain::each(n + 1, [=] __device__(int i) { out[i] = in[i]; });
+}
+template <class Policy> void byPolicy(float *out, const float *in, int n) {
+  Policy::each(n, [=] __device__(int i) { out[i] = in[i]; });
+}
+template void byPolicy<Everywhere>(float *, const float *, int);
+template <class Count> void byCount(float *out, const float *in, Count n) {
+  forEach(n, [=] __device__(int i) { out[i] = in[i]; });
+}
+template void byCount(float *, const float *, int);
 
 void usesThread(float *out, const float *in, int n) {
   forEach(n, [=] __device__(int i) { out[i] = in[i] + threadIdx.x; });
@@ -128,7 +163,7 @@ static void sweep(const char *name, void (*run)(float *, const float *, int)) {
 int main() {
   sweep("scale", scale);
   sweep("strided", strided);
-  for (auto run : {adapted, tooFewThreads, usesThread, padded, paddedByConstant,
+  for (auto run : {adapted, byAlias, tooFewThreads, usesThread, padded, paddedByConstant,
                    deviceOnly, localCount})
     sweep("unchanged", run);
   float *both = buffer<float>(300);
