@@ -137,6 +137,34 @@ bool dropsText(const MacroInfo &Macro) {
          });
 }
 
+/// Whether the words begin with a call such as `CHOOSE(SIZE, n)`, of a macro
+/// that is a formula in every build, and that leaves out only constants here.
+static bool dropsOnlyConstants(ArrayRef<Word> Call, const MacroInfo *Caller,
+                               SourceLocation At, const Source &Src) {
+  const StringRef Name = Call.consume_front().Text;
+  const MacroInfo *Macro = Src.userMacro(Name, At);
+  if (!Macro || Macro->getNumTokens() != 1 || Macro->isVariadic() ||
+      Src.skipped()[Name].AsMacro != Variation::Values)
+    return false;
+  const int Kept =
+      Macro->getParameterNum(Macro->getReplacementToken(0).getIdentifierInfo());
+  const ArrayRef<Word> List = leadingGroup(Call);
+  auto IsConstant = [&](const Word &Each) {
+    const MacroInfo *Own = Src.userMacro(Each.Text, At);
+    return Each.Kind == tok::numeric_constant ||
+           (Own && !dropsText(*Own) && Src.skipped().isPlain(Each.Text) &&
+            Src.skipped()[Each.Text].AsMacro != Variation::Anything &&
+            !(Caller &&
+              Caller->getParameterNum(
+                  Src.log().Macros->getIdentifierInfo(Each.Text)) >= 0));
+  };
+  return Kept >= 0 && List.size() == 2 * Macro->getNumParams() + 1 &&
+         llvm::all_of(llvm::seq<int>(Macro->getNumParams()), [&](int K) {
+           return (K == 0 || List[2 * K].Kind == tok::comma) &&
+                  (K == Kept || IsConstant(List[2 * K + 1]));
+         });
+}
+
 /// Of a macro that leaves no token here of itself or of an argument, or that
 /// holds such a macro.
 Variation Builds::ofEmptyMacro(StringRef Name, SourceLocation At,
@@ -150,7 +178,12 @@ Variation Builds::ofEmptyMacro(StringRef Name, SourceLocation At,
   for (const Token &Each : Macro->tokens())
     if (const IdentifierInfo *Inner = Each.getIdentifierInfo();
         Inner && Inner->getName() != Name && Depth != DeepestMacro)
-      Found = std::max(Found, ofEmptyMacro(Inner->getName(), At, Depth + 1));
+      if (const Variation Own = ofEmptyMacro(Inner->getName(), At, Depth + 1);
+          Own > Found &&
+          !dropsOnlyConstants(
+              Src.wordsOf({Each.getLocation(), Macro->getDefinitionEndLoc()}),
+              Macro, At, Src))
+        Found = Own;
   return Found;
 }
 
@@ -165,10 +198,14 @@ SourceLocation Builds::findUnseenCode(SourceRange Range) {
   std::vector<unsigned> &Uses = It->second;
   if (IsNew) {
     const char *Start = SM.getBufferData(File).data();
-    for (const Word &Each : Src.wordsOf(File)) {
+    const std::vector<Word> All = Src.wordsOf(File);
+    for (const Word &Each : All) {
       unsigned Offset = Each.Text.data() - Start;
+      const SourceLocation At = SM.getComposedLoc(File, Offset);
       if (Each.Kind == tok::raw_identifier &&
-          ofEmptyMacro(Each.Text, SM.getComposedLoc(File, Offset)) != None)
+          ofEmptyMacro(Each.Text, At) != None &&
+          !dropsOnlyConstants(ArrayRef(All).drop_front(&Each - All.data()),
+                              nullptr, At, Src))
         Uses.push_back(Offset);
     }
   }

@@ -230,6 +230,25 @@ bool Tracer::mayHideChanges(const Stmt *Root) const {
   return Hides;
 }
 
+/// The integer parameter that a macro yields, if its use and its definitions
+/// name nothing else but macros.
+static const VarDecl *onlyParameterOf(const Expr &Use, const Source &Src) {
+  const VarDecl *Only = Use.isPRValue() ? variableOf(&Use) : nullptr;
+  if (!isa_and_nonnull<ParmVarDecl>(Only) ||
+      !Only->getType()->isIntegerType() || !Use.getType()->isIntegerType() ||
+      !Src.spanOf(Use.getSourceRange()))
+    return nullptr;
+  const llvm::StringSet<> Words =
+      Src.buildsAt(Use.getBeginLoc()).wordsBehind(Use.getSourceRange());
+  return llvm::all_of(Words.keys(),
+                      [&](StringRef Each) {
+                        return Each == Only->getName() ||
+                               Src.userMacro(Each, Use.getBeginLoc());
+                      })
+             ? Only
+             : nullptr;
+}
+
 /// Nothing unless another build's macro may give `E` another form.
 std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
   Variation Own = variationOfToken(E->getExprLoc());
@@ -254,6 +273,17 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
       E->isIntegerConstantExpr(Context))
     if (std::optional<Value> Constant = evaluateConstant(E))
       return Constant;
+  // Each build makes of that parameter, and of constants, what it will.
+  if (const VarDecl *Only =
+          Own == Variation::Values ? onlyParameterOf(*E, Src) : nullptr;
+      Only && Variables.contains(Only) && !T.Escaped.contains(Only) &&
+      !mayHideChanges(E))
+    if (const std::optional<SymbolId> Given = Variables[Only].Sum.asSymbol();
+        Given && T.Symbols[*Given].Origin == Only) {
+      Symbol Facts = T.Symbols.derivedFrom({Polynomial::of(*Given)});
+      Facts.IsNarrow = true;
+      return valueFor(E->getType(), std::move(Facts));
+    }
   if (leavesVariablesAlone(E) && Own == Variation::Anything) {
     runLibraryMacro(E);
   } else if (Own == Variation::Anything || mayHideChanges(E)) {

@@ -6,12 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import editor, gpu, report, speed
+from bench import editor, gpu, report, speed, sweep
 from execute.process import DEFAULT_TOOL, ROOT, Failure
 
 
 def stage(options: argparse.Namespace) -> None:
     gpu.stage(options.tool, options.folder, options.style)
+    sweep.stage(options.tool, options.folder / "sweep")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -19,7 +20,8 @@ def run(options: argparse.Namespace) -> None:
     results = gpu.measure(options.folder)
     out = options.out or options.folder
     out.mkdir(parents=True, exist_ok=True)
-    tables = report.tables(results)
+    estimates = sweep.measure(options.folder / "sweep", options.arch)
+    tables = f"{report.tables(results)}\n### Estimates\n\n{estimates}"
     (out / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     (out / "results.md").write_text(tables, encoding="utf-8")
     (out / "speedup.svg").write_text(report.chart(results))
