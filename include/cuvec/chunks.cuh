@@ -158,7 +158,7 @@ CUVEC_FN void run_chunks(Team team, Int first, End last, Step step, Body &body,
   unsigned count = 0;
   if (!detail::plan_chunks<lanes, InAnyOrder>(team, first, last, step, count,
                                               Flag<is_fast>())) {
-    for (Indices<Int, End, Step> at{first, last, step}; at != at; ++at)
+    for (Indices<Int, End, Step> at{first, last, step}; at != at.end(); ++at)
       body(*at, Piece(1));
     return;
   }

@@ -52,20 +52,6 @@ private:
 
 } // namespace
 
-/// Each that the project has had, as the place of the use is not known.
-static SmallVector<const MacroInfo *> definitionsOfMacro(StringRef Name,
-                                                         const Source &Src) {
-  SmallVector<const MacroInfo *> Found;
-  for (const MacroDirective *Each =
-           Src.log().Macros->getLocalMacroDirectiveHistory(
-               Src.log().Macros->getIdentifierInfo(Name));
-       Each; Each = Each->getPrevious())
-    if (const MacroInfo *Macro = Each->getMacroInfo();
-        Macro && !Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
-      Found.push_back(Macro);
-  return Found;
-}
-
 static bool isMacro(StringRef Name, const Source &Src) {
   return !definitionsOfMacro(Name, Src).empty() ||
          Src.skipped()[Name].AsMacro != Variation::None;
@@ -283,6 +269,7 @@ bool FormulaReader::admitsName(StringRef Name) {
     return true;
   const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
   if (Visited.size() > MostNames ||
+      (!isMacro(Name, Src) && !Src.skipped().hasAllTextsOf(Name)) ||
       (Others.AsMacro != Variation::None && Others.Definitions.empty()) ||
       (Others.AsDeclaration != Variation::None && Others.Texts.empty()) ||
       !llvm::all_of(Others.Definitions,

@@ -10,6 +10,19 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+SmallVector<const MacroInfo *> definitionsOfMacro(StringRef Name,
+                                                  const Source &Src) {
+  SmallVector<const MacroInfo *> Found;
+  for (const MacroDirective *Each =
+           Src.log().Macros->getLocalMacroDirectiveHistory(
+               Src.log().Macros->getIdentifierInfo(Name));
+       Each; Each = Each->getPrevious())
+    if (const MacroInfo *Macro = Each->getMacroInfo();
+        Macro && !Src.manager().isInSystemHeader(Macro->getDefinitionLoc()))
+      Found.push_back(Macro);
+  return Found;
+}
+
 SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
   const SourceManager &SM = Src.manager();
   for (SourceRange Range : Src.log().Skipped) {
@@ -22,6 +35,7 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
       if (Each.is("define"))
         Names[Each.Rest[0].Text].Definitions.emplace_back(Each.Rest);
   }
+  countInMacros();
   findChosenDirectives(*Src.context().getTranslationUnitDecl());
   if (!Nominated.empty())
     addNominated(*Src.context().getTranslationUnitDecl(), false);
@@ -85,9 +99,10 @@ SkippedDeclarations::operator[](StringRef Name) const {
 
 void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
   for (const Directive &Each : Part.Text.Directives)
-    if (Each.is("define"))
+    if (Each.is("define")) {
       addMacro(MacroText(Each.Rest));
-    else if (const Unread *Header = addIncluded(Each.included(), File))
+      MacroTexts[Each.Rest[0].Text].emplace_back(Each.Rest);
+    } else if (const Unread *Header = addIncluded(Each.included(), File))
       Part.Includes.push_back(Header);
   std::vector<Word> Expanded;
   expand(Part.Text.Code, Expanded);
@@ -111,43 +126,70 @@ std::vector<Word> SkippedDeclarations::paste(ArrayRef<Word> Body) {
   return Joined;
 }
 
-/// Replaces the calls of the project's macros, which may declare things.
+/// Takes a call's arguments from `Code`, and puts them into the macro's body.
+static std::vector<Word> substitute(const MacroText &Macro,
+                                    ArrayRef<Word> &Code) {
+  SmallVector<StringRef> Parameters;
+  for (const Word &Each : Macro.Parameters)
+    if (Each.Kind == tok::raw_identifier || Each.Kind == tok::ellipsis)
+      Parameters.push_back(Each.Kind == tok::ellipsis ? "__VA_ARGS__"
+                                                      : Each.Text);
+  std::vector<std::vector<Word>> Arguments(1);
+  Code.consume_front();
+  for (int Open = 1; !Code.empty();) {
+    const Word &Each = Code.consume_front();
+    Open += (Each.Kind == tok::l_paren) - (Each.Kind == tok::r_paren);
+    if (Open == 0)
+      break;
+    if (Open == 1 && Each.Kind == tok::comma &&
+        Arguments.size() < Parameters.size())
+      Arguments.emplace_back();
+    else
+      Arguments.back().push_back(Each);
+  }
+  Arguments.resize(Parameters.size());
+  std::vector<Word> Body;
+  for (const Word &Each : Macro.Body) {
+    const auto *Parameter = llvm::find(Parameters, Each.Text);
+    llvm::append_range(
+        Body, Parameter == Parameters.end()
+                  ? ArrayRef(Each)
+                  : ArrayRef(Arguments[Parameter - Parameters.begin()]));
+  }
+  return Body;
+}
+
+/// Replaces the calls of the project's macros, which may declare things, by
+/// each of their definitions.
 void SkippedDeclarations::expand(ArrayRef<Word> Code,
                                  std::vector<Word> &Expanded, unsigned Depth) {
-  constexpr unsigned DeepestMacro = 4;
+  constexpr unsigned DeepestMacro = 4, MostDefinitions = 4;
   while (!Code.empty()) {
     const Word &Name = Code.consume_front();
-    const MacroInfo *Macro = !Code.empty() && Code.front().Kind == tok::l_paren
-                                 ? Src.macroNamed(Name.Text)
-                                 : nullptr;
-    if (!Macro || !Macro->isFunctionLike() || Macro->tokens_empty() ||
-        !Src.isInProject(Macro->getDefinitionLoc()) || Depth == DeepestMacro) {
+    std::vector<std::vector<Word>> Lines;
+    std::vector<MacroText> Macros;
+    if (Name.Kind == tok::raw_identifier && !Code.empty() &&
+        Code.front().Kind == tok::l_paren && Depth != DeepestMacro) {
+      Macros = MacroTexts.lookup(Name.Text);
+      for (const MacroInfo *Macro : definitionsOfMacro(Name.Text, Src))
+        if (Src.isInProject(Macro->getDefinitionLoc()))
+          Macros.emplace_back(Lines.emplace_back(Src.wordsOf(
+              {Macro->getDefinitionLoc(), Macro->getDefinitionEndLoc()})));
+      llvm::erase_if(Macros, [](const MacroText &Each) {
+        return Each.Parameters.empty() || Each.Body.empty();
+      });
+    }
+    if (Macros.size() > MostDefinitions) {
+      Macros.erase(Macros.begin() + MostDefinitions, Macros.end());
+      Outer.insert(Name.Text);
+    }
+    if (Macros.empty())
       Expanded.push_back(Name);
-      continue;
+    const ArrayRef<Word> Call = Code;
+    for (const MacroText &Macro : Macros) {
+      Code = Call;
+      expand(paste(substitute(Macro, Code)), Expanded, Depth + 1);
     }
-    std::vector<std::vector<Word>> Arguments(1);
-    Code.consume_front();
-    for (int Open = 1; !Code.empty();) {
-      const Word &Each = Code.consume_front();
-      Open += (Each.Kind == tok::l_paren) - (Each.Kind == tok::r_paren);
-      if (Open == 0)
-        break;
-      if (Open == 1 && Each.Kind == tok::comma &&
-          Arguments.size() < Macro->getNumParams())
-        Arguments.emplace_back();
-      else
-        Arguments.back().push_back(Each);
-    }
-    Arguments.resize(Macro->getNumParams());
-    std::vector<Word> Body;
-    for (const Word &Each : Src.wordsOf({Macro->tokens().front().getLocation(),
-                                         Macro->getDefinitionEndLoc()})) {
-      int Parameter = Macro->getParameterNum(
-          Src.log().Macros->getIdentifierInfo(Each.Text));
-      llvm::append_range(Body, Parameter < 0 ? ArrayRef(Each)
-                                             : ArrayRef(Arguments[Parameter]));
-    }
-    expand(paste(Body), Expanded, Depth + 1);
   }
 }
 
@@ -286,6 +328,50 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
   return &Known->second;
 }
 
+void SkippedDeclarations::countSpellings(ArrayRef<Word> Statement) {
+  const bool HasBody =
+      !Statement.empty() && Statement.back().Kind == tok::r_brace;
+  bool IsExpression = false;
+  int Depth = 0;
+  for (const Word &Each : Statement) {
+    Depth += (Each.Kind == tok::l_paren) - (Each.Kind == tok::r_paren);
+    if (HasBody && Depth == 0 && Each.Kind == tok::l_brace)
+      break;
+    IsExpression |= Each.Text == "return" || Each.Text == "if" ||
+                    (!HasBody && Depth == 0 && Each.Text.ends_with("=") &&
+                     !has(Statement, "template"));
+    if (Each.Kind == tok::raw_identifier && !IsExpression) {
+      ++Names[Each.Text].Spellings;
+      Outer.insert(Each.Text);
+    }
+  }
+}
+
+/// A macro that was not expanded, or not by each of its definitions, may
+/// declare any name that it holds.
+void SkippedDeclarations::countInMacros() {
+  SmallVector<StringRef> Pending(Outer.keys());
+  auto Count = [&](const MacroText &Macro) {
+    MayPasteNames |= has(Macro.Body, "##");
+    for (const Word &Each : Macro.Body)
+      if (Each.Kind == tok::raw_identifier &&
+          !has(Macro.Parameters, Each.Text)) {
+        ++Names[Each.Text].Spellings;
+        if (Outer.insert(Each.Text).second)
+          Pending.push_back(Each.Text);
+      }
+  };
+  while (!Pending.empty()) {
+    const StringRef Name = Pending.pop_back_val();
+    llvm::for_each(MacroTexts[Name], Count);
+    for (const MacroInfo *Macro : definitionsOfMacro(Name, Src))
+      if (const std::vector<Word> Line = Src.wordsOf(
+              {Macro->getDefinitionLoc(), Macro->getDefinitionEndLoc()});
+          !Line.empty())
+        Count(MacroText(Line));
+  }
+}
+
 /// Cuts the code into statements, without what is in brackets or in the bodies
 /// of functions.
 void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
@@ -323,13 +409,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     Nominated.insert(Words.drop_back().back().Text);
     return;
   }
-  // `float (name)(float)` has lost its name with the parentheses.
-  if (const ArrayRef<Word> Rest = Whole.drop_until(
-          [](const Word &Each) { return Each.Kind == tok::l_paren; });
-      Rest.size() > 3 && Rest[1].Kind == tok::raw_identifier &&
-      Rest[2].Kind == tok::r_paren && Rest[3].Kind == tok::l_paren &&
-      Whole.back().Kind == tok::r_brace && has(Words, "__device__"))
-    addUnreadable(Rest[1].Text);
+  countSpellings(Whole);
   SmallVector<std::string, 2> Declared;
   bool IsNumber = true;
   bool IsPlain = true, IsConstant = false, InInitializer = false;
@@ -381,13 +461,13 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     }
   }
   for (const std::string &Name : Declared) {
-    // A macro may stand for the name that is declared.
-    if (Names[Name].MacroWords.size() == 1 && has(Words, "__device__") &&
-        Whole.back().Kind == tok::r_brace)
-      addUnreadable(Names[Name].MacroWords.front());
-    Names[Name].IsDeviceVariable |=
-        has(Words, "__device__") || has(Words, "__shared__") ||
-        has(Words, "__constant__") || has(Words, "__managed__");
+    Names[Name].IsDeviceVariable |= llvm::any_of(Words, [&](const Word &Each) {
+      return llvm::is_contained(
+                 {"__device__", "__shared__", "__constant__", "__managed__"},
+                 Each.Text) ||
+             (&Each == Words.begin() && !isPlain(Each.Text) &&
+              Src.macroNamed(Each.Text));
+    });
     Names[Name].Texts.push_back(Whole.vec());
     Names[Name].IsNoNumber |= !IsNumber;
     Names[Name].MayBeNoInteger |=

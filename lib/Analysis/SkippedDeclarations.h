@@ -32,6 +32,8 @@ public:
     std::vector<MacroText> Definitions;
     /// All the words of each statement that declares it.
     std::vector<std::vector<Word>> Texts;
+    /// The places where it may be declared, whether or not that was understood.
+    size_t Spellings = 0;
   };
   /// An operator goes by "operator" and its first token, as in "operator+=".
   const Alternatives &operator[](llvm::StringRef Name) const;
@@ -40,6 +42,11 @@ public:
   /// Whether skipped text includes that file too, which this build reads.
   bool includes(const clang::FileEntry *File) const {
     return AlsoIncluded.contains(File);
+  }
+  /// Whether `Texts` has every declaration of the name that skipped text makes.
+  bool hasAllTextsOf(llvm::StringRef Name) const {
+    return !MayPasteNames &&
+           (*this)[Name].Spellings <= (*this)[Name].Texts.size();
   }
   bool mayRetypeMacros() const { return MayRetypeMacros; }
 
@@ -56,6 +63,8 @@ private:
   const Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   void addStatement(llvm::ArrayRef<Word> Words, llvm::ArrayRef<Word> Whole);
+  void countSpellings(llvm::ArrayRef<Word> Statement);
+  void countInMacros();
   void addUnreadable(llvm::StringRef Name);
   void findChosenDirectives(const clang::DeclContext &Scope);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
@@ -65,7 +74,11 @@ private:
 
   const Source &Src;
   llvm::StringMap<Alternatives> Names;
-  bool MayRetypeMacros = false;
+  bool MayRetypeMacros = false, MayPasteNames = false;
+  /// The words outside expressions and the bodies of functions.
+  llvm::StringSet<> Outer;
+  /// The skipped definitions, also those in files that are not read.
+  llvm::StringMap<std::vector<MacroText>> MacroTexts;
   /// The namespaces that a `using namespace` names in some builds only.
   llvm::StringSet<> Nominated;
   std::map<const clang::FileEntry *, Unread> Included;
@@ -73,6 +86,10 @@ private:
   llvm::StringSet<> Pasted;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };
+
+/// Each that the project has had under that name, in the text that was read.
+llvm::SmallVector<const clang::MacroInfo *>
+definitionsOfMacro(llvm::StringRef Name, const Source &Src);
 
 } // namespace cuda_vectorize
 

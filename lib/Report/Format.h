@@ -10,7 +10,7 @@
 
 namespace clang::format {
 struct FormatStyle;
-}
+} // namespace clang::format
 
 namespace cuda_vectorize {
 

@@ -127,6 +127,21 @@ __device__ float byHidden(float x) {
   return x * scale;
 }
 
+#define ALIAS aliased
+template <class T> __device__ T overloaded(T x) { return x; }
+#ifdef OTHER
+#define STAMP(name) __device__ float name(float x) { return x + threadIdx.x; }
+STAMP(stamped)
+STAMP(overloaded)
+#undef STAMP
+__device__ float ALIAS(float x) { return x + threadIdx.x; }
+template <bool Short = sizeof(long) < 8> __device__ float compared(float x) { return x + threadIdx.x; }
+#else
+__device__ float stamped(float x) { return x; }
+__device__ float aliased(float x) { return x; }
+__device__ float compared(float x) { return x; }
+#endif
+
 #define OVER_BLOCK for (int j = threadIdx.x; j < n; j += blockDim.x)
 __global__ void calls(float *out, float *in, int n) {
   OVER_BLOCK out[j] = byCall(in[j]);
@@ -142,6 +157,14 @@ __global__ void calls(float *out, float *in, int n) {
   OVER_BLOCK out[j] += byMacro(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += byBranch(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += overloaded(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += stamped(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += aliased(in[j]);
+  __syncthreads();
+  OVER_BLOCK out[j] += compared(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += pastedForward(in[j]);
   __syncthreads();
