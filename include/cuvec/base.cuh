@@ -54,7 +54,13 @@ struct dim3; // HIP's own header may come later.
 #endif
 #if defined(__CUDACC__) || defined(__HIP__)
 struct __half;
+struct __half2;
+#endif
+// Under HIP, projects make these names aliases.
+#if defined(__CUDACC__) && !defined(__HIP__)
+#define CUVEC_HAS_BFLOAT16
 struct __nv_bfloat16;
+struct __nv_bfloat162;
 #endif
 
 namespace cuvec {
@@ -76,7 +82,9 @@ CUVEC_FN void copy_bytes(void *to, const void *from, size_t bytes) {
 }
 
 using Size = unsigned long long;
-template <bool Holds> struct Flag {};
+template <bool Holds> struct Flag {
+  static constexpr bool value = Holds;
+};
 template <bool Holds, class Item = void> struct If {};
 template <class Item> struct If<true, Item> {
   using Type = Item;

@@ -59,13 +59,22 @@ template <Options Opts> struct OnePolicy {
                 "cuvec: an access takes at most one cache policy");
 };
 
+/// The toolkit gives these copy operations of their own, which only copy.
+template <class Item> struct ShortPair : Flag<false> {};
+#if defined(__CUDACC__) || defined(__HIP__)
+template <> struct ShortPair<__half2> : Flag<true> {};
+#endif
+#ifdef CUVEC_HAS_BFLOAT16
+template <> struct ShortPair<__nv_bfloat162> : Flag<true> {};
+#endif
+
 /// Whether Len of Item can move between memory and registers as bytes.
 template <class Item, int Len, Options Opts> struct Movable : OnePolicy<Opts> {
   static constexpr bool value =
       Len > 0 && !has(Opts, in_memory) &&
       sizeof(Item) * size_t(Len) <= (has(Opts, sparse) ? 4096 : 512) &&
       !Same<Item, volatile Item>::value &&
-      (has(Opts, bitwise) ||
+      (has(Opts, bitwise) || ShortPair<BareOf<Item>>::value ||
        (__is_trivially_copyable(Item) &&
         __is_trivially_constructible(BareOf<Item>, const Item &)));
 };
@@ -92,6 +101,8 @@ template <class Item>
 struct Number<const volatile Item> : Number<Flag<false>> {};
 #if defined(__CUDACC__) || defined(__HIP__)
 template <> struct Number<__half> : Number<float> {};
+#endif
+#ifdef CUVEC_HAS_BFLOAT16
 template <> struct Number<__nv_bfloat16> : Number<float> {};
 #endif
 

@@ -14,6 +14,7 @@ add_stage(
   Lanes.cpp
   LaunchHooks.cpp
   LaunchWrappers.cpp
+  LauncherGrids.cpp
   Launchers.cpp
   LibraryFunctions.cpp
   Origins/CallFlows.cpp

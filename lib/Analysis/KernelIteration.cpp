@@ -129,6 +129,14 @@ static bool callsHooks(const Trace &T, const Step &S) {
          llvm::all_of(T.eventsIn(S.Events), std::mem_fn(&Event::IsLaunchHook));
 }
 
+/// Whether it is memory that the kernel found, and none of a thread's own.
+static bool isGiven(const Trace &T, const Value &Address) {
+  return llvm::is_contained({Space::Global, Space::Constant},
+                            T.spaceOf(Address)) ||
+         (Address.Root && T.Symbols[*Address.Root].IsIncoming &&
+          T.spaceOf(Address) == Space::Unknown);
+}
+
 namespace {
 
 /// Follows the thread's position through the declarations that open a kernel.
@@ -196,9 +204,14 @@ public:
     if (callsHooks(T, S))
       return true;
     // Each thread would do once what each element's thread did for itself.
+    // What they all read ahead of the bound, none of them may write.
+    const bool AllRead =
+        (!It.Bound || It.RunBy == Runner::Grid) && isUniform(S.Statement) &&
+        !(Declaration && llvm::is_contained(Declaration->decls(), It.Index));
     for (EventId Id : llvm::seq(S.Events.Begin, S.Events.End)) {
       const Event &E = T.Events[Id];
       if (E.What == Event::Kind::Exit ||
+          (AllRead && E.What == Event::Kind::Read && isGiven(T, E.Address)) ||
           (T.spaceOf(E.Address) == Space::Local && T.isNeverWritten(Id)))
         continue;
       if (T.spaceOf(E.Address) != Space::Private)

@@ -5,7 +5,9 @@
 /// of the lambda. The call will pass others, so any other use refuses.
 
 #include "cuda-vectorize/Analysis/Launchers.h"
+#include "LauncherGrids.h"
 #include "Overloads.h"
+#include "cuda-vectorize/Analysis/Iteration.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ParentMap.h"
@@ -20,10 +22,6 @@ static size_t countMentions(const Stmt *Root, const VarDecl *Variable) {
     Count += Ref->getDecl() == Variable;
   });
   return Count;
-}
-
-static bool isIndexType(QualType Type, const ASTContext &Context) {
-  return Type->isIntegerType() && Context.getIntWidth(Type) >= 32;
 }
 
 /// Not an adapter to which the lambda converts.
@@ -66,8 +64,8 @@ public:
       : Kernel(Kernel), Context(Kernel.getASTContext()), Count(Count),
         Body(Body) {}
 
-  /// Whether each thread below the count runs its index, and nothing else does.
-  bool read() const;
+  /// Who runs the indices below the count, if nothing else is run.
+  std::optional<Runner> read() const;
 
 private:
   /// A sum of products of `threadIdx.x` and its like, each sorted.
@@ -125,7 +123,7 @@ bool KernelReader::callsBody(const Stmt *S, const VarDecl *Index) const {
          variableOf(Call->getArg(1)) == Index;
 }
 
-bool KernelReader::read() const {
+std::optional<Runner> KernelReader::read() const {
   const auto *Block = cast<CompoundStmt>(Kernel.getBody());
   auto IsPosition = [&](const Stmt *S) {
     const auto *Declaration = dyn_cast<DeclStmt>(S);
@@ -141,23 +139,25 @@ bool KernelReader::read() const {
       ArrayRef<const Stmt *>(Block->body_begin(), Block->size())
           .drop_while(IsPosition);
   if (Rest.empty() || Rest.size() > 2)
-    return false;
+    return std::nullopt;
   const Stmt *First = withoutAttributes(Rest.front());
   if (const std::optional<Stride> Loop = matchStridingLoop(*First, Context)) {
     const auto *For = dyn_cast<ForStmt>(First);
     return For && Rest.size() == 1 &&
-           (!For->getInit() || IsPosition(For->getInit())) &&
-           Loop->Comparison == BO_LT && isFirst(Loop->Index) &&
-           variableOf(Loop->Bound) == Count &&
-           !mentions(Loop->Step, Loop->Index) &&
-           termsOf(Loop->Step) == Terms{{"blockDim.x", "gridDim.x"}} &&
-           callsBody(For->getBody(), Loop->Index);
+                   (!For->getInit() || IsPosition(For->getInit())) &&
+                   Loop->Comparison == BO_LT && isFirst(Loop->Index) &&
+                   variableOf(Loop->Bound) == Count &&
+                   !mentions(Loop->Step, Loop->Index) &&
+                   termsOf(Loop->Step) == Terms{{"blockDim.x", "gridDim.x"}} &&
+                   callsBody(For->getBody(), Loop->Index)
+               ? std::optional(Runner::Grid)
+               : std::nullopt;
   }
   const IfStmt *If = matchPlainIf(*First, Context);
   const bool Returns = Rest.size() == 2;
   if (!If || (Returns && !isBareReturn(*If->getThen(), Context)))
-    return false;
-  return anyNode(If->getCond(), [&](const Stmt *S) {
+    return std::nullopt;
+  const bool IsBounded = anyNode(If->getCond(), [&](const Stmt *S) {
     const auto *Index = dyn_cast_or_null<VarDecl>(namedBy(S));
     const Expr *Bound = isFirst(Index)
                             ? matchBoundTest(If->getCond(), *Index, Returns)
@@ -165,63 +165,7 @@ bool KernelReader::read() const {
     return Bound && variableOf(Bound) == Count &&
            callsBody(Returns ? Rest.back() : If->getThen(), Index);
   });
-}
-
-/// Looks through conversions, a `dim3` of one number, and locals that only the
-/// launch uses or that are constants.
-static const Expr *resolve(const Expr *E, const FunctionDecl &Launcher) {
-  E = E->IgnoreUnlessSpelledInSource();
-  const ASTContext &Context = Launcher.getASTContext();
-  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E);
-      Cast && (isIndexType(E->getType(), Context) ||
-               Cast->getCastKind() == CK_ConstructorConversion))
-    return resolve(Cast->getSubExpr(), Launcher);
-  if (const auto *Made = dyn_cast<CXXConstructExpr>(E);
-      Made && Made->getNumArgs() != 0 &&
-      isFromToolchain(*Made->getConstructor()) &&
-      llvm::all_of(llvm::drop_begin(Made->arguments()),
-                   llvm::IsaPred<CXXDefaultArgExpr>))
-    return resolve(Made->getArg(0), Launcher);
-  const VarDecl *Named = variableOf(E);
-  return Named && Named->isLocalVarDecl() && Named->hasInit() &&
-                 Named->hasLocalStorage() &&
-                 (Named->getType()->isRecordType() ||
-                  isIndexType(Named->getType(), Context)) &&
-                 countMentions(Launcher.getBody(), Named) == 1
-             ? resolve(Named->getInit(), Launcher)
-             : E;
-}
-
-/// Whether the grid is `(count + block - 1) / block`.
-static bool roundsUp(const CUDAKernelCallExpr &Launch, const VarDecl *Count,
-                     const FunctionDecl &Launcher, const Source &Src) {
-  auto NumberOf = [&](const Expr *E) -> std::optional<int64_t> {
-    E = resolve(E, Launcher);
-    const std::optional<llvm::APSInt> Number =
-        E->getIntegerConstantExpr(Src.context());
-    return Number &&
-                   Src.buildsAt(E->getBeginLoc()).ofValue(*E) == Variation::None
-               ? Number->tryExtValue()
-               : std::nullopt;
-  };
-  // What is added to the count.
-  auto ExcessOf = [&](auto &Self, const Expr *E) -> std::optional<int64_t> {
-    E = E->IgnoreParenImpCasts();
-    const auto *Op = dyn_cast<BinaryOperator>(E);
-    if (!Op || !Op->isAdditiveOp())
-      return variableOf(E) == Count ? std::optional(0) : std::nullopt;
-    const std::optional<int64_t> Left = Self(Self, Op->getLHS()),
-                                 Right = NumberOf(Op->getRHS());
-    if (!Left || !Right)
-      return std::nullopt;
-    return Op->getOpcode() == BO_Add ? *Left + *Right : *Left - *Right;
-  };
-  const std::optional<int64_t> Block = NumberOf(Launch.getConfig()->getArg(1));
-  const auto *Quotient = dyn_cast<BinaryOperator>(
-      resolve(Launch.getConfig()->getArg(0), Launcher));
-  return Block > 0 && Quotient && Quotient->getOpcode() == BO_Div &&
-         NumberOf(Quotient->getRHS()) == Block &&
-         ExcessOf(ExcessOf, Quotient->getLHS()) == *Block - 1;
+  return IsBounded ? std::optional(Runner::Launch) : std::nullopt;
 }
 
 /// Whether it is `if (count <= 0) return;` or its like.
@@ -245,29 +189,32 @@ static bool runsEachIndex(const FunctionDecl &Launcher, const VarDecl *Count,
       countMentions(Launcher.getBody(), Body) != 1)
     return false;
   const CUDAKernelCallExpr *Launch = nullptr;
-  size_t Accounted = 2; // In the grid, and as an argument.
+  SmallVector<const Stmt *> Accounted;
   for (const Stmt *S : cast<CompoundStmt>(Launcher.getBody())->body()) {
     const auto *E = dyn_cast<Expr>(S);
     if (returnsIfEmpty(S, Count, Src.context()))
-      ++Accounted;
+      Accounted.push_back(S);
     else if (E && mentions(E, Body))
       Launch = dyn_cast<CUDAKernelCallExpr>(E->IgnoreImplicit());
   }
   const FunctionDecl *Kernel =
       Launch ? matchLaunch(*Launch, Src.context()) : nullptr;
   Kernel = Kernel ? Kernel->getDefinition() : nullptr;
-  if (!Kernel || Launch->getNumArgs() != 2 || !isOnlyText(*Kernel, Src) ||
-      countMentions(Launcher.getBody(), Count) != Accounted ||
-      !roundsUp(*Launch, Count, Launcher, Src))
+  if (!Kernel || Launch->getNumArgs() != 2 || !isOnlyText(*Kernel, Src))
     return false;
   const bool IsCountFirst = copiedBy(Launch->getArg(0)) == Count;
   const ParmVarDecl *Bound = Kernel->getParamDecl(!IsCountFirst);
-  return copiedBy(Launch->getArg(!IsCountFirst)) == Count &&
-         copiedBy(Launch->getArg(IsCountFirst)) == Body &&
-         isIndexType(Bound->getType(), Src.context()) &&
-         holdsLambda(Kernel->getParamDecl(IsCountFirst)) &&
-         KernelReader(*Kernel, Bound, Kernel->getParamDecl(IsCountFirst))
-             .read();
+  Accounted.push_back(Launch->getArg(!IsCountFirst));
+  if (copiedBy(Launch->getArg(!IsCountFirst)) != Count ||
+      copiedBy(Launch->getArg(IsCountFirst)) != Body ||
+      !isIndexType(Bound->getType(), Src.context()) ||
+      !holdsLambda(Kernel->getParamDecl(IsCountFirst)))
+    return false;
+  const std::optional<Runner> Who =
+      KernelReader(*Kernel, Bound, Kernel->getParamDecl(IsCountFirst)).read();
+  return Who && gridSuitsAnyCount(*Launch, Launcher, *Count,
+                                  /*KernelStrides=*/Who == Runner::Grid,
+                                  Accounted, Src);
 }
 
 /// Whether every build and instantiation calls that launcher, with an integer.
@@ -295,7 +242,11 @@ static bool isFixedCall(const LauncherCall &Found, const FunctionDecl &Host,
         const Expr *Callee = Written->getCallee()->IgnoreParenImpCasts();
         const auto *Set = dyn_cast<UnresolvedLookupExpr>(Callee);
         return !(isa<DeclRefExpr>(Callee) ||
-                 (Set && !Set->getQualifier().isDependent())) ||
+                 (Set && !Set->getQualifier().isDependent() &&
+                  llvm::none_of(Set->template_arguments(),
+                                [](const TemplateArgumentLoc &Each) {
+                                  return Each.getArgument().isDependent();
+                                }))) ||
                llvm::any_of(Written->arguments(), [](const Expr *Each) {
                  return Each->isTypeDependent() &&
                         !isa<LambdaExpr>(Each->IgnoreUnlessSpelledInSource());

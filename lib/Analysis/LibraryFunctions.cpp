@@ -6,6 +6,7 @@
 
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -111,6 +112,12 @@ bool isNumber(QualType Type) {
                       Type->isArithmeticType();
 }
 
+bool isShortPair(QualType Type) {
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  return Record && isInSystemHeader(*Record) && isGlobal(*Record) &&
+         llvm::is_contained({"__half2", "__nv_bfloat162"}, nameOf(*Record));
+}
+
 bool isLibraryValue(QualType Type) {
   const RecordDecl *Record = Type->getAsRecordDecl();
   if (!Record || !isInSystemHeader(*Record))
@@ -143,6 +150,41 @@ static bool isArithmetic(const FunctionDecl &Function) {
   return Function.isOverloadedOperator() || namesArithmetic(Name);
 }
 
+/// The name of a library's class, or nothing.
+static StringRef libraryClassOf(const TemplateArgument &Argument) {
+  const RecordDecl *Record = Argument.getKind() == TemplateArgument::Type
+                                 ? Argument.getAsType()->getAsRecordDecl()
+                                 : nullptr;
+  return Record && isInSystemHeader(*Record) && isInLibraryNamespace(*Record)
+             ? nameOf(*Record)
+             : "";
+}
+
+/// Of a member of an `mdspan` whose policies are the library's own.
+static LibraryRole roleInView(const FunctionDecl &Function) {
+  using enum LibraryRole;
+  const auto *View =
+      dyn_cast<ClassTemplateSpecializationDecl>(Function.getDeclContext());
+  if (!View || nameOf(*View) != "mdspan" ||
+      View->getTemplateArgs().size() != 4 ||
+      libraryClassOf(View->getTemplateArgs()[3]) != "default_accessor" ||
+      !llvm::all_of(Function.parameters(), [](const ParmVarDecl *Each) {
+        return Each->getType()->isIntegerType();
+      }))
+    return Unknown;
+  const StringRef Layout = libraryClassOf(View->getTemplateArgs()[2]);
+  if (!llvm::is_contained({"layout_left", "layout_right", "layout_stride"},
+                          Layout))
+    return Unknown;
+  if (llvm::is_contained({OO_Call, OO_Subscript},
+                         Function.getOverloadedOperator()) &&
+      !Function.param_empty())
+    return Layout == "layout_left" ? ElementOfColumns : ElementOfRows;
+  return llvm::is_contained({"extent", "size", "stride"}, nameOf(Function))
+             ? Arithmetic
+             : Unknown;
+}
+
 LibraryRole roleOf(const FunctionDecl &Function) {
   using enum LibraryRole;
   thread_local std::pair<LibraryRole, NamePattern> Table[] = {
@@ -170,8 +212,11 @@ LibraryRole roleOf(const FunctionDecl &Function) {
       !(isInLibraryNamespace(Function) ||
         isGlobal(Owner->isRecord() ? *cast<NamedDecl>(Owner) : Function)))
     return Unknown;
-  if (isArithmetic(Function))
+  if (isArithmetic(Function) ||
+      Function.getBuiltinID() == Builtin::BI__builtin_unreachable)
     return Arithmetic;
+  if (const LibraryRole InView = roleInView(Function); InView != Unknown)
+    return InView;
   StringRef Name = nameOf(Function);
   if (isInLibraryNamespace(Function) && (Name == "move" || Name == "forward") &&
       Function.getNumParams() == 1 && !Owner->isRecord())

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Finds the macro behind a function, and the uses that this parse skips.
+/// Finds the macro behind a function, and its uses that are not analysed.
 
 #include "cuda-vectorize/Analysis/Stamps.h"
+#include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -53,13 +55,78 @@ llvm::StringSet<> parametersOfStamp(const Decl &Function, const Source &Src) {
   return Names;
 }
 
-std::set<Location> findSkippedStamps(const Source &Src) {
+/// The names in the arguments of macros that may drop them or that other builds
+/// define otherwise, and in those that an `#if` divides.
+static void addUnsteadyArguments(FileID File, const Source &Src,
+                                 llvm::StringSet<> &Names) {
+  const SourceLocation End = Src.manager().getLocForEndOfFile(File);
+  llvm::StringMap<bool> IsUnsteady;
+  auto MayHide = [&](StringRef Name) {
+    const MacroInfo *Macro = Src.macroNamed(Name);
+    return Macro && Macro->isFunctionLike() &&
+           (dropsText(*Macro) ||
+            Src.skipped()[Name].AsMacro != Variation::None);
+  };
+  const std::vector<Word> All = Src.wordsOf(File);
+  for (ArrayRef<Word> Rest = All; Rest.size() > 1; Rest = Rest.drop_front()) {
+    if (Rest[0].Kind != tok::raw_identifier || Rest[1].Kind != tok::l_paren ||
+        !Src.macroNamed(Rest[0].Text))
+      continue;
+    auto [Known, IsNew] = IsUnsteady.try_emplace(Rest[0].Text);
+    if (IsNew)
+      Known->second = llvm::any_of(
+          Src.buildsAt(End).wordsBehind(Rest.take_front(), End).keys(),
+          MayHide);
+    const ArrayRef<Word> Arguments = leadingGroup(Rest.drop_front());
+    if (llvm::any_of(Arguments, [](const Word &Each) {
+          return Each.Kind == tok::hash && Each.StartsLine;
+        }))
+      Names.insert_range(
+          Src.buildsAt(End)
+              .wordsBehind(Rest.take_front(Arguments.size() + 1), End)
+              .keys());
+    else if (Known->second)
+      Names.insert_range(Src.buildsAt(End).wordsBehind(Arguments, End).keys());
+  }
+}
+
+namespace {
+
+/// Finds the expansions that stampOf() does not take, as in a template.
+class OtherExpansions : public ProjectVisitor {
+public:
+  OtherExpansions(const Source &Src, std::set<Location> &Found)
+      : ProjectVisitor(Src), Found(Found) {}
+
+  bool VisitFunctionDecl(const FunctionDecl *Function) override {
+    const Stmt *Body = Function->doesThisDeclarationHaveABody()
+                           ? Function->getBody()
+                           : nullptr;
+    if (Body && Src.manager().isMacroBodyExpansion(Body->getBeginLoc()) &&
+        (Function->isDependentContext() ||
+         stampOf(*Function, Src).isInvalid() ||
+         Src.buildsAt(Body->getBeginLoc()).mayBeConstexpr(*Function)))
+      Found.insert(
+          Src.locate(Src.manager().getSpellingLoc(Body->getBeginLoc())));
+    return true;
+  }
+
+private:
+  std::set<Location> &Found;
+};
+
+} // namespace
+
+std::set<Location> findUnseenStamps(const Source &Src) {
   llvm::StringSet<> Names;
   for (SourceRange Skipped : Src.log().Skipped)
     if (Src.isInProject(Skipped.getBegin()))
       Names.insert_range(
           Src.buildsAt(Skipped.getBegin()).wordsBehind(Skipped).keys());
+  for (const auto &[Path, File] : Src.projectFiles())
+    addUnsteadyArguments(File, Src, Names);
   std::set<Location> Found;
+  OtherExpansions(Src, Found).TraverseAST(Src.context());
   for (StringRef Name : Names.keys())
     for (const MacroDirective *Each =
              Src.log().Macros->getLocalMacroDirectiveHistory(

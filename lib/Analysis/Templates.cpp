@@ -38,6 +38,13 @@ TemplateArguments argumentsOf(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   if (!Pattern)
     return {};
+  // A lambda that is no template itself varies as the function around it does.
+  if (const auto *Outer =
+          dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod());
+      Outer && isLambdaCallOperator(&Function) &&
+      !Function.getPrimaryTemplate() &&
+      Outer->getTemplateInstantiationPattern())
+    return argumentsOf(*Outer);
   TemplateArguments Found{.Kind = Variation::Values};
   if (const FunctionTemplateDecl *Own = Pattern->getDescribedFunctionTemplate())
     addArguments(Own->getTemplateParameters(),

@@ -252,6 +252,10 @@ std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
     return First.Passed;
   case LibraryRole::Identity:
     return First.Passed;
+  case LibraryRole::ElementOfColumns:
+    return performView(C, 0);
+  case LibraryRole::ElementOfRows:
+    return performView(C, C.Arguments.size() - 1);
   case LibraryRole::CachedLoad:
     return performHinted(C, Event::Kind::Read);
   case LibraryRole::CachedStore:
@@ -320,6 +324,30 @@ Value Tracer::performHinted(const Call &C, Event::Kind What) {
   return valueFor(C.Written->getType(), Facts);
 }
 
+/// The element lies at some function of the view and of the indices. One of
+/// those is likely to step through memory by one.
+std::optional<Value> Tracer::performView(const Call &C, size_t Fastest) {
+  if (!C.Object || !C.Object->Passed.Root || !C.Written->isLValue())
+    return std::nullopt;
+  const EventId Read = access(
+      Event::Kind::Read, C.Object->Passed,
+      Context.getCanonicalTagType(cast<CXXMethodDecl>(C.Callee)->getParent()));
+  const Value Data = valueOfLoad(Read, Context.VoidPtrTy);
+  std::vector<Polynomial> Operands;
+  for (const Argument &Each : C.Arguments)
+    Operands.push_back(exactly(Each.Passed, Each.Written->getType()));
+  Operands.push_back(Polynomial::of(*Data.Root));
+  std::vector<Polynomial> OfLine = Operands;
+  OfLine[Fastest] = 0;
+  const SymbolId Line = intern("line", OfLine, [](Symbol &) {}),
+                 Element = intern("element", Operands, [&](Symbol &S) {
+                   S.Likely.Like = Polynomial::of(Line) + Operands[Fastest];
+                   S.Likely.Stride = T.Symbols.strideOf(*S.Likely.Like);
+                 });
+  return Value{.Sum = Polynomial::of(Element) * sizeOf(C.Written->getType()),
+               .Root = Data.Root};
+}
+
 /// The number is some function of the group and of the thread's position.
 Value Tracer::performGroupQuery(const Call &C, LibraryRole Role) {
   for (StringRef Axis : {"x", "y", "z"})
@@ -353,6 +381,12 @@ static bool isClamp(const FunctionDecl *Callee, const Expr *Written) {
            return Callee->getASTContext().hasSameUnqualifiedType(
                Each->getType(), Written->getType());
          });
+}
+
+static bool isUpperProduct(const FunctionDecl &Callee) {
+  return isFromToolchain(Callee) &&
+         llvm::is_contained({"__mulhi", "__umulhi", "__mul64hi", "__umul64hi"},
+                            Callee.getNameAsString());
 }
 
 Value Tracer::performPure(const Call &C) {
@@ -430,6 +464,8 @@ Value Tracer::performPure(const Call &C) {
               if (isClamp(C.Callee, C.Written) &&
                   resolve(C) == Resolution::Exact)
                 S.MadeBy = Symbol::Operation::Clamp;
+              if (isUpperProduct(*C.Callee))
+                S.MadeBy = Symbol::Operation::UpperProduct;
             }))};
   }
   if (Result.Likely.Varies)

@@ -192,14 +192,57 @@ void Tracer::startCounter(CountedLoop &Loop) {
   assign(Loop.Index, {.Sum = Origin + Counter.Sum});
 }
 
-void Tracer::advanceUnknownTimes(const VarDecl *Variable, const Value &Start,
-                                 const Polynomial &Step) {
-  Polynomial Times = Polynomial::of(
-      T.Symbols.add({.Home = Current, .Likely = {.Varies = OverTime}}));
-  bind(Variable,
-       {.Sum = truncated(Start.Sum + Step * Times,
-                         Start.Root ? Context.LongTy : Variable->getType()),
-        .Root = Start.Root});
+/// The variable's value after so many steps, or after any number.
+Value Tracer::afterSteps(const VarDecl *Variable, const Value &Start,
+                         const Polynomial &Step,
+                         std::optional<Polynomial> Times) {
+  const QualType Type = Variable->getType();
+  const bool IsSteady =
+      sizeOf(Type) >= 4 &&
+      (Start.Root || variationOfType(Variable) == Variation::None);
+  if (Times && IsSteady && Step.asConstant())
+    return add(Start, {.Sum = Step * *Times});
+  if (!Times || !IsSteady || !Opts.FollowsLanes)
+    Times = Polynomial::of(
+        T.Symbols.add({.Home = Current, .Likely = {.Varies = OverTime}}));
+  const Polynomial Sum = Start.Root || sizeOf(Type) > 4
+                             ? exactly(Start, Context.LongTy)
+                             : Start.Sum;
+  return {
+      .Sum = truncated(Sum + Step * *Times, Start.Root ? Context.LongTy : Type),
+      .Root = Start.Root};
+}
+
+/// In `for (...) if (id < n) { ...; id += step; }`, a test that has failed once
+/// goes on failing. So inside the branch, each earlier trip has taken its step.
+std::optional<Tracer::Gate> Tracer::gateOf(const CountedLoop &Loop,
+                                           const Changes &InLoop) {
+  const Stmt *Body = Loop.Statement->getBody();
+  if (const auto *Braces = dyn_cast<CompoundStmt>(Body);
+      Braces && Braces->size() == 1)
+    Body = Braces->body_front();
+  const IfStmt *If = matchPlainIf(*Body, Context);
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(
+      If ? If->getCond()->IgnoreParenImpCasts() : nullptr);
+  if (!Opts.FollowsLanes || !Test || !Test->isComparisonOp() ||
+      Test->getOperatorLoc().isMacroID() ||
+      Test->getLHS()->getExprLoc().isMacroID() || mayLeaveEarly(Body))
+    return std::nullopt;
+  const VarDecl *Stepped = variableOf(Test->getLHS());
+  Changes InBranch, InHeader;
+  collectChanges(If->getThen(), InBranch);
+  collectChanges(Loop.Statement->getCond(), InHeader);
+  collectChanges(Loop.Statement->getInc(), InHeader);
+  if (!InBranch.contains(Stepped) || InHeader.contains(Stepped) ||
+      !Stepped->getType()->isIntegerType())
+    return std::nullopt;
+  Changes IfEntered = InLoop;
+  IfEntered[Stepped] = InBranch[Stepped];
+  const std::optional<Polynomial> Step = stepOf(Stepped, IfEntered),
+                                  Bound = stableValueOf(Test->getRHS(), InLoop);
+  if (!Step || !Bound)
+    return std::nullopt;
+  return Gate{If->getThen(), Stepped, Variables[Stepped], *Step, *Bound};
 }
 
 std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
@@ -308,13 +351,11 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
         continue;
       }
       auto [Start, Step] = Induction->second;
-      if (Iterations && sizeOf(Variable->getType()) >= 4 && Step.asConstant() &&
-          (Start.Root || variationOfType(Variable) == Variation::None))
-        assign(Variable, add(Start, {.Sum = Step * *Iterations}));
-      else
-        advanceUnknownTimes(Variable, Start, Step);
+      bind(Variable, afterSteps(Variable, Start, Step, Iterations));
     }
   };
+  const std::optional<Gate> Gated =
+      Counted ? gateOf(*Counted, InLoop) : std::nullopt;
 
   ScopeId Outer = Current, Id = enter(Scope::Kind::Loop);
   bool CountsByOne = Counted && std::abs(Counted->Step.constantTerm()) == 1;
@@ -322,12 +363,25 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   if (Counted)
     startCounter(*Counted);
   Value Counter = Counted ? Variables[Counted->Index] : Value();
-  Advance(CountsByOne ? std::optional((Polynomial::of(Counted->Counter) -
-                                       Counted->FirstValue) *
-                                      Counted->Step)
-                      : std::nullopt);
+  const std::optional<Polynomial> Done =
+      CountsByOne ? std::optional((Polynomial::of(Counted->Counter) -
+                                   Counted->FirstValue) *
+                                  Counted->Step)
+                  : std::nullopt;
+  Advance(Done);
   if (Counted)
     Variables[Counted->Index] = Counter;
+  if (Gated && Done && variationOfType(Gated->Stepped) == Variation::None) {
+    const auto &[Branch, Stepped, Start, Step, Bound] = *Gated;
+    const QualType Type = Stepped->getType();
+    const Value Inside = afterSteps(Stepped, Start, Step, Done);
+    OnEntry[Branch] = {{Stepped, Inside}};
+    Symbol AtTest =
+        T.Symbols.derivedFrom({exactly(Start, Type), Step, Bound, *Done});
+    AtTest.Likely.Like = Inside.Sum;
+    if (sizeOf(Type) >= 4)
+      Variables[Stepped] = valueFor(Type, std::move(AtTest));
+  }
   if (Striding) {
     Guesses AtFirst = T.guess({.Sum = Striding->FirstValue});
     Variables[Striding->Index] = Counter = valueFor(
@@ -348,6 +402,8 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   llvm::SaveAndRestore Break(BreakScope, Id), Continue(ContinueScope, Id);
   runInHeader(Condition);
   runBlock(Body, Id);
+  if (Gated)
+    OnEntry.erase(Gated->Branch);
   if (mayLeaveEarly(Body)) // A `continue` gets here with other values.
     for (const auto &[Variable, How] : InLoop)
       forget(Variable, How);

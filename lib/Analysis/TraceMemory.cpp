@@ -188,11 +188,27 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
   if (std::optional<Value> Field = recallField(Address, Type);
       Field && T.Events[Id].isAccess())
     return *Field;
+  Guesses Stored;
+  if (auto Last = LastStored.find(Trace::flatten(Address));
+      Last != LastStored.end() && Type->isIntegerType())
+    Stored = {.Varies = T.Symbols.varianceOf(Last->second),
+              .Like = Last->second};
   if (!Address.Root || !T.Events[Id].isAccess() || Type->isRealFloatingType() ||
       (T.spaceOf(Address) == Space::Private &&
        !T.Symbols[*Address.Root].Origin))
-    return unknown(Type);
+    return valueFor(Type, {.Home = Current, .Likely = Stored});
+  const auto *Member = dyn_cast<MemberExpr>(LValue->IgnoreParenImpCasts());
+  return valueOfLoad(
+      Id, Type, Stored,
+      Member && !Member->getMemberDecl()->getType()->isReferenceType()
+          ? Member->getMemberDecl()
+          : nullptr);
+}
 
+/// The integer or pointer that the event takes from what it reads.
+Value Tracer::valueOfLoad(EventId Id, QualType Type, const Guesses &IfLocal,
+                          const ValueDecl *Field) {
+  const Value Address = T.Events[Id].Address;
   constexpr EventId FarthestLookBack = 512;
   Polynomial Where =
       exactly(Address, Context.LongTy) + Polynomial::of(*Address.Root);
@@ -203,7 +219,8 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
     };
     // In a loop that began since, a later store may yet come before this load.
     if (Id - Earlier <= FarthestLookBack &&
-        Context.hasSameUnqualifiedType(T.Events[Earlier].Type, Type) &&
+        Context.hasSameUnqualifiedType(T.Events[Earlier].Type,
+                                       T.Events[Id].Type) &&
         T.isWithin(Current, T.Events[Earlier].Scope) &&
         !outermostLoop(T, Current, T.Events[Earlier].Scope) &&
         llvm::none_of(llvm::seq(Earlier, Id), Clobbers))
@@ -220,15 +237,20 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
                      Holder.PointsTo == Space::Global;
   if (Holder.What == Symbol::Kind::Object && !IsInParameter &&
       !T.mayBeGlobal(Address) && Holder.PointsTo != Space::Constant)
-    Facts.Likely = {}; // What was stored there is not followed.
+    Facts.Likely = IfLocal; // What was stored there is not followed.
   if (Type->isPointerType())
     Facts.Likely.Bits = Congruence::exactly(0);
-  if (const auto *Member = dyn_cast<MemberExpr>(LValue->IgnoreParenImpCasts());
-      Member && !Member->getMemberDecl()->getType()->isReferenceType())
-    Facts.Origin = Member->getMemberDecl();
+  Facts.Origin = Field;
   Value Result = valueFor(Type, Facts);
   Loaded[Where] = {Id, Result};
   return Result;
+}
+
+void Tracer::noteStored(const Value &Address, const Value &New, QualType Type) {
+  if (Opts.FollowsLanes && Type->isIntegerType() && Address.Root &&
+      !isInParameter(Address) &&
+      llvm::is_contained({Space::Private, Space::Local}, T.spaceOf(Address)))
+    LastStored[Trace::flatten(Address)] = New.Sum;
 }
 
 void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
@@ -241,6 +263,7 @@ void Tracer::store(const Value &Address, const Value &New, const Expr *LValue,
   if (Address.Variable)
     return bind(Address.Variable, New, From);
   pin(New, "its address is kept");
+  noteStored(Address, New, LValue->getType());
   MayLeakPointers |=
       LValue->getType()->isPointerType() &&
       (T.spaceOf(Address) != Space::Private || isInParameter(Address));

@@ -77,7 +77,11 @@ void Tracer::runIf(const IfStmt &If) {
   if (MayLack)
     runOpaque("an 'if constexpr'");
   runBranches({If.getCond()}, If.getThen(), If.getElse(),
-              [&](const Stmt *Branch) { runBlock(Branch); });
+              [&](const Stmt *Branch) {
+                for (const auto &[Variable, Known] : OnEntry.lookup(Branch))
+                  Variables[Variable] = Known;
+                runBlock(Branch);
+              });
   if (MayLack) {
     llvm::SaveAndRestore At(Here, isInOwnBody() ? If.getBeginLoc() : Here);
     runOpaque("an 'if constexpr'");
@@ -270,6 +274,7 @@ void Tracer::declare(const VarDecl *Variable) {
     if (Frames.size() == 1)
       T.Assignments.push_back({Variable});
     access(Event::Kind::Write, addressOf(Variable), Type);
+    noteStored(addressOf(Variable), Initial, Type);
     const Variation OfType = variationOfType(Variable);
     remember(addressOf(Variable),
              OfType == Variation::Anything || (Init && mentions(Init, Variable))

@@ -116,8 +116,15 @@ private:
                                             const Changes &InLoop);
   void runInHeader(const clang::Stmt *S);
   void startCounter(CountedLoop &Loop);
-  void advanceUnknownTimes(const clang::VarDecl *Variable, const Value &Start,
-                           const Polynomial &Step);
+  Value afterSteps(const clang::VarDecl *Variable, const Value &Start,
+                   const Polynomial &Step, std::optional<Polynomial> Times);
+  struct Gate {
+    const clang::Stmt *Branch = nullptr;
+    const clang::VarDecl *Stepped = nullptr;
+    Value Start;
+    Polynomial Step, Bound;
+  };
+  std::optional<Gate> gateOf(const CountedLoop &Loop, const Changes &InLoop);
   bool runUnrolled(const clang::ForStmt &For);
 
   // TraceRanges.cpp
@@ -148,6 +155,10 @@ private:
                     int64_t Sign = 1);
   Value evaluateLoad(const clang::Expr *LValue);
   Value load(const Value &Address, const clang::Expr *LValue);
+  Value valueOfLoad(EventId Id, clang::QualType Type,
+                    const Guesses &IfLocal = {},
+                    const clang::ValueDecl *Field = nullptr);
+  void noteStored(const Value &Address, const Value &New, clang::QualType Type);
   void store(const Value &Address, const Value &New, const clang::Expr *LValue,
              const clang::Expr *From = nullptr);
   void accessBitField(Event::Kind What, const Value &Address);
@@ -195,6 +206,7 @@ private:
   Value perform(Call &C);
   std::optional<Value> performLibrary(const Call &C, LibraryRole Role);
   Value performHinted(const Call &C, Event::Kind What);
+  std::optional<Value> performView(const Call &C, size_t Fastest);
   Value performGroupQuery(const Call &C, LibraryRole Role);
   std::optional<Value> performInline(Call &C, Variation Arguments);
   Value performPure(const Call &C);
@@ -302,6 +314,13 @@ private:
   std::map<std::pair<std::string, std::vector<Polynomial>>, SymbolId> Interned;
   /// The last load of each integer or pointer in memory, and what it gave.
   std::map<Polynomial, std::pair<EventId, Value>> Loaded;
+  /// The integer that each local in memory is likely to hold, as where a callee
+  /// gives its results by reference.
+  std::map<Polynomial, Polynomial> LastStored;
+  /// See gateOf(): what variables are on entering a branch.
+  llvm::DenseMap<const clang::Stmt *,
+                 llvm::SmallVector<std::pair<const clang::VarDecl *, Value>, 1>>
+      OnEntry;
   std::vector<Fields> Records;
   std::map<SymbolId, Content> Contents;
   llvm::DenseMap<SymbolId, clang::QualType> SymbolTypes;

@@ -94,9 +94,14 @@ std::optional<LaneGuesses::Offsets> LaneGuesses::derive(const Symbol &S) {
   using enum Symbol::Operation;
   if (S.Truncated || S.Likely.Like)
     return offsetsOf(S.Truncated ? *S.Truncated : *S.Likely.Like);
-  if (S.What != Symbol::Kind::Opaque)
+  if (S.What != Symbol::Kind::Opaque || S.MadeBy == UpperProduct)
     return Offsets();
-  if (S.MadeBy == Unknown || S.Likely.Varies == Anything)
+  // Operands of which nothing is known may still be like something.
+  if (S.MadeBy == Unknown ||
+      (S.Likely.Varies == Anything &&
+       llvm::none_of(S.Operands, [&](const Polynomial &Each) {
+         return T.Symbols.varianceOf(Each) == Anything;
+       })))
     return S.Likely.Varies & AlongWarp ? std::nullopt
                                        : std::optional(Offsets());
   SmallVector<std::optional<Offsets>> Moving;

@@ -6,6 +6,7 @@
 #include "cuda-vectorize/Legality/Probes.h"
 #include "cuda-vectorize/Analysis/Dependence.h"
 #include "cuda-vectorize/Analysis/Lanes.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Records.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 
@@ -13,10 +14,13 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-bool mayHaveCursor(const FunctionFacts &F, SiteId Id) {
+std::optional<Reason> whyNoCursor(const FunctionFacts &F, SiteId Id) {
   const Site &S = F.T.Sites[Id];
-  return useOfElement(F, Id, S.Scope).IsSurelyTouched &&
-         !needsBitwise(S.Type, F.Context);
+  if (needsBitwise(S.Type, F.Context) && !isShortPair(S.Type))
+    return Reason::CopyMayCompute;
+  if (!useOfElement(F, Id, S.Scope).IsSurelyTouched)
+    return Reason::Conditional;
+  return std::nullopt;
 }
 
 static bool isLocal(const Trace &T, const Value &Address) {

@@ -164,9 +164,10 @@ static std::optional<Pace> choosePace(Planner &P, const Iteration &It,
       !T.seemsGlobal(S.Address))
     return std::nullopt;
   const bool Stores = isWritten(T, S);
-  if (!mayHaveCursor(P, Id) ||
-      (!Stores && Guesses.dependsOnData(S.Scope, S.Events.front()))) {
-    P.refuse(Id, Obstacle{Reason::Conditional, S.Handle->getBeginLoc()});
+  if (const std::optional<Reason> Why = whyNoCursor(P, Id);
+      Why || (!Stores && Guesses.dependsOnData(S.Scope, S.Events.front()))) {
+    P.refuse(Id, Obstacle{Why.value_or(Reason::Conditional),
+                          S.Handle->getBeginLoc()});
     return std::nullopt;
   }
   if (Beliefs && Beliefs->Paces.contains(S.Handle->getExprLoc()))

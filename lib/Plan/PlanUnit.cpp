@@ -498,7 +498,7 @@ static std::vector<FunctionPlans> planFunctions(const Source &Src,
     if (Common.HasAllInstantiations)
       AddPlans({.IsForOneInstantiation = true});
   }
-  for (const Location &Where : findSkippedStamps(Src))
+  for (const Location &Where : findUnseenStamps(Src))
     All.push_back({.Where = Where, .IsOffLimits = true});
   return All;
 }

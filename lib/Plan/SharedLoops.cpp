@@ -73,6 +73,12 @@ static bool hasReason(ArrayRef<Obstacle> Found, ArrayRef<Reason> Codes) {
   });
 }
 
+static bool storesBesideRows(Planner &P, const Iteration &It) {
+  return llvm::any_of(findScattered(P.T, It, findRows(P, It)), [&](EventId Id) {
+    return P.T.Events[Id].isWrite() && !P.T.Events[Id].Atomic;
+  });
+}
+
 /// Rows are tested once for the whole loop, so they come first.
 static Obstacles tryStrategies(Planner &P, const Iteration &It,
                                Precedents *Siblings) {
@@ -81,6 +87,13 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   P.TakesCastArrays = startsAtPosition(P.T, It);
   if (It.Range)
     return planProbedSharing(P, It, Siblings);
+  // Rows could only batch the loads of a loop that stores at a computed place.
+  if (!hasFewTrips(P.T, It) && storesBesideRows(P, It)) {
+    std::unique_ptr<Scribe> Unused = P.Writer->clone();
+    if (planProbedSharing(P, It, Siblings).empty())
+      return {};
+    P.Writer = std::move(Unused);
+  }
   std::unique_ptr<Scribe> Unused = P.Writer->clone();
   Obstacles ByRows = addDraft(P, It);
   if (!ByRows.empty())

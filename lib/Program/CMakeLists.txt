@@ -5,6 +5,7 @@ add_stage(
   ExplicitInstantiations.cpp
   Grids.cpp
   Hints.cpp
+  LaunchReader.cpp
   Launches.cpp
   MisalignedCast.cpp
   PlanSet.cpp

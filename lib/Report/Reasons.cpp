@@ -32,7 +32,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::HasDestructor: return "its type has virtual members or a destructor";
   case Reason::NoFixedExtent: return "its type has no fixed extent";
   case Reason::CopyComputes: return "copying its type does more than copy";
-  case Reason::CopyMayCompute: return "its type defines its own copy, and another variant of it may do more";
+  case Reason::CopyMayCompute: return "its type defines its own copy, which may do more than move bytes";
   case Reason::OverloadsAddressOf: return "its type overloads '&'";
   case Reason::CopyLosesPadding: return "a copy through registers could lose its padding";
   case Reason::WritesPadding: return "a wide store would write its padding";

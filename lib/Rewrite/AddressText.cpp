@@ -33,6 +33,7 @@ private:
   Polynomial atStart(Polynomial Sum) const;
   const Assignment *lastAssignment(const DeclRefExpr *Ref) const;
   bool changes(const Stmt *S) const;
+  bool bringsOpenMacro(const Expr *E) const;
   void noteNames(const Stmt *S);
   bool keepsUnevaluatedNames(const Expr *E);
   bool canReadEarlier(const Expr *E);
@@ -62,6 +63,8 @@ private:
   bool IsArgument = false;
   /// The index begins with a macro, and so stays a subscript.
   bool KeepsBrackets = false;
+  /// The last sum subtracts, and another build may make a term of it unsigned.
+  bool SubtractsOpenConstant = false;
 };
 
 } // namespace
@@ -155,6 +158,16 @@ bool Speller::changes(const Stmt *S) const {
            (Ref && (From.Numbers.contains(dyn_cast<VarDecl>(Ref->getDecl())) ||
                     lastAssignment(Ref)));
   });
+}
+
+/// Whether it is a variable that gives way to a definition with a macro, which
+/// another build may leave without parentheses.
+bool Speller::bringsOpenMacro(const Expr *E) const {
+  const auto *Ref = dyn_cast<DeclRefExpr>(E->IgnoreImpCasts());
+  const Assignment *Last = Ref ? lastAssignment(Ref) : nullptr;
+  return Last && Last->From &&
+         (F.otherBuilds().ofTokensIn(Last->From) != Variation::None ||
+          (Last->From->IgnoreImpCasts() != Ref && bringsOpenMacro(Last->From)));
 }
 
 void Speller::noteNames(const Stmt *S) {
@@ -334,7 +347,9 @@ std::string Speller::splice(const Expr *E) {
 std::string Speller::spellOperand(const Expr *E) {
   // An operator that stood there without parentheses still can.
   bool IsReplaced = isa<DeclRefExpr>(E->IgnoreImpCasts());
-  return IsReplaced ? parenthesized(spell(E), true) : spell(E);
+  return bringsOpenMacro(E) ? "(" + spell(E) + ")"
+         : IsReplaced       ? parenthesized(spell(E), true)
+                            : spell(E);
 }
 
 const BinaryOperator *Speller::asSum(const Expr *E) const {
@@ -439,8 +454,24 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
     std::string Part = IsAlone && KeepsBrackets
                            ? spell(Each.Part)
                            : enclosed(Each.Part, spell(Each.Part));
-    Text += IsAlone ? Part : parenthesized(Part, Text == "-");
+    Text += Each.IsNegative && bringsOpenMacro(Each.Part) ? "(" + Part + ")"
+            : IsAlone ? Part
+                      : parenthesized(Part, Text == "-");
   }
+  SubtractsOpenConstant =
+      (T.Symbols.valueOf(Extra) < 0 ||
+       llvm::any_of(Kept, std::mem_fn(&Term::IsNegative))) &&
+      llvm::any_of(Kept, [&](const Term &Each) {
+        return anyNode(Each.Part,
+                       [&](const Stmt *S) {
+                         const auto *Part = dyn_cast<Expr>(S);
+                         return Part &&
+                                isa<IntegerLiteral, DeclRefExpr>(Part) &&
+                                F.otherBuilds().ofToken(Part->getExprLoc()) !=
+                                    Variation::None;
+                       }) ||
+               bringsOpenMacro(Each.Part);
+      });
   std::optional<std::string> Rest = T.Symbols.spell(Extra);
   if (!Rest || Text.empty())
     return Rest ? *Rest : fail();
@@ -477,8 +508,8 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
       return std::nullopt;
     QualType Type;
     KeepsBrackets = isHidden(Index->getBeginLoc());
-    std::string Sum = spellSum(Index, *Extra, true, &Type),
-                Base = spellOperand(Subscript->getBase());
+    std::string Base = spellOperand(Subscript->getBase()),
+                Sum = spellSum(Index, *Extra, true, &Type);
     if (KeepsIndex) {
       const Evaluation *When = T.evaluationOf(Index);
       const std::optional<Wrap> &Wrapped = S.Address.Wrapped;
@@ -493,6 +524,10 @@ Speller::spellAddress(const Site &S, const std::optional<Polynomial> &Wanted,
       Result.Pointer = Base;
       Result.IndexType = IsUnsigned ? "unsigned" : "int";
       Result.Index = Type.isNull() ? Result.IndexType + "(" + Sum + ")" : Sum;
+    } else if (SubtractsOpenConstant && !IsUnsigned) {
+      // Term by term, the pointer moves the same way for any type.
+      Result.Pointer =
+          Base + (Sum.starts_with("-") ? " - " + Sum.substr(1) : " + " + Sum);
     } else {
       Result.Pointer = Sum == "0" ? Base
                        : bindsTightly(Sum, false) && !KeepsBrackets

@@ -61,6 +61,44 @@ static std::optional<Use> useOf(const FunctionFacts &F, const Cursor &C,
   return Result;
 }
 
+/// Gives the cursor to the same text in the branches that this instantiation
+/// discards. Another one that has them must make the same plan.
+static void addDiscardedUses(const FunctionFacts &F, Span Extent,
+                             std::vector<Use> &Uses) {
+  const FunctionDecl *Pattern = F.T.Function->getTemplateInstantiationPattern();
+  llvm::DenseMap<SourceLocation, bool> TakesFirst;
+  forEachNode(F.T.Function->getBody(), [&](const Stmt *S) {
+    if (const auto *If = dyn_cast<IfStmt>(S);
+        Pattern && If && If->isConstexpr())
+      TakesFirst[If->getIfLoc()] =
+          If->getNondiscardedCase(F.Context) == If->getThen();
+  });
+  const std::vector<Use> Own = Uses;
+  auto TextOf = [&](Span Part) { return F.text().slice(Part.Begin, Part.End); };
+  auto AddIfTwin = [&](const Stmt *S) {
+    const std::optional<Span> Text =
+        isa<ArraySubscriptExpr>(S) && !F.Src.isInMacro(S->getBeginLoc())
+            ? F.Src.spanOf(S->getSourceRange())
+            : std::nullopt;
+    auto Twin = llvm::find_if(Own, [&](const Use &Each) {
+      return Text && Extent.contains(*Text) && !Each.IsPointer &&
+             TextOf(Each.Handle) == TextOf(*Text);
+    });
+    if (Twin != Own.end() && Twin->Lane.empty() && Twin->Line.empty())
+      Uses.emplace_back(*Twin).Handle = *Text;
+  };
+  forEachNode(TakesFirst.empty() ? nullptr : Pattern->getBody(),
+              [&](const Stmt *S) {
+                if (const auto *If = dyn_cast<IfStmt>(S);
+                    If && TakesFirst.contains(If->getIfLoc()))
+                  forEachNode(TakesFirst[If->getIfLoc()] ? If->getElse()
+                                                         : If->getThen(),
+                              AddIfTwin);
+              });
+  llvm::sort(Uses,
+             [](const Use &A, const Use &B) { return A.Handle < B.Handle; });
+}
+
 std::optional<Reason> Capture::captureCursor(const Iteration &It,
                                              const Cursor &C, OperandText &Text,
                                              Draft &D) {
@@ -79,6 +117,7 @@ std::optional<Reason> Capture::captureCursor(const Iteration &It,
   }
   if (!F.ownsItsText(Sites))
     return Reason::InMacro;
+  addDiscardedUses(F, D.Planned.Extent, Text.Uses);
   if (Text.ElementType.empty())
     Text.ElementType = nameElementFreely(F, C.first(F.T));
   if (Text.ElementType.empty())

@@ -240,7 +240,34 @@ static bool showsItsType(const FunctionFacts &F, const VarDecl &Variable) {
   return Uses != Reads;
 }
 
+/// Whether a type that is declared after the index has a name that the call
+/// takes from the index's declaration or from the step.
+static bool hidesType(const FunctionFacts &F, const Iteration &It) {
+  llvm::StringSet<> Names = F.otherBuilds().wordsBehind(
+      It.Index->getTypeSourceInfo()->getTypeLoc().getSourceRange());
+  if (It.Increment)
+    Names.insert_range(
+        F.otherBuilds().wordsBehind(It.Increment->getSourceRange()).keys());
+  const Span Between{
+      F.offsetOf(It.Index->getLocation()),
+      F.offsetOf((It.Header && It.HeaderEncloses ? It.Header
+                                                 : It.Body.back().Statement)
+                     ->getEndLoc())};
+  return anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    return Declaration &&
+           llvm::any_of(Declaration->decls(), [&](const Decl *Each) {
+             const unsigned At = F.offsetOf(Each->getLocation());
+             return isa<TypeDecl, UsingDecl>(Each) &&
+                    Between.contains({At, At}) &&
+                    Names.contains(cast<NamedDecl>(Each)->getNameAsString());
+           });
+  });
+}
+
 bool Capture::captureLoop(const Iteration &It, Draft &D) {
+  if (hidesType(F, It))
+    return false;
   for (const Expr *End : {It.First, It.Bound, It.Increment})
     if (End && !canPass(End, *It.Index))
       return false;

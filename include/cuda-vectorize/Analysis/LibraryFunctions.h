@@ -15,6 +15,9 @@ enum class LibraryRole : uint8_t {
   Unknown,
   Arithmetic, ///< Computes on its operands, and touches nothing else.
   Identity,   ///< Returns its first argument, as `std::move` does.
+  /// An `mdspan`'s element, where the first or the last index steps by one.
+  ElementOfColumns,
+  ElementOfRows,
   AssumeAligned,
   CachedLoad,
   CachedStore,
@@ -45,6 +48,8 @@ bool isFromToolchain(const clang::NamedDecl &Decl);
 
 /// An arithmetic type, `__half` or `__nv_bfloat16`, as in `cuvec::if_numbers`.
 bool isNumber(clang::QualType Type);
+/// `__half2` or `__nv_bfloat162`, which `cuvec.cuh` knows to be plain data.
+bool isShortPair(clang::QualType Type);
 /// A number, or one of the libraries' vectors or complex numbers.
 bool isLibraryValue(clang::QualType Type);
 

@@ -21,9 +21,9 @@ clang::FileID stampOf(const clang::FunctionDecl &Function, const Source &Src);
 llvm::StringSet<> parametersOfStamp(const clang::Decl &Function,
                                     const Source &Src);
 
-/// Where the macros that skipped text may expand open a block, if they have a
-/// loop.
-std::set<Location> findSkippedStamps(const Source &Src);
+/// Where those macros open a block that may have an expansion which is not
+/// analysed: in a template, in skipped text, or in another macro's argument.
+std::set<Location> findUnseenStamps(const Source &Src);
 
 } // namespace cuda_vectorize
 

@@ -86,7 +86,8 @@ struct Symbol {
     Remainder,
     Shift, ///< To the right.
     Mask,
-    Clamp, ///< `min` or `max`.
+    Clamp,        ///< `min` or `max`.
+    UpperProduct, ///< The high half, by which code divides quickly.
   };
 
   Kind What = Kind::Opaque;

@@ -57,8 +57,9 @@ struct Probing {
 
 /// What keeps the body from running twice in a lambda, whatever its cursors.
 Obstacles checkProbedBody(const FunctionFacts &F, const Iteration &It);
-/// Whether the site surely accesses its element once the code gets to it.
-bool mayHaveCursor(const FunctionFacts &F, SiteId Id);
+/// A cursor's element must be plain data, and be accessed once the code gets to
+/// its site.
+std::optional<Reason> whyNoCursor(const FunctionFacts &F, SiteId Id);
 /// Whether a store of the body may come before the read, and change it.
 bool mayFollowStore(const Trace &T, const Iteration &It, EventId Read);
 /// Whether such a store may also change an integer or a pointer that is read.

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// How a launcher's grid follows from its count.
+
+#ifndef CUDA_VECTORIZE_LIB_ANALYSIS_LAUNCHERGRIDS_H
+#define CUDA_VECTORIZE_LIB_ANALYSIS_LAUNCHERGRIDS_H
+
+#include "cuda-vectorize/Analysis/Source.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace cuda_vectorize {
+
+/// An integer of 32 bits or more.
+bool isIndexType(clang::QualType Type, const clang::ASTContext &Context);
+
+/// Whether the launch reaches all indices below any count, and the count
+/// decides nothing else in the launcher, but for its uses in `Accounted`.
+bool gridSuitsAnyCount(const clang::CUDAKernelCallExpr &Launch,
+                       const clang::FunctionDecl &Launcher,
+                       const clang::VarDecl &Count, bool KernelStrides,
+                       llvm::ArrayRef<const clang::Stmt *> Accounted,
+                       const Source &Src);
+
+} // namespace cuda_vectorize
+
+#endif // CUDA_VECTORIZE_LIB_ANALYSIS_LAUNCHERGRIDS_H
