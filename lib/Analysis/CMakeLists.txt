@@ -56,6 +56,7 @@ add_stage(
   TraceDump.cpp
   TraceExpressions.cpp
   TraceIntegers.cpp
+  TraceLibrary.cpp
   TraceLoops.cpp
   TraceMemory.cpp
   TraceRanges.cpp

@@ -189,6 +189,7 @@ LibraryRole roleOf(const FunctionDecl &Function) {
   using enum LibraryRole;
   thread_local std::pair<LibraryRole, NamePattern> Table[] = {
       {Identity, NamePattern("__builtin_expect")},
+      {CopyBytes, NamePattern("(__builtin_)?memcpy")},
       {AssumeAligned, NamePattern("__builtin_assume_aligned")},
       {CachedLoad, NamePattern("__ld(g|ca|cg|cs|lu)")},
       {CachedStore, NamePattern("__st(wb|cg|cs|wt)")},

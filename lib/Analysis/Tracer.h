@@ -204,13 +204,16 @@ private:
                   clang::QualType Type,
                   const clang::CXXOperatorCallExpr *Assignment = nullptr);
   Value perform(Call &C);
+  std::optional<Value> performInline(Call &C, Variation Arguments);
+  void noteArguments(const Call &C);
+
+  // TraceLibrary.cpp
   std::optional<Value> performLibrary(const Call &C, LibraryRole Role);
   Value performHinted(const Call &C, Event::Kind What);
+  std::optional<Value> performPun(const Call &C);
   std::optional<Value> performView(const Call &C, size_t Fastest);
   Value performGroupQuery(const Call &C, LibraryRole Role);
-  std::optional<Value> performInline(Call &C, Variation Arguments);
   Value performPure(const Call &C);
-  void noteArguments(const Call &C);
 
   // TraceRecords.cpp
   /// By their offsets.

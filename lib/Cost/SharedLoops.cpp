@@ -126,8 +126,12 @@ std::optional<Obstacle> weighBatches(const FunctionFacts &F,
         (Bytes == 1 || llvm::none_of(Rows, std::mem_fn(&Group::IsWritten)) ||
          instructionsOf(It) >= InstructionsPerByte);
     const Event &Load = T.Events[Row.events(T).front()];
+    // A hint is an `asm`, and hides a `__restrict__`.
+    const bool IsHinted = Load.Callee && Load.Callee->getName() != "__ldg";
     IsHeldBack |= llvm::any_of(T.eventsIn(It.Events), [&](const Event &E) {
-      return E.isWrite() && overlapOf(T, E, Load, It.Within) >= Overlap::Maybe;
+      return E.isWrite() &&
+             ((IsHinted && T.mayBeGlobal(E.Address)) ||
+              overlapOf(T, E, Load, It.Within) >= Overlap::Maybe);
     });
   }
   if (Loads && IsHeldBack)

@@ -18,6 +18,7 @@ enum class LibraryRole : uint8_t {
   /// An `mdspan`'s element, where the first or the last index steps by one.
   ElementOfColumns,
   ElementOfRows,
+  CopyBytes, ///< `memcpy`
   AssumeAligned,
   CachedLoad,
   CachedStore,
