@@ -34,6 +34,7 @@ template <class Item, class Shape, Options Opts, bool Read, bool Written>
 class Cursor {
 public:
   using State = Track<Item, Shape, Opts, Read, Written>;
+  using Skippable = Cursor<Item, Shape, Opts | skippable, Read, Written>;
   CUVEC_FN Cursor(State &state, Turn turn, int line = 0)
       : state(state), turn(turn), line(line) {}
 
@@ -167,6 +168,8 @@ template <class Item, class Shape = Step<1>, Options Opts = none>
 using Writes = detail::Cursor<Item, Shape, Opts, false, true>;
 template <class Item, class Shape = Step<1>, Options Opts = none>
 using Updates = detail::Cursor<Item, Shape, Opts, true, true>;
+/// A chunk may be wide although it does not use this one.
+template <class Cursor> using Optional = typename Cursor::Skippable;
 
 /// `i / by(n)` and `i % by(n)` divide once for all lanes, if `i` goes up by at
 /// most Items from one to the next.

@@ -37,6 +37,9 @@ constexpr Options apart = Options(4096);
 /// cursor's step says, so are all between; and a lane gives each tap that is
 /// written only one element.
 constexpr Options linear = Options(8192);
+/// For widen(): conditions decide on the body's accesses, so it pays to test
+/// those ahead of the addresses.
+constexpr Options conditional = Options(65536);
 /// A record of up to 4,096 bytes is copied too, as few of its fields are used.
 constexpr Options sparse = Options(16384);
 /// Make no copies in registers: every access stays where the code has it.

@@ -43,7 +43,13 @@ template <Options Opts, class... Cursors> struct Probes {
   /// Returns whether it ran the lanes. If not, it has changed nothing.
   template <int Lane, class Judge = OwnChunk<Opts>, class Place, class Body>
   static CUVEC_FN bool try_wide(const Place &at, Body &body) {
-    return try_with<Lane, Judge>(at, body, typename Cursors::State()...);
+    // Past this test the compiler knows how the body's conditions come out, so
+    // the probes that follow have no choices left in them.
+    const bool is_covered = covers<Lane>(Flag<has(Opts, conditional)>(), at,
+                                         body, typename Cursors::State()...);
+    return (!has(Opts, conditional) || Judge::agrees(is_covered)) &&
+           is_covered &&
+           try_with<Lane, Judge>(at, body, typename Cursors::State()...);
   }
 
   /// Whether stores may wait without a guard, as those of different threads.
@@ -77,8 +83,7 @@ private:
 
   CUVEC_CALLS_USER_CODE
   template <int Lane, class Judge, class Place, class Body, class... States>
-  static CUVEC_FN bool try_with(const Place &at, Body &body,
-                                States &&...states) {
+  static CUVEC_FN bool probe(const Place &at, Body &body, States &...states) {
     at(body, 0, Cursors(states, Turn{Pass::Probe, 0, Lane, false})...);
     if (!Judge::agrees(all_of(states.may_go_on()...)))
       return false;
@@ -88,7 +93,26 @@ private:
       at(body, k,
          Cursors(states, Turn{Pass::Probe, k, Lane,
                               has(Opts, linear) && k != Lane - 1})...);
-    if (!Judge::agrees(all_of(states.template is_ready<Lane>()...)) ||
+    return true;
+  }
+
+  template <int Lane, class Place, class Body, class... States>
+  static CUVEC_FN bool covers(Flag<true>, const Place &at, Body &body,
+                              States &&...states) {
+    return probe<Lane, OwnChunk<Opts>>(at, body, states...) &&
+           all_of(states.template is_covered<Lane>()...);
+  }
+  template <int, class Place, class Body, class... States>
+  static CUVEC_FN bool covers(Flag<false>, const Place &, Body &,
+                              States &&...) {
+    return true;
+  }
+
+  template <int Lane, class Judge, class Place, class Body, class... States>
+  static CUVEC_FN bool try_with(const Place &at, Body &body,
+                                States &&...states) {
+    if (!probe<Lane, Judge>(at, body, states...) ||
+        !Judge::agrees(all_of(states.template is_ready<Lane>()...)) ||
         !(has(Opts, apart) || Judge::agrees(are_apart<Lane, Judge>(states...))))
       return false;
     CUVEC_ON_WIDE_ACCESS();

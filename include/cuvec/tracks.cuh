@@ -5,6 +5,8 @@ namespace cuvec {
 namespace detail {
 
 constexpr int most_lanes = 16;
+/// The option that `Optional` gives a cursor.
+constexpr Options skippable = Options(32768);
 
 /// Which elements of a line the lanes use: Items more for each Every lanes,
 /// and Before and After those.
@@ -30,13 +32,26 @@ struct Layout {
 };
 
 // nvcc splits a wide store whose pointer is chosen by a branch, unless it has
-// been through global memory's own addresses.
+// been through global memory's own addresses, and the origins of that and of
+// the values are hidden.
 #ifdef CUVEC_PTX
 CUVEC_FN bool is_global(const void *p) { return __isGlobal(p) != 0; }
 CUVEC_FN void *as_global(void *p) {
-  return __cvta_global_to_generic(__cvta_generic_to_global(p));
+  size_t in_global = __cvta_generic_to_global(p);
+  asm("" : "+l"(in_global));
+  return __cvta_global_to_generic(in_global);
+}
+template <size_t Bytes> CUVEC_FN void hide_origin(void *local) {
+  CUVEC_PRAGMA(unroll)
+  for (size_t at = 0; at + 4 <= Bytes; at += 4) {
+    unsigned word;
+    copy_bytes(&word, static_cast<char *>(local) + at, 4);
+    asm("" : "+r"(word));
+    copy_bytes(static_cast<char *>(local) + at, &word, 4);
+  }
 }
 #else
+template <size_t> CUVEC_FN void hide_origin(void *) {}
 CUVEC_FN bool is_global(const void *) { return true; }
 CUVEC_FN void *as_global(void *p) { return p; }
 #endif
@@ -57,7 +72,8 @@ struct Claim {
 
 /// One line of at most Room elements. Each has flags of its own, since those
 /// are then just the conditions under which the body gets to it.
-template <class Item, class Shape, int Room, Options Opts> struct Line {
+template <class Item, class Shape, int Room, Options Opts, bool Written>
+struct Line {
   Pack<Item, Room> pack, scrap;
   /// Set where `is_placed`. A first value would hide from the compiler which
   /// memory they point to.
@@ -105,45 +121,62 @@ template <class Item, class Shape, int Room, Options Opts> struct Line {
 
   template <int Lane> using Access = Run<Item, Shape::length(Lane), Opts>;
 
-  /// Whether the lanes use all of an aligned stretch, or nothing.
-  template <int Lane> CUVEC_FN bool is_ready() const {
-    bool is_whole = is_steady & (is_placed[0] == is_touched[0]);
+  // A line that must be used needs no flag in a wide chunk, which spares much.
+  static constexpr bool may_skip = has(Opts, skippable);
+  CUVEC_FN bool is_used() const { return !may_skip || is_placed[0]; }
+  CUVEC_FN bool is_stored() const { return may_skip ? is_written[0] : Written; }
+
+  template <int Lane> CUVEC_FN bool is_covered() const {
+    constexpr int span = may_skip ? 0 : Shape::span(Lane);
+    bool all_are = true;
     CUVEC_PRAGMA(unroll)
-    for (int k = 1; k != Room; ++k)
-      is_whole &= k < Shape::span(Lane) ? (is_touched[k] == is_touched[0]) &
-                                              (is_written[k] == is_written[0])
+    for (int k = 0; k != span; ++k)
+      all_are &= is_touched[k];
+    return all_are;
+  }
+  /// Whether the lanes use all of an aligned stretch, or may use none and do.
+  template <int Lane> CUVEC_FN bool is_ready() const {
+    bool is_whole = is_steady & (is_placed[0] == is_used());
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Room; ++k)
+      is_whole &= k < Shape::span(Lane) ? (is_touched[k] == is_used()) &
+                                              (is_written[k] == is_stored())
                                         : !is_touched[k];
-    if (!is_placed[0])
+    if (!is_used())
       return is_whole;
     CUVEC_PRAGMA(unroll)
     for (int k = 1; k != Room; ++k)
-      if (is_placed[k])
+      if (is_placed[k] & is_placed[0])
         is_whole &= places[k] == places[0] + k;
-    return is_whole & (!is_written[0] | is_global(places[0])) &
-           (address(places[0] + Shape::before) % Access<Lane>::word == 0);
+    return is_whole &&
+           (!is_stored() | is_global(places[0])) &
+               (address(places[0] + Shape::before) % Access<Lane>::word == 0);
   }
-  template <int Lane> CUVEC_FN Claim claim(bool may_be_written) const {
-    return {{is_placed[0] ? address(places[0]) : 0,
-             Shape::span(Lane) * sizeof(Item)},
-            is_placed[0],
-            is_written[0],
-            may_be_written,
-            Shape::items != 0 && Shape::every == 1 &&
-                Shape::before + Shape::after == 0};
+  template <int Lane> CUVEC_FN Claim claim() const {
+    return {
+        {is_used() ? address(places[0]) : 0, Shape::span(Lane) * sizeof(Item)},
+        is_used(),
+        is_stored(),
+        Written,
+        Shape::items != 0 && Shape::every == 1 &&
+            Shape::before + Shape::after == 0};
   }
   template <int Lane> CUVEC_FN void load() {
-    if (!is_placed[0])
+    if (!is_used())
       return;
     Access<Lane>::Wide::load(places[0] + Shape::before,
                              pack.items + Shape::before);
+    constexpr int length = Shape::length(Lane);
     CUVEC_PRAGMA(unroll)
-    for (int k = 0; k != Shape::span(Lane); ++k)
-      if (k < Shape::before || k >= Shape::before + Shape::length(Lane))
-        Access<Lane>::Narrow::load(places[0] + k, pack.items + k);
+    for (int edge = 0; edge != Shape::before + Shape::after; ++edge) {
+      const int k = edge < Shape::before ? edge : edge + length;
+      Access<Lane>::Narrow::load(places[0] + k, pack.items + k);
+    }
   }
   template <int Lane> CUVEC_FN void store() {
-    if (!is_written[0])
+    if (!is_stored())
       return;
+    hide_origin<sizeof(Item) * Shape::length(Lane)>(pack.items);
     Access<Lane>::Wide::store(as_global(const_cast<Item *>(places[0])),
                               pack.items);
   }
@@ -179,13 +212,20 @@ struct Track {
                                  Shape::every == 1;
 
   using Held = typename Stored<Item, movable>::Type;
-  Line<Held, Shape, room, Opts> lines[Shape::lines];
+  Line<Held, Shape, room, Opts, Written> lines[Shape::lines];
 
   CUVEC_FN bool may_go_on() const { return true; }
   CUVEC_FN void go_on() {}
   template <int Lane> CUVEC_FN void flush() {
     if (defers)
       lines[0].template flush<Lane>();
+  }
+  template <int Lane> CUVEC_FN bool is_covered() const {
+    bool all_are = true;
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Shape::lines; ++k)
+      all_are &= lines[k].template is_covered<Lane>();
+    return all_are;
   }
   template <int Lane> CUVEC_FN bool is_ready() const {
     bool all_are = true;
@@ -197,7 +237,7 @@ struct Track {
   template <int Lane> CUVEC_FN void claim(Claim *&next) const {
     CUVEC_PRAGMA(unroll)
     for (int k = 0; k != Shape::lines; ++k)
-      *next++ = lines[k].template claim<Lane>(Written);
+      *next++ = lines[k].template claim<Lane>();
   }
   template <int Lane> CUVEC_FN void load() {
     CUVEC_PRAGMA(unroll)
@@ -227,6 +267,7 @@ struct Division {
   CUVEC_FN bool may_go_on() const { return type == 0 || holds; }
   CUVEC_FN void go_on() { holds = true; } // Tells the compiler.
   template <int> CUVEC_FN void flush() {}
+  template <int> CUVEC_FN bool is_covered() const { return true; }
   template <int> CUVEC_FN bool is_ready() const { return is_steady; }
   template <int> CUVEC_FN void claim(Claim *&) const {}
   template <int> CUVEC_FN void load() {}

@@ -217,12 +217,17 @@ Value Tracer::valueOfLoad(EventId Id, QualType Type, const Guesses &IfLocal,
     auto Clobbers = [&](EventId Other) {
       return mayClobber(T, T.Events[Other], T.Events[Id]);
     };
+    // A parameter holds its value also where no branch has loaded it.
+    ScopeId Since = T.Events[Earlier].Scope;
+    while (Opts.FollowsLanes && isInParameter(Address) &&
+           !T.isWithin(Current, Since) &&
+           T.Scopes[Since].What == Scope::Kind::Branch)
+      Since = T.Scopes[Since].Parent;
     // In a loop that began since, a later store may yet come before this load.
     if (Id - Earlier <= FarthestLookBack &&
         Context.hasSameUnqualifiedType(T.Events[Earlier].Type,
                                        T.Events[Id].Type) &&
-        T.isWithin(Current, T.Events[Earlier].Scope) &&
-        !outermostLoop(T, Current, T.Events[Earlier].Scope) &&
+        T.isWithin(Current, Since) && !outermostLoop(T, Current, Since) &&
         llvm::none_of(llvm::seq(Earlier, Id), Clobbers))
       return Last->second.second;
   }

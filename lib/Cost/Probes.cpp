@@ -8,6 +8,7 @@
 #include "cuda-vectorize/Cost/CostModel.h"
 #include "cuda-vectorize/Cost/Strides.h"
 #include "cuda-vectorize/Cost/Work.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -43,6 +44,72 @@ Traffic trafficOf(const FunctionFacts &F, const Cursor &C, int64_t Lanes) {
   const auto Word = static_cast<int64_t>(llvm::MinAlign(Bytes, WidestWord));
   return {static_cast<unsigned>(Bytes / Narrow), static_cast<unsigned>(Narrow),
           static_cast<unsigned>(Bytes / Word), static_cast<unsigned>(Word)};
+}
+
+/// The tests on the way to a site, by their text, and their outcomes.
+using Tests = std::set<std::pair<std::string, bool>>;
+
+static Tests testsBefore(const FunctionFacts &F, const Iteration &It,
+                         const Site &S) {
+  const Trace &T = F.T;
+  Tests Found;
+  auto Add = [&](ScopeId In, bool IsTaken) {
+    const auto [Test, Outcome] = T.Scopes[In].Taken;
+    if (T.Scopes[In].What != Scope::Kind::Branch ||
+        (Test && Test->isIntegerConstantExpr(F.Context)))
+      return;
+    const std::optional<StringRef> Text =
+        Test ? F.Src.textOf(Test->getSourceRange()) : std::nullopt;
+    Found.emplace(Text ? Text->str() : std::to_string(In), Outcome == IsTaken);
+  };
+  for (ScopeId In = S.Scope; In > It.Within; In = T.Scopes[In].Parent)
+    Add(In, /*IsTaken=*/true);
+  for (const Event &E : T.eventsIn({It.Events.Begin, S.Events.front()}))
+    if (E.What == Event::Kind::Exit && T.isWithin(S.Scope, E.Leaves))
+      Add(E.Scope, /*IsTaken=*/false);
+  return Found;
+}
+
+void markOptional(const FunctionFacts &F, const Iteration &It,
+                  MutableArrayRef<Cursor> Cursors) {
+  auto Keep = [](std::optional<Tests> &Common, const Tests &More) {
+    Common = Common ? llvm::set_intersection(*Common, More) : More;
+  };
+  auto TestsOf = [&](const Cursor &C, auto Counts) {
+    std::optional<Tests> Common;
+    for (const Cursor::Member &Each :
+         llvm::make_filter_range(C.Members, Counts))
+      Keep(Common, testsBefore(F, It, F.T.Sites[Each.Id]));
+    return Common.value_or(Tests());
+  };
+  auto Decides = [](const Cursor &C) {
+    return [&C](const Cursor::Member &Each) {
+      return Each.IsWritten == C.IsWritten;
+    };
+  };
+  const bool Stores = llvm::any_of(Cursors, std::mem_fn(&Cursor::IsWritten));
+  std::optional<Tests> Usual;
+  for (const Cursor &C : Cursors)
+    if (C.IsWritten || !Stores)
+      Keep(Usual, TestsOf(C, Decides(C)));
+  // A window is wide only where its edges are read, as inside a border.
+  for (const Cursor &C : Cursors)
+    if (C.Before + C.After != 0)
+      llvm::set_union(*Usual, TestsOf(C, [](const Cursor::Member &Each) {
+        return Each.Tap != 0;
+      }));
+  for (Cursor &C : Cursors)
+    C.IsOptional = !llvm::set_is_subset(TestsOf(C, Decides(C)), *Usual);
+}
+
+bool hasConditions(const FunctionFacts &F, const Iteration &It,
+                   ArrayRef<Cursor> Cursors) {
+  return llvm::any_of(Cursors, [&](const Cursor &C) {
+    return !C.IsOptional &&
+           llvm::any_of(C.Members, [&](const Cursor::Member &Each) {
+             return !testsBefore(F, It, F.T.Sites[Each.Id]).empty();
+           });
+  });
 }
 
 /// A store that the data decides on would have the probes load that data.

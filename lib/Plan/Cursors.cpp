@@ -229,6 +229,7 @@ std::vector<Cursor> findCursors(Planner &P, const Iteration &It,
   llvm::sort(Found, [](const Cursor &A, const Cursor &B) {
     return A.Members.front().Id < B.Members.front().Id;
   });
+  markOptional(P, It, Found);
   return Found;
 }
 

@@ -51,7 +51,8 @@ static Obstacles draftProbes(Planner &P, const Iteration &It,
                     .AllowsInPlace = IsShared ? !Legal.LoadsAfterStore
                                               : !Legal.TestsLoads &&
                                                     It.RunBy != Runner::Thread,
-                    .IsLinear = Legal.IsLinear};
+                    .IsLinear = Legal.IsLinear,
+                    .IsConditional = hasConditions(P, It, Cursors)};
   Disjointness &Disjoint = D.Planned.Disjoint;
   Disjoint.TrustsRestrict = Legal.TrustsRestrict;
   Disjoint.HasAliases = IsShared && !Legal.AllowsAnyOrder;

@@ -124,6 +124,7 @@ std::optional<Reason> Capture::captureCursor(const Iteration &It,
     return Reason::TypeUnspellable;
   // Whether they are `const` is up to the element that it is given.
   Text.IsConst = false;
+  Text.IsOptional = C.IsOptional;
   Text.Count = spellLayout(F.T, C);
   // What comes through a cursor of a dependent type is dependent too.
   if (!(C.Items.asConstant() && C.Lines.asConstant()) &&

@@ -19,7 +19,8 @@ static std::string spellCursor(const Operand &Op) {
                                               : Op.Text.Count);
   if (!Op.Policy->Name.empty())
     Arguments.push_back("cuvec::" + Op.Policy->Name.str());
-  return formatv("cuvec::{0}<{1}> {2}",
+  return formatv(Op.Text.IsOptional ? "cuvec::Optional<cuvec::{0}<{1}>> {2}"
+                                    : "cuvec::{0}<{1}> {2}",
                  !Op.IsWritten ? "Reads"
                  : Op.IsRead   ? "Updates"
                                : "Writes",
@@ -55,6 +56,8 @@ static std::string spellCall(const Region &R) {
     Options.emplace_back("cuvec::in_place");
   if (R.Loop->IsLinear)
     Options.emplace_back("cuvec::linear");
+  if (R.Loop->IsConditional)
+    Options.emplace_back("cuvec::conditional");
   llvm::append_range(Options, guardOnTypes(R));
   const std::string All = llvm::join(Options, " | ");
   if (Who == Runner::Thread)

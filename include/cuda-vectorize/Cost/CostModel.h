@@ -98,6 +98,13 @@ class LaneGuesses;
 /// How many lanes `cuvec.cuh` gives a thread.
 int64_t chooseLanes(const FunctionFacts &F, llvm::ArrayRef<Cursor> Cursors);
 Traffic trafficOf(const FunctionFacts &F, const Cursor &C, int64_t Lanes);
+/// Marks those that have conditions of their own, beyond the ones under which
+/// the body stores anything.
+void markOptional(const FunctionFacts &F, const Iteration &It,
+                  llvm::MutableArrayRef<Cursor> Cursors);
+/// Whether a test stands before a site of a cursor that is not optional.
+bool hasConditions(const FunctionFacts &F, const Iteration &It,
+                   llvm::ArrayRef<Cursor> Cursors);
 /// The accesses without a cursor, if they are enough to undo the gain.
 std::vector<EventId> findNarrowAccesses(const FunctionFacts &F,
                                         const Iteration &It,

@@ -27,6 +27,8 @@ struct Cursor {
   /// The elements that a stencil reads on either side.
   int64_t Before = 0, After = 0;
   bool IsRead = false, IsWritten = false;
+  /// Chunks that use the other cursors may well do without it.
+  bool IsOptional = false;
 
   const Site &first(const Trace &T) const { return T.Sites[Members[0].Id]; }
 };

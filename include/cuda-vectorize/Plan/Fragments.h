@@ -50,6 +50,8 @@ struct OperandText {
   /// Other instantiations or builds may have another element type or count.
   bool IsGeneric = false;
   bool IsBitwise = false;
+  /// Of a cursor that a wide chunk need not use.
+  bool IsOptional = false;
   bool CanDeclareElement = false;
   /// The built-in vector type of one wide access, if the elements are its own.
   std::string VectorType;

@@ -104,6 +104,8 @@ struct LoopPlan {
   bool AllowsAnyOrder = false;
   /// Probes need compare the addresses of only the first and the last lane.
   bool IsLinear = false;
+  /// Conditions decide whether a chunk uses the cursors that it must.
+  bool IsConditional = false;
   /// Computing its addresses may fault, where the loop does not run.
   bool NeedsEntryTest = false;
 
