@@ -193,6 +193,49 @@ store(Item *p, Val &&value) {
                     __is_trivially_assignable(Item &, Val &&))>());
 }
 
+namespace detail {
+/// Stores bytes [At, End) of a record in the widest words of up to Most.
+template <size_t At, size_t End, size_t Most, Options Opts> struct Pieces {
+  static constexpr size_t fitting = End - At >= 16  ? 16
+                                    : End - At >= 8 ? 8
+                                    : End - At >= 4 ? 4
+                                    : End - At >= 2 ? 2
+                                                    : 1,
+                          width = low_bit(At | Most | fitting);
+  static CUVEC_FN void store(void *to, const void *from) {
+    Words<width, width, Opts>::store(static_cast<char *>(to) + At,
+                                     static_cast<const char *>(from) + At);
+    Pieces<At + width, End, Most, Opts>::store(to, from);
+  }
+};
+template <size_t End, size_t Most, Options Opts>
+struct Pieces<End, End, Most, Opts> {
+  static CUVEC_FN void store(void *, const void *) {}
+};
+template <size_t Begin, size_t End, size_t Most, Options Opts, class Item>
+CUVEC_FN void store_sides(Item *p, const Item *from) {
+  Pieces<0, Begin, Most, Opts>::store(p, from);
+  Pieces<End, sizeof(Item), Most, Opts>::store(p, from);
+}
+} // namespace detail
+
+/// Does `*p = value` for a record whose bytes [Begin, End) are padding, and
+/// leaves those alone.
+template <int Begin, int End, Options Opts = none, class Item>
+CUVEC_FN void store_around(Item *p, const Item &value) {
+#ifdef __HIP__ // The same name may stand for another layout there.
+  *p = value;
+#else
+  using Whole = detail::Run<Item, 1, Opts>;
+  Pack<Item, 1> copy;
+  copy[0] = value;
+  if (Whole::is_wide(p))
+    detail::store_sides<Begin, End, Whole::word, Opts>(p, copy.items);
+  else
+    detail::store_sides<Begin, End, alignof(Item), Opts>(p, copy.items);
+#endif
+}
+
 /// Stores the named fields of `copy`, a copy of `*p`, and no other byte. They
 /// go out together if they follow one another.
 template <Options Opts = none, class Item, class Field, class... Rest>

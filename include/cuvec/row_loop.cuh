@@ -69,8 +69,9 @@ private:
     const unsigned lead =
         unsigned(least((0 - starts[0]) % words[0] / sizes[0], count));
     const Int from = Int(first + Int((0 - starts[0]) % words[0] / sizes[0]));
-    // A warp that split here would run both loops, one after the other.
-    if (!whole_warp(count <= ~0u &&
+    // A warp that split here would run both loops, one after the other. It also
+    // waits for its longest lead-in and remainder, which a short row feels.
+    if (!whole_warp(count <= ~0u && (lead == 0 || count >= Size(4 * chunk)) &&
                     this->template can_stage<chunk>(first, from, count)))
       return false;
     walk_held<chunk, line>(first, lead, unsigned(count), body,

@@ -87,6 +87,16 @@ bool hasPadding(QualType Type, const ASTContext &Context) {
   return !Data.all();
 }
 
+std::optional<Gap> findOnlyGap(QualType Type, const ASTContext &Context) {
+  llvm::BitVector Data(bytesOf(Type, Context));
+  markData(Type, 0, Data, Context);
+  const Gap Found{Data.find_first_unset(), Data.find_last_unset() + 1};
+  return !Data.all() &&
+                 int64_t{Data.size() - Data.count()} == Found.End - Found.Begin
+             ? std::optional(Found)
+             : std::nullopt;
+}
+
 QualType dependentTypeOf(const Trace &T, const Site &S) {
   const Expr *Pattern = T.patternOf(S.Handle);
   if (!Pattern || !Pattern->isTypeDependent())

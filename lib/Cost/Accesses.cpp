@@ -189,6 +189,25 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
                   std::to_string(8 * G.Word)};
 }
 
+/// At a run-time pitch: the adjacent elements that the function accesses around
+/// the site, which are likely to be all of that pitch. Else zero.
+static int64_t lengthOfRecordAt(const FunctionFacts &F, const Site &S) {
+  const Trace &T = F.T;
+  const std::optional<Polynomial> Stride =
+      T.Symbols.strideOf(Trace::flatten(S.Address));
+  if (!Stride || T.Symbols.valueOf(*Stride) ||
+      Stride->dividedBy(2 * F.sizeOf(S.Type)))
+    return 0;
+  std::set<int64_t> Offsets;
+  for (const Site &Other : T.Sites)
+    if (Other.Address.Root == S.Address.Root)
+      if (const std::optional<int64_t> Bytes =
+              (Other.Address.Sum - S.Address.Sum).asConstant())
+        Offsets.insert(*Bytes / F.sizeOf(S.Type));
+  const int64_t Length = *Offsets.rbegin() - *Offsets.begin() + 1;
+  return Length == std::ssize(Offsets) ? Length : 0;
+}
+
 // Behind a guard, each load waits for the one before. That costs a coalesced
 // pair up to half its speed, and more than merging it gains.
 std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G) {
@@ -199,7 +218,22 @@ std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G) {
           Polynomial(2 * F.sizeOf(First.Type)) &&
       isInBatchedLoop(T, T.Events[First.Events.front()]))
     return Obstacle{Reason::CompilerBatches};
+  if (const int64_t Length = lengthOfRecordAt(F, First);
+      Length % 2 != 0 && Length > 4)
+    return Obstacle{Reason::OddRecord, {}, std::to_string(Length)};
   return std::nullopt;
+}
+
+// The loop takes the time, and a compiler may schedule it worse after any edit.
+std::set<SymbolId> findWalkedByAll(const Trace &T) {
+  std::set<SymbolId> Roots;
+  for (const Event &E : T.Events)
+    if (const Scope &Loop = T.Scopes[E.Scope];
+        E.What == Event::Kind::Read && E.Address.Root && Loop.Counted &&
+        !Loop.isShortLoop() && E.Address.Sum.mentions(Loop.Counted->Counter) &&
+        !(T.Symbols.varianceOf(Trace::flatten(E.Address)) & PerThread))
+      Roots.insert(*E.Address.Root);
+  return Roots;
 }
 
 bool isWorthHoisting(const FunctionFacts &F, const Group &G) {

@@ -44,7 +44,12 @@ std::optional<SiteId> chooseLeader(const FunctionFacts &F, const Iteration &It,
       continue;
     Instructions += estimateInstructions(S);
     for (SiteId Id : Each.Rows)
-      if (const Site &Row = T.Sites[Id]; T.seemsGlobal(Row.Address)) {
+      // A compiler keeps in a register what all trips have alike.
+      if (const Site &Row = T.Sites[Id];
+          T.seemsGlobal(Row.Address) &&
+          Trace::flatten(Row.Address).mentions([&](SymbolId Part) {
+            return isInLongLoop(T, T.Symbols[Part].Home, It.Within);
+          })) {
         Moved += F.sizeOf(Row.Type);
         if (!Leader || F.sizeOf(Row.Type) > F.sizeOf(T.Sites[*Leader].Type))
           Leader = Id;

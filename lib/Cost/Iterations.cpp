@@ -51,22 +51,41 @@ static bool isLineOfWindow(const Trace &T, const Polynomial &Start) {
 }
 
 /// As in a sparse matrix or a list of neighbours: a warp's threads part ways at
-/// the lead-in and the remainder, and wait for the gathers in any case.
-static bool isRaggedIndexList(const Trace &T, const Iteration &It) {
-  const Evaluation *Bound = T.evaluationOf(It.Bound);
-  auto IsLoadedPerThread = [&](SymbolId Id) {
-    return !T.Symbols[Id].Loads.empty() &&
-           (T.Symbols[Id].Likely.Varies & AlongWarp);
+/// the lead-in and the remainder.
+static bool isRagged(const Trace &T, const Iteration &It) {
+  auto IsLoadedPerThread = [&](const Expr *E) {
+    const Evaluation *When = T.evaluationOf(E);
+    return When && When->Result.Sum.mentions([&](SymbolId Id) {
+      return !T.Symbols[Id].Loads.empty() &&
+             (T.Symbols[Id].Likely.Varies & AlongWarp);
+    });
   };
-  return Bound && Bound->Result.Sum.mentions(IsLoadedPerThread) &&
-         llvm::any_of(T.eventsIn(It.Events), [&](const Event &E) {
-           return E.isAccess() && T.seemsGlobal(E.Address) &&
-                  E.Address.Sum.mentions([&](SymbolId Id) {
-                    return llvm::any_of(T.Symbols[Id].Loads, [&](EventId Load) {
-                      return It.Events.contains(Load);
-                    });
-                  });
-         });
+  auto Gathers = [&](const Event &E) {
+    return E.isAccess() && T.seemsGlobal(E.Address) &&
+           E.Address.Sum.mentions([&](SymbolId Id) {
+             return llvm::any_of(T.Symbols[Id].Loads, [&](EventId Load) {
+               return It.Events.contains(Load);
+             });
+           });
+  };
+  return IsLoadedPerThread(It.Bound) &&
+         (IsLoadedPerThread(It.First) ||
+          llvm::any_of(T.eventsIn(It.Events), Gathers));
+}
+
+/// Whether only quotients by run-time numbers tell the threads' rows apart, so
+/// that neighbours mostly walk the same one.
+static bool isSharedByNeighbours(const Trace &T, const Polynomial &Start) {
+  return !Start.mentions([&](SymbolId Id) {
+    const Symbol &S = T.Symbols[Id];
+    if (!(S.Likely.Varies & AlongWarp))
+      return false;
+    if (S.MadeBy == Symbol::Operation::Quotient &&
+        !T.Symbols.valueOf(S.Operands.back()))
+      return false;
+    return S.MadeBy != Symbol::Operation::Remainder ||
+           !isSharedByNeighbours(T, S.Operands.front());
+  });
 }
 
 void chooseOperands(const FunctionFacts &F, const Iteration &It,
@@ -85,6 +104,7 @@ void chooseOperands(const FunctionFacts &F, const Iteration &It,
     std::optional<int64_t> Apart =
         Stride ? T.Symbols.valueOf(*Stride) : std::nullopt;
     return G.Kind == Shape::Row && (T.Symbols.varianceOf(Start) & AlongWarp) &&
+           !isSharedByNeighbours(T, Start) &&
            (!Apart || std::abs(*Apart) >= SectorBytes);
   };
   llvm::erase_if(Operands, [&](const Group &G) {
@@ -106,7 +126,7 @@ void chooseOperands(const FunctionFacts &F, const Iteration &It,
     Dropped(*Leader, {Reason::LineOfWindow});
     return Operands.clear();
   }
-  if (isRaggedIndexList(T, It)) {
+  if (isRagged(T, It)) {
     Dropped(*Leader, {Reason::RaggedRow});
     return Operands.clear();
   }

@@ -70,6 +70,16 @@ static Tests testsBefore(const FunctionFacts &F, const Iteration &It,
   return Found;
 }
 
+/// Whether the scope runs below a bound on the thread's position, which only
+/// the last few threads pass.
+static bool isUnderBound(const Trace &T, const Scope &Branch) {
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(
+      Branch.Taken.Test ? Branch.Taken.Test->IgnoreParenImpCasts() : nullptr);
+  const Evaluation *Left = Test ? T.evaluationOf(Test->getLHS()) : nullptr;
+  return Left && Test->getOpcode() == BO_LT && !Branch.Alternative &&
+         T.Symbols.strideOf(Left->Result.Sum).value_or(0).asConstant() > 0;
+}
+
 void markOptional(const FunctionFacts &F, const Iteration &It,
                   MutableArrayRef<Cursor> Cursors) {
   auto Keep = [](std::optional<Tests> &Common, const Tests &More) {
@@ -92,6 +102,10 @@ void markOptional(const FunctionFacts &F, const Iteration &It,
   for (const Cursor &C : Cursors)
     if (C.IsWritten || !Stores)
       Keep(Usual, TestsOf(C, Decides(C)));
+  for (const Cursor &C : Cursors)
+    if (const Scope &Own = F.T.Scopes[C.first(F.T).Scope];
+        C.IsWritten && Own.Parent == It.Within && isUnderBound(F.T, Own))
+      llvm::set_union(*Usual, testsBefore(F, It, C.first(F.T)));
   // A window is wide only where its edges are read, as inside a border.
   for (const Cursor &C : Cursors)
     if (C.Before + C.After != 0)
@@ -173,6 +187,21 @@ std::vector<EventId> findNarrowAccesses(const FunctionFacts &F,
   return Stores;
 }
 
+/// No helper shares a quick division, so each lane does all that follows it.
+static bool followsUpperProduct(const Trace &T, const Polynomial &P,
+                                unsigned Depth = 0) {
+  constexpr unsigned Deepest = 8;
+  return Depth != Deepest && P.mentions([&](SymbolId Id) {
+    const Symbol &S = T.Symbols[Id];
+    return S.MadeBy == Symbol::Operation::UpperProduct ||
+           (S.Likely.Like &&
+            followsUpperProduct(T, *S.Likely.Like, Depth + 1)) ||
+           llvm::any_of(S.Operands, [&](const Polynomial &Each) {
+             return followsUpperProduct(T, Each, Depth + 1);
+           });
+  });
+}
+
 static int64_t instructionsOf(const FunctionFacts &F, const Iteration &It,
                               ArrayRef<Cursor> Cursors,
                               ArrayRef<SharedDivision> Divisions,
@@ -186,7 +215,8 @@ static int64_t instructionsOf(const FunctionFacts &F, const Iteration &It,
   // Its lanes work out once what they agree on.
   for (const auto &[E, Index] : T.EvaluationIndex)
     if (const Evaluation &When = T.Evaluations[Index];
-        E->isPRValue() && E->getType()->isIntegerType())
+        E->isPRValue() && E->getType()->isIntegerType() &&
+        !followsUpperProduct(T, When.Result.Sum))
       // Of a helper that computes an index, the trace has the divisions.
       if (const std::optional<Pace> Moves = Guesses.paceOf(When.Result.Sum);
           Moves == Pace() || (Moves && isa<CallExpr>(E)))
@@ -237,6 +267,63 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
       std::max(InstructionsPerByte * Moved, InstructionsPerThreadStart))
     return Obstacle{Reason::ComputeBound, Body, std::to_string(Instructions)};
   return std::nullopt;
+}
+
+/// Whether a test on the way to the site compares what a branch has chosen.
+static bool hasChosenTest(const Trace &T, const Iteration &It, const Site &S) {
+  for (ScopeId In = S.Scope; In > It.Within; In = T.Scopes[In].Parent)
+    if (anyNode(T.Scopes[In].Taken.Test, [&](const Stmt *Part) {
+          const Evaluation *When = T.evaluationOf(dyn_cast<Expr>(Part));
+          const std::optional<SymbolId> Id =
+              When ? When->Result.Sum.asSymbol() : std::nullopt;
+          return Id && T.Symbols[*Id].Likely.Like;
+        }))
+      return true;
+  return false;
+}
+
+std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,
+                                   LaneGuesses &Guesses,
+                                   ArrayRef<Cursor> Cursors,
+                                   ArrayRef<SharedDivision> Divisions) {
+  const Trace &T = F.T;
+  const int64_t Lanes = chooseLanes(F, Cursors);
+  int64_t Chunk = ChunkPrice +
+                  Lanes * instructionsOf(F, It, Cursors, Divisions, Guesses),
+          Waits = ThreadPrice, Rounds = 1, Bytes = 0, Own = 0;
+  // Neighbouring lines of one array come from the cache.
+  std::map<std::pair<SymbolId, bool>, int64_t> Moved;
+  for (const Cursor &C : Cursors) {
+    const Site &First = C.first(T);
+    const int64_t Lines = *T.Symbols.valueOf(C.Lines),
+                  Edges = C.Before + C.After;
+    Chunk += Lines * (LinePrice + Edges * EdgePrice +
+                      (testsBefore(F, It, First).empty() ? 0 : ConditionPrice) +
+                      (hasChosenTest(T, It, First) ? ChoicePrice : 0) +
+                      (C.IsOptional ? Lanes * LanePrice : 0));
+    if (followsUpperProduct(T, First.Address.Sum))
+      Chunk += Lines * Lanes * LanePrice;
+    if (C.IsRead) {
+      Waits += Lines * (*T.Symbols.valueOf(C.Items) + Edges) * LoadPrice;
+      if (mayFollowStore(T, It, T.Sites[C.Members.back().Id].Events.front()))
+        Rounds = std::max(Rounds, Lines);
+    }
+    int64_t &Most = Moved[{*First.Address.Root, C.IsWritten}];
+    Most = std::max(Most, (Edges ? 1 : Lines) * strideOf(F, C) *
+                              (C.IsRead + C.IsWritten) / C.Every);
+  }
+  for (int64_t Each : llvm::make_second_range(Moved))
+    Bytes += Each;
+  for (const Step &S : It.Body)
+    Own += estimateInstructions(S.Statement);
+  const int64_t Original =
+      Lanes * std::max({Waits + (Rounds - 1) * RoundPrice, Bytes * BytePrice,
+                        Own + ThreadPrice / 2});
+  if (double(Original) >= LeastProbedGain * double(Chunk))
+    return std::nullopt;
+  return Obstacle{Reason::ProbesOutweigh,
+                  It.Body.front().Statement->getBeginLoc(),
+                  std::to_string(Chunk)};
 }
 
 bool isWorthProbing(const Trace &T, const Iteration &It) {

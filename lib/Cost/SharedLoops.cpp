@@ -75,6 +75,13 @@ std::optional<Obstacle> weighSharedLoop(const FunctionFacts &F,
     return Obstacle{Reason::NoRow, Loop};
   if (Smallest > LargestWidenedElement)
     return Obstacle{Reason::LargeElements, Loop, std::to_string(Smallest)};
+  for (const Event &E : T.eventsIn(It.Events))
+    if (E.isWrite() && Smallest >= NarrowestWord &&
+        llvm::is_contained({Space::Private, Space::Local},
+                           T.spaceOf(E.Address)) &&
+        E.Address.Sum.mentions(
+            [&](SymbolId Id) { return !T.Symbols[Id].Loads.empty(); }))
+      return Obstacle{Reason::CountsInMemory, E.Loc};
   if (hasFewTrips(T, It))
     return Obstacle{Reason::FewTrips, Loop};
   if (instructionsOf(It) >

@@ -159,6 +159,71 @@ static bool orderMatters(const Trace &T, const Expr *Target,
   return Disturbs(*Left, *Right, Stored) || Disturbs(*Right, *Left, Target);
 }
 
+static bool hasBitFields(QualType Type, const ASTContext &Context) {
+  const RecordDecl *Record =
+      Context.getBaseElementType(Type)->getAsRecordDecl();
+  return Record &&
+         !allParts(*Record, Context,
+                   [&](QualType Part, int64_t, const FieldDecl *Field) {
+                     return !(Field && Field->isBitField()) &&
+                            !hasBitFields(Part, Context);
+                   });
+}
+
+/// The copy that loaded what `Store` puts back in the same place.
+static const RecordCopy *findLoadOf(const FunctionFacts &F,
+                                    const RecordCopy &Store) {
+  const Trace &T = F.T;
+  const Event &Write = T.Events[Store.Access];
+  const VarDecl *Local = variableOf(Store.Assignment->getArg(1));
+  const auto *Made =
+      dyn_cast_or_null<CXXConstructExpr>(Local ? Local->getInit() : nullptr);
+  auto Load = llvm::find_if(T.Copies, [&](const RecordCopy &Each) {
+    const Value &From = T.Events[Each.Access].Address;
+    return Made && Made->getNumArgs() == 1 && Each.Object == Made->getArg(0) &&
+           Trace::flatten(From) == Trace::flatten(Write.Address) &&
+           From.Wrapped == Write.Address.Wrapped &&
+           F.Context.hasSameUnqualifiedType(T.Events[Each.Access].Type,
+                                            Write.Type);
+  });
+  if (Load == T.Copies.end() || !F.hasFixedType(Store.Object) ||
+      !F.hasFixedType(*Local) ||
+      F.otherBuilds().ofLayout(Write.Type) != Variation::None ||
+      hasBitFields(Write.Type, F.Context) ||
+      !findOnlyGap(Write.Type, F.Context))
+    return nullptr;
+  // Only its initializer may set the local whole.
+  return llvm::count_if(T.Events,
+                        [&](const Event &E) {
+                          return E.isWrite() && E.Address.Root &&
+                                 E.Type->isRecordType() &&
+                                 T.Symbols[*E.Address.Root].Origin == Local &&
+                                 hasPadding(E.Type, F.Context);
+                        }) == 1
+             ? &*Load
+             : nullptr;
+}
+
+std::set<const RecordCopy *> findRoundTrips(const FunctionFacts &F) {
+  const Trace &T = F.T;
+  std::set<const RecordCopy *> Found;
+  std::set<EventId> PutBack;
+  for (const RecordCopy &Store : T.Copies)
+    if (const RecordCopy *Load = F.storesPadding() && Store.Assignment &&
+                                         T.Events[Store.Access].isAccess()
+                                     ? findLoadOf(F, Store)
+                                     : nullptr) {
+      Found.insert({Load, &Store});
+      PutBack.insert(Store.Access);
+    }
+  for (const auto &[Id, E] : llvm::enumerate(T.Events))
+    if (!Found.empty() && E.isWrite() && T.mayBeGlobal(E.Address) &&
+        E.Type->isRecordType() && hasPadding(E.Type, F.Context) &&
+        !PutBack.contains(Id))
+      return {};
+  return Found;
+}
+
 Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy) {
   QualType Type = Copy.Object->getType();
   const Expr *Stored = Copy.Assignment->getArg(1),

@@ -5,6 +5,7 @@
 
 #include "Planner.h"
 #include "cuda-vectorize/Analysis/Records.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -12,7 +13,9 @@ namespace cuda_vectorize {
 
 void planCopies(Planner &P) {
   const Trace &T = P.T;
+  const std::set<const RecordCopy *> RoundTrips = findRoundTrips(P);
   for (const RecordCopy &Copy : T.Copies) {
+    const bool SkipsPadding = RoundTrips.contains(&Copy);
     const Event &Access = T.Events[Copy.Access];
     if (!Access.isAccess())
       continue;
@@ -27,11 +30,11 @@ void planCopies(Planner &P) {
     if (!Object->isLValue() || P.mayBeMisplaced(Object) ||
         !P.Context.hasSameUnqualifiedType(Copied.Type, Access.Type) ||
         checkFor(Copied) != Check::Struct || S.Events.size() != 1 ||
-        !P.isAvailable(Id) || !P.ownsItsText(Id))
+        !P.isAvailable(Id, SkipsPadding) || !P.ownsItsText(Id))
       continue;
 
-    int64_t Widest =
-        static_cast<int64_t>(llvm::MinAlign(Access.Bytes, WidestWord));
+    const int64_t Bytes = SkipsPadding ? P.sizeOf(Copied.Type) : Access.Bytes;
+    int64_t Widest = static_cast<int64_t>(llvm::MinAlign(Bytes, WidestWord));
     int64_t Word = std::min(likelyWordAt(T, Access.Address), Widest);
     int64_t Natural = std::max(P.naturalWidthOf(Copied), P.naturalWidthOf(S));
     std::optional<Span> Text = P.Src.spanOf(Object->getSourceRange());
@@ -40,7 +43,10 @@ void planCopies(Planner &P) {
             ? P.Src.spanOf(Copy.Assignment->getArg(1)->getSourceRange())
             : std::nullopt;
     Obstacles Found = Copy.Assignment ? checkStore(P, Copy) : Obstacles();
-    if (Natural >= Widest && Natural >= Access.Bytes)
+    llvm::erase_if(Found, [&](const Obstacle &Each) {
+      return SkipsPadding && Each.Code == Reason::WritesPadding;
+    });
+    if (Natural >= Widest && Natural >= Bytes)
       Found = {{Reason::AlreadyWide, {}, std::to_string(8 * Widest)}};
     else if (Word < NarrowestWord || Natural >= Word ||
              P.sizeOf(S.Type) > LargestWholeRecord)
@@ -59,11 +65,15 @@ void planCopies(Planner &P) {
                .Facts = gatherEvidence(P, Copied, Access.Address.Sum, Word),
                .Text = P.Writer->captureElement(Copied)};
     Op.Text.Uses = {{.Handle = *Text}};
+    if (SkipsPadding)
+      Op.Facts.Record.clear();
+    if (SkipsPadding && Copy.Assignment) {
+      const Gap Skipped = *findOnlyGap(Copied.Type, P.Context);
+      Op.Text.Count = llvm::formatv("{0}, {1}", Skipped.Begin, Skipped.End);
+    }
     (Copy.Assignment ? Op.Stores : Op.Loads) = {
-        static_cast<unsigned>(Access.Bytes / Natural),
-        static_cast<unsigned>(Natural),
-        static_cast<unsigned>(Access.Bytes / Word),
-        static_cast<unsigned>(Word)};
+        static_cast<unsigned>(Bytes / Natural), static_cast<unsigned>(Natural),
+        static_cast<unsigned>(Bytes / Word), static_cast<unsigned>(Word)};
     P.Drafts.push_back(
         {.Id = Check::Struct,
          .Planned = {.Kind = Region::Form::Copy,

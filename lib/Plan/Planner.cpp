@@ -10,7 +10,7 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-bool Planner::isAvailable(SiteId Id) {
+bool Planner::isAvailable(SiteId Id, bool SkipsPadding) {
   const Site &S = T.Sites[Id];
   if (Claimed[Id] || S.Events.empty())
     return false;
@@ -18,6 +18,12 @@ bool Planner::isAvailable(SiteId Id) {
                         ? Obstacles{{Reason::Vectorized,
                                      S.Handle->getBeginLoc(), "this array"}}
                         : checkSite(*this, Id);
+  llvm::erase_if(Found, [&](const Obstacle &Each) {
+    return SkipsPadding && Each.Code == Reason::CopyLosesPadding;
+  });
+  if (Found.empty() && WalkedByAll.contains(*S.Address.Root) &&
+      !outermostLoop(T, S.Scope, 0))
+    Found = {{Reason::BesideLongLoop, S.Handle->getBeginLoc()}};
   refuse(Id, Found);
   return Found.empty();
 }

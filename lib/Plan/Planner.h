@@ -40,7 +40,7 @@ public:
   Planner(const Trace &T, const Source &Src, const Options &Opts,
           ScribeMaker MakeScribe)
       : FunctionFacts(T, Src, Opts), Writer(MakeScribe(*this)),
-        Claimed(T.Sites.size()) {}
+        Claimed(T.Sites.size()), WalkedByAll(findWalkedByAll(T)) {}
 
   std::unique_ptr<Scribe> Writer;
   std::vector<Draft> Drafts;
@@ -53,7 +53,7 @@ public:
   bool TakesCastArrays = false;
 
   /// Whether the site is still free, and could be made to name registers.
-  bool isAvailable(SiteId Id);
+  bool isAvailable(SiteId Id, bool SkipsPadding = false);
   /// Takes the sites, and those around and within them, off the market.
   void claim(llvm::ArrayRef<SiteId> Sites);
   /// The same for all that is within statements that move into a lambda.
@@ -73,6 +73,7 @@ public:
 
 private:
   std::vector<bool> Claimed;
+  std::set<SymbolId> WalkedByAll;
   std::map<SiteId, Obstacles> Refused;
 };
 

@@ -77,8 +77,10 @@ Obstacles planProbedKernel(Planner &P, const Iteration &It,
   const std::vector<Cursor> Cursors = findCursors(P, It, Guesses);
   const std::vector<SharedDivision> Divisions =
       findSharedDivisions(P, It, Guesses);
-  const std::optional<Obstacle> NoGain =
+  std::optional<Obstacle> NoGain =
       weighProbes(P, It, Guesses, Cursors, Divisions);
+  if (!NoGain)
+    NoGain = weighChunk(P, It, Guesses, Cursors, Divisions);
   if (NoGain)
     Found.push_back(*NoGain);
   llvm::append_range(

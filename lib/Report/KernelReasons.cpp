@@ -20,6 +20,8 @@ KernelReasons::Rank KernelReasons::rankOf(Reason Code) {
   case Reason::RunTooLong:
   case Reason::OddStride:
   case Reason::OddPitch:
+  case Reason::OddRecord:
+  case Reason::ProbesOutweigh:
   case Reason::ShortRows:
     return Rank::Telling;
   case Reason::AlreadyWide:

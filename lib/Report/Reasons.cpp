@@ -117,8 +117,11 @@ static const char *wordsFor(Reason Code) {
   case Reason::NoNeighbour: return "no neighbouring element is accessed with it";
   case Reason::SharedRow: return "the threads of a warp share this row, or walk it side by side";
   case Reason::LineOfWindow: return "it is a line of a window, which is likely to be short";
-  case Reason::RaggedRow: return "each thread's row has a length of its own, which is likely to be short, and leads to other loads";
-  case Reason::BesideLongLoop: return "a guard would repeat a long loop, which takes the time";
+  case Reason::RaggedRow: return "each thread's row has a length of its own, which is likely to be short";
+  case Reason::OddRecord: return "it seems to be in a record of {0} elements, so most wide accesses would be misaligned";
+  case Reason::ProbesOutweigh: return "with the tests of its addresses, a chunk would take about {0} instructions, which is too many to gain";
+  case Reason::CountsInMemory: return "it updates a local array at a computed index, which sets the pace";
+  case Reason::BesideLongLoop: return "a long loop takes the time, and might get slower by the edit";
   case Reason::ComputeBound: return "it computes too much on each element to gain: about {0} instructions";
   case Reason::NoRow: return "no array is accessed at the thread's index";
   case Reason::LargeElements: return "its elements are {0} bytes, which gain nothing from widening";

@@ -45,9 +45,12 @@ static std::string addressOf(const Operand &Op) {
 }
 
 static void spellCopy(Editor &E, const Region &R) {
+  const Operand &Op = R.Operands.front();
   replaceWithCall(E, R,
-                  (R.Text.Stored ? "cuvec::store" : "cuvec::load") +
-                      templateArguments(R.Operands.front(), ""));
+                  (!R.Text.Stored          ? "cuvec::load"
+                   : Op.Text.Count.empty() ? "cuvec::store"
+                                           : "cuvec::store_around") +
+                      templateArguments(Op, Op.Text.Count));
 }
 
 /// One load before the statements, or room for what they store; and the store.

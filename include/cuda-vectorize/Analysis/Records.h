@@ -20,6 +20,13 @@ bool allParts(
 /// Whether `cuvec::` needs to be told that copying its bytes will do.
 bool needsBitwise(clang::QualType Type, const clang::ASTContext &Context);
 bool hasPadding(clang::QualType Type, const clang::ASTContext &Context);
+/// Bytes `[Begin, End)` of a record.
+struct Gap {
+  int64_t Begin = 0, End = 0;
+};
+/// Its padding, if that is in one piece.
+std::optional<Gap> findOnlyGap(clang::QualType Type,
+                               const clang::ASTContext &Context);
 
 /// The site's type as the template spells it, or null if it is the same in all
 /// instantiations.

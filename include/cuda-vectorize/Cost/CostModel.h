@@ -51,6 +51,9 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G);
 bool isMergedUnaided(const FunctionFacts &F, const Group &G);
 /// Why a run that has a wider access is better left as it is.
 std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G);
+/// The arrays that all threads walk in a long loop, as for all pairs of bodies.
+/// Merging a thread's accesses to its own element of one gains nothing.
+std::set<SymbolId> findWalkedByAll(const Trace &T);
 /// Whether it is all of a thread's short stretch, and has no wider access.
 bool isWorthHoisting(const FunctionFacts &F, const Group &G);
 /// Whether statements hold a long loop, which a guard's two arms would repeat.
@@ -114,6 +117,12 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
                                     LaneGuesses &Guesses,
                                     llvm::ArrayRef<Cursor> Cursors,
                                     llvm::ArrayRef<SharedDivision> Divisions);
+/// For a kernel: whether a chunk with its tests takes fewer instructions than
+/// its elements' threads had time for.
+std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,
+                                   LaneGuesses &Guesses,
+                                   llvm::ArrayRef<Cursor> Cursors,
+                                   llvm::ArrayRef<SharedDivision> Divisions);
 /// Whether it is a thread's own short loop, with conditions that keep runs off.
 bool isWorthProbing(const Trace &T, const Iteration &It);
 /// Whether such a loop's threads each seem to start at a wide word.

@@ -67,6 +67,20 @@ constexpr int64_t InstructionsPerDivision = 20;
 /// The trips of a loop whose bound is unknown.
 constexpr unsigned UsualTrips = 4;
 
+// Probed kernels, in instructions: time for 21 trillion of them a second.
+
+/// What a thread of the original takes at least; more for each load, and for
+/// each round of loads that must wait for a store; and for a byte of memory.
+constexpr int64_t ThreadPrice = 65, LoadPrice = 5, RoundPrice = 35,
+                  BytePrice = 8;
+/// What a chunk takes for itself, for each line, and for each edge of a window.
+constexpr int64_t ChunkPrice = 100, LinePrice = 20, EdgePrice = 15;
+/// More for a line under a condition, and for one whose index a branch chooses;
+/// and for each lane of a line that is optional or follows a quick division.
+constexpr int64_t ConditionPrice = 16, ChoicePrice = 10, LanePrice = 10;
+/// The estimated gain below which the losses measured outnumber the gains.
+constexpr double LeastProbedGain = 1.1;
+
 // Typical speed-ups, which rank findings and alternatives.
 
 constexpr double WidenedBytesGain = 2.7, WidenedHalvesGain = 1.5,

@@ -21,6 +21,10 @@ std::optional<Obstacle> checkType(clang::QualType Type, bool MustBeTrivial,
 Obstacles checkSite(const FunctionFacts &F, SiteId Id);
 /// Of the store of a whole record, as a call in its own place.
 Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy);
+/// The copies of `State s = states[i]; ...; states[i] = s;`, if the function
+/// stores no other padding. Such a store leaves the padding as it found it, and
+/// so may skip it.
+std::set<const RecordCopy *> findRoundTrips(const FunctionFacts &F);
 
 // Groups.cpp: does a wide access touch just what the narrow ones did?
 

@@ -33,7 +33,8 @@ struct Use {
 
 struct OperandText {
   std::string Name;
-  /// For a row, set if each index has several elements; a cursor's layout.
+  /// For a row, set if each index has several elements; a cursor's layout; the
+  /// bytes that a record's store skips.
   std::string Count;
   std::string Pointer;
   /// For a row that is accessed under a condition.
