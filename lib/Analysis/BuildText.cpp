@@ -233,7 +233,13 @@ llvm::StringSet<> Builds::wordsBehind(ArrayRef<Word> Words,
     if (Each.Kind == tok::raw_identifier)
       Pending.push_back(Each.Text);
   llvm::StringSet<> Found;
-  while (!Pending.empty()) {
+  auto AddPasted = [&] {
+    llvm::copy_if(Src.skipped().macrosPastedFrom(Found),
+                  std::back_inserter(Pending),
+                  [&](StringRef Name) { return !Found.contains(Name); });
+    return !Pending.empty();
+  };
+  while (!Pending.empty() || AddPasted()) {
     StringRef Name = Pending.pop_back_val();
     if (!Found.insert(Name).second)
       continue;
@@ -249,6 +255,27 @@ llvm::StringSet<> Builds::wordsBehind(ArrayRef<Word> Words,
         Found.insert("##");
   }
   return Found;
+}
+
+ArrayRef<Word> Builds::leadingChoice(ArrayRef<Word> Words,
+                                     SourceLocation At) const {
+  if (!Src.userMacro(Words.front().Text, At) ||
+      !wordsBehind(Words.take_front(), At).contains("##"))
+    return {};
+  size_t Length = 1;
+  while (Length != Words.size() && Words[Length].Kind == tok::l_paren &&
+         !leadingGroup(Words.drop_front(Length)).empty())
+    Length += leadingGroup(Words.drop_front(Length)).size();
+  const llvm::StringSet<> Behind = wordsBehind(Words.take_front(Length), At);
+  auto Varies = [&](StringRef Name) {
+    const MacroInfo *Macro = Src.userMacro(Name, At);
+    return Macro ? ofMacro(Name, Macro->getDefinitionLoc()) != None
+                 : Src.skipped()[Name].AsMacro != None;
+  };
+  return !Src.skipped().macrosPastedFrom(Behind).empty() &&
+                 llvm::any_of(Behind.keys(), Varies)
+             ? Words.take_front(Length)
+             : ArrayRef<Word>();
 }
 
 bool Builds::mayBeConstexpr(const FunctionDecl &Function) const {

@@ -263,6 +263,22 @@ static bool endsBeforeSemicolon(const Stmt *S) {
                    : !isa<CompoundStmt, DeclStmt, NullStmt>(S);
 }
 
+/// `S` as the template has it, if it ends in a branch that was discarded. That
+/// leaves a stand-in, which says neither where nor how the branch ends.
+static const Stmt *withDiscardedTail(const Stmt *S, const FunctionDecl &Host) {
+  const FunctionDecl *Pattern = Host.getTemplateInstantiationPattern();
+  const Stmt *Tail = S;
+  while (Tail && !(isa<IfStmt>(Tail) && cast<IfStmt>(Tail)->isConstexpr()))
+    Tail = tailOf(Tail);
+  const Stmt *Written = S;
+  forEachNode(
+      Tail && Pattern ? Pattern->getBody() : nullptr, [&](const Stmt *Each) {
+        if (isa<IfStmt>(Each) && Each->getBeginLoc() == Tail->getBeginLoc())
+          Written = Each;
+      });
+  return Written;
+}
+
 /// Whether another build may put an `else` after `S`, whose last token is
 /// `End`.
 static bool mayGoOnWithElse(const Stmt *S, SourceLocation End,
@@ -288,7 +304,7 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
                                                     const Stmt *Last) const {
   const SourceManager &SM = Src.manager();
   SourceLocation Begin = withoutAttributes(First)->getBeginLoc(),
-                 End = Last->getEndLoc();
+                 End = withDiscardedTail(Last, *T.Function)->getEndLoc();
   std::optional<Span> Text = Src.spanOf({Begin, End});
   // Statements in a macro's argument have a span, but no room around them.
   if (!Text || Text->Begin != offsetOf(Begin) ||
@@ -313,7 +329,7 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
       Above.substr(Above.rfind('\n') + 1).ltrim().starts_with("#pragma"))
     return std::nullopt;
   End = Src.placeOfEnd(End);
-  if (endsBeforeSemicolon(Last)) {
+  if (endsBeforeSemicolon(withDiscardedTail(Last, *T.Function))) {
     std::optional<Token> Next =
         Lexer::findNextToken(End, SM, Context.getLangOpts());
     if (!Next || Next->isNot(tok::semi))

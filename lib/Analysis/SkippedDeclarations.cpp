@@ -35,10 +35,38 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
       if (Each.is("define"))
         Names[Each.Rest[0].Text].Definitions.emplace_back(Each.Rest);
   }
+  for (StringRef Name : MacroTexts.keys())
+    MacroNames.insert(Name);
+  for (const auto &[Name, State] : Src.log().Macros->macros())
+    if (!definitionsOfMacro(Name->getName(), Src).empty())
+      MacroNames.insert(Name->getName());
   countInMacros();
   findChosenDirectives(*Src.context().getTranslationUnitDecl());
   if (!Nominated.empty())
     addNominated(*Src.context().getTranslationUnitDecl(), false);
+}
+
+static bool isMadeOf(StringRef Name, const llvm::StringSet<> &Words) {
+  return Name.empty() ||
+         (llvm::isDigit(Name.front()) &&
+          isMadeOf(Name.drop_while(llvm::isDigit), Words)) ||
+         llvm::any_of(llvm::seq_inclusive<size_t>(1, Name.size()),
+                      [&](size_t Length) {
+                        return Words.contains(Name.take_front(Length)) &&
+                               isMadeOf(Name.drop_front(Length), Words);
+                      });
+}
+
+SmallVector<StringRef>
+SkippedDeclarations::macrosPastedFrom(const llvm::StringSet<> &Words) const {
+  SmallVector<StringRef> Found;
+  if (Words.contains("##"))
+    for (StringRef First : Words.keys())
+      for (auto Each = MacroNames.upper_bound(First);
+           Each != MacroNames.end() && Each->starts_with(First); ++Each)
+        if (isMadeOf(Each->drop_front(First.size()), Words))
+          Found.push_back(*Each);
+  return Found;
 }
 
 /// Whether a macro, or an alias that other builds may change, is in the name.

@@ -48,6 +48,10 @@ public:
     return !MayPasteNames &&
            (*this)[Name].Spellings <= (*this)[Name].Texts.size();
   }
+  /// The macros, of any build, whose names several of the words and numbers
+  /// make.
+  llvm::SmallVector<llvm::StringRef>
+  macrosPastedFrom(const llvm::StringSet<> &Words) const;
   bool mayRetypeMacros() const { return MayRetypeMacros; }
 
   /// A region, or a file that only such regions include.
@@ -75,6 +79,8 @@ private:
   const Source &Src;
   llvm::StringMap<Alternatives> Names;
   bool MayRetypeMacros = false, MayPasteNames = false;
+  /// Those that the project defines in any build.
+  std::set<llvm::StringRef> MacroNames;
   /// The words outside expressions and the bodies of functions.
   llvm::StringSet<> Outer;
   /// The skipped definitions, also those in files that are not read.

@@ -69,24 +69,26 @@ static void addUnsteadyArguments(FileID File, const Source &Src,
   };
   const std::vector<Word> All = Src.wordsOf(File);
   for (ArrayRef<Word> Rest = All; Rest.size() > 1; Rest = Rest.drop_front()) {
-    if (Rest[0].Kind != tok::raw_identifier || Rest[1].Kind != tok::l_paren ||
-        !Src.macroNamed(Rest[0].Text))
+    if (Rest[0].Kind != tok::raw_identifier || !Src.macroNamed(Rest[0].Text))
+      continue;
+    const Builds &Others = Src.buildsAt(End);
+    Names.insert_range(
+        Others.wordsBehind(Others.leadingChoice(Rest, End), End).keys());
+    if (Rest[1].Kind != tok::l_paren)
       continue;
     auto [Known, IsNew] = IsUnsteady.try_emplace(Rest[0].Text);
     if (IsNew)
       Known->second = llvm::any_of(
-          Src.buildsAt(End).wordsBehind(Rest.take_front(), End).keys(),
-          MayHide);
+          Others.wordsBehind(Rest.take_front(), End).keys(), MayHide);
     const ArrayRef<Word> Arguments = leadingGroup(Rest.drop_front());
     if (llvm::any_of(Arguments, [](const Word &Each) {
           return Each.Kind == tok::hash && Each.StartsLine;
         }))
       Names.insert_range(
-          Src.buildsAt(End)
-              .wordsBehind(Rest.take_front(Arguments.size() + 1), End)
+          Others.wordsBehind(Rest.take_front(Arguments.size() + 1), End)
               .keys());
     else if (Known->second)
-      Names.insert_range(Src.buildsAt(End).wordsBehind(Arguments, End).keys());
+      Names.insert_range(Others.wordsBehind(Arguments, End).keys());
   }
 }
 

@@ -58,11 +58,15 @@ public:
   /// Whether there may be such code in the text, or added to its end.
   bool mayHaveMoreText(clang::SourceRange Text);
   /// The identifiers of a text, and of all definitions of its project's macros.
-  /// It has `##` if one of those pastes, and `&` if a skipped one may take an
-  /// address.
+  /// It has `##` and the macros that may be pasted if one of those pastes, and
+  /// `&` if a skipped one may take an address.
   llvm::StringSet<> wordsBehind(clang::SourceRange Range) const;
   llvm::StringSet<> wordsBehind(llvm::ArrayRef<Word> Words,
                                 clang::SourceLocation At) const;
+  /// The use that `Words` begin with, if it pastes the name of a macro which
+  /// other builds may choose otherwise, as `CAT(IF_, FLAG)(text)` does.
+  llvm::ArrayRef<Word> leadingChoice(llvm::ArrayRef<Word> Words,
+                                     clang::SourceLocation At) const;
   /// Whether this build or another declares the function `constexpr`.
   bool mayBeConstexpr(const clang::FunctionDecl &Function) const;
   bool mayBeMacro(llvm::StringRef Name) const;

@@ -234,6 +234,15 @@ void UseFinder::addFile(FileID File, std::vector<MacroUse> &Found) {
     MayDrop = Src.buildsAt(Use.Where).findUnseenCode(Use.Where).isValid();
     Expansions = 0;
     addUse(Code, Index, {}, false);
+    const Builds &Others = Src.buildsAt(Use.Where);
+    if (const Words Choice =
+            Others.leadingChoice(Words(Code).drop_front(Index), Use.Where);
+        !Choice.empty()) {
+      llvm::append_range(Use.Unseen, Choice);
+      for (StringRef Name : Src.skipped().macrosPastedFrom(
+               Others.wordsBehind(Choice, Use.Where)))
+        Use.Unseen.push_back({tok::raw_identifier, Name});
+    }
     Added.clear();
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
     for (size_t Next = 0; Next != Use.Unseen.size(); ++Next)

@@ -1,0 +1,67 @@
+// Kinds of code that lost time when they were rewritten, each beside a like one
+// that gains.
+// REQUIRES: nvcc
+// RUN: %cuda-vectorize -explain -checks='*-widen' %s -- | FileCheck %s
+
+#define INDEX blockIdx.x * blockDim.x + threadIdx.x
+
+// CHECK-DAG: kernel 'segments' has nothing to gain: each thread's row has a length of its own
+__global__ void segments(float *out, const float *in, const int *starts) {
+  const int i = INDEX;
+  float sum = 0;
+  for (int j = starts[i]; j < starts[i + 1]; ++j)
+    sum += in[j];
+  out[i] = sum;
+}
+
+// CHECK-DAG: kernel 'ownRows' is rewritten
+__global__ void ownRows(float *out, const float *in, int n) {
+  const int i = INDEX;
+  float sum = 0;
+  for (int j = 0; j < n; ++j)
+    sum += in[i * n + j];
+  out[i] = sum;
+}
+
+// CHECK-DAG: kernel 'commonRows' has nothing to gain
+__global__ void commonRows(float *out, const float *in, int n, int group) {
+  const int i = INDEX;
+  float sum = 0;
+  for (int j = 0; j < n; ++j)
+    sum += in[i / group * n + j];
+  out[i] = sum;
+}
+
+// CHECK-DAG: kernel 'boxes' has nothing to gain: it seems to be in a record of 7 elements
+__global__ void boxes(float *out, const float *in, int pitch) {
+  const float *box = in + (INDEX) * pitch;
+  out[INDEX] = box[0] + box[1] * box[2] + box[3] * box[4] + box[5] * box[6];
+}
+
+struct Body { float x, y, z, mass; };
+// CHECK-DAG: a long loop takes the time, and might get slower by the edit
+__global__ void allPairs(float *out, const Body *bodies, int n) {
+  const Body own = bodies[INDEX];
+  float sum = 0;
+  for (int j = 0; j < n; ++j)
+    sum += bodies[j].mass * (own.x + own.y * own.z + own.mass);
+  out[INDEX] = sum;
+}
+
+// CHECK-DAG: it updates a local array at a computed index
+__global__ void digits(unsigned *out, const unsigned *in, int n) {
+  unsigned counts[16] = {};
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    ++counts[in[j] & 15];
+  out[threadIdx.x] = counts[n & 15];
+}
+
+// CHECK-DAG: kernel 'cube' has nothing to gain: with the tests of its addresses
+static __global__ void cube(float *out, const float *in, int nx, int ny, int nz) {
+  const int x = INDEX, y = blockIdx.y, z = blockIdx.z, i = (z * ny + y) * nx + x;
+  if (x > 0 && x < nx - 1 && y > 0 && y < ny - 1 && z > 0 && z < nz - 1)
+    out[i] = in[i - 1] + in[i + 1] + in[i - nx] + in[i + nx] + in[i - nx * ny] +
+             in[i + nx * ny] - 6 * in[i];
+}
+
+void run(float *out, const float *in, dim3 grid, int n) { cube<<<grid, 128>>>(out, in, n, n, n); }

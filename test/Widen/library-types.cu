@@ -1,0 +1,44 @@
+// Views and pairs that the toolkit defines.
+// REQUIRES: nvcc
+// RUN: %fix-copy -checks='*-widen' -- -std=c++17 -arch=sm_80
+// RUN: %fixed-code | FileCheck %s --check-prefix=TEXT
+// RUN: %ptx-widths %nvcc -ptx -std=c++17 | FileCheck %s --check-prefix=PTX
+
+#include <cuda/std/mdspan>
+#include <cuda_fp16.h>
+
+using Sizes = cuda::std::dextents<int, 2>;
+
+// TEXT-LABEL: void viewed(
+// TEXT: (out(y, x)) = 2 * {{.*}}(in(y, x));
+// PTX-DAG: viewed: loads 32 -> 128, stores 32 -> 128
+static __global__ void viewed(cuda::std::mdspan<float, Sizes> out,
+                              cuda::std::mdspan<const float, Sizes> in) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
+  if (x < out.extent(1))
+    out(y, x) = 2 * in(y, x);
+}
+
+// Neighbouring threads are a column apart.
+// TEXT-LABEL: void byColumns(
+// TEXT-NOT: cuvec
+static __global__ void byColumns(cuda::std::mdspan<float, Sizes, cuda::std::layout_left> out) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
+  if (x < out.extent(1))
+    out(y, x) = 0;
+}
+
+// TEXT-LABEL: void pairs(
+// TEXT: cuvec::Reads<{{.*}}half2>
+// PTX-DAG: pairs: loads 32 -> 128, stores 32 -> 128
+static __global__ void pairs(half2 *out, const half2 *in, const half2 *bias, int plane, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = __hadd2(in[i], bias[i / plane]);
+}
+
+void run(float *out, const float *in, half2 *halves, int n, dim3 grid) {
+  viewed<<<grid, 256>>>({out, Sizes(n, n)}, {in, Sizes(n, n)});
+  byColumns<<<grid, 256>>>({out, Sizes(n, n)});
+  pairs<<<grid, 256>>>(halves, halves + n, halves + 2 * n, 64, n);
+}
