@@ -10,12 +10,11 @@ from fuzz import loops, probed, records, shared, strided, trades
 from fuzz.host import Site
 from fuzz.kernel import OTHER, STAMPED, Array, Kernel, block, indent
 from fuzz.language.choose import add_constructs, count_constructs
-from fuzz.threads import Mapping, map_items
+from fuzz.threads import Mapping, add_hooks, define_launcher, map_items
 from fuzz.values import BUILTINS, MARK
 
-BY_ITEM = [
-    mapping for mapping in Mapping if mapping not in (Mapping.TEAM, Mapping.WALK)
-]
+OF_OWN_SHAPES = (Mapping.TEAM, Mapping.WALK, Mapping.LAUNCHER)
+BY_ITEM = [mapping for mapping in Mapping if mapping not in OF_OWN_SHAPES]
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ SHAPES = {
     "complex": Shape(records.complex_numbers, 5, may_be_generic=False),
     "row": Shape(loops.row_loop, 18),
     "element": Shape(loops.one_element, 17, most_items=96),
+    "lambda": Shape(loops.one_element, 8, most_items=96, mappings=[Mapping.LAUNCHER]),
     "pixel": Shape(loops.three_byte_pixel, 2, most_items=96, may_be_generic=False),
     "shared": Shape(shared.shared_loops, 90, mappings=[Mapping.TEAM]),
     "rounds": Shape(trades.rounds, 32, mappings=[Mapping.TEAM]),
@@ -117,8 +117,15 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
 
     linkage = "static " if internal else ""
     name = "NAME" if kernel.stamps else kernel_name(kernel, second=False)
-    head = f"{linkage}__global__ void {name}({', '.join(parameters)})"
-    definition = template + block(head, map_items(kernel, mapping, body))
+    body = map_items(kernel, mapping, body)
+    if mapping is Mapping.LAUNCHER:
+        lines += define_launcher(kernel)
+    else:
+        linkage += "__global__ "
+        if not kernel.stamps and kernel.chance(0.04):
+            body = add_hooks(kernel, body)
+    head = f"{linkage}void {name}({', '.join(parameters)})"
+    definition = template + block(head, body)
     return lines + (stamp(kernel, definition) if kernel.stamps else definition)
 
 
@@ -167,6 +174,8 @@ def host_code(
         callee = kernel_name(kernel, second)
         callee += f"<{', '.join(chosen)}>" if chosen else ""
         launcher = kernel.launcher if second == twice else ""
+        if mapping is Mapping.LAUNCHER:
+            launcher = "$kernel($arguments);"
         alias = [f"using T = {kernel.rng.choice(BUILTINS).name};"] * kernel.generic
         site = Site(kernel, mapping, provable)
         loop = site.text(callee, arguments, shape.most_items, launcher)
@@ -193,7 +202,7 @@ def generate(seed: int, shapes: Sequence[str], families: Sequence[str]) -> Case:
     kernel.bundled = not generic and kernel.chance(0.08)
     kernel.nested = mapping in (Mapping.IF_BELOW, Mapping.GRID_STRIDE)
     kernel.owns_prologue_index = mapping is not Mapping.GRID_STRIDE
-    unbounded = (Mapping.NO_BOUND, Mapping.PLANE, Mapping.TEAM)
+    unbounded = (Mapping.NO_BOUND, Mapping.PLANE, Mapping.TEAM, Mapping.LAUNCHER)
     kernel.bound = "" if mapping in unbounded else "n"
     wanted, kernel.calm = count_constructs(seed) if families else (0, False)
     shape.fill(kernel)

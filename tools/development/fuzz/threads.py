@@ -8,6 +8,7 @@ from fuzz.kernel import Kernel, Sizes, block, nest
 from fuzz.walks import Gait, Walk
 
 THREAD = "blockIdx.x * blockDim.x + threadIdx.x"
+HOOKS = ("cudaGridDependencySynchronize", "cudaTriggerProgrammaticLaunchCompletion")
 
 
 class Mapping(Enum):
@@ -21,6 +22,8 @@ class Mapping(Enum):
     TEAM = auto()
     # The kernel's walk says how.
     WALK = auto()
+    # The body is a lambda, which a launcher runs for each item.
+    LAUNCHER = auto()
 
 
 def walk_rows(kernel: Kernel, walk: Walk, thread: str, body: list[str]) -> list[str]:
@@ -48,6 +51,11 @@ def walk_several(kernel: Kernel, walk: Walk, thread: str, body: list[str]) -> li
     if walk.gait is Gait.BLOCK_APART:
         first = f"blockIdx.x * {walk.size} * {items} + threadIdx.x"
         item += f" * {walk.size}"
+    if walk.gait is not Gait.ADJACENT_STRIDE and kernel.chance(0.25):
+        step = f"i += {walk.size};" if walk.gait is Gait.BLOCK_APART else "++i;"
+        gated = block(f"if (i < {n})", [*block("", body), step])
+        loop = block(f"for (int k = 0; k < {items}; ++k)", gated)
+        return [f"{index} i = {first};", *kernel.prologue, *loop]
     bounded = block(f"if (i < {n})", body)
     if kernel.chance(0.12):
         skip = kernel.unless_calm(["continue", "continue", "break", "return"])
@@ -112,6 +120,39 @@ def map_items(kernel: Kernel, mapping: Mapping, body: list[str]) -> list[str]:
         case Mapping.WALK:
             assert kernel.walk
             return walk_items(kernel, kernel.walk, body)
+        case Mapping.LAUNCHER:
+            head = f"{kernel.unique('each')}(n, [=] __device__({index} i)"
+            return [*block(head, [*prologue, *body])[:-1], "});"]
+
+
+def define_launcher(kernel: Kernel) -> list[str]:
+    """Some leave items out, or give the lambda another index than the thread's."""
+    rng, run = kernel.rng, kernel.unique("runner")
+    size = rng.choice([4, 8, 32, 32, 33])
+    grid = rng.choice([f"(n + {size - 1}) / {size}", f"(n - 1) / {size} + 1"])
+    given = rng.choice(["n - 1 - i", "i / 2 * 2"]) if kernel.hazard(0.1) else "i"
+    call = f"f({given});" if "/" not in given else f"if (i % 2 == 0) f({given});"
+    body = [f"int i = {THREAD};", f"if (i < n) {{ {call} }}"]
+    if kernel.chance(0.4):
+        step = "i += blockDim.x * gridDim.x"
+        body = block(f"for (int i = {THREAD}; i < n; {step})", [call])
+        grid = rng.choice([grid, "2"])
+    if kernel.hazard(0.1):
+        grid = f"n / {2 * size} + 1"
+    launch = [f"{run}<<<{grid}, {size}>>>(n, f);"]
+    return [
+        *block(f"template <class F> __global__ void {run}(int n, F f)", body),
+        *block(f"template <class F> void {kernel.unique('each')}(int n, F f)", launch),
+    ]
+
+
+def add_hooks(kernel: Kernel, body: list[str]) -> list[str]:
+    """Those of a dependent launch, which only some architectures have."""
+    wait, trigger = (
+        ["#if __CUDA_ARCH__ >= 900", f"{name}();", "#endif"] * kernel.chance(0.7)
+        for name in HOOKS
+    )
+    return [*wait, *body, *trigger]
 
 
 def draw_sizes(rng: Random, mapping: Mapping, most_items: int) -> Sizes:
