@@ -137,6 +137,28 @@ static bool isGiven(const Trace &T, const Value &Address) {
           T.spaceOf(Address) == Space::Unknown);
 }
 
+/// Whether it gives a first value to a variable that later steps change.
+static bool startsRunningValue(const Trace &T, const Step &S,
+                               const VarDecl &Index) {
+  const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
+  if (!Declaration || llvm::is_contained(Declaration->decls(), &Index))
+    return false;
+  auto IsDeclared = [&](const ValueDecl *Changed) {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Changed);
+    return Variable && Variable->hasInit() &&
+           llvm::is_contained(Declaration->decls(), Variable);
+  };
+  return llvm::any_of(
+             ArrayRef(T.Assignments).drop_front(S.EndAssignment),
+             [&](const Assignment &A) { return IsDeclared(A.Variable); }) ||
+         llvm::any_of(
+             ArrayRef(T.Events).drop_front(S.Events.End), [&](const Event &E) {
+               return E.isWrite() && E.Address.Root &&
+                      T.Symbols[*E.Address.Root].What == Symbol::Kind::Object &&
+                      IsDeclared(T.Symbols[*E.Address.Root].Origin);
+             });
+}
+
 namespace {
 
 /// Follows the thread's position through the declarations that open a kernel.
@@ -203,6 +225,9 @@ public:
     const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
     if (callsHooks(T, S))
       return true;
+    // Each element starts it anew.
+    if (It.RunBy != Runner::Grid && startsRunningValue(T, S, *It.Index))
+      return false;
     // Each thread would do once what each element's thread did for itself.
     // What they all read ahead of the bound, none of them may write.
     const bool AllRead =

@@ -197,9 +197,9 @@ static bool wentWide() {
 }
 
 struct Numbers {
-  alignas(16) int at[24];
+  alignas(16) int at[32];
   Numbers() {
-    for (int k = 0; k < 24; ++k)
+    for (int k = 0; k < 32; ++k)
       at[k] = 7 * k + 1;
   }
   bool operator==(const Numbers &o) const {
@@ -233,7 +233,8 @@ static void testRow(int from, int to, int n) {
     plain.at[to] += j * plain.at[from + j];
   assert(staged == plain);
   const bool overlaps = from <= to && to < from + n;
-  assert(wentWide() == (!overlaps && n >= (4 - from % 4) % 4 + 4));
+  // A short row does not repay a lead-in.
+  assert(wentWide() == (!overlaps && n >= (from % 4 == 0 ? 4 : 16)));
 }
 
 static void testRecords() {
@@ -273,7 +274,7 @@ int main() {
     for (int to = 0; to <= 8; ++to) {
       testPacks(from, to);
       testStage(from, to);
-      for (int n = 0; n <= 12; ++n)
+      for (int n = 0; n <= 20; ++n)
         testRow(from, to, n);
     }
   testRecords();

@@ -10,7 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-KERNEL = re.compile(r"\.entry (\w+)\(.*?^}", re.DOTALL | re.MULTILINE)
+# Inline asm may also close a brace in the first column.
+KERNEL = re.compile(r"\.entry (\w+)\(.*?^}$(?!\s*// end inline)", re.DOTALL | re.MULTILINE)
 
 
 def widest(body, operation):

@@ -5,7 +5,7 @@
 
 #define INDEX blockIdx.x * blockDim.x + threadIdx.x
 
-// CHECK-DAG: kernel 'segments' has nothing to gain: each thread's row has a length of its own
+// CHECK-DAG: 'in[j]' is left alone: each thread's row has a length of its own
 __global__ void segments(float *out, const float *in, const int *starts) {
   const int i = INDEX;
   float sum = 0;
@@ -23,7 +23,7 @@ __global__ void ownRows(float *out, const float *in, int n) {
   out[i] = sum;
 }
 
-// CHECK-DAG: kernel 'commonRows' has nothing to gain
+// CHECK-DAG: 'in[i / group * n + j]' is left alone: the threads of a warp share this row
 __global__ void commonRows(float *out, const float *in, int n, int group) {
   const int i = INDEX;
   float sum = 0;
@@ -32,7 +32,7 @@ __global__ void commonRows(float *out, const float *in, int n, int group) {
   out[i] = sum;
 }
 
-// CHECK-DAG: kernel 'boxes' has nothing to gain: it seems to be in a record of 7 elements
+// CHECK-DAG: 'box[0]' is left alone: it seems to be in a record of 7 elements
 __global__ void boxes(float *out, const float *in, int pitch) {
   const float *box = in + (INDEX) * pitch;
   out[INDEX] = box[0] + box[1] * box[2] + box[3] * box[4] + box[5] * box[6];

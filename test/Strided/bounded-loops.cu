@@ -9,7 +9,7 @@
 #include "harness.h"
 
 // PTX-DAG: bounded: loads 32 -> 128, stores 32 -> 128
-// TEXT:      cuvec::for_lanes<4, cuvec::linear>(
+// TEXT:      cuvec::for_lanes<4, cuvec::linear | cuvec::conditional>(
 // TEXT-NEXT:     [&](int k, cuvec::Reads<float> in_k, cuvec::Writes<float> out_k) {
 // TEXT-NEXT:   if (first + k < n)
 // TEXT-NEXT:     out_k(out[first + k]) = 2 * in_k(in[first + k]);

@@ -19,7 +19,7 @@ __global__ void storesFirst(int *flags, float *out, int n) {
 }
 
 // CHECK-LABEL: void readsFirst(
-// CHECK: cuvec::Updates<int> flags_k
+// CHECK: cuvec::Optional<cuvec::Updates<int>> flags_k
 __global__ void readsFirst(int *flags, float *out, int n) {
   for (int k = 0; k < 4; ++k) {
     const int e = 4 * threadIdx.x + k;
