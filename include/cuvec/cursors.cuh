@@ -149,6 +149,25 @@ CUVEC_FN auto operator%(Int left, Shared<Divisor> right)
     -> decltype(left % right.value) {
   return right.template divide<decltype(left % right.value)>(left).remainder;
 }
+// These win over a program's `template <class Vec> operator/(int, Vec)`.
+#define CUVEC_DIVIDES(Int)                                                     \
+  template <class Divisor>                                                     \
+  CUVEC_FN auto operator/(Int left, Shared<Divisor> right)                     \
+      -> decltype(left / right.value) {                                        \
+    return detail::operator/ <Int, Divisor>(left, right);                      \
+  }                                                                            \
+  template <class Divisor>                                                     \
+  CUVEC_FN auto operator%(Int left, Shared<Divisor> right)                     \
+      -> decltype(left % right.value) {                                        \
+    return detail::operator% <Int, Divisor>(left, right);                      \
+  }
+CUVEC_DIVIDES(int)
+CUVEC_DIVIDES(unsigned)
+CUVEC_DIVIDES(long)
+CUVEC_DIVIDES(unsigned long)
+CUVEC_DIVIDES(long long)
+CUVEC_DIVIDES(unsigned long long)
+#undef CUVEC_DIVIDES
 template <class Int, class Divisor>
 CUVEC_FN Int &operator/=(Int &left, Shared<Divisor> right) {
   return left = Int(left / right);

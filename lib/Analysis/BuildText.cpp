@@ -7,6 +7,7 @@
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/Basic/CharInfo.h"
 
 using namespace clang;
 
@@ -102,7 +103,12 @@ Variation Builds::ofToken(SourceLocation Loc) {
                                 : Loc;
     SourceLocation Defined = SM.getSpellingLoc(InBody);
     if (SM.isWrittenInScratchSpace(Defined)) { // Pasted from any of the words.
-      Found = std::max(Found, ofMacrosIn(Loc));
+      // Another number is a number, but another name may stand for anything.
+      const Variation Words = ofMacrosIn(Loc);
+      Found = std::max(Found,
+                       Words == None || isDigit(*SM.getCharacterData(Defined))
+                           ? Words
+                           : Anything);
       continue;
     }
     Found =
@@ -200,12 +206,13 @@ SourceLocation Builds::findUnseenCode(SourceRange Range) {
     const char *Start = SM.getBufferData(File).data();
     const std::vector<Word> All = Src.wordsOf(File);
     for (const Word &Each : All) {
+      const ArrayRef<Word> Rest = ArrayRef(All).drop_front(&Each - All.data());
       unsigned Offset = Each.Text.data() - Start;
       const SourceLocation At = SM.getComposedLoc(File, Offset);
       if (Each.Kind == tok::raw_identifier &&
-          ofEmptyMacro(Each.Text, At) != None &&
-          !dropsOnlyConstants(ArrayRef(All).drop_front(&Each - All.data()),
-                              nullptr, At, Src))
+          ((ofEmptyMacro(Each.Text, At) != None &&
+            !dropsOnlyConstants(Rest, nullptr, At, Src)) ||
+           !leadingChoice(Rest, At).empty()))
         Uses.push_back(Offset);
     }
   }

@@ -615,6 +615,14 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
       (Pattern && !hasFixedOwner(*Pattern, Callee) && !(IsLibrary && Method)))
     return Resolution::Unknown;
 
+  // The command line may put any other of the project's functions there.
+  if (const SourceLocation Name = C.Written->getExprLoc();
+      !IsLibrary && isa<CallExpr>(C.Written) &&
+      Src.manager().isMacroBodyExpansion(Name) &&
+      Src.manager().isAtEndOfImmediateMacroExpansion(Name.getLocWithOffset(
+          static_cast<int>(Callee.getNameAsString().size()))) &&
+      variationOfToken(Name) != Variation::None)
+    return Resolution::Unknown;
   bool IsRenamed = In.Others->ofName(Callee) != Variation::None ||
                    variationOfToken(C.Written->getExprLoc()) != Variation::None;
   SmallVector<const FunctionDecl *> Rivals = findRivals(Callee, Pattern);

@@ -49,7 +49,8 @@ void planCopies(Planner &P) {
     if (Natural >= Widest && Natural >= Bytes)
       Found = {{Reason::AlreadyWide, {}, std::to_string(8 * Widest)}};
     else if (Word < NarrowestWord || Natural >= Word ||
-             P.sizeOf(S.Type) > LargestWholeRecord)
+             P.sizeOf(S.Type) > LargestWholeRecord ||
+             (SkipsPadding && Bytes > LargestRoundTrip))
       Found = {{Reason::RecordSize, {}, std::to_string(P.sizeOf(S.Type))}};
     else if (!Text || (Copy.Assignment && !Stored))
       Found.insert(Found.begin(), {Reason::InMacro});

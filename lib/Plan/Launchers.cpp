@@ -17,6 +17,7 @@ static bool canGoAhead(const LauncherCall &Launcher) {
          Lambda->explicit_captures().empty() &&
          llvm::none_of(Lambda->captures(),
                        std::mem_fn(&LambdaCapture::capturesThis)) &&
+         !isa<InitListExpr>(Launcher.Count->IgnoreImpCasts()) &&
          Launcher.Count->IgnoreImpCasts()->getType()->isIntegerType() &&
          !Launcher.Count->IgnoreImpCasts()->getType()->isEnumeralType() &&
          llvm::none_of(Launcher.Call->arguments(), [&](const Expr *Each) {

@@ -135,6 +135,16 @@ void LaunchFinder::addInstantiations(const FunctionDecl &Kernel) {
       Text.Declarations.insert({.Where = End, .MustBeUnnamed = true});
 }
 
+/// Whether every build means the same kernel, or template, by the name.
+static bool isFixedName(const Expr &Name, const Source &Src) {
+  const auto *Ref = dyn_cast<DeclRefExpr>(&Name);
+  Builds &Others = Src.buildsAt(Name.getExprLoc());
+  return Ref && (Ref->hasExplicitTemplateArgs()
+                     ? std::max(Others.ofToken(Ref->getBeginLoc()),
+                                Others.ofToken(Ref->getLocation()))
+                     : Others.ofLookup(Name)) == Variation::None;
+}
+
 void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
                              const Expr *Name, const Expr *Grid,
                              const LaunchReader &Caller, const Expr *Slots) {
@@ -157,7 +167,7 @@ void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
     Text.Grids.insert(*Own);
   const SourceLocation At = Call.getBeginLoc();
   // A definition's kernel must be the same in all its expansions.
-  if (!Found || !isa<DeclRefExpr>(Name) ||
+  if (!Found || !isFixedName(*Name, Src) ||
       (SM.isMacroBodyExpansion(At) &&
        (IsOverloaded || SM.getFileID(Name->getExprLoc()) != SM.getFileID(At))))
     Text.Obstacles.insert({Src.locate(At), Reason::LaunchInMacro});

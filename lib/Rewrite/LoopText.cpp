@@ -379,6 +379,12 @@ bool Capture::captureLauncher(const Iteration &It, const LauncherCall &Launcher,
       It.Index->getLocation().isMacroID() ||
       F.otherBuilds().findUnseenCode(Launcher.Call->getSourceRange()).isValid())
     return false;
+  // The index gets another name, which a result type or `noexcept` would miss.
+  if (F.otherBuilds()
+          .wordsBehind({F.T.Function->getFunctionTypeLoc().getRParenLoc(),
+                        F.T.Function->getBody()->getBeginLoc()})
+          .contains(It.Index->getName()))
+    return false;
   // Each call of the host function has a name of its own.
   const auto *Host =
       cast<FunctionDecl>(F.T.Function->getParentFunctionOrMethod());

@@ -45,6 +45,16 @@ __global__ void replaced(State *states, const State *others) {
   states[threadIdx.x] = state;
 }
 
+// CHECK-LABEL: void large(
+// CHECK-NOT: cuvec::store
+// CHECK-LABEL: int main(
+struct Table { char tag; short entries[255]; };
+__global__ void large(Table *tables) {
+  Table table = tables[threadIdx.x];
+  ++table.entries[table.tag & 127];
+  tables[threadIdx.x] = table;
+}
+
 int main() {
   draw<<<1, 8>>>(buffer<unsigned>(8), buffer<State>(8));
   checkpoint("aligned");

@@ -14,6 +14,8 @@ namespace cuda_vectorize {
 
 /// Of a record beyond this size, registers hold only a few fields.
 constexpr int64_t LargestWholeRecord = 512, MostBytesOfLargeRecord = 64;
+/// One that is put back around its padding takes a template for each word.
+constexpr int64_t LargestRoundTrip = 128;
 
 // Registers.
 
