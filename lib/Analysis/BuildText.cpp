@@ -264,6 +264,25 @@ llvm::StringSet<> Builds::wordsBehind(ArrayRef<Word> Words,
   return Found;
 }
 
+bool Builds::mayDefineOtherwise(StringRef Name, SourceLocation At) const {
+  const MacroInfo *Macro = Src.userMacro(Name, At);
+  return Macro ? ofMacro(Name, Macro->getDefinitionLoc()) != None
+               : Src.skipped()[Name].AsMacro != None;
+}
+
+bool Builds::mayJumpIntoBlocks(const FunctionDecl &Function) const {
+  const Stmt *Body = Function.getBody();
+  llvm::DenseSet<const Stmt *> OfSwitches;
+  return wordsBehind(Body->getSourceRange()).contains("goto") ||
+         anyNode(Body, [&](const Stmt *S) {
+           if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+             OfSwitches.insert(Switch->getBody());
+           return isa<LabelStmt>(S) ||
+                  (isa<CompoundStmt>(S) && !OfSwitches.contains(S) &&
+                   llvm::any_of(S->children(), llvm::IsaPred<SwitchCase>));
+         });
+}
+
 ArrayRef<Word> Builds::leadingChoice(ArrayRef<Word> Words,
                                      SourceLocation At) const {
   if (!Src.userMacro(Words.front().Text, At) ||
@@ -274,11 +293,7 @@ ArrayRef<Word> Builds::leadingChoice(ArrayRef<Word> Words,
          !leadingGroup(Words.drop_front(Length)).empty())
     Length += leadingGroup(Words.drop_front(Length)).size();
   const llvm::StringSet<> Behind = wordsBehind(Words.take_front(Length), At);
-  auto Varies = [&](StringRef Name) {
-    const MacroInfo *Macro = Src.userMacro(Name, At);
-    return Macro ? ofMacro(Name, Macro->getDefinitionLoc()) != None
-                 : Src.skipped()[Name].AsMacro != None;
-  };
+  auto Varies = [&](StringRef Name) { return mayDefineOtherwise(Name, At); };
   return !Src.skipped().macrosPastedFrom(Behind).empty() &&
                  llvm::any_of(Behind.keys(), Varies)
              ? Words.take_front(Length)

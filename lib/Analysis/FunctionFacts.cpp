@@ -46,9 +46,14 @@ FunctionFacts::FunctionFacts(const Trace &T, const Source &Src,
     if (Text)
       ++SitesWithText[*Text];
   }
-  for (auto [S, Text] : llvm::zip(T.Sites, Handles))
-    if (Text && !isOnlyEvaluated(S, *Text))
+  // A macro may repeat its argument hundreds of times.
+  std::map<Span, bool> IsEditable;
+  for (auto [S, Text] : llvm::zip(T.Sites, Handles)) {
+    if (Text && !IsEditable.contains(*Text))
+      IsEditable[*Text] = isOnlyEvaluated(S, *Text);
+    if (Text && !IsEditable[*Text])
       Text.reset();
+  }
 
   findUnseenNames(Whole);
   if (!T.VectorizedRoots.empty())

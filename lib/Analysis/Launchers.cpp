@@ -296,7 +296,7 @@ std::optional<LauncherCall> findLauncherCall(const FunctionDecl &Body,
           (isa<ForStmt, WhileStmt, DoStmt>(Around) &&
            bodyOf(*Around) == Whole)) &&
                  Found->Call->getType()->isVoidType() &&
-                 !anyNode(Host->getBody(), llvm::IsaPred<LabelStmt>)
+                 !Src.buildsAt(Host->getLocation()).mayJumpIntoBlocks(*Host)
              ? Found
              : std::nullopt;
 }

@@ -41,6 +41,7 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
     if (!definitionsOfMacro(Name->getName(), Src).empty())
       MacroNames.insert(Name->getName());
   countInMacros();
+  addFunctionNames(*Src.context().getTranslationUnitDecl());
   findChosenDirectives(*Src.context().getTranslationUnitDecl());
   if (!Nominated.empty())
     addNominated(*Src.context().getTranslationUnitDecl(), false);
@@ -57,16 +58,40 @@ static bool isMadeOf(StringRef Name, const llvm::StringSet<> &Words) {
                       });
 }
 
-SmallVector<StringRef>
-SkippedDeclarations::macrosPastedFrom(const llvm::StringSet<> &Words) const {
+static SmallVector<StringRef> pastedFrom(const llvm::StringSet<> &Words,
+                                         const std::set<StringRef> &Names) {
   SmallVector<StringRef> Found;
   if (Words.contains("##"))
     for (StringRef First : Words.keys())
-      for (auto Each = MacroNames.upper_bound(First);
-           Each != MacroNames.end() && Each->starts_with(First); ++Each)
+      for (auto Each = Names.upper_bound(First);
+           Each != Names.end() && Each->starts_with(First); ++Each)
         if (isMadeOf(Each->drop_front(First.size()), Words))
           Found.push_back(*Each);
   return Found;
+}
+
+SmallVector<StringRef>
+SkippedDeclarations::macrosPastedFrom(const llvm::StringSet<> &Words) const {
+  return pastedFrom(Words, MacroNames);
+}
+
+SmallVector<StringRef>
+SkippedDeclarations::functionsPastedFrom(const llvm::StringSet<> &Words) const {
+  return pastedFrom(Words, FunctionNames);
+}
+
+void SkippedDeclarations::addFunctionNames(const DeclContext &Scope) {
+  for (const Decl *Each : Scope.decls()) {
+    if (!Src.isInProject(Each->getLocation()))
+      continue;
+    if (const auto *Generic = dyn_cast<RedeclarableTemplateDecl>(Each))
+      Each = Generic->getTemplatedDecl();
+    if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(Each))
+      addFunctionNames(*cast<DeclContext>(Each));
+    else if (const auto *Function = dyn_cast<FunctionDecl>(Each);
+             Function && Function->getIdentifier())
+      FunctionNames.insert(Function->getName());
+  }
 }
 
 /// Whether a macro, or an alias that other builds may change, is in the name.

@@ -52,6 +52,12 @@ public:
   /// make.
   llvm::SmallVector<llvm::StringRef>
   macrosPastedFrom(const llvm::StringSet<> &Words) const;
+  /// The same for the project's functions.
+  llvm::SmallVector<llvm::StringRef>
+  functionsPastedFrom(const llvm::StringSet<> &Words) const;
+  bool namesFunction(llvm::StringRef Name) const {
+    return FunctionNames.contains(Name);
+  }
   bool mayRetypeMacros() const { return MayRetypeMacros; }
 
   /// A region, or a file that only such regions include.
@@ -70,6 +76,7 @@ private:
   void countSpellings(llvm::ArrayRef<Word> Statement);
   void countInMacros();
   void addUnreadable(llvm::StringRef Name);
+  void addFunctionNames(const clang::DeclContext &Scope);
   void findChosenDirectives(const clang::DeclContext &Scope);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
   void expand(llvm::ArrayRef<Word> Code, std::vector<Word> &Expanded,
@@ -81,6 +88,7 @@ private:
   bool MayRetypeMacros = false, MayPasteNames = false;
   /// Those that the project defines in any build.
   std::set<llvm::StringRef> MacroNames;
+  std::set<llvm::StringRef> FunctionNames;
   /// The words outside expressions and the bodies of functions.
   llvm::StringSet<> Outer;
   /// The skipped definitions, also those in files that are not read.

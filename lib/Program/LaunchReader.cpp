@@ -33,7 +33,8 @@ std::optional<ListEnd> endOfList(SourceLocation Close, bool IsEmpty,
 LaunchReader::LaunchReader(const FunctionDecl &Function, const Source &Src)
     : Function(Function), Src(Src), SM(Src.manager()),
       Parents(Function.getBody()),
-      HasLabels(anyNode(Function.getBody(), llvm::IsaPred<LabelStmt>)) {
+      MayJumpIntoBlocks(
+          Src.buildsAt(Function.getLocation()).mayJumpIntoBlocks(Function)) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   forEachNode((Pattern ? Pattern : &Function)->getBody(), [&](const Stmt *S) {
     if (const auto *Call = dyn_cast<CUDAKernelCallExpr>(S);
@@ -152,6 +153,9 @@ std::optional<Launch> LaunchReader::describeUse(const CallExpr &Call,
 std::optional<Launch> LaunchReader::describe(const CallExpr &Call,
                                              const Expr *Grid) const {
   const SourceLocation Begin = Call.getBeginLoc();
+  // There may be a comma in it, and then the block.
+  if (Src.buildsAt(Begin).ofToken(Grid->getEndLoc()) == Variation::Anything)
+    return std::nullopt;
   if (isa<CUDAKernelCallExpr>(Call) && SM.isMacroArgExpansion(Begin) &&
       SM.isMacroBodyExpansion(Call.getRParenLoc()))
     return describeUse(Call, Grid);
@@ -230,7 +234,7 @@ bool LaunchReader::nameGrid(const CallExpr &Call, Launch &Result) const {
       !Before || !isa<CompoundStmt>(Parent) ||
       !followsStatement(Whole, *cast<CompoundStmt>(Parent), *Before, Src) ||
       isa_and_nonnull<SwitchStmt>(Parents.getParent(Parent)) || IsInMacro ||
-      HasLabels || !isa<CUDAKernelCallExpr>(Call);
+      MayJumpIntoBlocks || !isa<CUDAKernelCallExpr>(Call);
   const size_t Ordinal =
       llvm::partition_point(NamedGrids,
                             [&](SourceLocation Other) {

@@ -39,7 +39,7 @@ private:
   const Source &Src;
   const clang::SourceManager &SM;
   clang::ParentMap Parents;
-  bool HasLabels;
+  bool MayJumpIntoBlocks;
   /// The strings that macros make of their arguments.
   std::vector<llvm::StringRef> Quoted;
   /// The launches whose grids may get names, in order. Those of a template,

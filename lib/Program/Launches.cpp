@@ -55,6 +55,9 @@ private:
   llvm::DenseSet<SourceLocation> Launched;
   /// What each launch starts, by where it is spelled. An empty id is unknown.
   std::map<SourceLocation, std::set<DeclId>> Started;
+  /// A launch whose arguments no compiler counts, and whose kernel the command
+  /// line may choose.
+  SourceLocation OpenLaunch;
 };
 
 } // namespace
@@ -166,6 +169,8 @@ void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
            Own && !IsOverloaded && isa<DeclRefExpr>(Name))
     Text.Grids.insert(*Own);
   const SourceLocation At = Call.getBeginLoc();
+  if (Slots && !isFixedName(*Name, Src))
+    OpenLaunch = At;
   // A definition's kernel must be the same in all its expansions.
   if (!Found || !isFixedName(*Name, Src) ||
       (SM.isMacroBodyExpansion(At) &&
@@ -238,6 +243,9 @@ LaunchSummary LaunchFinder::finish() {
       for (const DeclId &Id : Kernels[Kernel])
         Summary.Kernels[Id].Obstacles.insert(
             {Src.locate(At), Reason::UseIsNoLaunch});
+  if (OpenLaunch.isValid())
+    for (KernelText &Each : llvm::make_second_range(Summary.Kernels))
+      Each.Obstacles.insert({Src.locate(OpenLaunch), Reason::LaunchInMacro});
   return std::move(Summary);
 }
 

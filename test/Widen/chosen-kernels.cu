@@ -21,28 +21,19 @@ static __global__ void byTemplate(float *data, int n) {
   if (i < n)
     data[i] /= 2;
 }
-static __global__ void byArray(float *data, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n)
-    data[i] /= 2;
-}
 
 #ifdef OTHER
 #define FIRST count
 #define SECOND count
-#define THIRD count
 #endif
 #ifndef FIRST
 #define FIRST byMacro
 #define SECOND byTemplate
-#define THIRD byArray
 #endif
 
 void run(float *data, int n, int blocks) {
   LAUNCH(FIRST, blocks, 64, data, n);
   launch(SECOND, blocks, 64, data, n);
-  void *arguments[] = {&data, &n};
-  cudaLaunchKernel(THIRD, dim3(blocks), dim3(64), arguments, 0, 0);
 }
 
 template <class Body> __global__ void runEach(int n, Body body) {

@@ -69,6 +69,10 @@ public:
                                      clang::SourceLocation At) const;
   /// Whether this build or another declares the function `constexpr`.
   bool mayBeConstexpr(const clang::FunctionDecl &Function) const;
+  /// Whether the name is a macro that has another definition in some build.
+  bool mayDefineOtherwise(llvm::StringRef Name, clang::SourceLocation At) const;
+  /// Whether some build may jump past a new declaration in the function.
+  bool mayJumpIntoBlocks(const clang::FunctionDecl &Function) const;
   bool mayBeMacro(llvm::StringRef Name) const;
 
 private:

@@ -141,6 +141,7 @@ struct Passage {
   std::set<std::string> Identifiers;
   /// Identifiers beside a `##`, which begin or end a longer one.
   std::set<std::string> Fragments;
+  bool Pastes = false;
   /// An `#if` left it out. Otherwise it is a template or a macro.
   bool IsSkipped = false;
   bool IsUsed = false;

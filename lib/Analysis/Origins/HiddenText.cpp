@@ -15,6 +15,7 @@ namespace flow {
 
 static void addWords(ArrayRef<Word> Words, Passage &Into) {
   for (auto [I, Each] : llvm::enumerate(Words)) {
+    Into.Pastes |= Each.Kind == tok::hashhash;
     if (Each.Kind != tok::raw_identifier)
       continue;
     Into.Identifiers.emplace(Each.Text);
@@ -35,6 +36,7 @@ static void addMacroBody(const Directive &Define, Passage &Into) {
   }
   Into.Identifiers.merge(Own.Identifiers);
   Into.Fragments.merge(Own.Fragments);
+  Into.Pastes |= Own.Pastes;
 }
 
 static void addText(const RawText &Text, Passage &Into) {
@@ -66,6 +68,21 @@ HiddenText::HiddenText(const Source &Src, Graph &Flows)
     addWords(Use.Unseen, Flows.Passages[Where]);
     SplitsStatement[Where] |= Use.SplitsStatement;
   }
+  for (const Place &Where : llvm::make_first_range(SplitsStatement))
+    addPastedFunctions(Flows.Passages[Where]);
+}
+
+/// The pieces may be arguments here, which a macro elsewhere pastes.
+void HiddenText::addPastedFunctions(Passage &Text) const {
+  llvm::StringSet<> Behind;
+  for (const std::string &Name : Text.Identifiers)
+    addWithMacros(Name, Behind);
+  if (Text.Pastes || llvm::any_of(Behind.keys(), [&](StringRef Name) {
+        return llvm::any_of(Macros.lookup(Name), std::mem_fn(&Passage::Pastes));
+      }))
+    Behind.insert("##");
+  for (StringRef Function : Src.skipped().functionsPastedFrom(Behind))
+    Text.Identifiers.emplace(Function);
 }
 
 Place HiddenText::placeOf(SourceLocation Loc) {

@@ -35,6 +35,7 @@ public:
 
 private:
   void addMacros();
+  void addPastedFunctions(Passage &Text) const;
   void addWithMacros(llvm::StringRef Name, llvm::StringSet<> &Names) const;
 
   const Source &Src;

@@ -26,6 +26,7 @@ private:
   }
   void addUse(Words Text, size_t Index, Words Outer, bool IsInStatement);
   void addDefinitions(StringRef Name, Words Arguments, bool WithOwn);
+  void addChosenFunctions(Words Text);
   bool onlyReads(Words Text) const;
 
   const Source &Src;
@@ -178,7 +179,31 @@ void UseFinder::addUse(Words Text, size_t Index, Words Outer,
   Open.pop_back();
 }
 
-/// Whether the code assigns nothing, and calls nothing of the project's.
+/// The functions whose names the use that `Text` begins with may paste from a
+/// word that other builds choose, as `CAT(scale_, MODE)` does.
+void UseFinder::addChosenFunctions(Words Text) {
+  Builds &Others = Src.buildsAt(Use.Where);
+  const llvm::StringSet<> Behind = Others.wordsBehind(
+      Text.take_front(1 + leadingGroup(Text.drop_front()).size()), Use.Where);
+  const SmallVector<StringRef> Pasted =
+      Src.skipped().functionsPastedFrom(Behind);
+  for (StringRef Name : Behind.keys()) {
+    if (Pasted.empty() || !Others.mayDefineOtherwise(Name, Use.Where))
+      continue;
+    const llvm::StringSet<> Pieces =
+        Others.wordsBehind(Word{tok::raw_identifier, Name}, Use.Where);
+    for (StringRef Function : Pasted)
+      if (llvm::any_of(Function, llvm::isDigit) ||
+          llvm::any_of(Pieces.keys(), [&](StringRef Piece) {
+            return Function.contains(Piece);
+          }))
+        Use.Unseen.insert(Use.Unseen.end(),
+                          {{tok::raw_identifier, Function}, Separator});
+  }
+}
+
+/// Whether the code assigns nothing, and names no function of the project's:
+/// what follows the use may call that.
 bool UseFinder::onlyReads(Words Text) const {
   auto IsType = [](StringRef Name) {
     return Name == "void" || namesLibraryValue(Name);
@@ -204,6 +229,7 @@ bool UseFinder::onlyReads(Words Text) const {
            Last.Text == ">" ||
            (Last.Text == ")" && !(Index > 1 && IsType(Text[Index - 2].Text))));
       if (IsCall || (FollowsName && !IsHarmless(Last.Text)) ||
+          Src.skipped().namesFunction(Each.Text) ||
           llvm::is_contained({"return", "throw", "new"}, Each.Text))
         return false;
     } else if (!tok::isLiteral(Each.Kind) &&
@@ -243,6 +269,7 @@ void UseFinder::addFile(FileID File, std::vector<MacroUse> &Found) {
                Others.wordsBehind(Choice, Use.Where)))
         Use.Unseen.push_back({tok::raw_identifier, Name});
     }
+    addChosenFunctions(Words(Code).drop_front(Index));
     Added.clear();
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
     for (size_t Next = 0; Next != Use.Unseen.size(); ++Next)
