@@ -228,7 +228,10 @@ Value Tracer::perform(Call &C) {
                   !isInNamespace(C.Callee, "cuvec")
               ? "a call that other builds or instantiations send elsewhere"
               : Description);
-  T.Events.back().Callee = C.Callee;
+  // What is known of a library's function does not hold for its stand-in.
+  if (Reached != Resolution::Unknown || Role == LibraryRole::Unknown ||
+      !mayNameAnother(C))
+    T.Events.back().Callee = C.Callee;
   if (!C.Arguments.empty())
     T.Events.back().FirstArgument = C.Arguments.front().Passed;
   return C.Written->isGLValue() ? Value() : unknown(C.Written->getType());

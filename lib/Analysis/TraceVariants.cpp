@@ -581,6 +581,32 @@ static bool hasHostTwin(const FunctionDecl &Callee) {
       });
 }
 
+Variation Tracer::variationOfCallee(const Call &C) const {
+  const FunctionDecl &Callee = *C.Callee;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const Frame &In = Frames.back();
+  // A template names its own members without depending on its arguments.
+  bool IsOwnMember = Method && Method->isTemplateInstantiation() &&
+                     Method->getParent()->Encloses(In.Function);
+  Variation Chosen = std::max(
+      {In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
+       variationOfInherited(Callee),
+       dependentPatternOf(C.Written) || IsOwnMember ? In.Arguments
+                                                    : Variation::None});
+  if (isa<CXXConstructorDecl>(Callee))
+    for (const Argument &Each : C.Arguments)
+      Chosen = std::max(Chosen, variationOfType(Each.Written));
+  return Chosen;
+}
+
+bool Tracer::mayNameAnother(const Call &C) const {
+  const Frame &In = Frames.back();
+  return In.Others && (variationOfCallee(C) == Variation::Anything ||
+                       std::max(In.Others->ofName(*C.Callee),
+                                variationOfToken(C.Written->getExprLoc())) !=
+                           Variation::None);
+}
+
 Tracer::Resolution Tracer::resolve(const Call &C) const {
   const FunctionDecl &Callee = *C.Callee;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
@@ -591,16 +617,7 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
     return Resolution::Exact;
   bool IsLibrary = isFromToolchain(Callee);
   const Expr *Pattern = dependentPatternOf(C.Written);
-  // A template names its own members without depending on its arguments.
-  bool IsOwnMember = Method && Method->isTemplateInstantiation() &&
-                     Method->getParent()->Encloses(In.Function);
-  Variation Chosen =
-      std::max({In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
-                variationOfInherited(Callee),
-                Pattern || IsOwnMember ? In.Arguments : Variation::None});
-  if (isa<CXXConstructorDecl>(Callee))
-    for (const Argument &Each : C.Arguments)
-      Chosen = std::max(Chosen, variationOfType(Each.Written));
+  const Variation Chosen = variationOfCallee(C);
   if (!IsLibrary && T.Function->hasAttr<CUDAHostAttr>() && hasHostTwin(Callee))
     return Resolution::Unknown;
   // One whose branches of an `#if` all compute need not be followed.

@@ -254,6 +254,9 @@ private:
     Unknown,
   };
   Resolution resolve(const Call &C) const;
+  Variation variationOfCallee(const Call &C) const;
+  /// Whether another variant may call what is not even an overload of it.
+  bool mayNameAnother(const Call &C) const;
   std::string spellChoiceOfCallee(const Call &C) const;
   bool mayTakeReferences(const Call &C) const;
   bool mayBeReference(const clang::VarDecl *Variable) const;

@@ -218,8 +218,12 @@ std::set<const RecordCopy *> findRoundTrips(const FunctionFacts &F) {
     }
   for (const auto &[Id, E] : llvm::enumerate(T.Events))
     if (!Found.empty() && E.isWrite() && T.mayBeGlobal(E.Address) &&
-        E.Type->isRecordType() && hasPadding(E.Type, F.Context) &&
-        !PutBack.contains(Id))
+        !PutBack.contains(Id) &&
+        ((E.Type->isRecordType() && hasPadding(E.Type, F.Context)) ||
+         // Or it may write the padding under another type.
+         llvm::any_of(PutBack, [&](EventId Store) {
+           return T.Events[Store].Address.Root == E.Address.Root;
+         })))
       return {};
   return Found;
 }

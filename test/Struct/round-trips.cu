@@ -45,6 +45,15 @@ __global__ void replaced(State *states, const State *others) {
   states[threadIdx.x] = state;
 }
 
+// CHECK-LABEL: void scribbled(
+// CHECK-NOT: cuvec::store
+__global__ void scribbled(State *states) {
+  State state = states[threadIdx.x];
+  reinterpret_cast<char *>(states + threadIdx.x)[36] = 7;
+  next(&state);
+  states[threadIdx.x] = state;
+}
+
 // CHECK-LABEL: void large(
 // CHECK-NOT: cuvec::store
 // CHECK-LABEL: int main(
