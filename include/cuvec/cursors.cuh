@@ -153,12 +153,12 @@ CUVEC_FN auto operator%(Int left, Shared<Divisor> right)
 #define CUVEC_DIVIDES(Int)                                                     \
   template <class Divisor>                                                     \
   CUVEC_FN auto operator/(Int left, Shared<Divisor> right)                     \
-      -> decltype(left / right.value) {                                        \
+      ->decltype(left / right.value) {                                         \
     return detail::operator/ <Int, Divisor>(left, right);                      \
   }                                                                            \
   template <class Divisor>                                                     \
   CUVEC_FN auto operator%(Int left, Shared<Divisor> right)                     \
-      -> decltype(left % right.value) {                                        \
+      ->decltype(left % right.value) {                                         \
     return detail::operator% <Int, Divisor>(left, right);                      \
   }
 CUVEC_DIVIDES(int)

@@ -43,6 +43,10 @@ std::optional<SymbolId> Polynomial::asSymbol() const {
   return Terms[0].first[0];
 }
 
+bool Polynomial::subtracts() const {
+  return llvm::any_of(Terms, [](const Term &Each) { return Each.second < 0; });
+}
+
 bool Polynomial::isUnwieldy() const {
   return Terms.size() > 24 || llvm::any_of(Terms, [](const Term &Each) {
            return Each.first.size() > 6;

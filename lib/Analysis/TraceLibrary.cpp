@@ -192,6 +192,28 @@ static bool isUpperProduct(const FunctionDecl &Callee) {
                             Callee.getNameAsString());
 }
 
+Value Tracer::resultOnIntegers(const Call &C, ArrayRef<Argument> All) {
+  std::vector<Polynomial> Operands;
+  for (const Argument &Arg : All)
+    Operands.push_back(exactly(Arg.Passed, Arg.Written->getType()));
+  return {
+      .Sum = Polynomial::of(intern(
+          llvm::formatv("call {0} {1}",
+                        static_cast<const void *>(C.Callee->getCanonicalDecl()),
+                        Src.textOf(isa<CallExpr>(C.Written)
+                                       ? cast<CallExpr>(C.Written)
+                                             ->getCallee()
+                                             ->getSourceRange()
+                                       : SourceRange())
+                            .value_or("")),
+          Operands, [&](Symbol &S) {
+            if (isClamp(C.Callee, C.Written) && resolve(C) == Resolution::Exact)
+              S.MadeBy = Symbol::Operation::Clamp;
+            if (isUpperProduct(*C.Callee))
+              S.MadeBy = Symbol::Operation::UpperProduct;
+          }))};
+}
+
 Value Tracer::performPure(const Call &C) {
   bool Assigns = C.Callee->getOverloadedOperator() == OO_Equal;
   bool Updates =
@@ -249,28 +271,8 @@ Value Tracer::performPure(const Call &C) {
       llvm::all_of(All, [](const Argument &Arg) {
         return Arg.Written->isPRValue() &&
                Arg.Written->getType()->isIntegerType();
-      })) {
-    std::vector<Polynomial> Operands;
-    for (const Argument &Arg : All)
-      Operands.push_back(exactly(Arg.Passed, Arg.Written->getType()));
-    return {
-        .Sum = Polynomial::of(intern(
-            llvm::formatv(
-                "call {0} {1}",
-                static_cast<const void *>(C.Callee->getCanonicalDecl()),
-                Src.textOf(isa<CallExpr>(C.Written) ? cast<CallExpr>(C.Written)
-                                                          ->getCallee()
-                                                          ->getSourceRange()
-                                                    : SourceRange())
-                    .value_or("")),
-            Operands, [&](Symbol &S) {
-              if (isClamp(C.Callee, C.Written) &&
-                  resolve(C) == Resolution::Exact)
-                S.MadeBy = Symbol::Operation::Clamp;
-              if (isUpperProduct(*C.Callee))
-                S.MadeBy = Symbol::Operation::UpperProduct;
-            }))};
-  }
+      }))
+    return resultOnIntegers(C, All);
   if (Result.Likely.Varies)
     Result.Likely.Bits = {};
   return valueFor(C.Written->getType(), Result);

@@ -119,6 +119,11 @@ std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
       (!First && (sizeOf(Type) < (IsSigned ? 4 : 8) || !isInOwnBody() ||
                   IsOfAnyWidth || !stableValueOf(Loop.First, InLoop))))
     return std::nullopt;
+  // The loop's test sees the wrap of `n - 4`, although an address does not.
+  if (const std::optional<Interval> Starts = T.Symbols.rangeOf(Loop.FirstValue);
+      !First && !IsSigned && !Type->isPointerType() &&
+      !(Starts && Starts->Min >= 0))
+    return std::nullopt;
   if (!Distance.asConstant()) {
     bool IsPlain =
         Loop.Step == 1 && Loop.Comparison == BO_LT && sizeOf(Type) >= 4;
@@ -325,6 +330,19 @@ void Tracer::runInHeader(const Stmt *S) {
     Each.PinnedBy = "it is in a loop's header";
 }
 
+/// Gives the stepped variable its values after `Done` iterations.
+void Tracer::passGate(const Gate &Gated, const Polynomial &Done) {
+  const auto &[Branch, Stepped, Start, Step, Bound] = Gated;
+  const QualType Type = Stepped->getType();
+  const Value Inside = afterSteps(Stepped, Start, Step, Done);
+  OnEntry[Branch] = {{Stepped, Inside}};
+  Symbol AtTest =
+      T.Symbols.derivedFrom({exactly(Start, Type), Step, Bound, Done});
+  AtTest.Likely.Like = Inside.Sum;
+  if (sizeOf(Type) >= 4)
+    Variables[Stepped] = valueFor(Type, std::move(AtTest));
+}
+
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
                      const Expr *Increment, const Stmt *Body) {
   bool HasUnseenChanges = mayHideChanges(Loop);
@@ -371,17 +389,8 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   Advance(Done);
   if (Counted)
     Variables[Counted->Index] = Counter;
-  if (Gated && Done && variationOfType(Gated->Stepped) == Variation::None) {
-    const auto &[Branch, Stepped, Start, Step, Bound] = *Gated;
-    const QualType Type = Stepped->getType();
-    const Value Inside = afterSteps(Stepped, Start, Step, Done);
-    OnEntry[Branch] = {{Stepped, Inside}};
-    Symbol AtTest =
-        T.Symbols.derivedFrom({exactly(Start, Type), Step, Bound, *Done});
-    AtTest.Likely.Like = Inside.Sum;
-    if (sizeOf(Type) >= 4)
-      Variables[Stepped] = valueFor(Type, std::move(AtTest));
-  }
+  if (Gated && Done && variationOfType(Gated->Stepped) == Variation::None)
+    passGate(*Gated, *Done);
   if (Striding) {
     Guesses AtFirst = T.guess({.Sum = Striding->FirstValue});
     Variables[Striding->Index] = Counter = valueFor(
@@ -409,7 +418,7 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
       forget(Variable, How);
   runInHeader(Increment);
   leaveTo(Outer);
-  Advance(Counted ? Counted->Trips : std::nullopt);
+  Advance(Counted ? Counted->exactTrips() : std::nullopt);
   if (HasUnseenChanges)
     forgetAll();
 }

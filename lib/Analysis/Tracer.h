@@ -125,6 +125,7 @@ private:
     Polynomial Step, Bound;
   };
   std::optional<Gate> gateOf(const CountedLoop &Loop, const Changes &InLoop);
+  void passGate(const Gate &Gated, const Polynomial &Done);
   bool runUnrolled(const clang::ForStmt &For);
 
   // TraceRanges.cpp
@@ -213,6 +214,7 @@ private:
   std::optional<Value> performPun(const Call &C);
   std::optional<Value> performView(const Call &C, size_t Fastest);
   Value performGroupQuery(const Call &C, LibraryRole Role);
+  Value resultOnIntegers(const Call &C, llvm::ArrayRef<Argument> All);
   Value performPure(const Call &C);
 
   // TraceRecords.cpp

@@ -288,6 +288,12 @@ std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,
                                    ArrayRef<SharedDivision> Divisions) {
   const Trace &T = F.T;
   const int64_t Lanes = chooseLanes(F, Cursors);
+  // The neighbour `(x + 1) % width` is never aligned where `x` is.
+  for (const SharedDivision &Each : Divisions)
+    if (const Division &First = *Each.Uses.front();
+        First.Dividend.constantTerm() % Lanes != 0 &&
+        First.Operator->getOpcode() == BO_Rem)
+      return Obstacle{Reason::WrapsAround, First.Operator->getOperatorLoc()};
   int64_t Chunk = ChunkPrice +
                   Lanes * instructionsOf(F, It, Cursors, Divisions, Guesses),
           Waits = ThreadPrice, Rounds = 1, Bytes = 0, Own = 0;

@@ -61,6 +61,21 @@ static unsigned priceOfLibraryCall(const CallExpr &Call, StringRef Name) {
   return isConstant(&Call) ? 0 : isDouble(Call.getType()) ? 4 * Price : Price;
 }
 
+/// More than the usual where it counts to a larger literal.
+static unsigned likelyTripsOf(const Stmt &Loop) {
+  const auto *For = dyn_cast<ForStmt>(&Loop);
+  const auto *Test =
+      dyn_cast_or_null<BinaryOperator>(For ? For->getCond() : nullptr);
+  const auto *Bound = dyn_cast_or_null<IntegerLiteral>(
+      Test ? Test->getRHS()->IgnoreParenImpCasts() : nullptr);
+  const bool CountsUp =
+      Bound && anyNode(For->getInc(), [](const Stmt *S) {
+        return isa<UnaryOperator>(S) && cast<UnaryOperator>(S)->isIncrementOp();
+      });
+  return std::max<unsigned>(
+      UsualTrips, CountsUp ? Bound->getValue().getLimitedValue(Plenty) : 0);
+}
+
 static void addWork(const Stmt *Root, unsigned Times, unsigned &Total,
                     llvm::function_ref<bool(const Stmt *)> IsFree) {
   if (!Root || Total >= Plenty || (IsFree && IsFree(Root)))
@@ -76,7 +91,7 @@ static void addWork(const Stmt *Root, unsigned Times, unsigned &Total,
     else
       Total += Times * priceOfLibraryCall(*Call, Callee->getNameAsString());
   } else if (isa<ForStmt, WhileStmt, DoStmt>(Root)) {
-    Times = std::min(Times * UsualTrips, Plenty);
+    Times = std::min(Times * likelyTripsOf(*Root), Plenty);
   }
   for (const Stmt *Child : Root->children())
     addWork(Child, Times, Total, IsFree);

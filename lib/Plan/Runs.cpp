@@ -182,6 +182,11 @@ void RunFinder::findRecords(std::vector<Placed> &Sites) {
 /// extent of what lies inside it.
 void RunFinder::findGenericRuns(std::vector<Placed> Sites) {
   auto ExtentOf = [](const Footprint &F) -> std::optional<Polynomial> {
+    // Two loops that never run would have a positive product.
+    if (llvm::count_if(F.Dimensions, [](const Footprint::Dimension &D) {
+          return D.Trips.subtracts();
+        }) > 1)
+      return std::nullopt;
     Polynomial Extent = F.Dimensions.front().Stride;
     for (const Footprint::Dimension &D : F.Dimensions) {
       if (D.Stride != Extent)

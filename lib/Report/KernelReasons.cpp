@@ -22,6 +22,7 @@ KernelReasons::Rank KernelReasons::rankOf(Reason Code) {
   case Reason::OddPitch:
   case Reason::OddRecord:
   case Reason::ProbesOutweigh:
+  case Reason::WrapsAround:
   case Reason::ShortRows:
     return Rank::Telling;
   case Reason::AlreadyWide:

@@ -120,6 +120,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::RaggedRow: return "each thread's row has a length of its own, which is likely to be short";
   case Reason::OddRecord: return "it seems to be in a record of {0} elements, so most wide accesses would be misaligned";
   case Reason::ProbesOutweigh: return "with the tests of its addresses, a chunk would take about {0} instructions, which is too many to gain";
+  case Reason::WrapsAround: return "a neighbour's index wraps around, and would be misaligned in every chunk";
   case Reason::CountsInMemory: return "it updates a local array at a computed index, which sets the pace";
   case Reason::BesideLongLoop: return "a long loop takes the time, and might get slower by the edit";
   case Reason::ComputeBound: return "it computes too much on each element to gain: about {0} instructions";

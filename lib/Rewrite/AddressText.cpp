@@ -464,10 +464,9 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
       llvm::any_of(Kept, [&](const Term &Each) {
         return anyNode(Each.Part,
                        [&](const Stmt *S) {
-                         const auto *Part = dyn_cast<Expr>(S);
-                         return Part &&
-                                isa<IntegerLiteral, DeclRefExpr>(Part) &&
-                                F.otherBuilds().ofToken(Part->getExprLoc()) !=
+                         return isa<IntegerLiteral, DeclRefExpr>(S) &&
+                                F.otherBuilds().ofToken(
+                                    cast<Expr>(S)->getExprLoc()) !=
                                     Variation::None;
                        }) ||
                bringsOpenMacro(Each.Part);

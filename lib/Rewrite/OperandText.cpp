@@ -64,8 +64,9 @@ spellBump(const FunctionFacts &F, const Group &G, ArrayRef<Step> Steps,
       Polynomial Runs = 1;
       for (ScopeId In = T.Sites[Id].Scope; In != Within;
            In = T.Scopes[In].Parent)
-        Runs = Runs *
-               (T.Scopes[In].isShortLoop() ? *T.Scopes[In].Counted->Trips : 0);
+        Runs = Runs * (T.Scopes[In].isShortLoop()
+                           ? T.Scopes[In].Counted->exactTrips().value_or(0)
+                           : 0);
       Times = Times + (Runs == 0 ? Polynomial::of(0) : Runs);
     });
   if (Bumps.empty())

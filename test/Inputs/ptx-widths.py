@@ -11,7 +11,9 @@ import tempfile
 from pathlib import Path
 
 # Inline asm may also close a brace in the first column.
-KERNEL = re.compile(r"\.entry (\w+)\(.*?^}$(?!\s*// end inline)", re.DOTALL | re.MULTILINE)
+KERNEL = re.compile(
+    r"\.entry (\w+)\(.*?^}$(?!\s*// end inline)", re.DOTALL | re.MULTILINE
+)
 
 
 def widest(body, operation):

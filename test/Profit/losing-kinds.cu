@@ -64,4 +64,24 @@ static __global__ void cube(float *out, const float *in, int nx, int ny, int nz)
              in[i + nx * ny] - 6 * in[i];
 }
 
-void run(float *out, const float *in, dim3 grid, int n) { cube<<<grid, 128>>>(out, in, n, n, n); }
+// CHECK-DAG: kernel 'ring' has nothing to gain: a neighbour's index wraps around
+static __global__ void ring(float *out, const float *in, int width) {
+  const int i = INDEX, x = i % width, row = i / width * width;
+  out[row + x] = in[row + x] + in[row + (x + 1) % width];
+}
+
+// CHECK-DAG: kernel 'folded' has nothing to gain
+static __global__ void folded(unsigned *out, const unsigned *table) {
+  const int i = INDEX;
+  unsigned result = 0;
+  for (int bit = 0; bit < 32; ++bit)
+    if (i >> bit & 1)
+      result ^= table[bit];
+  out[i] = result;
+}
+
+void run(float *out, const float *in, unsigned *bits, dim3 grid, int n) {
+  cube<<<grid, 128>>>(out, in, n, n, n);
+  ring<<<grid, 128>>>(out, in, n);
+  folded<<<grid, 128>>>(bits, bits + n);
+}

@@ -31,6 +31,8 @@ public:
   int64_t constantTerm() const;
   std::optional<int64_t> asConstant() const;
   std::optional<SymbolId> asSymbol() const;
+  /// Whether a term has a negative coefficient.
+  bool subtracts() const;
   /// Too large to be an index that anyone wrote.
   bool isUnwieldy() const;
 

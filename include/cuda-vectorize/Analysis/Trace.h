@@ -134,8 +134,14 @@ struct CountedLoop : LoopHeader {
   SymbolId Counter = 0;
   /// Of the counter.
   Polynomial FirstValue, Step;
-  /// Set for a short loop: one whose few iterations all run.
+  /// Set for a short loop: one whose few iterations all run. Another build or
+  /// instantiation may make `N - 1` negative, and then none does.
   std::optional<Polynomial> Trips;
+
+  /// Nothing if that may happen.
+  std::optional<Polynomial> exactTrips() const {
+    return Trips && !Trips->subtracts() ? Trips : std::nullopt;
+  }
 };
 
 /// `for (j = first; j < bound; j += step)` and its like, with any step.

@@ -137,6 +137,7 @@ enum class Reason : uint8_t {
   OddPitch,
   OddRecord,
   ProbesOutweigh,
+  WrapsAround,
   CountsInMemory,
   FewTrips,
   ThreadPerElement,

@@ -60,7 +60,7 @@ def source() -> str:
             f"int n, int length) {{\n  {body.replace('WORK', f'work_{name}')}\n}}"
         )
         calls.append(
-            f"      printTime(\"{name}\", n, length, [&] {{ {name}<<<{blocks}, 256>>>("
+            f'      printTime("{name}", n, length, [&] {{ {name}<<<{blocks}, 256>>>('
             f"({element} *)out, ({element} *)in, n, length); }});"
         )
     sizes, lengths = (", ".join(map(str, each)) for each in (SIZES.values(), LENGTHS))
@@ -115,6 +115,12 @@ def measure(folder: Path, architecture: str) -> str:
             " / ".join(f"{before[name, n, k] / after[name, n, k]:.2f}" for k in lengths)
             for n in SIZES.values()
         )
-        cells = [shape.replace("_", "-"), size, rounds, f"{estimates[name]:.1f}", *gains]
+        cells = [
+            shape.replace("_", "-"),
+            size,
+            rounds,
+            f"{estimates[name]:.1f}",
+            *gains,
+        ]
         lines.append(f"| {' | '.join(map(str, cells))} |")
     return "\n".join(lines) + "\n"

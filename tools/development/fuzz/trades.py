@@ -63,7 +63,9 @@ def rounds(kernel: Kernel) -> None:
     body.append(rng.choice([assign, assign, update])(rng, out.element(), operands))
     if kernel.chance(0.12):
         second = writer.row(writer.name("copy"), True)
-        body.append(assign(rng, second.element(), [rng.choice([out, source]).element()]))
+        body.append(
+            assign(rng, second.element(), [rng.choice([out, source]).element()])
+        )
     lines = writer.own_element(out) if kernel.hazard(0.1) else []
     lines += writer.loop(body)
     finish(writer, lines + (writer.own_element(out) if kernel.hazard(0.15) else []))
