@@ -18,14 +18,17 @@ std::optional<Trace> traceFunction(const FunctionDecl &Function,
   return Tracer(Src, Callers, Opts).trace(Function);
 }
 
-/// Whether an access may name a pack, and so cannot leave its expansion.
+/// Whether an access may name a pack, and so cannot leave its expansion. The
+/// parts of a fold have no text of their own.
 static bool expandsAccesses(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
   return Pattern && anyNode(Pattern->getBody(), [](const Stmt *S) {
-           return isa<PackExpansionExpr, CXXFoldExpr>(S) &&
-                  anyNode(S,
-                          llvm::IsaPred<ArraySubscriptExpr, UnaryOperator,
-                                        CXXDependentScopeMemberExpr, CallExpr>);
+           return isa<CXXFoldExpr>(S) ||
+                  (isa<PackExpansionExpr>(S) &&
+                   anyNode(
+                       S,
+                       llvm::IsaPred<ArraySubscriptExpr, UnaryOperator,
+                                     CXXDependentScopeMemberExpr, CallExpr>));
          });
 }
 

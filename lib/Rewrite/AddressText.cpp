@@ -69,9 +69,28 @@ private:
 
 } // namespace
 
+/// Without comments and what literals hold, and with `^` for an operator that
+/// is spelled as a word.
+static std::string outlineOf(const std::string &Text) {
+  std::string Outline;
+  const char *End = nullptr;
+  for (const Word &Each : lexWords(Text)) {
+    if (End && End != Each.Text.begin())
+      Outline += ' ';
+    End = Each.Text.end();
+    const bool IsOperator = llvm::is_contained(
+        {"and", "or", "not", "xor", "bitand", "bitor", "compl", "not_eq"},
+        Each.Text);
+    Outline += IsOperator ? "^" : tok::isLiteral(Each.Kind) ? "0" : Each.Text;
+  }
+  return Outline;
+}
+
 /// Whether the text needs no parentheses as an operand of `+` (or, if
 /// `OfAnything`, of any operator).
-static bool bindsTightly(StringRef Text, bool OfAnything) {
+static bool bindsTightly(const std::string &Written, bool OfAnything) {
+  const std::string Outline = outlineOf(Written);
+  const StringRef Text = Outline;
   int Depth = 0;
   for (size_t K = 0; K != Text.size(); ++K) {
     char C = Text[K];
@@ -283,7 +302,9 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
       Definition ? Definition->IgnoreImpCasts()->getType() : F.Context.IntTy;
   if (!Type->isIntegerType() ||
       (F.Context.hasSameUnqualifiedType(Written, Type) &&
-       (!Definition || F.hasFixedType(Definition))))
+       (!Definition ||
+        (F.hasFixedType(Definition) &&
+         !Definition->IgnoreParenImpCasts()->refersToBitField()))))
     return Text;
   std::string Name = Type.getCanonicalType().getUnqualifiedType().getAsString(
       F.Context.getPrintingPolicy());

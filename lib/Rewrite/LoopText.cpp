@@ -57,12 +57,21 @@ static const Expr *asArgument(const Expr *E) {
   return Op && Op->isCommaOp() ? E : E->IgnoreParenImpCasts();
 }
 
+/// An operator promotes a bit-field by its width, but a template would deduce
+/// its declared type.
+static std::string promoted(const Expr *E, StringRef Text) {
+  const Expr *Written = E->IgnoreParenImpCasts();
+  if (Text.empty() || !Written->refersToBitField())
+    return Text.str();
+  return (isa<MemberExpr>(Written) ? "+" + Text : "+(" + Text + ")").str();
+}
+
 /// The text of a part of a header. Of a macro that makes the header, only
 /// arithmetic on its arguments and the thread's position can be spelled.
 static std::optional<std::string> spellPart(const FunctionFacts &F,
                                             const Expr *E) {
   if (std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange()))
-    return Text->str();
+    return promoted(E, *Text);
   E = E->IgnoreImpCasts();
   if (std::string Axis = geometryNameOf(E); !Axis.empty())
     return Axis;
@@ -159,7 +168,8 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
       !It.First ||
       (F.Context.hasSameUnqualifiedType(It.First->IgnoreImpCasts()->getType(),
                                         Type) &&
-       Type.getCanonicalType() == Type && F.hasFixedType(It.First));
+       Type.getCanonicalType() == Type && F.hasFixedType(It.First) &&
+       !It.First->IgnoreParenImpCasts()->refersToBitField());
   Text.First =
       HasItsType
           ? *First
@@ -193,8 +203,9 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
 static bool captureBoundTest(const FunctionFacts &F, const Iteration &It,
                              Draft &D) {
   LoopText &Text = D.Planned.Text.Loop;
-  Text.Bound =
-      F.Src.textOf(asArgument(It.Bound)->getSourceRange()).value_or("");
+  Text.Bound = promoted(
+      It.Bound,
+      F.Src.textOf(asArgument(It.Bound)->getSourceRange()).value_or(""));
   std::vector<StringRef> Conditions;
   for (const Expr *Other : It.OtherConditions)
     Conditions.push_back(F.Src.textOf(Other->getSourceRange()).value_or(""));

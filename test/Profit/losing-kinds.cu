@@ -76,7 +76,7 @@ static __global__ void folded(unsigned *out, const unsigned *table) {
   unsigned result = 0;
   for (int bit = 0; bit < 32; ++bit)
     if (i >> bit & 1)
-      result ^= table[bit];
+      result ^= (table[bit] + i) * i;
   out[i] = result;
 }
 
