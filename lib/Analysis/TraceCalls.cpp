@@ -177,6 +177,19 @@ Value Tracer::evaluateConstruct(const CXXConstructExpr *E) {
              : Made;
 }
 
+/// Whether a callee may reach more than the thread's own locals by an argument.
+static bool mayLeadToMemory(const Trace &T, const Expr &Written,
+                            const Value &Passed) {
+  const QualType Type = Written.getType();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (Class && (Class->isEmpty() || isInNamespace(Class, "cooperative_groups")))
+    return false;
+  return !(Type->isArithmeticType() || isLibraryValue(Type)) ||
+         (Written.isGLValue() && !Passed.Variable &&
+          !llvm::is_contained({Space::Private, Space::Local},
+                              T.spaceOf(Passed)));
+}
+
 Value Tracer::perform(Call &C) {
   LibraryRole Role = C.Callee ? roleOf(*C.Callee) : LibraryRole::Unknown;
   Resolution Reached = Resolution::Unknown;
@@ -229,8 +242,15 @@ Value Tracer::perform(Call &C) {
               ? "a call that other builds or instantiations send elsewhere"
               : Description);
   // What is known of a library's function does not hold for its stand-in.
-  if (Reached != Resolution::Unknown || Role == LibraryRole::Unknown ||
-      !mayNameAnother(C))
+  const bool IsStandIn = Reached == Resolution::Unknown &&
+                         Role != LibraryRole::Unknown && mayNameAnother(C);
+  // A shuffle that takes `a[i]` by reference also loads it.
+  const bool HidesAccess =
+      Role == LibraryRole::Warp &&
+      llvm::any_of(C.Arguments, [&](const Argument &Arg) {
+        return mayLeadToMemory(T, *Arg.Written, Arg.Passed);
+      });
+  if (!IsStandIn && !HidesAccess)
     T.Events.back().Callee = C.Callee;
   if (!C.Arguments.empty())
     T.Events.back().FirstArgument = C.Arguments.front().Passed;

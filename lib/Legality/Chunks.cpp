@@ -17,6 +17,18 @@ static bool isPublic(const Trace &T, const Event &E) {
                                              T.spaceOf(E.Address));
 }
 
+/// Whether assigning its initializer compiles too. A `__half` is made from a
+/// `long`, but not assigned one.
+static bool canBeAssigned(const FunctionFacts &F, const VarDecl &Variable) {
+  const QualType
+      Type = Variable.getType(),
+      Given = Variable.getInit()->IgnoreUnlessSpelledInSource()->getType();
+  return (Type->isBuiltinType() && F.hasFixedType(Variable)) ||
+         Type->getContainedAutoType() ||
+         F.Context.hasSameUnqualifiedType(Given, Type) ||
+         !Given->isIntegerType() || F.Context.getIntWidth(Given) <= 32;
+}
+
 /// Whether an element of an array, or a sum, can stand for each use of it.
 static bool canSpread(const FunctionFacts &F, const Iteration &It,
                       const VarDecl &Variable, bool NeedsArray) {
@@ -39,6 +51,7 @@ static bool canSpread(const FunctionFacts &F, const Iteration &It,
          F.otherBuilds().ofTypeOf(Variable) != Variation::Anything &&
          (!Variable.hasInit() ||
           (Variable.getInitStyle() == VarDecl::CInit &&
+           canBeAssigned(F, Variable) &&
            !isa<InitListExpr>(Variable.getInit()->IgnoreImplicit())));
 }
 

@@ -51,7 +51,7 @@ static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
                : std::nullopt;
   const QualType Named = Variable->getType().getLocalUnqualifiedType();
   if (!Head || !Type || Type->contains("const") ||
-      Variable->getLocation().isMacroID() ||
+      Variable->getLocation().isMacroID() || isa<ParenType>(Named) ||
       (Named.isConstQualified() && !Named->getContainedAutoType()))
     return false;
   Text.Declarator = *Head;

@@ -40,6 +40,15 @@ __global__ void byAlias(float *out, const float *in, float *last, int n) {
   last[threadIdx.x] = out[threadIdx.x + blockDim.x];
 }
 
+// The shuffle takes the element by reference, and loads it itself.
+__global__ void byShuffle(float *out, const float *in, float *last, int n) {
+  auto tile = cg::tiled_partition<32>(cg::this_thread_block());
+  __syncthreads();
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = 2 * in[j];
+  last[threadIdx.x] = tile.shfl_down(out[threadIdx.x + blockDim.x], 1);
+}
+
 template <class Team> __global__ void byArgument(float *out, const float *in, float *last, int n) {
   for (int j = threadIdx.x; j < n; j += blockDim.x)
     out[j] = 2 * in[j];

@@ -73,10 +73,9 @@ static __global__ void ring(float *out, const float *in, int width) {
 // CHECK-DAG: kernel 'folded' has nothing to gain
 static __global__ void folded(unsigned *out, const unsigned *table) {
   const int i = INDEX;
-  unsigned result = 0;
-  for (int bit = 0; bit < 32; ++bit)
-    if (i >> bit & 1)
-      result ^= (table[bit] + i) * i;
+  float result = i;
+  for (int k = 0; k < 32; ++k)
+    result = (result * 0.5f + table[0]) * result - result * 3 + 1;
   out[i] = result;
 }
 

@@ -1,0 +1,44 @@
+// A local becomes an array with an element for each lane, and its initializer
+// an assignment. That must compile in every build.
+// REQUIRES: nvcc
+// RUN: %fix-copy --
+// RUN: %fixed-code | FileCheck %s
+// RUN: %nvcc -ptx -DREAL=__half %t/fixed.cu -o %t/fixed.ptx
+
+#include <cuda_fp16.h>
+
+#ifndef REAL
+#define REAL float
+#endif
+typedef REAL Real;
+
+// CHECK-LABEL: void fromInt(
+// CHECK: PerLane<Real
+__global__ void fromInt(Real *__restrict__ out, const Real *__restrict__ in, int rows, int n, int start) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    Real sum = start;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    out[j] = sum;
+  }
+}
+
+// CHECK-LABEL: void fromLong(
+// CHECK-NOT: PerLane
+__global__ void fromLong(Real *__restrict__ out, const Real *__restrict__ in, int rows, int n, long start) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    Real sum = start;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    out[j] = sum;
+  }
+}
+
+__global__ void enclosed(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float (sum) = 0;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    out[j] = sum;
+  }
+}
