@@ -167,6 +167,14 @@ LaneBody LaneFinder::find() {
     for (const Step &Each : It.Body)
       visit(Each.Statement);
   } while (Known != Found.Varying.size());
+  // A statement that each lane runs whole keeps its own locals.
+  for (const LaneStatement &Each : Found.Statements)
+    forEachNode(Each.Own->Statement, [&](const Stmt *S) {
+      if (const auto *Declaration = dyn_cast<DeclStmt>(S);
+          Declaration && S != Each.Own->Statement)
+        for (const Decl *D : Declaration->decls())
+          Found.Varying.remove(dyn_cast<VarDecl>(D));
+    });
   return std::move(Found);
 }
 

@@ -3,10 +3,11 @@
 /// \file
 /// Spreads the causes through assignments and conditions until nothing changes.
 /// A race-free program reads the same at one address in all threads that run
-/// the read between the same barriers.
+/// the read between the same barriers, unless they take turns.
 
 #include "cuda-vectorize/Analysis/Uniformity.h"
 #include "cuda-vectorize/Analysis/Dependence.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
@@ -22,7 +23,30 @@ uint8_t Uniformity::ofGeometry(StringRef Name) {
   return Name == "blockIdx.x" ? BlockX : Name == "gridDim.x" ? GridX : 0;
 }
 
-Uniformity::Uniformity(const Trace &T) : T(T) {
+/// The reads after a loop that may wait for another thread, on an atomic or on
+/// volatile memory, and before the next barrier.
+static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
+  llvm::DenseSet<const Event *> Found;
+  bool HasWaited = false;
+  for (const Event &E : T.Events)
+    if (E.What == Event::Kind::Barrier && E.Callee && isBlockBarrier(*E.Callee))
+      HasWaited &= E.Scope != 0;
+    else if (E.What == Event::Kind::Barrier || E.Atomic)
+      HasWaited |= outermostLoop(T, E.Scope, 0) &&
+                   !(E.Callee && llvm::is_contained(
+                                     {LibraryRole::Warp, LibraryRole::Barrier},
+                                     roleOf(*E.Callee)));
+    else if (HasWaited && E.What == Event::Kind::Read &&
+             llvm::any_of(T.Events, [&](const Event &Other) {
+               return Other.isWrite() &&
+                      T.spaceOf(Other.Address) != Space::Private &&
+                      mayClobber(T, Other, E);
+             }))
+      Found.insert(&E);
+  return Found;
+}
+
+Uniformity::Uniformity(const Trace &T) : T(T), ReadsInTurn(findReadsInTurn(T)) {
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Variables[Parameter] = T.Function->hasAttr<CUDAGlobalAttr>() ? 0 : Unknown;
   // Of a variable in memory, only the value that it starts with is followed.
@@ -72,7 +96,7 @@ uint8_t Uniformity::of(const Expr *E) const {
     return E ? Unknown : 0;
   uint8_t Causes = 0;
   for (const Event &Each : T.eventsIn(When->Events))
-    if (!Each.isAccess() || Each.Atomic)
+    if (!Each.isAccess() || Each.Atomic || ReadsInTurn.contains(&Each))
       Causes |= Unknown;
     else if (T.spaceOf(Each.Address) != Space::Private &&
              outermostLoop(T, Each.Scope, 0))

@@ -82,6 +82,34 @@ static void checkStatement(const FunctionFacts &F, const LaneStatement &Each,
   }
 }
 
+/// What stands for a lane's value may not be `const`, or an lvalue, and would
+/// then choose another overload or instantiation.
+static void checkReferences(const FunctionFacts &F, const LaneBody &Lanes,
+                            const LaneStatement &Each, Obstacles &Found) {
+  auto ChangesKind = [&](const Expr *Argument) {
+    const Expr *Given = Argument->IgnoreParenImpCasts();
+    const VarDecl *Named = variableOf(Given);
+    return Argument->isLValue() && (Lanes.Consecutive.contains(Named) ||
+                                    (Given->getType().isConstQualified() &&
+                                     (Lanes.Varying.contains(Named) ||
+                                      llvm::any_of(Each.Rows, [&](SiteId Id) {
+                                        return F.T.Sites[Id].Handle == Given &&
+                                               !F.hasFixedType(Given);
+                                      }))));
+  };
+  forEachNode(Each.Own->Statement, [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (Callee && !isFromToolchain(*Callee) &&
+        (Callee->getPrimaryTemplate() || !Callee->getDeclContext()
+                                              ->getRedeclContext()
+                                              ->lookup(Callee->getDeclName())
+                                              .isSingleResult()) &&
+        llvm::any_of(Call->arguments(), ChangesKind))
+      Found.push_back({Reason::LaneByReference, Call->getBeginLoc()});
+  });
+}
+
 Obstacles checkLanes(const FunctionFacts &F, const Iteration &It,
                      const LaneBody &Lanes) {
   const Trace &T = F.T;
@@ -89,6 +117,7 @@ Obstacles checkLanes(const FunctionFacts &F, const Iteration &It,
   std::set<SiteId> Rows;
   for (const LaneStatement &Each : Lanes.Statements) {
     checkStatement(F, Each, Found);
+    checkReferences(F, Lanes, Each, Found);
     Rows.insert(Each.Rows.begin(), Each.Rows.end());
   }
   for (const Event &E : T.eventsIn(It.Events))

@@ -105,8 +105,8 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   Obstacles Otherwise =
       HasLoop ? planChunks(P, It) : planProbedSharing(P, It, Siblings);
   const bool SaysMore =
-      HasLoop ? hasReason(Otherwise, {TeamUnproved, LanesPart, NoPlainNumber,
-                                      CarriesMemory})
+      HasLoop ? hasReason(Otherwise, {TeamUnproved, LanesPart, LaneByReference,
+                                      NoPlainNumber, CarriesMemory})
               : hasReason(ByRows, {NoRow}) && !hasReason(Otherwise, {NoRow});
   return Otherwise.empty() || SaysMore ? Otherwise : ByRows;
 }

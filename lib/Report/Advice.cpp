@@ -70,6 +70,8 @@ static const char *adviceFor(Reason Code) {
     return "give the loop a small constant length, or give each of its iterations a thread";
   case TeamUnproved:
     return "start it at the thread's position in a kernel, outside conditions on that position";
+  case LaneByReference:
+    return "take the argument by value";
   case LanesPart: case NoPlainNumber:
     return "declare one number to a statement, as in 'float sum = 0;', and let no jump depend on it";
   case AtomicHasOrder:

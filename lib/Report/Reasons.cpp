@@ -80,6 +80,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::OwnValue: return "'{0}' may differ between threads";
   case Reason::TeamUnproved: return "it is not proved that all threads of a block or grid run it alike, and rely on none of their own accesses around it";
   case Reason::LanesPart: return "this statement differs between indices, and jumps or declares several variables";
+  case Reason::LaneByReference: return "this call takes a value of one index by reference, and a copy might choose another overload";
   case Reason::NoPlainNumber: return "'{0}' differs between indices, and is not a number that is declared and used plainly";
   case Reason::Untraceable: return "it has a goto, an error or a skipped #include, or nests more than {0} deep";
   case Reason::ExpandsPack: return "another instantiation may expand its pack differently";

@@ -253,7 +253,8 @@ bool Speller::canReadEarlier(const Expr *E) {
     // Another plan may be holding a newer value in a register.
     if (Load.Address.Through && (*From.Claimed)[*Load.Address.Through])
       return false;
-    Result.MayFault |= !IsPrivate;
+    // A test may be what keeps an index within a local array.
+    Result.MayFault |= !IsPrivate || !Load.Address.Sum.asConstant();
     for (EventId Other :
          llvm::seq(From.Region.Events.Begin, From.Region.Events.End)) {
       if (When->Events.contains(Other) || !mayClobber(T, T.Events[Other], Load))

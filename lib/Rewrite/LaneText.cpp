@@ -59,7 +59,8 @@ static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
   Text.Declared = Variable->getName();
   const auto *Default = dyn_cast_or_null<CXXConstructExpr>(Variable->getInit());
   Text.OnlyDeclares =
-      !Variable->hasInit() || (Default && Default->getNumArgs() == 0);
+      !Variable->hasInit() || (Default && Default->getNumArgs() == 0 &&
+                               !isa<CXXTemporaryObjectExpr>(Default));
   return true;
 }
 

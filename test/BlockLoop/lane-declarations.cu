@@ -23,6 +23,17 @@ __global__ void fromInt(Real *__restrict__ out, const Real *__restrict__ in, int
   }
 }
 
+// CHECK-LABEL: void fromNothing(
+// CHECK: sum[k] = __half();
+__global__ void fromNothing(__half *__restrict__ out, const __half *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    __half sum = __half();
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    out[j] = sum;
+  }
+}
+
 // CHECK-LABEL: void fromLong(
 // CHECK-NOT: PerLane
 __global__ void fromLong(Real *__restrict__ out, const Real *__restrict__ in, int rows, int n, long start) {

@@ -47,6 +47,7 @@ private:
   void add(uint8_t &Known, uint8_t More);
 
   const Trace &T;
+  llvm::DenseSet<const Event *> ReadsInTurn;
   llvm::DenseMap<const clang::VarDecl *, uint8_t> Variables;
   /// Of the parameters that are passed on by reference.
   llvm::DenseMap<const clang::VarDecl *, bool> IsOnlyRead;

@@ -87,6 +87,7 @@ enum class Reason : uint8_t {
   OwnValue,
   TeamUnproved,
   LanesPart,
+  LaneByReference,
   NoPlainNumber,
   // Whole functions.
   Untraceable,
