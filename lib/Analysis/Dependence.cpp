@@ -56,6 +56,19 @@ bool Trace::onlyReadsConstants(const Expr *E) const {
                       });
 }
 
+bool Trace::mayFault(const Event &Access) const {
+  return !llvm::is_contained({Space::Private, Space::Local, Space::Constant},
+                             spaceOf(Access.Address)) ||
+         !Access.Address.Sum.asConstant();
+}
+
+bool Trace::mayFault(const Expr *E) const {
+  const Evaluation *When = evaluationOf(E);
+  return !When || llvm::any_of(eventsIn(When->Events), [&](const Event &Each) {
+    return mayFault(Each);
+  });
+}
+
 Space Trace::spaceOf(const Value &Address) const {
   return Address.Root ? Symbols[*Address.Root].PointsTo : Space::Unknown;
 }

@@ -234,7 +234,7 @@ bool FunctionFacts::hasFixedType(const VarDecl &Variable) const {
 }
 
 bool FunctionFacts::mayFault(const Expr *E) const {
-  return !T.staysIn(E, {Space::Private, Space::Local}) ||
+  return !T.staysIn(E, {Space::Private, Space::Local}) || T.mayFault(E) ||
          mayDivideByZero(E, Context);
 }
 

@@ -210,7 +210,7 @@ public:
     Parts.erase(Test);
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
           return isUniform(Part) && T.onlyReadsConstants(Part) &&
-                 !mayBeUndefined(Part);
+                 !T.mayFault(Part) && !mayBeUndefined(Part);
         }))
       return false;
     It.Bound = Bound;
@@ -254,7 +254,10 @@ public:
     // so will what is computed from the index.
     if (It.Bound && It.RunBy != Runner::Grid &&
         (hidesNameIn(S.Statement, It.Bound->getSourceRange(), Src) ||
-         mayBeUndefined(S.Statement)))
+         mayBeUndefined(S.Statement) ||
+         llvm::any_of(T.eventsIn(S.Events), [&](const Event &E) {
+           return E.isAccess() && T.mayFault(E);
+         })))
       return false;
     if (llvm::any_of(It.FromIndex, [&](const VarDecl *Moved) {
           return hidesNameIn(S.Statement, Moved->getSourceRange(), Src);

@@ -99,14 +99,13 @@ static void checkReferences(const FunctionFacts &F, const LaneBody &Lanes,
   };
   forEachNode(Each.Own->Statement, [&](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    const auto *Made = dyn_cast<CXXConstructExpr>(S);
+    const FunctionDecl *Callee = Call   ? Call->getDirectCallee()
+                                 : Made ? Made->getConstructor()
+                                        : nullptr;
     if (Callee && !isFromToolchain(*Callee) &&
-        (Callee->getPrimaryTemplate() || !Callee->getDeclContext()
-                                              ->getRedeclContext()
-                                              ->lookup(Callee->getDeclName())
-                                              .isSingleResult()) &&
-        llvm::any_of(Call->arguments(), ChangesKind))
-      Found.push_back({Reason::LaneByReference, Call->getBeginLoc()});
+        llvm::any_of(Call ? Call->arguments() : Made->arguments(), ChangesKind))
+      Found.push_back({Reason::LaneByReference, S->getBeginLoc()});
   });
 }
 

@@ -243,8 +243,8 @@ bool Speller::canReadEarlier(const Expr *E) {
   const Evaluation *When = T.evaluationOf(E);
   if (F.hasEffects(E) || !keepsUnevaluatedNames(E))
     return false;
-  Result.Divides |= mayDivideByZero(E, F.Context);
-  Result.MayFault |= Result.Divides;
+  Result.NeedsElement |= mayDivideByZero(E, F.Context);
+  Result.MayFault |= Result.NeedsElement;
   for (EventId Id : llvm::seq(When->Events.Begin, When->Events.End)) {
     const Event &Load = T.Events[Id];
     bool IsPrivate = T.spaceOf(Load.Address) == Space::Private;
@@ -253,8 +253,8 @@ bool Speller::canReadEarlier(const Expr *E) {
     // Another plan may be holding a newer value in a register.
     if (Load.Address.Through && (*From.Claimed)[*Load.Address.Through])
       return false;
-    // A test may be what keeps an index within a local array.
-    Result.MayFault |= !IsPrivate || !Load.Address.Sum.asConstant();
+    Result.NeedsElement |= T.mayFault(Load);
+    Result.MayFault |= !IsPrivate || Result.NeedsElement;
     for (EventId Other :
          llvm::seq(From.Region.Events.Begin, From.Region.Events.End)) {
       if (When->Events.contains(Other) || !mayClobber(T, T.Events[Other], Load))

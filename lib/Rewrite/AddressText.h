@@ -16,7 +16,9 @@ struct AddressText {
   /// It means the same anywhere in the region.
   bool IsStable = true;
   /// It reads memory or divides, which is safe only where the code did.
-  bool MayFault = false, Divides = false;
+  bool MayFault = false;
+  /// It does so even in a kernel, whose parameters and constants are all there.
+  bool NeedsElement = false;
   llvm::DenseSet<const clang::VarDecl *> Named;
 };
 

@@ -285,7 +285,7 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
                      G.Accessed == Presence::Unstaged;
   // A generic loop may not run at all, and a kernel may have no element.
   if (!Start || !Condition || (Start->MayFault && MayGoUnused) ||
-      (Start->Divides && D.Id == Check::Widen) ||
+      (Start->NeedsElement && D.Id == Check::Widen) ||
       namesLaterDeclaration(Start->Pointer + " " + Start->Index, Steps))
     return Obstacle{Reason::AddressUnspellable};
   if (dropsCallOfLocalFunction(F, G, Start->Pointer + Start->Index))

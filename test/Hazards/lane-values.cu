@@ -21,6 +21,22 @@ template <class T> __device__ T squared(const T &x) { return x * x; }
 template <class T> __device__ T squared(T &x) { return x *= x, x + 1; }
 template <class T> __device__ float weight(T &x) { return x & 3; }
 
+struct Square {
+  float value;
+  __device__ Square(const float &x) : value(x * x) {}
+  __device__ Square(float &x) : value(x + 1) {}
+};
+__global__ void constMade(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float sum = 0;
+    for (int r = 0; r < rows; ++r) {
+      const float v = in[r * n + j];
+      sum += Square(v).value;
+    }
+    out[j] = sum;
+  }
+}
+
 __global__ void constLocal(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
   for (int j = threadIdx.x; j < n; j += blockDim.x) {
     float sum = 0;
@@ -86,6 +102,7 @@ int main() {
   ownLocal<<<1, 64>>>(buffer<float>(n), buffer<float>(3 * n), rows, n);
   checkpoint("own-local");
   guarded<<<1, 64>>>(buffer<float>(n), buffer<float>(n), Table{{buffer<float>(n)}}, opaque(-1), n);
+  constMade<<<1, 64>>>(buffer<float>(n), buffer<float>(3 * n), rows, n);
   constLocal<<<1, 64>>>(buffer<float>(n), buffer<float>(3 * n), rows, n);
   constRow<float><<<1, 64>>>(buffer<float>(n), buffer<float>(3 * n), rows, n);
   constIndex<<<1, 64>>>(buffer<float>(n), buffer<float>(3 * n), rows, n);
