@@ -56,9 +56,14 @@ private:
                      fitting = least(32, 128 / (loaded > stored ? loaded
                                                 : stored        ? stored
                                                                 : 1));
-    constexpr int line = stored == 0 || fitting < 2 * chunk
-                             ? chunk
-                             : int(fitting / chunk * chunk);
+    constexpr int longest = stored == 0 || fitting < 2 * chunk
+                                ? chunk
+                                : int(fitting / chunk * chunk);
+    // Only a chunk's words are known to be aligned.
+    constexpr int line = all_of((Ops::template Access<longest>::word <=
+                                 Ops::template Access<chunk>::word)...)
+                             ? longest
+                             : chunk;
     if (count < Size(chunk))
       return false;
     // Single steps lead up to the first operand's first aligned element.
