@@ -27,6 +27,7 @@ add_stage(
   Origins/FlowSolution.cpp
   Origins/FlowValue.cpp
   Origins/HiddenText.cpp
+  Origins/ImpliedTypes.cpp
   Origins/MacroUses.cpp
   Origins/Origins.cpp
   Origins/RecordUses.cpp

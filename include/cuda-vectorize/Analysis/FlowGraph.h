@@ -38,6 +38,7 @@ enum class Facet : uint8_t {
   Dormant,  ///< An unused template or macro has this identifier.
   Quoted,   ///< A string spells this identifier.
   Foreign,  ///< A file of the program that was not parsed has this identifier.
+  Implied,  ///< Such code names a template or alias that leads to this name.
   Replaced, ///< The project defines the library function of this name.
   Twice,    ///< The declaration has definitions in several places.
   Defined,  ///< A mark: the definition was seen.

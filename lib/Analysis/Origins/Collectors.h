@@ -14,6 +14,8 @@ namespace cuda_vectorize::flow {
 void collectFlows(Slots &Unit);
 void collectVectorCasts(Slots &Unit, PointerUses &Uses);
 void collectRecordUses(Slots &Unit, PointerUses &Uses);
+/// Gives the Implied nodes their flows.
+void collectImpliedTypes(Slots &Unit);
 
 /// Visits the project's code as it runs: instantiations in place of templates,
 /// and implicit code too. Parents come before their children.

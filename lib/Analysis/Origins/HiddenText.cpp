@@ -157,6 +157,14 @@ void HiddenText::noteInstantiation(const FunctionDecl &Pattern,
   Text.IsSkipped |= MayRevealMore;
 }
 
+bool HiddenText::discardsCode(const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const auto Text = Pattern
+                        ? Flows.Passages.find(placeOf(Pattern->getLocation()))
+                        : Flows.Passages.end();
+  return Text != Flows.Passages.end() && Text->second.IsSkipped;
+}
+
 const SkippedCode &HiddenText::skippedIn(const Decl &Function) {
   auto [It, IsNew] = ByFunction.try_emplace(&Function);
   SkippedCode &Code = It->second;

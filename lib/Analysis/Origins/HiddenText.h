@@ -32,6 +32,8 @@ public:
   void noteInstantiation(const clang::FunctionDecl &Pattern,
                          bool MayRevealMore);
   const SkippedCode &skippedIn(const clang::Decl &Function);
+  /// Whether noteInstantiation() was told of such a branch in its template.
+  bool discardsCode(const clang::FunctionDecl &Function);
 
 private:
   void addMacros();

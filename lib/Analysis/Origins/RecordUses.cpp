@@ -45,6 +45,8 @@ private:
     if (!Unit.recordsIn(Type).empty())
       demand(Type, {}, Unit.remark(Loc, Format));
   }
+  void demandOutOfReach(QualType Type, const NamedDecl &Declaration);
+  void checkHiddenCode(const FunctionDecl &Function);
   void addText(const CXXRecordDecl &Record);
   void checkDefinition(const CXXRecordDecl &Record);
   void checkSizeIsFixed(const FieldDecl &Field);
@@ -108,6 +110,36 @@ static StringRef laneTypeOf(const CXXRecordDecl &Pattern) {
   return Only && Pattern.bases().empty() ? Only->getName() : "";
 }
 
+/// Text that was not compiled can do anything with what it has a name for.
+void RecordCollector::demandOutOfReach(QualType Type,
+                                       const NamedDecl &Declaration) {
+  const auto *Function = dyn_cast<FunctionDecl>(Declaration.getDeclContext());
+  if (!Declaration.getIdentifier())
+    return;
+  if (!Function)
+    return demand(Type, mentionOf(Declaration.getName(), Facet::Named));
+  const SkippedCode &Skipped = Unit.Hidden.skippedIn(*Function);
+  if (Skipped.Identifiers.contains(Declaration.getName()) ||
+      Unit.Hidden.discardsCode(*Function))
+    demand(Type, {},
+           {Skipped.Identifiers.empty() ? Unit.remark(*Function).Where
+                                        : Skipped.Where,
+            "code that another build compiles may use '{0}'",
+            Declaration.getNameAsString()});
+}
+
+/// Such code also has the function's result, and its template's arguments.
+void RecordCollector::checkHiddenCode(const FunctionDecl &Function) {
+  if (Unit.Hidden.skippedIn(Function).Identifiers.empty() &&
+      !Unit.Hidden.discardsCode(Function))
+    return;
+  SmallVector<QualType> Types = typeArgumentsOf(Function);
+  Types.push_back(Function.getReturnType());
+  for (QualType Each : Types)
+    forbid(Each, Function.getLocation(),
+           "another build compiles other code here");
+}
+
 void RecordCollector::addText(const CXXRecordDecl &Record) {
   const CXXRecordDecl *Pattern = Record.getTemplateInstantiationPattern();
   const CXXRecordDecl &Written = Pattern ? *Pattern : Record;
@@ -116,6 +148,10 @@ void RecordCollector::addText(const CXXRecordDecl &Record) {
   if (Keyword.isMacroID() || Written.getBraceRange().getBegin().isMacroID()) {
     forbid(Context.getCanonicalTagType(&Record), Keyword, "a macro defines it");
     Keyword = SM.getExpansionLoc(Keyword);
+  } else if (Unit.Src.wordsOf({Keyword, Written.getLocation()}).size() > 2) {
+    // Compilers differ in which kinds they take side by side.
+    forbid(Context.getCanonicalTagType(&Record), Keyword,
+           "this definition has attributes");
   }
 
   auto [It, IsNew] =
@@ -144,6 +180,8 @@ void RecordCollector::checkDefinition(const CXXRecordDecl &Record) {
     forbid(Type, Loc, "this definition is packed");
   if (Record.hasAttr<AlignedAttr>())
     forbid(Type, Loc, "this definition states its own alignment");
+  if (isFromToolchain(Record))
+    forbid(Type, Loc, "it belongs to a library");
   if (Record.isDynamicClass())
     forbid(Type, Loc, "this class has virtual members");
   if (SourceLocation Directive =
@@ -151,13 +189,20 @@ void RecordCollector::checkDefinition(const CXXRecordDecl &Record) {
       Directive.isValid())
     forbid(Type, Directive, "this directive may change its size");
   demand(Type, mentionOf(writtenNameOf(Record), Facet::Named));
+  demand(Type, mentionOf(writtenNameOf(Record), Facet::Implied));
   demand(Type, Unit.foreignUseOf(Record));
   // The edit would reach only one of the definitions.
   demand(Type, Term::node(Unit.of(Record, Facet::Twice)));
   demand(Type, Term::node(UnparsedUnit), Unit.remark(Loc));
-  for (const CXXBaseSpecifier &Base : Record.bases())
+  Builds &Others = Unit.Src.buildsAt(Loc);
+  for (const CXXBaseSpecifier &Base : Record.bases()) {
     forbid(Base.getType(), Base.getBeginLoc(),
            "it is part of a base class here");
+    if (Record.getTemplateInstantiationPattern() ||
+        std::max(Others.ofBases(&Record), Others.ofLayout(Base.getType())) !=
+            Variation::None)
+      forbid(Type, Base.getBeginLoc(), "another build may resize this base");
+  }
 }
 
 void RecordCollector::checkSizeIsFixed(const FieldDecl &Field) {
@@ -172,7 +217,8 @@ void RecordCollector::checkSizeIsFixed(const FieldDecl &Field) {
   const CXXRecordDecl *Pattern =
       cast<CXXRecordDecl>(Field.getParent())->getTemplateInstantiationPattern();
   if (Pattern && !Field.getType()->isPointerType() &&
-      (laneTypeOf(*Pattern).empty() ||
+      (laneTypeOf(*Pattern).empty() || Field.getType()->isReferenceType() ||
+       Field.isBitField() ||
        !llvm::isPowerOf2_64(llvm::range_size(Pattern->fields()))) &&
       llvm::any_of(Pattern->fields(), [&](const FieldDecl *Written) {
         return Written->getLocation() == Field.getLocation() &&
@@ -273,11 +319,11 @@ void RecordCollector::checkDeclared(const NamedDecl &Declaration,
       Declaration.getMaxAlignment() < HeapAlignment * CHAR_BIT)
     forbid(Type, Declaration.getLocation(), "it is given an alignment here");
   checkContainer(Type, Declaration);
+  demandOutOfReach(Type, Declaration);
 }
 
 bool RecordCollector::VisitTypedefNameDecl(const TypedefNameDecl *Alias) {
   checkDeclared(*Alias, Alias->getUnderlyingType());
-  demand(Alias->getUnderlyingType(), mentionOf(Alias->getName(), Facet::Named));
   demand(Alias->getUnderlyingType(), Unit.foreignUseOf(*Alias));
   return true;
 }
@@ -288,10 +334,13 @@ bool RecordCollector::VisitFunctionDecl(const FunctionDecl *Function) {
                  Method->getOverloadedOperator() == OO_Array_New))
     forbid(Context.getCanonicalTagType(Method->getParent()),
            Method->getLocation(), "it has its own operator new");
+  if (Function->doesThisDeclarationHaveABody())
+    checkHiddenCode(*Function);
   if (Unit.recordsIn(Function->getType()).empty() || Function->isImplicit() ||
       Function->isDeleted() || Function->isDefaulted() ||
       (!Function->isReferenced() && !Function->isDefined()))
     return true;
+  demandOutOfReach(Function->getType(), *Function);
   // Only a launch can pass a pointer that has no type.
   bool IsKernel = Function->hasAttr<CUDAGlobalAttr>();
   demandClosed(Function->getType(),
@@ -404,6 +453,7 @@ bool RecordCollector::VisitUnaryExprOrTypeTraitExpr(
 
 void collectRecordUses(Slots &Unit, PointerUses &Uses) {
   RecordCollector(Unit, Uses).run();
+  collectImpliedTypes(Unit);
 }
 
 } // namespace cuda_vectorize::flow
