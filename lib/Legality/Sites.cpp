@@ -239,8 +239,11 @@ Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy) {
     Found.push_back({Reason::AssignmentDoesMore});
   if (Copy.Assignment->getOperatorLoc().isMacroID())
     Found.push_back({Reason::InMacro});
-  if (!F.Context.hasSameUnqualifiedType(Written->getType(), Type) &&
-      !Written->getType()->isVoidType())
+  // nvcc finds no helper for `{record}`.
+  const auto *List = dyn_cast<InitListExpr>(Stored->IgnoreImplicit());
+  if ((!F.Context.hasSameUnqualifiedType(Written->getType(), Type) &&
+       !Written->getType()->isVoidType()) ||
+      (List && List->isTransparent()))
     Found.push_back({Reason::StoresOtherType});
   return Found;
 }

@@ -92,3 +92,8 @@ __global__ void macroBody(Quad *out, const Quad *in) {
   // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}macro
   MOVE(threadIdx.x);
 }
+
+__global__ void braced(Quad *out, Quad value) {
+  // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}another type
+  out[threadIdx.x] = {value};
+}
