@@ -6,6 +6,7 @@
 
 #include "SpoiledNames.h"
 #include "cuda-vectorize/Support/RawText.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -70,10 +71,33 @@ static const IdentifierInfo *classNameOf(QualType Type) {
   return Template ? Template->getIdentifier() : nullptr;
 }
 
+/// Whether it only declares a host-device function again, with other
+/// attributes. Calls then resolve as they would have, but find no body.
+static bool repeatsSignature(const NamedDecl &Rejected) {
+  const FunctionDecl *Own = Rejected.getAsFunction();
+  if (!Own || !Own->isInvalidDecl() || Own->isCXXClassMember() ||
+      Own->isConstexpr() || Own->isFunctionTemplateSpecialization())
+    return false;
+  const ASTContext &Context = Own->getASTContext();
+  return llvm::any_of(
+      Own->getDeclContext()->getRedeclContext()->lookup(Own->getDeclName()),
+      [&](const NamedDecl *Each) {
+        const FunctionDecl *Twin = Each->getAsFunction();
+        return Twin && !Twin->isInvalidDecl() && !Twin->isDefined() &&
+               Twin->hasAttr<CUDAHostAttr>() &&
+               Twin->hasAttr<CUDADeviceAttr>() &&
+               Context.hasSameType(Twin->getType(), Own->getType()) &&
+               Twin->isTemplated() == Own->isTemplated() &&
+               (!Own->isTemplated() || Context.isSameTemplateParameterList(
+                                           Twin->getDescribedTemplateParams(),
+                                           Own->getDescribedTemplateParams()));
+      });
+}
+
 /// Returns false if code can use the declaration with no name at all.
 bool SpoiledNames::spoil(const Decl &Declaration) {
   const auto *Named = dyn_cast<NamedDecl>(&Declaration);
-  if (!Named)
+  if (!Named || repeatsSignature(*Named))
     return true;
   if (const auto *Enum = dyn_cast<EnumDecl>(Named))
     for (const EnumConstantDecl *Each : Enum->enumerators())
