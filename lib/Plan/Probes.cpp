@@ -155,6 +155,16 @@ static Obstacles draftSharing(Planner &P, const Iteration &It,
   return {};
 }
 
+static bool mayHaveCursors(Planner &P, const Iteration &It) {
+  LaneGuesses Guesses(P, It);
+  return llvm::any_of(P.T.eventsIn(It.Events),
+                      [](const Event &E) {
+                        return E.What == Event::Kind::Barrier || E.Atomic;
+                      }) ||
+         llvm::any_of(findCursors(P, It, Guesses),
+                      [](const Cursor &Each) { return Each.Items != 0; });
+}
+
 Obstacles planProbedSharing(Planner &P, const Iteration &It,
                             Precedents *Siblings) {
   Obstacles Found = checkProbedBody(P, It);
@@ -162,6 +172,9 @@ Obstacles planProbedSharing(Planner &P, const Iteration &It,
     Found.push_back({Reason::IrregularHeader, It.Header->getBeginLoc()});
   if (std::optional<Obstacle> TooLong = weighBody(P.T, It))
     Found.push_back(*TooLong);
+  // What stands in the way of nothing is not why.
+  if (!Found.empty() && P.Opts.FindsReasons && !mayHaveCursors(P, It))
+    return {{Reason::NoRow, It.Header->getBeginLoc()}};
   if (!Found.empty())
     return Found;
   Precedents Alone;

@@ -189,12 +189,16 @@ static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
                                Best.Name,
                                {{Reason::VariantsDiffer}}});
   Result.pickByCost();
+  const bool HasUnseenStamp = Variants.contains(DeclId());
   for (auto [Offset, Id] : Result.Disputed)
     if (llvm::none_of(Result.Plans, [&](const Plan &P) {
           return P.extent().contains({Offset, Offset});
         }))
-      Result.Refusals.push_back(
-          {Id, Offset, "this access", {{Reason::VariantsDiffer}}});
+      Result.Refusals.push_back({Id,
+                                 Offset,
+                                 "this access",
+                                 {{HasUnseenStamp ? Reason::SkippedExpansions
+                                                  : Reason::VariantsDiffer}}});
   return Result;
 }
 

@@ -201,23 +201,20 @@ void FindingMaker::addRemark(const FunctionPlans &F, const Refusal &R) {
   Location Where{F.Where.File, R.Offset};
   llvm::ArrayRef<Cause> Causes = R.Causes;
   Note Why = takeReason(Causes);
+  const std::string Subject = llvm::StringRef(R.Subject).starts_with("this ")
+                                  ? R.Subject
+                                  : "'" + R.Subject + "'";
   Finding Remark{
       .Id = R.Id,
       .Level = Finding::Kind::Remark,
       .Where = Where,
       .Function = F.Name,
-      .Message = formatv(
-          llvm::StringRef(R.Subject).starts_with("this l")
-              ? "{0} is {1}{2}: {3}"
-              : "'{0}' is {1}{2}: {3}",
-          R.Subject, R.Id == Check::Widen ? "not widened" : "left alone",
-          R.Instance.empty() ? "" : " in '" + R.Instance + "'", Why.Message)};
+      .Message = formatv("{0} is {1}{2}: {3}", Subject,
+                         R.Id == Check::Widen ? "not widened" : "left alone",
+                         R.Instance.empty() ? "" : " in '" + R.Instance + "'",
+                         Why.Message)};
   if (!Why.Where.File.empty() && Why.Where != Where)
-    Remark.Notes.push_back(
-        {Why.Where, formatv(llvm::StringRef(R.Subject).starts_with("this l")
-                                ? "here, for {0}"
-                                : "here, for '{0}'",
-                            R.Subject)});
+    Remark.Notes.push_back({Why.Where, "here, for " + Subject});
   if (R.Facts) {
     std::map<std::string, std::string> Instances;
     for (const auto &[Name, Facts] : R.FactsByInstance)

@@ -89,6 +89,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::NotInstantiated: return "no analysed file instantiates it";
   case Reason::VariantsDiffer: return "the instantiations or builds differ in what they do here";
   case Reason::OtherExpansions: return "a header's macro makes it, which other files may expand too, unless -whole-program says not";
+  case Reason::SkippedExpansions: return "a macro makes it, which is also expanded where this build does not analyse it";
   case Reason::UnseenUse: return "{0}";
   case Reason::LaunchMayBeOverload: return "another build may launch an overload here";
   case Reason::HasDefaultParameters: return "it has default or variadic parameters";

@@ -97,6 +97,7 @@ enum class Reason : uint8_t {
   NotInstantiated,
   VariantsDiffer,
   OtherExpansions,
+  SkippedExpansions,
   UnseenUse,
   // Launches. Of several at one place, the first is told.
   LaunchMayBeOverload,
