@@ -35,7 +35,8 @@ A test is a .cu, .cpp or .test file outside the folders named Inputs. LLVM's too
     %sarif-schema     the file that SARIF_SCHEMA names, or nothing
 
 Features: `nvcc` when it is on the PATH, `nvrtc` when its toolkit has that library,
-`hip-headers` when Debian's are installed, `gpu` when nvidia-smi lists a device.
+`hip-headers` and `glm` when Debian's are installed, `gpu` when nvidia-smi lists a
+device.
 """
 
 import os
@@ -113,6 +114,8 @@ hip = ("-xhip", "--offload-arch=gfx90a", "-nogpuinc", "-nogpulib", "-O2")
 substitute("%clang-hip", clangxx, *hip)
 if Path("/usr/include/hip/hip_runtime.h").exists():
     config.available_features.add("hip-headers")
+if Path("/usr/include/glm/glm.hpp").exists():
+    config.available_features.add("glm")
 
 if shutil.which("nvidia-smi"):
     listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False)

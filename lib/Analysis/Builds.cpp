@@ -224,6 +224,20 @@ Variation Builds::ofInheriting(const NamedDecl &Member) {
   return Found == Values && Member.getAsFunction() ? None : Found;
 }
 
+/// Whether it specializes a template, whose own text other builds may use in
+/// its place, and no other.
+bool Builds::mayOnlyBeLeftOut(const FunctionDecl &Function) {
+  const FunctionTemplateDecl *Primary = Function.getPrimaryTemplate();
+  const SkippedDeclarations::Alternatives &Others =
+      Src.skipped()[spellingOf(Function)];
+  return Primary && !Function.isCXXClassMember() && Function.getBody() &&
+         Function.getTemplateSpecializationKind() ==
+             TSK_ExplicitSpecialization &&
+         Function.getBody()->getBeginLoc().isFileID() &&
+         std::max({Others.AsMacro, Others.AsDeclaration,
+                   ofName(*Primary->getTemplatedDecl())}) == None;
+}
+
 Variation Builds::ofName(const NamedDecl &Decl) {
   return remember(Question::Name, &Decl, [&] {
     const SkippedDeclarations::Alternatives &Others =
@@ -261,7 +275,8 @@ Variation Builds::ofName(const NamedDecl &Decl) {
     }
     if (Function && Found != None &&
         (Src.hasAllIncluders() || !isFromIncluder(Function->getLocation())) &&
-        isFormulaInAllBuilds(*cast<FunctionDecl>(&Decl), Src))
+        (mayOnlyBeLeftOut(*cast<FunctionDecl>(&Decl)) ||
+         isFormulaInAllBuilds(*cast<FunctionDecl>(&Decl), Src)))
       return Values;
     bool HoldsValue =
         isa<TypedefNameDecl, EnumDecl, EnumConstantDecl, FieldDecl>(Decl) ||
@@ -533,7 +548,7 @@ Variation Builds::ofLayout(QualType Type) {
       Src.context().getBaseElementType(Type)->getAsCXXRecordDecl();
   Record = Record ? Record->getDefinition() : nullptr;
   if (!Record || isFromToolchain(*Record))
-    return ofType(Type);
+    return std::max(ofType(Type), Record && isFromGlm(*Record) ? Values : None);
   Variation Contents = remember(Question::Layout, Record, [&] {
     const CXXRecordDecl *Pattern = Record->getTemplateInstantiationPattern();
     SourceRange Text = (Pattern ? Pattern : Record)->getSourceRange();

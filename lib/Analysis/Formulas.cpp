@@ -227,6 +227,13 @@ static bool hasUnspelledCode(const FunctionDecl &Definition) {
          });
 }
 
+bool isConstantNumber(const VarDecl &Variable) {
+  const QualType Type = Variable.getType();
+  return isNumber(Type) && Type.isConstQualified() &&
+         !Type.isVolatileQualified() && Variable.hasInit() &&
+         Variable.hasConstantInitialization();
+}
+
 bool FormulaReader::admitsDeclaration(const NamedDecl &Named) {
   const FunctionDecl *Function = Named.getAsFunction();
   if (!Src.isInProject(Named.getLocation()) && namesArithmetic(Named.getName()))
@@ -234,8 +241,7 @@ bool FormulaReader::admitsDeclaration(const NamedDecl &Named) {
   if (!Function) {
     const auto *Variable = dyn_cast<VarDecl>(&Named);
     return isa<EnumConstantDecl>(Named) ||
-           (Variable && Variable->isConstexpr() &&
-            isNumber(Variable->getType()) &&
+           (Variable && isConstantNumber(*Variable) &&
             Src.skipped()[Named.getName()].Texts.empty());
   }
   if (!Src.isInProject(Named.getLocation()))

@@ -15,6 +15,9 @@ namespace cuda_vectorize {
 bool isFormulaInAllBuilds(const clang::FunctionDecl &Function,
                           const Source &Src);
 
+/// As `static const float Largest = 65504.f;` is, though not `constexpr`.
+bool isConstantNumber(const clang::VarDecl &Variable);
+
 } // namespace cuda_vectorize
 
 #endif // CUDA_VECTORIZE_LIB_ANALYSIS_FORMULAS_H

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// The table of library functions. A name counts only in a system header, and
-/// only with the kinds of parameter that the library gives it.
+/// The table of library functions. A name counts only in the library's headers,
+/// and only with the kinds of parameter that the library gives it.
 
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -102,6 +103,40 @@ static bool isTorchNumber(const NamedDecl &Decl) {
               .empty();
 }
 
+static SmallString<128> pathOf(const Decl &Declared) {
+  const SourceManager &SM = Declared.getASTContext().getSourceManager();
+  SmallString<128> Path(SM.getFilename(SM.getFileLoc(Declared.getLocation())));
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path;
+}
+
+// Projects copy glm into their tree, and add to its namespace.
+bool isFromGlm(const NamedDecl &Decl) {
+  if (!isInNamespace(&Decl, "glm"))
+    return false;
+  const DeclContext *Space = Decl.getDeclContext();
+  while (!Space->getParent()->getRedeclContext()->isTranslationUnit())
+    Space = Space->getParent();
+  const auto *Vector = Space->lookup(&Decl.getASTContext().Idents.get("vec"))
+                           .find_first<ClassTemplateDecl>();
+  const SmallString<128> Anchor =
+      Vector ? pathOf(*Vector->getCanonicalDecl()) : SmallString<128>();
+  StringRef Folder = Anchor;
+  return Folder.consume_back("detail/qualifier.hpp") && !Folder.empty() &&
+         pathOf(Decl).starts_with(Folder);
+}
+
+static bool isGlmValue(const RecordDecl &Record) {
+  const auto *Generic = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
+  return Generic && llvm::is_contained({"vec", "mat", "qua"}, nameOf(Record)) &&
+         isFromGlm(Record) &&
+         llvm::all_of(Generic->getTemplateArgs().asArray(),
+                      [](const TemplateArgument &Each) {
+                        return Each.getKind() != TemplateArgument::Type ||
+                               isNumber(Each.getAsType());
+                      });
+}
+
 bool isNumber(QualType Type) {
   const RecordDecl *Record = Type->getAsRecordDecl();
   return Record ? isInSystemHeader(*Record) &&
@@ -120,6 +155,8 @@ bool isShortPair(QualType Type) {
 
 bool isLibraryValue(QualType Type) {
   const RecordDecl *Record = Type->getAsRecordDecl();
+  if (Record && isGlmValue(*Record))
+    return true;
   if (!Record || !isInSystemHeader(*Record))
     return isNumber(Type) || Type->isAnyComplexType();
   if (const auto *Generic = dyn_cast<ClassTemplateSpecializationDecl>(Record))
@@ -185,6 +222,29 @@ static LibraryRole roleInView(const FunctionDecl &Function) {
              : Unknown;
 }
 
+/// Whatever of glm's takes and gives only values is arithmetic.
+static LibraryRole roleInGlm(const FunctionDecl &Function) {
+  using enum LibraryRole;
+  thread_local NamePattern Gathers("make_(vec[24]|mat[24](x[24])?|quat)");
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  const QualType Result = Function.getReturnType().getNonReferenceType();
+  auto IsValue = [](const ParmVarDecl *Each) {
+    return isLibraryValue(Each->getType().getNonReferenceType());
+  };
+  if ((Method && !isGlmValue(*Method->getParent())) ||
+      !(Result->isVoidType() || isLibraryValue(Result)))
+    return Unknown;
+  if (Function.getOverloadedOperator() == OO_Subscript)
+    return Component;
+  if (Gathers.matches(nameOf(Function)) &&
+      Function.getParamDecl(0)->getType()->isPointerType())
+    return Gather;
+  return llvm::all_of(Function.parameters(), IsValue) &&
+                 !nameOf(Function).ends_with("Rand")
+             ? Arithmetic
+             : Unknown;
+}
+
 LibraryRole roleOf(const FunctionDecl &Function) {
   using enum LibraryRole;
   thread_local std::pair<LibraryRole, NamePattern> Table[] = {
@@ -203,6 +263,8 @@ LibraryRole roleOf(const FunctionDecl &Function) {
       {Warp, NamePattern(".*(shfl|ballot|vote|match_|reduce_|activemask).*|"
                          "(__)?(all|any|uni)(_sync)?")}};
   const DeclContext *Owner = Function.getDeclContext();
+  if (isFromGlm(Function))
+    return roleInGlm(Function);
   if (isInSystemHeader(Function) && isInNamespace(&Function, "c10"))
     return nameOf(Function) == "__ldg" ? CachedLoad
            : isArithmetic(Function) &&
@@ -282,6 +344,8 @@ bool isBlockBarrier(const FunctionDecl &Function) {
 }
 
 bool isFromToolchain(const NamedDecl &Decl) {
+  if (isFromGlm(Decl))
+    return true;
   if (!isInSystemHeader(Decl))
     return false;
   if (const auto *Owner = dyn_cast<TagDecl>(Decl.getDeclContext()))

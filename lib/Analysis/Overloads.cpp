@@ -227,7 +227,8 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
     if (const auto *Chosen = dyn_cast<FunctionDecl>(Named))
       llvm::append_range(Callees, findRivals(*Chosen, nullptr));
     return (!Variable || Variable->hasLocalStorage() ||
-            Variable->isUsableInConstantExpressions(Src.context())) &&
+            Variable->isUsableInConstantExpressions(Src.context()) ||
+            isConstantNumber(*Variable)) &&
            llvm::all_of(Callees, [&](const FunctionDecl *Callee) {
              return onlyComputes(*Callee, Src, Visited);
            });

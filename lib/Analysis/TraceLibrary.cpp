@@ -33,6 +33,10 @@ std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
     return performView(C, 0);
   case LibraryRole::ElementOfRows:
     return performView(C, C.Arguments.size() - 1);
+  case LibraryRole::Component:
+    return performComponent(C);
+  case LibraryRole::Gather:
+    return performGather(C);
   case LibraryRole::CachedLoad:
     return performHinted(C, Event::Kind::Read);
   case LibraryRole::CachedStore:
@@ -149,6 +153,31 @@ std::optional<Value> Tracer::performView(const Call &C, size_t Fastest) {
                  });
   return Value{.Sum = Polynomial::of(Element) * sizeOf(C.Written->getType()),
                .Root = Data.Root};
+}
+
+/// As an element of a member array. Other builds may pad a matrix's columns.
+Value Tracer::performComponent(const Call &C) {
+  const Argument &Index = C.Arguments.front();
+  const QualType Type = C.Written->getType();
+  Value Part = advance(leaveLayout(C.Object->Passed), Index.Passed,
+                       Index.Written->getType(), sizeOf(Type));
+  Part.HasGenericOffset = true;
+  return Part;
+}
+
+Value Tracer::performGather(const Call &C) {
+  const Value &From = C.Arguments.front().Passed;
+  pin(From, "a call gets its address");
+  // It reads numbers, and not an object of the class.
+  const QualType Element =
+      C.Callee->getParamDecl(0)->getType()->getPointeeType();
+  const EventId Id = access(Event::Kind::Read, From, Element);
+  T.Events[Id].Bytes = sizeOf(C.Written->getType());
+  T.Events[Id].HasGenericType =
+      variationOfType(C.Arguments.front().Written) != Variation::None;
+  if (isInOwnBody() && T.Events[Id].isAccess())
+    T.Gathers.push_back({C.Arguments.front().Written, Id});
+  return unknown(C.Written->getType());
 }
 
 /// The number is some function of the group and of the thread's position.

@@ -213,6 +213,8 @@ private:
   Value performHinted(const Call &C, Event::Kind What);
   std::optional<Value> performPun(const Call &C);
   std::optional<Value> performView(const Call &C, size_t Fastest);
+  Value performComponent(const Call &C);
+  Value performGather(const Call &C);
   Value performGroupQuery(const Call &C, LibraryRole Role);
   Value resultOnIntegers(const Call &C, llvm::ArrayRef<Argument> All);
   Value performPure(const Call &C);

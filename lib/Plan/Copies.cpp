@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Plans whole-record loads and stores, which stay exactly where they are.
+/// Plans wide loads and stores that stay exactly where they are: of whole
+/// records, and of the numbers that a library's function reads.
 
 #include "Planner.h"
 #include "cuda-vectorize/Analysis/Records.h"
@@ -82,6 +83,53 @@ void planCopies(Planner &P) {
                      .Operands = {std::move(Op)},
                      .Text = {.Stored = Stored}}});
     P.claimAll(Id, Id + 1);
+  }
+}
+
+/// Of a plain region's statements, only the uses change.
+static bool edits(const Region &R, Span Text) {
+  return R.Extent.overlaps(Text) &&
+         (R.Kind != Region::Form::Plain ||
+          llvm::any_of(R.Operands.front().Text.Uses,
+                       [&](const Use &U) { return U.Handle.overlaps(Text); }));
+}
+
+void planGathers(Planner &P) {
+  const Trace &T = P.T;
+  for (const auto &[Pointer, Id] : T.Gathers) {
+    const Event &Load = T.Events[Id];
+    const std::optional<Span> Text = P.Src.spanOf(Pointer->getSourceRange());
+    // Its type may be deduced, and a class could convert to the pointer.
+    const QualType Given = Pointer->IgnoreUnlessSpelledInSource()->getType();
+    if (!Text || Pointer->getBeginLoc().isMacroID() ||
+        Pointer->getEndLoc().isMacroID() ||
+        !(Given->isPointerType() || Given->isArrayType()) ||
+        P.mayBeMisplaced(Pointer) || !T.seemsGlobal(Load.Address) ||
+        P.otherBuilds().ofTypeOf(*Pointer) == Variation::Anything ||
+        llvm::any_of(P.Drafts,
+                     [&](const Draft &D) { return edits(D.Planned, *Text); }))
+      continue;
+    const int64_t Size = P.sizeOf(Load.Type),
+                  Widest = std::min(Load.Bytes, WidestWord);
+    if (Size >= Widest || likelyWordAt(T, Load.Address) < Widest ||
+        !(T.Symbols.varianceOf(Trace::flatten(Load.Address)) & PerThread))
+      continue;
+    const Site Elements{
+        .Handle = Pointer, .Type = Load.Type, .Address = Load.Address};
+    Operand Op{.IsRead = true,
+               .Loads = {static_cast<unsigned>(Load.Bytes / Size),
+                         static_cast<unsigned>(Size),
+                         static_cast<unsigned>(Load.Bytes / Widest),
+                         static_cast<unsigned>(Widest)},
+               .Facts = gatherEvidence(P, Elements, Load.Address.Sum, Widest),
+               .Text = {.Count = std::to_string(Load.Bytes / Size),
+                        .IsGeneric = Load.HasGenericType,
+                        .Uses = {{.Handle = *Text}}}};
+    Op.Facts.BytesPerThread = Load.Bytes;
+    P.Drafts.push_back({.Id = Check::Strided,
+                        .Planned = {.Kind = Region::Form::Copy,
+                                    .Extent = *Text,
+                                    .Operands = {std::move(Op)}}});
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "Planner.h"
 #include "cuda-vectorize/Analysis/DeadCode.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Stamps.h"
 #include "cuda-vectorize/Plan/Planning.h"
 #include "clang/AST/Attr.h"
@@ -116,6 +117,8 @@ std::vector<Plan> FunctionPlanner::planSites(Planner &P) const {
     for (const Block &B : P.T.Blocks)
       planHoists(P, B);
   P.dropDraftsBesideLeftovers();
+  if (Opts.enables(Check::Strided))
+    planGathers(P);
   return P.Writer->assemble(std::move(P.Drafts));
 }
 
@@ -447,6 +450,8 @@ static std::vector<FunctionPlans> planFunctions(const Source &Src,
   const auto Uncalled = findUncalled(Src, Functions);
   for (const DeviceFunction &Device : Functions) {
     const auto &[Function, Kernels] = Device;
+    if (isFromToolchain(*Function))
+      continue;
     const Stmt *Body = Function->getBody();
     FileID Stamp = stampOf(*Function, Src);
     if ((Body->getBeginLoc().isMacroID() && Stamp.isInvalid()) ||

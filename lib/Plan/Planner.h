@@ -88,6 +88,8 @@ void planGroups(Planner &P, const Block &B);
 void planHoists(Planner &P, const Block &B);
 void planRowLoop(Planner &P, const Block &Body);
 void planCopies(Planner &P);
+/// After all others, since it has no site to claim.
+void planGathers(Planner &P);
 /// Says why not, if it is a shared loop. The trace follows lanes.
 std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
                                       llvm::ArrayRef<Span> Taken,

@@ -46,6 +46,10 @@ static std::string addressOf(const Operand &Op) {
 
 static void spellCopy(Editor &E, const Region &R) {
   const Operand &Op = R.Operands.front();
+  if (Op.Kind == Shape::Run)
+    return E.surround(
+        R.Extent, "cuvec::load" + templateArguments(Op, Op.Text.Count) + "(",
+        ").items");
   replaceWithCall(E, R,
                   (!R.Text.Stored          ? "cuvec::load"
                    : Op.Text.Count.empty() ? "cuvec::store"

@@ -7,8 +7,8 @@
 apt_packages=(
   ca-certificates ccache clang-22 clang-format-22 clang-tidy-22 clang-tools-22
   clangd-22 cmake dpkg-dev file g++ git libclang-22-dev libclang-cpp22-dev
-  libclang-rt-22-dev libgmock-dev libgtest-dev lld-22 llvm-22-dev llvm-22-tools
-  make ninja-build python3
+  libclang-rt-22-dev libglm-dev libgmock-dev libgtest-dev lld-22 llvm-22-dev
+  llvm-22-tools make ninja-build python3
 )
 conda_llvm=(
   ccache clang-tools=22 clangdev=22 clangxx=22 cmake compiler-rt=22 git gmock

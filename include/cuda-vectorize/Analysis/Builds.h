@@ -81,6 +81,7 @@ private:
   bool isFromIncluder(clang::SourceLocation Declared) const;
   bool isConditional(clang::SourceLocation Declared) const;
   bool isInChosenNamespace(const clang::NamedDecl &Decl);
+  bool mayOnlyBeLeftOut(const clang::FunctionDecl &Function);
   Variation ofInheriting(const clang::NamedDecl &Member);
   bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;

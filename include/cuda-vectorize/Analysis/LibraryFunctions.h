@@ -18,6 +18,8 @@ enum class LibraryRole : uint8_t {
   /// An `mdspan`'s element, where the first or the last index steps by one.
   ElementOfColumns,
   ElementOfRows,
+  Component, ///< `v[k]`, of one of glm's vectors or matrices.
+  Gather,    ///< `glm::make_vec4(p)`, which reads its result's bytes at `p`.
   CopyBytes, ///< `memcpy`
   AssumeAligned,
   CachedLoad,
@@ -43,9 +45,12 @@ bool isGroupReduction(const clang::CallExpr &Call);
 /// Whether all threads of a block wait for each other in it.
 bool isBlockBarrier(const clang::FunctionDecl &Function);
 
-/// Whether the toolkit, the compiler or the C++ library declares it, so that it
-/// does the same in every build. Other system headers do not count.
+/// Whether the toolkit, the compiler, the C++ library or glm declares it, so
+/// that it does the same in every build. Other system headers do not count.
 bool isFromToolchain(const clang::NamedDecl &Decl);
+/// Whether one of glm's own headers declares it, installed or in the project.
+/// Other builds may align and pad its types otherwise.
+bool isFromGlm(const clang::NamedDecl &Decl);
 
 /// An arithmetic type, `__half` or `__nv_bfloat16`, as in `cuvec::if_numbers`.
 bool isNumber(clang::QualType Type);

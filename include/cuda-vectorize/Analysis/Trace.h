@@ -126,6 +126,12 @@ struct RecordCopy {
   EventId Access = 0;
 };
 
+/// The argument of a library's function that reads a few numbers there.
+struct Gather {
+  const clang::Expr *Pointer = nullptr;
+  EventId Access = 0;
+};
+
 /// `for (i = First; i < Bound; i += Step)`, where only the last part changes
 /// `i`, and either the step is 1 or the loop is short.
 struct CountedLoop : LoopHeader {
@@ -247,6 +253,7 @@ struct Trace {
   std::vector<Event> Events;
   std::vector<Site> Sites;
   std::vector<RecordCopy> Copies;
+  std::vector<Gather> Gathers;
   /// Reads of linear textures, whose root is the texture object.
   std::vector<Event> Fetches;
   /// Parents come before their children, in both.
