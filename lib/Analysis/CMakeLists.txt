@@ -53,15 +53,18 @@ add_stage(
   Symbols.cpp
   Syntax.cpp
   Templates.cpp
+  TraceCallees.cpp
   TraceCalls.cpp
   TraceDump.cpp
   TraceExpressions.cpp
+  TraceHiddenCode.cpp
   TraceIntegers.cpp
   TraceLibrary.cpp
   TraceLoops.cpp
   TraceMemory.cpp
   TraceRanges.cpp
   TraceRecords.cpp
+  TraceReferences.cpp
   TraceStatements.cpp
   TraceTextures.cpp
   TraceVariants.cpp

@@ -56,16 +56,16 @@ bool Trace::onlyReadsConstants(const Expr *E) const {
                       });
 }
 
-bool Trace::mayFault(const Event &Access) const {
+bool Trace::mayBeOutOfBounds(const Event &Access) const {
   return !llvm::is_contained({Space::Private, Space::Local, Space::Constant},
                              spaceOf(Access.Address)) ||
          !Access.Address.Sum.asConstant();
 }
 
-bool Trace::mayFault(const Expr *E) const {
+bool Trace::mayBeOutOfBounds(const Expr *E) const {
   const Evaluation *When = evaluationOf(E);
   return !When || llvm::any_of(eventsIn(When->Events), [&](const Event &Each) {
-    return mayFault(Each);
+    return mayBeOutOfBounds(Each);
   });
 }
 

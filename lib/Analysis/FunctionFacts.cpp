@@ -234,8 +234,8 @@ bool FunctionFacts::hasFixedType(const VarDecl &Variable) const {
 }
 
 bool FunctionFacts::mayFault(const Expr *E) const {
-  return !T.staysIn(E, {Space::Private, Space::Local}) || T.mayFault(E) ||
-         mayDivideByZero(E, Context);
+  return !T.staysIn(E, {Space::Private, Space::Local}) ||
+         T.mayBeOutOfBounds(E) || mayDivideByZero(E, Context);
 }
 
 bool FunctionFacts::ownsItsText(ArrayRef<SiteId> Sites) const {
@@ -308,8 +308,9 @@ static bool mayGoOnWithElse(const Stmt *S, SourceLocation End,
 std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
                                                     const Stmt *Last) const {
   const SourceManager &SM = Src.manager();
+  const Stmt *Tail = withDiscardedTail(Last, *T.Function);
   SourceLocation Begin = withoutAttributes(First)->getBeginLoc(),
-                 End = withDiscardedTail(Last, *T.Function)->getEndLoc();
+                 End = Tail->getEndLoc();
   std::optional<Span> Text = Src.spanOf({Begin, End});
   // Statements in a macro's argument have a span, but no room around them.
   if (!Text || Text->Begin != offsetOf(Begin) ||
@@ -334,7 +335,7 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
       Above.substr(Above.rfind('\n') + 1).ltrim().starts_with("#pragma"))
     return std::nullopt;
   End = Src.placeOfEnd(End);
-  if (endsBeforeSemicolon(withDiscardedTail(Last, *T.Function))) {
+  if (endsBeforeSemicolon(Tail)) {
     std::optional<Token> Next =
         Lexer::findNextToken(End, SM, Context.getLangOpts());
     if (!Next || Next->isNot(tok::semi))

@@ -210,7 +210,7 @@ public:
     Parts.erase(Test);
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
           return isUniform(Part) && T.onlyReadsConstants(Part) &&
-                 !T.mayFault(Part) && !mayBeUndefined(Part);
+                 !T.mayBeOutOfBounds(Part) && !mayBeUndefined(Part);
         }))
       return false;
     It.Bound = Bound;
@@ -256,7 +256,7 @@ public:
         (hidesNameIn(S.Statement, It.Bound->getSourceRange(), Src) ||
          mayBeUndefined(S.Statement) ||
          llvm::any_of(T.eventsIn(S.Events), [&](const Event &E) {
-           return E.isAccess() && T.mayFault(E);
+           return E.isAccess() && T.mayBeOutOfBounds(E);
          })))
       return false;
     if (llvm::any_of(It.FromIndex, [&](const VarDecl *Moved) {

@@ -249,8 +249,8 @@ private:
   std::optional<Polynomial> texelOf(const Call &C) const;
   bool isSameInEveryWarp(const Polynomial &Texel) const;
 
-  // TraceVariants.cpp: other builds and other instantiations.
-  /// What a call reaches in those.
+  // TraceCallees.cpp
+  /// What a call reaches in other builds and other instantiations.
   enum class Resolution : uint8_t {
     Exact,       ///< The same function.
     SameText,    ///< The same, or another instantiation of its template.
@@ -262,21 +262,17 @@ private:
   /// Whether another variant may call what is not even an overload of it.
   bool mayNameAnother(const Call &C) const;
   std::string spellChoiceOfCallee(const Call &C) const;
+  Variation variationOfInherited(const clang::Decl &Member) const;
+
+  // TraceReferences.cpp
   bool mayTakeReferences(const Call &C) const;
   bool mayBeReference(const clang::VarDecl *Variable) const;
   bool mayBindTemporary(const clang::VarDecl *Reference) const;
   /// The lvalues that `S` copies here, and may refer to in another variant.
   llvm::SmallVector<const clang::Expr *> findLent(const clang::Stmt *S) const;
   static bool isChangeable(const clang::Expr *LValue);
-  Variation variationOfInherited(const clang::Decl &Member) const;
-  void enterFunction(const clang::FunctionDecl &Function, const Value &This,
-                     Variation Arguments);
-  const clang::Expr *dependentPatternOf(const clang::Expr *E) const;
-  Variation variationOfType(const clang::Expr *E) const;
-  Variation variationOfType(const clang::VarDecl *Variable) const;
-  Variation variationOfLayout(clang::QualType Type) const;
-  Variation variationOfToken(clang::SourceLocation Loc) const;
-  clang::SourceLocation findUnseenCode(clang::SourceRange Range) const;
+
+  // TraceHiddenCode.cpp
   void runLibraryMacro(const clang::Stmt *S);
   bool namesPlainValue(llvm::StringRef Name) const;
   bool isPlainAssertion(const clang::Stmt *S) const;
@@ -287,6 +283,16 @@ private:
   bool mayHideChanges(const clang::Stmt *Root) const;
   std::optional<Value> evaluateConfigurableMacro(const clang::Expr *E);
   void pinVariablesIn(const clang::Stmt *Root);
+
+  // TraceVariants.cpp
+  void enterFunction(const clang::FunctionDecl &Function, const Value &This,
+                     Variation Arguments);
+  const clang::Expr *dependentPatternOf(const clang::Expr *E) const;
+  Variation variationOfType(const clang::Expr *E) const;
+  Variation variationOfType(const clang::VarDecl *Variable) const;
+  Variation variationOfLayout(clang::QualType Type) const;
+  Variation variationOfToken(clang::SourceLocation Loc) const;
+  clang::SourceLocation findUnseenCode(clang::SourceRange Range) const;
   Value generalize(const clang::Expr *E, Value V);
   Value convertToAnyWidth(const Value &V, clang::QualType Type);
   Value wrapAtAnyWidth(const Value &V, clang::QualType Type);

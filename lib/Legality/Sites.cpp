@@ -118,7 +118,7 @@ static bool mayBeAnotherRecord(const FunctionFacts &F, const Site &S) {
             (!isFromToolchain(*Record) && !isSoleDefinition(*Record)))));
 }
 
-Obstacles checkSite(const FunctionFacts &F, SiteId Id) {
+Obstacles checkSite(const FunctionFacts &F, SiteId Id, bool SkipsPadding) {
   const Site &S = F.T.Sites[Id];
   Obstacles Found;
   if (!F.spanOf(Id))
@@ -127,7 +127,7 @@ Obstacles checkSite(const FunctionFacts &F, SiteId Id) {
     Found.push_back({Reason::AddressHasEffect});
   if (F.mayBeMisplaced(S.Handle))
     Found.push_back({Reason::Packed});
-  if (F.storesPadding() && hasPadding(S.Type, F.Context))
+  if (!SkipsPadding && F.storesPadding() && hasPadding(S.Type, F.Context))
     Found.push_back({Reason::CopyLosesPadding});
   if (!S.PinnedBy.empty())
     Found.push_back({Reason::Pinned, {}, S.PinnedBy.str()});
@@ -228,12 +228,13 @@ std::set<const RecordCopy *> findRoundTrips(const FunctionFacts &F) {
   return Found;
 }
 
-Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy) {
+Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy,
+                     bool SkipsPadding) {
   QualType Type = Copy.Object->getType();
   const Expr *Stored = Copy.Assignment->getArg(1),
              *Written = Stored->IgnoreUnlessSpelledInSource();
   Obstacles Found;
-  if (hasPadding(Type, F.Context))
+  if (!SkipsPadding && hasPadding(Type, F.Context))
     Found.push_back({Reason::WritesPadding});
   if (!F.isDiscarded(Copy.Assignment) || orderMatters(F.T, Copy.Object, Stored))
     Found.push_back({Reason::AssignmentDoesMore});

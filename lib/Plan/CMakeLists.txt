@@ -14,6 +14,7 @@ add_stage(
   Operands.cpp
   Plan.cpp
   PlanDump.cpp
+  PlanFunction.cpp
   PlanUnit.cpp
   Planner.cpp
   Probes.cpp

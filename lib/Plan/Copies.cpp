@@ -6,7 +6,6 @@
 
 #include "Planner.h"
 #include "cuda-vectorize/Analysis/Records.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -43,10 +42,8 @@ void planCopies(Planner &P) {
         Copy.Assignment
             ? P.Src.spanOf(Copy.Assignment->getArg(1)->getSourceRange())
             : std::nullopt;
-    Obstacles Found = Copy.Assignment ? checkStore(P, Copy) : Obstacles();
-    llvm::erase_if(Found, [&](const Obstacle &Each) {
-      return SkipsPadding && Each.Code == Reason::WritesPadding;
-    });
+    Obstacles Found =
+        Copy.Assignment ? checkStore(P, Copy, SkipsPadding) : Obstacles();
     if (Natural >= Widest && Natural >= Bytes)
       Found = {{Reason::AlreadyWide, {}, std::to_string(8 * Widest)}};
     else if (Word < NarrowestWord || Natural >= Word ||
@@ -71,7 +68,7 @@ void planCopies(Planner &P) {
       Op.Facts.Record.clear();
     if (SkipsPadding && Copy.Assignment) {
       const Gap Skipped = *findOnlyGap(Copied.Type, P.Context);
-      Op.Text.Count = llvm::formatv("{0}, {1}", Skipped.Begin, Skipped.End);
+      Op.Text.Skipped = {Skipped.Begin, Skipped.End};
     }
     (Copy.Assignment ? Op.Stores : Op.Loads) = {
         static_cast<unsigned>(Bytes / Natural), static_cast<unsigned>(Natural),

@@ -17,10 +17,7 @@ bool Planner::isAvailable(SiteId Id, bool SkipsPadding) {
   Obstacles Found = isVectorized(S) && !TakesCastArrays
                         ? Obstacles{{Reason::Vectorized,
                                      S.Handle->getBeginLoc(), "this array"}}
-                        : checkSite(*this, Id);
-  llvm::erase_if(Found, [&](const Obstacle &Each) {
-    return SkipsPadding && Each.Code == Reason::CopyLosesPadding;
-  });
+                        : checkSite(*this, Id, SkipsPadding);
   if (Found.empty() && WalkedByAll.contains(*S.Address.Root) &&
       !outermostLoop(T, S.Scope, 0))
     Found = {{Reason::BesideLongLoop, S.Handle->getBeginLoc()}};

@@ -169,10 +169,11 @@ void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
            Own && !IsOverloaded && isa<DeclRefExpr>(Name))
     Text.Grids.insert(*Own);
   const SourceLocation At = Call.getBeginLoc();
-  if (Slots && !isFixedName(*Name, Src))
+  const bool HasFixedName = isFixedName(*Name, Src);
+  if (Slots && !HasFixedName)
     OpenLaunch = At;
   // A definition's kernel must be the same in all its expansions.
-  if (!Found || !isFixedName(*Name, Src) ||
+  if (!Found || !HasFixedName ||
       (SM.isMacroBodyExpansion(At) &&
        (IsOverloaded || SM.getFileID(Name->getExprLoc()) != SM.getFileID(At))))
     Text.Obstacles.insert({Src.locate(At), Reason::LaunchInMacro});

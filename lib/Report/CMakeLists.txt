@@ -11,6 +11,7 @@ add_stage(
   Json.cpp
   KernelReasons.cpp
   KernelTable.cpp
+  LaunchChanges.cpp
   NoLint.cpp
   Outcome.cpp
   Patcher.cpp
@@ -20,6 +21,7 @@ add_stage(
   Selection.cpp
   Summary.cpp
   Text.cpp
+  Traffic.cpp
   Verdicts.cpp
   Weigh.cpp
   Write.cpp

@@ -253,7 +253,7 @@ bool Speller::canReadEarlier(const Expr *E) {
     // Another plan may be holding a newer value in a register.
     if (Load.Address.Through && (*From.Claimed)[*Load.Address.Through])
       return false;
-    Result.NeedsElement |= T.mayFault(Load);
+    Result.NeedsElement |= T.mayBeOutOfBounds(Load);
     Result.MayFault |= !IsPrivate || Result.NeedsElement;
     for (EventId Other :
          llvm::seq(From.Region.Events.Begin, From.Region.Events.End)) {

@@ -50,11 +50,15 @@ static void spellCopy(Editor &E, const Region &R) {
     return E.surround(
         R.Extent, "cuvec::load" + templateArguments(Op, Op.Text.Count) + "(",
         ").items");
+  if (const auto &Gap = Op.Text.Skipped)
+    return replaceWithCall(
+        E, R,
+        "cuvec::store_around" +
+            templateArguments(
+                Op, formatv("{0}, {1}", Gap->first, Gap->second).str()));
   replaceWithCall(E, R,
-                  (!R.Text.Stored          ? "cuvec::load"
-                   : Op.Text.Count.empty() ? "cuvec::store"
-                                           : "cuvec::store_around") +
-                      templateArguments(Op, Op.Text.Count));
+                  (R.Text.Stored ? "cuvec::store" : "cuvec::load") +
+                      templateArguments(Op, ""));
 }
 
 /// One load before the statements, or room for what they store; and the store.

@@ -303,8 +303,8 @@ struct Trace {
   bool onlyReadsConstants(const clang::Expr *E) const;
   /// Whether it could be out of bounds where the original does not make it: it
   /// is at no fixed place in a variable or parameter.
-  bool mayFault(const Event &Access) const;
-  bool mayFault(const clang::Expr *E) const;
+  bool mayBeOutOfBounds(const Event &Access) const;
+  bool mayBeOutOfBounds(const clang::Expr *E) const;
   Space spaceOf(const Value &Address) const;
   /// Whether it has a root that is not known to be on the chip.
   bool mayBeGlobal(const Value &Address) const;

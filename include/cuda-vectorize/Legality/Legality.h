@@ -18,9 +18,12 @@ namespace cuda_vectorize {
 /// What keeps an object from being copied as bytes and used there.
 std::optional<Obstacle> checkType(clang::QualType Type, bool MustBeTrivial,
                                   const clang::ASTContext &Context);
-Obstacles checkSite(const FunctionFacts &F, SiteId Id);
+/// `SkipsPadding` for the copies of findRoundTrips().
+Obstacles checkSite(const FunctionFacts &F, SiteId Id,
+                    bool SkipsPadding = false);
 /// Of the store of a whole record, as a call in its own place.
-Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy);
+Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy,
+                     bool SkipsPadding);
 /// The copies of `State s = states[i]; ...; states[i] = s;`, if the function
 /// stores no other padding. Such a store leaves the padding as it found it, and
 /// so may skip it.

@@ -33,9 +33,10 @@ struct Use {
 
 struct OperandText {
   std::string Name;
-  /// For a row, set if each index has several elements; a cursor's layout; the
-  /// bytes that a record's store skips.
+  /// For a row, set if each index has several elements; a cursor's layout.
   std::string Count;
+  /// The bytes of padding that a record's store skips.
+  std::optional<std::pair<int64_t, int64_t>> Skipped;
   std::string Pointer;
   /// For a row that is accessed under a condition.
   std::string Condition;

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// Works out what a call reaches in other builds and instantiations.
+
+#include "Formulas.h"
+#include "Overloads.h"
+#include "Tracer.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// Of which member a name finds in the bases of the running function's class.
+Variation Tracer::variationOfInherited(const Decl &Member) const {
+  const Frame &In = Frames.back();
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Member.getDeclContext()->getRedeclContext());
+  const auto *Class = dyn_cast<CXXRecordDecl>(In.Function->getDeclContext());
+  if (!In.Others || !Owner || !Class || !Class->isDerivedFrom(Owner))
+    return Variation::None;
+  const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
+  Variation Found = In.Others->ofBases(Class);
+  if (Pattern && In.Arguments != Variation::None)
+    for (auto [Written, Base] : llvm::zip(Pattern->bases(), Class->bases()))
+      if (Written.getType()->isDependentType())
+        Found =
+            std::max(Found, mayBeAnotherClass(Written.getType(), Base.getType())
+                                ? Variation::Anything
+                                : In.Arguments);
+  return Found;
+}
+
+std::string Tracer::spellChoiceOfCallee(const Call &C) const {
+  std::string Text = Frames.back().ChosenBy;
+  auto Add = [&](const Expr *Part) {
+    std::optional<StringRef> Written = Src.textOf(Part->getSourceRange());
+    Text += Written ? Written->str()
+                    : std::to_string(Part->getExprLoc().getRawEncoding());
+    Text += ';';
+  };
+  if (!isa<CXXConstructExpr, CXXOperatorCallExpr>(C.Written))
+    Add(cast<CallExpr>(C.Written)->getCallee());
+  if (C.Object)
+    Add(C.Object->Written);
+  for (const Argument &Each : C.Arguments)
+    if (const Type *Passed = Each.Written->getType().getTypePtr();
+        !Passed->getPointeeOrArrayElementType()->isScalarType() ||
+        Passed->isArrayType())
+      Add(Each.Written);
+  return Text;
+}
+
+/// A function that Clang gives another body on the host.
+static bool hasHostTwin(const FunctionDecl &Callee) {
+  return llvm::any_of(
+      Callee.getDeclContext()->getRedeclContext()->lookup(Callee.getDeclName()),
+      [&](const NamedDecl *Other) {
+        const auto *Twin = dyn_cast<FunctionDecl>(Other);
+        return Twin && Twin->getCanonicalDecl() != Callee.getCanonicalDecl() &&
+               !Twin->hasAttr<CUDADeviceAttr>() &&
+               Twin->getType().getCanonicalType() ==
+                   Callee.getType().getCanonicalType();
+      });
+}
+
+Variation Tracer::variationOfCallee(const Call &C) const {
+  const FunctionDecl &Callee = *C.Callee;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const Frame &In = Frames.back();
+  // A template names its own members without depending on its arguments.
+  bool IsOwnMember = Method && Method->isTemplateInstantiation() &&
+                     Method->getParent()->Encloses(In.Function);
+  Variation Chosen = std::max(
+      {In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
+       variationOfInherited(Callee),
+       dependentPatternOf(C.Written) || IsOwnMember ? In.Arguments
+                                                    : Variation::None});
+  if (isa<CXXConstructorDecl>(Callee))
+    for (const Argument &Each : C.Arguments)
+      Chosen = std::max(Chosen, variationOfType(Each.Written));
+  return Chosen;
+}
+
+bool Tracer::mayNameAnother(const Call &C) const {
+  const Frame &In = Frames.back();
+  return In.Others && (variationOfCallee(C) == Variation::Anything ||
+                       std::max(In.Others->ofName(*C.Callee),
+                                variationOfToken(C.Written->getExprLoc())) !=
+                           Variation::None);
+}
+
+Tracer::Resolution Tracer::resolve(const Call &C) const {
+  const FunctionDecl &Callee = *C.Callee;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const Frame &In = Frames.back();
+  if (Method && Method->isVirtual())
+    return Resolution::Unknown;
+  if (!In.Others)
+    return Resolution::Exact;
+  bool IsLibrary = isFromToolchain(Callee);
+  const Expr *Pattern = dependentPatternOf(C.Written);
+  const Variation Chosen = variationOfCallee(C);
+  if (!IsLibrary && T.Function->hasAttr<CUDAHostAttr>() && hasHostTwin(Callee))
+    return Resolution::Unknown;
+  // One whose branches of an `#if` all compute need not be followed.
+  const bool HasBranches =
+      !IsLibrary && Callee.getBody() &&
+      Src.findDirective(Callee.getBody()->getSourceRange()).isValid();
+  if (Chosen == Variation::None)
+    return HasBranches && isFormulaInAllBuilds(Callee, Src)
+               ? Resolution::Computation
+               : Resolution::Exact;
+  if (Chosen == Variation::Anything ||
+      (Pattern && !hasFixedOwner(*Pattern, Callee) && !(IsLibrary && Method)))
+    return Resolution::Unknown;
+
+  // The command line may put any other of the project's functions there.
+  if (const SourceLocation Name = C.Written->getExprLoc();
+      !IsLibrary && isa<CallExpr>(C.Written) &&
+      Src.manager().isMacroBodyExpansion(Name) &&
+      Src.manager().isAtEndOfImmediateMacroExpansion(Name.getLocWithOffset(
+          static_cast<int>(Callee.getNameAsString().size()))) &&
+      variationOfToken(Name) != Variation::None)
+    return Resolution::Unknown;
+  bool IsRenamed = In.Others->ofName(Callee) != Variation::None ||
+                   variationOfToken(C.Written->getExprLoc()) != Variation::None;
+  SmallVector<const FunctionDecl *> Rivals = findRivals(Callee, Pattern);
+  if (const FunctionDecl *Text = Callee.getTemplateInstantiationPattern();
+      Rivals.empty() && !IsRenamed && !IsLibrary && Text &&
+      (HasBranches || anyNode(Text->getBody(),
+                              [](const Stmt *S) {
+                                return isa<IfStmt>(S) &&
+                                       cast<IfStmt>(S)->isConstexpr();
+                              })) &&
+      onlyComputes(*Text, Src))
+    return Resolution::Computation;
+  if (Rivals.empty() && !IsRenamed)
+    return !IsLibrary && argumentsOf(Callee).HasPack ? Resolution::Unknown
+                                                     : Resolution::SameText;
+  Rivals.push_back(&Callee);
+  if (const FunctionDecl *Load =
+          Opts.FollowsLanes ? wrappedLoadOf(Callee) : nullptr;
+      Load && variationOfToken(C.Written->getExprLoc()) == Variation::None &&
+      llvm::all_of(Rivals, [&](const FunctionDecl *Each) {
+        return onlyLoads(*Each, *Load, Src);
+      }))
+    return Resolution::SameText;
+  return llvm::all_of(Rivals,
+                      [&](const FunctionDecl *Each) {
+                        return onlyComputes(*Each, Src) ||
+                               isFormulaInAllBuilds(*Each, Src);
+                      })
+             ? Resolution::Computation
+             : Resolution::Unknown;
+}
+
+} // namespace cuda_vectorize
