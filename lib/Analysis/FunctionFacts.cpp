@@ -335,11 +335,14 @@ std::optional<Span> FunctionFacts::spanOfStatements(const Stmt *First,
       Above.substr(Above.rfind('\n') + 1).ltrim().starts_with("#pragma"))
     return std::nullopt;
   End = Src.placeOfEnd(End);
-  if (endsBeforeSemicolon(Tail)) {
-    std::optional<Token> Next =
-        Lexer::findNextToken(End, SM, Context.getLangOpts());
-    if (!Next || Next->isNot(tok::semi))
-      return std::nullopt;
+  const std::optional<Token> Next =
+      Lexer::findNextToken(End, SM, Context.getLangOpts());
+  const bool HasSemicolon = Next && Next->is(tok::semi);
+  if (endsBeforeSemicolon(Tail) && !HasSemicolon)
+    return std::nullopt;
+  // To its user, a macro that makes a block ends with a semicolon too.
+  if (endsBeforeSemicolon(Tail) ||
+      (HasSemicolon && Tail->getEndLoc().isMacroID())) {
     End = Next->getLocation();
     Text->End = offsetOf(End) + 1;
   }

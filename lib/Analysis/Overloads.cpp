@@ -196,6 +196,22 @@ static bool passesValues(const FunctionDecl &Function) {
          });
 }
 
+/// That may be its definition, which nvcc accepts.
+static bool hasRejectedNamesake(const FunctionDecl &Function) {
+  auto IsRejected = [&](const Decl *Each) {
+    const FunctionDecl *Other = Each->getAsFunction();
+    return Other && Other->isInvalidDecl() &&
+           Other->getDeclName() == Function.getDeclName();
+  };
+  const DeclContext *Scope = Function.getDeclContext()->getRedeclContext();
+  const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+  return Space ? llvm::any_of(Space->redecls(),
+                              [&](const NamespaceDecl *Part) {
+                                return llvm::any_of(Part->decls(), IsRejected);
+                              })
+               : llvm::any_of(Scope->decls(), IsRejected);
+}
+
 static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
                          llvm::DenseSet<const FunctionDecl *> &Visited) {
   constexpr unsigned MostFunctions = 128;
@@ -205,7 +221,8 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
   const FunctionDecl *Definition = Function.getDefinition();
   // A template that is only declared is there to be specialized.
   if (!Definition || !Definition->getBody())
-    return !Definition && Function.isTemplated() && !isFromToolchain(Function);
+    return !Definition && Function.isTemplated() &&
+           !isFromToolchain(Function) && !hasRejectedNamesake(Function);
   Builds &Others = Src.buildsAt(Definition->getLocation());
   if (Visited.size() > MostFunctions || !passesValues(*Definition) ||
       Others.ofName(Function) == Variation::Anything)
@@ -309,11 +326,13 @@ bool onlyLoads(const FunctionDecl &Function, const FunctionDecl &Intrinsic,
       else if (!IsDirective)
         Code += Each.Text;
   }
-  return llvm::Regex(
+  // Without the hint, nothing says that the data is only read.
+  return StringRef(Code).contains((Intrinsic.getName() + "(").str()) &&
+         llvm::Regex(
              llvm::formatv("^[{{](return({0}[(]{1}[)]|[*]{1}|{1}[[]0]);)+}$",
                            Intrinsic.getName(), Pointer->getName())
                  .str())
-      .match(Code);
+             .match(Code);
 }
 
 } // namespace cuda_vectorize

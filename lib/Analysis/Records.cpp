@@ -136,10 +136,14 @@ bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src) {
     return false;
   Builds &Others = Src.buildsAt(T.Function->getBody()->getBeginLoc());
   const auto *Written = S.Type->getAs<TemplateSpecializationType>();
-  // A library's `complex<T>` has two parts whatever T is, and `vec<4, T>` four.
+  // Its length is a template argument like any other.
+  if (isFromGlm(*Record))
+    return !dependentTypeOf(T, S).isNull() ||
+           std::max(Others.ofType(S.Type), Others.ofTypeOf(*S.Handle)) !=
+               Variation::None;
+  // A library's `complex<T>` has two parts whatever T is.
   if (Others.ofType(S.Type) != Variation::Anything && !isBareParameter(T, S) &&
-      (((S.Kind == AccessKind::Complex || isFromGlm(*Record)) &&
-        isLibraryValue(S.Type)) ||
+      ((S.Kind == AccessKind::Complex && isLibraryValue(S.Type)) ||
        (Written && hasFieldsOfOneType(*Record) &&
         Others.findUnseenCode(Record->getSourceRange()).isInvalid())))
     return false;

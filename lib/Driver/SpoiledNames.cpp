@@ -76,7 +76,8 @@ static const IdentifierInfo *classNameOf(QualType Type) {
 static bool repeatsSignature(const NamedDecl &Rejected) {
   const FunctionDecl *Own = Rejected.getAsFunction();
   if (!Own || !Own->isInvalidDecl() || Own->isCXXClassMember() ||
-      Own->isConstexpr() || Own->isFunctionTemplateSpecialization())
+      Own->isConstexpr() || Own->isFunctionTemplateSpecialization() ||
+      !Own->getLexicalDeclContext()->isFileContext() || Own->isOutOfLine())
     return false;
   const ASTContext &Context = Own->getASTContext();
   return llvm::any_of(

@@ -31,6 +31,16 @@ __global__ void count(short *out, const float *in, int *tally, int n) {
     out[j] = noted<short>(in[j]);
 }
 
+// Other builds may write what this one reads through __ldg.
+template <class T> __device__ T fetch(const T *p) { return *p; }
+#ifdef WITH_SHORTS
+template <> __device__ float fetch(const float *p) { return __ldg(p); }
+#endif
+__global__ void scan(float *out, const float *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j + blockDim.x] = fetch(in + j) + 1;
+}
+
 int main() {
   clamp<<<1, 32>>>(buffer<short>(512), buffer<float>(512), opaque(512));
   checkpoint("clamped");

@@ -5,7 +5,7 @@
 // RUN: %ptx-widths %nvcc -ptx -w -I %harness | FileCheck %s --check-prefix=PTX
 // RUN: %compare-on-cpu %s --wide=quaternions --narrow=misaligned --wide=components --wide=records
 // RUN: %compare-on-cpu %s --rebuild=-DGLM_FORCE_INTRINSICS --rebuild=-DGLM_FORCE_DEFAULT_ALIGNED_GENTYPES \
-// RUN:   --wide=quaternions --wide=records
+// RUN:   --rebuild=-DDIMENSIONS=4 --wide=quaternions --wide=records
 // RUN: rm -rf %t && mkdir -p %t/third && cp -r /usr/include/glm %t/third && cp %s %t/fixed.cu
 // RUN: %cuda-vectorize -fix -no-verify %t/fixed.cu -- -I %t/third -I %harness
 // RUN: %fixed-code | FileCheck %s
@@ -59,6 +59,17 @@ __device__ float record(vec2 v) {
 }
 } // namespace glm
 
+// Another build has more components, which must stay.
+#ifndef DIMENSIONS
+#define DIMENSIONS 2
+#endif
+// CHECK-LABEL: void place(
+// CHECK-NOT: store_pack
+__global__ void place(glm::vec<DIMENSIONS, float> *p) {
+  p[threadIdx.x].x = 1;
+  p[threadIdx.x][1] = 2;
+}
+
 // CHECK-LABEL: void nearMisses(
 // CHECK-NOT: cuvec
 // CHECK: int main(
@@ -81,6 +92,7 @@ int main() {
   checkpoint("components");
   advance<<<1, 8>>>(buffer<glm::vec4>(8), buffer<glm::vec4>(8), buffer<glm::mat4>(8));
   checkpoint("records");
+  place<<<1, 8>>>(buffer<glm::vec<DIMENSIONS, float>>(8));
   nearMisses<<<1, 1>>>(buffer<float>(4), buffer<float>(4), buffer<glm::vec4>(1), opaque(2));
   return finish();
 }

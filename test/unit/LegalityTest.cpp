@@ -64,7 +64,7 @@ TEST(Legality, Sites) {
 
 TEST(Legality, Stores) {
   auto Check = [](const SmallKernel &K) {
-    return checkStore(K, K.T.Copies.back());
+    return checkStore(K, K.T.Copies.back(), /*SkipsPadding=*/false);
   };
   EXPECT_THAT(codesOf("s[i] = s[n];", Check), IsEmpty());
   EXPECT_THAT(codesOf("p[i++] = p[i];", Check),
