@@ -48,9 +48,14 @@ using launches::Grid;
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;
 /// The grid to launch in its place when each thread takes `elements` of them.
-/// A grid that does not fill a GPU needs all its threads, and stays.
+/// A grid that does not fill a GPU needs all its threads, and stays. In one
+/// that would still fill it, each thread takes that many `chunks` of them.
 template <class Dim3Type = dim3>
-CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements) {
+CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements,
+                         unsigned chunks = 1) {
+  const unsigned fewest = grid.x / elements / chunks;
+  if (fewest != 0 && double(fewest) * grid.y * grid.z >= CUVEC_SMALL_GRID)
+    elements *= chunks;
   if (double(grid.x) * grid.y * grid.z >= CUVEC_SMALL_GRID)
     grid.x = grid.x / elements + (grid.x % elements != 0);
   return grid;
@@ -59,15 +64,15 @@ CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements) {
 /// The same for `cudaLaunchKernelEx`. An attribute may tie the grid to
 /// clusters, so only that of a dependent launch lets it shrink.
 template <class Config>
-CUVEC_FN launches::Changed<Config> shrink(const Config *how,
-                                          unsigned elements) {
+CUVEC_FN launches::Changed<Config> shrink(const Config *how, unsigned elements,
+                                          unsigned chunks = 1) {
   constexpr int programmatic_stream_serialization = 6;
   launches::Changed<Config> changed = {*how};
   for (unsigned k = 0; k != how->numAttrs; ++k)
     if (int(how->attrs[k].id) != programmatic_stream_serialization)
       return changed;
   changed.how.gridDim =
-      cuvec::shrink<decltype(how->gridDim)>(how->gridDim, elements);
+      cuvec::shrink<decltype(how->gridDim)>(how->gridDim, elements, chunks);
   return changed;
 }
 

@@ -78,11 +78,14 @@ template <Options Opts, class Int, class... Cursors> struct Rounds {
         !in_all_lanes(team.agrees_with(0)))
       return;
     CUVEC_PRAGMA(unroll 1)
-    for (bool is_whole = true; try_round(is_whole, first, step, body);
-         is_whole = look_ahead(at, end, first, step)) {
+    for (bool is_whole = true; try_round(is_whole, first, step, body);) {
       CUVEC_PRAGMA(unroll)
       for (int k = 0; k != lanes; ++k)
         ++at;
+      // Else nvcc keeps a counter for each index that lies ahead.
+      hide_origin<(__is_trivially_copyable(At) ? sizeof(At) : 0)>(
+          const_cast<char *>(bytes_of(at)));
+      is_whole = look_ahead(at, end, first, step);
     }
     __syncwarp();
   }
@@ -94,20 +97,26 @@ private:
   template <class At, class End>
   static CUVEC_DEVICE_FN bool look_ahead(At at, End &end, Bits &first,
                                          Bits &step) {
-    CUVEC_PRAGMA(unroll)
-    for (int k = 0; k != lanes; ++k) {
-      if (k != 0)
-        ++at;
-      if (!(at != end))
-        return false;
-      const Bits index = Bits(Int(*at));
-      if (k == 0)
-        first = index;
-      else if (k == 1)
-        step = index - first;
-      else if (index != first + Bits(k) * step)
-        return false;
-    }
+    if (!(at != end))
+      return false;
+    first = Bits(Int(*at));
+    ++at;
+    if (!(at != end))
+      return false;
+    step = Bits(Int(*at)) - first;
+    return goes_on(at, end, first + 2 * step, step, Left<lanes - 2>());
+  }
+  // nvcc does not always unroll a loop with these exits.
+  template <int> struct Left {};
+  template <class At, class End, int Many>
+  static CUVEC_DEVICE_FN bool goes_on(At &at, End &end, Bits next, Bits step,
+                                      Left<Many>) {
+    ++at;
+    return at != end && Bits(Int(*at)) == next &&
+           goes_on(at, end, next + step, step, Left<Many - 1>());
+  }
+  template <class At, class End>
+  static CUVEC_DEVICE_FN bool goes_on(At &, End &, Bits, Bits, Left<0>) {
     return true;
   }
 

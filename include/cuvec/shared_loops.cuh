@@ -157,16 +157,17 @@ private:
                     base, Int(base + Int(lead)), count)...),
             base, count, stride))
       return false;
+    // What is settled ahead of the chunks takes no register beside them.
+    if (own < lead)
+      run_one(Int(base + Int(own)), body);
     const unsigned end = count - (count - lead) % chunk;
+    own = end == count ? count : team.own_from(end, stride);
     CUVEC_PRAGMA(unroll 1)
     for (unsigned at = lead + team.template own_chunk<chunk>(stride); at < end;
          at += chunk * stride)
       run_chunk(team, Int(base + Int(at)), body,
                 Lanes<Ops, chunk>(detail::get<Is>(*this))...);
     team.template close<chunk>(lead, stride);
-    if (own < lead)
-      run_one(Int(base + Int(own)), body);
-    own = end == count ? count : team.own_from(end, stride);
     return true;
   }
   CUVEC_CALLS_USER_CODE

@@ -21,6 +21,16 @@ struct Crew {
     size = may_vote ? unsigned(low_bit(count_threads_x() | 32))
                     : count_threads_x();
   }
+  /// The same crew, of which the compiler works out nothing before it has
+  /// `cause`. That would take registers from the wide path, for a rare one.
+  CUVEC_DEVICE_FN Crew after(unsigned cause) const {
+    Crew same = *this;
+#ifdef CUVEC_PTX
+    asm("" : "+r"(same.size) : "r"(cause));
+#endif
+    (void)cause;
+    return same;
+  }
   CUVEC_DEVICE_FN unsigned own_rank() const {
     return own_thread_x() & (may_vote ? size - 1 : ~0u);
   }
@@ -89,16 +99,9 @@ template <Options Opts, class... Cursors> struct Widen {
                              ? !Run::template try_wide<lanes>(
                                    chunk_of(any, skipped + own), body)
                              : own * lanes < count);
-      if (left == 0)
-        continue;
-      const unsigned places =
-          unsigned(least(count - lead * lanes, crew.size * lanes));
-      if (crew.may_vote && crew.size >= lanes &&
-          left != ~0u >> (32 - crew.size))
-        run_rest(crew, left, places, any, (skipped + lead) * lanes, body);
-      else
-        run_narrow(crew, left, places,
-                   any.from((skipped + lead) * lanes + crew.own_rank()), body);
+      if (left != 0)
+        run_left(crew.after(left), left, count - lead * lanes, any,
+                 (skipped + lead) * lanes, body);
     }
   }
 
@@ -148,8 +151,22 @@ template <Options Opts, class... Cursors> struct Widen {
   }
 
 private:
-  /// Runs a few of the crew's chunks, side by side, as far as they are among
-  /// the `count` places from `first` on.
+  /// Runs those of the crew's chunks that `left` has the bits of, as far as
+  /// they are among the `count` places from `first` on.
+  template <class Step, class Place, class Body>
+  static CUVEC_DEVICE_FN void run_left(const Crew &crew, unsigned left,
+                                       Step count, const Place &any, Step first,
+                                       Body &body) {
+    const unsigned places = unsigned(least(count, crew.size * lanes));
+    const bool has_all = !crew.may_vote || left == ~0u >> (32 - crew.size);
+    if (!has_all && crew.size >= lanes)
+      run_rest(crew, left, places, any, first, body);
+    else
+      run_narrow(crew, has_all ? ~0u : left, places,
+                 any.from(first + crew.own_rank()), body);
+  }
+
+  /// For a few chunks, which run side by side.
   template <class Step, class Place, class Body>
   static CUVEC_DEVICE_FN void run_rest(const Crew &crew, unsigned left,
                                        unsigned count, const Place &any,
@@ -178,8 +195,7 @@ private:
 #endif
   }
 
-  /// Runs the first `count` places of the crew's chunks, as far as `left` has
-  /// the bits of those.
+  /// For many, which take turns.
   template <class Place, class Body>
   static CUVEC_DEVICE_FN void run_narrow(const Crew &crew, unsigned left,
                                          unsigned count, Place at, Body &body) {
@@ -188,11 +204,7 @@ private:
     CUVEC_PRAGMA(unroll 1)
     for (unsigned next = crew.own_rank(); next < count;) {
       const unsigned last = next + (step - 1) * crew.size;
-      bool is_whole = step > 1 && last < count;
-      CUVEC_PRAGMA(unroll)
-      for (unsigned k = 0; k != step; ++k)
-        is_whole &= (left >> (next + k * crew.size) / lanes % 32 & 1) != 0;
-      if (is_whole) {
+      if (step > 1 && last < count && left == ~0u) {
         Run::template run_batch<batch>(at, crew.size, body);
         next = last + crew.size;
         continue;

@@ -208,6 +208,17 @@ static int64_t lengthOfRecordAt(const FunctionFacts &F, const Site &S) {
   return Length == std::ssize(Offsets) ? Length : 0;
 }
 
+/// Whether all blocks read the same of it, beside arrays that they divide.
+static bool isSmallTable(const Trace &T, const Site &Table) {
+  auto IsDivided = [&](const Site &S) {
+    return (T.Symbols.varianceOf(Trace::flatten(S.Address)) &
+            (AcrossBlocks | OverTime)) != 0;
+  };
+  return !IsDivided(Table) && llvm::any_of(T.Sites, [&](const Site &S) {
+    return T.Symbols.varianceOf(Trace::flatten(S.Address)) & AcrossBlocks;
+  });
+}
+
 // Behind a guard, each load waits for the one before. That costs a coalesced
 // pair up to half its speed, and more than merging it gains.
 std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G) {
@@ -218,6 +229,8 @@ std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G) {
           Polynomial(2 * F.sizeOf(First.Type)) &&
       isInBatchedLoop(T, T.Events[First.Events.front()]))
     return Obstacle{Reason::CompilerBatches};
+  if (G.Count == Polynomial(2) && !G.IsWritten && isSmallTable(T, First))
+    return Obstacle{Reason::PairFromTable};
   if (const int64_t Length = lengthOfRecordAt(F, First);
       Length % 2 != 0 && Length > 4)
     return Obstacle{Reason::OddRecord, {}, std::to_string(Length)};
@@ -255,6 +268,19 @@ std::optional<Obstacle> weighStagedSteps(const Trace &T, ArrayRef<Step> Steps) {
         if (E.isAccess() && T.seemsGlobal(E.Address))
           return Obstacle{Reason::BesideLongLoop, E.Loc};
   return std::nullopt;
+}
+
+// A test for overlap takes more instructions than the one load that it saves.
+// A thread that pays for it once hides them behind the wait for that load.
+bool repaysOverlapGuard(const FunctionFacts &F, ArrayRef<Group> Operands) {
+  const Group &Lone = Operands.front();
+  if (Operands.size() > 1 || Lone.IsWritten ||
+      trafficOf(F, Lone, Event::Kind::Read).NarrowCount > 2)
+    return true;
+  for (ScopeId Id = Lone.first(F.T).Scope; Id != 0; Id = F.T.Scopes[Id].Parent)
+    if (F.T.Scopes[Id].isShortLoop())
+      return false;
+  return true;
 }
 
 bool mayStayRolled(const Trace &T, const CountedLoop &Loop) {

@@ -249,6 +249,10 @@ bool BlockPlanner::stage(size_t Seed, bool StandsAlone) {
     P.refuse(Candidates[Seed].Members.Sites, Found);
     return false;
   }
+  if (!repaysOverlapGuard(P, Operands)) {
+    P.refuse(Operands.front().Sites, Obstacle{Reason::GuardOutweighs});
+    return false;
+  }
   std::optional<Draft> D =
       startDraft(Region::Form::Staged, R, Operands.front());
   if (!D || Operands.size() > MostOperands ||

@@ -21,6 +21,8 @@ KernelReasons::Rank KernelReasons::rankOf(Reason Code) {
   case Reason::OddStride:
   case Reason::OddPitch:
   case Reason::OddRecord:
+  case Reason::PairFromTable:
+  case Reason::GuardOutweighs:
   case Reason::ProbesOutweigh:
   case Reason::WrapsAround:
   case Reason::ShortRows:

@@ -120,6 +120,8 @@ static const char *wordsFor(Reason Code) {
   case Reason::SharedRow: return "the threads of a warp share this row, or walk it side by side";
   case Reason::LineOfWindow: return "it is a line of a window, which is likely to be short";
   case Reason::RaggedRow: return "each thread's row has a length of its own, which is likely to be short";
+  case Reason::PairFromTable: return "it is a pair from a table that stays in the cache, and a guard would cost more than one load";
+  case Reason::GuardOutweighs: return "a test for overlap would cost more than the one load that it saves";
   case Reason::OddRecord: return "it seems to be in a record of {0} elements, so most wide accesses would be misaligned";
   case Reason::ProbesOutweigh: return "with the tests of its addresses, a chunk would take about {0} instructions, which is too many to gain";
   case Reason::WrapsAround: return "a neighbour's index wraps around, and would be misaligned in every chunk";

@@ -42,11 +42,12 @@ public:
 private:
   /// An identifier like `Wanted` that means nothing in the function yet.
   std::string freshName(llvm::StringRef Wanted);
-  std::string chooseName(const Group &G, const Vantage &From);
+  std::string chooseName(const Group &G, const Vantage &From, const Draft &D);
   bool captureRow(const Iteration &It, SiteId Id, OperandText &Text);
 
   const FunctionFacts &F;
   std::optional<llvm::StringSet<>> Identifiers;
+  llvm::StringSet<> RowNames;
   llvm::StringMap<unsigned> NextSuffix;
 };
 

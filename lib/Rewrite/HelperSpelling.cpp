@@ -4,6 +4,7 @@
 /// Spells plans as calls into `cuvec.cuh`.
 
 #include "HelperSpelling.h"
+#include "cuda-vectorize/Cost/Thresholds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -382,13 +383,17 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
     EditorOf(End).replace({End.Where.Offset, End.Where.Offset},
                           (End.IsEmpty ? "" : ", ") + Item);
   };
+  const std::string By =
+      Elements < LongChunk
+          ? std::to_string(Elements)
+          : formatv("{0}, {1}", Elements, LongChunksPerThread).str();
   for (const ListEnd &End : Kernel.Declarations)
     Append(End, End.MustBeUnnamed ? "cuvec::Grid"
                                   : ("cuvec::Grid " + Parameter).str());
   for (const Launch &L : Kernel.Launches) {
     Editor &E = EditorOf(L.Arguments);
     if (Parameter.empty()) {
-      E.surround(L.Grid, "cuvec::shrink(", formatv(", {0})", Elements));
+      E.surround(L.Grid, "cuvec::shrink(", formatv(", {0})", By));
       continue;
     }
     std::string Grid = E.textOf(L.Grid).str();
@@ -398,7 +403,7 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
                  formatv(", cuvec::Grid({0}))", Name));
     else
       Append(L.Arguments, formatv("cuvec::Grid({0})", Name));
-    E.replace(L.Grid, formatv("cuvec::shrink({0}, {1})", Name, Elements));
+    E.replace(L.Grid, formatv("cuvec::shrink({0}, {1})", Name, By));
     if (L.NeedsBraces)
       E.brace(L.Statement);
     if (!L.GridName.empty())
@@ -412,6 +417,8 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
 }
 
 std::vector<Edit> spellThinning(const GridText &Grid, unsigned Elements) {
+  if (Elements >= LongChunk)
+    Elements *= LongChunksPerThread;
   return {{Grid.Where, 0, "cuvec::thin("},
           {{Grid.Where.File, Grid.End}, 0, formatv(", {0})", Elements)}};
 }

@@ -111,18 +111,36 @@ static std::string ownerNameOf(const Expr *Handle) {
              : "";
 }
 
-std::string nameOfElements(const FunctionFacts &F, const Site &S) {
+/// The array's name, or its owner's where another owner has a namesake.
+static std::string distinctNameOf(const FunctionFacts &F, const Site &S) {
   const std::string Array = arrayNameOf(S.Handle),
                     Owner = ownerNameOf(S.Handle);
-  if (!Owner.empty() && llvm::any_of(F.T.Sites, [&](const Site &Other) {
-        return arrayNameOf(Other.Handle) == Array &&
-               ownerNameOf(Other.Handle) != Owner;
-      }))
-    return Owner;
+  return !Owner.empty() &&
+                 llvm::any_of(F.T.Sites,
+                              [&](const Site &Other) {
+                                return arrayNameOf(Other.Handle) == Array &&
+                                       ownerNameOf(Other.Handle) != Owner;
+                              })
+             ? Owner
+             : Array;
+}
+
+/// Without its casts, also those that call a class's conversion.
+static const Expr *withoutConversions(const Expr *E) {
+  const Expr *Inner = E->IgnoreUnlessSpelledInSource()->IgnoreParenCasts();
+  return Inner == E ? E : withoutConversions(Inner);
+}
+
+std::string nameOfElements(const FunctionFacts &F, const Site &S) {
+  const std::string Array = arrayNameOf(S.Handle);
+  if (std::string Distinct = distinctNameOf(F, S); Distinct != Array)
+    return Distinct;
   if (llvm::none_of(F.T.Sites, [&](const Site &Other) {
         return Other.Address.Sum - Other.Address.Sum.constantTerm() !=
                    S.Address.Sum - S.Address.Sum.constantTerm() &&
-               arrayNameOf(Other.Handle) == Array;
+               arrayNameOf(Other.Handle) == Array &&
+               outermostLoop(F.T, Other.Scope, 0) ==
+                   outermostLoop(F.T, S.Scope, 0);
       }))
     return Array;
   std::string Own;
@@ -135,19 +153,18 @@ std::string nameOfElements(const FunctionFacts &F, const Site &S) {
       for (const Decl *D : Declaration->decls())
         if (const auto *Copy = dyn_cast<VarDecl>(D);
             Own.empty() && Copy && Copy->hasInit() &&
-            Copy->getInit()
-                    ->IgnoreUnlessSpelledInSource()
-                    ->IgnoreParenCasts() == S.Handle)
+            withoutConversions(Copy->getInit()) == (S.Hint ? S.Hint : S.Handle))
           Own = Copy->getName();
   });
   Own = StringRef(Own).trim('_');
   return Own.empty() || isDigit(Own.front()) ? Array : Own;
 }
 
-std::string Capture::chooseName(const Group &G, const Vantage &From) {
+std::string Capture::chooseName(const Group &G, const Vantage &From,
+                                const Draft &D) {
   const Site &First = F.T.Sites[G.Sites.front()];
   std::string Array = G.Kind == Shape::Row ? nameOfElements(F, First)
-                                           : arrayNameOf(First.Handle);
+                                           : distinctNameOf(F, First);
   if (G.Kind == Shape::Run) {
     std::optional<int64_t> Count = G.Count.asConstant();
     return freshName(Array + (!Count ? "_pack"
@@ -159,10 +176,18 @@ std::string Capture::chooseName(const Group &G, const Vantage &From) {
   const VarDecl *Index = Subscript ? variableOf(Subscript->getIdx()) : nullptr;
   if (G.Kind == Shape::Row)
     Index = From.Numbers.begin()->first;
-  return freshName(Array + "_" +
-                   (Index                    ? Index->getName().trim('_').str()
-                    : G.Kind == Shape::Fixed ? "value"
-                                             : "copy"));
+  const std::string Wanted = Array + "_" +
+                             (Index ? Index->getName().trim('_').str()
+                              : G.Kind == Shape::Fixed ? "value"
+                                                       : "copy");
+  if (G.Kind != Shape::Row)
+    return freshName(Wanted);
+  // A row is a lambda's parameter, whose name another loop may have too.
+  if (RowNames.contains(Wanted) &&
+      llvm::none_of(D.Planned.Operands,
+                    [&](const Operand &Op) { return Op.Text.Name == Wanted; }))
+    return Wanted;
+  return RowNames.insert(freshName(Wanted)).first->getKey().str();
 }
 
 } // namespace cuda_vectorize

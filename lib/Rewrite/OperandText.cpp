@@ -309,7 +309,7 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
   }
   if (QualType Element = G.first(F.T).Type; !Text.IsGeneric)
     Text.VectorType = vectorTypeOf(F, Element, G.Word / F.sizeOf(Element));
-  Text.Name = chooseName(G, From);
+  Text.Name = chooseName(G, From, D);
   D.Named.insert_range(Start->Named);
   D.MayFault |= Start->MayFault;
   return std::nullopt;

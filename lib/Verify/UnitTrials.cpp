@@ -4,6 +4,7 @@
 /// Builds a unit as seldom as possible, and finds the fix to thank or to blame.
 
 #include "UnitTrials.h"
+#include "cuda-vectorize/Cost/Thresholds.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
@@ -151,6 +152,16 @@ void UnitTrials::bisect(const FixSet &Base, FixSet &Sound,
   }
 }
 
+/// A kernel that needs many registers as it is does more than stream, so the
+/// little that shared loops gain on words would not repay the lost warps.
+static bool mayTakeRegisters(const Finding &Fix, const KernelChange &Change) {
+  const bool IsHeavy = Change.Before.Usage && Change.Before.Usage->Registers >
+                                                  RegistersOfFullOccupancy;
+  return Fix.Id != Check::Streaming &&
+         Fix.Gain >
+             (Fix.Id == Check::BlockLoop && IsHeavy ? WidenedWordsGain : 1);
+}
+
 void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
                              TrialResult &Result) const {
   Allowance Allowed{.TakesRegisters = Rivals.empty()};
@@ -160,8 +171,8 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
     Allowed.ReshapesLoops |=
         Each.Promised.BatchesLoads ||
         is_contained({Check::RowLoop, Check::BlockLoop, Check::Widen}, Each.Id);
-    Allowed.TakesRegisters |= Each.Promised.SameCode ||
-                              (Each.Gain > 1 && Each.Id != Check::Streaming);
+    Allowed.TakesRegisters |=
+        Each.Promised.SameCode || mayTakeRegisters(Each, Change);
   }
   std::erase_if(Rivals,
                 [&](unsigned Fix) { return Fixes[Fix]->Promised.SameCode; });

@@ -9,13 +9,11 @@
 // CHECK: const T &own_j
 // CHECK-NEXT: T own = own_j;
 #define SQUARE(T, NAME)                                                        \
-  __global__ void NAME(T *__restrict__ out, T *__restrict__ firsts, const T *in, int n) {                \
+  __global__ void NAME(T *__restrict__ out, const T *in, int n) {              \
     for (int j = threadIdx.x; j < n; j += blockDim.x) {                        \
       T own = in[blockIdx.x * size_t(n) + j];                                  \
-      out[blockIdx.x * size_t(n) + j] = own * own;                             \
+      out[blockIdx.x * size_t(n) + j] = own * in[j];                           \
     }                                                                          \
-    if (threadIdx.x == 0)                                                      \
-      firsts[blockIdx.x] = in[blockIdx.x];                                     \
   }
 
 SQUARE(__half, squareHalf)

@@ -38,7 +38,7 @@ UNARY(double, twice, 2 * x)
 ONE_DIFFERS(plain, 1)
 ONE_DIFFERS(shuffles, __shfl_sync(~0u, i, 0))
 
-// DIAG-DAG: :[[@LINE+4]]:{{.*}} remark: {{.*}}builds differ
+// DIAG-DAG: :[[@LINE+4]]:{{.*}} remark: {{.*}}also expanded where
 #define ONE_IS_SKIPPED(NAME, VALUE)                                            \
   __global__ void NAME(float *out, const float *in, int n) {                   \
     for (int i = threadIdx.x; i < n; i += blockDim.x)                          \
@@ -50,8 +50,8 @@ ONE_IS_SKIPPED(unseen, threadIdx.x)
 #endif
 
 // TEXT-LABEL: int main(
-// TEXT: negate<<<cuvec::thin(12, 8), 32>>>
-// TEXT: number<<<cuvec::thin(7, 8), 32>>>
+// TEXT: negate<<<cuvec::thin(12, 16), 32>>>
+// TEXT: number<<<cuvec::thin(7, 16), 32>>>
 // TEXT: plain<<<1, 32>>>
 int main() {
   negate<<<12, 32>>>(buffer<float>(380), buffer<float>(380), 380);

@@ -38,6 +38,23 @@ __global__ void boxes(float *out, const float *in, int pitch) {
   out[INDEX] = box[0] + box[1] * box[2] + box[3] * box[4] + box[5] * box[6];
 }
 
+// CHECK-DAG: 'bias[2 * threadIdx.x]' is left alone: it is a pair from a table
+// CHECK-DAG: :[[@LINE+3]]:{{.*}} warning: 2 x 32-bit loads
+__global__ void biased(float *__restrict__ out, const float *in, const float *bias) {
+  const float shift = bias[2 * threadIdx.x] + bias[2 * threadIdx.x + 1];
+  const float sum = in[2 * (INDEX)] + in[2 * (INDEX) + 1];
+  out[2 * (INDEX)] = sum + shift;
+}
+
+// CHECK-DAG: :[[@LINE+4]]:{{.*}} a test for overlap would cost more
+__global__ void parted(float *even, float *odd, const float *in, int size) {
+  for (int plane = 0; plane < 3; ++plane) {
+    const int i = INDEX + plane * size;
+    even[3 * i] = in[2 * i];
+    odd[3 * i] = in[2 * i + 1];
+  }
+}
+
 struct Body { float x, y, z, mass; };
 // CHECK-DAG: a long loop takes the time, and might get slower by the edit
 __global__ void allPairs(float *out, const Body *bodies, int n) {

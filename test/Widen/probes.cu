@@ -85,7 +85,7 @@ template <bool Negates> static __global__ void chosen(float *out, const float *i
 }
 
 // TEXT: channelBias<<<cuvec::shrink(16, 4), 64>>>({{.*}}, n, cuvec::Grid(16));
-// TEXT: slope<<<cuvec::shrink({{.*}}, 16), 64>>>
+// TEXT: slope<<<cuvec::shrink({{.*}}, 16, 2), 64>>>
 int main() {
   for (int skew : {0, 1}) {
     const int n = opaque(1021), plane = opaque(skew ? 7 : 64);

@@ -144,7 +144,7 @@ void sweep(const char *label, int chunk, Launch launch) {
 
 // TEXT: bounded<<<cuvec::shrink(blocks, 4), threads>>>
 // TEXT: gridStride<<<2, threads>>>
-// TEXT: generic<<<cuvec::shrink(blocks, 16), threads>>>
+// TEXT: generic<<<cuvec::shrink(blocks, 16, 2), threads>>>
 int main() {
   using Byte = unsigned char;
   sweep("bounded", 4, [](int blocks, int threads, int n, int to, int from) {

@@ -221,6 +221,18 @@ TEST_F(Verifier, GivesRegistersOnlyToFixesThatShouldGain) {
   EXPECT_THAT(verdicts(), ElementsAre("gains", "costs-occupancy"));
 }
 
+TEST_F(Verifier, GivesAHeavyKernelNoRegistersForSharedLoopsOverWords) {
+  Original.Kernels[0].Usage->Registers = 32;
+  Original.Kernels[1].Usage->Registers = 40;
+  auto AsLoop = [](Finding &Fix) {
+    Fix.Id = Check::BlockLoop;
+    Fix.Gain = 1.1;
+  };
+  AsLoop(add({First}, widens(0, 8)));
+  AsLoop(add({Second}, widens(1, 8)));
+  EXPECT_THAT(verdicts(), ElementsAre("gains", "costs-occupancy"));
+}
+
 TEST_F(Verifier, KeepsCacheOperators) {
   Original.Kernels[0].Accesses = {{{Transfer::Load, 32, {"nc"}}, 4}};
   add({First}, [](Compilation &C) { C.Kernels[0].Accesses = {{Wide, 1}}; });

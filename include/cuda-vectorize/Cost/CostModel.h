@@ -54,6 +54,7 @@ std::optional<Obstacle> weighRun(const FunctionFacts &F, const Group &G);
 /// The arrays that all threads walk in a long loop, as for all pairs of bodies.
 /// Merging a thread's accesses to its own element of one gains nothing.
 std::set<SymbolId> findWalkedByAll(const Trace &T);
+bool repaysOverlapGuard(const FunctionFacts &F, llvm::ArrayRef<Group> Operands);
 /// Whether it is all of a thread's short stretch, and has no wider access.
 bool isWorthHoisting(const FunctionFacts &F, const Group &G);
 /// Whether statements hold a long loop, which a guard's two arms would repeat.

@@ -138,6 +138,8 @@ enum class Reason : uint8_t {
   ShortRows,
   OddPitch,
   OddRecord,
+  PairFromTable,
+  GuardOutweighs,
   ProbesOutweigh,
   WrapsAround,
   CountsInMemory,
