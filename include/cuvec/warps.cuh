@@ -73,7 +73,7 @@ template <class Item> struct Bits {
   static constexpr int words = (sizeof(Item) + 3) / 4;
   unsigned word[words];
   CUVEC_DEVICE_FN explicit Bits(const Item &value) : word() {
-    copy_bytes(word, &value, sizeof(Item));
+    detail::copy_bytes(word, &value, sizeof(Item));
   }
 };
 template <class Item>
@@ -82,7 +82,7 @@ CUVEC_DEVICE_FN Item value_in_lane(Item value, unsigned lane) {
   CUVEC_PRAGMA(unroll)
   for (int k = 0; k != bits.words; ++k)
     bits.word[k] = __shfl_sync(~0u, bits.word[k], int(lane));
-  copy_bytes(&value, bits.word, sizeof(Item));
+  detail::copy_bytes(&value, bits.word, sizeof(Item));
   return value;
 }
 /// Whether that lane has the same bits. All lanes must call it.
@@ -127,7 +127,7 @@ template <Fold How, class Item> struct Folding<How, Item, false> {
   static CUVEC_DEVICE_FN Item neutral() {
     const unsigned bits = How == Fold::Sum ? 0x80000000 : 0x7fffffff;
     float value; // Minus zero, or a NaN.
-    copy_bytes(&value, &bits, sizeof value);
+    detail::copy_bytes(&value, &bits, sizeof value);
     return value;
   }
   static CUVEC_DEVICE_FN float apply(float a, float b) {
@@ -197,7 +197,8 @@ template <Fold How, class Item> struct Common<Reduction<How, Item>> {
         }
     }
     const Item part = detail::value_in_lane(parts[0], source);
-    if (part == part) // NOLINT: with no value, a denormal must not be flushed.
+    // An extreme that is NaN has no value, and must not flush a denormal.
+    if (How == Fold::Sum || part == part) // NOLINT(misc-redundant-expression)
       total = Operation::apply(total, part);
   }
 #endif
