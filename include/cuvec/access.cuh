@@ -38,23 +38,24 @@ template <class Item, int Len, Options Opts> struct Run {
 
   template <class Ptr> static CUVEC_FN bool is_wide(Ptr p) {
     const bool fits =
-        guard<Opts>(word <= alignof(Item) || address(start(p)) % word == 0,
-                    aligned) &&
-        is_contiguous(p, Len);
+        detail::guard<Opts>(word <= alignof(Item) ||
+                                detail::address(detail::start(p)) % word == 0,
+                            aligned) &&
+        detail::is_contiguous(p, Len);
     if (fits)
       CUVEC_ON_WIDE_ACCESS();
     return fits;
   }
   template <class Ptr> static CUVEC_FN void load(Ptr from, BareOf<Item> *to) {
     if (is_wide(from))
-      return Wide::load(start(from), to);
+      return Wide::load(detail::start(from), to);
     CUVEC_PRAGMA(unroll)
     for (int k = 0; k != Len; ++k)
       Narrow::load(&reinterpret_cast<const char &>(from[k]), to + k);
   }
   template <class Ptr> static CUVEC_FN void store(Ptr to, const Item *from) {
     if (is_wide(to))
-      return Wide::store(start(to), from);
+      return Wide::store(detail::start(to), from);
     CUVEC_PRAGMA(unroll)
     for (int k = 0; k != Len; ++k)
       Narrow::store(&reinterpret_cast<char &>(to[k]), from + k);
@@ -100,7 +101,7 @@ template <Options Opts = none, class Item>
 CUVEC_FN typename detail::If<detail::Movable<Item, 1, Opts>::value,
                              detail::BareOf<Item>>::Type
 load(Item *p) {
-  return load<1, Opts>(p)[0];
+  return cuvec::load<1, Opts>(p)[0];
 }
 template <Options Opts = none, class Item>
 CUVEC_FN
@@ -152,7 +153,7 @@ template <Options Opts, class Item>
 CUVEC_FN void assign(Item *p, const Item &value, Flag<true>) {
   Pack<Item, 1> copy; // `value` may be in global memory, or be `*p`.
   copy[0] = value;
-  store_pack<Opts>(p, copy);
+  cuvec::store_pack<Opts>(p, copy);
 }
 
 /// The bytes that the fields Field take together.
@@ -168,7 +169,8 @@ template <class Field> CUVEC_FN const char *bytes_of(const Field &field) {
 CUVEC_FN bool follow(const char *) { return true; }
 template <class Field, class... Rest>
 CUVEC_FN bool follow(const char *at, const Field &field, const Rest &...rest) {
-  return bytes_of(field) == at && follow(at + sizeof(Field), rest...);
+  return detail::bytes_of(field) == at &&
+         detail::follow(at + sizeof(Field), rest...);
 }
 } // namespace detail
 
@@ -242,23 +244,24 @@ template <Options Opts = none, class Item, class Field, class... Rest>
 CUVEC_FN void store_fields(Item *p, const Item &copy, const Field &first,
                            const Rest &...rest) {
   using namespace detail;
-  if (!Movable<Item, 1, Opts>::value && bytes_of(copy) == bytes_of(*p))
+  if (!Movable<Item, 1, Opts>::value &&
+      detail::bytes_of(copy) == detail::bytes_of(*p))
     return; // They were written in place.
   constexpr size_t bytes = Total<Field, Rest...>::value,
                    word = word_for(bytes, Opts);
-  char *const record = reinterpret_cast<char *>(p), *const to =
-                                                        record +
-                                                        (bytes_of(first) -
-                                                         bytes_of(copy));
-  if (follow(bytes_of(first), first, rest...) &&
-      guard<Opts>(address(to) % word == 0, aligned)) {
+  char *const record = reinterpret_cast<char *>(p),
+              *const to =
+                  record + (detail::bytes_of(first) - detail::bytes_of(copy));
+  if (detail::follow(detail::bytes_of(first), first, rest...) &&
+      detail::guard<Opts>(detail::address(to) % word == 0, aligned)) {
     CUVEC_ON_WIDE_ACCESS();
-    return Words<bytes, word, Opts>::store(to, bytes_of(first));
+    return Words<bytes, word, Opts>::store(to, detail::bytes_of(first));
   }
   const int each[] = {
-      (Run<Field, 1, Opts>::Narrow::store(to, bytes_of(first)), 0),
+      (Run<Field, 1, Opts>::Narrow::store(to, detail::bytes_of(first)), 0),
       (Run<Rest, 1, Opts>::Narrow::store(
-           record + (bytes_of(rest) - bytes_of(copy)), bytes_of(rest)),
+           record + (detail::bytes_of(rest) - detail::bytes_of(copy)),
+           detail::bytes_of(rest)),
        0)...};
   (void)each;
 }

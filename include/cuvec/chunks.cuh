@@ -55,7 +55,7 @@ private:
   template <class Int>
   static CUVEC_FN bool is_wide(From<Item, Int> row, int count) {
     const bool fits = Len > 1 && count == Len &&
-                      address(&row[0]) % Access::word == 0 &&
+                      detail::address(&row[0]) % Access::word == 0 &&
                       (sizeof(Int) > 4 || Int(-1) < Int(1) ||
                        unsigned(row.first) <= 0u - unsigned(Len));
     if (fits)

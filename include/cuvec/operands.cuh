@@ -41,32 +41,33 @@ struct Operand {
   CUVEC_FN bool is_used() const { return true; }
   CUVEC_FN bool is_loaded() const { return Read; }
   template <class Int> CUVEC_FN Item *at(Int index) const {
-    return start(p) + (Row ? index : 0);
+    return detail::start(p) + (Row ? index : 0);
   }
   template <class Int> CUVEC_FN Item &element(Int index) const {
     return p[Row ? index : 0];
   }
   template <class Int> CUVEC_FN Range range(Int first, Size count) const {
-    return {address(at(first)), item_bytes * (Row ? count : Size(Len))};
+    return {detail::address(at(first)), item_bytes * (Row ? count : Size(Len))};
   }
   template <int Lane, class Int>
   CUVEC_FN bool fits(Int first, Int from, Size count) const {
-    return guard<Opts>(Access<Lane>::word <= alignof(Item) ||
-                           address(at(from)) % Access<Lane>::word == 0,
-                       aligned) &&
+    return detail::guard<Opts>(
+               Access<Lane>::word <= alignof(Item) ||
+                   detail::address(at(from)) % Access<Lane>::word == 0,
+               aligned) &&
            (!Row || first >= Int(1) || first == Int(0) ||
             Same<Ptr, Item *>::value) &&
-           is_contiguous(p, Row ? Size(first) + count : Size(Len));
+           detail::is_contiguous(p, Row ? Size(first) + count : Size(Len));
   }
 
   /// The elements from `first` on that come before one at a word's boundary.
   template <int Lane, class Int>
   CUVEC_FN unsigned steps_to_word(Int first) const {
-    const size_t before = 0 - address(at(first));
+    const size_t before = 0 - detail::address(at(first));
     // Three bytes on are one back, modulo 4.
     return unsigned(item_bytes == 3 ? 0 - before : before / item_bytes) % Lane;
   }
-  CUVEC_FN bool is_unbroken() const { return is_contiguous(p, Len); }
+  CUVEC_FN bool is_unbroken() const { return detail::is_contiguous(p, Len); }
 
   /// The operand's registers. Those of a row hold one chunk at a time.
   template <int Lane, class Enclosing = Operand> struct Held {
@@ -100,7 +101,7 @@ struct Operand {
         Access<1>::Narrow::store(const_cast<BareOf<Item> *>(operand.at(0) + k),
                                  pack.items + k);
     }
-    CUVEC_FN Ptr view() { return view_like(operand.p, pack.items); }
+    CUVEC_FN Ptr view() { return detail::view_like(operand.p, pack.items); }
     CUVEC_FN Item &lane(int k) { return pack[Row ? k : 0]; }
     template <class Int> CUVEC_FN Item &single(Int index) {
       return Row ? operand.p[index] : pack[0];

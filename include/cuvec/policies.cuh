@@ -14,7 +14,7 @@ namespace detail {
       asm volatile(text                                                        \
                    : __VA_ARGS__                                               \
                    : "l"(__cvta_generic_to_global(memory))clobber);            \
-      copy_bytes(value, r, Width);                                             \
+      detail::copy_bytes(value, r, Width);                                     \
     }                                                                          \
   };
 #define CUVEC_LOADS(Policy, op, clobber)                                       \
@@ -33,7 +33,7 @@ namespace detail {
       if (!__isGlobal(memory))                                                 \
         return Store<Width, 0>::run(memory, value);                            \
       Item r[Len] = {};                                                        \
-      copy_bytes(r, value, Width);                                             \
+      detail::copy_bytes(r, value, Width);                                     \
       asm volatile(text ::"l"(__cvta_generic_to_global(memory)), __VA_ARGS__   \
                    : "memory");                                                \
     }                                                                          \

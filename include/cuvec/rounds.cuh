@@ -27,7 +27,9 @@ template <class Int, class End, class Step> struct Indices {
 /// Lets the lanes of a warp run their chunks only if all of them can. Their
 /// indices were several threads' successive ones, whose order must not matter.
 template <Options Opts> struct WholeWarp {
-  static CUVEC_DEVICE_FN bool agrees(bool holds) { return in_all_lanes(holds); }
+  static CUVEC_DEVICE_FN bool agrees(bool holds) {
+    return detail::in_all_lanes(holds);
+  }
 
   template <int Many>
   static CUVEC_DEVICE_FN bool are_apart(const Claim (&claims)[Many]) {
@@ -45,7 +47,7 @@ private:
   template <int Many>
   static CUVEC_DEVICE_FN bool is_alone(const Claim (&claims)[Many], int line) {
     const Claim &own = claims[line];
-    if (in_all_lanes(!own.is_written))
+    if (detail::in_all_lanes(!own.is_written))
       return true;
     const Size begin = own.range.begin, lowest = value_in_lane(begin, 0),
                before = value_in_lane(begin, (own_lane() + 31) % 32);
@@ -75,7 +77,7 @@ template <Options Opts, class Int, class... Cursors> struct Rounds {
                                   Flag<true>) {
     Bits first = 0, step = 0;
     if (!look_ahead(at, end, first, step) || !all_lanes_are_here() ||
-        !in_all_lanes(team.agrees_with(0)))
+        !detail::in_all_lanes(team.agrees_with(0)))
       return;
     CUVEC_PRAGMA(unroll 1)
     for (bool is_whole = true; try_round(is_whole, first, step, body);) {
@@ -83,8 +85,8 @@ template <Options Opts, class Int, class... Cursors> struct Rounds {
       for (int k = 0; k != lanes; ++k)
         ++at;
       // Else nvcc keeps a counter for each index that lies ahead.
-      hide_origin<(__is_trivially_copyable(At) ? sizeof(At) : 0)>(
-          const_cast<char *>(bytes_of(at)));
+      detail::hide_origin<(__is_trivially_copyable(At) ? sizeof(At) : 0)>(
+          const_cast<char *>(detail::bytes_of(at)));
       is_whole = look_ahead(at, end, first, step);
     }
     __syncwarp();
@@ -126,12 +128,12 @@ private:
     const Bits base = first - own_lane();
     const unsigned place = own_lane() * lanes;
     const Bits chunk = base + place / 32 * step + place % 32;
-    is_whole &= is_same_in_lane(base, 0);
-    is_whole &= is_same_in_lane(step, 0);
+    is_whole &= detail::is_same_in_lane(base, 0);
+    is_whole &= detail::is_same_in_lane(step, 0);
     is_whole &= step + 31 > 62; // Else two lanes' chunks would meet.
     // The mask tells the compiler that no lane's index wraps.
     const Bits index = chunk & (Bits(-1) / 2 - (lanes - 1));
-    if (!in_all_lanes(is_whole & (index == chunk)))
+    if (!detail::in_all_lanes(is_whole & (index == chunk)))
       return false;
     __syncwarp(); // Another lane may read what this one wrote.
     return Run::template try_wide<lanes, WholeWarp<Opts>>(

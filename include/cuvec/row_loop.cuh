@@ -76,8 +76,9 @@ private:
     const Int from = Int(first + Int((0 - starts[0]) % words[0] / sizes[0]));
     // A warp that split here would run both loops, one after the other. It also
     // waits for its longest lead-in and remainder, which a short row feels.
-    if (!whole_warp(count <= ~0u && (lead == 0 || count >= Size(4 * chunk)) &&
-                    this->template can_stage<chunk>(first, from, count)))
+    if (!detail::whole_warp(
+            count <= ~0u && (lead == 0 || count >= Size(4 * chunk)) &&
+            this->template can_stage<chunk>(first, from, count)))
       return false;
     walk_held<chunk, line>(first, lead, unsigned(count), body,
                            detail::get<Is>(*this).template hold<line>()...);

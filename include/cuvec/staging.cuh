@@ -62,7 +62,7 @@ private:
       for (int b = 0; b != Others; ++b)
         all_are &= ranges[a].is_apart(others[b]);
     }
-    return has(Opts, apart) || guard<Opts>(all_are, disjoint);
+    return has(Opts, apart) || detail::guard<Opts>(all_are, disjoint);
   }
   template <class Body> CUVEC_FN bool run_wide(Body &, Flag<false>) const {
     return false;

@@ -93,7 +93,7 @@ struct InWarp<Sequence<Is...>, Items...> : Alone, Member<Is, Items>... {
     is_ready &= detail::is_same_in_lane(base, leader);
     is_ready &= detail::is_same_in_lane(count, leader);
     is_ready &= agrees_with(leader);
-    if (!in_all_lanes(is_ready))
+    if (!detail::in_all_lanes(is_ready))
       return false;
     __syncwarp(); // Another lane may read what this one wrote.
     CUVEC_EACH(Member<Is, Items>::template open<Lane>());
@@ -102,7 +102,7 @@ struct InWarp<Sequence<Is...>, Items...> : Alone, Member<Is, Items>... {
   template <int Lane>
   CUVEC_DEVICE_FN unsigned own_chunk(unsigned stride) const {
     const unsigned place = own_rank(stride) * Lane;
-    return (place >> log_of(members(stride))) * stride +
+    return (place >> detail::log_of(members(stride))) * stride +
            (place & (members(stride) - 1));
   }
   CUVEC_DEVICE_FN unsigned own_from(unsigned end, unsigned stride) const {

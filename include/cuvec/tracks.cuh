@@ -45,9 +45,9 @@ template <size_t Bytes> CUVEC_FN void hide_origin(void *local) {
   CUVEC_PRAGMA(unroll)
   for (size_t at = 0; at + 4 <= Bytes; at += 4) {
     unsigned word;
-    copy_bytes(&word, static_cast<char *>(local) + at, 4);
+    detail::copy_bytes(&word, static_cast<char *>(local) + at, 4);
     asm("" : "+r"(word));
-    copy_bytes(static_cast<char *>(local) + at, &word, 4);
+    detail::copy_bytes(static_cast<char *>(local) + at, &word, 4);
   }
 }
 #else
@@ -148,18 +148,19 @@ struct Line {
     for (int k = 1; k != Room; ++k)
       if (is_placed[k] & is_placed[0])
         is_whole &= places[k] == places[0] + k;
-    return is_whole &&
-           (!is_stored() | is_global(places[0])) &
-               (address(places[0] + Shape::before) % Access<Lane>::word == 0);
+    return is_whole && (!is_stored() | detail::is_global(places[0])) &
+                           (detail::address(places[0] + Shape::before) %
+                                Access<Lane>::word ==
+                            0);
   }
   template <int Lane> CUVEC_FN Claim claim() const {
-    return {
-        {is_used() ? address(places[0]) : 0, Shape::span(Lane) * sizeof(Item)},
-        is_used(),
-        is_stored(),
-        Written,
-        Shape::items != 0 && Shape::every == 1 &&
-            Shape::before + Shape::after == 0};
+    return {{is_used() ? detail::address(places[0]) : 0,
+             Shape::span(Lane) * sizeof(Item)},
+            is_used(),
+            is_stored(),
+            Written,
+            Shape::items != 0 && Shape::every == 1 &&
+                Shape::before + Shape::after == 0};
   }
   template <int Lane> CUVEC_FN void load() {
     if (!is_used())
@@ -176,8 +177,8 @@ struct Line {
   template <int Lane> CUVEC_FN void store() {
     if (!is_stored())
       return;
-    hide_origin<sizeof(Item) * Shape::length(Lane)>(pack.items);
-    Access<Lane>::Wide::store(as_global(const_cast<Item *>(places[0])),
+    detail::hide_origin<sizeof(Item) * Shape::length(Lane)>(pack.items);
+    Access<Lane>::Wide::store(detail::as_global(const_cast<Item *>(places[0])),
                               pack.items);
   }
 };

@@ -57,18 +57,18 @@ template <size_t Width, unsigned Policy> struct Load {
 #if defined(CUVEC_PTX) && !defined(CUVEC_NVCC)
     // Clang would split the load again if it saw small elements being used.
     unsigned r[4] = {};
-    copy_bytes(r, &word, Width);
+    detail::copy_bytes(r, &word, Width);
     if (Width >= 8)
       asm("" : "+r"(r[0]), "+r"(r[1]), "+r"(r[2]), "+r"(r[3]));
-    copy_bytes(&word, r, Width);
+    detail::copy_bytes(&word, r, Width);
 #endif
-    copy_bytes(value, &word, Width);
+    detail::copy_bytes(value, &word, Width);
   }
 };
 template <size_t Width, unsigned Policy> struct Store {
   static CUVEC_FN void run(void *memory, const void *value) {
     typename Word<Width>::Type word;
-    copy_bytes(&word, value, Width);
+    detail::copy_bytes(&word, value, Width);
     *static_cast<typename Word<Width>::Type *>(memory) = word;
   }
 };
