@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//===-- Launchers: a lambda that is run once for each chunk ---------------===//
+//===-- Launchers: a lambda or a functor that is run for each chunk -------===//
 
 namespace cuvec {
 namespace detail {
@@ -22,8 +22,7 @@ struct Launchers<Base, SlotList<Slot<Is, Ops>...>> : Base {
       if (count == all)
         rows.run_one(which, body);
       else
-        rows.run_many(unsigned(which), unsigned(all), which, body,
-                      typename Base::CanHold());
+        rows.run_many(which, unsigned(all), body);
     }
   };
 
@@ -38,14 +37,19 @@ struct Launchers<Base, SlotList<Slot<Is, Ops>...>> : Base {
     return {*this, all, is_wide ? Int((Size(all) + chunk - 1) / chunk) : all};
   }
 
-private:
-  static constexpr int chunk = int(least(Ops::per_word...));
-
   CUVEC_CALLS_USER_CODE
   template <class Index, class Body>
   CUVEC_FN void run_one(Index index, Body &body) const {
     body(index, detail::get<Is>(*this).element(index)...);
   }
+  template <class Index, class Body>
+  CUVEC_FN void run_many(Index which, unsigned all, Body &body) const {
+    run_many(unsigned(which), all, which, body, typename Base::CanHold());
+  }
+
+private:
+  static constexpr int chunk = int(least(Ops::per_word...));
+
   template <class Index, class Body>
   CUVEC_FN void run_many(unsigned, unsigned, Index, Body &, Flag<false>) const {
   }
@@ -63,4 +67,63 @@ private:
 };
 
 } // namespace detail
+
+/// It has no functions, which a launcher's name might otherwise find.
+namespace functors {
+
+/// What a functor's `cuvec_run` is given: one index, or one chunk of `all`.
+template <class Index> struct OneIndex {
+  Index index;
+  template <class Rows, class Body>
+  CUVEC_FN void run(const Rows &rows, Body body) const {
+    rows.run_one(index, body);
+  }
+};
+struct OneChunk {
+  int which;
+  unsigned all;
+  template <class Rows, class Body>
+  CUVEC_FN void run(const Rows &rows, Body body) const {
+    rows.run_many(which, all, body);
+  }
+};
+
+/// Takes a functor's place under a launcher.
+template <class Functor> struct Chunked {
+  Functor functor;
+  /// How many indices the chunks hold; 0 if each is a chunk of its own.
+  unsigned all;
+
+  CUVEC_CALLS_USER_CODE
+  template <class Index> CUVEC_FN void operator()(Index which) const {
+    Functor own(functor); // Its operator need not be const.
+    if (all == 0)
+      own(which);
+    else
+      own.cuvec_run(OneChunk{int(which), all});
+  }
+};
+
+template <class Int, class Functor> struct Chunks {
+  Int count;
+  Chunked<Functor> functor;
+};
+
+} // namespace functors
+
+template <class Index>
+CUVEC_FN functors::OneIndex<Index> one_index(Index index) {
+  return {index};
+}
+
+/// What to give a launcher in the place of `all` and the functor, which has the
+/// members `cuvec_rows()` and `cuvec_run(chunk)`.
+CUVEC_CALLS_USER_CODE
+template <class Int, class Functor>
+CUVEC_FN functors::Chunks<Int, Functor> chunks_of(Int all,
+                                                  const Functor &functor) {
+  const Int count = functor.cuvec_rows().chunks_of(all).count;
+  return {count, {functor, count == all ? 0 : unsigned(all)}};
+}
+
 } // namespace cuvec

@@ -6,6 +6,7 @@ add_stage(
   Escapes.cpp
   Formulas.cpp
   FunctionFacts.cpp
+  Functors.cpp
   IncludePlace.cpp
   Iteration.cpp
   KernelIteration.cpp

@@ -2,9 +2,11 @@
 ///
 /// \file
 /// Accounts for each use that a launcher and its kernel make of the count and
-/// of the lambda. The call will pass others, so any other use refuses.
+/// of the lambda or functor. The call will pass others, so any other use
+/// refuses.
 
 #include "cuda-vectorize/Analysis/Launchers.h"
+#include "Functors.h"
 #include "LauncherGrids.h"
 #include "Overloads.h"
 #include "cuda-vectorize/Analysis/Iteration.h"
@@ -24,11 +26,10 @@ static size_t countMentions(const Stmt *Root, const VarDecl *Variable) {
   return Count;
 }
 
-/// Not an adapter to which the lambda converts.
-static bool holdsLambda(const VarDecl *Variable) {
-  const CXXRecordDecl *Class =
-      Variable->getType().getNonReferenceType()->getAsCXXRecordDecl();
-  return Class && Class->isLambda();
+/// Not an adapter to which it converts.
+static bool holds(const VarDecl *Variable, const CXXRecordDecl *Class) {
+  return declaresSameEntity(
+      Variable->getType().getNonReferenceType()->getAsCXXRecordDecl(), Class);
 }
 
 /// The variable of which `E` is a copy, or to which it refers.
@@ -181,13 +182,16 @@ static bool returnsIfEmpty(const Stmt *S, const VarDecl *Count,
          isBareReturn(*If->getThen(), Context);
 }
 
-/// Whether its one launch runs the lambda once for each index below the count.
-static bool runsEachIndex(const FunctionDecl &Launcher, const VarDecl *Count,
-                          const VarDecl *Body, const Source &Src) {
-  if (!isOnlyText(Launcher, Src) || !holdsLambda(Body) ||
+/// The kernel, if its one launch runs the body once for each index below the
+/// count.
+static const FunctionDecl *
+findRunner(const CallExpr &Call, const FunctionDecl &Launcher,
+           const VarDecl *Count, const ParmVarDecl *Body,
+           const CXXRecordDecl *Class, const Source &Src) {
+  if (!isOnlyText(Launcher, Src) || !holds(Body, Class) ||
       !isIndexType(Count->getType(), Src.context()) ||
       countMentions(Launcher.getBody(), Body) != 1)
-    return false;
+    return nullptr;
   const CUDAKernelCallExpr *Launch = nullptr;
   SmallVector<const Stmt *> Accounted;
   for (const Stmt *S : cast<CompoundStmt>(Launcher.getBody())->body()) {
@@ -201,32 +205,40 @@ static bool runsEachIndex(const FunctionDecl &Launcher, const VarDecl *Count,
       Launch ? matchLaunch(*Launch, Src.context()) : nullptr;
   Kernel = Kernel ? Kernel->getDefinition() : nullptr;
   if (!Kernel || Launch->getNumArgs() != 2 || !isOnlyText(*Kernel, Src))
-    return false;
+    return nullptr;
   const bool IsCountFirst = copiedBy(Launch->getArg(0)) == Count;
   const ParmVarDecl *Bound = Kernel->getParamDecl(!IsCountFirst);
   Accounted.push_back(Launch->getArg(!IsCountFirst));
   if (copiedBy(Launch->getArg(!IsCountFirst)) != Count ||
       copiedBy(Launch->getArg(IsCountFirst)) != Body ||
       !isIndexType(Bound->getType(), Src.context()) ||
-      !holdsLambda(Kernel->getParamDecl(IsCountFirst)))
-    return false;
+      !holds(Kernel->getParamDecl(IsCountFirst), Class) ||
+      (!Class->isLambda() && !passesAnyType(Call, Body->getFunctionScopeIndex(),
+                                            *Launch, IsCountFirst, Src)))
+    return nullptr;
   const std::optional<Runner> Who =
       KernelReader(*Kernel, Bound, Kernel->getParamDecl(IsCountFirst)).read();
   return Who && gridSuitsAnyCount(*Launch, Launcher, *Count,
                                   /*KernelStrides=*/Who == Runner::Grid,
-                                  Accounted, Src);
+                                  Accounted, Src)
+             ? Kernel
+             : nullptr;
 }
 
 /// Whether every build and instantiation calls that launcher, with an integer.
-static bool isFixedCall(const LauncherCall &Found, const FunctionDecl &Host,
+static bool isFixedCall(const LauncherCall &Found, const CXXRecordDecl &Class,
                         const Source &Src) {
   const CallExpr &Call = *Found.Call;
+  const FunctionDecl &Host = *Found.Host;
   Builds &Others = Src.buildsAt(Call.getBeginLoc());
   if (std::max({Others.ofLookup(*Call.getCallee()->IgnoreParenImpCasts()),
                 Others.ofName(*Call.getDirectCallee()),
                 Others.ofTokensIn(Call.getCallee())}) != Variation::None ||
       Others.ofTypeOf(*Found.Count->IgnoreUnlessSpelledInSource()) ==
-          Variation::Anything)
+          Variation::Anything ||
+      (!Class.isLambda() &&
+       std::max(Others.ofTypeOf(*Found.Body), Others.ofTokensIn(Found.Body)) !=
+           Variation::None))
     return false;
   const FunctionDecl *Outer = outermostFunctionOf(Host).getAsFunction(),
                      *Pattern = Outer ? Outer->getTemplateInstantiationPattern()
@@ -247,58 +259,115 @@ static bool isFixedCall(const LauncherCall &Found, const FunctionDecl &Host,
                                 [](const TemplateArgumentLoc &Each) {
                                   return Each.getArgument().isDependent();
                                 }))) ||
-               llvm::any_of(Written->arguments(), [](const Expr *Each) {
+               llvm::any_of(Written->arguments(), [&](const Expr *Each) {
                  return Each->isTypeDependent() &&
-                        !isa<LambdaExpr>(Each->IgnoreUnlessSpelledInSource());
+                        !isa<LambdaExpr>(Each->IgnoreUnlessSpelledInSource()) &&
+                        !isAlwaysMadeLike(Each->getType(), Class);
                });
       });
 }
 
-std::optional<LauncherCall> findLauncherCall(const FunctionDecl &Body,
-                                             const Source &Src) {
-  const auto *Host = dyn_cast_or_null<FunctionDecl>(
-      isLambdaCallOperator(&Body) ? Body.getParentFunctionOrMethod() : nullptr);
-  if (!Host || !Host->getBody() || Body.getNumParams() != 1 ||
-      !isIndexType(Body.getParamDecl(0)->getType(), Src.context()) ||
-      Host->hasAttr<CUDADeviceAttr>() || Host->hasAttr<CUDAGlobalAttr>())
-    return std::nullopt;
-  std::optional<LauncherCall> Found;
-  forEachNode(Host->getBody(), [&](const Stmt *S) {
-    const auto *Call =
-        S->getStmtClass() == Stmt::CallExprClass ? cast<CallExpr>(S) : nullptr;
-    const FunctionDecl *Launcher = Call ? Call->getDirectCallee() : nullptr;
-    Launcher = Launcher ? Launcher->getDefinition() : nullptr;
-    if (!Launcher || Launcher->getNumParams() != Call->getNumArgs())
-      return;
-    for (const auto &[At, Given] : llvm::enumerate(Call->arguments()))
-      if (const auto *Lambda =
-              dyn_cast<LambdaExpr>(Given->IgnoreUnlessSpelledInSource());
-          Lambda && Lambda->getCallOperator() == &Body)
-        for (const auto &[Other, Count] : llvm::enumerate(Call->arguments()))
-          if (runsEachIndex(*Launcher, Launcher->getParamDecl(Other),
-                            Launcher->getParamDecl(At), Src))
-            Found = {Call, Count, Lambda};
-  });
-  if (!Found || !isFixedCall(*Found, *Host, Src))
-    return std::nullopt;
-  const ParentMap Parents(Host->getBody());
-  const Stmt *Whole = Found->Call, *Around = Parents.getParent(Whole);
+/// Whether a declaration can go ahead of the call.
+static bool findPlace(LauncherCall &Found, const Source &Src) {
+  const ParentMap Parents(Found.Host->getBody());
+  const Stmt *Whole = Found.Call, *Around = Parents.getParent(Whole);
   for (; isa<FullExpr>(Around); Around = Parents.getParent(Whole))
     Whole = Around;
+  for (const Stmt *Outer = Around; Outer; Outer = Parents.getParent(Outer))
+    if (isa<LambdaExpr>(Outer))
+      return false;
   const auto *If = dyn_cast<IfStmt>(Around);
   // A pragma must go on to govern all of it.
   const std::optional<Token> Before =
       Src.tokenBefore(Src.manager().getExpansionLoc(Whole->getBeginLoc()));
-  Found->IsInBlock = isa<CompoundStmt>(Around) && Before &&
-                     Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
-                     !isa_and_nonnull<SwitchStmt>(Parents.getParent(Around));
+  Found.IsInBlock = isa<CompoundStmt>(Around) && Before &&
+                    Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
+                    !isa_and_nonnull<SwitchStmt>(Parents.getParent(Around));
   return (isa<CompoundStmt>(Around) || (If && If->getInit() != Whole) ||
           (isa<ForStmt, WhileStmt, DoStmt>(Around) &&
            bodyOf(*Around) == Whole)) &&
-                 Found->Call->getType()->isVoidType() &&
-                 !Src.buildsAt(Host->getLocation()).mayJumpIntoBlocks(*Host)
-             ? Found
-             : std::nullopt;
+         Found.Call->getType()->isVoidType() &&
+         !Src.buildsAt(Found.Host->getLocation())
+              .mayJumpIntoBlocks(*Found.Host);
+}
+
+static void findCallsIn(const FunctionDecl &Host, const CXXRecordDecl *Class,
+                        const Source &Src, std::vector<LauncherCall> &All) {
+  if (!Host.doesThisDeclarationHaveABody() || Host.isDependentContext() ||
+      Host.hasAttr<CUDADeviceAttr>() || Host.hasAttr<CUDAGlobalAttr>())
+    return;
+  forEachNode(Host.getBody(), [&](const Stmt *S) {
+    const auto *Call =
+        S->getStmtClass() == Stmt::CallExprClass ? cast<CallExpr>(S) : nullptr;
+    const FunctionDecl *Launcher = Call ? Call->getDirectCallee() : nullptr;
+    Launcher = Launcher ? Launcher->getDefinition() : nullptr;
+    // Instantiations of the host function share its text.
+    if (!Launcher || Launcher->getNumParams() != Call->getNumArgs() ||
+        llvm::any_of(All, [&](const LauncherCall &Known) {
+          return Known.Call->getRParenLoc() == Call->getRParenLoc();
+        }))
+      return;
+    std::optional<LauncherCall> Found;
+    for (const auto &[At, Given] : llvm::enumerate(Call->arguments())) {
+      const Expr *Written = Given->IgnoreUnlessSpelledInSource();
+      const ParmVarDecl *Taker = Launcher->getParamDecl(At);
+      if (declaresSameEntity(Written->getType()->getAsCXXRecordDecl(), Class) &&
+          (Class->isLambda() ? isa<LambdaExpr>(Written)
+                             : canCopyAhead(*Given, *Taker, Host)))
+        for (const auto &[Other, Count] : llvm::enumerate(Call->arguments()))
+          if (const FunctionDecl *Kernel =
+                  findRunner(*Call, *Launcher, Launcher->getParamDecl(Other),
+                             Taker, Class, Src))
+            Found = {&Host, Kernel, Call, Count,
+                     Class->isLambda() ? Written : Given};
+    }
+    if (Found && isFixedCall(*Found, *Class, Src) && findPlace(*Found, Src))
+      All.push_back(*Found);
+  });
+}
+
+namespace {
+
+/// Finds the functions that follow a place in its file.
+class LaterFunctions : public ProjectVisitor {
+public:
+  LaterFunctions(const Source &Src, SourceLocation Place)
+      : ProjectVisitor(Src), Place(Place) {}
+
+  bool VisitFunctionDecl(const FunctionDecl *Function) override {
+    if (const Stmt *Body = Function->getBody();
+        Body && Place < Body->getBeginLoc() &&
+        Src.manager().isWrittenInSameFile(Place, Body->getBeginLoc()))
+      Found.push_back(Function);
+    return true;
+  }
+
+  std::vector<const FunctionDecl *> Found;
+
+private:
+  SourceLocation Place;
+};
+
+} // namespace
+
+std::vector<LauncherCall> findLauncherCalls(const FunctionDecl &Body,
+                                            const Source &Src) {
+  std::vector<LauncherCall> All;
+  if (!isa<CXXMethodDecl>(Body) || Body.getNumParams() != 1 ||
+      !isIndexType(Body.getParamDecl(0)->getType(), Src.context()))
+    return All;
+  const CXXRecordDecl *Class = cast<CXXMethodDecl>(Body).getParent();
+  if (isLambdaCallOperator(&Body)) {
+    if (const auto *Host =
+            dyn_cast_or_null<FunctionDecl>(Body.getParentFunctionOrMethod()))
+      findCallsIn(*Host, Class, Src, All);
+  } else if (isPlainFunctor(Body, Src)) {
+    LaterFunctions Hosts(Src, Body.getBody()->getEndLoc());
+    Hosts.TraverseDecl(Src.context().getTranslationUnitDecl());
+    for (const FunctionDecl *Host : Hosts.Found)
+      findCallsIn(*Host, Class, Src, All);
+  }
+  return All;
 }
 
 } // namespace cuda_vectorize

@@ -154,6 +154,12 @@ Value Tracer::evaluateLoad(const Expr *LValue) {
       Cast && Cast->getCastKind() == CK_NoOp &&
       !Cast->getType().isVolatileQualified())
     return evaluateLoad(Cast->getSubExpr());
+  if (const auto *Member = dyn_cast<MemberExpr>(Inner);
+      Member && Frames.size() == 1 &&
+      isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
+    if (auto Own = OwnFields.find(Member->getMemberDecl());
+        Own != OwnFields.end())
+      return Own->second;
   const VarDecl *Named = variableOf(Inner);
   // A lambda need not capture a constant.
   if (Named &&

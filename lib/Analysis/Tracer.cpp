@@ -55,8 +55,12 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   T.Evaluations.reserve(Facts.Nodes);
   T.EvaluationIndex.reserve(Facts.Nodes);
 
-  Value This{.Root = T.Symbols.add(
-                 {.IsIncoming = true, .Likely = Guesses::uniform()})};
+  const Value This =
+      Opts.OwnsThis
+          ? temporary()
+          : Value{.Root = T.Symbols.add(
+                      {.IsIncoming = true, .Likely = Guesses::uniform()})};
+  T.This = *This.Root;
   CallersRoots.insert(*This.Root);
   enterFunction(Function, This, T.Arguments.Kind);
   for (const ParmVarDecl *Parameter : Function.parameters())
@@ -93,8 +97,15 @@ static bool isAlwaysRestrict(const ParmVarDecl &Parameter, const Source &Src,
                        }));
 }
 
-/// What a lambda copied is much like a kernel's parameter.
+/// What a lambda or a functor copied is much like a kernel's parameter.
 void Tracer::bindCaptures() {
+  if (Opts.OwnsThis)
+    for (const FieldDecl *Field :
+         cast<CXXMethodDecl>(T.Function)->getParent()->fields())
+      if (const QualType Type = Field->getType();
+          Type->isScalarType() && !Type.isVolatileQualified())
+        OwnFields[Field] =
+            valueFor(Type, {.IsIncoming = true, .Likely = Guesses::uniform()});
   if (!isLambdaCallOperator(T.Function))
     return;
   for (const LambdaCapture &Each :

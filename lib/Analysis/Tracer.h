@@ -317,6 +317,8 @@ private:
   unsigned InlinedNodes = 0;
   llvm::MapVector<const clang::VarDecl *, Value> Variables;
   llvm::DenseMap<const clang::VarDecl *, SymbolId> Objects;
+  /// See `TraceOptions::OwnsThis`.
+  llvm::DenseMap<const clang::ValueDecl *, Value> OwnFields;
   /// Records that callers rewrite the accesses to: `this`, and references.
   std::set<SymbolId> CallersRoots;
   /// The roots that one pointer has had, before and after it was forgotten.

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Plans a lambda that a launcher runs for each index. The host tests its rows,
-/// and asks the launcher for one index to each chunk.
+/// Plans a lambda or a functor that a launcher runs for each index. The host
+/// tests its rows, and asks the launcher for one index to each chunk.
 
 #include "Planner.h"
 
@@ -12,16 +12,18 @@ namespace cuda_vectorize {
 
 /// Whether the count and the rows mean the same ahead of the call.
 static bool canGoAhead(const LauncherCall &Launcher) {
-  const LambdaExpr *Lambda = Launcher.Lambda;
-  return Lambda->getCaptureDefault() == LCD_ByCopy &&
-         Lambda->explicit_captures().empty() &&
-         llvm::none_of(Lambda->captures(),
-                       std::mem_fn(&LambdaCapture::capturesThis)) &&
+  const auto *Lambda = dyn_cast<LambdaExpr>(Launcher.Body);
+  return (!Lambda ||
+          (Lambda->getCaptureDefault() == LCD_ByCopy &&
+           Lambda->explicit_captures().empty() &&
+           llvm::none_of(Lambda->captures(),
+                         std::mem_fn(&LambdaCapture::capturesThis)))) &&
          !isa<InitListExpr>(Launcher.Count->IgnoreImpCasts()) &&
          Launcher.Count->IgnoreImpCasts()->getType()->isIntegerType() &&
          !Launcher.Count->IgnoreImpCasts()->getType()->isEnumeralType() &&
          llvm::none_of(Launcher.Call->arguments(), [&](const Expr *Each) {
-           return Each->IgnoreUnlessSpelledInSource() != Lambda &&
+           return Each != Launcher.Body &&
+                  Each->IgnoreUnlessSpelledInSource() != Lambda &&
                   anyNode(Each, [](const Stmt *S) {
                     const auto *Call = dyn_cast<CXXMemberCallExpr>(S);
                     return assignedBy(S) ||
@@ -44,7 +46,7 @@ static bool isHostAddress(const FunctionFacts &F, const Group &Row) {
   });
 }
 
-Obstacles planLaunchedLambda(Planner &P, const LauncherCall &Launcher) {
+Obstacles planLaunchedBody(Planner &P, ArrayRef<LauncherCall> Calls) {
   const Trace &T = P.T;
   if (T.Blocks.front().Steps.empty())
     return {};
@@ -60,9 +62,13 @@ Obstacles planLaunchedLambda(Planner &P, const LauncherCall &Launcher) {
   Obstacles Found = judge(P, It);
   Changes InBody;
   collectChanges(T.Function->getBody(), InBody);
-  if (InBody.contains(It.Index) || T.Escaped.contains(It.Index) ||
-      !canGoAhead(Launcher))
-    Found.push_back({Reason::IrregularHeader, Launcher.Call->getBeginLoc()});
+  for (const LauncherCall &Each : Calls)
+    if (InBody.contains(It.Index) || T.Escaped.contains(It.Index) ||
+        !canGoAhead(Each))
+      Found.push_back({Reason::IrregularHeader, Each.Call->getBeginLoc()});
+  for (const Event &E : T.Events)
+    if (E.isWrite() && E.Address.Root == T.This)
+      Found.push_back({Reason::CarriesMemory, E.Loc});
   for (const GeometryUse &Use : T.GeometryUses)
     Found.push_back({Reason::UsesGeometry, Use.At, T.Symbols[Use.Id].Text});
   std::vector<Group> Rows = findRows(P, It);
@@ -82,7 +88,7 @@ Obstacles planLaunchedLambda(Planner &P, const LauncherCall &Launcher) {
   if (std::optional<Obstacle> Late = draftIteration(P, It, Rows, D))
     return {*Late};
   if (D.MayFault || !D.Planned.Text.Others.empty() ||
-      !P.Writer->captureLauncher(It, Launcher, D))
+      !P.Writer->captureLauncher(It, Calls, D))
     return {{Reason::RowUnspellable, It.Body.front().Statement->getBeginLoc()}};
   P.Drafts.push_back(std::move(D));
   return {};

@@ -4,7 +4,9 @@
 /// Tries the strategies on one variant of a function, in their order.
 
 #include "PlanFunction.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/Mangle.h"
 #include "llvm/Support/CommandLine.h"
 #include <mutex>
 
@@ -39,7 +41,7 @@ private:
   Obstacles widenByProbes(const Trace &T, FunctionPlans &Into) const;
   Obstacles widen(const Trace &T);
   void planKernel(const Planner &P);
-  void planLambda(const FunctionDecl &Body);
+  void planUnderLaunchers(const FunctionDecl &Body);
   void dump(const Trace &T) const;
 
   const Source &Src;
@@ -243,22 +245,32 @@ void FunctionPlanner::planKernel(const Planner &P) {
                                Result.Name, P.causesOf(Found)});
 }
 
-void FunctionPlanner::planLambda(const FunctionDecl &Body) {
-  const std::optional<LauncherCall> Launcher = findLauncherCall(Body, Src);
-  if (!Launcher || !Result.Plans.empty())
+void FunctionPlanner::planUnderLaunchers(const FunctionDecl &Body) {
+  const std::vector<LauncherCall> Calls = findLauncherCalls(Body, Src);
+  if (Calls.empty() || !Result.Plans.empty())
     return;
   CallerGuesses Unused;
   TraceOptions ByIndex = TraceOpts;
   ByIndex.ThreadIndex = Body.getParamDecl(0);
+  ByIndex.OwnsThis = !isLambdaCallOperator(&Body);
   const std::optional<Trace> T = traceFunction(Body, Src, Unused, ByIndex);
   Planner P(*T, Src, Opts, MakeScribe);
-  const Obstacles Found = planLaunchedLambda(P, *Launcher);
+  const Obstacles Found = planLaunchedBody(P, Calls);
   if (Found.empty()) {
     Result.Plans = P.Writer->assemble(std::move(P.Drafts));
     Result.Refusals.clear();
+    // Other kernels that call a functor gain nothing.
+    std::unique_ptr<MangleContext> Mangler(Src.context().createMangleContext());
+    Result.Kernels.clear();
+    Result.KernelIds.clear();
+    for (const LauncherCall &Each : Calls) {
+      Result.Kernels.insert(mangledNameOf(*Each.Kernel, *Mangler));
+      Result.KernelIds.insert(idOfKernel(*Each.Kernel, Src));
+    }
   } else if (Opts.FindsReasons) {
     Result.Refusals.push_back(
-        {Check::Widen, Result.Where.Offset, "this lambda", P.causesOf(Found)});
+        {Check::Widen, Result.Where.Offset,
+         ByIndex.OwnsThis ? "this functor" : "this lambda", P.causesOf(Found)});
   }
 }
 
@@ -331,7 +343,7 @@ void FunctionPlanner::plan(const Trace &T) {
     if (E.What == Event::Kind::Barrier)
       Result.Barriers.insert(P.offsetOf(E.Loc));
   if (Opts.enables(Check::Widen))
-    planLambda(*T.Function);
+    planUnderLaunchers(*T.Function);
   if (T.Function->hasAttr<CUDAGlobalAttr>()) {
     // The summary counts the kernels that it would suit, even when it is off.
     if (Opts.enables(Check::Widen) || !Opts.IsLoneUnit)

@@ -104,8 +104,8 @@ void planProbedLoop(Planner &P, const Block &Body);
 /// `Siblings` is null unless the trace is for one instantiation.
 Obstacles planProbedSharing(Planner &P, const Iteration &It,
                             Precedents *Siblings);
-/// Launchers.cpp. The trace follows the lambda's parameter.
-Obstacles planLaunchedLambda(Planner &P, const LauncherCall &Launcher);
+/// Launchers.cpp. The trace follows the body's parameter.
+Obstacles planLaunchedBody(Planner &P, llvm::ArrayRef<LauncherCall> Calls);
 /// Chunks.cpp: for a shared loop with a long one in it.
 Obstacles planChunks(Planner &P, const Iteration &It);
 

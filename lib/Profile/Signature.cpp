@@ -104,8 +104,9 @@ Signature::Signature(StringRef Spelled) {
                              "[[]abi:[A-Za-z0-9_]*[]]");
   const bool IsMangled =
       Spelled.starts_with("_Z") || Spelled.starts_with("__nv_static_");
-  const std::string Plain = without(
-      Unnamed, IsMangled ? KernelName(Spelled).signature() : Spelled.str());
+  const std::string Plain =
+      without(Unnamed, IsMangled ? KernelName(Spelled).signature()
+                                 : withoutChunked(Spelled.str()));
   StringRef Text = StringRef(Plain).trim();
   Text.consume_front("void ");
   Parameters = readList(takeList(Text, '(', ')'));

@@ -9,6 +9,7 @@ add_stage(
   ElementTypes.cpp
   HelperSpelling.cpp
   LaneText.cpp
+  LauncherText.cpp
   LoopText.cpp
   Names.cpp
   OperandText.cpp

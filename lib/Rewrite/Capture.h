@@ -19,7 +19,7 @@ public:
     return std::make_unique<Capture>(*this);
   }
   // In ElementTypes.cpp, OperandText.cpp, LoopText.cpp, CursorText.cpp,
-  // LaneText.cpp and Assemble.cpp.
+  // LaneText.cpp, LauncherText.cpp and Assemble.cpp.
   OperandText captureElement(const Site &S) override;
   std::optional<Obstacle> captureOperand(const Group &G,
                                          const Surroundings &Around, bool Wraps,
@@ -34,7 +34,7 @@ public:
                                       OperandText &Text, Draft &D) override;
   bool captureLanes(const Iteration &It, const LaneBody &Lanes, SiteId Leader,
                     Draft &D) override;
-  bool captureLauncher(const Iteration &It, const LauncherCall &Launcher,
+  bool captureLauncher(const Iteration &It, llvm::ArrayRef<LauncherCall> Calls,
                        Draft &D) override;
   void captureTeam(const Sharing &Found, Draft &D) override;
   std::vector<Plan> assemble(std::vector<Draft> Drafts) override;

@@ -222,8 +222,52 @@ static std::string spellMethod(const Region &R) {
   llvm_unreachable("a runner without a helper");
 }
 
+/// Declares the chunks ahead of the call, and has the launcher count them.
+static void countChunks(Editor &E, const LauncherCallText &Call, Lines Chunks) {
+  Chunks.front().insert(0, "const auto " + Call.Name + " = ");
+  if (Call.NeedsBraces)
+    E.brace(Call.Statement);
+  E.bracket(Call.Statement, Chunks, {});
+  E.replace(Call.Count, Call.Name + ".count");
+}
+
+/// Puts the rows ahead of the launcher's call. Returns how to run a chunk.
+static std::string editLambda(Editor &E, const LauncherText &Text, Lines Rows) {
+  const LauncherCallText &Call = Text.Calls.front();
+  Rows.push_back(
+      formatv("{0}{0}.chunks_of({1});", E.step(), E.textOf(Call.Count)));
+  countChunks(E, Call, Rows);
+  E.replace(Text.Index, Text.Which);
+  return formatv("{0}.run({1}", Call.Name, Text.Which);
+}
+
+/// Puts the rows into a member, and keeps a call operator for other callers.
+static std::string editFunctor(Editor &E, const LauncherText &Text,
+                               Lines Rows) {
+  const FunctorText &Functor = *Text.Functor;
+  Rows.front().insert(0, "return ");
+  Rows.back() += ";";
+  Lines Members{formatv("{0} {{ cuvec_run(cuvec::one_index({1})); }",
+                        E.textOf(Functor.Head).rtrim(), Functor.Index),
+                "CUVEC_FN auto cuvec_rows() const {"};
+  for (const std::string &Line : Rows)
+    Members.push_back(E.step().str() + Line);
+  Members.emplace_back("}");
+  Members.push_back(formatv("template <class {0}>", Functor.ChunkType));
+  E.bracket(Functor.Head, Members, {});
+  E.replace(Functor.Declarator,
+            formatv("cuvec_run({0} {1})", Functor.ChunkType, Text.Which));
+  for (const LauncherCallText &Call : Text.Calls) {
+    countChunks(E, Call,
+                {formatv("cuvec::chunks_of({0}, {1});", E.textOf(Call.Count),
+                         E.textOf(Call.Body))});
+    E.replace(Call.Body, Call.Name + ".functor");
+  }
+  return Text.Which + ".run(cuvec_rows()";
+}
+
 /// The lines from `cuvec::stage(` to the lambda's opening brace. Under a
-/// launcher, it puts the first of them ahead of that.
+/// launcher, it puts the first of them where the host can run them.
 static Lines spellStage(Editor &E, const Region &R) {
   Lines Operands, Parameters, Head;
   if (R.Loop)
@@ -246,17 +290,11 @@ static Lines spellStage(Editor &E, const Region &R) {
   if (!R.Text.Others.empty())
     appendList(Head, Deep + ".apart_from(", R.Text.Others, ")", Room, Deeper);
   if (const std::optional<LauncherText> &Launcher = R.Text.Launcher) {
-    Head.front().insert(0, "const auto " + Launcher->Name + " = ");
-    Head.push_back(
-        formatv("{0}.chunks_of({1});", Deep, E.textOf(Launcher->Count)));
-    if (Launcher->NeedsBraces)
-      E.brace(Launcher->Statement);
-    E.bracket(Launcher->Statement, std::exchange(Head, {}), {});
-    E.replace(Launcher->Count, Launcher->Name + ".count");
-    E.replace(Launcher->Index, Launcher->Which);
-    appendList(Head,
-               formatv("{0}.run({1}, [&](", Launcher->Name, Launcher->Which),
-               Parameters, ") {", Room, Deeper);
+    const std::string Run = Launcher->Functor
+                                ? editFunctor(E, *Launcher, std::move(Head))
+                                : editLambda(E, *Launcher, std::move(Head));
+    Head = {};
+    appendList(Head, Run + ", [&](", Parameters, ") {", Room, Deeper);
     return Head;
   }
   std::string Method = spellMethod(R);

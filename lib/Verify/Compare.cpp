@@ -29,6 +29,20 @@ StringRef nameOf(Verdict Kind) {
   return Names[to_underlying(Kind)];
 }
 
+std::string withoutChunked(std::string Name) {
+  static const Regex Wrapper("(cuvec::)?functors::Chunked<");
+  for (SmallVector<StringRef> Found; Wrapper.match(Name, &Found);) {
+    const size_t Begin = Found.front().data() - Name.data();
+    Name.erase(Begin, Found.front().size());
+    size_t End = Begin;
+    for (int Depth = 1; End != Name.size(); ++End)
+      if ((Depth += (Name[End] == '<') - (Name[End] == '>')) == 0)
+        break;
+    Name.erase(End, 1);
+  }
+  return Name;
+}
+
 /// Takes over a demangler's buffer, less the namespace with a hash of the path
 /// in which nvcc puts what has internal linkage.
 static std::string adoptName(char *Buffer) {
@@ -37,7 +51,7 @@ static std::string adoptName(char *Buffer) {
   std::free(Buffer);
   while (Internal.match(Name))
     Name = Internal.sub("", Name);
-  return Name;
+  return withoutChunked(Name);
 }
 
 KernelName::KernelName(StringRef Symbol) {
@@ -58,12 +72,23 @@ KernelName::KernelName(StringRef Symbol) {
   Qualified = Instance.substr(0, Instance.find('<'));
 }
 
+/// A functor's kernel may remain beside its wrapper's, which is the one to
+/// judge.
+static auto wrappedFirst(ArrayRef<KernelCode> All) {
+  std::vector<std::reference_wrapper<const KernelCode>> Order(All.begin(),
+                                                              All.end());
+  std::ranges::stable_partition(Order, [](const KernelCode &Each) {
+    return StringRef(Each.Symbol).contains("5cuvec8functors7Chunked");
+  });
+  return Order;
+}
+
 std::vector<KernelChange> pairKernels(ArrayRef<KernelCode> Before,
                                       ArrayRef<KernelCode> After) {
   using Key = std::pair<std::string, unsigned>;
   using Overloads = std::multimap<std::string, const KernelCode *>;
   std::map<Key, Overloads> Unpaired;
-  for (const KernelCode &New : After) {
+  for (const KernelCode &New : wrappedFirst(After)) {
     KernelName Name(New.Symbol);
     Unpaired[{Name.Qualified, New.Architecture}].emplace(Name.signature(),
                                                          &New);
@@ -74,7 +99,7 @@ std::vector<KernelChange> pairKernels(ArrayRef<KernelCode> Before,
   std::vector<KernelChange> Changes;
   std::set<const KernelCode *> Paired;
   auto PairBy = [&](function_ref<std::string(const KernelName &)> Prefix) {
-    for (const KernelCode &Old : Before) {
+    for (const KernelCode &Old : wrappedFirst(Before)) {
       if (Paired.contains(&Old))
         continue;
       KernelName Name(Old.Symbol);

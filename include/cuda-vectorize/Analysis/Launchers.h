@@ -2,7 +2,8 @@
 ///
 /// \file
 /// Calls such as `forEach(n, [=] __device__(int i) { ... })`, of a template
-/// that does nothing with the two but run the lambda once for each index.
+/// that does nothing with the two but run the lambda, or a functor, once for
+/// each index.
 
 #ifndef CUDA_VECTORIZE_ANALYSIS_LAUNCHERS_H
 #define CUDA_VECTORIZE_ANALYSIS_LAUNCHERS_H
@@ -12,16 +13,18 @@
 namespace cuda_vectorize {
 
 struct LauncherCall {
+  const clang::FunctionDecl *Host = nullptr, *Kernel = nullptr;
   const clang::CallExpr *Call = nullptr;
-  const clang::Expr *Count = nullptr;
-  const clang::LambdaExpr *Lambda = nullptr;
+  /// The lambda or the functor, as it is written.
+  const clang::Expr *Count = nullptr, *Body = nullptr;
   /// The call is a statement of a block, and not all that an `if` runs.
   bool IsInBlock = true;
 };
 
-/// The statement that hands the lambda with that body to such a template.
-std::optional<LauncherCall> findLauncherCall(const clang::FunctionDecl &Body,
-                                             const Source &Src);
+/// The statements that hand the object with that call operator to such a
+/// template. For a functor, they are those that follow it in its file.
+std::vector<LauncherCall> findLauncherCalls(const clang::FunctionDecl &Body,
+                                            const Source &Src);
 
 } // namespace cuda_vectorize
 

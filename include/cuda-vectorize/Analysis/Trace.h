@@ -274,6 +274,8 @@ struct Trace {
   std::vector<Division> Divisions;
   /// What stands for `TraceOptions::ThreadIndex`.
   SymbolId ThreadIndex = 0;
+  /// What `this` points to.
+  SymbolId This = 0;
   /// The `thread_rank()` of the whole grid, if the code asks for it.
   std::optional<SymbolId> GridRank;
   /// Pointers that the code hands to `cuvec::` or casts to a wider type.
@@ -322,6 +324,9 @@ struct TraceOptions {
   bool IsForOneInstantiation = false;
   /// A variable to treat as the counter of a loop over the threads.
   const clang::VarDecl *ThreadIndex = nullptr;
+  /// The object is a thread's own copy, whose scalar fields keep their values.
+  /// The trace holds only if it has no write to `Trace::This`.
+  bool OwnsThis = false;
   /// For loops that threads share: their indices are counters, shared memory
   /// and cache hints have sites, and a plain atomic operation is a write.
   bool FollowsLanes = false;

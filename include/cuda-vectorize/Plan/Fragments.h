@@ -132,15 +132,31 @@ struct ChunkText {
   bool operator==(const ChunkText &) const = default;
 };
 
-/// The call that hands a lambda to a launcher.
-struct LauncherText {
-  Span Statement, Count;
+/// A call that hands a lambda or a functor to a launcher.
+struct LauncherCallText {
+  Span Statement, Count, Body;
   bool NeedsBraces = false;
-  /// The lambda's parameter, and its new name.
+  /// Of the variable that holds the chunks.
+  std::string Name;
+
+  bool operator==(const LauncherCallText &) const = default;
+};
+
+struct FunctorText {
+  /// The call operator up to its body; and from `operator` to the `)`.
+  Span Head, Declarator;
+  std::string Index, ChunkType;
+
+  bool operator==(const FunctorText &) const = default;
+};
+
+struct LauncherText {
+  /// A lambda has one.
+  std::vector<LauncherCallText> Calls;
+  /// The body's parameter, and its new name.
   Span Index;
   std::string Which;
-  /// Of the variable that holds the rows.
-  std::string Name;
+  std::optional<FunctorText> Functor;
 
   bool operator==(const LauncherText &) const = default;
 };

@@ -89,9 +89,11 @@ public:
   /// which are their rows.
   virtual bool captureLanes(const Iteration &It, const LaneBody &Lanes,
                             SiteId Leader, Draft &D) = 0;
-  /// Moves the operands of a lambda's body ahead of its launcher's call.
+  /// Moves the operands of a body to where its launchers' callers can test
+  /// them.
   virtual bool captureLauncher(const Iteration &It,
-                               const LauncherCall &Launcher, Draft &D) = 0;
+                               llvm::ArrayRef<LauncherCall> Calls,
+                               Draft &D) = 0;
   /// What a warp must agree on.
   virtual void captureTeam(const Sharing &Found, Draft &D) = 0;
   /// Joins drafts into plans, and removes the variables that they leave unused.

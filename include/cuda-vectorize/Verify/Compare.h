@@ -50,6 +50,9 @@ struct KernelName {
   std::string signature() const { return Instance + "(" + Parameters + ")"; }
 };
 
+/// A demangled name, with each functor in the place of its wrapper.
+std::string withoutChunked(std::string Name);
+
 struct KernelChange {
   KernelName Name;
   KernelCode Before;

@@ -125,6 +125,28 @@ def map_items(kernel: Kernel, mapping: Mapping, body: list[str]) -> list[str]:
             return [*block(head, [*prologue, *body])[:-1], "});"]
 
 
+def as_functor(
+    kernel: Kernel, generics: list[str], fields: list[str], call: list[str]
+) -> tuple[list[str], list[str]]:
+    """Turns a call with a lambda into a class, and a call with an object of it."""
+    name = kernel.unique("Functor")
+    launcher, parameter = call[0].split("[=] __device__")
+    operator = [
+        f"__device__ void operator(){parameter[:-2]} const {{",
+        *call[1:-1],
+        "}",
+    ]
+    members = [*(f"{field};" for field in fields), *operator]
+    if kernel.chance(0.3):
+        members = [*operator, *members[: len(fields)]]
+    template = [f"template <{', '.join(generics)}>"] * bool(generics)
+    given = ", ".join(generic.split()[1] for generic in generics)
+    values = ", ".join(re.findall(r"\w+", field)[-1] for field in fields)
+    made = f"{name}{f'<{given}>' if given else ''}{{{values}}}"
+    definition = [*template, *block(f"struct {name}", members)[:-1], "};"]
+    return definition, [f"{launcher}{made});"]
+
+
 def define_launcher(kernel: Kernel) -> list[str]:
     """Some leave items out, or give the lambda another index than the thread's."""
     rng, run = kernel.rng, kernel.unique("runner")
