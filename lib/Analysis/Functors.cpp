@@ -16,6 +16,7 @@ bool isPlainFunctor(const FunctionDecl &Operator, const Source &Src) {
       !Method->isImplicitObjectMemberFunction() || Method->isVirtual() ||
       Method->getAccess() != AS_public || Method->getPrimaryTemplate() ||
       !Method->getReturnType()->isVoidType() ||
+      Method->getDeclaredReturnType()->getContainedAutoType() ||
       !Src.context().getLangOpts().CPlusPlus14)
     return false;
   const CXXRecordDecl *Class = Method->getParent(),
@@ -24,7 +25,8 @@ bool isPlainFunctor(const FunctionDecl &Operator, const Source &Src) {
   Builds &Others = Src.buildsAt(Method->getBody()->getBeginLoc());
   return Class->isTriviallyCopyable() && Class->hasSimpleCopyConstructor() &&
          !Class->isUnion() && !Class->isLocalClass() &&
-         Class->getNumBases() == 0 && !Class->hasMutableFields() &&
+         !Class->isExternCContext() && Class->getNumBases() == 0 &&
+         !Class->hasMutableFields() &&
          Class->lookup(Method->getDeclName()).isSingleResult() &&
          Src.manager().isPointWithin(Method->getBody()->getBeginLoc(),
                                      Text.getBegin(), Text.getEnd()) &&
@@ -59,6 +61,16 @@ static std::optional<size_t> countOtherUses(const FunctionDecl &Function,
                           Type->getDecl()) ||
       Type->getDecl()->hasTypeConstraint() || Type->isParameterPack() ||
       Count(Taker) != 2 || Count(Type->getDecl()) < 2)
+    return std::nullopt;
+  std::vector<Word> Rest = Words;
+  llvm::erase_if(Rest, [&](const Word &Each) {
+    return Each.Text == Taker->getName() ||
+           Each.Text == Type->getDecl()->getName();
+  });
+  const SourceLocation At = Pattern->getLocation();
+  const llvm::StringSet<> InMacros = Src.buildsAt(At).wordsBehind(Rest, At);
+  if (InMacros.contains(Taker->getName()) ||
+      InMacros.contains(Type->getDecl()->getName()))
     return std::nullopt;
   return Count(Type->getDecl()) - 2;
 }
@@ -136,7 +148,20 @@ bool canCopyAhead(const Expr &Functor, const ParmVarDecl &Taker,
   return Variable->getType().isConstQualified() || Uses == 1;
 }
 
-bool isAlwaysMadeLike(QualType Type, const CXXRecordDecl &Class) {
+bool isAlwaysMadeLike(QualType Type, const CXXRecordDecl &Class,
+                      const CallExpr &Call) {
+  // Another file may have specializations and overloads of its own.
+  if (!Class.getASTContext().getSourceManager().isWrittenInMainFile(
+          Call.getRParenLoc()) ||
+      llvm::any_of(Class.getEnclosingNamespaceContext()->lookup(
+                       Call.getDirectCallee()->getDeclName()),
+                   [&](const NamedDecl *Found) {
+                     return !declaresSameEntity(
+                         Found->getUnderlyingDecl(),
+                         Call.getDirectCallee()->getPrimaryTemplate());
+                   }) ||
+      Class.hasFriends())
+    return false;
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
   const auto *Written =
       dyn_cast<TemplateSpecializationType>(Type.getCanonicalType());

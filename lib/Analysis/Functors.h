@@ -24,9 +24,10 @@ bool passesAnyType(const clang::CallExpr &Call, unsigned Argument,
 bool canCopyAhead(const clang::Expr &Functor, const clang::ParmVarDecl &Taker,
                   const clang::FunctionDecl &Host);
 
-/// Whether a type that depends on a template is always made from the same text
-/// as `Class`.
-bool isAlwaysMadeLike(clang::QualType Type, const clang::CXXRecordDecl &Class);
+/// Whether an argument's type, which depends on a template, is always made from
+/// the same text as `Class`, and leads the call to the same launcher.
+bool isAlwaysMadeLike(clang::QualType Type, const clang::CXXRecordDecl &Class,
+                      const clang::CallExpr &Call);
 
 } // namespace cuda_vectorize
 

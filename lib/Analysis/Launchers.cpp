@@ -262,7 +262,7 @@ static bool isFixedCall(const LauncherCall &Found, const CXXRecordDecl &Class,
                llvm::any_of(Written->arguments(), [&](const Expr *Each) {
                  return Each->isTypeDependent() &&
                         !isa<LambdaExpr>(Each->IgnoreUnlessSpelledInSource()) &&
-                        !isAlwaysMadeLike(Each->getType(), Class);
+                        !isAlwaysMadeLike(Each->getType(), Class, Call);
                });
       });
 }

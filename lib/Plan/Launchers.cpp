@@ -13,14 +13,14 @@ namespace cuda_vectorize {
 /// Whether the count and the rows mean the same ahead of the call.
 static bool canGoAhead(const LauncherCall &Launcher) {
   const auto *Lambda = dyn_cast<LambdaExpr>(Launcher.Body);
+  const Expr *Count = Launcher.Count->IgnoreUnlessSpelledInSource();
   return (!Lambda ||
           (Lambda->getCaptureDefault() == LCD_ByCopy &&
            Lambda->explicit_captures().empty() &&
            llvm::none_of(Lambda->captures(),
                          std::mem_fn(&LambdaCapture::capturesThis)))) &&
-         !isa<InitListExpr>(Launcher.Count->IgnoreImpCasts()) &&
-         Launcher.Count->IgnoreImpCasts()->getType()->isIntegerType() &&
-         !Launcher.Count->IgnoreImpCasts()->getType()->isEnumeralType() &&
+         !isa<InitListExpr>(Count) && Count->getType()->isIntegerType() &&
+         !Count->getType()->isEnumeralType() &&
          llvm::none_of(Launcher.Call->arguments(), [&](const Expr *Each) {
            return Each != Launcher.Body &&
                   Each->IgnoreUnlessSpelledInSource() != Lambda &&

@@ -116,7 +116,22 @@ template <class Body> void late(int count, const Body &body) {
   Latest->in += 1;
   run<<<(count + 63) / 64, 64>>>(count, body);
 }
+#define BOUNDS __launch_bounds__(Body::Block)
+template <class Body> __global__ void BOUNDS runBounded(int count, Body body) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count)
+    body(i);
+}
+template <class Body> void byMacro(int count, Body body) {
+  runBounded<<<(count + 63) / 64, 64>>>(count, body);
+}
+struct FloatsIn {
+  size_t bytes;
+  explicit FloatsIn(size_t bytes) : bytes(bytes) {}
+  operator int() const { return bytes / sizeof(float); }
+};
 void demanding(float *out, const float *in, int n) {
+  byMacro(n + 1, Twice{out, in});
   byTrait(n + 1, Twice{out, in});
   forwarded(n + 1, Twice{out, in});
   forEach<Twice>(n, Twice{out, in});
@@ -163,7 +178,40 @@ template <> struct Special<short> {
   __device__ void operator()(int i) const { out[i] = i % 3 ? in[i] : 0; }
 };
 template <class T> void special(T *out, const T *in, int n) { forEach(n, Special<T>{out, in}); }
+struct Deduced {
+  float *out;
+  const float *in;
+  __device__ auto operator()(int i) const { out[i] = in[i]; }
+};
+extern "C" {
+struct Linked {
+  float *out;
+  const float *in;
+  __device__ void operator()(int i) const { out[i] = in[i]; }
+};
+}
+struct Counted {
+  float *out;
+  const float *in;
+  __device__ void operator()(int i) const { out[i] = in[i]; }
+};
+namespace library {
+template <class T> struct Overloaded {
+  T *out;
+  const T *in;
+  __device__ void operator()(int i) const { out[i] = in[i]; }
+};
+inline void forEach(int, Overloaded<int>) {}
+} // namespace library
+template <class T> void overloaded(T *out, const T *in, int n) {
+  forEach(n, library::Overloaded<T>{out, in});
+}
 void unfit(float *out, const float *in, int n) {
+  const FloatsIn count(4 * n);
+  forEach(count, Counted{out, in});
+  forEach(n, Deduced{out, in});
+  forEach(n, Linked{out, in});
+  overloaded(out, in, n);
   forEach(n, Walks{out, in});
   forEach(n, Peeks{out, in});
   forEach(n, Configured{out, in});
