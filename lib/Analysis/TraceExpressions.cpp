@@ -18,6 +18,13 @@ Value Tracer::evaluate(const Expr *E) {
     Value Result = Masked ? *Masked : generalize(E, dispatch(E));
     if (Lent.contains(E))
       pin(Result, "another build or instantiation may bind a reference to it");
+    // A floating-point variable is in no address, so nothing else changes.
+    if (Lent.contains(E) && Result.Variable && !isChangeable(E) &&
+        !Result.Variable->getType().isConstQualified() &&
+        Result.Variable->getDeclContext()->Encloses(T.Function)) {
+      T.Disturbed.insert(Result.Variable);
+      T.Assignments.push_back({Result.Variable});
+    }
     if (llvm::any_of(Operands, isChangeable))
       runOpaque(OtherTypes);
     return Result;

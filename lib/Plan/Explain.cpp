@@ -41,7 +41,11 @@ static const Event *findLossOfTrack(const Trace &T) {
   auto Found = llvm::find_if(T.Events, [](const Event &E) {
     return E.What == Event::Kind::Barrier && !E.Callee;
   });
-  return T.Disturbed.empty() || Found == T.Events.end() ? nullptr : &*Found;
+  const bool LosesAddresses =
+      llvm::any_of(T.Disturbed, [](const VarDecl *Each) {
+        return !Each->getType()->isRealFloatingType();
+      });
+  return LosesAddresses && Found != T.Events.end() ? &*Found : nullptr;
 }
 
 /// Whether the sites might share wide accesses, if nothing were in the way.
