@@ -17,7 +17,9 @@ bool isPlainFunctor(const FunctionDecl &Operator, const Source &Src) {
       Method->getAccess() != AS_public || Method->getPrimaryTemplate() ||
       !Method->getReturnType()->isVoidType() ||
       Method->getDeclaredReturnType()->getContainedAutoType() ||
-      !Src.context().getLangOpts().CPlusPlus14)
+      // A header's other includers may be C++11, or specialize the class.
+      !Src.context().getLangOpts().CPlusPlus14 ||
+      !Src.manager().isWrittenInMainFile(Method->getLocation()))
     return false;
   const CXXRecordDecl *Class = Method->getParent(),
                       *Pattern = Class->getTemplateInstantiationPattern();
@@ -97,7 +99,17 @@ bool passesAnyType(const CallExpr &Call, unsigned Argument,
                      &Kernel = *Launch.getDirectCallee();
   const std::optional<size_t> InLauncher =
       countOtherUses(Launcher, Argument, Src);
-  if (!InLauncher || countOtherUses(Kernel, KernelArgument, Src) != 0 ||
+  // The wrapper's instantiation would have such variables of its own.
+  const bool KeepsState = anyNode(Launcher.getBody(), [](const Stmt *S) {
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    return Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
+             return isa<TagDecl>(D) ||
+                    (isa<VarDecl>(D) && cast<VarDecl>(D)->isStaticLocal() &&
+                     !cast<VarDecl>(D)->isConstexpr());
+           });
+  });
+  if (!InLauncher || KeepsState ||
+      countOtherUses(Kernel, KernelArgument, Src) != 0 ||
       !isa<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts()) ||
       !isa<DeclRefExpr>(Launch.getCallee()->IgnoreParenImpCasts()) ||
       Kernel.getParamDecl(KernelArgument)->getType()->isReferenceType() ||
@@ -118,42 +130,48 @@ bool passesAnyType(const CallExpr &Call, unsigned Argument,
                  ->getName();
 }
 
-bool canCopyAhead(const Expr &Functor, const ParmVarDecl &Taker,
-                  const FunctionDecl &Host) {
-  // A temporary may own what a field points to, until the end of the call.
+/// Whether making the object gives nobody its address.
+static bool isMadeInPrivate(const Expr &Made) {
+  auto NamesThis = [](const Stmt *Code) {
+    return anyNode(Code, llvm::IsaPred<CXXThisExpr>);
+  };
+  const CXXRecordDecl *Class = Made.getType()->getAsCXXRecordDecl();
+  if (llvm::any_of(Class->fields(), [&](const FieldDecl *Field) {
+        return Field->getType()->getBaseElementTypeUnsafe()->isRecordType() ||
+               NamesThis(Field->getInClassInitializer());
+      }))
+    return false;
+  const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(&Made);
+  const Expr *Inner = Cast ? Cast->getSubExpr() : &Made;
+  const auto *Construct = dyn_cast<CXXConstructExpr>(Inner);
+  const auto *Constructor = cast_or_null<CXXConstructorDecl>(
+      Construct ? Construct->getConstructor()->getDefinition() : nullptr);
+  return isa<InitListExpr>(Inner) ||
+         (Constructor && !Constructor->isDelegatingConstructor() &&
+          !NamesThis(Constructor->getBody()) &&
+          llvm::none_of(Constructor->inits(),
+                        [&](const CXXCtorInitializer *Each) {
+                          return NamesThis(Each->getInit());
+                        }));
+}
+
+bool canCopyAhead(const Expr &Functor, const ParmVarDecl &Taker) {
+  // A temporary may be what a field points to, until the end of the call.
   const Expr *Written = Functor.IgnoreUnlessSpelledInSource();
-  if (anyNode(Written, llvm::IsaPred<CXXBindTemporaryExpr, LambdaExpr,
-                                     MaterializeTemporaryExpr, StmtExpr,
-                                     CompoundLiteralExpr>))
+  if (anyNode(Written, llvm::IsaPred<LambdaExpr, MaterializeTemporaryExpr,
+                                     StmtExpr, CompoundLiteralExpr>))
     return false;
-  if (Written->isPRValue() || !Taker.getType()->isReferenceType())
+  if (!Taker.getType()->isReferenceType())
     return true;
-  // The launcher must have no other way to the object.
+  // The launcher must have no other way to change the object.
   const VarDecl *Variable = variableOf(Written);
-  if (!Variable || !Variable->hasLocalStorage() ||
-      Variable->getType()->isReferenceType() ||
-      Variable->getDeclContext() != &Host)
-    return false;
-  size_t Uses = 0;
-  forEachReference(Host.getBody(), [&](const DeclRefExpr *Ref) {
-    Uses += Ref->getDecl() == Variable;
-  });
-  forEachNode(Host.getBody(), [&](const Stmt *S) {
-    const auto *Set = dyn_cast<BinaryOperator>(S);
-    const auto *Field = Set && Set->isAssignmentOp()
-                            ? dyn_cast<MemberExpr>(Set->getLHS())
-                            : nullptr;
-    Uses -= Field && variableOf(Field->getBase()) == Variable;
-  });
-  return Variable->getType().isConstQualified() || Uses == 1;
+  return Variable ? Variable->getType().isConstQualified()
+                  : Written->isPRValue() && isMadeInPrivate(*Written);
 }
 
 bool isAlwaysMadeLike(QualType Type, const CXXRecordDecl &Class,
                       const CallExpr &Call) {
-  // Another file may have specializations and overloads of its own.
-  if (!Class.getASTContext().getSourceManager().isWrittenInMainFile(
-          Call.getRParenLoc()) ||
-      llvm::any_of(Class.getEnclosingNamespaceContext()->lookup(
+  if (llvm::any_of(Class.getEnclosingNamespaceContext()->lookup(
                        Call.getDirectCallee()->getDeclName()),
                    [&](const NamedDecl *Found) {
                      return !declaresSameEntity(

@@ -11,7 +11,7 @@
 namespace cuda_vectorize {
 
 /// Whether it is the one call operator of a class that is plain data in every
-/// build, and that can gain members.
+/// build, and that can gain members: only this unit has it.
 bool isPlainFunctor(const clang::FunctionDecl &Operator, const Source &Src);
 
 /// Whether the call, and the launch that it makes, deduce the type of those
@@ -21,8 +21,7 @@ bool passesAnyType(const clang::CallExpr &Call, unsigned Argument,
                    unsigned KernelArgument, const Source &Src);
 
 /// Whether a copy that is made ahead of the call equals what the launcher gets.
-bool canCopyAhead(const clang::Expr &Functor, const clang::ParmVarDecl &Taker,
-                  const clang::FunctionDecl &Host);
+bool canCopyAhead(const clang::Expr &Functor, const clang::ParmVarDecl &Taker);
 
 /// Whether an argument's type, which depends on a template, is always made from
 /// the same text as `Class`, and leads the call to the same launcher.

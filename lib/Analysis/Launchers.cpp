@@ -273,6 +273,10 @@ static bool findPlace(LauncherCall &Found, const Source &Src) {
   const Stmt *Whole = Found.Call, *Around = Parents.getParent(Whole);
   for (; isa<FullExpr>(Around); Around = Parents.getParent(Whole))
     Whole = Around;
+  // A temporary that moves there would end before the launch.
+  if (const auto *Ending = dyn_cast<ExprWithCleanups>(Whole);
+      Ending && Ending->cleanupsHaveSideEffects())
+    return false;
   for (const Stmt *Outer = Around; Outer; Outer = Parents.getParent(Outer))
     if (isa<LambdaExpr>(Outer))
       return false;
@@ -313,7 +317,7 @@ static void findCallsIn(const FunctionDecl &Host, const CXXRecordDecl *Class,
       const ParmVarDecl *Taker = Launcher->getParamDecl(At);
       if (declaresSameEntity(Written->getType()->getAsCXXRecordDecl(), Class) &&
           (Class->isLambda() ? isa<LambdaExpr>(Written)
-                             : canCopyAhead(*Given, *Taker, Host)))
+                             : canCopyAhead(*Given, *Taker)))
         for (const auto &[Other, Count] : llvm::enumerate(Call->arguments()))
           if (const FunctionDecl *Kernel =
                   findRunner(*Call, *Launcher, Launcher->getParamDecl(Other),

@@ -57,8 +57,7 @@ struct Saxpy {
 // CHECK-NEXT: forAll(chunks2.count, chunks2.functor);
 void saxpy(float *out, const float *in, int n) {
   forEach(n, Saxpy{2, in, out});
-  Saxpy again{3, in, out};
-  again.a = 4;
+  const Saxpy again{3, in, out};
   forAll(n, again);
 }
 
@@ -77,7 +76,7 @@ private:
 // CHECK-LABEL: void shifted(
 // CHECK-NEXT: const auto chunks = cuvec::chunks_of(n, Shifted<T>(out, in, 4));
 template <class T> void shifted(T *out, const T *in, int n) {
-  forEach(n, Shifted<T>(out, in, 4));
+  forAll(n, Shifted<T>(out, in, 4));
 }
 
 struct Twice {
@@ -130,7 +129,23 @@ struct FloatsIn {
   explicit FloatsIn(size_t bytes) : bytes(bytes) {}
   operator int() const { return bytes / sizeof(float); }
 };
+template <class Body> void once(int count, Body body) {
+  static bool isDone;
+  if (isDone)
+    return;
+  run<<<(count + 63) / 64, 64>>>(count, body);
+  isDone = true;
+}
+struct Scope {
+  int n;
+  int size() const { return n; }
+  ~Scope() { cudaDeviceSynchronize(); }
+};
+Twice makeTwice(float *out, const float *in, const Scope & = Scope()) { return {out, in}; }
 void demanding(float *out, const float *in, int n) {
+  once(n + 1, Twice{out, in});
+  forEach(n, makeTwice(out, in));
+  forEach(Scope{n}.size(), Twice{out, in});
   byMacro(n + 1, Twice{out, in});
   byTrait(n + 1, Twice{out, in});
   forwarded(n + 1, Twice{out, in});
