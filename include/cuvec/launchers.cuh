@@ -94,9 +94,16 @@ template <class Functor> struct Chunked {
   /// How many indices the chunks hold; 0 if each is a chunk of its own.
   unsigned all;
 
-  CUVEC_CALLS_USER_CODE
   template <class Index> CUVEC_FN void operator()(Index which) const {
-    Functor own(functor); // Its operator need not be const.
+    run(functor, which);
+  }
+  template <class Index> CUVEC_FN void operator()(Index which) {
+    run(functor, which);
+  }
+
+  CUVEC_CALLS_USER_CODE
+  template <class Own, class Index>
+  CUVEC_FN void run(Own &own, Index which) const {
     if (all == 0)
       own(which);
     else

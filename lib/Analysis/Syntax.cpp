@@ -211,21 +211,35 @@ public:
         F->doesThisDeclarationHaveABody() && F->getBody() &&
         !F->isDependentContext() && !F->isDefaulted())
       Found.insert(F);
-    else if (F->doesThisDeclarationHaveABody() && !F->isDependentContext())
-      forEachNode(F->getBody(), [&](const Stmt *S) {
-        if (const auto *Lambda = dyn_cast<LambdaExpr>(S);
-            Lambda && isExtended(*Lambda, *F))
-          Found.insert(Lambda->getCallOperator());
-      });
+    else if (F->doesThisDeclarationHaveABody() && !F->isDependentContext() &&
+             !F->isConstexpr())
+      addLambdasOf(*F);
     return true;
+  }
+
+  /// One that device code makes has other copies in each thread.
+  void addLambdasOf(const FunctionDecl &Host) {
+    llvm::DenseSet<const Stmt *> OnDevice;
+    forEachNode(Host.getBody(), [&](const Stmt *S) {
+      const auto *Lambda = dyn_cast<LambdaExpr>(S);
+      if (!Lambda || OnDevice.contains(S) || !isMarkedDevice(*Lambda))
+        return;
+      forEachNode(Lambda->getBody(),
+                  [&](const Stmt *Part) { OnDevice.insert(Part); });
+      if (isExtended(*Lambda, Host))
+        Found.insert(Lambda->getCallOperator());
+    });
+  }
+
+  static bool isMarkedDevice(const LambdaExpr &Lambda) {
+    const auto *Device = Lambda.getCallOperator()->getAttr<CUDADeviceAttr>();
+    return Device && !Device->isImplicit();
   }
 
   /// Whether the host hands it to kernels, with copies that it cannot change.
   static bool isExtended(const LambdaExpr &Lambda, const FunctionDecl &Host) {
     const CXXMethodDecl *Body = Lambda.getCallOperator();
-    const auto *Device = Body->getAttr<CUDADeviceAttr>();
-    return Device && !Device->isImplicit() && !Body->isDependentContext() &&
-           !Lambda.isMutable() &&
+    return !Body->isDependentContext() && !Lambda.isMutable() &&
            Host.isTemplateInstantiation() ==
                (Body->getTemplateInstantiationPattern() != nullptr) &&
            llvm::none_of(Lambda.captures(), [](const LambdaCapture &Each) {

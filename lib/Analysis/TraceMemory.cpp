@@ -154,12 +154,6 @@ Value Tracer::evaluateLoad(const Expr *LValue) {
       Cast && Cast->getCastKind() == CK_NoOp &&
       !Cast->getType().isVolatileQualified())
     return evaluateLoad(Cast->getSubExpr());
-  if (const auto *Member = dyn_cast<MemberExpr>(Inner);
-      Member && Frames.size() == 1 &&
-      isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
-    if (auto Own = OwnFields.find(Member->getMemberDecl());
-        Own != OwnFields.end())
-      return Own->second;
   const VarDecl *Named = variableOf(Inner);
   // A lambda need not capture a constant.
   if (Named &&
@@ -184,6 +178,12 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
     auto *Known = Variables.find(Address.Variable);
     return Known == Variables.end() ? unknown(Type) : Known->second;
   }
+  if (const auto *Member = dyn_cast<MemberExpr>(LValue->IgnoreParens());
+      Member && Address.Root == T.This && Frames.size() == 1 &&
+      isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts()))
+    if (auto Own = OwnFields.find(Member->getMemberDecl());
+        Own != OwnFields.end())
+      return Own->second;
   if (LValue->refersToBitField()) {
     accessBitField(Event::Kind::Read, Address);
     return unknown(Type);

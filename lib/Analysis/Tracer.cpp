@@ -18,18 +18,11 @@ std::optional<Trace> traceFunction(const FunctionDecl &Function,
   return Tracer(Src, Callers, Opts).trace(Function);
 }
 
-/// Whether an access may name a pack, and so cannot leave its expansion. The
-/// parts of a fold have no text of their own.
-static bool expandsAccesses(const FunctionDecl &Function) {
+/// Whether the text names a pack, which cannot leave its expansion.
+static bool expandsPack(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  return Pattern && anyNode(Pattern->getBody(), [](const Stmt *S) {
-           return isa<CXXFoldExpr>(S) ||
-                  (isa<PackExpansionExpr>(S) &&
-                   anyNode(
-                       S,
-                       llvm::IsaPred<ArraySubscriptExpr, UnaryOperator,
-                                     CXXDependentScopeMemberExpr, CallExpr>));
-         });
+  return Pattern && anyNode(Pattern->getBody(),
+                            llvm::IsaPred<CXXFoldExpr, PackExpansionExpr>);
 }
 
 /// Whether code that only another build has may hide a name from a lambda.
@@ -46,7 +39,7 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
   const BodyFacts &Facts = factsOf(Function);
   if (!Opts.IsForOneInstantiation)
     T.Arguments = argumentsOf(Function);
-  if (Facts.IsUntraceable || T.Arguments.HasPack || expandsAccesses(Function) ||
+  if (Facts.IsUntraceable || T.Arguments.HasPack || expandsPack(Function) ||
       followsUnseenCode(Function, Src))
     return std::nullopt;
   T.Function = &Function;

@@ -110,6 +110,7 @@ static std::optional<FunctorText> captureOperator(const FunctionFacts &F) {
   const StringRef Head = F.text().slice(Text.Head.Begin, Text.Head.End).rtrim();
   const bool IsPlain =
       !Head.contains('/') && !Head.contains('\n') && !Head.contains('=') &&
+      !Operator.isVolatile() && !F.Src.tokenBefore(Name)->is(tok::l_paren) &&
       llvm::all_of(
           lexWords(F.text().slice(Text.Declarator.End, Text.Head.End).str()),
           [](const Word &Each) { return Each.Kind == tok::raw_identifier; });

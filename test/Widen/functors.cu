@@ -92,6 +92,34 @@ void helped(float *out, const float *in, int n) {
   forEach(n, Twice{out, in});
 }
 
+// Where the guard fails, a thread's functor keeps its state between indices.
+template <class Body> __global__ void stride(int count, Body body) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += blockDim.x * gridDim.x)
+    body(i);
+}
+template <class Body> void byStrides(int count, Body body) { stride<<<2, 32>>>(count, body); }
+struct Ramp {
+  float level;
+  __device__ operator float() { return ++level; }
+};
+// CHECK-LABEL: struct Scale {
+// CHECK: cuvec::if_numbers<Gain>()
+template <class Gain> struct Scale {
+  float *out;
+  const float *in;
+  Gain gain;
+  __device__ void operator()(int i) { out[i] = in[i] * gain; }
+};
+template <class Gain> void scaleBy(float *out, const float *in, int n) {
+  byStrides(n, Scale<Gain>{out, in, Gain{2}});
+}
+void scaled(float *out, const float *in, int n) {
+  scaleBy<float>(out, in, n);
+#ifdef OTHER
+  scaleBy<Ramp>(out, in, n);
+#endif
+}
+
 // None of the rest may change.
 // CHECK-LABEL: void direct(
 // CHECK-NOT: cuvec
@@ -205,6 +233,22 @@ struct Linked {
   __device__ void operator()(int i) const { out[i] = in[i]; }
 };
 }
+#ifdef OTHER
+#define STEP(x) x += 1
+#else
+#define STEP(x) x
+#endif
+struct Stepping {
+  float *out;
+  const float *in;
+  float level;
+  __device__ void operator()(int i) { out[i] = (STEP(level)) * in[i]; }
+};
+struct Enclosed {
+  float *out;
+  const float *in;
+  __device__ void(operator())(int i) const { out[i] = in[i]; }
+};
 struct Counted {
   float *out;
   const float *in;
@@ -225,6 +269,8 @@ void unfit(float *out, const float *in, int n) {
   const FloatsIn count(4 * n);
   forEach(count, Counted{out, in});
   forEach(n, Deduced{out, in});
+  forEach(n, Stepping{out, in, 1});
+  forEach(n, Enclosed{out, in});
   forEach(n, Linked{out, in});
   overloaded(out, in, n);
   forEach(n, Walks{out, in});
@@ -245,7 +291,7 @@ int main() {
   sweep<float>("shifted", shifted);
   sweep<short>("shifted", shifted);
   sweep("direct", direct);
-  for (auto launch : {helped, demanding, unfit})
+  for (auto launch : {helped, scaled, demanding, unfit})
     sweep("others", launch);
   float *both = buffer<float>(300);
   saxpy(both, both, 256);
