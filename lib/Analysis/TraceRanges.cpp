@@ -30,6 +30,12 @@ static bool holdsOnlyIntegers(const VarDecl &Iterator) {
   const CXXRecordDecl *Class = Iterator.getType()->getAsCXXRecordDecl();
   return Class && Class->isTriviallyCopyable() && Class->getNumBases() == 0 &&
          Class->hasSimpleCopyConstructor() &&
+         llvm::none_of(Class->decls(),
+                       [](const Decl *Member) {
+                         return isa<FunctionTemplateDecl>(Member) &&
+                                isa<CXXConstructorDecl>(
+                                    Member->getAsFunction());
+                       }) &&
          llvm::all_of(Class->fields(), [](const FieldDecl *Field) {
            return Field->getType()->isIntegerType();
          });

@@ -20,12 +20,17 @@ static bool isPublic(const Trace &T, const Event &E) {
 /// Whether assigning its initializer compiles too. A `__half` is made from a
 /// `long`, but not assigned one.
 static bool canBeAssigned(const FunctionFacts &F, const VarDecl &Variable) {
-  const QualType
-      Type = Variable.getType(),
-      Given = Variable.getInit()->IgnoreUnlessSpelledInSource()->getType();
-  return (Type->isBuiltinType() && F.hasFixedType(Variable)) ||
-         Type->getContainedAutoType() ||
-         F.Context.hasSameUnqualifiedType(Given, Type) ||
+  const Expr *Initial = Variable.getInit()->IgnoreUnlessSpelledInSource();
+  const QualType Type = Variable.getType(), Given = Initial->getType();
+  if ((Type->isBuiltinType() && F.hasFixedType(Variable)) ||
+      Type->getContainedAutoType())
+    return true;
+  if (F.otherBuilds().ofTypeOf(*Initial) != Variation::None) {
+    const auto *Own = Type->getAs<TypedefType>(),
+               *Its = Given->getAs<TypedefType>();
+    return Own && Its && Own->getDecl() == Its->getDecl();
+  }
+  return F.Context.hasSameUnqualifiedType(Given, Type) ||
          !Given->isIntegerType() || F.Context.getIntWidth(Given) <= 32;
 }
 
@@ -88,6 +93,9 @@ static void checkReferences(const FunctionFacts &F, const LaneBody &Lanes,
                             const LaneStatement &Each, Obstacles &Found) {
   auto ChangesKind = [&](const Expr *Argument) {
     const Expr *Given = Argument->IgnoreParenImpCasts();
+    while (isa<BinaryOperator>(Given) &&
+           cast<BinaryOperator>(Given)->isCommaOp())
+      Given = cast<BinaryOperator>(Given)->getRHS()->IgnoreParenImpCasts();
     const VarDecl *Named = variableOf(Given);
     return Argument->isLValue() && (Lanes.Consecutive.contains(Named) ||
                                     (Given->getType().isConstQualified() &&
