@@ -7,6 +7,7 @@ add_stage(
   Formulas.cpp
   FunctionFacts.cpp
   Functors.cpp
+  GlobalNames.cpp
   IncludePlace.cpp
   Iteration.cpp
   KernelIteration.cpp

@@ -274,8 +274,12 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
             kernelNamedBy(Call->getArg(Kernel->getFunctionScopeIndex()), Src))
       Found = {Name, Call->getArg(Grid->getFunctionScopeIndex())};
   });
-  return Found && isPlainWrapper(Pattern->getBody(), Src) ? Found
-                                                          : std::nullopt;
+  // Nobody counts the arguments that go through an array.
+  return Found && isPlainWrapper(Pattern->getBody(), Src) &&
+                 Call->getNumArgs() + 1 ==
+                     Pattern->getNumParams() + Found->kernel().getNumParams()
+             ? Found
+             : std::nullopt;
 }
 
 } // namespace cuda_vectorize

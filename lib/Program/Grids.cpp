@@ -85,10 +85,14 @@ bool canRepeatGrid(const CallExpr &Call, const Expr *Grid, const Source &Src,
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
   auto IsSteady = [&](const VarDecl *Variable) {
     auto MayChangeIt = [&](const Stmt *S) {
-      return assignedBy(S) || (isa<CallExpr>(S) && S != &Call &&
-                               !(Launch && S == Launch->getConfig()) &&
-                               !Variable->getType().isConstQualified() &&
-                               (mentions(S, Variable) || isShared(*Variable)));
+      const auto *Made = dyn_cast<CXXConstructExpr>(S);
+      const bool RunsCode = Made ? !Made->getConstructor()->isTrivial() &&
+                                       !isFromToolchain(*Made->getConstructor())
+                                 : isa<CallExpr>(S);
+      return assignedBy(S) ||
+             (RunsCode && S != &Call && !(Launch && S == Launch->getConfig()) &&
+              !Variable->getType().isConstQualified() &&
+              (mentions(S, Variable) || isShared(*Variable)));
     };
     return Variable && !Variable->getType().isVolatileQualified() &&
            !anyNode(&Call, MayChangeIt);

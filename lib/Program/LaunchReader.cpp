@@ -6,6 +6,7 @@
 #include "LaunchReader.h"
 #include "Grids.h"
 #include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/GlobalNames.h"
 #include "cuda-vectorize/Analysis/IncludePlace.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Cost/CostModel.h"
@@ -241,6 +242,7 @@ bool LaunchReader::nameGrid(const CallExpr &Call, Launch &Result) const {
                               return SM.isBeforeInTranslationUnit(Other, Begin);
                             }) -
       NamedGrids.begin();
+  Result.GridType = spellGlobal("dim3", Function);
   Result.GridName = "full_grid" + (Ordinal ? std::to_string(Ordinal + 1) : "");
   while (File.contains(Result.GridName))
     Result.GridName += "_";

@@ -49,6 +49,8 @@ private:
   LaunchSummary Summary;
   /// Each kernel and instantiation, by the declaration that code names.
   std::map<const Decl *, std::set<DeclId>> Kernels;
+  /// The same by their names, with templates that are never instantiated.
+  llvm::DenseMap<DeclarationName, std::vector<const FunctionDecl *>> Written;
   std::set<std::pair<const Decl *, SourceLocation>> Mentions;
   llvm::SetVector<const FunctionDecl *> Instantiated;
   /// The places of the kernels' names in the launches that were seen.
@@ -101,11 +103,13 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
     std::optional<ListEnd> End =
         Type ? endOfList(Type.getRParenLoc(), Each->param_empty(), *Each, Src)
              : std::nullopt;
+    auto MayClash = [](const NamedDecl *P) {
+      return P->getName().starts_with("grid");
+    };
+    const TemplateParameterList *Generics = Each->getDescribedTemplateParams();
     if (End && !Each->isThisDeclarationADefinition())
-      End->MustBeUnnamed =
-          llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
-            return P->getName().starts_with("grid");
-          });
+      End->MustBeUnnamed = llvm::any_of(Each->parameters(), MayClash) ||
+                           (Generics && llvm::any_of(*Generics, MayClash));
     if (hasClusters(*Each, Src))
       Refuse(Each->getLocation(), Reason::TiedToClusters);
     else if (llvm::any_of(Each->parameters(), [](const ParmVarDecl *P) {
@@ -148,6 +152,29 @@ static bool isFixedName(const Expr &Name, const Source &Src) {
                      : Others.ofLookup(Name)) == Variation::None;
 }
 
+/// Whether another build may give the kernel another number of parameters.
+static bool mayCountOtherwise(const FunctionDecl &Kernel, const Source &Src) {
+  Builds &Others = Src.buildsAt(Kernel.getLocation());
+  const FunctionTypeLoc Type = Kernel.getFunctionTypeLoc();
+  return !Type || Others.findUnseenCode(Type.getParensRange()).isValid() ||
+         llvm::any_of(Kernel.parameters(), [&](const ParmVarDecl *Each) {
+           return Others.ofToken(Each->getIdentifier()
+                                     ? Each->getLocation()
+                                     : Each->getBeginLoc()) != Variation::None;
+         });
+}
+
+/// Whether a launch of the kernel might choose it, once that passes a grid too.
+static bool mayTakeGrid(const FunctionDecl &Namesake,
+                        const FunctionDecl &Kernel) {
+  const unsigned Added = Kernel.getNumParams();
+  return llvm::any_of(Namesake.parameters(),
+                      std::mem_fn(&ParmVarDecl::isParameterPack)) ||
+         (Namesake.getNumParams() > Added &&
+          Namesake.getMinRequiredArguments() <= Added + 1 &&
+          !Namesake.getParamDecl(Added)->getType()->isScalarType());
+}
+
 void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
                              const Expr *Name, const Expr *Grid,
                              const LaunchReader &Caller, const Expr *Slots) {
@@ -180,11 +207,16 @@ void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
   else if (IsOverloaded &&
            (!Direct || Src.buildsAt(At).ofLookup(Call) != Variation::None))
     Text.Obstacles.insert({Src.locate(At), Reason::LaunchMayBeOverload});
+  else if (!Direct && mayCountOtherwise(Kernel, Src))
+    Text.Obstacles.insert(
+        {Src.locate(Kernel.getLocation()), Reason::DeclarationInMacro});
   else
     Text.Launches.insert(*Found);
 }
 
 bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
+  if (F->hasAttr<CUDAGlobalAttr>() && !F->isTemplateInstantiation())
+    Written[F->getDeclName()].push_back(F);
   if (F->isDependentContext() || F->isInvalidDecl())
     return true;
   if (F->hasAttr<CUDAGlobalAttr>())
@@ -234,6 +266,14 @@ LaunchSummary LaunchFinder::finish() {
     if (Namesakes[cast<NamedDecl>(Kernel)->getDeclName()] > 1)
       for (const DeclId &Id : Ids)
         Summary.Kernels[Id].Grids.clear();
+  for (const auto &[Named, Ids] : Kernels) {
+    const auto &Kernel = *cast<FunctionDecl>(Named);
+    for (const FunctionDecl *Other : Written.lookup(Kernel.getDeclName()))
+      if (asNamed(*Other) != Named && mayTakeGrid(*Other, Kernel))
+        for (const DeclId &Id : Ids)
+          Summary.Kernels[Id].Obstacles.insert(
+              {Src.locate(Other->getLocation()), Reason::LaunchMayBeOverload});
+  }
   for (const auto &[At, Ids] : Started)
     for (const DeclId &Id : Ids)
       if (!Id.empty() && Ids.contains({}))

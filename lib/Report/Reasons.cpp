@@ -91,7 +91,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::OtherExpansions: return "a header's macro makes it, which other files may expand too, unless -whole-program says not";
   case Reason::SkippedExpansions: return "a macro makes it, which is also expanded where this build does not analyse it";
   case Reason::UnseenUse: return "{0}";
-  case Reason::LaunchMayBeOverload: return "another build may launch an overload here";
+  case Reason::LaunchMayBeOverload: return "another build, or the added argument, may make a launch choose an overload";
   case Reason::HasDefaultParameters: return "it has default or variadic parameters";
   case Reason::ExplicitlyInstantiated: return "it is explicitly instantiated or specialized";
   case Reason::TiedToClusters: return "its grid is tied to its clusters";

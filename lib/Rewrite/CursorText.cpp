@@ -4,6 +4,7 @@
 /// Captures a body that is to be probed, and its cursors.
 
 #include "Capture.h"
+#include "cuda-vectorize/Analysis/GlobalNames.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -195,7 +196,7 @@ static bool captureWholeBody(const FunctionFacts &F, const Iteration &It,
         llvm::any_of(F.T.GeometryUses, [&](const GeometryUse &Use) {
           return F.T.Symbols[Use.Id].Text == Name.str() + ".x";
         });
-    return (IsUsed ? Type + " " + Name : Type).str();
+    return spellGlobal(Type, *F.T.Function) + (IsUsed ? " " + Name.str() : "");
   };
   Text.Index = Parameter("uint3", "threadIdx") + ", " +
                Parameter("uint3", "blockIdx") + ", " +

@@ -445,8 +445,8 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
     if (L.NeedsBraces)
       E.brace(L.Statement);
     if (!L.GridName.empty())
-      E.bracket(L.Statement, {formatv("const dim3 {0} = {1};", Name, Grid)},
-                {});
+      E.bracket(L.Statement,
+                {formatv("const {0} {1} = {2};", L.GridType, Name, Grid)}, {});
   }
   std::vector<Edit> Edits;
   for (Editor &E : llvm::make_second_range(Editors))

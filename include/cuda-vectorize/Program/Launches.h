@@ -31,7 +31,7 @@ struct Launch {
   std::optional<Span> Slots;
   /// Set if the grid must be computed once, before the launch: a free name, and
   /// the launch's statement.
-  std::string GridName;
+  std::string GridName, GridType;
   Span Statement;
   bool NeedsBraces = false;
   /// The grid seems to have a thread for each element, and no cap.
