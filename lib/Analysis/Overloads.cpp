@@ -83,8 +83,99 @@ static void addFromOtherClasses(const FunctionDecl &Member, Functions &All) {
           addWithSpecializations(*cast<NamedDecl>(Each), All);
 }
 
-Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern) {
+static const CXXRecordDecl *classBehind(QualType Type) {
+  return Type.getNonReferenceType()
+      ->getPointeeOrArrayElementType()
+      ->getAsCXXRecordDecl();
+}
+
+/// What lookup finds from the caller, and beside the arguments' classes.
+static Functions findInOtherScopes(const FunctionDecl &Callee,
+                                   const FunctionDecl &Caller) {
+  llvm::SetVector<const DeclContext *> Scopes;
+  auto AddClass = [&](auto &Self, const CXXRecordDecl *Class) -> void {
+    if (!Class)
+      return;
+    Scopes.insert(Class->getEnclosingNamespaceContext());
+    if (Class->hasDefinition())
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        Scopes.insert(
+            classBehind(Base.getType())->getEnclosingNamespaceContext());
+    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+      for (const TemplateArgument &Each : Instance->getTemplateArgs().asArray())
+        if (Each.getKind() == TemplateArgument::Type)
+          Self(Self, classBehind(Each.getAsType()));
+  };
+  AddClass(AddClass, dyn_cast<CXXRecordDecl>(Callee.getDeclContext()));
+  for (const ParmVarDecl *Each : Callee.parameters())
+    AddClass(AddClass, classBehind(Each->getType()));
+  for (const Decl *Local : Caller.decls())
+    if (const auto *Using = dyn_cast<UsingDirectiveDecl>(Local))
+      Scopes.insert(Using->getNominatedNamespace());
+  for (const DeclContext *In = &Caller; In; In = In->getParent())
+    if (In->isFileContext())
+      Scopes.insert(In);
   Functions All;
+  for (size_t Next = 0; Next != Scopes.size(); ++Next) {
+    const DeclContext *In = Scopes[Next];
+    for (const UsingDirectiveDecl *Using : In->using_directives())
+      Scopes.insert(Using->getNominatedNamespace());
+    for (const NamedDecl *Each : In->lookup(Callee.getDeclName()))
+      addWithSpecializations(*Each, All);
+  }
+  return All;
+}
+
+/// The free forms of a member operator, or the members beside a free one.
+static Functions findOtherForms(const FunctionDecl &Operator,
+                                const FunctionDecl &Caller) {
+  Functions All;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Operator);
+  const CXXRecordDecl *Class =
+      Method ? Method->getParent()
+             : classBehind(Operator.getParamDecl(0)->getType());
+  if (Method)
+    All = findInOtherScopes(Operator, Caller);
+  else if (Class && Class->hasDefinition())
+    for (const NamedDecl *Each : Class->lookup(Operator.getDeclName()))
+      addWithSpecializations(*Each, All);
+  llvm::erase_if(All, [&](const FunctionDecl *Other) {
+    const FunctionDecl &Free = Method ? *Other : Operator,
+                       &Member = Method ? Operator : *Other;
+    return Free.getNumParams() != 2 || Member.getNumParams() != 1 ||
+           (Method && !Free.getParamDecl(0)->getType()->isDependentType() &&
+            !declaresSameEntity(classBehind(Free.getParamDecl(0)->getType()),
+                                Class)) ||
+           !areAlike(Operator.parameters().back()->getType(),
+                     Other->parameters().back()->getType(), true);
+  });
+  return All;
+}
+
+Functions findOtherConversions(const FunctionDecl &Callee) {
+  auto GivesNumber = [](const FunctionDecl *Each) {
+    return isa_and_nonnull<CXXConversionDecl>(Each) &&
+           !Each->getReturnType()->isBooleanType() &&
+           (Each->getReturnType()->isArithmeticType() ||
+            Each->getReturnType()->isDependentType());
+  };
+  Functions All;
+  if (!GivesNumber(&Callee) || isFromToolchain(Callee))
+    return All;
+  for (const NamedDecl *Each :
+       cast<CXXMethodDecl>(Callee).getParent()->getVisibleConversionFunctions())
+    if (const FunctionDecl *Other = Each->getUnderlyingDecl()->getAsFunction();
+        GivesNumber(Other) && Other->getDeclName() != Callee.getDeclName() &&
+        Other->getLocation() != Callee.getLocation())
+      All.push_back(Other);
+  return All;
+}
+
+Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern,
+                     const FunctionDecl *Caller) {
+  Functions All;
+  if (Caller && !isa<CXXMethodDecl>(Callee))
+    All = findInOtherScopes(Callee, *Caller);
   for (const NamedDecl *Each :
        Callee.getDeclContext()->getRedeclContext()->lookup(
            Callee.getDeclName()))
@@ -121,6 +212,9 @@ Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern) {
   });
   if (!isFromToolchain(Callee))
     addFromOtherClasses(Callee, All);
+  if (Caller && Callee.isOverloadedOperator() && !Callee.param_empty())
+    llvm::append_range(All, findOtherForms(Callee, *Caller));
+  llvm::append_range(All, findOtherConversions(Callee));
   return All;
 }
 

@@ -11,9 +11,15 @@
 namespace cuda_vectorize {
 
 /// The project's overloads and specializations that could take the callee's
-/// place. `Pattern` is the call as a template has it, or null.
+/// place. `Pattern` is the call as a template has it, or null. `Caller` is
+/// given where the call has no qualifier, and so looks into other scopes too.
 llvm::SmallVector<const clang::FunctionDecl *>
-findRivals(const clang::FunctionDecl &Callee, const clang::Expr *Pattern);
+findRivals(const clang::FunctionDecl &Callee, const clang::Expr *Pattern,
+           const clang::FunctionDecl *Caller = nullptr);
+
+/// For a class's conversion to a number: those to other numbers.
+llvm::SmallVector<const clang::FunctionDecl *>
+findOtherConversions(const clang::FunctionDecl &Callee);
 
 /// Whether a template's use of a member gets it from the same class template in
 /// every instantiation. Of a function that is no member, whether it is named.

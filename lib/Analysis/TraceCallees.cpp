@@ -79,6 +79,9 @@ Variation Tracer::variationOfCallee(const Call &C) const {
   if (isa<CXXConstructorDecl>(Callee))
     for (const Argument &Each : C.Arguments)
       Chosen = std::max(Chosen, variationOfType(Each.Written));
+  // The type that is wanted chooses among these, and may be a build's.
+  if (!findOtherConversions(Callee).empty())
+    Chosen = std::max(Chosen, Variation::Values);
   return Chosen;
 }
 
@@ -88,6 +91,13 @@ bool Tracer::mayNameAnother(const Call &C) const {
                        std::max(In.Others->ofName(*C.Callee),
                                 variationOfToken(C.Written->getExprLoc())) !=
                            Variation::None);
+}
+
+static bool isQualified(const Expr &Written) {
+  const auto *Call = dyn_cast<CallExpr>(&Written);
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
+      Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
+  return Name && Name->hasQualifier();
 }
 
 Tracer::Resolution Tracer::resolve(const Call &C) const {
@@ -125,7 +135,8 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
     return Resolution::Unknown;
   bool IsRenamed = In.Others->ofName(Callee) != Variation::None ||
                    variationOfToken(C.Written->getExprLoc()) != Variation::None;
-  SmallVector<const FunctionDecl *> Rivals = findRivals(Callee, Pattern);
+  SmallVector<const FunctionDecl *> Rivals = findRivals(
+      Callee, Pattern, isQualified(*C.Written) ? nullptr : In.Function);
   if (const FunctionDecl *Text = Callee.getTemplateInstantiationPattern();
       Rivals.empty() && !IsRenamed && !IsLibrary && Text &&
       (HasBranches || anyNode(Text->getBody(),
