@@ -7,9 +7,14 @@ namespace cuvec {
 #define CUVEC_SMALL_GRID 2048
 #endif
 
-#ifdef CUVEC_HAS_THREADS
 // It has a namespace without functions, so that a launch which passes it finds
-// no helper that has the kernel's name.
+// no helper that has the kernel's name. Plain C++ sees kernels' declarations.
+namespace launches {
+struct Grid;
+} // namespace launches
+using launches::Grid;
+
+#ifdef CUVEC_HAS_THREADS
 namespace launches {
 struct GridExtent {
   unsigned x, y, z;
@@ -43,7 +48,6 @@ template <size_t Count> struct Slots {
   }
 };
 } // namespace launches
-using launches::Grid;
 
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;

@@ -97,14 +97,24 @@ static std::array<const ParmVarDecl *, 3> rolesIn(const CallExpr &Call,
 }
 
 /// Whether the type takes a kernel with any parameters.
-static bool takesAnyKernel(QualType Type) {
+static bool takesAnyKernel(QualType Type, const FunctionDecl &Pattern) {
+  auto IsDeduced = [&](QualType Part) {
+    const auto *Named = Part->getAs<TemplateTypeParmType>();
+    const TemplateParameterList *Own = Pattern.getDescribedTemplateParams();
+    return Named && Own && Named->getDepth() == Own->getDepth() &&
+           !cast<TemplateTypeParmDecl>(Own->getParam(Named->getIndex()))
+                ->hasTypeConstraint();
+  };
   Type = Type.getNonReferenceType();
   if (Type->isPointerType())
     Type = Type->getPointeeType();
   const auto *Function = Type->getAs<FunctionProtoType>();
-  return Function ? Function->getNumParams() == 1 &&
-                        isa<PackExpansionType>(Function->getParamType(0))
-                  : Type->isTemplateTypeParmType();
+  return Function
+             ? Function->getNumParams() == 1 &&
+                   isa<PackExpansionType>(Function->getParamType(0)) &&
+                   IsDeduced(cast<PackExpansionType>(Function->getParamType(0))
+                                 ->getPattern())
+             : IsDeduced(Type);
 }
 
 /// Whether the template asks nothing of the number or the types of the kernel's
@@ -230,7 +240,9 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
       Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
   const FunctionDecl *Wrapper = Callee ? Call->getDirectCallee() : nullptr;
   if (std::optional<WrappedLaunch> ByArray =
-          Wrapper ? matchArrayLaunch(*Call, Src) : std::nullopt)
+          Wrapper && !Callee->hasExplicitTemplateArgs()
+              ? matchArrayLaunch(*Call, Src)
+              : std::nullopt)
     return ByArray;
   // Its arguments must match the kernel's, so a launch that is missed is an
   // error.
@@ -263,7 +275,7 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
     if (!Kernel || !Grid || Pack != Pattern->parameters().back() ||
         Kernel->getDeclContext() != Pattern ||
         Grid->getDeclContext() != Pattern ||
-        !takesAnyKernel(Kernel->getType()) ||
+        !takesAnyKernel(Kernel->getType(), *Pattern) ||
         !takesAnyArguments(*Pattern, *Kernel, Src) ||
         Grid->getType().getNonReferenceType().getUnqualifiedType().getAsString(
             Src.context().getPrintingPolicy()) != "dim3" ||

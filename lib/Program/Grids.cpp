@@ -41,20 +41,27 @@ bool hasClusters(const FunctionDecl &Kernel, const Source &Src) {
 static bool isShared(const VarDecl &Variable) {
   if (!Variable.hasLocalStorage() || Variable.getType()->isReferenceType())
     return !Variable.getType().isConstQualified();
-  return anyNode(cast<Decl>(Variable.getDeclContext())->getBody(),
-                 [&](const Stmt *S) {
-                   const auto *Op = dyn_cast<UnaryOperator>(S);
-                   const auto *Declaration = dyn_cast<DeclStmt>(S);
-                   const bool MakesReference =
-                       Declaration &&
-                       llvm::any_of(Declaration->decls(), [](const Decl *D) {
-                         return isa<VarDecl>(D) &&
-                                cast<VarDecl>(D)->getType()->isReferenceType();
-                       });
-                   return (isa<LambdaExpr>(S) || MakesReference ||
-                           (Op && Op->getOpcode() == UO_AddrOf)) &&
-                          mentions(S, &Variable);
-                 });
+  return anyNode(
+      cast<Decl>(Variable.getDeclContext())->getBody(), [&](const Stmt *S) {
+        const auto *Op = dyn_cast<UnaryOperator>(S);
+        const auto *Declaration = dyn_cast<DeclStmt>(S);
+        const bool MakesReference =
+            Declaration &&
+            llvm::any_of(Declaration->decls(), [](const Decl *D) {
+              return isa<VarDecl>(D) &&
+                     cast<VarDecl>(D)->getType()->isReferenceType();
+            });
+        if (isa<InitListExpr, CallExpr, CXXConstructExpr>(S) &&
+            !Variable.getType().isConstQualified() &&
+            llvm::any_of(S->children(), [&](const Stmt *Given) {
+              return Given &&
+                     namedBy(cast<Expr>(Given)->IgnoreParens()) == &Variable;
+            }))
+          return true;
+        return (isa<LambdaExpr>(S) || MakesReference ||
+                (Op && Op->getOpcode() == UO_AddrOf)) &&
+               mentions(S, &Variable);
+      });
 }
 
 bool mayChangeBeforeLaunch(const CallExpr &Call, const Expr *Grid) {

@@ -173,6 +173,12 @@ std::optional<Launch> LaunchReader::describe(const CallExpr &Call,
       GridText->Begin <= SM.getFileOffset(Text.getBegin()) ||
       GridText->End > SM.getFileOffset(Text.getEnd()))
     return std::nullopt;
+  // A macro that has only a part of the launch may do more with the grid.
+  const StringRef File = SM.getBufferData(SM.getFileID(Text.getEnd()));
+  const StringRef Ahead =
+      File.slice(SM.getFileOffset(Text.getBegin()), GridText->Begin);
+  if (Ahead.count('(') != Ahead.count(')') + !isa<CUDAKernelCallExpr>(Call))
+    return std::nullopt;
   Launch Result{.Arguments = *Arguments,
                 .Grid = *GridText,
                 .GrowsWithProblem = growsWithProblem(Call, Grid)};
@@ -189,7 +195,6 @@ std::optional<Launch> LaunchReader::describe(const CallExpr &Call,
       }))
     return std::nullopt;
   // Other expansions have other arguments, of which one may be none at all.
-  const StringRef File = SM.getBufferData(SM.getFileID(Text.getEnd()));
   return !anyNode(Grid,
                   [&](const Stmt *S) {
                     return SM.isMacroArgExpansion(S->getBeginLoc());

@@ -92,6 +92,8 @@ void LaunchFinder::addDeclarations(const FunctionDecl &Kernel) {
     return Other->getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
   };
   if (Kind == TSK_ExplicitSpecialization ||
+      (Template && Kernel.getFriendObjectKind() &&
+       !Template->getFriendObjectKind()) ||
       (Template && llvm::any_of(Template->specializations(), IsExplicit)))
     Refuse(Kernel.getLocation(), Reason::ExplicitlyInstantiated);
   else if (Kind != TSK_Undeclared && Kind != TSK_ImplicitInstantiation)

@@ -25,7 +25,6 @@ template <int By> static __global__ void declared(float *out, int n) {
 }
 void runDeclared(float *out, int n) { declared<3><<<(n + 255) / 256, 256>>>(out, n); }
 
-// CHECK: const dim3 {{.*}} = blocks;
 struct Take {
   int count;
   Take(int &from) : count(from) { from = 0; }
@@ -35,6 +34,16 @@ static __global__ void taking(float *out, int n, Take) {
   if (i < n)
     out[i] += 1;
 }
+// CHECK: const dim3 {{.*}} = left;
+struct Batches {
+  int &left;
+  Take next() { return Take(left); }
+};
+void runBatch(float *out, int n, int left) {
+  Batches batches{left};
+  taking<<<left, 256>>>(out, n, batches.next());
+}
+// CHECK: const dim3 {{.*}} = blocks;
 void runTaking(float *out, int n, int blocks) { taking<<<blocks, 256>>>(out, n, Take(blocks)); }
 
 // CHECK-LABEL: void overloaded(
@@ -73,3 +82,33 @@ static __global__ void surplus(float *out, int n) {
     out[i] += 1;
 }
 void runSurplus(float *out, int n) { launch(surplus, 16, 64, out, n, 0); }
+
+#define SQUARE(side) side, side
+static __global__ void squared(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] += 1;
+}
+void runSquared(float *out, int side) { squared<<<SQUARE(side)>>>(out, side * side); }
+
+template <class... Arguments> struct Fixed {
+  template <class = void>
+  static void launch(void (*kernel)(Arguments...), dim3 grid, dim3 block, Arguments... arguments) {
+    kernel<<<grid, block>>>(arguments...);
+  }
+};
+static __global__ void spelled(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] += 1;
+}
+static __global__ void ofClass(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] += 1;
+}
+void runSpelled(float *out, int n) {
+  void *slots[] = {&out, &n};
+  cudaLaunchKernel<void(float *, int)>(spelled, 4096, 256, slots, 0, 0);
+  Fixed<float *, int>::launch(ofClass, 4096, 256, out, n);
+}
