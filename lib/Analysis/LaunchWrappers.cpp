@@ -232,6 +232,18 @@ static std::optional<WrappedLaunch> matchArrayLaunch(const CallExpr &Call,
              : std::nullopt;
 }
 
+/// Not a class of the project's, which `cuvec::shrink` would copy.
+static bool isPlainConfiguration(const Expr &Pointer, const Source &Src) {
+  const Expr *Written = Pointer.IgnoreUnlessSpelledInSource();
+  const CXXRecordDecl *Class =
+      Written->getType()->isPointerType()
+          ? Written->getType()->getPointeeCXXRecordDecl()
+          : nullptr;
+  return Class && isFromToolchain(*Class) &&
+         Src.buildsAt(Written->getBeginLoc()).ofTypeOf(*Written) ==
+             Variation::None;
+}
+
 std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
                                                 const Source &Src) {
   const auto *Call =
@@ -249,7 +261,7 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
   if (Wrapper && Call->getNumArgs() >= 2 &&
       calls(*Call, "cudaLaunchKernelEx") &&
       !Callee->hasExplicitTemplateArgs() &&
-      Call->getArg(0)->IgnoreImpCasts()->getType()->isPointerType())
+      isPlainConfiguration(*Call->getArg(0), Src))
     if (const DeclRefExpr *Name = kernelNamedBy(Call->getArg(1), Src))
       return WrappedLaunch{Name, Call->getArg(0)};
   const FunctionDecl *Pattern =

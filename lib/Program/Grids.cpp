@@ -81,14 +81,17 @@ bool canRepeatGrid(const CallExpr &Call, const Expr *Grid, const Source &Src,
   Grid = Grid->IgnoreUnlessSpelledInSource();
   // The address of a launch's configuration.
   if (const auto *Op = dyn_cast<UnaryOperator>(Grid);
-      Op && Op->getOpcode() == UO_AddrOf)
-    return variableOf(Op->getSubExpr()) &&
-           llvm::none_of(llvm::drop_begin(Call.arguments()),
-                         [](const Expr *Each) {
-                           return anyNode(Each, [](const Stmt *S) {
-                             return assignedBy(S) || isa<CallExpr>(S);
-                           });
-                         });
+      Grid->getType()->isPointerType())
+    return variableOf(Op && Op->getOpcode() == UO_AddrOf ? Op->getSubExpr()
+                                                         : Grid) &&
+           llvm::none_of(
+               llvm::drop_begin(Call.arguments()), [](const Expr *Each) {
+                 return anyNode(Each, [](const Stmt *S) {
+                   const auto *Made = dyn_cast<CXXConstructExpr>(S);
+                   return assignedBy(S) || isa<CallExpr>(S) ||
+                          (Made && !Made->getConstructor()->isTrivial());
+                 });
+               });
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
   auto IsSteady = [&](const VarDecl *Variable) {
     auto MayChangeIt = [&](const Stmt *S) {

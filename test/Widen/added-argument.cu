@@ -112,3 +112,24 @@ void runSpelled(float *out, int n) {
   cudaLaunchKernel<void(float *, int)>(spelled, 4096, 256, slots, 0, 0);
   Fixed<float *, int>::launch(ofClass, 4096, 256, out, n);
 }
+
+// The helpers read a configuration early, and copy it.
+static __global__ void planned(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] += 1;
+}
+static __global__ void derived(float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] += 1;
+}
+struct Plan : cudaLaunchConfig_t {
+  int fit(int n);
+  ~Plan();
+};
+void runPlanned(float *out, int n, Plan &plan) {
+  const cudaLaunchConfig_t *config = &plan;
+  cudaLaunchKernelEx(config, planned, out, plan.fit(n));
+  cudaLaunchKernelEx(&plan, derived, out, n);
+}
