@@ -58,6 +58,17 @@ LaunchReader::LaunchReader(const FunctionDecl &Function, const Source &Src)
   });
 }
 
+/// Whether no directive or empty macro lets another build's argument differ in
+/// extent. `Call` is the text of the call.
+static bool isWholeArgument(Span Argument, Span Call, StringRef File) {
+  const std::string Ahead = File.slice(Call.Begin, Argument.Begin).str(),
+                    Behind = File.slice(Argument.End, Call.End).str();
+  const std::vector<Word> Before = lexWords(Ahead), After = lexWords(Behind);
+  return !File.slice(Argument.Begin, Argument.End).contains('#') &&
+         !Before.empty() && Before.back().Kind != tok::raw_identifier &&
+         !After.empty() && After.front().Kind == tok::comma;
+}
+
 /// Whether a block could take the statement's place.
 static bool standsAlone(const Stmt *S, const Stmt *Parent) {
   if (const auto *If = dyn_cast<IfStmt>(Parent))
@@ -177,7 +188,11 @@ std::optional<Launch> LaunchReader::describe(const CallExpr &Call,
   const StringRef File = SM.getBufferData(SM.getFileID(Text.getEnd()));
   const StringRef Ahead =
       File.slice(SM.getFileOffset(Text.getBegin()), GridText->Begin);
-  if (Ahead.count('(') != Ahead.count(')') + !isa<CUDAKernelCallExpr>(Call))
+  if (Ahead.count('(') != Ahead.count(')') + !isa<CUDAKernelCallExpr>(Call) ||
+      !isWholeArgument(
+          *GridText,
+          {SM.getFileOffset(Text.getBegin()), SM.getFileOffset(Text.getEnd())},
+          File))
     return std::nullopt;
   Launch Result{.Arguments = *Arguments,
                 .Grid = *GridText,
@@ -272,6 +287,10 @@ LaunchReader::findGrid(const CUDAKernelCallExpr &Call) const {
       SM.getBufferData(SM.getFileID(SM.getFileLoc(At)))
               .slice(Name->End, Text->Begin)
               .trim() != "<<<" ||
+      !isWholeArgument(
+          *Text,
+          {Name->Begin, SM.getFileOffset(SM.getFileLoc(Call.getRParenLoc()))},
+          SM.getBufferData(SM.getFileID(SM.getFileLoc(At)))) ||
       *SM.getCharacterData(Grid->getBeginLoc()) == '{' || Include.IsNested ||
       !Include.ClashingMacro.empty() ||
       std::max({Others.ofName(*Call.getDirectCallee()), Others.ofToken(At),
