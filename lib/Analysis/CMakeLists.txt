@@ -1,5 +1,9 @@
 add_stage(
+  BuildLayouts.cpp
+  BuildNames.cpp
   BuildText.cpp
+  BuildTypes.cpp
+  BuildWalker.cpp
   Builds.cpp
   DeadCode.cpp
   Dependence.cpp

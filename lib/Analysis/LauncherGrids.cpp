@@ -103,8 +103,7 @@ bool GridReader::isOnlyRead(const VarDecl &Variable) const {
 std::optional<Polynomial> GridReader::valueOfVariable(const VarDecl &Variable) {
   const bool IsOwn =
       Variable.hasLocalStorage() && Variable.getDeclContext() == &Launcher;
-  if (!(IsOwn ? isOnlyRead(Variable)
-              : Variable.isUsableInConstantExpressions(Context)) ||
+  if (!(IsOwn ? isOnlyRead(Variable) : isPlainConstant(Variable)) ||
       Others.ofTypeOf(Variable) != Variation::None ||
       Others.ofName(Variable) == Variation::Anything)
     return std::nullopt;

@@ -338,8 +338,7 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
     if (const auto *Chosen = dyn_cast<FunctionDecl>(Named))
       llvm::append_range(Callees, findRivals(*Chosen, nullptr));
     return (!Variable || Variable->hasLocalStorage() ||
-            Variable->isUsableInConstantExpressions(Src.context()) ||
-            isConstantNumber(*Variable)) &&
+            isPlainConstant(*Variable) || isConstantNumber(*Variable)) &&
            llvm::all_of(Callees, [&](const FunctionDecl *Callee) {
              return onlyComputes(*Callee, Src, Visited);
            });

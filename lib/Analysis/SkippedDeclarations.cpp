@@ -5,6 +5,7 @@
 
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 
 using namespace clang;
 
@@ -270,8 +271,7 @@ bool SkippedDeclarations::isPlain(StringRef Identifier) const {
   const MacroInfo *Macro = Src.macroNamed(Identifier);
   auto IsConstant = [&](const NamedDecl *Named) {
     const auto *Variable = dyn_cast<VarDecl>(Named);
-    return Variable ? Variable->isUsableInConstantExpressions(Src.context())
-                    : isa<EnumConstantDecl>(Named);
+    return Variable ? isPlainConstant(*Variable) : isa<EnumConstantDecl>(Named);
   };
   return llvm::any_of(Src.context().getTranslationUnitDecl()->lookup(
                           &Src.context().Idents.get(Identifier)),

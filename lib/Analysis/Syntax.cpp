@@ -68,6 +68,11 @@ bool mentions(const Stmt *Root, const VarDecl *Variable) {
   });
 }
 
+bool isPlainConstant(const VarDecl &Variable) {
+  return !Variable.getType()->isPointerOrReferenceType() &&
+         Variable.isUsableInConstantExpressions(Variable.getASTContext());
+}
+
 const Expr *assignedBy(const Stmt *S) {
   if (const auto *Op = dyn_cast<BinaryOperator>(S); Op && Op->isAssignmentOp())
     return Op->getLHS();

@@ -64,6 +64,13 @@ static bool hasHostTwin(const FunctionDecl &Callee) {
       });
 }
 
+static bool isQualified(const Expr &Written) {
+  const auto *Call = dyn_cast<CallExpr>(&Written);
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
+      Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
+  return Name && Name->hasQualifier();
+}
+
 Variation Tracer::variationOfCallee(const Call &C) const {
   const FunctionDecl &Callee = *C.Callee;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
@@ -73,6 +80,8 @@ Variation Tracer::variationOfCallee(const Call &C) const {
                      Method->getParent()->Encloses(In.Function);
   Variation Chosen = std::max(
       {In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
+       In.Others->ofContest(Callee,
+                            isQualified(*C.Written) ? nullptr : In.Function),
        variationOfInherited(Callee),
        dependentPatternOf(C.Written) || IsOwnMember ? In.Arguments
                                                     : Variation::None});
@@ -91,13 +100,6 @@ bool Tracer::mayNameAnother(const Call &C) const {
                        std::max(In.Others->ofName(*C.Callee),
                                 variationOfToken(C.Written->getExprLoc())) !=
                            Variation::None);
-}
-
-static bool isQualified(const Expr &Written) {
-  const auto *Call = dyn_cast<CallExpr>(&Written);
-  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
-      Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
-  return Name && Name->hasQualifier();
 }
 
 Tracer::Resolution Tracer::resolve(const Call &C) const {

@@ -171,8 +171,7 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
     const VarDecl *Named =
         isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr;
     const auto *Call = dyn_cast<CallExpr>(S);
-    return (Named && !Named->isUsableInConstantExpressions(Context)) ||
-           !geometryNameOf(S).empty() ||
+    return (Named && !isPlainConstant(*Named)) || !geometryNameOf(S).empty() ||
            (Call && !(Call->getDirectCallee() &&
                       Call->getDirectCallee()->isConstexpr()));
   });

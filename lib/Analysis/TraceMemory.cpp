@@ -159,7 +159,7 @@ Value Tracer::evaluateLoad(const Expr *LValue) {
   if (Named &&
       (!Named->hasLocalStorage() ||
        Named->getDeclContext() != Frames.back().Function) &&
-      Named->isUsableInConstantExpressions(Context)) {
+      isPlainConstant(*Named)) {
     // Only Clang takes `warpSize` for a constant.
     if (Named->getName() == "warpSize" &&
         !Src.isInProject(Named->getLocation()))

@@ -9,6 +9,7 @@
 #define CUDA_VECTORIZE_ANALYSIS_BUILDS_H
 
 #include "cuda-vectorize/Analysis/Source.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cuda_vectorize {
 
@@ -45,6 +46,10 @@ public:
   Variation ofBases(const clang::CXXRecordDecl *Class);
   /// Of the qualifier and template arguments that go with a name, or a member.
   Variation ofLookup(const clang::Expr &Name);
+  /// Of whether an overload or a specialization takes the callee's place, by
+  /// their declarations. `Caller` is given where the call has no qualifier.
+  Variation ofContest(const clang::FunctionDecl &Callee,
+                      const clang::FunctionDecl *Caller);
   /// Of a constant, through every variable, type and function that it names.
   Variation ofValue(const clang::Stmt &Constant);
   /// Of whatever the words from `At` to the next `;` may name in that scope. It
@@ -89,17 +94,37 @@ private:
   clang::SourceRange throughNextToken(clang::SourceRange Text) const;
   Variation ofSkippedMembers(const clang::CXXRecordDecl &Record,
                              clang::SourceRange Text) const;
+  bool staysPointer(clang::QualType Type);
+  Variation ofAttributes(const clang::Decl &Owner);
+  Variation ofField(const clang::FieldDecl &Field);
+  Variation ofDefinition(const clang::CXXRecordDecl &Record);
+  /// Of all that a template can find out about a class: its layout, its bases,
+  /// and the constants and types within it.
+  Variation ofTraits(clang::QualType Type);
+  Variation ofSignature(const clang::FunctionDecl &Function);
   Variation ofWrittenType(clang::TypeLoc Type);
   Variation ofValueOf(const clang::ValueDecl &Decl);
   Variation ofEmptyMacro(llvm::StringRef Name, clang::SourceLocation At,
                          unsigned Depth = 0) const;
-  enum class Question : uint8_t { Name, Type, TypeOf, Layout, Value };
+  enum class Question : uint8_t {
+    Name,
+    Type,
+    TypeOf,
+    Layout,
+    Traits,
+    Signature,
+    Value
+  };
   Variation remember(Question Asked, const void *Of,
                      llvm::function_ref<Variation()> Compute);
 
   const Source &Src;
   clang::SourceLocation User;
-  llvm::DenseMap<std::pair<const void *, unsigned>, Variation> Answers;
+  struct Answer {
+    Variation Found = Variation::None;
+    bool WasAsked = false;
+  };
+  llvm::MapVector<std::pair<const void *, unsigned>, Answer> Answers;
   std::map<clang::FileID, std::vector<unsigned>> EmptyMacros;
   /// The project's classes that have bases.
   std::optional<std::vector<const clang::CXXRecordDecl *>> Heirs;

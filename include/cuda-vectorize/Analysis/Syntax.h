@@ -31,6 +31,8 @@ const clang::VarDecl *variableOf(const clang::Expr *E);
 /// What a name or a member access refers to, or null.
 const clang::ValueDecl *namedBy(const clang::Stmt *S);
 bool mentions(const clang::Stmt *Root, const clang::VarDecl *Variable);
+/// Whether it is a compile-time constant that leads to no memory.
+bool isPlainConstant(const clang::VarDecl &Variable);
 /// The left side, if `S` is a built-in assignment, `++` or `--`.
 const clang::Expr *assignedBy(const clang::Stmt *S);
 /// "threadIdx.x" and its like, or nothing.

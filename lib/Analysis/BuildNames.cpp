@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What else a name may stand for in another build.
+
+#include "BuildWalker.h"
+#include "Formulas.h"
+#include "SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+using enum Variation;
+
+std::string spellingOf(const NamedDecl &Decl) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+  if (Function && Function->isOverloadedOperator())
+    return "operator" +
+           StringRef(getOperatorSpelling(Function->getOverloadedOperator()))
+               .rtrim(")]")
+               .str();
+  if (isa<CXXConstructorDecl, CXXConversionDecl>(Decl))
+    return spellingOf(*cast<NamedDecl>(Decl.getDeclContext()));
+  return Decl.getIdentifier() ? Decl.getName().str() : "";
+}
+
+/// Whether another build may make another namespace inline in place of one that
+/// holds the declaration.
+bool Builds::isInChosenNamespace(const NamedDecl &Decl) {
+  for (const DeclContext *In = Decl.getLexicalDeclContext(); In;
+       In = In->getLexicalParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(In);
+        Space && Space->isInline() &&
+        (isConditional(Space->getFirstDecl()->getBeginLoc()) ||
+         ofToken(Space->getFirstDecl()->getBeginLoc()) != None) &&
+        llvm::none_of(Space->redecls(), [&](const NamespaceDecl *Part) {
+          return Src.manager().isPointWithin(User, Part->getBeginLoc(),
+                                             Part->getEndLoc());
+        }))
+      return true;
+  return false;
+}
+
+/// Of the bases through which any class inherits it. A name does not show
+/// through which class it was found.
+Variation Builds::ofInheriting(const NamedDecl &Member) {
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Member.getDeclContext()->getRedeclContext());
+  if (!Owner || isa<FieldDecl, CXXConstructorDecl>(Member))
+    return None;
+  struct Finder : ProjectVisitor {
+    using ProjectVisitor::ProjectVisitor;
+    bool TraverseStmt(const Stmt *) override { return true; }
+    bool VisitCXXRecordDecl(const CXXRecordDecl *Class) override {
+      if (Class->isCompleteDefinition() && !Class->isDependentContext() &&
+          Class->getNumBases() != 0)
+        Found.push_back(Class);
+      return true;
+    }
+    std::vector<const CXXRecordDecl *> Found;
+  };
+  if (!Heirs) {
+    Finder Classes(Src);
+    Classes.TraverseAST(Src.context());
+    Heirs = std::move(Classes.Found);
+  }
+  Variation Found = None;
+  for (const CXXRecordDecl *Heir : *Heirs)
+    if (Heir->isDerivedFrom(Owner))
+      Found = std::max(Found, ofBases(Heir));
+  // With other numbers, a function keeps its text; the tracer follows that.
+  return Found == Values && Member.getAsFunction() ? None : Found;
+}
+
+/// Whether it specializes a template, whose own text other builds may use in
+/// its place, and no other.
+bool Builds::mayOnlyBeLeftOut(const FunctionDecl &Function) {
+  const FunctionTemplateDecl *Primary = Function.getPrimaryTemplate();
+  const SkippedDeclarations::Alternatives &Others =
+      Src.skipped()[spellingOf(Function)];
+  return Primary && !Function.isCXXClassMember() && Function.getBody() &&
+         Function.getTemplateSpecializationKind() ==
+             TSK_ExplicitSpecialization &&
+         Function.getBody()->getBeginLoc().isFileID() &&
+         std::max({Others.AsMacro, Others.AsDeclaration,
+                   ofName(*Primary->getTemplatedDecl())}) == None;
+}
+
+Variation Builds::ofName(const NamedDecl &Decl) {
+  return remember(Question::Name, &Decl, [&] {
+    const SkippedDeclarations::Alternatives &Others =
+        Src.skipped()[spellingOf(Decl)];
+    // What repeats a library's typedef cannot give it another meaning.
+    if (Decl.isImplicit() ||
+        isFromToolchain(*cast<NamedDecl>(
+            isa<TypedefDecl>(Decl) ? Decl.getCanonicalDecl() : &Decl)))
+      return Others.AsMacro;
+    if (!isa<FieldDecl>(Decl) && !Decl.getParentFunctionOrMethod() &&
+        isInChosenNamespace(Decl))
+      return Anything;
+    const auto *Variable = dyn_cast<VarDecl>(&Decl);
+    const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+    if (const FunctionDecl *Pattern =
+            Function ? Function->getTemplateInstantiationPattern() : nullptr)
+      Function = Pattern;
+    // A declaration elsewhere cannot hide a field or a local.
+    bool IsNested = isa<FieldDecl>(Decl) || Decl.getParentFunctionOrMethod();
+    Variation Found =
+        std::max({Others.AsMacro, IsNested ? None : Others.AsDeclaration,
+                  ofInheriting(Decl)});
+    for (const clang::Decl *Each : (Function ? Function : &Decl)->redecls()) {
+      const auto *Tag = dyn_cast<TagDecl>(Each);
+      if (Tag && !Tag->isThisDeclarationADefinition())
+        continue;
+      // It may be written by a macro, but is not replaced with its name alone.
+      SourceLocation Body = Function && Function->getBody()
+                                ? Function->getBody()->getBeginLoc()
+                                : Each->getLocation();
+      if (isConditional(Each->getLocation()) ||
+          (!Src.hasAllIncluders() && isFromIncluder(Each->getLocation())) ||
+          ofToken(Body) != None)
+        Found = std::max({Found, Values, Others.AsDeclaration});
+    }
+    if (Function && Found != None &&
+        (Src.hasAllIncluders() || !isFromIncluder(Function->getLocation())) &&
+        (mayOnlyBeLeftOut(*cast<FunctionDecl>(&Decl)) ||
+         isFormulaInAllBuilds(*cast<FunctionDecl>(&Decl), Src)))
+      return Values;
+    bool HoldsValue =
+        isa<TypedefNameDecl, EnumDecl, EnumConstantDecl, FieldDecl>(Decl) ||
+        Variable;
+    bool MayStopBeingInteger = Others.MayBeNoInteger && Variable &&
+                               Variable->getType()->isIntegerType();
+    return Found != None && (!HoldsValue || MayStopBeingInteger) ? Anything
+                                                                 : Found;
+  });
+}
+
+} // namespace cuda_vectorize
