@@ -8,6 +8,7 @@
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -44,13 +45,7 @@ bool Builds::isInChosenNamespace(const NamedDecl &Decl) {
   return false;
 }
 
-/// Of the bases through which any class inherits it. A name does not show
-/// through which class it was found.
-Variation Builds::ofInheriting(const NamedDecl &Member) {
-  const auto *Owner =
-      dyn_cast<CXXRecordDecl>(Member.getDeclContext()->getRedeclContext());
-  if (!Owner || isa<FieldDecl, CXXConstructorDecl>(Member))
-    return None;
+SmallVector<const CXXRecordDecl *> Builds::heirsOf(const CXXRecordDecl &Base) {
   struct Finder : ProjectVisitor {
     using ProjectVisitor::ProjectVisitor;
     bool TraverseStmt(const Stmt *) override { return true; }
@@ -67,10 +62,68 @@ Variation Builds::ofInheriting(const NamedDecl &Member) {
     Classes.TraverseAST(Src.context());
     Heirs = std::move(Classes.Found);
   }
+  return llvm::filter_to_vector(*Heirs, [&](const CXXRecordDecl *Each) {
+    return Each->isDerivedFrom(&Base);
+  });
+}
+
+/// Whether the class, a base or one of their functions has that in its text.
+static bool holds(const CXXRecordDecl &Class, SourceLocation Place) {
+  const SourceManager &SM = Class.getASTContext().getSourceManager();
+  auto IsWithin = [&](const Decl *Text) {
+    const CharSourceRange Range = SM.getExpansionRange(Text->getSourceRange());
+    return Range.isValid() &&
+           SM.isPointWithin(Place, Range.getBegin(), Range.getEnd());
+  };
+  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
+  Pattern = Pattern ? Pattern : &Class;
+  return IsWithin(Pattern) ||
+         llvm::any_of(Pattern->decls(),
+                      [&](const Decl *Member) {
+                        const FunctionDecl *Method = Member->getAsFunction();
+                        return Method &&
+                               llvm::any_of(Method->redecls(), IsWithin);
+                      }) ||
+         llvm::any_of(Class.bases(), [&](const CXXBaseSpecifier &Each) {
+           const CXXRecordDecl *Base = Each.getType()->getAsCXXRecordDecl();
+           return !Base || !Base->hasDefinition() ||
+                  holds(*Base->getDefinition(), Place);
+         });
+}
+
+// Only its own class and those related to it can give a member a rival, unless
+// it is an operator that may be free. That they may be defined anew shows in
+// the types through which it is named.
+Variation Builds::ofNamesakes(const NamedDecl &Decl) {
+  const SkippedDeclarations::Alternatives &Others =
+      Src.skipped()[spellingOf(Decl)];
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Decl.getDeclContext()->getRedeclContext());
+  if (Others.AsDeclaration == None || Others.MaySpecializeMember || !Owner ||
+      !Owner->hasDefinition() ||
+      !(Decl.getIdentifier() ||
+        llvm::is_contained({OO_Call, OO_Subscript, OO_Arrow, OO_Equal},
+                           Decl.getDeclName().getCXXOverloadedOperator())))
+    return Others.AsDeclaration;
+  SmallVector<const CXXRecordDecl *> Related = heirsOf(*Owner);
+  Related.push_back(Owner);
+  for (const CXXRecordDecl *Class : Related)
+    for (SourceLocation Region : Others.Regions)
+      if (holds(*Class, Region))
+        return Others.AsDeclaration;
+  return None;
+}
+
+/// Of the bases through which any class inherits it. A name does not show
+/// through which class it was found.
+Variation Builds::ofInheriting(const NamedDecl &Member) {
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Member.getDeclContext()->getRedeclContext());
+  if (!Owner || isa<FieldDecl, CXXConstructorDecl>(Member))
+    return None;
   Variation Found = None;
-  for (const CXXRecordDecl *Heir : *Heirs)
-    if (Heir->isDerivedFrom(Owner))
-      Found = std::max(Found, ofBases(Heir));
+  for (const CXXRecordDecl *Heir : heirsOf(*Owner))
+    Found = std::max(Found, ofBases(Heir));
   // With other numbers, a function keeps its text; the tracer follows that.
   return Found == Values && Member.getAsFunction() ? None : Found;
 }
@@ -89,6 +142,19 @@ bool Builds::mayOnlyBeLeftOut(const FunctionDecl &Function) {
                    ofName(*Primary->getTemplatedDecl())}) == None;
 }
 
+/// As `typedef unsigned char uchar`, which an `#if` leaves out where a system
+/// header has it.
+static bool isCustomary(const NamedDecl &Decl) {
+  const auto *Alias = dyn_cast<TypedefNameDecl>(&Decl);
+  const auto *Type =
+      Alias ? dyn_cast<BuiltinType>(Alias->getUnderlyingType()) : nullptr;
+  StringRef Name = Type ? Alias->getName() : "";
+  return Name.consume_front("u") &&
+         Alias->getTypeSourceInfo()->getTypeLoc().getEndLoc().isFileID() &&
+         Type->getName(Decl.getASTContext().getPrintingPolicy()) ==
+             ("unsigned " + Name).str();
+}
+
 Variation Builds::ofName(const NamedDecl &Decl) {
   return remember(Question::Name, &Decl, [&] {
     const SkippedDeclarations::Alternatives &Others =
@@ -97,6 +163,8 @@ Variation Builds::ofName(const NamedDecl &Decl) {
     if (Decl.isImplicit() ||
         isFromToolchain(*cast<NamedDecl>(
             isa<TypedefDecl>(Decl) ? Decl.getCanonicalDecl() : &Decl)))
+      return Others.AsMacro;
+    if (isCustomary(Decl) && Others.AsDeclaration == None)
       return Others.AsMacro;
     if (!isa<FieldDecl>(Decl) && !Decl.getParentFunctionOrMethod() &&
         isInChosenNamespace(Decl))
@@ -109,7 +177,7 @@ Variation Builds::ofName(const NamedDecl &Decl) {
     // A declaration elsewhere cannot hide a field or a local.
     bool IsNested = isa<FieldDecl>(Decl) || Decl.getParentFunctionOrMethod();
     Variation Found =
-        std::max({Others.AsMacro, IsNested ? None : Others.AsDeclaration,
+        std::max({Others.AsMacro, IsNested ? None : ofNamesakes(Decl),
                   ofInheriting(Decl)});
     for (const clang::Decl *Each : (Function ? Function : &Decl)->redecls()) {
       const auto *Tag = dyn_cast<TagDecl>(Each);

@@ -57,6 +57,13 @@ Variation Builds::ofContest(const FunctionDecl &Callee,
                             const FunctionDecl *Caller) {
   SmallVector<const FunctionDecl *> Candidates =
       findRivals(Callee, /*Pattern=*/nullptr, Caller);
+  // Which class it is a member of is for the object's type to tell.
+  llvm::erase_if(Candidates, [&](const FunctionDecl *Each) {
+    return isa<CXXMethodDecl>(Each) && isa<CXXMethodDecl>(Callee) &&
+           Each->getParent() != Callee.getParent() &&
+           !cast<CXXMethodDecl>(Callee).getParent()->isDerivedFrom(
+               cast<CXXMethodDecl>(Each)->getParent());
+  });
   if (Candidates.empty())
     return None;
   if (const FunctionTemplateDecl *Primary = Callee.getPrimaryTemplate();

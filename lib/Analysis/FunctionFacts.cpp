@@ -115,15 +115,10 @@ bool FunctionFacts::isOnlyEvaluated(const Site &S, Span Text) const {
   return CountCopies(Whole) == CountCopies(S.Handle) * SitesWithText.at(Text);
 }
 
-std::vector<std::string> FunctionFacts::numbersFor(Span Text) const {
-  const SourceManager &SM = Src.manager();
-  bool IsGeneric = T.Arguments.Kind == Variation::Values &&
-                   llvm::any_of(T.Patterns.values(), [&](const Expr *Pattern) {
-                     auto [In, At] =
-                         SM.getDecomposedExpansionLoc(Pattern->getBeginLoc());
-                     return Pattern->isTypeDependent() && In == File &&
-                            Text.contains({At, At + 1});
-                   });
+std::vector<std::string> FunctionFacts::assumedNumbers() const {
+  const bool IsGeneric =
+      T.Arguments.Kind == Variation::Values &&
+      llvm::any_of(T.Patterns.values(), std::mem_fn(&Expr::isTypeDependent));
   return IsGeneric ? T.Arguments.Numbers : std::vector<std::string>();
 }
 

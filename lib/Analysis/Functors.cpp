@@ -5,6 +5,7 @@
 
 #include "Functors.h"
 #include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/Templates.h"
 
 using namespace clang;
 
@@ -181,27 +182,19 @@ bool isAlwaysMadeLike(QualType Type, const CXXRecordDecl &Class,
       Class.hasFriends())
     return false;
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
-  const auto *Written =
-      dyn_cast<TemplateSpecializationType>(Type.getCanonicalType());
-  const TemplateDecl *Named =
-      Written ? Written->getTemplateName().getAsTemplateDecl() : nullptr;
-  if (!Instance || !Named ||
-      !declaresSameEntity(Named, Instance->getSpecializedTemplate()))
+  if (!Instance ||
+      !declaresSameEntity(templateOf(Type), Instance->getSpecializedTemplate()))
     return false;
-  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
-  Instance->getSpecializedTemplate()->getPartialSpecializations(Partial);
-  return Partial.empty() &&
-         llvm::none_of(
-             Instance->getSpecializedTemplate()->specializations(),
-             [&](const ClassTemplateSpecializationDecl *Each) {
-               return Each->isExplicitSpecialization() ||
-                      llvm::any_of(
-                          Each->methods(), [](const CXXMethodDecl *Method) {
-                            return Method->getMostRecentDecl()
-                                       ->getTemplateSpecializationKind() ==
-                                   TSK_ExplicitSpecialization;
-                          });
-             });
+  return !isSpecialized(*Instance->getSpecializedTemplate()) &&
+         llvm::none_of(Instance->getSpecializedTemplate()->specializations(),
+                       [&](const ClassTemplateSpecializationDecl *Each) {
+                         return llvm::any_of(
+                             Each->methods(), [](const CXXMethodDecl *Method) {
+                               return Method->getMostRecentDecl()
+                                          ->getTemplateSpecializationKind() ==
+                                      TSK_ExplicitSpecialization;
+                             });
+                       });
 }
 
 } // namespace cuda_vectorize

@@ -17,17 +17,6 @@ namespace cuda_vectorize {
 
 using Functions = SmallVector<const FunctionDecl *>;
 
-static const Decl *templateOf(QualType Type) {
-  if (const auto *Generic =
-          Type.getCanonicalType()->getAs<TemplateSpecializationType>())
-    return Generic->getTemplateName().getAsTemplateDecl();
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (const auto *Instance =
-          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class))
-    return Instance->getSpecializedTemplate();
-  return Class ? Class->getDescribedClassTemplate() : nullptr;
-}
-
 /// Whether changing the types of numbers can turn the one into the other.
 static bool areAlike(QualType Given, QualType Wanted, bool IsOperand) {
   Given = Given.getNonReferenceType();
@@ -184,7 +173,12 @@ Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern,
     if (const auto *Set =
             dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts()))
       for (const NamedDecl *Each : Set->decls())
-        addWithSpecializations(*Each, All);
+        // The members of its own class are there already, as instantiated.
+        if (const auto *Class =
+                dyn_cast<CXXRecordDecl>(Callee.getDeclContext());
+            !Class ||
+            Each->getDeclContext() != Class->getTemplateInstantiationPattern())
+          addWithSpecializations(*Each, All);
   const FunctionTemplateDecl *Primary = Callee.getPrimaryTemplate();
   bool IsInstance = Callee.isTemplateInstantiation();
   const Decl *Self =
@@ -216,6 +210,24 @@ Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern,
     llvm::append_range(All, findOtherForms(Callee, *Caller));
   llvm::append_range(All, findOtherConversions(Callee));
   return All;
+}
+
+/// Whether an instantiation of the heir may prefer a namesake of its own.
+static bool mayHide(const ClassTemplateDecl &Heir, const ValueDecl &Member) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Member);
+  return llvm::any_of(
+      Heir.getTemplatedDecl()->getDefinition()->lookup(Member.getDeclName()),
+      [&](const NamedDecl *Each) {
+        const FunctionDecl *Other = Each->getAsFunction();
+        return Other && Function
+                   ? Other->isVariadic() ||
+                         Other->getDescribedFunctionTemplate() ||
+                         (Other->getNumParams() >=
+                              Function->getMinRequiredArguments() &&
+                          Other->getMinRequiredArguments() <=
+                              Function->getNumParams())
+                   : !isa<UnresolvedUsingValueDecl>(Each);
+      });
 }
 
 bool hasFixedOwner(const Expr &Pattern, const ValueDecl &Named) {
@@ -256,12 +268,10 @@ bool hasFixedOwner(const Expr &Pattern, const ValueDecl &Named) {
   }
   if (!Owner->isDependentType())
     return true;
-  const Decl *Written = templateOf(Owner);
-  const auto *Instance =
-      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
-  return Written && Instance &&
-         Written->getCanonicalDecl() ==
-             Instance->getSpecializedTemplate()->getCanonicalDecl();
+  const auto Way = Class ? findWayToBase(Owner, *Class) : std::nullopt;
+  return Way && llvm::none_of(ArrayRef(*Way).drop_back(), [&](QualType Heir) {
+           return mayHide(*cast<ClassTemplateDecl>(templateOf(Heir)), Named);
+         });
 }
 
 static bool isValue(QualType Type) {

@@ -27,7 +27,7 @@ SmallVector<const MacroInfo *> definitionsOfMacro(StringRef Name,
 SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
   const SourceManager &SM = Src.manager();
   for (SourceRange Range : Src.log().Skipped) {
-    SourceLocation Where = Range.getBegin();
+    const SourceLocation Where = Current = Range.getBegin();
     if (!Src.isInProject(Where))
       continue;
     Unread &Region = Regions[Where] = {RawText(Src.wordsBefore(Range))};
@@ -425,19 +425,34 @@ void SkippedDeclarations::countInMacros() {
   }
 }
 
+static bool opensNamedClass(ArrayRef<Word> Head) {
+  auto IsKey = [](const Word &Each) {
+    return llvm::is_contained({"struct", "class", "union"}, Each.Text);
+  };
+  return llvm::any_of(Head, IsKey) && !has(Head, "enum") &&
+         !IsKey(Head.drop_back().back());
+}
+
 /// Cuts the code into statements, without what is in brackets or in the bodies
 /// of functions.
 void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
   std::vector<Word> Statement;
   unsigned Depth = 0;
   const Word *Start = Code.begin();
+  // For each open brace, whether it is that of a class with a name.
+  SmallVector<bool> AreClasses;
+  auto Finish = [&](const Word *End) {
+    addStatement(Statement, {std::exchange(Start, End), End},
+                 llvm::is_contained(AreClasses, true));
+  };
   for (const Word &Each : Code) {
     bool IsBody = Each.Kind == tok::l_brace && has(Statement, "(") &&
                   llvm::none_of(Statement, [](const Word &Part) {
                     return llvm::is_contained(
                         {"struct", "class", "union", "enum"}, Part.Text);
                   });
-    if (Depth == 0)
+    const bool IsOutermost = Depth == 0;
+    if (IsOutermost)
       Statement.push_back(Each);
     if (Each.Kind == tok::l_paren || Each.Kind == tok::l_square || IsBody ||
         (Depth != 0 && Each.Kind == tok::l_brace))
@@ -449,14 +464,41 @@ void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
     if (Depth != 0 ||
         !llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace}, Each.Kind))
       continue;
-    addStatement(Statement, {std::exchange(Start, &Each + 1), &Each + 1});
+    Finish(&Each + 1);
+    if (Each.Kind == tok::l_brace)
+      AreClasses.push_back(opensNamedClass(Statement));
+    else if (Each.Kind == tok::r_brace && IsOutermost && !AreClasses.empty())
+      AreClasses.pop_back();
     Statement.clear();
   }
-  addStatement(Statement, {Start, Code.end()});
+  Finish(Code.end());
+}
+
+static int anglesOf(const Word &Each) {
+  return llvm::StringSwitch<int>(Each.Text)
+      .Case("<", 1)
+      .Case(">", -1)
+      .Case(">>", -2)
+      .Default(0);
+}
+
+/// Whether the words are template arguments and then a declarator,
+/// so that the name before them is only used.
+static bool isTypeOfAnother(ArrayRef<Word> Rest) {
+  int Angles = 0;
+  do
+    Angles += anglesOf(Rest.consume_front());
+  while (Angles > 0 && !Rest.empty());
+  return Angles == 0 && Rest.size() > 1 &&
+         Rest.begin()[-1].Text.ends_with(">") &&
+         !Rest.front().Text.starts_with("__") &&
+         llvm::is_contained(
+             {tok::raw_identifier, tok::star, tok::amp, tok::ampamp},
+             Rest.front().Kind);
 }
 
 void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
-                                       ArrayRef<Word> Whole) {
+                                       ArrayRef<Word> Whole, bool IsInClass) {
   if (Words.size() > 3 && Words[0].Text == "using" &&
       Words[1].Text == "namespace") {
     Nominated.insert(Words.drop_back().back().Text);
@@ -471,11 +513,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     const Word *Before = Index ? &Words[Index - 1] : nullptr,
                *After = Index + 1 != Words.size() ? &Words[Index + 1] : nullptr;
     if (!InInitializer)
-      Angles += llvm::StringSwitch<int>(Each.Text)
-                    .Case("<", 1)
-                    .Case(">", -1)
-                    .Case(">>", -2)
-                    .Default(0);
+      Angles += anglesOf(Each);
     if (Angles <= 0 && (Each.Kind == tok::equal || Each.Kind == tok::comma))
       InInitializer = Each.Kind == tok::equal;
     IsPlain &= Each.Kind != tok::l_paren || InInitializer;
@@ -504,7 +542,10 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
         llvm::is_contained({tok::l_paren, tok::l_square, tok::l_brace,
                             tok::less, tok::equal, tok::semi, tok::comma,
                             tok::colon},
-                           After->Kind);
+                           After->Kind) &&
+        (llvm::is_contained({"struct", "class", "union"},
+                            Before ? Before->Text : "") ||
+         !isTypeOfAnother(Words.drop_front(Index + 1)));
     if (IsDeclarator) {
       Declared.push_back(Each.Text.str());
       IsNumber &= After->Kind != tok::colon; // A bit-field.
@@ -522,6 +563,11 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
               Src.macroNamed(Each.Text));
     });
     Names[Name].Texts.push_back(Whole.vec());
+    if (!IsInClass)
+      Names[Name].Regions.push_back(Current);
+    Names[Name].MaySpecializeMember |=
+        Words.size() > 2 && Words[0].Text == "template" &&
+        Words[2].Kind == tok::greater && has(Words, "::");
     Names[Name].IsNoNumber |= !IsNumber;
     Names[Name].MayBeNoInteger |=
         IsConstant && llvm::any_of(Words, suggestsNoInteger);

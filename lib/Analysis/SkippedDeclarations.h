@@ -32,6 +32,10 @@ public:
     std::vector<MacroText> Definitions;
     /// All the words of each statement that declares it.
     std::vector<std::vector<Word>> Texts;
+    /// The regions that declare it outside the classes which they define.
+    std::vector<clang::SourceLocation> Regions;
+    /// Some declaration of it may specialize a member of any class.
+    bool MaySpecializeMember = false;
     /// The places where it may be declared, whether or not that was understood.
     size_t Spellings = 0;
   };
@@ -72,7 +76,8 @@ private:
   void addMacro(const MacroText &Macro);
   const Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
-  void addStatement(llvm::ArrayRef<Word> Words, llvm::ArrayRef<Word> Whole);
+  void addStatement(llvm::ArrayRef<Word> Words, llvm::ArrayRef<Word> Whole,
+                    bool IsInClass);
   void countSpellings(llvm::ArrayRef<Word> Statement);
   void countInMacros();
   void addUnreadable(llvm::StringRef Name);
@@ -84,6 +89,8 @@ private:
   std::vector<Word> paste(llvm::ArrayRef<Word> Body);
 
   const Source &Src;
+  /// Where the region begins that is being read.
+  clang::SourceLocation Current;
   llvm::StringMap<Alternatives> Names;
   bool MayRetypeMacros = false, MayPasteNames = false;
   /// Those that the project defines in any build.

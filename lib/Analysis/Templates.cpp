@@ -85,20 +85,79 @@ definitionsOf(const ClassTemplateDecl &Template) {
   return Classes;
 }
 
+bool isSpecialized(const ClassTemplateDecl &Template) {
+  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
+  Template.getPartialSpecializations(Partial);
+  return !Partial.empty() ||
+         llvm::any_of(Template.specializations(),
+                      [](const ClassTemplateSpecializationDecl *Each) {
+                        return Each->isExplicitSpecialization();
+                      });
+}
+
 bool isSoleDefinition(const RecordDecl &Record) {
   const auto *Outer = dyn_cast<RecordDecl>(Record.getDeclContext());
   if (Outer && !isSoleDefinition(*Outer))
     return false;
   const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
-  if (!Class)
-    return true;
-  SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
-  Class->getSpecializedTemplate()->getPartialSpecializations(Partial);
-  return Partial.empty() &&
-         llvm::none_of(Class->getSpecializedTemplate()->specializations(),
-                       [](const ClassTemplateSpecializationDecl *Each) {
-                         return Each->isExplicitSpecialization();
-                       });
+  return !Class || !isSpecialized(*Class->getSpecializedTemplate());
+}
+
+const Decl *templateOf(QualType Type) {
+  if (const auto *Generic =
+          Type.getCanonicalType()->getAs<TemplateSpecializationType>())
+    return Generic->getTemplateName().getAsTemplateDecl();
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (const auto *Instance =
+          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class))
+    return Instance->getSpecializedTemplate();
+  return Class ? Class->getDescribedClassTemplate() : nullptr;
+}
+
+std::optional<SmallVector<QualType>> findWayToBase(QualType Written,
+                                                   const CXXRecordDecl &Base) {
+  constexpr unsigned MostBases = 32;
+  const Decl *Wanted =
+      templateOf(Base.getASTContext().getCanonicalTagType(&Base));
+  std::vector<SmallVector<QualType>> Ways{{Written}};
+  for (size_t Next = 0; Next != Ways.size() && Next != MostBases; ++Next) {
+    const QualType Last = Ways[Next].back();
+    const Decl *Own = templateOf(Last);
+    if (Last->isDependentType()
+            ? declaresSameEntity(Own, Wanted)
+            : declaresSameEntity(Last->getAsCXXRecordDecl(), &Base))
+      return Ways[Next];
+    const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(Own);
+    const CXXRecordDecl *Text =
+        Template ? Template->getTemplatedDecl()->getDefinition() : nullptr;
+    if (Text && Last->isDependentType() && !isSpecialized(*Template))
+      for (const CXXBaseSpecifier &Each : Text->bases())
+        Ways.emplace_back(SmallVector<QualType>(Ways[Next]))
+            .push_back(Each.getType());
+  }
+  return std::nullopt;
+}
+
+QualType typeForParameter(QualType Written, const CXXRecordDecl &Base,
+                          QualType Parameter) {
+  const std::optional<SmallVector<QualType>> Way = findWayToBase(Written, Base);
+  if (!Way)
+    return {};
+  for (QualType Class : llvm::reverse(*Way)) {
+    const auto *Own =
+        dyn_cast<TemplateTypeParmType>(Parameter.getCanonicalType());
+    const TemplateSpecializationType *Generic =
+        Class->getAsNonAliasTemplateSpecializationType();
+    if (!Own || Own->getDepth() != 0 || !Generic ||
+        Own->getIndex() >= Generic->template_arguments().size())
+      return {};
+    const TemplateArgument &Given =
+        Generic->template_arguments()[Own->getIndex()];
+    if (Given.getKind() != TemplateArgument::Type)
+      return {};
+    Parameter = Given.getAsType();
+  }
+  return Parameter;
 }
 
 /// Whether a value chooses the type, as in `std::conditional`, and one of the

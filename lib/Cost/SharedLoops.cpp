@@ -113,6 +113,25 @@ void weighTeam(const FunctionFacts &F, ArrayRef<Group> Rows, Sharing &Found) {
     Found = {.WhyAlone = std::move(Losses)};
 }
 
+std::vector<EventId> findOutweighing(const FunctionFacts &F,
+                                     const Iteration &It,
+                                     ArrayRef<Group> Rows) {
+  const Trace &T = F.T;
+  std::vector<EventId> Loads = findScattered(T, It, Rows);
+  llvm::erase_if(Loads, [&](EventId Id) {
+    const Event &E = T.Events[Id];
+    return E.isWrite() || !T.seemsGlobal(E.Address) ||
+           E.Address.Sum.coefficientOf(It.Counter) != Polynomial(E.Bytes);
+  });
+  int64_t Narrow = 0, Wide = 0;
+  for (EventId Id : Loads)
+    Narrow += T.Events[Id].Bytes;
+  for (const Group &Row : Rows)
+    if (isStagedGlobal(T, Row))
+      Wide += F.sizeOf(Row.first(T).Type) * (Row.IsRead + Row.IsWritten);
+  return Narrow >= Wide ? Loads : std::vector<EventId>();
+}
+
 // nvcc unrolls a loop whose step it knows, and moves loads up past the stores
 // that cannot overlap them.
 std::optional<Obstacle> weighBatches(const FunctionFacts &F,

@@ -153,9 +153,9 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
   Causes |= Own;
   if (!(Own & ~(Uniformity::BlockX | Uniformity::GridX)))
     return;
-  // The address of a number also leads to its neighbours, and a reference may
+  // The address of a member also leads to its neighbours, and a reference may
   // name memory that must not be read.
-  if (!IsRead && E->getType()->isScalarType())
+  if (!IsRead)
     E = Owner;
   bool IsAlias = isa<CXXThisExpr>(E) ||
                  (Variable && Variable->getType()->isReferenceType() &&

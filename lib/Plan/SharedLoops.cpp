@@ -15,6 +15,9 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
   LoopPlan &Loop = *D.Planned.Loop;
   Sharing Found = findTeam(P, It, Rows, Loop.NeedsEntryTest);
   weighTeam(P, Rows, Found);
+  if (const std::vector<EventId> Narrow = findOutweighing(P, It, Rows);
+      Found.Among != Team::Alone && !Narrow.empty())
+    Found = {.WhyAlone = explainNarrow(P, Narrow)};
   // Chunks gain no more than batches where the loop both loads and stores.
   if (Found.Among == Team::Alone ||
       (llvm::any_of(Rows, std::mem_fn(&Group::IsWritten)) &&
@@ -73,10 +76,12 @@ static bool hasReason(ArrayRef<Obstacle> Found, ArrayRef<Reason> Codes) {
   });
 }
 
-static bool storesBesideRows(Planner &P, const Iteration &It) {
-  return llvm::any_of(findScattered(P.T, It, findRows(P, It)), [&](EventId Id) {
-    return P.T.Events[Id].isWrite() && !P.T.Events[Id].Atomic;
-  });
+static bool leavesTooMuch(Planner &P, const Iteration &It) {
+  const std::vector<Group> Rows = findRows(P, It);
+  return !findOutweighing(P, It, Rows).empty() ||
+         llvm::any_of(findScattered(P.T, It, Rows), [&](EventId Id) {
+           return P.T.Events[Id].isWrite() && !P.T.Events[Id].Atomic;
+         });
 }
 
 /// Rows are tested once for the whole loop, so they come first.
@@ -87,8 +92,8 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   P.TakesCastArrays = startsAtPosition(P.T, It);
   if (It.Range)
     return planProbedSharing(P, It, Siblings);
-  // Rows could only batch the loads of a loop that stores at a computed place.
-  if (!hasFewTrips(P.T, It) && storesBesideRows(P, It)) {
+  // Rows could only batch the loads of a loop with such other accesses.
+  if (!hasFewTrips(P.T, It) && leavesTooMuch(P, It)) {
     std::unique_ptr<Scribe> Unused = P.Writer->clone();
     if (planProbedSharing(P, It, Siblings).empty())
       return {};

@@ -276,7 +276,7 @@ std::vector<Plan> Assembler::assemble() {
                     D.Planned.Operands.front().Text.Uses.front().Handle.Begin,
                 .IsInDefinition = F.Src.isInDefinition()};
     if (D.Planned.Kind != Region::Form::Copy)
-      D.Planned.Text.Numbers = F.numbersFor(D.Planned.Extent);
+      D.Planned.Text.Numbers = F.assumedNumbers();
     if (!D.Planned.Text.Numbers.empty())
       D.Planned.Numbers = Safety::Guarded;
     Joined.Regions.push_back(D.Planned);

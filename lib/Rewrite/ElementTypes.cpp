@@ -202,6 +202,40 @@ static std::string findParameterFor(const FunctionFacts &F, const Site &S,
   return Found;
 }
 
+/// The `T` of a `View<T>` whose own text gives the site's elements that type.
+static QualType elementOfView(const Trace &T, const Site &S) {
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S.Handle);
+  const Expr *Part =
+      (Subscript ? Subscript->getBase() : S.Handle)->IgnoreParenImpCasts();
+  const auto *Call = dyn_cast<CallExpr>(Part);
+  const auto *Access =
+      dyn_cast<MemberExpr>(Call ? Call->getCallee()->IgnoreParens() : Part);
+  const ValueDecl *Member = Call ? Call->getDirectCallee() : namedBy(Part);
+  const Expr *Object = Access                           ? Access->getBase()
+                       : isa<CXXOperatorCallExpr>(Part) ? Call->getArg(0)
+                                                        : nullptr;
+  const Expr *Written =
+      Object ? T.patternOf(Object->IgnoreParenImpCasts()) : nullptr;
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Member ? Member->getDeclContext() : nullptr);
+  if (!Written || !Class || !isSoleDefinition(*Class) ||
+      !Class->getTemplateInstantiationPattern())
+    return {};
+  for (const NamedDecl *Each :
+       Class->getTemplateInstantiationPattern()->lookup(Member->getDeclName()))
+    if (const auto *Declared = dyn_cast<ValueDecl>(Each);
+        Declared && Declared->getLocation() == Member->getLocation()) {
+      QualType Type = Call ? cast<FunctionDecl>(Declared)->getReturnType()
+                           : Declared->getType();
+      Type = Subscript || S.IsPointer
+                 ? Type.getNonReferenceType()->getPointeeType()
+                 : Type.getNonReferenceType();
+      return Type.isNull() ? Type
+                           : typeForParameter(Written->getType(), *Class, Type);
+    }
+  return {};
+}
+
 std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
   const VarDecl *Array = nullptr;
   anyNode(S.Handle, [&](const Stmt *Part) {
@@ -213,6 +247,11 @@ std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
       variableOf(Subscript->getBase()) == Array &&
       F.declarationsOf(Array->getName()) == 0)
     return "cuvec::Element<decltype(" + Array->getNameAsString() + ")>";
+  PrintingPolicy Policy = F.Context.getPrintingPolicy();
+  Policy.SuppressTagKeyword = true;
+  if (const QualType Given = elementOfView(F.T, S);
+      !Given.isNull() && isa<TemplateTypeParmType>(Given) && canName(Given, F))
+    return Given.getLocalUnqualifiedType().getAsString(Policy);
   // The rest is right only for this instantiation and build.
   const QualType Plain = S.Type.getCanonicalType().getUnqualifiedType();
   if (F.otherBuilds().ofTypeOf(*S.Handle) != Variation::None ||
@@ -222,8 +261,6 @@ std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
   if (std::string Name = Array ? findParameterFor(F, S, *Array) : "";
       !Name.empty())
     return Name;
-  PrintingPolicy Policy = F.Context.getPrintingPolicy();
-  Policy.SuppressTagKeyword = true;
   return canName(Plain, F) ? Plain.getAsString(Policy) : "";
 }
 

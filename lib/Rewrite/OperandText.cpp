@@ -255,6 +255,21 @@ static std::optional<std::string> spellConditions(const FunctionFacts &F,
   return llvm::join(Alternatives, " || ");
 }
 
+/// Whether the code takes just their values, and so cannot tell a `const`.
+static bool areOnlyCopied(const Trace &T, const Group &G) {
+  llvm::DenseSet<const Expr *> Copied;
+  forEachNode(T.Function->getBody(), [&](const Stmt *S) {
+    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
+        Cast && Cast->getCastKind() == CK_LValueToRValue)
+      Copied.insert(Cast->getSubExpr()->IgnoreParens());
+  });
+  return llvm::all_of(G.Sites, [&](SiteId Id) {
+    const Expr *Handle = T.Sites[Id].Handle->IgnoreParens();
+    return !T.Sites[Id].IsPointer && Handle->getBeginLoc().isFileID() &&
+           Copied.contains(Handle);
+  });
+}
+
 std::optional<Obstacle> Capture::captureOperand(const Group &G,
                                                 const Surroundings &Around,
                                                 bool Wraps, OperandText &Text,
@@ -298,6 +313,8 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
       ((StoresLater && Wraps) || (G.Kind == Shape::Row && From.NeedsStable)))
     return Obstacle{Reason::AddressChanges};
 
+  if (!Text.IsConst && !G.IsWritten && !Text.IsGeneric)
+    Text.IsConst = areOnlyCopied(F.T, G);
   Text.Condition = *Condition;
   Text.Pointer = Start->Pointer;
   Text.Index = Start->Index;

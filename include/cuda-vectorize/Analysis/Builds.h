@@ -87,6 +87,11 @@ private:
   bool isConditional(clang::SourceLocation Declared) const;
   bool isInChosenNamespace(const clang::NamedDecl &Decl);
   bool mayOnlyBeLeftOut(const clang::FunctionDecl &Function);
+  /// The project's classes that derive from it.
+  llvm::SmallVector<const clang::CXXRecordDecl *>
+  heirsOf(const clang::CXXRecordDecl &Base);
+  /// Of the skipped declarations that could take its place.
+  Variation ofNamesakes(const clang::NamedDecl &Decl);
   Variation ofInheriting(const clang::NamedDecl &Member);
   bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;

@@ -52,9 +52,9 @@ public:
   Builds &otherBuilds() const {
     return Src.buildsAt(T.Function->getBody()->getBeginLoc());
   }
-  /// The template's parameters that must be numbers for the trace of the text
-  /// to hold.
-  std::vector<std::string> numbersFor(Span Text) const;
+  /// The template's parameters that must be numbers for the trace to hold.
+  /// What it says of one statement rests on all the others.
+  std::vector<std::string> assumedNumbers() const;
   /// Whether a packed record may put the object below its type's alignment.
   bool mayBeMisplaced(const clang::Expr *Object) const;
   /// Whether evaluating `E` does more than read, besides assigning variables.

@@ -25,9 +25,21 @@ TemplateArguments argumentsOf(const clang::FunctionDecl &Function);
 llvm::SmallVector<const clang::CXXRecordDecl *>
 definitionsOf(const clang::ClassTemplateDecl &Template);
 
-/// Whether the record is all that its template can become: that has no partial
-/// or explicit specialization.
+/// The template of which the class, also a dependent one, is a specialization.
+const clang::Decl *templateOf(clang::QualType Type);
+/// Whether it has a partial or an explicit specialization.
+bool isSpecialized(const clang::ClassTemplateDecl &Template);
+/// Whether the record is all that its template can become.
 bool isSoleDefinition(const clang::RecordDecl &Record);
+
+/// The classes from a dependent one to `Base` or its template, as they are
+/// written. Nothing unless every instantiation has such a base.
+std::optional<llvm::SmallVector<clang::QualType>>
+findWayToBase(clang::QualType Written, const clang::CXXRecordDecl &Base);
+/// What `Written` passes on for a type parameter of that base, or null.
+clang::QualType typeForParameter(clang::QualType Written,
+                                 const clang::CXXRecordDecl &Base,
+                                 clang::QualType Parameter);
 
 /// Whether other numbers, or types of number, in the type as it is `Written`
 /// can select something unlike `Actual`: a class with other members, or a view

@@ -158,6 +158,11 @@ std::optional<Obstacle> weighSharedLoop(const FunctionFacts &F,
 /// never agree.
 void weighTeam(const FunctionFacts &F, llvm::ArrayRef<Group> Rows,
                Sharing &Found);
+/// The coalesced loads beside the rows, if they move as many bytes as those.
+/// Chunks would scatter them.
+std::vector<EventId> findOutweighing(const FunctionFacts &F,
+                                     const Iteration &It,
+                                     llvm::ArrayRef<Group> Rows);
 /// Why issuing the loads of several iterations together gains nothing, if so.
 std::optional<Obstacle> weighBatches(const FunctionFacts &F,
                                      const Iteration &It,

@@ -32,6 +32,18 @@ ROWS = (
     "  __device__ A &operator()($index y, $index x) const {\n"
     "    return p[y * pitch + x * unit];\n  }\n};"
 )
+DERIVED = (
+    "template <class A> struct Rows_$name {\n  A *p;\n  size_t step;\n"
+    "  __device__ A *row(int y) { return (A *)((const char *)p + y * step); }\n"
+    "  __device__ A *row(int y) const { return (A *)((const char *)p + y * step); }\n"
+    "  __device__ A &operator()(int y, $index x) { return row(y)[x]; }\n"
+    "  __device__ A &operator()(int y, $index x) const { return row(y)[x]; }\n};\n"
+    "template <class A> struct $name : Rows_$name<A> {\n"
+    "  __host__ __device__ $name(A *p, $index pitch)\n"
+    "      : Rows_$name<A>{p, pitch * sizeof(A)} {}\n"
+    "  using Rows_$name<A>::operator();\n"
+    "  __device__ A &operator()(int2 at) const { return (*this)(at.y, at.x); }\n};"
+)
 SLICE = (
     "  A *p;\n  const $index *steps;\n"
     "  __device__ Slice_$name(A *p, const $index *steps) : p(p), steps(steps) {}\n"
@@ -49,8 +61,8 @@ TENSOR = (
 
 PLAIN = ("dense",) * 5 + ("pitched", "pitched", "pointer", "bumped")
 # These take a row other than the item's.
-ANY_ROW = ("dense", "dense", "pitched", "pitched", "row", "call")
-VIEWS = ("row", "row", "call", "call", "tensor", "tensor", "strided", "located")
+ANY_ROW = ("dense", "dense", "pitched", "pitched", "row", "call", "derived")
+VIEWS = (*("row", "call", "tensor", "derived") * 2, "strided", "located")
 WITH_UNIT = ("call", "tensor", "strided", "located")
 
 
@@ -204,6 +216,8 @@ class Canvas:
                 return f"{view}.row({{y}})[{{x}}]"
             case "call":
                 return f"{self.view(array, ROWS, steps, '{}')}({{y}}, {{x}})"
+            case "derived":
+                return f"{self.view(array, DERIVED, steps[:1], '{}')}({{y}}, {{x}})"
             case "tensor":
                 steps.insert(0, f"${{v}}lines * {steps[0]}")
                 view = self.view(array, TENSOR, steps, "{{{}}}")

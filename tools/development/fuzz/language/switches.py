@@ -72,6 +72,16 @@ FUNCTION_SPECIALIZATION = Switch(
 )
 CONFIGURED_FUNCTIONS = {
     "function": Switch(Form(either(function("$usual"), function("$other")), "$name")),
+    "specialization": Switch(
+        Form(
+            either("using Real_$name = float;", "using Real_$name = double;")
+            + "\n"
+            + member("template <class R> struct $name", "$usual")
+            + "\n"
+            + member("template <> struct $name<Real_$name>", "$other"),
+            "$name<double>::at",
+        )
+    ),
     "body": Switch(Form(function(f"\n{either('  $usual', '  $other')}\n"), "$name")),
     "alias": Switch(
         Form(
