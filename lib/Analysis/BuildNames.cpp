@@ -8,7 +8,7 @@
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -45,29 +45,50 @@ bool Builds::isInChosenNamespace(const NamedDecl &Decl) {
   return false;
 }
 
-SmallVector<const CXXRecordDecl *> Builds::heirsOf(const CXXRecordDecl &Base) {
+ArrayRef<const CXXRecordDecl *> Builds::projectClasses() {
   struct Finder : ProjectVisitor {
     using ProjectVisitor::ProjectVisitor;
     bool TraverseStmt(const Stmt *) override { return true; }
     bool VisitCXXRecordDecl(const CXXRecordDecl *Class) override {
-      if (Class->isCompleteDefinition() && !Class->isDependentContext() &&
-          Class->getNumBases() != 0)
+      if (Class->isCompleteDefinition() && !Class->isDependentContext())
         Found.push_back(Class);
       return true;
     }
     std::vector<const CXXRecordDecl *> Found;
   };
-  if (!Heirs) {
-    Finder Classes(Src);
-    Classes.TraverseAST(Src.context());
-    Heirs = std::move(Classes.Found);
+  if (!Classes) {
+    Finder All(Src);
+    All.TraverseAST(Src.context());
+    Classes = std::move(All.Found);
   }
-  return llvm::filter_to_vector(*Heirs, [&](const CXXRecordDecl *Each) {
-    return Each->isDerivedFrom(&Base);
-  });
+  return *Classes;
 }
 
-/// Whether the class, a base or one of their functions has that in its text.
+/// The texts of the classes from which a name may find a member of `Owner`, and
+/// of their bases.
+static llvm::SetVector<const CXXRecordDecl *>
+findRelatives(const CXXRecordDecl &Owner, ArrayRef<const CXXRecordDecl *> All) {
+  llvm::SetVector<const CXXRecordDecl *> Classes, Texts;
+  Classes.insert(&Owner);
+  for (const CXXRecordDecl *Each : All)
+    for (const auto *In = Each; In;
+         In = dyn_cast<CXXRecordDecl>(In->getParent()))
+      if (declaresSameEntity(In, &Owner) ||
+          (In->getNumBases() != 0 && In->isDerivedFrom(&Owner)))
+        Classes.insert(Each);
+  for (size_t Next = 0; Next != Classes.size(); ++Next) {
+    const CXXRecordDecl *Pattern =
+        Classes[Next]->getTemplateInstantiationPattern();
+    Texts.insert(Pattern ? Pattern : Classes[Next]);
+    for (const CXXBaseSpecifier &Each : Classes[Next]->bases())
+      if (const CXXRecordDecl *Base = Each.getType()->getAsCXXRecordDecl();
+          Base && Base->hasDefinition())
+        Classes.insert(Base->getDefinition());
+  }
+  return Texts;
+}
+
+/// Whether the class or one of its functions has that in its text.
 static bool holds(const CXXRecordDecl &Class, SourceLocation Place) {
   const SourceManager &SM = Class.getASTContext().getSourceManager();
   auto IsWithin = [&](const Decl *Text) {
@@ -75,43 +96,62 @@ static bool holds(const CXXRecordDecl &Class, SourceLocation Place) {
     return Range.isValid() &&
            SM.isPointWithin(Place, Range.getBegin(), Range.getEnd());
   };
-  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
-  Pattern = Pattern ? Pattern : &Class;
-  return IsWithin(Pattern) ||
-         llvm::any_of(Pattern->decls(),
-                      [&](const Decl *Member) {
-                        const FunctionDecl *Method = Member->getAsFunction();
-                        return Method &&
-                               llvm::any_of(Method->redecls(), IsWithin);
-                      }) ||
-         llvm::any_of(Class.bases(), [&](const CXXBaseSpecifier &Each) {
-           const CXXRecordDecl *Base = Each.getType()->getAsCXXRecordDecl();
-           return !Base || !Base->hasDefinition() ||
-                  holds(*Base->getDefinition(), Place);
+  return IsWithin(&Class) ||
+         llvm::any_of(Class.decls(), [&](const Decl *Member) {
+           const FunctionDecl *Method = Member->getAsFunction();
+           return Method && llvm::any_of(Method->redecls(), IsWithin);
          });
 }
 
-// Only its own class and those related to it can give a member a rival, unless
-// it is an operator that may be free. That they may be defined anew shows in
-// the types through which it is named.
+/// Whether a macro among its members has that word, and another definition.
+bool Builds::mayGetFromMacro(const CXXRecordDecl &Class,
+                             StringRef Member) const {
+  const SourceLocation At = Class.getEndLoc();
+  if (!Src.isInProject(At) || At.isMacroID())
+    return false;
+  const std::vector<Word> Text = Src.wordsOf(Class.getBraceRange());
+  int Depth = 0;
+  for (ArrayRef<Word> Rest = Text; !Rest.empty(); Rest = Rest.drop_front()) {
+    Depth += llvm::is_contained({tok::l_paren, tok::l_brace}, Rest[0].Kind) -
+             llvm::is_contained({tok::r_paren, tok::r_brace}, Rest[0].Kind);
+    if (Depth != 1 || Rest[0].Kind != tok::raw_identifier ||
+        !mayBeMacro(Rest[0].Text))
+      continue;
+    const llvm::StringSet<> Behind = wordsBehind(
+        Rest.take_front(1 + leadingGroup(Rest.drop_front()).size()), At);
+    if (Behind.contains(Member) &&
+        llvm::any_of(Behind.keys(), [&](StringRef Name) {
+          return Src.skipped()[Name].AsMacro != None;
+        }))
+      return true;
+  }
+  return false;
+}
+
+// Only related classes can give a member a rival, unless it is an operator that
+// may be free. That they may be defined anew shows in the types through which
+// it is named.
 Variation Builds::ofNamesakes(const NamedDecl &Decl) {
   const SkippedDeclarations::Alternatives &Others =
       Src.skipped()[spellingOf(Decl)];
+  const StringRef Word = Decl.getIdentifier() ? Decl.getName() : "operator";
   const auto *Owner =
       dyn_cast<CXXRecordDecl>(Decl.getDeclContext()->getRedeclContext());
-  if (Others.AsDeclaration == None || Others.MaySpecializeMember || !Owner ||
-      !Owner->hasDefinition() ||
+  if (!Owner || !Owner->hasDefinition() ||
+      (Others.AsDeclaration == None && !Src.skipped()[Word].IsInMacro))
+    return Others.AsDeclaration;
+  bool IsRivalled =
+      Others.MaySpecializeMember ||
       !(Decl.getIdentifier() ||
         llvm::is_contained({OO_Call, OO_Subscript, OO_Arrow, OO_Equal},
-                           Decl.getDeclName().getCXXOverloadedOperator())))
-    return Others.AsDeclaration;
-  SmallVector<const CXXRecordDecl *> Related = heirsOf(*Owner);
-  Related.push_back(Owner);
-  for (const CXXRecordDecl *Class : Related)
+                           Decl.getDeclName().getCXXOverloadedOperator()));
+  for (const CXXRecordDecl *Class : findRelatives(*Owner, projectClasses())) {
+    if (mayGetFromMacro(*Class, Word))
+      return Anything;
     for (SourceLocation Region : Others.Regions)
-      if (holds(*Class, Region))
-        return Others.AsDeclaration;
-  return None;
+      IsRivalled = IsRivalled || holds(*Class, Region);
+  }
+  return IsRivalled ? Others.AsDeclaration : None;
 }
 
 /// Of the bases through which any class inherits it. A name does not show
@@ -122,8 +162,9 @@ Variation Builds::ofInheriting(const NamedDecl &Member) {
   if (!Owner || isa<FieldDecl, CXXConstructorDecl>(Member))
     return None;
   Variation Found = None;
-  for (const CXXRecordDecl *Heir : heirsOf(*Owner))
-    Found = std::max(Found, ofBases(Heir));
+  for (const CXXRecordDecl *Heir : projectClasses())
+    if (Heir->getNumBases() != 0 && Heir->isDerivedFrom(Owner))
+      Found = std::max(Found, ofBases(Heir));
   // With other numbers, a function keeps its text; the tracer follows that.
   return Found == Values && Member.getAsFunction() ? None : Found;
 }

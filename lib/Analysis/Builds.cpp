@@ -7,6 +7,7 @@
 #include "Overloads.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Analysis/Templates.h"
 
 using namespace clang;
 
@@ -54,15 +55,18 @@ Variation Builds::ofSignature(const FunctionDecl &Function) {
 }
 
 Variation Builds::ofContest(const FunctionDecl &Callee,
-                            const FunctionDecl *Caller) {
-  SmallVector<const FunctionDecl *> Candidates =
-      findRivals(Callee, /*Pattern=*/nullptr, Caller);
-  // Which class it is a member of is for the object's type to tell.
+                            ArrayRef<const FunctionDecl *> Rivals) {
+  SmallVector<const FunctionDecl *> Candidates(Rivals);
+  // Which class of a template it is a member of is for the object's type to
+  // tell.
+  auto TemplateOf = [](const FunctionDecl &Member) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Member.getDeclContext());
+    return Class ? templateOf(Class->getASTContext().getCanonicalTagType(Class))
+                 : nullptr;
+  };
   llvm::erase_if(Candidates, [&](const FunctionDecl *Each) {
-    return isa<CXXMethodDecl>(Each) && isa<CXXMethodDecl>(Callee) &&
-           Each->getParent() != Callee.getParent() &&
-           !cast<CXXMethodDecl>(Callee).getParent()->isDerivedFrom(
-               cast<CXXMethodDecl>(Each)->getParent());
+    return Each->getParent() != Callee.getParent() &&
+           declaresSameEntity(TemplateOf(*Each), TemplateOf(Callee));
   });
   if (Candidates.empty())
     return None;
@@ -205,7 +209,7 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
       for (const EnumConstantDecl *Each : Enum->enumerators())
         Parts.add(std::min(Values, ofToken(Each->getLocation())));
     } else if (Function) {
-      Parts.add(ofContest(*Function, /*Caller=*/nullptr));
+      Parts.add(ofContest(*Function, findRivals(*Function)));
       if (Function->isConstexpr() && Function->getDefinition())
         AddText(*Function->getDefinition());
     } else if (const auto *Variable = dyn_cast<VarDecl>(&Decl)) {

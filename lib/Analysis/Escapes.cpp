@@ -43,7 +43,7 @@ bool BodyScanner::onlyReads(const CallExpr &Call, const Expr *Argument,
   if (!Definition || !Definition->getBody() ||
       Index >= Definition->getNumParams() ||
       (Method && (Method->isVirtual() || Caller.isTemplateInstantiation())) ||
-      !findRivals(*Callee, nullptr).empty())
+      !findRivals(*Callee).empty())
     return false;
   const BodyFacts &Inside = factsOf(*Definition);
   return !Inside.IsUntraceable &&

@@ -276,7 +276,7 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
            ->getRedeclContext()
            ->lookup(Wrapper->getDeclName())
            .isSingleResult() ||
-      !findRivals(*Wrapper, nullptr).empty() ||
+      !findRivals(*Wrapper).empty() ||
       Src.buildsAt(S.getBeginLoc()).ofName(*Wrapper) != Variation::None)
     return std::nullopt;
   std::optional<WrappedLaunch> Found;

@@ -141,7 +141,7 @@ std::optional<Polynomial> GridReader::valueOfCall(const CallExpr &Call,
                            ? dyn_cast<ReturnStmt>(Body->body_front())
                            : nullptr;
   if (!Return || Callee->getNumParams() != Values.size() ||
-      Callee->hasAttr<WeakAttr>() || !findRivals(*Callee, nullptr).empty() ||
+      Callee->hasAttr<WeakAttr>() || !findRivals(*Callee).empty() ||
       Others.findUnseenCode(Callee->getSourceRange()).isValid() ||
       Others.ofTokensIn(Body) != Variation::None ||
       Others.ofTypeOf(*Callee) != Variation::None)

@@ -47,7 +47,7 @@ static bool isOnlyText(const FunctionDecl &Function, const Source &Src) {
   return Others.ofName(Function) == Variation::None &&
          Others.findUnseenCode(Pattern->getSourceRange()).isInvalid() &&
          Others.ofTokensIn(Function.getBody()) == Variation::None &&
-         findRivals(Function, nullptr).empty() &&
+         findRivals(Function).empty() &&
          !anyNode(Pattern->getBody(), [](const Stmt *S) {
            const auto *If = dyn_cast<IfStmt>(S);
            return (If && If->isConstexpr()) ||

@@ -160,8 +160,27 @@ Functions findOtherConversions(const FunctionDecl &Callee) {
   return All;
 }
 
-Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern,
-                     const FunctionDecl *Caller) {
+/// The class or namespace in which the call finds a name for its callee.
+static const DeclContext *scopeOfName(const Expr &Written) {
+  const auto *Call = dyn_cast<CallExpr>(&Written);
+  const Expr *Name = Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr;
+  if (const auto *Member = dyn_cast_or_null<MemberExpr>(Name))
+    return Member->getFoundDecl()->getDeclContext();
+  const auto *Ref = dyn_cast_or_null<DeclRefExpr>(Name);
+  return Ref ? Ref->getFoundDecl()->getDeclContext() : nullptr;
+}
+
+static bool isQualified(const Expr &Written) {
+  const auto *Call = dyn_cast<CallExpr>(&Written);
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
+      Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
+  return Name && Name->hasQualifier();
+}
+
+Functions findRivals(const FunctionDecl &Callee, const CallSite &Site) {
+  const Expr *Pattern = Site.Pattern;
+  const FunctionDecl *Caller =
+      Site.Written && isQualified(*Site.Written) ? nullptr : Site.Caller;
   Functions All;
   if (Caller && !isa<CXXMethodDecl>(Callee))
     All = findInOtherScopes(Callee, *Caller);
@@ -169,6 +188,13 @@ Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern,
        Callee.getDeclContext()->getRedeclContext()->lookup(
            Callee.getDeclName()))
     addWithSpecializations(*Each, All);
+  if (const DeclContext *Using =
+          Site.Written ? scopeOfName(*Site.Written) : nullptr;
+      Using && Using->isLookupContext() &&
+      !Using->Equals(Callee.getDeclContext()))
+    for (const NamedDecl *Each :
+         Using->getRedeclContext()->lookup(Callee.getDeclName()))
+      addWithSpecializations(*Each, All);
   if (const auto *Call = dyn_cast_or_null<CallExpr>(Pattern))
     if (const auto *Set =
             dyn_cast<OverloadExpr>(Call->getCallee()->IgnoreParenImpCasts()))
@@ -212,24 +238,6 @@ Functions findRivals(const FunctionDecl &Callee, const Expr *Pattern,
   return All;
 }
 
-/// Whether an instantiation of the heir may prefer a namesake of its own.
-static bool mayHide(const ClassTemplateDecl &Heir, const ValueDecl &Member) {
-  const auto *Function = dyn_cast<FunctionDecl>(&Member);
-  return llvm::any_of(
-      Heir.getTemplatedDecl()->getDefinition()->lookup(Member.getDeclName()),
-      [&](const NamedDecl *Each) {
-        const FunctionDecl *Other = Each->getAsFunction();
-        return Other && Function
-                   ? Other->isVariadic() ||
-                         Other->getDescribedFunctionTemplate() ||
-                         (Other->getNumParams() >=
-                              Function->getMinRequiredArguments() &&
-                          Other->getMinRequiredArguments() <=
-                              Function->getNumParams())
-                   : !isa<UnresolvedUsingValueDecl>(Each);
-      });
-}
-
 bool hasFixedOwner(const Expr &Pattern, const ValueDecl &Named) {
   const auto *Call = dyn_cast<CallExpr>(&Pattern);
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(&Pattern);
@@ -268,10 +276,7 @@ bool hasFixedOwner(const Expr &Pattern, const ValueDecl &Named) {
   }
   if (!Owner->isDependentType())
     return true;
-  const auto Way = Class ? findWayToBase(Owner, *Class) : std::nullopt;
-  return Way && llvm::none_of(ArrayRef(*Way).drop_back(), [&](QualType Heir) {
-           return mayHide(*cast<ClassTemplateDecl>(templateOf(Heir)), Named);
-         });
+  return Class && findWayToBase(Owner, *Class);
 }
 
 static bool isValue(QualType Type) {
@@ -346,7 +351,7 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
       return isLibraryArithmetic(*Callee);
     addWithSpecializations(*Named, Callees);
     if (const auto *Chosen = dyn_cast<FunctionDecl>(Named))
-      llvm::append_range(Callees, findRivals(*Chosen, nullptr));
+      llvm::append_range(Callees, findRivals(*Chosen));
     return (!Variable || Variable->hasLocalStorage() ||
             isPlainConstant(*Variable) || isConstantNumber(*Variable)) &&
            llvm::all_of(Callees, [&](const FunctionDecl *Callee) {

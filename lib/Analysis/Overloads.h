@@ -10,12 +10,18 @@
 
 namespace cuda_vectorize {
 
+/// What is known of a call. It adds scopes to look into.
+struct CallSite {
+  const clang::Expr *Written = nullptr;
+  /// The call as a template has it.
+  const clang::Expr *Pattern = nullptr;
+  const clang::FunctionDecl *Caller = nullptr;
+};
+
 /// The project's overloads and specializations that could take the callee's
-/// place. `Pattern` is the call as a template has it, or null. `Caller` is
-/// given where the call has no qualifier, and so looks into other scopes too.
+/// place.
 llvm::SmallVector<const clang::FunctionDecl *>
-findRivals(const clang::FunctionDecl &Callee, const clang::Expr *Pattern,
-           const clang::FunctionDecl *Caller = nullptr);
+findRivals(const clang::FunctionDecl &Callee, const CallSite &Site = {});
 
 /// For a class's conversion to a number: those to other numbers.
 llvm::SmallVector<const clang::FunctionDecl *>

@@ -333,6 +333,8 @@ void SkippedDeclarations::addMacro(const MacroText &Macro) {
          !has(Macro.Parameters, Each.Text)) ||
         Each.Kind == tok::hashhash)
       Entry.MacroWords.push_back(Each.Text);
+    if (Each.Kind == tok::raw_identifier)
+      Names[Each.Text].IsInMacro = true;
     bool Computes =
         Each.Kind == tok::raw_identifier
             ? (has(Macro.Parameters, Each.Text) ? !IsApplied
@@ -492,9 +494,23 @@ static bool isTypeOfAnother(ArrayRef<Word> Rest) {
   return Angles == 0 && Rest.size() > 1 &&
          Rest.begin()[-1].Text.ends_with(">") &&
          !Rest.front().Text.starts_with("__") &&
+         !llvm::is_contained({tok::l_brace, tok::colon}, Rest[1].Kind) &&
          llvm::is_contained(
              {tok::raw_identifier, tok::star, tok::amp, tok::ampamp},
              Rest.front().Kind);
+}
+
+/// Whether the statement begins with `template <>`, or a macro for it.
+bool SkippedDeclarations::maySpecialize(ArrayRef<Word> Statement) const {
+  if (Statement.front().Text == "template")
+    return Statement.size() > 2 && Statement[2].Kind == tok::greater;
+  return MacroTexts.contains(Statement.front().Text) ||
+         llvm::any_of(definitionsOfMacro(Statement.front().Text, Src),
+                      [](const MacroInfo *Macro) {
+                        return !Macro->tokens_empty() &&
+                               Macro->tokens().front().isOneOf(tok::kw_template,
+                                                               tok::identifier);
+                      });
 }
 
 void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
@@ -543,9 +559,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
                             tok::less, tok::equal, tok::semi, tok::comma,
                             tok::colon},
                            After->Kind) &&
-        (llvm::is_contained({"struct", "class", "union"},
-                            Before ? Before->Text : "") ||
-         !isTypeOfAnother(Words.drop_front(Index + 1)));
+        !isTypeOfAnother(Words.drop_front(Index + 1));
     if (IsDeclarator) {
       Declared.push_back(Each.Text.str());
       IsNumber &= After->Kind != tok::colon; // A bit-field.
@@ -565,9 +579,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     Names[Name].Texts.push_back(Whole.vec());
     if (!IsInClass)
       Names[Name].Regions.push_back(Current);
-    Names[Name].MaySpecializeMember |=
-        Words.size() > 2 && Words[0].Text == "template" &&
-        Words[2].Kind == tok::greater && has(Words, "::");
+    Names[Name].MaySpecializeMember |= has(Words, "::") && maySpecialize(Words);
     Names[Name].IsNoNumber |= !IsNumber;
     Names[Name].MayBeNoInteger |=
         IsConstant && llvm::any_of(Words, suggestsNoInteger);

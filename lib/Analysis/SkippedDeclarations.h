@@ -34,6 +34,8 @@ public:
     std::vector<std::vector<Word>> Texts;
     /// The regions that declare it outside the classes which they define.
     std::vector<clang::SourceLocation> Regions;
+    /// A skipped definition of some macro has the word.
+    bool IsInMacro = false;
     /// Some declaration of it may specialize a member of any class.
     bool MaySpecializeMember = false;
     /// The places where it may be declared, whether or not that was understood.
@@ -78,6 +80,7 @@ private:
   void addDeclarations(llvm::ArrayRef<Word> Code);
   void addStatement(llvm::ArrayRef<Word> Words, llvm::ArrayRef<Word> Whole,
                     bool IsInClass);
+  bool maySpecialize(llvm::ArrayRef<Word> Statement) const;
   void countSpellings(llvm::ArrayRef<Word> Statement);
   void countInMacros();
   void addUnreadable(llvm::StringRef Name);

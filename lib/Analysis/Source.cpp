@@ -188,6 +188,32 @@ static bool holdsForCuda(const Directive &If) {
   });
 }
 
+/// Whether the `#if` has an `#else`, and each branch but `Own` an `#error`.
+static bool isOnlyWay(const Conditionals::Branch &Own,
+                      const Conditionals &Ifs) {
+  auto Find = [&](size_t Conditionals::Branch::*End, size_t At) {
+    auto Found = llvm::find_if(Ifs.Branches, [&](const auto &Each) {
+      return Each.Close && Each.*End == At;
+    });
+    return Found == Ifs.Branches.end() ? nullptr : &*Found;
+  };
+  auto Fails = [&](const Conditionals::Branch &Each) {
+    return Ifs.Directives[Each.Open + 1].Name == "error";
+  };
+  const Conditionals::Branch *Last = &Own;
+  while (Ifs.Directives[Last->Close].Name != "endif")
+    if (Last = Find(&Conditionals::Branch::Open, Last->Close);
+        !Last || !Fails(*Last))
+      return false;
+  if (Ifs.Directives[Last->Open].Name != "else")
+    return false;
+  for (const auto *Each = &Own;
+       (Each = Find(&Conditionals::Branch::Close, Each->Open));)
+    if (!Fails(*Each))
+      return false;
+  return true;
+}
+
 // Lexes the file again: clangd does not replay the directives of a preamble.
 const Source::Outline &Source::outlineOf(FileID File) const {
   if (auto Known = Outlines.find(File); Known != Outlines.end())
@@ -214,12 +240,16 @@ const Source::Outline &Source::outlineOf(FileID File) const {
     unsigned Begin = OffsetOf(If.Text.begin());
     if (HasGuard || (DefinesWhatItTests && Next.Rest.size() == 1))
       Result.Branches.push_back({Begin, OffsetOf(Next.Text.end())});
-    else if (!IsAlone || !holdsForCuda(If))
+    else if (IsAlone ? !holdsForCuda(If) : !isOnlyWay(Each, Result.Ifs))
       Result.Branches.push_back(
           {Begin, OffsetOf(All[Each.Close].Text.begin())});
   }
+  // A library defines macros amid its code only to stamp that code out.
+  const bool IsLibrary =
+      manager().isInSystemHeader(manager().getLocForStartOfFile(File));
   for (const Directive &Each : All.drop_front(HasGuard).drop_back(HasGuard))
-    Result.Directives.push_back(OffsetOf(Each.Text.begin()));
+    if (!IsLibrary || !(Each.is("define") || Each.is("undef")))
+      Result.Directives.push_back(OffsetOf(Each.Text.begin()));
   return Outlines.emplace(File, std::move(Result)).first->second;
 }
 

@@ -120,13 +120,19 @@ std::optional<SmallVector<QualType>> findWayToBase(QualType Written,
   const Decl *Wanted =
       templateOf(Base.getASTContext().getCanonicalTagType(&Base));
   std::vector<SmallVector<QualType>> Ways{{Written}};
-  for (size_t Next = 0; Next != Ways.size() && Next != MostBases; ++Next) {
+  std::optional<SmallVector<QualType>> Found;
+  for (size_t Next = 0; Next != Ways.size(); ++Next) {
+    if (Next == MostBases)
+      return std::nullopt;
     const QualType Last = Ways[Next].back();
     const Decl *Own = templateOf(Last);
     if (Last->isDependentType()
             ? declaresSameEntity(Own, Wanted)
-            : declaresSameEntity(Last->getAsCXXRecordDecl(), &Base))
-      return Ways[Next];
+            : declaresSameEntity(Last->getAsCXXRecordDecl(), &Base)) {
+      if (std::exchange(Found, Ways[Next]))
+        return std::nullopt;
+      continue;
+    }
     const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(Own);
     const CXXRecordDecl *Text =
         Template ? Template->getTemplatedDecl()->getDefinition() : nullptr;
@@ -135,7 +141,7 @@ std::optional<SmallVector<QualType>> findWayToBase(QualType Written,
         Ways.emplace_back(SmallVector<QualType>(Ways[Next]))
             .push_back(Each.getType());
   }
-  return std::nullopt;
+  return Found;
 }
 
 QualType typeForParameter(QualType Written, const CXXRecordDecl &Base,

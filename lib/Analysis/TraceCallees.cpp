@@ -64,13 +64,6 @@ static bool hasHostTwin(const FunctionDecl &Callee) {
       });
 }
 
-static bool isQualified(const Expr &Written) {
-  const auto *Call = dyn_cast<CallExpr>(&Written);
-  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
-      Call ? Call->getCallee()->IgnoreParenImpCasts() : nullptr);
-  return Name && Name->hasQualifier();
-}
-
 Variation Tracer::variationOfCallee(const Call &C) const {
   const FunctionDecl &Callee = *C.Callee;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
@@ -80,8 +73,9 @@ Variation Tracer::variationOfCallee(const Call &C) const {
                      Method->getParent()->Encloses(In.Function);
   Variation Chosen = std::max(
       {In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
-       In.Others->ofContest(Callee,
-                            isQualified(*C.Written) ? nullptr : In.Function),
+       In.Others->ofContest(
+           Callee,
+           findRivals(Callee, {.Written = C.Written, .Caller = In.Function})),
        variationOfInherited(Callee),
        dependentPatternOf(C.Written) || IsOwnMember ? In.Arguments
                                                     : Variation::None});
@@ -137,8 +131,8 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
     return Resolution::Unknown;
   bool IsRenamed = In.Others->ofName(Callee) != Variation::None ||
                    variationOfToken(C.Written->getExprLoc()) != Variation::None;
-  SmallVector<const FunctionDecl *> Rivals = findRivals(
-      Callee, Pattern, isQualified(*C.Written) ? nullptr : In.Function);
+  SmallVector<const FunctionDecl *> Rivals =
+      findRivals(Callee, {C.Written, Pattern, In.Function});
   if (const FunctionDecl *Text = Callee.getTemplateInstantiationPattern();
       Rivals.empty() && !IsRenamed && !IsLibrary && Text &&
       (HasBranches || anyNode(Text->getBody(),

@@ -9,6 +9,7 @@
 #include "cuda-vectorize/Driver/Chevrons.h"
 #include "cuda-vectorize/Driver/Compile.h"
 #include "cuda-vectorize/Support/Paths.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -24,6 +25,22 @@ using llvm::Error;
 
 namespace cuda_vectorize {
 
+/// As an accessor of PyTorch's or OpenCV's is. The toolkit's own classes are
+/// known from a list.
+static bool isDeviceMethodOfThirdParty(const Decl &D) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(D.getAsFunction());
+  const auto *Marks = Method ? Method->getAttr<CUDADeviceAttr>() : nullptr;
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *In = D.getDeclContext(); In; In = In->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(In))
+      Outermost = Space;
+  return Marks && !Marks->isImplicit() && Outermost &&
+         !Outermost->getName().starts_with("_") &&
+         !llvm::is_contained({"std", "cuda", "nv", "nvcuda", "thrust", "cub",
+                              "cooperative_groups", "glm"},
+                             Outermost->getName());
+}
+
 /// Whether the engine may look into the system header's function `D`: it
 /// follows small functions on values that live in memory.
 static bool isBodyNeeded(const Decl &D, const SourceManager &SM) {
@@ -31,6 +48,8 @@ static bool isBodyNeeded(const Decl &D, const SourceManager &SM) {
       Named && Named->getIdentifier() &&
       llvm::is_contained({"min", "max", "move", "forward", "swap", "addressof"},
                          Named->getName()))
+    return true;
+  if (isDeviceMethodOfThirdParty(D))
     return true;
   StringRef Path = SM.getFilename(SM.getExpansionLoc(D.getLocation()));
   StringRef Stem = llvm::sys::path::stem(Path);

@@ -231,8 +231,14 @@ Expected<BuildUnit> Translator::translate(CompileCommand Command) {
       formatv("-fbracket-depth={0}", MaxBracketDepth),
       // Some of Clang's warnings are errors by default, and none is in nvcc.
       "-Wno-everything",
-      // PyTorch's numbers are a library's, also where `-I` leads to them.
+      // PyTorch is a library, also where `-I` leads to it. Its kernels are not.
       "--system-header-prefix=c10/",
+      "--system-header-prefix=ATen/",
+      "--no-system-header-prefix=ATen/native/",
+      "--system-header-prefix=torch/all.h",
+      "--system-header-prefix=torch/extension.h",
+      "--system-header-prefix=torch/torch.h",
+      "--system-header-prefix=torch/types.h",
       "--system-header-prefix=torch/headeronly/",
       formatv("-DCUDA_VERSION={0}", (Cuda->Major * 1000) + (Cuda->Minor * 10)),
       "-include",

@@ -53,7 +53,7 @@ template <class T> struct Mirrored : Rows<T> {
 };
 // CHECK-LABEL: void fillMirrored(
 // CHECK-NOT: cuvec::
-static __global__ void fillMirrored(Mirrored<uchar> out) {
+static __global__ void fillMirrored(Mirrored<short> out) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
   if (x < out.width && x % 2)
     out(y, x) = x;
@@ -62,7 +62,7 @@ static __global__ void fillMirrored(Mirrored<uchar> out) {
 // CHECK-LABEL: void run(
 template <class T> void run() {
   const Image<T> out = {{buffer<T>(2 * 2048), 2048 * sizeof(T)}, 2048};
-  negate<T><<<dim3(64, 2), 32>>>(out, {buffer<T>(2 * 2048), 2048 * sizeof(T)});
+  negate<T><<<dim3(64, 2), 32>>>(out, Rows<T>{buffer<T>(2 * 2048), 2048 * sizeof(T)});
 }
 
 int main() {
@@ -70,7 +70,7 @@ int main() {
   checkpoint("bytes");
   run<float>();
   checkpoint("floats");
-  fillMirrored<<<dim3(64, 2), 32>>>({{buffer<uchar>(2 * 2048), 2048}, 2048});
+  fillMirrored<<<dim3(64, 2), 32>>>(Mirrored<short>{{buffer<short>(2 * 2048), 4096}, 2048});
   checkpoint("mirrored");
   return finish();
 }

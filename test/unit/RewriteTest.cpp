@@ -37,7 +37,7 @@ std::string rewritten(const std::string &Body,
 
 TEST(Rewrite, Runs) {
   EXPECT_EQ(rewritten("n = a[2 * t] + a[2 * t + 1];"),
-            "auto a2 = cuvec::load<2>(a + 2 * t); n = a2[0] + a2[1];");
+            "const auto a2 = cuvec::load<2>(a + 2 * t); n = a2[0] + a2[1];");
   EXPECT_THAT(rewritten("n = a[2 * t] + a[2 * t + 1];", spellWithCasts),
               HasSubstr("n = a2.x + a2.y;"));
 }
@@ -49,7 +49,7 @@ TEST(Rewrite, NamesHideNothing) {
 
 TEST(Rewrite, UnusedVariablesGo) {
   EXPECT_EQ(rewritten("int k = 2 * t + 1;\nn = a[2 * t] + a[k];"),
-            "auto a2 = cuvec::load<2>(a + 2 * t); n = a2[0] + a2[1];");
+            "const auto a2 = cuvec::load<2>(a + 2 * t); n = a2[0] + a2[1];");
 }
 
 TEST(Rewrite, Copies) {

@@ -46,10 +46,9 @@ public:
   Variation ofBases(const clang::CXXRecordDecl *Class);
   /// Of the qualifier and template arguments that go with a name, or a member.
   Variation ofLookup(const clang::Expr &Name);
-  /// Of whether an overload or a specialization takes the callee's place, by
-  /// their declarations. `Caller` is given where the call has no qualifier.
+  /// Of whether a rival takes the callee's place, by their declarations.
   Variation ofContest(const clang::FunctionDecl &Callee,
-                      const clang::FunctionDecl *Caller);
+                      llvm::ArrayRef<const clang::FunctionDecl *> Rivals);
   /// Of a constant, through every variable, type and function that it names.
   Variation ofValue(const clang::Stmt &Constant);
   /// Of whatever the words from `At` to the next `;` may name in that scope. It
@@ -87,9 +86,9 @@ private:
   bool isConditional(clang::SourceLocation Declared) const;
   bool isInChosenNamespace(const clang::NamedDecl &Decl);
   bool mayOnlyBeLeftOut(const clang::FunctionDecl &Function);
-  /// The project's classes that derive from it.
-  llvm::SmallVector<const clang::CXXRecordDecl *>
-  heirsOf(const clang::CXXRecordDecl &Base);
+  llvm::ArrayRef<const clang::CXXRecordDecl *> projectClasses();
+  bool mayGetFromMacro(const clang::CXXRecordDecl &Class,
+                       llvm::StringRef Member) const;
   /// Of the skipped declarations that could take its place.
   Variation ofNamesakes(const clang::NamedDecl &Decl);
   Variation ofInheriting(const clang::NamedDecl &Member);
@@ -131,8 +130,7 @@ private:
   };
   llvm::MapVector<std::pair<const void *, unsigned>, Answer> Answers;
   std::map<clang::FileID, std::vector<unsigned>> EmptyMacros;
-  /// The project's classes that have bases.
-  std::optional<std::vector<const clang::CXXRecordDecl *>> Heirs;
+  std::optional<std::vector<const clang::CXXRecordDecl *>> Classes;
 };
 
 /// Whether the macro is empty, or leaves out one of its arguments.

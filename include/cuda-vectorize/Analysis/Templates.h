@@ -33,7 +33,7 @@ bool isSpecialized(const clang::ClassTemplateDecl &Template);
 bool isSoleDefinition(const clang::RecordDecl &Record);
 
 /// The classes from a dependent one to `Base` or its template, as they are
-/// written. Nothing unless every instantiation has such a base.
+/// written. Nothing unless every instantiation has just one such base.
 std::optional<llvm::SmallVector<clang::QualType>>
 findWayToBase(clang::QualType Written, const clang::CXXRecordDecl &Base);
 /// What `Written` passes on for a type parameter of that base, or null.

@@ -36,7 +36,7 @@ bool FlowCollector::VisitCallExpr(const CallExpr *Call) {
         store(Argument->isGLValue() ? Build.cellOf(*Argument)
                                     : Build.cellAt(*Argument),
               {});
-    SmallVector<const FunctionDecl *> Rivals = findRivals(*Callee, nullptr);
+    SmallVector<const FunctionDecl *> Rivals = findRivals(*Callee, {Call});
     // Its name stands for its namesakes in other namespaces too.
     Builds &Others = Src.buildsAt(Call->getExprLoc());
     if (std::max(Others.ofName(*Callee),

@@ -125,7 +125,7 @@ bool Slots::mayCallAnother(const CallExpr &Call) const {
   return Others.ofName(Callee) != Variation::None ||
          (Lookup != Variation::None &&
           (Others.ofLookup(Name) == Variation::Anything ||
-           !findRivals(Callee, nullptr).empty()));
+           !findRivals(Callee, {&Call}).empty()));
 }
 
 void Slots::describeFunction(const FunctionDecl &Function) {

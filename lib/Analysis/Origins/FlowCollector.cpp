@@ -415,11 +415,35 @@ bool FlowCollector::VisitLambdaExpr(const LambdaExpr *Lambda) {
   return true;
 }
 
+/// Whether it is all of an argument of a library's macro, as the label that
+/// `AT_DISPATCH_FLOATING_TYPES` takes for its error message is.
+static bool isLabel(const StringLiteral &Text, const Source &Src) {
+  const SourceManager &SM = Src.manager();
+  const SourceLocation At = Text.getBeginLoc();
+  const std::vector<Word> Use =
+      At.isMacroID() ? Src.wordsOf(At) : std::vector<Word>();
+  if (Use.size() < 2 || !Src.macroNamed(Use.front().Text, At) ||
+      Src.userMacro(Use.front().Text, At))
+    return false;
+  const char *Own = SM.getCharacterData(At);
+  int Depth = 0;
+  for (const auto &[Before, Each] : llvm::zip(Use, llvm::drop_begin(Use))) {
+    Depth += llvm::is_contained({tok::l_paren, tok::l_brace}, Each.Kind) -
+             llvm::is_contained({tok::r_paren, tok::r_brace}, Each.Kind);
+    if (Each.Text.data() == Own)
+      return Depth == 1 &&
+             llvm::is_contained({tok::l_paren, tok::comma}, Before.Kind);
+  }
+  return false;
+}
+
 // The driver API finds a kernel by its plain or its mangled name.
 bool FlowCollector::VisitStringLiteral(const StringLiteral *Text) {
-  if (!Text->isOrdinary())
+  const SmallVector<StringRef> Names =
+      namesInString(Text->isOrdinary() ? Text->getString() : "");
+  if (Names.empty() || isLabel(*Text, Src))
     return true;
-  for (StringRef Name : namesInString(Text->getString())) {
+  for (StringRef Name : Names) {
     Remark Why =
         Unit.remark(Text->getBeginLoc(), "this string names '{0}'", Name.str());
     Unit.Flows.add(mentionOf(Name, Facet::Quoted).Number, {}, Why);
