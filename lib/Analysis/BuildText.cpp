@@ -50,17 +50,15 @@ static bool isInteger(const MacroInfo &Macro) {
 
 Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
   const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
-  // Where several branches include a loop's header, each gets the same one.
   const MacroInfo *Macro = Src.macroNamed(Name);
-  const SourceManager &SM = Src.manager();
-  const bool IsChosen =
-      isConditional(Defined) &&
-      !(Macro && Macro->getDefinitionLoc() <= Defined &&
-        Defined <= Macro->getDefinitionEndLoc() && !Macro->tokens_empty() &&
-        Macro->getReplacementToken(0).is(tok::kw_for) &&
-        Src.skipped().includes(SM.getFileEntryForID(SM.getFileID(Defined))) &&
-        SM.getFileID(Src.branchAround(Defined).getBegin()) !=
-            SM.getFileID(Defined));
+  // No command line gives a loop's header, so those in sight are all there are.
+  const bool IsLoopHeader = Macro && Src.isInProject(Defined) &&
+                            Macro->getDefinitionLoc() <= Defined &&
+                            Defined <= Macro->getDefinitionEndLoc() &&
+                            !Macro->tokens_empty() &&
+                            Macro->getReplacementToken(0).is(tok::kw_for) &&
+                            definitionsOfMacro(Name, Src).size() == 1;
+  const bool IsChosen = !IsLoopHeader && isConditional(Defined);
   Variation Found =
       std::max({Others.AsMacro, Others.AsDeclaration,
                 IsChosen || isFromIncluder(Defined) ? Values : None});

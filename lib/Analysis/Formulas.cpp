@@ -130,6 +130,11 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
                           "__inline__"},
                          Name))
     return true;
+  if (Before.Kind == tok::coloncolon && At >= 2 &&
+      (Words[At - 2].Text == "std" ? Name.starts_with("is_") && !IsApplied
+                                   : Words[At - 2].Kind == tok::greater &&
+                                         Name == "value" && !IsApplied))
+    return true; // A trait. The class of a `value` is judged by its own name.
   if (Name == "static")
     return !has(Words.take_front(At), "(");
   if (Before.Text == "typename" || Before.Text == "class") {

@@ -35,7 +35,7 @@ private:
 
 static constexpr StringRef Vectors =
     "(u?(char|short|int|long|longlong)|float|double)[1-4](_16a|_32a)?|"
-    "(__)?(half|nv_half|nv_bfloat16)2?(_raw)?|__nv_fp[468][a-z0-9_]*|"
+    "(__)?(half|nv_half|(nv|hip)_bfloat16)2?(_raw)?|__nv_fp[468][a-z0-9_]*|"
     "cu(Float|Double)?Complex|dim3";
 
 bool namesLibraryValue(StringRef Word) {
@@ -382,7 +382,7 @@ static bool isStandard(const FunctionDecl &Function) {
 
 bool editsLaunches(StringRef Name) {
   thread_local NamePattern Names(
-      "(cuda|cu|hip)(.*Enumerate(Functions|Kernels)|Graph(Exec)?(Update|"
+      "(cuda|cu|hip)(.*Enumerate(Functions|Kernels)|Graph(Exec)?("
       "Node[GS]etParams|ChildGraphNodeSetParams|"
       "KernelNode([GS]etParam|SetGridDim|Update)).*)");
   return (Name.starts_with("cu") || Name.starts_with("hip")) &&

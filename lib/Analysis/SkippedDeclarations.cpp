@@ -365,12 +365,9 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
       Search.LookupFile(Header.drop_front(), SourceLocation(), Header[0] == '<',
                         nullptr, &Folder, {{From, From.getDir()}}, nullptr,
                         nullptr, nullptr, nullptr, nullptr, nullptr);
-  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)))
+  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)) ||
+      Src.manager().hasFileInfo(*File))
     return nullptr;
-  if (Src.manager().hasFileInfo(*File)) {
-    AlsoIncluded.insert(*File);
-    return nullptr;
-  }
   auto [Known, IsNew] = Included.try_emplace(*File);
   if (!IsNew)
     return &Known->second;

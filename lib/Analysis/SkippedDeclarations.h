@@ -45,10 +45,6 @@ public:
   const Alternatives &operator[](llvm::StringRef Name) const;
   /// Whether the word can only be part of a number's type or of its formula.
   bool isPlain(llvm::StringRef Identifier) const;
-  /// Whether skipped text includes that file too, which this build reads.
-  bool includes(const clang::FileEntry *File) const {
-    return AlsoIncluded.contains(File);
-  }
   /// Whether `Texts` has every declaration of the name that skipped text makes.
   bool hasAllTextsOf(llvm::StringRef Name) const {
     return !MayPasteNames &&
@@ -106,7 +102,6 @@ private:
   /// The namespaces that a `using namespace` names in some builds only.
   llvm::StringSet<> Nominated;
   std::map<const clang::FileEntry *, Unread> Included;
-  std::set<const clang::FileEntry *> AlsoIncluded;
   llvm::StringSet<> Pasted;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };

@@ -126,6 +126,9 @@ void IncludeGuesser::extend(GuessedIncludes &Known, StringRef File,
         }))
       return "";
     std::string Folder = findFolder(Header.Name, File, Root);
+    // A `vendors/musa.h` that includes <musa.h> does not mean itself.
+    if (!Folder.empty() && fs::equivalent(resolve(Folder, Header.Name), From))
+      Folder.clear();
     if (Folder.empty())
       Known.Missing.insert(Header.Name);
     // "math.h" and "cuda.h" may mean the system's: only a near file hides them.

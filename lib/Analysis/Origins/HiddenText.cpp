@@ -28,6 +28,9 @@ static void addWords(ArrayRef<Word> Words, Passage &Into) {
 /// Adds the body of a `#define`, less the macro's parameters.
 static void addMacroBody(const Directive &Define, Passage &Into) {
   MacroText Macro(Define.Rest);
+  // A layer for HIP renames all of the API, of which only the uses count.
+  if (editsLaunches(Macro.Name))
+    return;
   Passage Own;
   addWords(Macro.Body, Own);
   for (const Word &Parameter : Macro.Parameters) {
