@@ -48,7 +48,6 @@ bool Builds::isInChosenNamespace(const NamedDecl &Decl) {
 ArrayRef<const CXXRecordDecl *> Builds::projectClasses() {
   struct Finder : ProjectVisitor {
     using ProjectVisitor::ProjectVisitor;
-    bool TraverseStmt(const Stmt *) override { return true; }
     bool VisitCXXRecordDecl(const CXXRecordDecl *Class) override {
       if (Class->isCompleteDefinition() && !Class->isDependentContext())
         Found.push_back(Class);
@@ -148,8 +147,9 @@ Variation Builds::ofNamesakes(const NamedDecl &Decl) {
   for (const CXXRecordDecl *Class : findRelatives(*Owner, projectClasses())) {
     if (mayGetFromMacro(*Class, Word))
       return Anything;
-    for (SourceLocation Region : Others.Regions)
-      IsRivalled = IsRivalled || holds(*Class, Region);
+    for (const SkippedDeclarations::Unread *Part : Others.Parts)
+      for (SourceLocation Place : Part->Places)
+        IsRivalled = IsRivalled || holds(*Class, Place);
   }
   return IsRivalled ? Others.AsDeclaration : None;
 }

@@ -54,6 +54,8 @@ add_stage(
   Replay/ScriptWriter.cpp
   Replay/Witness.cpp
   SkippedDeclarations.cpp
+  SkippedMacros.cpp
+  SkippedStatements.cpp
   Source.cpp
   Stamps.cpp
   Symbols.cpp

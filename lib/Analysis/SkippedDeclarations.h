@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_LIB_ANALYSIS_SKIPPEDDECLARATIONS_H
 
 #include "cuda-vectorize/Analysis/Builds.h"
+#include <list>
 
 namespace cuda_vectorize {
 
@@ -14,6 +15,15 @@ namespace cuda_vectorize {
 class SkippedDeclarations {
 public:
   explicit SkippedDeclarations(const Source &Src);
+
+  /// A region, or a file that such regions include.
+  struct Unread {
+    RawText Text;
+    std::vector<Unread *> Includes;
+    /// Where each region begins that is or includes it.
+    std::set<clang::SourceLocation> Places;
+  };
+  std::map<clang::SourceLocation, Unread> Regions;
 
   struct Alternatives {
     Variation AsMacro = Variation::None;
@@ -32,8 +42,8 @@ public:
     std::vector<MacroText> Definitions;
     /// All the words of each statement that declares it.
     std::vector<std::vector<Word>> Texts;
-    /// The regions that declare it outside the classes which they define.
-    std::vector<clang::SourceLocation> Regions;
+    /// Those that declare it outside the classes which they define.
+    std::vector<const Unread *> Parts;
     /// A skipped definition of some macro has the word.
     bool IsInMacro = false;
     /// Some declaration of it may specialize a member of any class.
@@ -62,20 +72,16 @@ public:
   }
   bool mayRetypeMacros() const { return MayRetypeMacros; }
 
-  /// A region, or a file that only such regions include.
-  struct Unread {
-    RawText Text;
-    std::vector<const Unread *> Includes;
-  };
-  std::map<clang::SourceLocation, Unread> Regions;
-
 private:
   void addText(Unread &Part, clang::FileEntryRef File);
   void addMacro(const MacroText &Macro);
-  const Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
+  Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
+  enum class Braces : uint8_t { OfNamedClass, OfEnum, Other };
+  static Braces opens(llvm::ArrayRef<Word> Head);
   void addStatement(llvm::ArrayRef<Word> Words, llvm::ArrayRef<Word> Whole,
-                    bool IsInClass);
+                    llvm::ArrayRef<Braces> Around);
+  void addBodiesOf(llvm::StringRef Macro, const Word *Next);
   bool maySpecialize(llvm::ArrayRef<Word> Statement) const;
   void countSpellings(llvm::ArrayRef<Word> Statement);
   void countInMacros();
@@ -86,10 +92,15 @@ private:
   void expand(llvm::ArrayRef<Word> Code, std::vector<Word> &Expanded,
               unsigned Depth = 0);
   std::vector<Word> paste(llvm::ArrayRef<Word> Body);
+  /// Those of any build. `Lines` keeps their words.
+  std::vector<MacroText>
+  textsOfMacro(llvm::StringRef Name, std::list<std::vector<Word>> &Lines) const;
+  static bool suggestsNoInteger(const Word &Each);
 
   const Source &Src;
-  /// Where the region begins that is being read.
-  clang::SourceLocation Current;
+  /// The one that is being read.
+  const Unread *Current = nullptr;
+  std::set<std::pair<const Unread *, llvm::StringRef>> BodiesAdded;
   llvm::StringMap<Alternatives> Names;
   bool MayRetypeMacros = false, MayPasteNames = false;
   /// Those that the project defines in any build.

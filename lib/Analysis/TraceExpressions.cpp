@@ -175,6 +175,10 @@ Value Tracer::dispatch(const Expr *E) {
       List && List->getNumInits() == 1 &&
       (List->isTransparent() || E->getType()->isScalarType()))
     return evaluate(List->getInit(0));
+  if (mayBindAnArm(E)) {
+    runOpaque("a '?:' whose arms may have one type in another build");
+    return unknown(Context.VoidPtrTy);
+  }
   if (isa<MaterializeTemporaryExpr, InitListExpr, CXXParenListInitExpr,
           CompoundLiteralExpr, CXXStdInitializerListExpr,
           CXXRewrittenBinaryOperator>(E))
@@ -206,6 +210,20 @@ void Tracer::barrierIfPublic(EventId Since) {
         return T.spaceOf(Each.Address) != Space::Private;
       }))
     barrier("a constructor");
+}
+
+/// Whether a `?:` gives the reference a copy only because its arms differ in
+/// type, as they need not in another variant.
+bool Tracer::mayBindAnArm(const Expr *E) const {
+  const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
+  const auto *Choice = Temporary && Temporary->getExtendingDecl()
+                           ? dyn_cast<ConditionalOperator>(
+                                 Temporary->getSubExpr()->IgnoreParenImpCasts())
+                           : nullptr;
+  return Choice && Choice->isPRValue() &&
+         Choice->getTrueExpr()->IgnoreParenImpCasts()->isGLValue() &&
+         Choice->getFalseExpr()->IgnoreParenImpCasts()->isGLValue() &&
+         variationOfType(Choice) != Variation::None;
 }
 
 /// An object that is made of its operands, of whose values few are followed.

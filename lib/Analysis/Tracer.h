@@ -267,6 +267,7 @@ private:
   // TraceReferences.cpp
   bool mayTakeReferences(const Call &C) const;
   bool mayBeReference(const clang::VarDecl *Variable) const;
+  bool mayBindAnArm(const clang::Expr *E) const;
   bool mayBindTemporary(const clang::VarDecl *Reference) const;
   /// The lvalues that `S` copies here, and may refer to in another variant.
   llvm::SmallVector<const clang::Expr *> findLent(const clang::Stmt *S) const;

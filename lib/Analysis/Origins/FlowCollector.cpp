@@ -415,14 +415,15 @@ bool FlowCollector::VisitLambdaExpr(const LambdaExpr *Lambda) {
   return true;
 }
 
-/// Whether it is all of an argument of a library's macro, as the label that
-/// `AT_DISPATCH_FLOATING_TYPES` takes for its error message is.
+/// Whether it is the label that one of PyTorch's dispatch macros takes for its
+/// error message.
 static bool isLabel(const StringLiteral &Text, const Source &Src) {
   const SourceManager &SM = Src.manager();
   const SourceLocation At = Text.getBeginLoc();
   const std::vector<Word> Use =
       At.isMacroID() ? Src.wordsOf(At) : std::vector<Word>();
-  if (Use.size() < 2 || !Src.macroNamed(Use.front().Text, At) ||
+  if (Use.size() < 2 || !Use.front().Text.starts_with("AT_DISPATCH_") ||
+      !Src.macroNamed(Use.front().Text, At) ||
       Src.userMacro(Use.front().Text, At))
     return false;
   const char *Own = SM.getCharacterData(At);
