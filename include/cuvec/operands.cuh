@@ -82,8 +82,23 @@ struct Operand {
     template <bool OfRow, int Part = Lane, class Int>
     CUVEC_FN void store(Int index) {
       if (Written && Row == OfRow)
-        Access<Part>::Wide::store(const_cast<BareOf<Item> *>(operand.at(index)),
-                                  pack.items);
+        Access<Part>::Wide::store(
+            when_full<Part>(const_cast<BareOf<Item> *>(operand.at(index))),
+            pack.items);
+    }
+    /// `to`, made to depend on the last bytes of a row's cache line. The line's
+    /// stores then go out together, and not each as its values are ready.
+    template <int Part> CUVEC_FN void *when_full(void *to) const {
+#ifdef CUVEC_PTX
+      constexpr size_t bytes = Part * sizeof(Item);
+      if (Row && bytes >= 128 && Access<Part>::word == 16) {
+        unsigned last;
+        detail::copy_bytes(
+            &last, reinterpret_cast<const char *>(pack.items + Part) - 4, 4);
+        return static_cast<char *>(to) + (last & detail::address(to) % 16);
+      }
+#endif
+      return to;
     }
     /// The same for a fixed operand, element by element unless `is_wide`.
     CUVEC_FN void load_fixed(bool is_wide) {
