@@ -13,12 +13,23 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+/// Its text, if that names the type alone, as `unsigned const int` does not.
+static std::optional<std::string> writtenTypeOf(const FunctionFacts &F,
+                                                const VarDecl &Index) {
+  const std::optional<StringRef> Text =
+      F.Src.textOf(Index.getTypeSourceInfo()->getTypeLoc().getSourceRange());
+  if (!Text || Index.getType()->getContainedAutoType())
+    return std::nullopt;
+  std::string Written = Text->str();
+  const std::vector<Word> Words = lexWords(Written);
+  if (has(Words, "const") || has(Words, "register"))
+    return std::nullopt;
+  return Written;
+}
+
 static std::string typeOfIndex(const FunctionFacts &F, const VarDecl &Index) {
-  if (std::optional<StringRef> Written = F.Src.textOf(
-          Index.getTypeSourceInfo()->getTypeLoc().getSourceRange());
-      Written && !Index.getType()->getContainedAutoType() &&
-      !Written->contains("const") && !Written->contains("register"))
-    return Written->str();
+  if (std::optional<std::string> Written = writtenTypeOf(F, Index))
+    return *Written;
   return Index.getType().getCanonicalType().getUnqualifiedType().getAsString(
       F.Context.getPrintingPolicy());
 }
@@ -165,11 +176,11 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
   Text.Step = *Step;
   QualType Type = It.Index->getType();
   bool HasItsType =
-      !It.First ||
-      (F.Context.hasSameUnqualifiedType(It.First->IgnoreImpCasts()->getType(),
-                                        Type) &&
-       Type.getCanonicalType() == Type && F.hasFixedType(It.First) &&
-       !It.First->IgnoreParenImpCasts()->refersToBitField());
+      !It.First || (F.Context.hasSameUnqualifiedType(
+                        It.First->IgnoreImpCasts()->getType(), Type) &&
+                    Type.getCanonicalType() == Type &&
+                    F.hasFixedType(It.First) && F.hasFixedType(*It.Index) &&
+                    !It.First->IgnoreParenImpCasts()->refersToBitField());
   Text.First =
       HasItsType
           ? *First
@@ -346,8 +357,7 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
   }
   return captureRange(F, It, Text) &&
          (!F.T.GenericVariables.contains(It.Index) ||
-          F.Src.textOf(
-              It.Index->getTypeSourceInfo()->getTypeLoc().getSourceRange()));
+          writtenTypeOf(F, *It.Index));
 }
 
 void Capture::captureTeam(const Sharing &Found, Draft &D) {
