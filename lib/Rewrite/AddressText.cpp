@@ -17,6 +17,19 @@ struct Term {
   bool IsNegative = false;
 };
 
+/// Keeps a name such as `size_t`, which is `unsigned long` on some hosts only.
+std::string spellInteger(QualType Type, const FunctionFacts &F) {
+  const auto *Alias = Type->getAs<TypedefType>();
+  const TypedefNameDecl *Named = Alias ? Alias->getDecl() : nullptr;
+  if (Named && !F.Src.isInProject(Named->getLocation()) &&
+      Named->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+      F.Context.getTypeSize(Type) == 64 &&
+      F.declarationsOf(Named->getName()) == 0)
+    return Named->getNameAsString();
+  return Type.getCanonicalType().getUnqualifiedType().getAsString(
+      F.Context.getPrintingPolicy());
+}
+
 class Speller {
 public:
   Speller(const FunctionFacts &F, const Vantage &From)
@@ -307,8 +320,7 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
         (F.hasFixedType(Definition) &&
          !Definition->IgnoreParenImpCasts()->refersToBitField()))))
     return Text;
-  std::string Name = Type.getCanonicalType().getUnqualifiedType().getAsString(
-      F.Context.getPrintingPolicy());
+  std::string Name = spellInteger(Type, F);
   return Name == "unsigned int" ? "unsigned(" + Text + ")"
          : Name == "int" ? "int(" + Text + ")"
                          : "((" + Name + ")" + parenthesized(Text, true) + ")";
@@ -465,10 +477,7 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
                                                               : E->getType();
   std::string Text;
   if (IsNarrowed && !IsAlone && Kept.size() != All.size())
-    Text = "(" +
-           E->getType().getCanonicalType().getUnqualifiedType().getAsString(
-               F.Context.getPrintingPolicy()) +
-           ")0";
+    Text = "(" + spellInteger(E->getType(), F) + ")0";
   for (const Term &Each : Kept) {
     Text += Text.empty()      ? (Each.IsNegative ? "-" : "")
             : Each.IsNegative ? " - "

@@ -103,28 +103,36 @@ std::string vectorTypeOf(const FunctionFacts &F, QualType Element,
   return hasNamesake(Vector, F) ? "::" + Vector : Vector;
 }
 
+/// The pointer, array or field whose declaration gives the access its type.
+static const ValueDecl *findTypingDeclaration(const Expr *Access) {
+  Access = Access->IgnoreParenImpCasts();
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(Access))
+    return findTypingDeclaration(Subscript->getBase());
+  if (const auto *Op = dyn_cast<UnaryOperator>(Access))
+    return findTypingDeclaration(Op->getSubExpr());
+  if (const auto *Op = dyn_cast<BinaryOperator>(Access);
+      Op && Op->isAdditiveOp())
+    return findTypingDeclaration(
+        Op->getLHS()->getType()->isPointerType() ? Op->getLHS() : Op->getRHS());
+  return namedBy(Access);
+}
+
 /// Keeps the name of a macro that stands for the type, as in `REAL *a`.
 static void spellAsDeclared(const FunctionFacts &F, const Site &S,
                             OperandText &Text) {
-  SmallVector<const ValueDecl *> Candidates{
-      F.T.Symbols[*S.Address.Root].Origin};
-  forEachNode(S.Handle,
-              [&](const Stmt *Part) { Candidates.push_back(namedBy(Part)); });
-  for (const ValueDecl *Candidate : Candidates) {
-    const auto *Declared = dyn_cast_or_null<DeclaratorDecl>(Candidate);
-    if (!Declared || !Declared->getTypeSourceInfo() ||
-        Declared->getType()->isIntegerType())
-      continue;
-    TypeLoc Element = Declared->getTypeSourceInfo()->getTypeLoc();
-    while (Element.getNextTypeLoc())
-      Element = Element.getNextTypeLoc();
-    if (!Element.getBeginLoc().isMacroID() ||
-        !F.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
-      continue;
-    Text.ElementType = F.Src.textOf(Element.getSourceRange()).value_or("");
-    Text.IsGeneric |= Text.ElementType.empty();
+  const auto *Declared =
+      dyn_cast_or_null<DeclaratorDecl>(findTypingDeclaration(S.Handle));
+  if (!Declared || !Declared->getTypeSourceInfo() ||
+      Declared->getType()->isIntegerType())
     return;
-  }
+  TypeLoc Element = Declared->getTypeSourceInfo()->getTypeLoc();
+  while (Element.getNextTypeLoc())
+    Element = Element.getNextTypeLoc();
+  if (!Element.getBeginLoc().isMacroID() ||
+      !F.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
+    return;
+  Text.ElementType = F.Src.textOf(Element.getSourceRange()).value_or("");
+  Text.IsGeneric |= Text.ElementType.empty();
 }
 
 /// Whether `Type name;` compiles anywhere, and does nothing.
@@ -155,6 +163,8 @@ OperandText Capture::captureElement(const Site &S) {
   Text.IsConst = Dependent.isNull() || Text.ElementType.empty()
                      ? S.Type.isConstQualified()
                      : Dependent.isConstQualified();
+  Text.IsWrittenConst =
+      (Dependent.isNull() ? S.Type : Dependent).isConstQualified();
   Builds &Others = F.otherBuilds();
   Text.IsGeneric = !Dependent.isNull() ||
                    std::max(Others.ofLayout(S.Type),

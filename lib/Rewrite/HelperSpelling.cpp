@@ -150,16 +150,20 @@ static bool isPassedByPointer(const Operand &Op) {
 static std::string spellParameter(const Operand &Op, bool IsInLoop) {
   std::string Const = Op.Text.IsConst ? "const " : "",
               Element = Const + Op.Text.ElementType;
-  if (IsInLoop && Op.Kind == Shape::Row && !Op.Text.Count.empty())
-    return Op.Text.ElementType.empty()
-               ? formatv("decltype(*cuvec::tuples<{0}>({1})) {2}",
-                         Op.Text.Count, Op.Text.Pointer, Op.Text.Name)
-                     .str()
-               : formatv("{0}cuvec::Tuple<{1}, {2}> &{3}", Const,
-                         Op.Text.ElementType, Op.Text.Count, Op.Text.Name)
-                     .str();
+  const bool IsTuple =
+      IsInLoop && Op.Kind == Shape::Row && !Op.Text.Count.empty();
   if (Op.Text.ElementType.empty())
-    Element = formatv("cuvec::Element<decltype({0})>", Op.Text.Pointer);
+    Element = formatv("{0}cuvec::Element<decltype({1})>",
+                      Op.Text.IsWrittenConst ? "const " : "",
+                      IsTuple ? formatv("cuvec::tuples<{0}>({1})",
+                                        Op.Text.Count, Op.Text.Pointer)
+                                    .str()
+                              : Op.Text.Pointer);
+  else if (IsTuple)
+    Element = formatv("{0}cuvec::Tuple<{1}, {2}>", Const, Op.Text.ElementType,
+                      Op.Text.Count);
+  if (IsTuple)
+    return Element + " &" + Op.Text.Name;
   if (IsInLoop || Op.Text.Index.empty())
     return formatv("{0} {1}{2}", Element,
                    IsInLoop && !isPassedByPointer(Op) ? "&" : "*",

@@ -49,6 +49,8 @@ struct OperandText {
   /// Without `const`. Empty if it has no name here.
   std::string ElementType;
   bool IsConst = false;
+  /// The code says `const`, whatever the instantiation. `Pointer` need not.
+  bool IsWrittenConst = false;
   /// Other instantiations or builds may have another element type or count.
   bool IsGeneric = false;
   bool IsBitwise = false;
