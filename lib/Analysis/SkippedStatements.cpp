@@ -157,7 +157,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
   SmallVector<std::string, 2> Declared;
   const bool IsInEnum = !Around.empty() && Around.back() == Braces::OfEnum;
   bool IsNumber = true, IsSpecialization = false;
-  bool IsPlain = true, IsConstant = IsInEnum, InInitializer = false;
+  bool IsPlain = true, IsConstant = false, InInitializer = false;
   int Angles = 0;
   for (const auto &[Index, Each] : llvm::enumerate(Words)) {
     const Word *Before = Index ? &Words[Index - 1] : nullptr,
@@ -226,8 +226,9 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     Names[Name].MayBeNoInteger |=
         IsConstant && llvm::any_of(Words, suggestsNoInteger);
     Variation &Known = Names[Name].AsDeclaration;
-    Known = std::max(Known, IsPlain && IsConstant ? Variation::Values
-                                                  : Variation::Anything);
+    Known = std::max(Known, IsInEnum || (IsPlain && IsConstant)
+                                ? Variation::Values
+                                : Variation::Anything);
   }
 }
 

@@ -2,6 +2,7 @@ add_stage(
   AddressText.cpp
   AsmOperands.cpp
   Assemble.cpp
+  Bindings.cpp
   CastSpelling.cpp
   ChunkSpelling.cpp
   CursorText.cpp

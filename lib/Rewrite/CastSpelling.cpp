@@ -15,6 +15,10 @@ using llvm::StringRef;
 
 namespace cuda_vectorize {
 
+static bool needsLambda(const Region &R) {
+  return R.Kind == Region::Form::Staged && R.Disjoint.Basis == Safety::Guarded;
+}
+
 std::string whyNotWithCasts(const Plan &P) {
   for (const Region &R : P.Regions) {
     if (R.Loop)
@@ -26,6 +30,8 @@ std::string whyNotWithCasts(const Plan &P) {
       if (Op.Text.IsBitwise || !Op.Text.CanDeclareElement ||
           !Op.Text.FieldRuns.empty() || R.Kind == Region::Form::Copy)
         return "no cast of this record is both well defined and wide";
+      if (Op.Text.ShowsConst && !needsLambda(R))
+        return "a copy would not be const, which may choose another overload";
       if (!Op.Text.Index.empty())
         return "its 32-bit index may wrap around between the elements";
     }
@@ -238,7 +244,7 @@ std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File) {
   Editor E(File);
   tidyUp(E, P);
   for (const Region &R : P.Regions) {
-    if (R.Kind == Region::Form::Staged && R.Disjoint.Basis == Safety::Guarded) {
+    if (needsLambda(R)) {
       spellStaged(E, R);
       continue;
     }

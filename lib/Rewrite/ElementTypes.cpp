@@ -5,6 +5,7 @@
 
 #include "Capture.h"
 #include "cuda-vectorize/Analysis/Records.h"
+#include "clang/Lex/MacroInfo.h"
 
 using namespace clang;
 
@@ -131,8 +132,25 @@ static void spellAsDeclared(const FunctionFacts &F, const Site &S,
   if (!Element.getBeginLoc().isMacroID() ||
       !F.Context.hasSameUnqualifiedType(Element.getType(), S.Type))
     return;
-  Text.ElementType = F.Src.textOf(Element.getSourceRange()).value_or("");
-  Text.IsGeneric |= Text.ElementType.empty();
+  const StringRef Name = F.Src.textOf(Element.getSourceRange()).value_or("");
+  if (Name.empty()) {
+    Text.ElementType.clear();
+    Text.IsGeneric = true;
+    return;
+  }
+  // It must mean the same at the access, where other names may be in sight.
+  const SourceManager &SM = F.Src.manager();
+  const MacroInfo *Macro =
+      F.Src.macroNamed(Name, SM.getExpansionLoc(Element.getBeginLoc()));
+  if (Macro &&
+      Macro ==
+          F.Src.macroNamed(Name, SM.getExpansionLoc(S.Handle->getBeginLoc())) &&
+      llvm::none_of(Macro->tokens(), [&](const Token &Each) {
+        return Each.is(tok::identifier) &&
+               (!Declared->getParentFunctionOrMethod() ||
+                F.declarationsOf(Each.getIdentifierInfo()->getName()) != 0);
+      }))
+    Text.ElementType = Name;
 }
 
 /// Whether `Type name;` compiles anywhere, and does nothing.

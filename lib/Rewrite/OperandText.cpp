@@ -4,6 +4,7 @@
 /// Captures an operand's address, extent and uses.
 
 #include "AddressText.h"
+#include "Bindings.h"
 #include "Capture.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Legality/Legality.h"
@@ -94,31 +95,11 @@ spellBump(const FunctionFacts &F, const Group &G, ArrayRef<Step> Steps,
   return Variable->getNameAsString() + " += " + Count;
 }
 
-/// Whether a variable in the place of the call's value could change what binds
-/// to it.
-static bool bindsAsTemporary(const FunctionFacts &F, const CallExpr *Load) {
-  auto IsIt = [&](const Expr *E) {
-    const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
-    return Temporary && Temporary->getSubExpr()->IgnoreParenImpCasts() == Load;
-  };
-  return anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
-    if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S))
-      return IsIt(Temporary) && Temporary->getExtendingDecl();
-    const auto *Call = dyn_cast<CallExpr>(S);
-    return Call &&
-           !(Call->getDirectCallee() &&
-             isFromToolchain(*Call->getDirectCallee())) &&
-           llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
-             return Argument->isXValue() && IsIt(Argument);
-           });
-  });
-}
-
 /// All of `__ldg(&a[i])` gives way, and all but the value of `__stcs(p,
 /// value)`.
 static std::optional<Use> useOfHint(const FunctionFacts &F, const Site &S) {
   std::optional<Span> Whole = F.Src.spanOf(S.Hint->getSourceRange());
-  if (!Whole || bindsAsTemporary(F, S.Hint))
+  if (!Whole || bindsAsTemporary(F, S))
     return std::nullopt;
   if (S.Hint->getNumArgs() == 1)
     return Use{.Handle = *Whole, .IsExposed = true};
@@ -255,21 +236,6 @@ static std::optional<std::string> spellConditions(const FunctionFacts &F,
   return llvm::join(Alternatives, " || ");
 }
 
-/// Whether the code takes just their values, and so cannot tell a `const`.
-static bool areOnlyCopied(const Trace &T, const Group &G) {
-  llvm::DenseSet<const Expr *> Copied;
-  forEachNode(T.Function->getBody(), [&](const Stmt *S) {
-    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
-        Cast && Cast->getCastKind() == CK_LValueToRValue)
-      Copied.insert(Cast->getSubExpr()->IgnoreParens());
-  });
-  return llvm::all_of(G.Sites, [&](SiteId Id) {
-    const Expr *Handle = T.Sites[Id].Handle->IgnoreParens();
-    return !T.Sites[Id].IsPointer && Handle->getBeginLoc().isFileID() &&
-           Copied.contains(Handle);
-  });
-}
-
 std::optional<Obstacle> Capture::captureOperand(const Group &G,
                                                 const Surroundings &Around,
                                                 bool Wraps, OperandText &Text,
@@ -313,6 +279,9 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
       ((StoresLater && Wraps) || (G.Kind == Shape::Row && From.NeedsStable)))
     return Obstacle{Reason::AddressChanges};
 
+  Text.ShowsConst = Text.IsConst && reachOverloads(F.T, G);
+  if (Text.ShowsConst && !Text.IsWrittenConst && Text.ElementType.empty())
+    return Obstacle{Reason::TypeUnspellable};
   if (!Text.IsConst && !G.IsWritten && !Text.IsGeneric)
     Text.IsConst = areOnlyCopied(F.T, G);
   Text.Condition = *Condition;

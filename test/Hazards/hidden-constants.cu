@@ -1,6 +1,6 @@
 // In another build, a name finds something that lays the pairs out in planes.
 // REQUIRES: nvcc
-// RUN: %compare-on-cpu %s --rebuild=-DOTHER --maybe-narrow --both=-I%S/Inputs
+// RUN: %compare-on-cpu %s --rebuild=-DOTHER --maybe-narrow --wide=numbers --both=-I%S/Inputs
 
 #include "harness.h"
 
@@ -85,6 +85,19 @@ __global__ void inNamespace(float *out, const float *in) {
 }
 } // namespace app
 
+// That only a number differs is no obstacle.
+#ifdef WIDTH_VALUE
+enum { width = WIDTH_VALUE };
+#else
+enum { width = 64 };
+#endif
+__global__ void rowSum(float *out, const float *in, int n) {
+  float sum = 0;
+  for (int j = 0; j < n; ++j)
+    sum += in[threadIdx.x * width + j];
+  out[threadIdx.x] = sum;
+}
+
 // Where the arms have one type, the reference is the element itself.
 #ifdef OTHER
 typedef float Spare;
@@ -111,6 +124,8 @@ int main() {
   checkpoint("heirs");
   app::inNamespace<<<1, 64>>>(buffer<float>(64), buffer<float>(256));
   checkpoint("namespaces");
+  rowSum<<<1, 32>>>(buffer<float>(32), buffer<float>(2048), 64);
+  checkpoint("numbers");
   chosenArm<<<1, 64>>>(buffer<float>(64), buffer<float>(256), 1);
   checkpoint("references");
   return finish();

@@ -51,6 +51,8 @@ struct OperandText {
   bool IsConst = false;
   /// The code says `const`, whatever the instantiation. `Pointer` need not.
   bool IsWrittenConst = false;
+  /// It is `const`, and that may choose an overload.
+  bool ShowsConst = false;
   /// Other instantiations or builds may have another element type or count.
   bool IsGeneric = false;
   bool IsBitwise = false;
