@@ -6,7 +6,6 @@
 #include "AddressText.h"
 #include "Bindings.h"
 #include "Capture.h"
-#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Legality/Legality.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
