@@ -142,14 +142,16 @@ static void spellAsDeclared(const FunctionFacts &F, const Site &S,
   const SourceManager &SM = F.Src.manager();
   const MacroInfo *Macro =
       F.Src.macroNamed(Name, SM.getExpansionLoc(Element.getBeginLoc()));
-  if (Macro &&
-      Macro ==
+  auto IsInSight = [&](StringRef Word) {
+    return Declared->getParentFunctionOrMethod() && F.declarationsOf(Word) == 0;
+  };
+  auto IsKept = [&](const Token &Each) {
+    return Each.isNot(tok::identifier) ||
+           IsInSight(Each.getIdentifierInfo()->getName());
+  };
+  if (Macro ==
           F.Src.macroNamed(Name, SM.getExpansionLoc(S.Handle->getBeginLoc())) &&
-      llvm::none_of(Macro->tokens(), [&](const Token &Each) {
-        return Each.is(tok::identifier) &&
-               (!Declared->getParentFunctionOrMethod() ||
-                F.declarationsOf(Each.getIdentifierInfo()->getName()) != 0);
-      }))
+      (Macro ? llvm::all_of(Macro->tokens(), IsKept) : IsInSight(Name)))
     Text.ElementType = Name;
 }
 
