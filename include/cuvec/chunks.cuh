@@ -4,7 +4,8 @@
 namespace cuvec {
 
 /// A variable of which each lane of a chunk has its own.
-template <class Item> using PerLane = Pack<Item, detail::most_lanes>;
+template <class Item>
+using PerLane = Pack<detail::BareOf<Item>, detail::most_lanes>;
 
 namespace detail {
 
@@ -41,7 +42,8 @@ struct Stretch {
   template <class Int>
   static CUVEC_FN void store(From<Item, Int> row, int count, const Type &pack) {
     if (is_wide(row, count))
-      return Access::Wide::store(&row[0], pack.items);
+      return Access::Wide::store(row.base + detail::as_one_term(row.first),
+                                 pack.items);
     CUVEC_PRAGMA(unroll)
     for (int k = 0; k != Len; ++k)
       if (k < count)

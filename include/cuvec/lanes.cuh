@@ -36,8 +36,7 @@ template <class Op, int Len, bool InRegisters = Op::staged> struct Lanes {
   }
   template <class Int> CUVEC_FN void store_all(Int index) {
     if (Op::written && row.is_used())
-      Access::Wide::store(const_cast<BareOf<Item> *>(row.at(index)),
-                          pack.items);
+      Access::Wide::store(row.target(index), pack.items);
   }
   template <class Int> CUVEC_FN void load(int k, Int index) {
     if (row.is_loaded())

@@ -43,6 +43,10 @@ struct Operand {
   template <class Int> CUVEC_FN Item *at(Int index) const {
     return detail::start(p) + (Row ? index : 0);
   }
+  /// The same, for a wide store.
+  template <class Int> CUVEC_FN BareOf<Item> *target(Int index) const {
+    return const_cast<BareOf<Item> *>(at(detail::as_one_term(index)));
+  }
   template <class Int> CUVEC_FN Item &element(Int index) const {
     return p[Row ? index : 0];
   }
@@ -82,9 +86,8 @@ struct Operand {
     template <bool OfRow, int Part = Lane, class Int>
     CUVEC_FN void store(Int index) {
       if (Written && Row == OfRow)
-        Access<Part>::Wide::store(
-            when_full<Part>(const_cast<BareOf<Item> *>(operand.at(index))),
-            pack.items);
+        Access<Part>::Wide::store(when_full<Part>(operand.target(index)),
+                                  pack.items);
     }
     /// `to`, made to depend on the last bytes of a row's cache line. The line's
     /// stores then go out together, and not each as its values are ready.

@@ -48,6 +48,18 @@ template <> struct Word<16> {
 };
 #endif
 
+/// nvcc splits a wide store whose address it sees to end in a 64-bit sum.
+template <class Int> CUVEC_FN Int as_one_term(Int index) {
+#if defined(CUVEC_PTX) && defined(CUVEC_NVCC)
+  if (sizeof(Int) == sizeof(Size)) {
+    Size bits = Size(index);
+    asm("" : "+l"(bits));
+    return Int(bits);
+  }
+#endif
+  return index;
+}
+
 /// Moves Width bytes between `memory` and the local `value` with that cache
 /// policy.
 template <size_t Width, unsigned Policy> struct Load {

@@ -7,6 +7,7 @@
 #include "Formulas.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/PtxStatement.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/Lex/MacroInfo.h"
 #include "llvm/ADT/SetVector.h"
@@ -162,9 +163,36 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
              : admitsName(Name);
 }
 
+/// The length of `asm volatile("..."` at the start, if that only computes.
+static size_t lengthOfArithmeticAsm(ArrayRef<Word> Words) {
+  const size_t Open = Words.size() > 1 && Words[1].Text == "volatile" ? 2 : 1;
+  if (Words.front().Text != "asm" || Words.size() <= Open ||
+      Words[Open].Kind != tok::l_paren)
+    return 0;
+  std::string Text;
+  size_t End = Open + 1;
+  for (; End != Words.size() && Words[End].Kind == tok::string_literal; ++End)
+    Text += Words[End].Text.drop_front().drop_back();
+  for (size_t At = 0; At + 1 < Text.size(); ++At)
+    if (Text[At] == '\\' && StringRef("nt").contains(Text[At + 1]))
+      Text[At] = Text[At + 1] = ' ';
+  return End != Words.size() && Words[End].Kind == tok::colon &&
+                 isArithmeticPtx(Text)
+             ? End
+             : 0;
+}
+
 bool FormulaReader::admitsWords(ArrayRef<Word> Words, Own Names) {
+  size_t EndOfAsm = 0;
   return llvm::all_of(llvm::seq(Words.size()), [&](size_t At) {
     const Word &Each = Words[At];
+    EndOfAsm =
+        std::max(EndOfAsm, At + lengthOfArithmeticAsm(Words.drop_front(At)));
+    if (At < EndOfAsm)
+      return true;
+    if (Each.Kind == tok::string_literal)
+      return At + 1 != Words.size() && Words[At + 1].Kind == tok::l_paren &&
+             isNumberConstraint(Each.Text.drop_front().drop_back());
     if (Each.Kind == tok::raw_identifier)
       return admitsIdentifier(Words, At, Names);
     if (Each.Kind == tok::star || Each.Kind == tok::amp)

@@ -7,6 +7,7 @@
 #include "Formulas.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/PtxStatement.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Analysis/Templates.h"
 #include "llvm/Support/Regex.h"
@@ -369,7 +370,8 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
     if (Constant.contains(S))
       return false;
     if (!E)
-      return !isa<CompoundStmt, ReturnStmt, IfStmt, DeclStmt, NullStmt>(S);
+      return !isa<CompoundStmt, ReturnStmt, IfStmt, DeclStmt, NullStmt>(S) &&
+             !isArithmeticAsm(*S);
     if (const auto *Ref = dyn_cast<DeclRefExpr>(E))
       return !IsHarmless(Ref->getDecl());
     if (const auto *Member = dyn_cast<MemberExpr>(E))

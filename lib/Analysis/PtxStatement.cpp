@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// The grammar of `ld` and `st`.
+/// The grammar of `ld` and `st`, and of instructions that only compute.
 
 #include "cuda-vectorize/Analysis/PtxStatement.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
@@ -84,6 +86,73 @@ bool writesMemory(StringRef Text) {
       "(st|stmatrix|red|atom|sust|sured|cp|wmma[.]store|multimem[.](st|red))[."
       "]");
   return Write.match(Text);
+}
+
+bool isArithmeticPtx(StringRef Text) {
+  // None reads or sets the carry flag, which outlives the statement.
+  static const llvm::Regex Opcode(
+      "^(abs|add|and|bfe|bfi|brev|clz|copysign|cos|cvt|div|dp2a|dp4a|ex2|fma|"
+      "lg2|lop3|mad|max|min|mov|mul|neg|not|or|popc|prmt|rcp|rsqrt|sad|selp|"
+      "set|setp|shf|shl|shr|sin|slct|sqrt|sub|tanh|xor)([.][[:alnum:]]+)+$");
+  static const llvm::Regex Operand("^(%[0-9]+|-?[0-9][[:alnum:].]*)$"),
+      Name("^[[:alpha:]_][[:alnum:]_]*$");
+  Text = Text.trim();
+  // Only in braces may a second copy of the text declare the same names.
+  const bool IsScope = Text.consume_front("{");
+  if (IsScope && !Text.consume_back("}"))
+    return false;
+  llvm::StringSet<> Registers;
+  return llvm::all_of(llvm::split(Text, ';'), [&](StringRef Instruction) {
+    llvm::SmallVector<StringRef> Words;
+    llvm::SplitString(Instruction, Words, " \t\n,{}");
+    if (Instruction.count('{') != Instruction.count('}'))
+      return false;
+    if (Words.empty())
+      return true;
+    const auto Rest = llvm::ArrayRef(Words).drop_front();
+    if (Words.front() == ".reg" || Words.front().starts_with(".reg."))
+      return IsScope && llvm::all_of(Rest, [&](StringRef Each) {
+               return Name.match(Each) ? Registers.insert(Each).second
+                                       : Each.starts_with(".");
+             });
+    return Opcode.match(Words.front()) && !Words.front().contains(".cc") &&
+           llvm::all_of(Rest, [&](StringRef Each) {
+             return Operand.match(Each) || Registers.contains(Each);
+           });
+  });
+}
+
+bool isNumberConstraint(StringRef Constraint) {
+  static const llvm::Regex Number("^[=+]?[hrlfdn]$");
+  return Number.match(Constraint);
+}
+
+bool isArithmeticAsm(const clang::Stmt &S) {
+  const auto *Asm = llvm::dyn_cast<clang::GCCAsmStmt>(&S);
+  auto IsWritten = [](const clang::Expr *E) {
+    const auto *Text = llvm::dyn_cast<clang::StringLiteral>(E);
+    return Text && std::all_of(Text->tokloc_begin(), Text->tokloc_end(),
+                               std::mem_fn(&clang::SourceLocation::isFileID));
+  };
+  auto IsNumber = [&](const clang::Expr *Constraint, const clang::Expr *E) {
+    return IsWritten(Constraint) &&
+           isNumberConstraint(
+               llvm::cast<clang::StringLiteral>(Constraint)->getString()) &&
+           (E->isTypeDependent() || E->getType()->isArithmeticType());
+  };
+  return Asm && Asm->getAsmLoc().isFileID() && !Asm->isAsmGoto() &&
+         Asm->getNumOutputs() != 0 && Asm->getNumClobbers() == 0 &&
+         IsWritten(Asm->getAsmStringExpr()) &&
+         isArithmeticPtx(Asm->getAsmString()) &&
+         llvm::all_of(llvm::seq(Asm->getNumOutputs()),
+                      [&](unsigned K) {
+                        return IsNumber(Asm->getOutputConstraintExpr(K),
+                                        Asm->getOutputExpr(K));
+                      }) &&
+         llvm::all_of(llvm::seq(Asm->getNumInputs()), [&](unsigned K) {
+           return IsNumber(Asm->getInputConstraintExpr(K),
+                           Asm->getInputExpr(K));
+         });
 }
 
 } // namespace cuda_vectorize

@@ -249,6 +249,13 @@ Value Tracer::valueOfLoad(EventId Id, QualType Type, const Guesses &IfLocal,
   if (Holder.What == Symbol::Kind::Object && !IsInParameter &&
       !T.mayBeGlobal(Address) && Holder.PointsTo != Space::Constant)
     Facts.Likely = IfLocal; // What was stored there is not followed.
+  // A field of a copy is likely to vary as that of the original would.
+  if (auto Copy = CopiedBy.find(*Address.Root);
+      Copy != CopiedBy.end() && !IfLocal.Like) {
+    const Polynomial Original = Trace::flatten(T.Events[Copy->second].Address);
+    Facts.Likely = T.Symbols.derivedFrom({Where + Original}).Likely;
+    Facts.Loads.insert(Facts.Loads.begin(), Copy->second);
+  }
   if (Type->isPointerType())
     Facts.Likely.Bits = Congruence::exactly(0);
   Facts.Origin = Field;

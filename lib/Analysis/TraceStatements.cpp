@@ -5,6 +5,7 @@
 
 #include "LaunchHooks.h"
 #include "Tracer.h"
+#include "cuda-vectorize/Analysis/PtxStatement.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -88,6 +89,19 @@ void Tracer::runIf(const IfStmt &If) {
   }
 }
 
+/// Its outputs count as escaped, so each of them is in memory.
+void Tracer::runArithmeticAsm(const AsmStmt &Asm) {
+  for (const Expr *Input : Asm.inputs())
+    Input->isGLValue() ? evaluateLoad(Input) : evaluate(Input);
+  for (unsigned K : llvm::seq(Asm.getNumOutputs())) {
+    const Expr *Output = Asm.getOutputExpr(K);
+    const Value Address = evaluate(Output);
+    if (Asm.isOutputPlusConstraint(K))
+      load(Address, Output);
+    store(Address, unknown(Output->getType()), Output);
+  }
+}
+
 void Tracer::runStatement(const Stmt *S) {
   if (const auto *E = dyn_cast<Expr>(S)) {
     evaluate(E);
@@ -118,6 +132,9 @@ void Tracer::runStatement(const Stmt *S) {
     runJump(S);
   } else if (isa<AttributedStmt>(S)) {
     run(withoutAttributes(S));
+  } else if (Frames.size() > 1 && isArithmeticAsm(*S) &&
+             !anyNode(S, assignedBy)) {
+    runArithmeticAsm(*cast<AsmStmt>(S));
   } else if (isa<AsmStmt>(S) && Frames.size() == 1 && !anyNode(S, assignedBy)) {
     // Its outputs count as escaped, so no tracked variable changes.
     barrier("an asm statement");
@@ -273,6 +290,10 @@ void Tracer::declare(const VarDecl *Variable) {
     pin(Initial, "its address is kept");
     if (Frames.size() == 1)
       T.Assignments.push_back({Variable});
+    if (isInOwnBody() && Init && !T.Copies.empty() &&
+        T.Copies.back().Object->IgnoreImplicit() ==
+            Init->IgnoreUnlessSpelledInSource())
+      CopiedBy[*addressOf(Variable).Root] = T.Copies.back().Access;
     access(Event::Kind::Write, addressOf(Variable), Type);
     noteStored(addressOf(Variable), Initial, Type);
     const Variation OfType = variationOfType(Variable);

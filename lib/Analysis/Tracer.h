@@ -98,6 +98,7 @@ private:
                    const clang::Stmt *Else,
                    llvm::function_ref<void(const clang::Stmt *)> RunOne);
   void runIf(const clang::IfStmt &If);
+  void runArithmeticAsm(const clang::AsmStmt &Asm);
   void runSwitch(const clang::SwitchStmt *Switch);
   void runJump(const clang::Stmt *S);
 
@@ -336,6 +337,8 @@ private:
   /// The integer that each local in memory is likely to hold, as where a callee
   /// gives its results by reference.
   std::map<Polynomial, Polynomial> LastStored;
+  /// The read from which each local record got its first value.
+  llvm::DenseMap<SymbolId, EventId> CopiedBy;
   /// See gateOf(): what variables are on entering a branch.
   llvm::DenseMap<const clang::Stmt *,
                  llvm::SmallVector<std::pair<const clang::VarDecl *, Value>, 1>>

@@ -182,6 +182,9 @@ std::optional<Pace> LaneGuesses::paceOf(const Site &S) {
     else if (Factors.size() == 1 && Coefficient == Size)
       HasOtherUnit |= T.Symbols[Factors.front()].Likely.Varies != 0;
   }
+  // A stride in bytes is likely to be the element's size.
+  if (IsScaled && !HasOtherUnit && Bytes->Amount == 1)
+    return Bytes;
   if (Bytes->Amount % Size != 0 || (IsScaled && HasOtherUnit))
     return std::nullopt;
   return Pace{Bytes->Amount / Size, Bytes->Every};

@@ -34,6 +34,11 @@ static bool canBeAssigned(const FunctionFacts &F, const VarDecl &Variable) {
          !Given->isIntegerType() || F.Context.getIntWidth(Given) <= 32;
 }
 
+static bool mayBeConst(const FunctionFacts &F, const VarDecl &Variable) {
+  return Variable.getType().isConstQualified() ||
+         F.otherBuilds().ofTypeOf(Variable) != Variation::None;
+}
+
 /// Whether an element of an array, or a sum, can stand for each use of it.
 static bool canSpread(const FunctionFacts &F, const Iteration &It,
                       const VarDecl &Variable, bool NeedsArray) {
@@ -51,7 +56,7 @@ static bool canSpread(const FunctionFacts &F, const Iteration &It,
     return IsPlain && Named == Evaluated;
   return IsPlain && Named == Evaluated && It.owns(Variable) && isNumber(Type) &&
          !Type.isVolatileQualified() && !Variable.hasAttrs() &&
-         (!F.T.Escaped.contains(&Variable) || !Type.isConstQualified()) &&
+         (!F.T.Escaped.contains(&Variable) || !mayBeConst(F, Variable)) &&
          (F.hasFixedType(Variable) || F.T.Arguments.Kind == Variation::None) &&
          F.otherBuilds().ofTypeOf(Variable) != Variation::Anything &&
          (!Variable.hasInit() ||
@@ -97,13 +102,12 @@ static void checkReferences(const FunctionFacts &F, const LaneBody &Lanes,
            cast<BinaryOperator>(Given)->isCommaOp())
       Given = cast<BinaryOperator>(Given)->getRHS()->IgnoreParenImpCasts();
     const VarDecl *Named = variableOf(Given);
-    return Argument->isLValue() && (Lanes.Consecutive.contains(Named) ||
-                                    (Given->getType().isConstQualified() &&
-                                     (Lanes.Varying.contains(Named) ||
-                                      llvm::any_of(Each.Rows, [&](SiteId Id) {
-                                        return F.T.Sites[Id].Handle == Given &&
-                                               !F.hasFixedType(Given);
-                                      }))));
+    auto IsRow = [&](SiteId Id) { return F.T.Sites[Id].Handle == Given; };
+    return Argument->isLValue() &&
+           (Lanes.Consecutive.contains(Named) ||
+            (Lanes.Varying.contains(Named) && mayBeConst(F, *Named)) ||
+            (Given->getType().isConstQualified() && !F.hasFixedType(Given) &&
+             llvm::any_of(Each.Rows, IsRow)));
   };
   forEachNode(Each.Own->Statement, [&](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);

@@ -141,8 +141,9 @@ void Editor::brace(Span Statement) {
               Inner = indentAt(Statement.Begin);
   if (!startsLine(Statement.Begin)) {
     Unfolded[Statement] = Outer + Step;
+    // With no blank to replace, it must still precede what opens the statement.
     Pieces.push_back({{HeadEnd, Statement.Begin},
-                      {2, 0},
+                      {0, 1},
                       (" {" + Newline + Outer + Step).str()});
   } else {
     if (StringRef(Inner).ends_with(Step))

@@ -49,8 +49,8 @@ public:
 private:
   struct Piece {
     Span Where;
-    /// Orders what starts at one offset: closings, inner first; then openings,
-    /// outer first; then indentation; then a replacement.
+    /// Orders what starts at one offset: closings, inner first; a new brace;
+    /// openings, outer first; then indentation; then a replacement.
     std::pair<int, int64_t> Rank;
     std::string Text;
     bool IsIndent = false;

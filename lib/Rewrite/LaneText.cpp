@@ -4,6 +4,7 @@
 /// Captures the statements that run for each lane of a chunk.
 
 #include "Capture.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -34,6 +35,17 @@ static std::string spellLanes(const FunctionFacts &F, const Iteration &It,
   return std::to_string(WidestWord / F.sizeOf(Leader.Type));
 }
 
+/// Whether no macro adds to the declaration at its start, or after its name.
+static bool isSpelledOut(const FunctionFacts &F, const DeclStmt &S) {
+  const SourceLocation Name = S.getSingleDecl()->getLocation();
+  const std::optional<Token> Before =
+      F.Src.tokenBefore(F.Src.place(S.getBeginLoc()));
+  const std::optional<Token> After =
+      Lexer::findNextToken(Name, F.Src.manager(), F.Context.getLangOpts());
+  return Name.isFileID() && Before && Before->isNot(tok::raw_identifier) &&
+         After && After->isOneOf(tok::equal, tok::semi);
+}
+
 /// Parts `float sum = 0;` into the lanes' array and an assignment.
 static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
                                LaneText &Text) {
@@ -49,10 +61,8 @@ static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
     Type = Variable->getType()->isBuiltinType() && F.hasFixedType(*Variable)
                ? std::optional<StringRef>(Printed)
                : std::nullopt;
-  const QualType Named = Variable->getType().getLocalUnqualifiedType();
-  if (!Head || !Type || Type->contains("const") ||
-      Variable->getLocation().isMacroID() || isa<ParenType>(Named) ||
-      (Named.isConstQualified() && !Named->getContainedAutoType()))
+  if (!Head || !Type || !isSpelledOut(F, S) ||
+      isa<ParenType>(Variable->getType().getLocalUnqualifiedType()))
     return false;
   Text.Declarator = *Head;
   Text.Type = *Type;

@@ -3,7 +3,7 @@
 // REQUIRES: nvcc
 // RUN: %fix-copy --
 // RUN: %fixed-code | FileCheck %s
-// RUN: %nvcc -ptx -DREAL=__half %t/fixed.cu -o %t/fixed.ptx
+// RUN: %nvcc -ptx -DREAL=__half -DOTHER %t/fixed.cu -o %t/fixed.ptx
 
 #include <cuda_fp16.h>
 
@@ -50,6 +50,63 @@ __global__ void enclosed(float *__restrict__ out, const float *__restrict__ in, 
     float (sum) = 0;
     for (int r = 0; r < rows; ++r)
       sum += in[r * n + j];
+    out[j] = sum;
+  }
+}
+
+#ifdef OTHER
+typedef const float Scaled;
+#define ZERO (0)
+#define QUALIFIER const
+#else
+typedef float Scaled;
+#define ZERO = 0
+#define QUALIFIER
+#endif
+#define CONST const
+
+// CHECK-LABEL: void hiddenConst(
+// CHECK: PerLane<Scaled> twice;
+// CHECK: PerLane<unsigned CONST int> whole;
+__global__ void hiddenConst(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float sum = 0;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    Scaled twice = 2 * sum;
+    unsigned CONST int whole = twice;
+    out[j] = whole;
+  }
+}
+
+// CHECK-LABEL: void hiddenInitializer(
+// CHECK-NOT: PerLane
+__global__ void hiddenInitializer(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float sum ZERO;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    out[j] = sum;
+  }
+}
+
+__global__ void hiddenQualifier(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float sum = 0;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    QUALIFIER float twice = 2 * sum;
+    out[j] = twice;
+  }
+}
+
+// CHECK-LABEL: void noBlanks(
+// CHECK: ++r) {
+// CHECK-NEXT: chunk.load(
+__global__ void noBlanks(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float sum = 0;
+    for (int r = 0; r < rows; ++r)sum += in[r * n + j];
     out[j] = sum;
   }
 }

@@ -40,5 +40,18 @@ TEST(PtxStatement, WritesMemory) {
   EXPECT_FALSE(writesMemory("rcp.approx.f32 %0, %1;"));
 }
 
+TEST(PtxStatement, TellsArithmetic) {
+  for (const char *Text :
+       {"cvt.rni.sat.s8.f32 %0, %1;", "lop3.b32 %0, %1, 0x0f0f, %2, 0xea;",
+        "{ .reg .b16 lo, hi;\n\tmov.b32 {lo, hi}, %1; cvt.f32.f16 %0, hi; }"})
+    EXPECT_TRUE(isArithmeticPtx(Text)) << Text;
+  for (const char *Text :
+       {"mov.u32 %0, %%laneid;", "mov.u32 %0, %clock;", "mov.b32 %0, kept;",
+        "add.cc.u32 %0, %1, %2;", "addc.u32 %0, %1, %2;", "ld.u32 %0, [%1];",
+        "mov.b32 %0, %1; bar.sync 0;", ".reg .b32 t; mov.b32 %0, t;",
+        "@p mov.b32 %0, %1;", "shfl.sync.up.b32 %0, %1, 1, 0, -1;"})
+    EXPECT_FALSE(isArithmeticPtx(Text)) << Text;
+}
+
 } // namespace
 } // namespace cuda_vectorize

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Reads the text of an `asm` statement that is one load or store.
+/// Reads the text of an `asm` statement that loads, stores or computes.
 
 #ifndef CUDA_VECTORIZE_ANALYSIS_PTXSTATEMENT_H
 #define CUDA_VECTORIZE_ANALYSIS_PTXSTATEMENT_H
 
+#include "clang/AST/Stmt.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -35,6 +36,14 @@ std::optional<PtxStatement> parsePtxStatement(llvm::StringRef Text);
 
 /// Whether any instruction of `Text` writes to memory.
 bool writesMemory(llvm::StringRef Text);
+
+/// Whether `Text` only computes on its operands and on registers of its own,
+/// as `cvt.rni.sat.s8.f32 %0, %1;` does.
+bool isArithmeticPtx(llvm::StringRef Text);
+/// Whether the constraint is that of a number, as `=f` is.
+bool isNumberConstraint(llvm::StringRef Constraint);
+/// Whether both hold of the statement, and no macro can make it another.
+bool isArithmeticAsm(const clang::Stmt &S);
 
 } // namespace cuda_vectorize
 

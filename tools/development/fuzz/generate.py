@@ -55,6 +55,18 @@ GROUPS = {
     group: [name for name in SHAPES if mapping in SHAPES[name].mappings]
     for group, mapping in (("probed", Mapping.WALK), ("teams", Mapping.TEAM))
 }
+TIGHT_EVERY = 8
+
+
+def tighten(code: str) -> str:
+    """Takes out the blanks and line breaks around brackets, where edits then meet."""
+    kept = r"(?m)(^[ \t]*(?:#|.*//)(?:.*\\\n)*.*\n?)"
+    parts = re.split(kept, code)
+    parts[::2] = [
+        re.sub(r"\s*([][(){};,])\s*", r"\1", part).rstrip() + "\n" * bool(part)
+        for part in parts[::2]
+    ]
+    return "".join(parts)
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,10 @@ class Case:
     @property
     def text(self) -> str:
         head = f"// case {self.seed} ({self.title})"
-        return "\n".join([head, *self.device, "", *self.host, "", ""])
+        device = "\n".join(self.device)
+        if self.seed % TIGHT_EVERY == 0:
+            device = tighten(device)
+        return "\n".join([head, device, "", *self.host, "", ""])
 
 
 def integer_names(kernel: Kernel, mapping: Mapping) -> list[str]:
