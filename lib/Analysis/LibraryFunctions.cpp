@@ -343,6 +343,10 @@ bool isBlockBarrier(const FunctionDecl &Function) {
                 : nameOf(Function).starts_with("__syncthreads"));
 }
 
+bool isTrap(const FunctionDecl &Function) {
+  return nameOf(Function) == "__trap" && isFromToolchain(Function);
+}
+
 bool isFromToolchain(const NamedDecl &Decl) {
   if (isFromGlm(Decl))
     return true;

@@ -252,6 +252,8 @@ Value Tracer::perform(Call &C) {
       });
   if (!IsStandIn && !HidesAccess)
     T.Events.back().Callee = C.Callee;
+  T.Events.back().IsAssertion =
+      Reached == Resolution::Exact && isTrap(*C.Callee);
   if (!C.Arguments.empty())
     T.Events.back().FirstArgument = C.Arguments.front().Passed;
   return C.Written->isGLValue() ? Value() : unknown(C.Written->getType());

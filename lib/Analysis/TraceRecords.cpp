@@ -74,13 +74,24 @@ Tracer::Fields Tracer::runInitializers(const CXXConstructorDecl &Constructor) {
 
 /// Whether anything from that event on may write to the object, or to what an
 /// address that is not followed leads to.
-bool Tracer::mayHaveChanged(SymbolId Object, EventId Since) const {
-  return llvm::any_of(llvm::drop_begin(T.Events, Since), [&](const Event &E) {
+bool Tracer::mayHaveChanged(SymbolId Object, EventId Since,
+                            std::optional<EventId> Until) const {
+  const EventRange Range{Since, Until.value_or(T.Events.size())};
+  return llvm::any_of(T.eventsIn(Range), [&](const Event &E) {
     if (E.What != Event::Kind::Barrier && !E.isWrite())
       return false;
     return !E.Address.Root || E.Address.Root == Object ||
            (T.Symbols[*E.Address.Root].What != Symbol::Kind::Object &&
             (MayLeakPointers || !T.Symbols[*E.Address.Root].IsIncoming));
+  });
+}
+
+/// If no iteration that finds a record as it was changes it, then all find it
+/// so.
+bool Tracer::haveLoopsKeptRecords() const {
+  return llvm::none_of(Trusted, [&](const auto &Each) {
+    const auto &[Object, Since, Loop] = Each;
+    return mayHaveChanged(Object, Since, T.Scopes[Loop].Events.End);
   });
 }
 
@@ -97,23 +108,28 @@ void Tracer::remember(const Value &Object, const Value &Initial,
         Type.isConstQualified() && !Class->hasMutableFields(), Class};
 }
 
-std::optional<unsigned> Tracer::recall(const Value &Object) const {
+std::optional<unsigned> Tracer::recall(const Value &Object) {
   constexpr EventId FarthestLookBack = 512;
   auto Known = Object.Root ? Contents.find(*Object.Root) : Contents.end();
   if (Known == Contents.end())
     return std::nullopt;
   const auto &[Record, Since, Scope, IsConst, Class] = Known->second;
+  if (!T.isWithin(Current, Scope))
+    return std::nullopt;
+  if (IsConst)
+    return Record;
   // In a loop that began since, a later store may yet come first.
-  return T.isWithin(Current, Scope) &&
-                 (IsConst || (T.Events.size() - Since <= FarthestLookBack &&
-                              !outermostLoop(T, Current, Scope) &&
-                              !mayHaveChanged(*Object.Root, Since)))
-             ? std::optional(Record)
-             : std::nullopt;
+  const std::optional<ScopeId> Loop = outermostLoop(T, Current, Scope);
+  if (T.Events.size() - Since > FarthestLookBack || (Loop && !TrustsLoops) ||
+      mayHaveChanged(*Object.Root, Since))
+    return std::nullopt;
+  if (Loop)
+    Trusted.emplace(*Object.Root, Since, *Loop);
+  return Record;
 }
 
 std::optional<unsigned> Tracer::recallWhole(const Value &Object,
-                                            QualType Type) const {
+                                            QualType Type) {
   const std::optional<unsigned> Record =
       Object.Sum == 0 ? recall(Object) : std::nullopt;
   return Record && declaresSameEntity(Contents.at(*Object.Root).Class,
@@ -122,8 +138,7 @@ std::optional<unsigned> Tracer::recallWhole(const Value &Object,
              : std::nullopt;
 }
 
-std::optional<Value> Tracer::recallField(const Value &Address,
-                                         QualType Type) const {
+std::optional<Value> Tracer::recallField(const Value &Address, QualType Type) {
   const std::optional<int64_t> Offset = Address.Sum.asConstant();
   const std::optional<unsigned> Record =
       Offset ? recall(Address) : std::nullopt;

@@ -15,7 +15,11 @@ std::optional<Trace> traceFunction(const FunctionDecl &Function,
                                    const Source &Src, CallerGuesses &Callers,
                                    TraceOptions Opts) {
   auto Expanded = Src.lookInto({});
-  return Tracer(Src, Callers, Opts).trace(Function);
+  Tracer Hopeful(Src, Callers, Opts, /*TrustsLoops=*/true);
+  std::optional<Trace> Found = Hopeful.trace(Function);
+  if (!Hopeful.wasMisled())
+    return Found;
+  return Tracer(Src, Callers, Opts, /*TrustsLoops=*/false).trace(Function);
 }
 
 /// Whether the text names a pack, which cannot leave its expansion.
@@ -66,6 +70,7 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
                          .Sum.asSymbol();
   runBlock(Function.getBody());
   T.Scopes.front().Events.End = T.Events.size();
+  WasMisled = !haveLoopsKeptRecords();
 
   for (SymbolId Root : llvm::to_vector(T.VectorizedRoots))
     T.VectorizedRoots.insert(LikelySameRoots.findLeader(Root),

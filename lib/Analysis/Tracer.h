@@ -19,11 +19,16 @@ namespace cuda_vectorize {
 
 class Tracer {
 public:
-  Tracer(const Source &Src, CallerGuesses &Callers, TraceOptions Opts)
+  /// With `TrustsLoops`, a loop is taken not to change the local records that
+  /// it reads.
+  Tracer(const Source &Src, CallerGuesses &Callers, TraceOptions Opts,
+         bool TrustsLoops)
       : Src(Src), Context(Src.context()), Callers(Callers), Opts(Opts),
-        Bodies(Src) {}
+        TrustsLoops(TrustsLoops), Bodies(Src) {}
 
   std::optional<Trace> trace(const clang::FunctionDecl &Function);
+  /// Whether a loop may not have deserved the trust, so the trace is void.
+  bool wasMisled() const { return WasMisled; }
 
 private:
   /// A function of at most this many AST nodes works on its caller's sites.
@@ -234,16 +239,17 @@ private:
   void setField(Fields &Made, const clang::FieldDecl &Field, Value Initial);
   Value makeRecord(Fields Made);
   Fields runInitializers(const clang::CXXConstructorDecl &Constructor);
-  bool mayHaveChanged(SymbolId Object, EventId Since) const;
+  bool mayHaveChanged(SymbolId Object, EventId Since,
+                      std::optional<EventId> Until = {}) const;
+  bool haveLoopsKeptRecords() const;
   /// Notes what an object of that type holds from now on.
   void remember(const Value &Object, const Value &Initial,
                 clang::QualType Type);
-  std::optional<unsigned> recall(const Value &Object) const;
+  std::optional<unsigned> recall(const Value &Object);
   /// The same for a copy, which gets nothing from an object that it slices.
   std::optional<unsigned> recallWhole(const Value &Object,
-                                      clang::QualType Type) const;
-  std::optional<Value> recallField(const Value &Address,
-                                   clang::QualType Type) const;
+                                      clang::QualType Type);
+  std::optional<Value> recallField(const Value &Address, clang::QualType Type);
 
   // TraceTextures.cpp
   void noteFetch(const Call &C);
@@ -304,6 +310,7 @@ private:
   clang::ASTContext &Context;
   CallerGuesses &Callers;
   TraceOptions Opts;
+  bool TrustsLoops, WasMisled = false;
   BodyScanner Bodies;
 
   Trace T;
@@ -345,6 +352,8 @@ private:
       OnEntry;
   std::vector<Fields> Records;
   std::map<SymbolId, Content> Contents;
+  /// Each record that was recalled in a loop: since when, and in which.
+  std::set<std::tuple<SymbolId, EventId, ScopeId>> Trusted;
   llvm::DenseMap<SymbolId, clang::QualType> SymbolTypes;
 };
 

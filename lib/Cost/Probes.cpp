@@ -250,8 +250,9 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
       return Obstacle{Reason::LargeElements, At, std::to_string(Stride)};
     if (C.IsWritten && !isStoredAlways(T, Guesses, C))
       return Obstacle{Reason::StoreDependsOnData, At};
+    // A pixel of three shorts is as narrow as they are.
     if (Stride != 0)
-      Least = std::min(Least, Stride);
+      Least = std::min(Least, Stride % 3 == 0 ? Stride / 3 : Stride);
     Lines += *T.Symbols.valueOf(C.Lines);
     Moved += *T.Symbols.valueOf(C.Lines) * Stride * (C.IsRead + C.IsWritten);
   }

@@ -22,6 +22,30 @@ bool startsAtPosition(const Trace &T, const Iteration &It) {
   });
 }
 
+bool seemsShared(const Trace &T, ScopeId Loop) {
+  const Scope &Own = T.Scopes[Loop];
+  const SymbolId Width = T.Symbols.findGeometry("blockDim.x").value_or(~0U);
+  auto Varies = [&](SymbolId Id) { return variesIn(T, Id, Loop); };
+  return !Own.isShortLoop() &&
+         llvm::any_of(T.eventsIn(Own.Events), [&](const Event &E) {
+           auto StepsByTeam = [&](const Polynomial::Term &Each) {
+             const auto &[Factors, Bytes] = Each;
+             return llvm::any_of(Factors, Varies) &&
+                    (llvm::is_contained(Factors, Width) ||
+                     (!Own.Counted && Factors.size() == 1 &&
+                      Bytes % (WarpSize * E.Bytes) == 0));
+           };
+           if (!E.isAccess() || !T.seemsGlobal(E.Address) ||
+               E.Bytes > LargestWidenedElement ||
+               outermostLoop(T, E.Scope, Loop) ||
+               T.Symbols.strideOf(Trace::flatten(E.Address)) !=
+                   Polynomial(E.Bytes))
+             return false;
+           return llvm::any_of(T.Symbols.uncut(E.Address.Sum).terms(),
+                               StepsByTeam);
+         });
+}
+
 bool hasFewTrips(const Trace &T, const Iteration &It) {
   auto ValueOf = [&](const Expr *E) {
     const Evaluation *When = T.evaluationOf(E);

@@ -39,7 +39,16 @@ static bool mayPrecede(const Trace &T, const Iteration &It, EventId First,
     if (T.Scopes[In].Alternative &&
         T.isWithin(T.Events[Second].Scope, *T.Scopes[In].Alternative))
       return false;
-  return First < Second;
+  if (First >= Second)
+    return false;
+  // A jump that surely follows the one may skip the other.
+  const ArrayRef<Event> Rest =
+      T.eventsIn({First, Second}).drop_until([](const Event &E) {
+        return E.What == Event::Kind::Exit;
+      });
+  return Rest.empty() ||
+         !T.isWithin(T.Events[First].Scope, Rest.front().Scope) ||
+         !T.isWithin(T.Events[Second].Scope, Rest.front().Leaves);
 }
 
 /// Of a store that will wait, with what the code does after it. A loop's lanes

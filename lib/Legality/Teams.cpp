@@ -5,6 +5,7 @@
 /// iteration must do the same in whichever of them runs it, and in any order.
 /// A warp tests most of that as it runs; a block or a grid needs a proof.
 
+#include "cuda-vectorize/Analysis/Dependence.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Uniformity.h"
 #include "cuda-vectorize/Legality/Legality.h"
@@ -29,7 +30,9 @@ public:
 
 private:
   void compare(const Stmt *S, bool IsRead = false);
+  void compareAxes(const Moment &When);
   bool isCarried(const VarDecl *Variable) const;
+  bool followsFromInitializer(const VarDecl &Variable) const;
   std::optional<Team> teamByFirstIndex() const;
   bool reliesOnOwnAccesses(Team Among, bool Repeats) const;
 
@@ -127,6 +130,54 @@ static bool canCompare(QualType Type, bool IsPart, const ASTContext &Context) {
          });
 }
 
+/// Whether threads have equal records wherever the names in its initializer are
+/// equal at the loop, as for the view of one row.
+bool TeamFinder::followsFromInitializer(const VarDecl &Variable) const {
+  const Expr *Init = Variable.getInit();
+  if (!Variable.isLocalVarDecl() || !Variable.hasLocalStorage() ||
+      !Variable.getType()->isRecordType() || T.Disturbed.contains(&Variable) ||
+      !T.onlyReadsConstants(Init) || anyNode(Init, assignedBy) ||
+      F.otherBuilds().ofTokensIn(Init) != Variation::None)
+    return false;
+  const Evaluation &Made = *T.evaluationOf(Init);
+  auto IsOwn = [&](const Event &E) {
+    return E.isWrite() && E.Address.Root &&
+           T.Symbols[*E.Address.Root].What == Symbol::Kind::Object &&
+           T.Symbols[*E.Address.Root].Origin == &Variable;
+  };
+  const ArrayRef<Event> Since = ArrayRef(T.Events).drop_front(Made.Events.End);
+  if (Since.empty() || !IsOwn(Since.front()) ||
+      llvm::any_of(Since.drop_front(), [&](const Event &E) {
+        return mayClobber(T, E, Since.front());
+      }))
+    return false;
+  const auto Home = llvm::find_if(T.Blocks, [&](const Block &Each) {
+    return llvm::any_of(Each.Steps, [&](const Step &S) {
+      const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
+      return Declaration && llvm::is_contained(Declaration->decls(), &Variable);
+    });
+  });
+  if (Home == T.Blocks.end())
+    return false;
+  const ArrayRef<Assignment> Later =
+      T.assignmentsIn({.FirstAssignment = Made.EndAssignment,
+                       .EndAssignment = Home->Steps.back().EndAssignment});
+  return !anyNode(Init, [&](const Stmt *S) {
+    if (!isa<DeclRefExpr>(S))
+      return isa<CXXThisExpr, LambdaExpr>(S);
+    const VarDecl *Named = variableOf(cast<Expr>(S));
+    if (!Named)
+      return isa<BindingDecl>(namedBy(S));
+    return Same.of(*Named) != 0 &&
+           (Named == &Variable || !Named->getType()->isScalarType() ||
+            T.Escaped.contains(Named) || T.Disturbed.contains(Named) ||
+            F.declarationsOf(Named->getName()) != !isa<ParmVarDecl>(Named) ||
+            llvm::any_of(Later, [&](const Assignment &A) {
+              return A.Variable == Named;
+            }));
+  });
+}
+
 /// Notes each value in `S` that comes from outside the body.
 void TeamFinder::compare(const Stmt *S, bool IsRead) {
   const auto *E = dyn_cast_or_null<Expr>(S);
@@ -171,6 +222,10 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
   if (Text && !IsAlias && !IsPacked &&
       canCompare(E->getType(), false, F.Context))
     return Result.Compared.push_back(E);
+  if (Variable && followsFromInitializer(*Variable)) {
+    compareAxes(*T.evaluationOf(Variable->getInit()));
+    return compare(Variable->getInit());
+  }
   Result.WhyAlone.push_back({Reason::OwnValue, E->getBeginLoc(),
                              Text       ? Text->str()
                              : Variable ? Variable->getNameAsString()
@@ -180,8 +235,11 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
 void TeamFinder::checkValues() {
   for (const Step &Each : It.Body)
     compare(Each.Statement);
-  Moment Body = momentOf(It.Body);
-  for (unsigned Use : llvm::seq(Body.FirstGeometry, Body.EndGeometry)) {
+  compareAxes(momentOf(It.Body));
+}
+
+void TeamFinder::compareAxes(const Moment &When) {
+  for (unsigned Use : llvm::seq(When.FirstGeometry, When.EndGeometry)) {
     auto [Id, At, IsInText] = T.GeometryUses[Use];
     const std::string &Axis = T.Symbols[Id].Text;
     uint8_t Own = Uniformity::ofGeometry(Axis);

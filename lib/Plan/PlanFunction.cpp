@@ -31,7 +31,7 @@ public:
 
 private:
   std::vector<Plan> planSites(Planner &P) const;
-  void planSharedLoops(const FunctionDecl &Function);
+  void planSharedLoops(const Planner &Whole);
   void dropOneThreadPlans(const Planner &P);
   void planAccesses(Planner &P);
   void planUnwanted(const Trace &T);
@@ -88,9 +88,13 @@ std::vector<Plan> FunctionPlanner::planSites(Planner &P) const {
 }
 
 /// A plan within such a loop keeps it, and one around it gives way.
-void FunctionPlanner::planSharedLoops(const FunctionDecl &Function) {
-  if (!Opts.enables(Check::BlockLoop) ||
-      !anyNode(Function.getBody(), [&](const Stmt *S) {
+void FunctionPlanner::planSharedLoops(const Planner &Whole) {
+  const FunctionDecl &Function = *Whole.T.Function;
+  if (!Opts.enables(Check::BlockLoop))
+    return;
+  if (Opts.FindsReasons)
+    llvm::append_range(Result.Refusals, explainOtherLoops(Whole));
+  if (!anyNode(Function.getBody(), [&](const Stmt *S) {
         return isa<CXXForRangeStmt>(S) || matchStridingLoop(*S, Src.context());
       }))
     return;
@@ -299,7 +303,7 @@ void FunctionPlanner::dropOneThreadPlans(const Planner &P) {
 
 void FunctionPlanner::planAccesses(Planner &P) {
   if (Src.isInDefinition())
-    return planSharedLoops(*P.T.Function);
+    return planSharedLoops(P);
   Result.Plans = planSites(P);
   Result.Refusals = explainLeftovers(P, Result.Plans);
   if (!P.Contested.empty()) {
@@ -307,7 +311,7 @@ void FunctionPlanner::planAccesses(Planner &P) {
     Rival.Reserved = P.Contested;
     Result.RowsFirst = planSites(Rival);
   }
-  planSharedLoops(*P.T.Function);
+  planSharedLoops(P);
   if (!Result.Plans.empty() || Result.RowsFirst || Opts.FindsReasons)
     dropOneThreadPlans(P);
 }

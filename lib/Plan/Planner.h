@@ -94,6 +94,8 @@ void planGathers(Planner &P);
 std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
                                       llvm::ArrayRef<Span> Taken,
                                       Precedents *Siblings);
+/// Those that threads seem to share, but whose headers have another form.
+std::vector<Refusal> explainOtherLoops(const Planner &P);
 /// Fills in `Result.Widened`, or says why not. The trace follows the index.
 Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result);
 

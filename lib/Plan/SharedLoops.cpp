@@ -41,6 +41,19 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
   return {};
 }
 
+static Obstacles explainNoRow(Planner &P, const Iteration &It) {
+  Obstacles Found = P.obstaclesOf(llvm::to_vector(
+      llvm::seq(It.Body.front().FirstSite, It.Body.back().EndSite)));
+  std::vector<EventId> InCallees = findScattered(P.T, It, {});
+  llvm::erase_if(InCallees, [&](EventId Id) {
+    const Event &E = P.T.Events[Id];
+    return E.Address.Through || E.Callee || !E.Address.Root ||
+           E.Bytes > LargestWidenedElement;
+  });
+  llvm::append_range(Found, explainNarrow(P, ArrayRef(InCallees).take_front()));
+  return Found;
+}
+
 static Obstacles addDraft(Planner &P, const Iteration &It) {
   std::vector<Group> Rows = findRows(P, It);
   chooseRows(P, Rows);
@@ -48,9 +61,7 @@ static Obstacles addDraft(Planner &P, const Iteration &It) {
   std::optional<Obstacle> NoGain = weighSharedLoop(P, It, Rows);
   if (NoGain && (NoGain->Code == Reason::NoRow || !P.Src.isInDefinition())) {
     if (NoGain->Code == Reason::NoRow)
-      llvm::append_range(
-          Found, P.obstaclesOf(llvm::to_vector(llvm::seq(
-                     It.Body.front().FirstSite, It.Body.back().EndSite))));
+      llvm::append_range(Found, explainNoRow(P, It));
     Found.push_back(*NoGain);
   }
   if (!Found.empty())
@@ -114,6 +125,32 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
                                       NoPlainNumber, CarriesMemory})
               : hasReason(ByRows, {NoRow}) && !hasReason(Otherwise, {NoRow});
   return Otherwise.empty() || SaysMore ? Otherwise : ByRows;
+}
+
+std::vector<Refusal> explainOtherLoops(const Planner &P) {
+  std::vector<Refusal> Found;
+  forEachNode(P.T.Function->getBody(), [&](const Stmt *Loop) {
+    if (!isa<ForStmt, WhileStmt, DoStmt>(Loop))
+      return;
+    const Stmt *First = bodyOf(*Loop);
+    if (const auto *Braces = dyn_cast<CompoundStmt>(First))
+      First = Braces->body_front();
+    const auto Body = llvm::find_if(P.T.Blocks, [&](const Block &Each) {
+      return Each.BodyOf && !Each.Steps.empty() &&
+             Each.Steps.front().Statement == First;
+    });
+    if (Body == P.T.Blocks.end() || !seemsShared(P.T, *Body->BodyOf))
+      return;
+    const std::optional<Stride> Header = matchStridingLoop(*Loop, P.Context);
+    const Evaluation *Start =
+        Header ? P.T.evaluationOf(Header->First) : nullptr;
+    if (!Header ||
+        (Start && P.T.Symbols.strideOf(Start->Result.Sum) == Polynomial(0)))
+      Found.push_back(
+          {Check::BlockLoop, P.offsetOf(Loop->getBeginLoc()), "this loop",
+           P.causesOf(Obstacle{Reason::NoSharedIndex, Loop->getBeginLoc()})});
+  });
+  return Found;
 }
 
 std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,

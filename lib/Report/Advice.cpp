@@ -46,6 +46,8 @@ static const char *adviceFor(Reason Code) {
     return "load all values before the first store, or declare the pointers __restrict__ if they never overlap";
   case IrregularHeader: case IndexOutlivesLoop:
     return "write it as a for loop that declares its index and counts up to a bound";
+  case NoSharedIndex:
+    return "write it as 'for (i = first; i < n; i += step)', with the index that the accesses use";
   case BoundMayChange: case BoundInMemory:
     return "pass the bound as a parameter, or read it into a variable that does not change";
   case CarriesVariable:

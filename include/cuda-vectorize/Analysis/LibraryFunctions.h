@@ -44,6 +44,8 @@ const clang::FunctionDecl *wrappedLoadOf(const clang::FunctionDecl &Function);
 bool isGroupReduction(const clang::CallExpr &Call);
 /// Whether all threads of a block wait for each other in it.
 bool isBlockBarrier(const clang::FunctionDecl &Function);
+/// `__trap()`, which ends the kernel as a failed `assert` does.
+bool isTrap(const clang::FunctionDecl &Function);
 
 /// Whether the toolkit, the compiler, the C++ library or glm declares it, so
 /// that it does the same in every build. Other system headers do not count.

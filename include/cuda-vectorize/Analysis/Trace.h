@@ -78,7 +78,7 @@ struct Event {
   const clang::CallExpr *Atomic = nullptr;
   /// Another instantiation or build may access another type.
   bool HasGenericType = false;
-  /// The barrier is an `assert` that only reads.
+  /// The barrier is an `assert` that only reads, or a `__trap()`.
   bool IsAssertion = false;
   /// The barrier only waits for the kernel before, or lets the next one start.
   bool IsLaunchHook = false;

@@ -147,6 +147,8 @@ std::vector<Span> findOneThreadCode(const FunctionFacts &F);
 bool isCoalesced(const Trace &T, const Iteration &It);
 /// Whether the first index is made of nothing but the thread's position.
 bool startsAtPosition(const Trace &T, const Iteration &It);
+/// Whether narrow, coalesced accesses move on by a warp or a block each trip.
+bool seemsShared(const Trace &T, ScopeId Loop);
 bool hasFewTrips(const Trace &T, const Iteration &It);
 /// Keeps the rows of a shared loop; the one to align by comes first.
 void chooseRows(const FunctionFacts &F, std::vector<Group> &Operands);

@@ -58,6 +58,7 @@ enum class Reason : uint8_t {
   DiffersInLambda,
   // Iterations.
   IrregularHeader,
+  NoSharedIndex,
   BoundMayChange,
   BoundInMemory,
   CarriesVariable,

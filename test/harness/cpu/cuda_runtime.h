@@ -120,6 +120,7 @@ template <class T, class U> auto max(T A, U B) { return A < B ? +B : +A; }
 inline float rsqrtf(float X) { return 1 / sqrtf(X); }
 
 // Only one thread runs at a time, so every update is atomic and in order.
+inline void __trap() { __builtin_trap(); }
 inline void __threadfence() {}
 inline void __threadfence_block() {}
 

@@ -220,6 +220,14 @@ def branched(kernel: Kernel) -> None:
         lambda: [f"if (!({test})) {leave(canvas)}", first],
         lambda: [*block(f"if ({test})", [fill, leave(canvas)]), first],
         lambda: [first, f"if ({test}) {update(rng, out, [b])}"],
+        lambda: block(
+            f"switch (({test}) + ({draw_test(canvas, b)}))",
+            [
+                f"case 0: {first} {rng.choice(['break;', 'break;', ''])}",
+                f"case 1: {second} break;",
+                f"default: {update(rng, out, [a])}",
+            ],
+        ),
         lambda: [first, f"if ({test}) {leave(canvas)}", update(rng, out, [b])],
         lambda: [
             f"auto v = {a.text};",

@@ -32,6 +32,26 @@ def side_operand(writer: Writer) -> Operand:
     return Operand(f"__ldg(&{text})" if kernel.chance(0.15) else text, writer.usual)
 
 
+def local_view(writer: Writer) -> tuple[list[str], Operand, list[str]]:
+    """A record that is made ahead of the loop, an element of it, and any change."""
+    kernel, rng = writer.kernel, writer.kernel.rng
+    kind, view, skip = kernel.unique("View"), writer.name("view"), writer.name("skip")
+    kernel.declarations.append(
+        f"template <class P> struct {kind} {{ P first; int skip;"
+        " __device__ auto &operator[](int j) { return first[j + skip]; } };"
+    )
+    first = rng.choice(["0", "0", "threadIdx.y % 2", "threadIdx.x / 16 % 2"])
+    name = table(writer)
+    ahead = [
+        f"int {skip} = {first};",
+        f"{kind}<decltype({name} + 0)> {view}{{{name}, {skip}}};",
+    ]
+    if kernel.hazard(0.2):
+        ahead.append(f"{skip} = 0;")
+    change = [f"{view}.skip ^= 1;"] if kernel.hazard(0.2) else []
+    return ahead, Operand(f"{view}[j]", writer.usual), change
+
+
 def earlier_element(writer: Writer, out: Row) -> Operand:
     """What this thread stored some iterations ago."""
     back = f"{writer.kernel.rng.choice([1, 1, 2, 8])} * int({writer.step})"
@@ -50,7 +70,8 @@ def rounds(kernel: Kernel) -> None:
         skip = rng.choice(["j >= n - 20", "j % 64 >= 32", "j % 3 == 0", "j == 40"])
         body.append(f"if ({skip}) continue;")
     if kernel.chance(0.15):
-        body.append(rng.choice(["assert(j < n);", "assert(n > 0);"]))
+        checks = ["assert(j < n);", "assert(n > 0);", "if (j >= n) __trap();"]
+        body.append(rng.choice(checks))
     if kernel.chance(0.5):
         source = divided(writer, source)
     if kernel.chance(0.6):
@@ -59,15 +80,21 @@ def rounds(kernel: Kernel) -> None:
         operands.append(earlier_element(writer, out))
     if kernel.chance(0.3):
         out = divided(writer, out)
+    ahead: list[str] = []
+    change: list[str] = []
+    if kernel.chance(0.2):
+        ahead, element, change = local_view(writer)
+        operands.append(element)
     operands += writer.operands(source.element())
     body.append(rng.choice([assign, assign, update])(rng, out.element(), operands))
+    body += change
     if kernel.chance(0.12):
         second = writer.row(writer.name("copy"), True)
         body.append(
             assign(rng, second.element(), [rng.choice([out, source]).element()])
         )
     lines = writer.own_element(out) if kernel.hazard(0.1) else []
-    lines += writer.loop(body)
+    lines += ahead + writer.loop(body)
     finish(writer, lines + (writer.own_element(out) if kernel.hazard(0.15) else []))
 
 
