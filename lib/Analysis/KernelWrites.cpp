@@ -4,6 +4,7 @@
 /// Accounts for each event of a trace, or gives up.
 
 #include "cuda-vectorize/Analysis/KernelWrites.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -61,13 +62,20 @@ static std::string describeUnknown(const Event &E, StringRef Callee) {
   return "the kernel has " + What + ", so its writes are not all known";
 }
 
-KernelWrites findWrites(const Trace &Kernel, const Source &Src) {
+KernelWrites findWrites(const Trace &Kernel, const Source &Src,
+                        bool SkipsCollectives) {
   KernelWrites Writes;
   llvm::SmallPtrSet<const ValueDecl *, 8> Seen;
   for (const Event &E : Kernel.Events) {
-    if (E.What == Event::Kind::Read || E.What == Event::Kind::Exit)
-      continue;
     StringRef Callee = toolkitNameOf(E, Src);
+    // These are made of `asm volatile`.
+    const bool Cooperates =
+        SkipsCollectives && E.Callee && isCollective(*E.Callee);
+    Writes.BlindsCompiler |= Cooperates || (E.isAccess() && !E.Atomic &&
+                                            E.Callee && Callee != "__ldg");
+    if (Cooperates || E.What == Event::Kind::Read ||
+        E.What == Event::Kind::Exit)
+      continue;
     bool HasTarget = E.isWrite() || isAtomicUpdate(Callee);
     Writes.BlindsCompiler |=
         E.IsAssertion ||

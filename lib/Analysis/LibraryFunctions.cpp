@@ -343,6 +343,21 @@ bool isBlockBarrier(const FunctionDecl &Function) {
                 : nameOf(Function).starts_with("__syncthreads"));
 }
 
+bool isCollective(const FunctionDecl &Function) {
+  const auto *Owner = dyn_cast<CXXRecordDecl>(Function.getDeclContext());
+  if (!isFromToolchain(Function))
+    return false;
+  if (isInNamespace(&Function, "cub"))
+    return Owner && llvm::is_contained(
+                        {"BlockReduce", "BlockScan", "WarpReduce", "WarpScan"},
+                        nameOf(*Owner));
+  return isInNamespace(&Function, "cooperative_groups") &&
+         (Owner ||
+          llvm::is_contained({"reduce", "inclusive_scan", "exclusive_scan",
+                              "tiled_partition", "this_thread_block"},
+                             nameOf(Function)));
+}
+
 bool isTrap(const FunctionDecl &Function) {
   return nameOf(Function) == "__trap" && isFromToolchain(Function);
 }

@@ -92,22 +92,34 @@ static void checkStatement(const FunctionFacts &F, const LaneStatement &Each,
   }
 }
 
+/// Whether `E` may be one of those lvalues, or its address, and not a copy.
+static bool mayReferTo(const Expr *E,
+                       llvm::function_ref<bool(const Expr *)> IsOne) {
+  const bool IsAddress = E->isPRValue() && E->getType()->isPointerType();
+  if (const auto *Cast = dyn_cast<CastExpr>(E);
+      !(E->isGLValue() || IsAddress) ||
+      (Cast && Cast->getCastKind() == CK_LValueToRValue))
+    return false;
+  return (E->isGLValue() && IsOne(E)) ||
+         llvm::any_of(E->children(), [&](const Stmt *Part) {
+           return isa_and_nonnull<Expr>(Part) &&
+                  mayReferTo(cast<Expr>(Part), IsOne);
+         });
+}
+
 /// What stands for a lane's value may not be `const`, or an lvalue, and would
 /// then choose another overload or instantiation.
 static void checkReferences(const FunctionFacts &F, const LaneBody &Lanes,
                             const LaneStatement &Each, Obstacles &Found) {
   auto ChangesKind = [&](const Expr *Argument) {
-    const Expr *Given = Argument->IgnoreParenImpCasts();
-    while (isa<BinaryOperator>(Given) &&
-           cast<BinaryOperator>(Given)->isCommaOp())
-      Given = cast<BinaryOperator>(Given)->getRHS()->IgnoreParenImpCasts();
-    const VarDecl *Named = variableOf(Given);
-    auto IsRow = [&](SiteId Id) { return F.T.Sites[Id].Handle == Given; };
-    return Argument->isLValue() &&
-           (Lanes.Consecutive.contains(Named) ||
-            (Lanes.Varying.contains(Named) && mayBeConst(F, *Named)) ||
-            (Given->getType().isConstQualified() && !F.hasFixedType(Given) &&
-             llvm::any_of(Each.Rows, IsRow)));
+    return mayReferTo(Argument, [&](const Expr *Given) {
+      const VarDecl *Named = variableOf(Given);
+      auto IsRow = [&](SiteId Id) { return F.T.Sites[Id].Handle == Given; };
+      return Lanes.Consecutive.contains(Named) ||
+             (Lanes.Varying.contains(Named) && mayBeConst(F, *Named)) ||
+             (Given->getType().isConstQualified() && !F.hasFixedType(Given) &&
+              llvm::any_of(Each.Rows, IsRow));
+    });
   };
   forEachNode(Each.Own->Statement, [&](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);

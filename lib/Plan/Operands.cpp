@@ -68,7 +68,7 @@ static bool mayLoseReadOnlyPath(const Planner &P, const Group &G) {
       !Root->IsRestrict || !P.T.Function->hasAttr<CUDAGlobalAttr>() ||
       !Root->Origin->getType()->getPointeeType().isConstQualified())
     return false;
-  const KernelWrites Writes = findWrites(P.T, P.Src);
+  const KernelWrites Writes = findWrites(P.T, P.Src, /*SkipsCollectives=*/true);
   return Writes.BlindsCompiler && Writes.Unknown.empty() &&
          llvm::none_of(Writes.Targets, [&](const KernelWrites::Target &Each) {
            return Each.Origin == Root->Origin;

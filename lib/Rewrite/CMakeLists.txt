@@ -12,7 +12,9 @@ add_stage(
   LaneText.cpp
   LauncherText.cpp
   LoopText.cpp
+  MovedText.cpp
   Names.cpp
   OperandText.cpp
+  Precedence.cpp
   ProbeSpelling.cpp
 )

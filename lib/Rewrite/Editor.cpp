@@ -4,6 +4,7 @@
 /// Indentation, braces and line ends.
 
 #include "Editor.h"
+#include "clang/Basic/CharInfo.h"
 
 using llvm::StringRef;
 
@@ -243,6 +244,12 @@ void Editor::insertLineBefore(unsigned Offset, StringRef Line) {
                       (Line + Newline).str()});
 }
 
+static bool wouldJoin(StringRef Left, StringRef Right) {
+  return !Left.empty() && !Right.empty() &&
+         clang::isAsciiIdentifierContinue(Left.back()) &&
+         clang::isAsciiIdentifierContinue(Right.front());
+}
+
 std::vector<Edit> Editor::finish() {
   llvm::sort(Removed);
   unsigned BlockStart = 0;
@@ -275,6 +282,15 @@ std::vector<Edit> Editor::finish() {
     Reach = std::max(Reach, Each.Where.End);
     Edits.back().Length = Reach - Edits.back().Where.Offset;
     Edits.back().Text += Each.Text;
+  }
+  // As in `else++x;`, new text must not become part of a word beside it.
+  for (Edit &Each : Edits) {
+    const StringRef Before = File.Text.take_front(Each.Where.Offset),
+                    After = File.Text.substr(Each.Where.Offset + Each.Length);
+    if (wouldJoin(Each.Text.empty() ? Before : StringRef(Each.Text), After))
+      Each.Text += ' ';
+    if (wouldJoin(Before, Each.Text))
+      Each.Text.insert(0, " ");
   }
   return Edits;
 }

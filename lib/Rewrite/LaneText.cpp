@@ -35,14 +35,20 @@ static std::string spellLanes(const FunctionFacts &F, const Iteration &It,
   return std::to_string(WidestWord / F.sizeOf(Leader.Type));
 }
 
-/// Whether no macro adds to the declaration at its start, or after its name.
+/// Whether it has only a type ahead of its name, and no macro adds to that or
+/// follows the name.
 static bool isSpelledOut(const FunctionFacts &F, const DeclStmt &S) {
   const SourceLocation Name = S.getSingleDecl()->getLocation();
   const std::optional<Token> Before =
       F.Src.tokenBefore(F.Src.place(S.getBeginLoc()));
   const std::optional<Token> After =
       Lexer::findNextToken(Name, F.Src.manager(), F.Context.getLangOpts());
-  return Name.isFileID() && Before && Before->isNot(tok::raw_identifier) &&
+  const llvm::StringSet<> Words =
+      F.otherBuilds().wordsBehind({S.getBeginLoc(), Name});
+  return llvm::none_of(
+             ArrayRef<StringRef>{"static", "register", "typedef", "volatile"},
+             [&](StringRef Each) { return Words.contains(Each); }) &&
+         Name.isFileID() && Before && Before->isNot(tok::raw_identifier) &&
          After && After->isOneOf(tok::equal, tok::semi);
 }
 

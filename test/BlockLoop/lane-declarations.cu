@@ -58,10 +58,12 @@ __global__ void enclosed(float *__restrict__ out, const float *__restrict__ in, 
 typedef const float Scaled;
 #define ZERO (0)
 #define QUALIFIER const
+#define KEPT static float
 #else
 typedef float Scaled;
 #define ZERO = 0
 #define QUALIFIER
+#define KEPT float
 #endif
 #define CONST const
 
@@ -100,6 +102,27 @@ __global__ void hiddenQualifier(float *__restrict__ out, const float *__restrict
   }
 }
 
+__global__ void hiddenStorage(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    KEPT sum = 0;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    out[j] = sum;
+  }
+}
+
+__device__ float pick(float &) { return 1; }
+__device__ float pick(const float &) { return 2; }
+__global__ void constInChoice(float *__restrict__ out, const float *__restrict__ in, int rows, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float sum = 0;
+    for (int r = 0; r < rows; ++r)
+      sum += in[r * n + j];
+    const float total = sum;
+    out[j] = pick(rows > 2 ? total : *&total);
+  }
+}
+
 // CHECK-LABEL: void noBlanks(
 // CHECK: ++r) {
 // CHECK-NEXT: chunk.load(
@@ -107,6 +130,8 @@ __global__ void noBlanks(float *__restrict__ out, const float *__restrict__ in, 
   for (int j = threadIdx.x; j < n; j += blockDim.x) {
     float sum = 0;
     for (int r = 0; r < rows; ++r)sum += in[r * n + j];
+    // CHECK: else chunk.each(
+    if(rows>5)sum*=2;else++sum;
     out[j] = sum;
   }
 }

@@ -27,7 +27,10 @@ struct KernelWrites {
 
 /// Includes callees and atomics. Fences and volatile accesses count as unknown,
 /// since they let the host or another kernel write meanwhile.
-KernelWrites findWrites(const Trace &Kernel, const Source &Src);
+/// So do reductions and scans, whose functors are not followed, unless it is
+/// to skip them.
+KernelWrites findWrites(const Trace &Kernel, const Source &Src,
+                        bool SkipsCollectives = false);
 
 } // namespace cuda_vectorize
 

@@ -44,6 +44,8 @@ const clang::FunctionDecl *wrappedLoadOf(const clang::FunctionDecl &Function);
 bool isGroupReduction(const clang::CallExpr &Call);
 /// Whether all threads of a block wait for each other in it.
 bool isBlockBarrier(const clang::FunctionDecl &Function);
+/// It makes or uses a cooperative group, or is of a reduction or scan of CUB.
+bool isCollective(const clang::FunctionDecl &Function);
 /// `__trap()`, which ends the kernel as a failed `assert` does.
 bool isTrap(const clang::FunctionDecl &Function);
 

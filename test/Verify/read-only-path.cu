@@ -1,0 +1,44 @@
+// Fixes that would lose .nc ask for it, or have no use for it.
+// REQUIRES: nvcc
+// RUN: rm -rf %t && mkdir %t && cp %s %t/fixed.cu
+// RUN: %cuda-vectorize -fix -checks='*-widen' %t/fixed.cu -- -arch=sm_80 -std=c++17
+// RUN: %fixed-code | FileCheck %s
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cub/block/block_reduce.cuh>
+
+// CHECK-LABEL: void byCub(
+// CHECK: cuvec::reads<cuvec::read_only>(in)
+__global__ void byCub(int *__restrict__ out, const short *__restrict__ in, int n) {
+  using Reduce = cub::BlockReduce<int, 256>;
+  __shared__ Reduce::TempStorage room;
+  int sum = 0;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    sum += in[j];
+  sum = Reduce(room).Sum(sum);
+  if (threadIdx.x == 0)
+    *out = sum;
+}
+
+// CHECK-LABEL: void byGroups(
+// CHECK: cuvec::reads<cuvec::read_only>(in)
+__global__ void byGroups(short *__restrict__ out, const short *__restrict__ in, int n, int scale) {
+  namespace cg = cooperative_groups;
+  cg::thread_block_tile<32> warp = cg::tiled_partition<32>(cg::this_thread_block());
+  const int most = cg::reduce(warp, scale, cg::greater<int>());
+  for (int j = warp.thread_rank(); j < n; j += warp.size())
+    __stcs(out + j, short(in[j] * most));
+}
+
+// CHECK-LABEL: void widened(
+// CHECK: cuvec::widen<
+static __global__ void widened(short *__restrict__ out, const short *in, int n, int width, int pitch) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = in[i / width * pitch + i % width];
+}
+
+void launch(short *out, const short *in, int n, int width, int pitch) {
+  widened<<<(n + 255) / 256, 256>>>(out, in, n, width, pitch);
+}
