@@ -134,6 +134,25 @@ static bool mayExpandUnseen(SourceLocation At, const llvm::StringSet<> &Behind,
          });
 }
 
+/// Counts each name that the declaration brings into its block.
+static void countNames(const Decl &Made, llvm::StringMap<unsigned> &Counts) {
+  if (const auto *Named = dyn_cast<NamedDecl>(&Made))
+    ++Counts[Named->getNameAsString()];
+  SmallVector<const Decl *> Parts;
+  const auto *Enum = dyn_cast<EnumDecl>(&Made);
+  const auto *Record = dyn_cast<RecordDecl>(&Made);
+  if (const auto *Whole = dyn_cast<DecompositionDecl>(&Made))
+    llvm::append_range(Parts, Whole->bindings());
+  else if (const auto *Using = dyn_cast<UsingEnumDecl>(&Made))
+    llvm::append_range(Parts, Using->shadows());
+  else if (Enum && !Enum->isScoped())
+    llvm::append_range(Parts, Enum->enumerators());
+  else if (Record && Record->isAnonymousStructOrUnion())
+    llvm::append_range(Parts, Record->decls());
+  for (const Decl *Each : Parts)
+    countNames(*Each, Counts);
+}
+
 void FunctionFacts::findUnseenNames(Span Body) {
   llvm::DenseSet<unsigned> Seen;
   const SourceManager &SM = Src.manager();
@@ -144,8 +163,7 @@ void FunctionFacts::findUnseenNames(Span Body) {
     if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       for (const Decl *D : Declaration->decls()) {
         Seen.insert(Src.locate(D->getLocation()).Offset);
-        if (const auto *Named = dyn_cast<NamedDecl>(D))
-          ++Declared[Named->getNameAsString()];
+        countNames(*D, Declared);
       }
   });
   bool IsMember = false;

@@ -48,6 +48,16 @@ __global__ void moved(Plane out, Plane in, int width) {
   }
 }
 
+__global__ void hidden(Plane out, Plane in, int width) {
+  const int y = threadIdx.x / 16;
+  Line to = out[0], from = in[y];
+  {
+    enum { y = 0 };
+    for (int x = threadIdx.x; x < width; x += blockDim.x)
+      to[x] = from[x] / 2;
+  }
+}
+
 static Plane plane() { return {buffer<short>(2048), {512, 1}}; }
 
 int main() {
@@ -57,5 +67,7 @@ int main() {
   checkpoint("forgotten");
   moved<<<1, 32>>>(plane(), plane(), opaque(512));
   checkpoint("moved");
+  hidden<<<1, 32>>>(plane(), plane(), opaque(512));
+  checkpoint("hidden");
   return finish();
 }

@@ -23,12 +23,12 @@ __global__ void byCub(int *__restrict__ out, const short *__restrict__ in, int n
 
 // CHECK-LABEL: void byGroups(
 // CHECK: cuvec::reads<cuvec::read_only>(in)
-__global__ void byGroups(short *__restrict__ out, const short *__restrict__ in, int n, int scale) {
+__global__ void byGroups(short *__restrict__ out, const short *__restrict__ in, const short *more, int n, int scale) {
   namespace cg = cooperative_groups;
   cg::thread_block_tile<32> warp = cg::tiled_partition<32>(cg::this_thread_block());
   const int most = cg::reduce(warp, scale, cg::greater<int>());
   for (int j = warp.thread_rank(); j < n; j += warp.size())
-    __stcs(out + j, short(in[j] * most));
+    __stcs(out + j, short(in[j] * most + __ldcs(more + j)));
 }
 
 // CHECK-LABEL: void widened(
