@@ -46,13 +46,29 @@ Variation Builds::ofSkippedMembers(const CXXRecordDecl &Record,
         (IsTypeOfField && !Src.skipped().isPlain(Each.Text)))
       return Anything;
   }
-  // The last `#pragma pack` ahead of it decides its padding.
+  return followsChosenPack(Text.getBegin()) ? Values : None;
+}
+
+/// The last `#pragma pack` ahead of a class decides its padding.
+bool Builds::followsChosenPack(SourceLocation At) const {
   const SourceManager &SM = Src.manager();
-  auto [File, Begin] = SM.getDecomposedExpansionLoc(Text.getBegin());
+  auto [File, Begin] = SM.getDecomposedExpansionLoc(At);
   size_t Pack = SM.getBufferData(File).take_front(Begin).rfind("pragma pack");
-  return Pack != StringRef::npos && isConditional(SM.getComposedLoc(File, Pack))
-             ? Values
-             : None;
+  return Pack != StringRef::npos &&
+         isConditional(SM.getComposedLoc(File, Pack));
+}
+
+bool Builds::mayBePacked(const RecordDecl &Record) const {
+  if (isFromToolchain(Record))
+    return false;
+  const SourceRange Braces = Record.getBraceRange();
+  llvm::StringSet<> Words =
+      wordsBehind({Record.getBeginLoc(), Braces.getBegin()});
+  Words.insert_range(
+      wordsBehind({Braces.getEnd(), Src.endOfStatement(Braces.getEnd())})
+          .keys());
+  return Words.contains("packed") || Words.contains("__packed__") ||
+         followsChosenPack(Record.getBeginLoc());
 }
 
 /// Whether all builds make it a pointer or a reference, to whatever type.

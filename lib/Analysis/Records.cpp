@@ -152,15 +152,16 @@ bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src) {
              Variation::None;
 }
 
-static bool addFields(QualType Type, const NamedField &Here,
-                      llvm::BitVector &Left, std::vector<NamedField> &Found,
-                      const ASTContext &Context) {
+static bool addFields(const NamedField &Here, llvm::BitVector &Left,
+                      std::vector<NamedField> &Found, const ASTContext &Context,
+                      Builds &Others) {
+  const QualType Type = Here.Type;
   if (Left.find_first_in(Here.Offset, Here.Offset + Here.Bytes) < 0)
     return true;
   auto Descend = [&](QualType Part, std::string Path, int64_t Offset) {
     return addFields(
-        Part, {std::move(Path), Here.Offset + Offset, bytesOf(Part, Context)},
-        Left, Found, Context);
+        {std::move(Path), Here.Offset + Offset, bytesOf(Part, Context), Part},
+        Left, Found, Context, Others);
   };
   if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type))
     return llvm::all_of(llvm::seq(Array->getSExtSize()), [&](int64_t K) {
@@ -182,13 +183,17 @@ static bool addFields(QualType Type, const NamedField &Here,
   }
   // A reference cannot bind to a packed field.
   if (Record->hasAttr<PackedAttr>() ||
-      Record->hasAttr<MaxFieldAlignmentAttr>() || Record->isUnion())
+      Record->hasAttr<MaxFieldAlignmentAttr>() || Record->isUnion() ||
+      Others.mayBePacked(*Record))
     return false;
   return allParts(
       *Record, Context,
       [&](QualType Part, int64_t Offset, const FieldDecl *Field) {
         if (!Field || Field->isBitField() || Field->hasAttr<PackedAttr>() ||
-            Part->isReferenceType())
+            Part->isReferenceType() ||
+            (!isFromToolchain(*Field) &&
+             Others.mayHaveMoreText(
+                 {Field->getLocation(), Field->getEndLoc()})))
           return true; // Its bytes are left over, if they were asked for.
         return Descend(Part,
                        Field->isAnonymousStructOrUnion()
@@ -200,11 +205,12 @@ static bool addFields(QualType Type, const NamedField &Here,
 
 std::optional<std::vector<NamedField>> nameFields(QualType Record,
                                                   const llvm::BitVector &Bytes,
-                                                  const ASTContext &Context) {
+                                                  const ASTContext &Context,
+                                                  Builds &Others) {
   llvm::BitVector Left = Bytes;
   std::vector<NamedField> Found;
-  if (!addFields(Record, {"", 0, bytesOf(Record, Context)}, Left, Found,
-                 Context) ||
+  if (!addFields({"", 0, bytesOf(Record, Context), Record}, Left, Found,
+                 Context, Others) ||
       Left.any())
     return std::nullopt;
   return Found;

@@ -3,6 +3,7 @@
 /// \file
 /// Judges whether the sites of a group together are a wide access.
 
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Records.h"
 #include "cuda-vectorize/Legality/Legality.h"
 
@@ -39,6 +40,12 @@ static bool surelyHappens(const FunctionFacts &F, ArrayRef<EventId> Events,
   });
 }
 
+/// A record's only field is a part too: another variant may add to it.
+static bool writesPart(const FunctionFacts &F, const Event &E, const Site &S) {
+  return E.isWrite() && (E.Bytes != F.sizeOf(S.Type) ||
+                         !F.Context.hasSameUnqualifiedType(E.Type, S.Type));
+}
+
 ElementUse useOfElement(const FunctionFacts &F, ArrayRef<SiteId> Sites,
                         ScopeId Within) {
   const Trace &T = F.T;
@@ -51,7 +58,7 @@ ElementUse useOfElement(const FunctionFacts &F, ArrayRef<SiteId> Sites,
     for (EventId Access : T.Sites[Id].Events) {
       const Event &E = T.Events[Access];
       Touching.push_back(Access);
-      IsByField |= E.isWrite() && E.Bytes != Size;
+      IsByField |= writesPart(F, E, T.Sites[Id]);
       (E.isWrite() ? Use.IsWritten : Use.IsRead) = true;
       std::optional<Footprint> Inside = footprintOf(
           T, {.Sum = E.Address.Sum - T.Sites[Id].Address.Sum}, Within);
@@ -90,8 +97,7 @@ Obstacles checkRecord(const FunctionFacts &F, const Group &G,
                       const ElementUse &Use) {
   const Site &Sample = G.first(F.T);
   bool IsByField = llvm::any_of(G.events(F.T), [&](EventId Id) {
-    return F.T.Events[Id].isWrite() &&
-           F.T.Events[Id].Bytes != F.sizeOf(Sample.Type);
+    return writesPart(F, F.T.Events[Id], Sample);
   });
   Obstacles Found;
   if (!Use.IsSurelyTouched || !Use.SurelyWritten)
@@ -102,6 +108,23 @@ Obstacles checkRecord(const FunctionFacts &F, const Group &G,
       hasPadding(Sample.Type, F.Context))
     Found.push_back({Reason::WritesPadding});
   return Found;
+}
+
+// In a layout that varies, only numbers that the code names one by one are.
+bool areWrittenInAllVariants(const FunctionFacts &F, const Group &G,
+                             ArrayRef<NamedField> Fields) {
+  auto IsLeaf = [](QualType Type) {
+    return Type->isScalarType() || isNumber(Type);
+  };
+  return !mayHaveOtherFields(F.T, G.first(F.T), F.Src) ||
+         (llvm::all_of(Fields,
+                       [&](const NamedField &Each) {
+                         return IsLeaf(Each.Type) &&
+                                !StringRef(Each.Path).contains('[');
+                       }) &&
+          llvm::all_of(G.events(F.T), [&](EventId Id) {
+            return !F.T.Events[Id].isWrite() || IsLeaf(F.T.Events[Id].Type);
+          }));
 }
 
 const Site &leastConstOf(const Trace &T, const Group &G) {

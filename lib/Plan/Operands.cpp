@@ -14,11 +14,8 @@ namespace cuda_vectorize {
 /// Splits fields into runs that each start aligned and fill whole words.
 static bool splitIntoRuns(const Planner &P, const Group &G, Operand &Op) {
   std::optional<std::vector<NamedField>> Fields =
-      nameFields(G.first(P.T).Type, *G.WrittenPart, P.Context);
-  if (!Fields || (mayHaveOtherFields(P.T, G.first(P.T), P.Src) &&
-                  llvm::any_of(*Fields, [](const NamedField &F) {
-                    return StringRef(F.Path).contains('[');
-                  })))
+      nameFields(G.first(P.T).Type, *G.WrittenPart, P.Context, P.otherBuilds());
+  if (!Fields || !areWrittenInAllVariants(P, G, *Fields))
     return false;
   Op.Stores = {};
   for (ArrayRef<NamedField> Rest = *Fields; !Rest.empty();) {

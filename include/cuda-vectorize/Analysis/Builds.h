@@ -78,6 +78,9 @@ public:
   /// Whether some build may jump past a new declaration in the function.
   bool mayJumpIntoBlocks(const clang::FunctionDecl &Function) const;
   bool mayBeMacro(llvm::StringRef Name) const;
+  /// Whether its text, or a `#pragma` under an `#if`, may pack it in some
+  /// build.
+  bool mayBePacked(const clang::RecordDecl &Record) const;
 
 private:
   class Walker;
@@ -98,6 +101,7 @@ private:
   clang::SourceRange throughNextToken(clang::SourceRange Text) const;
   Variation ofSkippedMembers(const clang::CXXRecordDecl &Record,
                              clang::SourceRange Text) const;
+  bool followsChosenPack(clang::SourceLocation At) const;
   bool staysPointer(clang::QualType Type);
   Variation ofAttributes(const clang::Decl &Owner);
   Variation ofField(const clang::FieldDecl &Field);

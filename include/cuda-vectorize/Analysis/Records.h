@@ -41,11 +41,13 @@ bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src);
 struct NamedField {
   std::string Path;
   int64_t Offset = 0, Bytes = 0;
+  clang::QualType Type;
 };
-/// Fields that are exactly the given bytes, in order, if there are such.
+/// Fields that are exactly the given bytes, in order, if there are such and a
+/// reference can bind to them in every build.
 std::optional<std::vector<NamedField>>
 nameFields(clang::QualType Record, const llvm::BitVector &Bytes,
-           const clang::ASTContext &Context);
+           const clang::ASTContext &Context, Builds &Others);
 
 } // namespace cuda_vectorize
 

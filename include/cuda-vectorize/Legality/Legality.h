@@ -8,6 +8,7 @@
 #define CUDA_VECTORIZE_LEGALITY_LEGALITY_H
 
 #include "cuda-vectorize/Analysis/LaneStatements.h"
+#include "cuda-vectorize/Analysis/Records.h"
 #include "cuda-vectorize/Legality/Group.h"
 #include "cuda-vectorize/Legality/Obstacle.h"
 
@@ -45,6 +46,9 @@ ElementUse useOfElement(const FunctionFacts &F, llvm::ArrayRef<SiteId> Sites,
 
 Obstacles checkRecord(const FunctionFacts &F, const Group &G,
                       const ElementUse &Use);
+/// Whether the fields are just what the group writes, also in other variants.
+bool areWrittenInAllVariants(const FunctionFacts &F, const Group &G,
+                             llvm::ArrayRef<NamedField> Fields);
 /// The site whose type suits all the others.
 const Site &leastConstOf(const Trace &T, const Group &G);
 Obstacles checkConstness(const Trace &T, const Group &G);
