@@ -71,6 +71,48 @@ bool Builds::mayBePacked(const RecordDecl &Record) const {
          followsChosenPack(Record.getBeginLoc());
 }
 
+bool Builds::mayGainVolatileField(QualType Type) const {
+  const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition() || isFromToolchain(*Record))
+    return false;
+  Record = Record->getDefinition();
+  const SourceRange Text = Record->getSourceRange();
+  return has(Src.skippedWithin(Text), "volatile") ||
+         llvm::any_of(
+             Src.wordsOf(Text),
+             [&](const Word &Each) {
+               return Each.Kind == tok::raw_identifier &&
+                      mayDefineOtherwise(Each.Text, Text.getEnd()) &&
+                      wordsBehind(Each, Text.getEnd()).contains("volatile");
+             }) ||
+         llvm::any_of(Record->bases(),
+                      [&](const CXXBaseSpecifier &Base) {
+                        return mayGainVolatileField(Base.getType());
+                      }) ||
+         llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+           return mayGainVolatileField(Field->getType());
+         });
+}
+
+// Of the library's values, only those with three parts are.
+bool Builds::mayBecomeOddSized(TypeLoc Written) {
+  const Variation Found = ofWrittenType(Written);
+  QualType Type = Written.getType();
+  if (Found != Values || !isLibraryValue(Type))
+    return Found != None;
+  llvm::StringSet<> Words = wordsBehind(Written.getSourceRange());
+  for (; const auto *Alias = Type->getAs<TypedefType>();
+       Type = Alias->desugar()) {
+    const TypedefNameDecl &Named = *Alias->getDecl();
+    Words.insert_range(wordsBehind(Named.getSourceRange()).keys());
+    for (ArrayRef<Word> Other : Src.skipped()[Named.getName()].Texts)
+      Words.insert_range(wordsBehind(Other, Named.getEndLoc()).keys());
+  }
+  return llvm::any_of(Words.keys(), [](StringRef Each) {
+    return Each.ends_with("3") && namesLibraryValue(Each);
+  });
+}
+
 /// Whether all builds make it a pointer or a reference, to whatever type.
 bool Builds::staysPointer(QualType Type) {
   if (const auto *Argument = dyn_cast<SubstTemplateTypeParmType>(Type))

@@ -36,6 +36,7 @@ add_stage(
   Origins/ImpliedTypes.cpp
   Origins/MacroUses.cpp
   Origins/Origins.cpp
+  Origins/RecordDefinitions.cpp
   Origins/RecordUses.cpp
   Origins/Slots.cpp
   Origins/Terms.cpp

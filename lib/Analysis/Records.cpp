@@ -113,7 +113,13 @@ QualType dependentTypeOf(const Trace &T, const Site &S) {
 
 bool isBareParameter(const Trace &T, const Site &S) {
   QualType Type = dependentTypeOf(T, S);
-  return !Type.isNull() && !Type->getAs<TemplateSpecializationType>();
+  if (Type.isNull())
+    return false;
+  // An alias template may stand for any class.
+  const auto *Named =
+      dyn_cast<TemplateSpecializationType>(Type.getCanonicalType());
+  return !Named || !isa_and_nonnull<ClassTemplateDecl>(
+                       Named->getTemplateName().getAsTemplateDecl());
 }
 
 /// Whether each instantiation has these fields, and no padding between them.
@@ -130,6 +136,16 @@ static bool hasFieldsOfOneType(const RecordDecl &Record) {
          });
 }
 
+bool mayBeAnotherRecord(const Trace &T, const Site &S, Builds &Others) {
+  const RecordDecl *Record = S.Type->getAsRecordDecl();
+  return Record &&
+         (std::max(Others.ofLayout(S.Type), Others.ofTypeOf(*S.Handle)) ==
+              Variation::Anything ||
+          (T.Arguments.Kind != Variation::None &&
+           (isBareParameter(T, S) ||
+            (!isFromToolchain(*Record) && !isSoleDefinition(*Record)))));
+}
+
 bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src) {
   const RecordDecl *Record = S.Type->getAsRecordDecl();
   if (!Record)
@@ -144,7 +160,7 @@ bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src) {
   // A library's `complex<T>` has two parts whatever T is.
   if (Others.ofType(S.Type) != Variation::Anything && !isBareParameter(T, S) &&
       ((S.Kind == AccessKind::Complex && isLibraryValue(S.Type)) ||
-       (Written && hasFieldsOfOneType(*Record) &&
+       (Written && !Written->isTypeAlias() && hasFieldsOfOneType(*Record) &&
         Others.findUnseenCode(Record->getSourceRange()).isInvalid())))
     return false;
   return !dependentTypeOf(T, S).isNull() ||

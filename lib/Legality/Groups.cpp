@@ -116,6 +116,9 @@ bool areWrittenInAllVariants(const FunctionFacts &F, const Group &G,
   auto IsLeaf = [](QualType Type) {
     return Type->isScalarType() || isNumber(Type);
   };
+  // A field of the same name may there be a bit-field, or a record.
+  if (mayBeAnotherRecord(F.T, G.first(F.T), F.otherBuilds()))
+    return false;
   return !mayHaveOtherFields(F.T, G.first(F.T), F.Src) ||
          (llvm::all_of(Fields,
                        [&](const NamedField &Each) {

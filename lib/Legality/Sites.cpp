@@ -106,18 +106,6 @@ std::optional<Obstacle> checkType(QualType Type, bool MustBeTrivial,
   return Found ? std::optional(Obstacle{*Found}) : std::nullopt;
 }
 
-/// Whether another build or instantiation may have any other class there.
-static bool mayBeAnotherRecord(const FunctionFacts &F, const Site &S) {
-  const RecordDecl *Record = S.Type->getAsRecordDecl();
-  return Record &&
-         (std::max(F.otherBuilds().ofLayout(S.Type),
-                   F.otherBuilds().ofTypeOf(*S.Handle)) ==
-              Variation::Anything ||
-          (F.T.Arguments.Kind != Variation::None &&
-           (isBareParameter(F.T, S) ||
-            (!isFromToolchain(*Record) && !isSoleDefinition(*Record)))));
-}
-
 Obstacles checkSite(const FunctionFacts &F, SiteId Id, bool SkipsPadding) {
   const Site &S = F.T.Sites[Id];
   Obstacles Found;
@@ -129,10 +117,12 @@ Obstacles checkSite(const FunctionFacts &F, SiteId Id, bool SkipsPadding) {
     Found.push_back({Reason::Packed});
   if (!SkipsPadding && F.storesPadding() && hasPadding(S.Type, F.Context))
     Found.push_back({Reason::CopyLosesPadding});
+  if (F.otherBuilds().mayGainVolatileField(S.Type))
+    Found.push_back({Reason::Volatile});
   if (!S.PinnedBy.empty())
     Found.push_back({Reason::Pinned, {}, S.PinnedBy.str()});
-  if (std::optional<Obstacle> OfType =
-          checkType(S.Type, mayBeAnotherRecord(F, S), F.Context))
+  if (std::optional<Obstacle> OfType = checkType(
+          S.Type, mayBeAnotherRecord(F.T, S, F.otherBuilds()), F.Context))
     Found.push_back(*OfType);
   for (Obstacle &Each : Found)
     Each.At = S.Handle->getBeginLoc();

@@ -4,11 +4,16 @@
 // RUN: %compare-on-cpu %s --rebuild=-DOTHER --wide=named -checks=cuda-vectorize-widen
 
 #include "harness.h"
+#include <type_traits>
 
 #ifdef OTHER
 #define PACKED __attribute__((packed))
+#define WATCHED volatile
+#define AXES 3
 #else
 #define PACKED
+#define WATCHED
+#define AXES 2
 #endif
 
 struct Cell {
@@ -94,6 +99,47 @@ __global__ void packed(Tagged *tagged) {
   tagged[i].z = 3;
   tagged[i].w = 4;
 }
+
+struct Wide {
+  int x, y, z, w;
+};
+struct Slim {
+  int x : 8, y : 8, z : 8, w : 8;
+};
+#ifdef OTHER
+typedef Slim Chosen;
+#else
+typedef Wide Chosen;
+#endif
+struct Watched {
+  WATCHED int x, y, z, w;
+};
+__global__ void replaced(Chosen *chosen, Watched *watched) {
+  const int i = threadIdx.x;
+  chosen[i].x = 1;
+  chosen[i].y = 2;
+  chosen[i].z = 3;
+  chosen[i].w = 4;
+  watched[i].x += 1;
+  watched[i].y += 2;
+  watched[i].z += 3;
+  watched[i].w += 4;
+}
+
+template <class T> struct Flat {
+  T x, y;
+};
+template <class T> struct Solid {
+  T x, y, z;
+};
+template <int Axes> using Point = std::conditional_t<Axes == 2, Flat<float>, Solid<float>>;
+template <int Axes> __global__ void aliased(Point<Axes> *points) {
+  for (int k = 0; k < 2; ++k) {
+    points[2 * threadIdx.x + k].x = 1;
+    points[2 * threadIdx.x + k].y = 2;
+  }
+}
+
 // Numbers that the code names are the same in every build.
 __global__ void named(Counted *counted) {
   const int i = threadIdx.x;
@@ -110,6 +156,8 @@ int main() {
   privatePart<<<1, 8>>>(buffer<Body>(8));
   bitField<<<1, 8>>>(buffer<Hit>(8));
   packed<<<1, 8>>>(buffer<Tagged>(8));
+  replaced<<<1, 8>>>(buffer<Chosen>(8), buffer<Watched>(8));
+  aliased<AXES><<<1, 8>>>(buffer<Point<AXES>>(16));
   checkpoint("hazards");
   named<<<1, 8>>>(buffer<Counted>(8));
   checkpoint("named");

@@ -81,6 +81,10 @@ public:
   /// Whether its text, or a `#pragma` under an `#if`, may pack it in some
   /// build.
   bool mayBePacked(const clang::RecordDecl &Record) const;
+  /// Whether a macro or skipped text may make a part of the type `volatile`.
+  bool mayGainVolatileField(clang::QualType Type) const;
+  /// Whether another build may put a type there whose size is no power of two.
+  bool mayBecomeOddSized(clang::TypeLoc Written);
 
 private:
   class Walker;

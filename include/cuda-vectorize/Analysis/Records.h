@@ -34,6 +34,8 @@ clang::QualType dependentTypeOf(const Trace &T, const Site &S);
 /// Whether another instantiation may give the site a type with other fields.
 bool isBareParameter(const Trace &T, const Site &S);
 
+/// Whether another build or instantiation may have any other class there.
+bool mayBeAnotherRecord(const Trace &T, const Site &S, Builds &Others);
 /// Whether another instantiation or build may add to the fields of its type.
 bool mayHaveOtherFields(const Trace &T, const Site &S, const Source &Src);
 

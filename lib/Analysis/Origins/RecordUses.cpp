@@ -6,109 +6,15 @@
 /// The compiler aligns every variable and member, and pointer arithmetic keeps
 /// that. So a misaligned pointer can only come from a cast or from unseen code.
 
-#include "Collectors.h"
+#include "RecordCollector.h"
 #include "cuda-vectorize/Analysis/Origins.h"
-#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 
 namespace cuda_vectorize::flow {
-namespace {
 
-class RecordCollector : public RunningCodeVisitor {
-public:
-  RecordCollector(Slots &Unit, PointerUses &Uses)
-      : RunningCodeVisitor(Unit), Context(Unit.Src.context()), Uses(Uses) {}
-
-  bool VisitCXXRecordDecl(const CXXRecordDecl *Record) override;
-  bool VisitTypedefNameDecl(const TypedefNameDecl *Alias) override;
-  bool VisitFunctionDecl(const FunctionDecl *Function) override;
-  bool VisitVarDecl(const VarDecl *Variable) override;
-  bool VisitCastExpr(const CastExpr *Cast) override;
-  bool VisitCallExpr(const CallExpr *Call) override;
-  bool VisitCXXNewExpr(const CXXNewExpr *New) override;
-  bool
-  VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *Trait) override;
-
-private:
-  /// Asks that `Value` be empty or aligned, of every record in `Type`.
-  void demand(QualType Type, const Term &Value, const Remark &Why = {},
-              bool IsAboutOtherFiles = false) {
-    for (const RecordDecl *Record : Unit.recordsIn(Type))
-      Uses.Records[Unit.of(*Record)].Demands.insert(
-          {Why, Value, IsAboutOtherFiles});
-  }
-  void demandClosed(QualType Type, Key HasOtherUsers) {
-    demand(Type, Term::node(HasOtherUsers), {}, /*IsAboutOtherFiles=*/true);
-  }
-  void forbid(QualType Type, SourceLocation Loc, std::string_view Format) {
-    if (!Unit.recordsIn(Type).empty())
-      demand(Type, {}, Unit.remark(Loc, Format));
-  }
-  void demandOutOfReach(QualType Type, const NamedDecl &Declaration);
-  void checkHiddenCode(const FunctionDecl &Function);
-  void addText(const CXXRecordDecl &Record);
-  void checkDefinition(const CXXRecordDecl &Record);
-  void checkSizeIsFixed(const FieldDecl &Field);
-  void checkField(const FieldDecl &Field);
-  void checkDeclared(const NamedDecl &Declaration, QualType Type);
-  void checkContainer(QualType Type, const NamedDecl &User);
-
-  ASTContext &Context;
-  PointerUses &Uses;
-  /// Casts that only let an allocation routine store its result.
-  llvm::DenseSet<const Expr *> Allocating;
-  llvm::DenseMap<FileID, RecordText::Dialect> Dialects;
-};
-
-} // namespace
-
-static StringRef writtenNameOf(const RecordDecl &Record) {
-  const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl();
-  return Alias ? Alias->getName() : Record.getName();
-}
-
-/// Whether a file of C, which is never analysed, may include `File`.
-static bool mayBeC(FileID File, ArrayRef<Word> Words, const SourceManager &SM) {
-  if (!SM.getFileEntryRefForID(File)->getName().ends_with(".h"))
-    return false;
-  if (has(Words, "__cplusplus"))
-    return true;
-  if (has(Words, "template") || has(Words, "namespace") ||
-      has(Words, "__global__"))
-    return false;
-  llvm::vfs::FileSystem &Disk = SM.getFileManager().getVirtualFileSystem();
-  for (FileID Near : {File, SM.getMainFileID()}) {
-    std::error_code Error;
-    StringRef Folder = SM.getFileEntryRefForID(Near)->getDir().getName();
-    for (llvm::vfs::directory_iterator It = Disk.dir_begin(Folder, Error), End;
-         !Error && It != End; It.increment(Error))
-      if (It->path().ends_with(".c"))
-        return true;
-  }
-  return false;
-}
-
-static RecordText::Dialect dialectOf(FileID File, const Source &Src) {
-  std::vector<Word> Words = Src.wordsOf(File);
-  if (mayBeC(File, Words, Src.manager()))
-    return RecordText::Dialect::C;
-  return has(Words, "__align__") ? RecordText::Dialect::Cuda
-                                 : RecordText::Dialect::Cxx;
-}
-
-/// The type parameter of which all the fields of a template consist, if any.
-static StringRef laneTypeOf(const CXXRecordDecl &Pattern) {
-  const IdentifierInfo *Only = nullptr;
-  for (const FieldDecl *Field : Pattern.fields()) {
-    const auto *Parameter =
-        dyn_cast<TemplateTypeParmType>(Field->getType().getTypePtr());
-    if (!Parameter || (Only && Only != Parameter->getIdentifier()))
-      return {};
-    Only = Parameter->getIdentifier();
-  }
-  return Only && Pattern.bases().empty() ? Only->getName() : "";
-}
+static constexpr std::string_view AsksAlignment =
+    "the code here depends on its alignment";
 
 /// Text that was not compiled can do anything with what it has a name for.
 void RecordCollector::demandOutOfReach(QualType Type,
@@ -138,145 +44,6 @@ void RecordCollector::checkHiddenCode(const FunctionDecl &Function) {
   for (QualType Each : Types)
     forbid(Each, Function.getLocation(),
            "another build compiles other code here");
-}
-
-void RecordCollector::addText(const CXXRecordDecl &Record) {
-  const CXXRecordDecl *Pattern = Record.getTemplateInstantiationPattern();
-  const CXXRecordDecl &Written = Pattern ? *Pattern : Record;
-  const SourceManager &SM = Unit.Src.manager();
-  SourceLocation Keyword = Written.getInnerLocStart();
-  if (Keyword.isMacroID() || Written.getBraceRange().getBegin().isMacroID()) {
-    forbid(Context.getCanonicalTagType(&Record), Keyword, "a macro defines it");
-    Keyword = SM.getExpansionLoc(Keyword);
-  } else if (Unit.Src.wordsOf({Keyword, Written.getLocation()}).size() > 2) {
-    // Compilers differ in which kinds they take side by side.
-    forbid(Context.getCanonicalTagType(&Record), Keyword,
-           "this definition has attributes");
-  }
-
-  auto [It, IsNew] =
-      Uses.Definitions.try_emplace(keyOf(idOfType(Record, Unit.Src)));
-  RecordText &Text = It->second;
-  Text.Records.insert(Unit.of(Record));
-  if (!IsNew)
-    return;
-  Text.Name = writtenNameOf(Written);
-  Text.Where = Unit.Hidden.placeOf(Written.getLocation());
-  Text.AfterKeyword = Unit.Hidden.placeOf(
-      Lexer::getLocForEndOfToken(Keyword, 0, SM, Context.getLangOpts()));
-  auto [Dialect, IsNewFile] = Dialects.try_emplace(SM.getFileID(Keyword));
-  if (IsNewFile)
-    Dialect->second = dialectOf(Dialect->first, Unit.Src);
-  Text.Language = Dialect->second;
-  Text.IsInHeader = Unit.isInHeader(Written);
-  Text.LaneType = laneTypeOf(Written);
-  Text.Lanes = llvm::range_size(Written.fields());
-}
-
-void RecordCollector::checkDefinition(const CXXRecordDecl &Record) {
-  QualType Type = Context.getCanonicalTagType(&Record);
-  SourceLocation Loc = Record.getLocation();
-  if (Record.hasAttr<PackedAttr>() || Record.hasAttr<MaxFieldAlignmentAttr>())
-    forbid(Type, Loc, "this definition is packed");
-  if (Record.hasAttr<AlignedAttr>())
-    forbid(Type, Loc, "this definition states its own alignment");
-  if (isFromToolchain(Record))
-    forbid(Type, Loc, "it belongs to a library");
-  if (Record.isDynamicClass())
-    forbid(Type, Loc, "this class has virtual members");
-  if (SourceLocation Directive =
-          Unit.Src.findDirective(Record.getSourceRange());
-      Directive.isValid())
-    forbid(Type, Directive, "this directive may change its size");
-  demand(Type, mentionOf(writtenNameOf(Record), Facet::Named));
-  demand(Type, mentionOf(writtenNameOf(Record), Facet::Implied));
-  demand(Type, Unit.foreignUseOf(Record));
-  // The edit would reach only one of the definitions.
-  demand(Type, Term::node(Unit.of(Record, Facet::Twice)));
-  demand(Type, Term::node(UnparsedUnit), Unit.remark(Loc));
-  Builds &Others = Unit.Src.buildsAt(Loc);
-  for (const CXXBaseSpecifier &Base : Record.bases()) {
-    forbid(Base.getType(), Base.getBeginLoc(),
-           "it is part of a base class here");
-    if (Record.getTemplateInstantiationPattern() ||
-        std::max(Others.ofBases(&Record), Others.ofLayout(Base.getType())) !=
-            Variation::None)
-      forbid(Type, Base.getBeginLoc(), "another build may resize this base");
-  }
-}
-
-void RecordCollector::checkSizeIsFixed(const FieldDecl &Field) {
-  QualType Outer = Context.getCanonicalTagType(Field.getParent());
-  Remark Why = Unit.remark(Field, "another build may resize '{0}'");
-  Builds &Others = Unit.Src.buildsAt(Field.getParent()->getLocation());
-  if (!Field.getType()->isPointerType() &&
-      std::max(Others.ofTypeOf(Field), Others.ofLayout(Field.getType())) !=
-          Variation::None)
-    demand(Outer, {}, Why);
-  // Only an alignment that is spelled by the lanes' type follows its argument.
-  const CXXRecordDecl *Pattern =
-      cast<CXXRecordDecl>(Field.getParent())->getTemplateInstantiationPattern();
-  if (Pattern && !Field.getType()->isPointerType() &&
-      (laneTypeOf(*Pattern).empty() || Field.getType()->isReferenceType() ||
-       Field.isBitField() ||
-       !llvm::isPowerOf2_64(llvm::range_size(Pattern->fields()))) &&
-      llvm::any_of(Pattern->fields(), [&](const FieldDecl *Written) {
-        return Written->getLocation() == Field.getLocation() &&
-               Written->getType()
-                   ->getBaseElementTypeUnsafe()
-                   ->isDependentType();
-      }))
-    demand(Outer, {}, Why);
-  if (!Field.getTypeSourceInfo())
-    return;
-  // A template's argument may stem from a macro too. 0 / n comes out as an
-  // aligned number only if n is known exactly.
-  for (TypeLoc Part = Field.getTypeSourceInfo()->getTypeLoc(); Part;
-       Part = Part.getNextTypeLoc())
-    if (auto Array = Part.getAs<ArrayTypeLoc>(); Array && Array.getSizeExpr())
-      demand(Outer,
-             Term::binary(Term::Divide, Term::constant(0),
-                          Build.valueOf(*Array.getSizeExpr())),
-             Why);
-}
-
-void RecordCollector::checkField(const FieldDecl &Field) {
-  const RecordDecl &Outer = *Field.getParent();
-  QualType Type = Context.getBaseElementType(Field.getType());
-  checkDeclared(Field, Type);
-  checkSizeIsFixed(Field);
-  if (Field.hasAttr<PackedAttr>())
-    forbid(Context.getCanonicalTagType(&Outer), Field.getLocation(),
-           "this field is packed");
-
-  const RecordDecl *Inner = Type->getAsRecordDecl();
-  if (Inner && Unit.isOwn(*Inner))
-    Uses.Records[Unit.of(*Inner)].Embeddings.insert(
-        {Unit.remark(Field.getLocation(), "the layout of '{0}' would change",
-                     writtenNameOf(Outer).str()),
-         Unit.of(Outer), Context.getFieldOffset(&Field) / CHAR_BIT,
-         Outer.hasAttr<PackedAttr>() ||
-             Outer.hasAttr<MaxFieldAlignmentAttr>() ||
-             Field.hasAttr<PackedAttr>()});
-  else if (!Unit.recordsIn(Type).empty())
-    demand(Type, Term::node(Unit.of(Outer, Facet::Escaped)),
-           Unit.remark(Field, "'{0}' may be set to any address"));
-}
-
-bool RecordCollector::VisitCXXRecordDecl(const CXXRecordDecl *Record) {
-  if (!Record->isCompleteDefinition() || Record->isTemplated() ||
-      Record->isLambda())
-    return true;
-  const ASTRecordLayout &Bytes = Context.getASTRecordLayout(Record);
-  Uses.Records[Unit.of(*Record)].Layouts.insert(
-      {static_cast<uint64_t>(Bytes.getSize().getQuantity()),
-       static_cast<uint64_t>(Bytes.getAlignment().getQuantity())});
-  if (!writtenNameOf(*Record).empty())
-    addText(*Record);
-  checkDefinition(*Record);
-  for (const FieldDecl *Field : Record->fields())
-    checkField(*Field);
-  return true;
 }
 
 /// Whether a library's template keeps its elements apart from itself, in memory
@@ -446,8 +213,51 @@ bool RecordCollector::VisitCXXNewExpr(const CXXNewExpr *New) {
 bool RecordCollector::VisitUnaryExprOrTypeTraitExpr(
     const UnaryExprOrTypeTraitExpr *Trait) {
   if (Trait->getKind() != UETT_SizeOf)
-    forbid(Trait->getTypeOfArgument(), Trait->getBeginLoc(),
-           "the code here depends on its alignment");
+    forbid(Trait->getTypeOfArgument(), Trait->getBeginLoc(), AsksAlignment);
+  return true;
+}
+
+bool RecordCollector::VisitDecl(const Decl *Any) {
+  for (const AlignedAttr *Each : Any->specific_attrs<AlignedAttr>())
+    if (!Each->isAlignmentExpr())
+      forbid(Each->getAlignmentType()->getType(), Each->getLocation(),
+             AsksAlignment);
+  return true;
+}
+
+/// The `alignof` in `std::alignment_of` and its like is not visited.
+void RecordCollector::checkTrait(const NamedDecl *Trait, SourceLocation Loc,
+                                 ArrayRef<TemplateArgument> Arguments) {
+  if (Trait && !Unit.isOwn(*Trait) &&
+      StringRef(Trait->getNameAsString()).contains_insensitive("align"))
+    for (const TemplateArgument &Each : Arguments)
+      if (Each.getKind() == TemplateArgument::Type)
+        forbid(Each.getAsType(), Loc, AsksAlignment);
+}
+
+bool RecordCollector::VisitDeclRefExpr(const DeclRefExpr *Ref) {
+  if (const auto *Trait =
+          dyn_cast<VarTemplateSpecializationDecl>(Ref->getDecl()))
+    checkTrait(Trait, Ref->getLocation(), Trait->getTemplateArgs().asArray());
+  return true;
+}
+
+bool RecordCollector::VisitTemplateSpecializationTypeLoc(
+    TemplateSpecializationTypeLoc Written) {
+  const TemplateSpecializationType &Type = *Written.getTypePtr();
+  const SourceLocation Loc = Written.getTemplateNameLoc();
+  checkTrait(Type.getTemplateName().getAsTemplateDecl(), Loc,
+             Type.template_arguments());
+  const CXXRecordDecl *Class = Type.getAsCXXRecordDecl();
+  if (!Class || !Unit.isOwn(*Class))
+    return true;
+  // Its alignment would be spelled as a multiple of the argument's size.
+  for (unsigned K : llvm::seq(Written.getNumArgs()))
+    if (const TemplateArgumentLoc Each = Written.getArgLoc(K);
+        Each.getArgument().getKind() == TemplateArgument::Type &&
+        Unit.Src.buildsAt(Loc).mayBecomeOddSized(
+            Each.getTypeSourceInfo()->getTypeLoc()))
+      forbid(Written.getType(), Loc, "another build may resize it here");
   return true;
 }
 
