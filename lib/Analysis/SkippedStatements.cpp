@@ -145,6 +145,28 @@ bool SkippedDeclarations::maySpecialize(ArrayRef<Word> Statement) const {
                       });
 }
 
+/// A declarator follows its type, as in `int n;`, or ends a typedef.
+static bool standsAsDeclarator(ArrayRef<Word> Words, size_t At) {
+  if (At + 1 == Words.size())
+    return false;
+  const tok::TokenKind After = Words[At + 1].Kind;
+  const bool FollowsType =
+      At == 0 ? After == tok::semi
+              : llvm::is_contained({tok::raw_identifier, tok::star, tok::amp,
+                                    tok::ampamp, tok::greater, tok::comma,
+                                    tok::greatergreater, tok::coloncolon,
+                                    tok::l_paren},
+                                   Words[At - 1].Kind) &&
+                    !llvm::is_contained({"return", "else", "case"},
+                                        Words[At - 1].Text);
+  return FollowsType &&
+         llvm::is_contained({tok::l_paren, tok::l_square, tok::l_brace,
+                             tok::less, tok::equal, tok::semi, tok::comma,
+                             tok::colon},
+                            After) &&
+         !isTypeOfAnother(Words.drop_front(At + 1));
+}
+
 void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
                                        ArrayRef<Word> Whole,
                                        ArrayRef<Braces> Around) {
@@ -180,22 +202,8 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
                                      Each.Text);
     if (!InInitializer)
       addBodiesOf(Each.Text, After);
-    // A declarator follows its type, as in `int n;`, or ends a typedef.
-    bool IsDeclarator =
-        After && !InInitializer && Angles <= 0 &&
-        (Before
-             ? llvm::is_contained({tok::raw_identifier, tok::star, tok::amp,
-                                   tok::ampamp, tok::greater, tok::comma,
-                                   tok::greatergreater, tok::coloncolon,
-                                   tok::l_paren},
-                                  Before->Kind) &&
-                   !llvm::is_contained({"return", "else", "case"}, Before->Text)
-             : After->Kind == tok::semi) &&
-        llvm::is_contained({tok::l_paren, tok::l_square, tok::l_brace,
-                            tok::less, tok::equal, tok::semi, tok::comma,
-                            tok::colon},
-                           After->Kind) &&
-        !isTypeOfAnother(Words.drop_front(Index + 1));
+    const bool IsDeclarator =
+        !InInitializer && Angles <= 0 && standsAsDeclarator(Words, Index);
     if (IsInEnum && (!Before || Before->Kind == tok::comma)) {
       Declared.push_back(Each.Text.str());
     } else if (IsDeclarator) {

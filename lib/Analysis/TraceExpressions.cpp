@@ -120,6 +120,18 @@ Value Tracer::evaluateChoice(const ConditionalOperator &Choice, bool Loads) {
   return oneOf(Loads ? unknown(Choice.getType()) : unknownFor(&Choice), Arms);
 }
 
+Value Tracer::evaluateDefault(const CXXDefaultArgExpr *Default) {
+  llvm::SaveAndRestore Quiet(IsQuiet, true);
+  if (Builds *Others = Frames.back().Others;
+      Others && Others->ofValue(*Default) == Variation::Anything)
+    runOpaque(OtherBuilds);
+  else if (mayDependOnTemplate(*Default))
+    barrier(OtherTypes);
+  else
+    return evaluate(Default->getExpr());
+  return unknownFor(Default);
+}
+
 Value Tracer::dispatch(const Expr *E) {
   if (std::string Name = geometryNameOf(E); !Name.empty())
     return evaluatePosition(E, Name);
@@ -160,17 +172,8 @@ Value Tracer::dispatch(const Expr *E) {
     return evaluateConstruct(Construct);
   if (isa<CXXThisExpr>(E))
     return Frames.back().This;
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E)) {
-    llvm::SaveAndRestore Quiet(IsQuiet, true);
-    if (Builds *Others = Frames.back().Others;
-        Others && Others->ofValue(*Default) == Variation::Anything)
-      runOpaque(OtherBuilds);
-    else if (mayDependOnTemplate(*Default))
-      barrier(OtherTypes);
-    else
-      return evaluate(Default->getExpr());
-    return unknownFor(E);
-  }
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+    return evaluateDefault(Default);
   if (const auto *List = dyn_cast<InitListExpr>(E);
       List && List->getNumInits() == 1 &&
       (List->isTransparent() || E->getType()->isScalarType()))

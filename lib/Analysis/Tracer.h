@@ -142,6 +142,7 @@ private:
   // TraceExpressions.cpp. A glvalue evaluates to its address.
   Value evaluate(const clang::Expr *E);
   Value dispatch(const clang::Expr *E);
+  Value evaluateDefault(const clang::CXXDefaultArgExpr *Default);
   Value evaluateChoice(const clang::ConditionalOperator &Choice, bool Loads);
   Value evaluateAggregate(const clang::Expr *E);
   void barrierIfPublic(EventId Since);
