@@ -182,6 +182,12 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
        (Used > 2 * MostBytesOfLargeRecord || F.Opts.Spelling == Style::Cast)) ||
       (G.Word == NarrowestWord && Size > G.Word && G.IsAlreadyWide))
     return Obstacle{Reason::RecordSize, {}, std::to_string(Size)};
+  // Behind a guard for each trip, each load waits for the one before: a product
+  // of small complex matrices lost a quarter of its speed.
+  if (const Scope &Loop = F.T.Scopes[G.first(F.T).Scope];
+      !G.IsWritten && Size == 2 * F.naturalWidthOf(G.first(F.T)) &&
+      Loop.isShortLoop() && F.T.Scopes[Loop.Parent].What == Scope::Kind::Loop)
+    return Obstacle{Reason::CompilerBatches};
   if (sharesWord(F, G))
     return std::nullopt;
   return Obstacle{G.IsAlreadyWide ? Reason::AlreadyWide : Reason::FieldsApart,

@@ -270,6 +270,17 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
   return std::nullopt;
 }
 
+// Such a sum over three or four rows lost up to a quarter of its speed.
+bool loadsEnoughAtOnce(const FunctionFacts &F, ArrayRef<Cursor> Cursors) {
+  return llvm::all_of(Cursors,
+                      [&](const Cursor &C) {
+                        return strideOf(F, C) >= NarrowestWord;
+                      }) &&
+         llvm::any_of(Cursors, [](const Cursor &C) {
+           return !C.IsWritten && C.Lines != 1;
+         });
+}
+
 /// Whether a test on the way to the site compares what a branch has chosen.
 static bool hasChosenTest(const Trace &T, const Iteration &It, const Site &S) {
   for (ScopeId In = S.Scope; In > It.Within; In = T.Scopes[In].Parent)

@@ -128,6 +128,8 @@ static Obstacles draftSharing(Planner &P, const Iteration &It,
     if (std::optional<Obstacle> NoGain =
             weighProbes(P, It, Guesses, Cursors, *Divisions))
       return {*NoGain};
+    if (Divisions->empty() && loadsEnoughAtOnce(P, Cursors))
+      return {{Reason::CompilerBatches, It.Header->getBeginLoc()}};
     weighTeam(P, {}, Among);
     Found = explainNarrow(P, findNarrowAccesses(P, It, Guesses, Cursors));
   }

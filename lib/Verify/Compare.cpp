@@ -193,8 +193,6 @@ std::optional<Judgement> findHarm(const KernelChange &Change,
                 "its wide path",
                 Name, Old.Most, New.Wide)};
   auto Had = bitsByOperator(Change.Before), Has = bitsByOperator(Change.After);
-  if (Allowed.HoistsAllLoads)
-    Had.erase("nc");
   // One asm statement can take a kernel's other loads off the read-only path.
   // A little may go to a change in unrolling.
   if (4 * Has["nc"] < 3 * Had["nc"])

@@ -171,7 +171,6 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
     Allowed.ReshapesLoops |=
         Each.Promised.BatchesLoads ||
         is_contained({Check::RowLoop, Check::BlockLoop, Check::Widen}, Each.Id);
-    Allowed.HoistsAllLoads |= Each.Id == Check::Widen;
     Allowed.TakesRegisters |=
         Each.Promised.SameCode || mayTakeRegisters(Each, Change);
   }

@@ -7,9 +7,21 @@
 #include "harness.h"
 
 // CHECK: cuvec::share<{{.*}}>(cuvec::in_warp(
-// CHECK: cuvec::Reads<float, cuvec::Lines<2>{{.*}}> in_j,
+// CHECK: cuvec::Reads<short, cuvec::Lines<2>{{.*}}> in_j,
 // CHECK: sum += in_j[k]
-__global__ void sumRows(float *__restrict__ out, const float *__restrict__ in, int n) {
+__global__ void sumRows(short *__restrict__ out, const short *__restrict__ in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    short sum = 0;
+    for (int k = 0; k < 2; ++k)
+      sum += in[k * n + j];
+    out[j] = sum;
+  }
+}
+
+// Floats keep the bus busy as they are.
+// CHECK-LABEL: void sumFloatRows(
+// CHECK-NOT: cuvec::
+__global__ void sumFloatRows(float *__restrict__ out, const float *__restrict__ in, int n) {
   for (int j = threadIdx.x; j < n; j += blockDim.x) {
     float sum = 0;
     for (int k = 0; k < 2; ++k)
@@ -19,7 +31,7 @@ __global__ void sumRows(float *__restrict__ out, const float *__restrict__ in, i
 }
 
 int main() {
-  sumRows<<<1, 32>>>(buffer<float>(640), buffer<float>(1280), 640);
+  sumRows<<<1, 32>>>(buffer<short>(640), buffer<short>(1280), 640);
   checkpoint("summed");
   return finish();
 }

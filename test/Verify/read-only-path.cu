@@ -1,7 +1,7 @@
-// Fixes that would lose .nc ask for it, or have no use for it.
+// Fixes that would lose .nc ask for it.
 // REQUIRES: nvcc
 // RUN: rm -rf %t && mkdir %t && cp %s %t/fixed.cu
-// RUN: %cuda-vectorize -fix -checks='*-widen' %t/fixed.cu -- -arch=sm_80 -std=c++17
+// RUN: %cuda-vectorize -fix %t/fixed.cu -- -arch=sm_80 -std=c++17
 // RUN: %fixed-code | FileCheck %s
 
 #include <cooperative_groups.h>
@@ -29,16 +29,4 @@ __global__ void byGroups(short *__restrict__ out, const short *__restrict__ in, 
   const int most = cg::reduce(warp, scale, cg::greater<int>());
   for (int j = warp.thread_rank(); j < n; j += warp.size())
     __stcs(out + j, short(in[j] * most + __ldcs(more + j)));
-}
-
-// CHECK-LABEL: void widened(
-// CHECK: cuvec::widen<
-static __global__ void widened(short *__restrict__ out, const short *in, int n, int width, int pitch) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n)
-    out[i] = in[i / width * pitch + i % width];
-}
-
-void launch(short *out, const short *in, int n, int width, int pitch) {
-  widened<<<(n + 255) / 256, 256>>>(out, in, n, width, pitch);
 }

@@ -118,6 +118,9 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
                                     LaneGuesses &Guesses,
                                     llvm::ArrayRef<Cursor> Cursors,
                                     llvm::ArrayRef<SharedDivision> Divisions);
+/// Whether each trip of a shared loop has several whole words in flight as it
+/// is.
+bool loadsEnoughAtOnce(const FunctionFacts &F, llvm::ArrayRef<Cursor> Cursors);
 /// For a kernel: whether a chunk with its tests takes fewer instructions than
 /// its elements' threads had time for.
 std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,

@@ -75,8 +75,6 @@ struct Allowance {
   bool TakesRegisters = true;
   /// A loop in chunks has more instructions, and runs them less often.
   bool ReshapesLoops = false;
-  /// What `.nc` gains is that loads may pass stores, as they do when widened.
-  bool HoistsAllLoads = false;
 };
 /// How the kernel got worse, if it did.
 std::optional<Judgement> findHarm(const KernelChange &, Allowance);
