@@ -186,7 +186,8 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
   // of small complex matrices lost a quarter of its speed.
   if (const Scope &Loop = F.T.Scopes[G.first(F.T).Scope];
       !G.IsWritten && Size == 2 * F.naturalWidthOf(G.first(F.T)) &&
-      Loop.isShortLoop() && F.T.Scopes[Loop.Parent].What == Scope::Kind::Loop)
+      Loop.isShortLoop() && F.T.Scopes[Loop.Parent].What == Scope::Kind::Loop &&
+      G.first(F.T).Address.Sum.mentions(Loop.Counted->Counter))
     return Obstacle{Reason::CompilerBatches};
   if (sharesWord(F, G))
     return std::nullopt;
