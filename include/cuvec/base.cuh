@@ -93,6 +93,8 @@ template <class Item> struct Bare {
   using Type = Item;
 };
 template <class Item> struct Bare<const Item> : Bare<Item> {};
+template <class Item> struct Bare<volatile Item> : Bare<Item> {};
+template <class Item> struct Bare<const volatile Item> : Bare<Item> {};
 template <class Item> struct Bare<Item &> : Bare<Item> {};
 template <class Item> using BareOf = typename Bare<Item>::Type;
 template <class Left, class Right> struct Same {

@@ -79,7 +79,10 @@ template <class Item, int Len, Options Opts> struct Movable : OnePolicy<Opts> {
       !Same<Item, volatile Item>::value &&
       (has(Opts, bitwise) || ShortPair<BareOf<Item>>::value ||
        (__is_trivially_copyable(Item) &&
-        __is_trivially_constructible(BareOf<Item>, const Item &)));
+        __is_trivially_constructible(BareOf<Item>, const Item &) &&
+        __is_trivially_constructible(BareOf<Item>, BareOf<Item> &&) &&
+        __is_trivially_assignable(BareOf<Item> &, BareOf<Item> &&) >=
+            __is_trivially_assignable(BareOf<Item> &, const Item &)));
 };
 
 /// PyTorch's Half and its like are known by a member, as this names no header.

@@ -73,7 +73,8 @@ template <class Item> struct Bits {
   static constexpr int words = (sizeof(Item) + 3) / 4;
   unsigned word[words];
   CUVEC_DEVICE_FN explicit Bits(const Item &value) : word() {
-    detail::copy_bytes(word, &value, sizeof(Item));
+    detail::copy_bytes(word, const_cast<const BareOf<Item> *>(&value),
+                       sizeof(Item));
   }
 };
 template <class Item>
@@ -159,9 +160,10 @@ template <class Item> struct Common {
 
 /// Keeps a part for each former thread, and hands it back at the end. So every
 /// thread has the very result that it had, whatever it goes on to do with it.
-template <Fold How, class Item> struct Common<Reduction<How, Item>> {
-  Item &total;
+template <Fold How, class Total> struct Common<Reduction<How, Total>> {
+  Total &total;
 #ifdef CUVEC_HAS_WARPS
+  using Item = BareOf<Total>;
   using Operation = Folding<How, Item>;
   Pack<Item, 16> parts;
 
@@ -202,7 +204,7 @@ template <Fold How, class Item> struct Common<Reduction<How, Item>> {
       total = Operation::apply(total, part);
   }
 #endif
-  CUVEC_FN explicit Common(Reduction<How, Item> of) : total(of.total) {}
+  CUVEC_FN explicit Common(Reduction<How, Total> of) : total(of.total) {}
 };
 
 } // namespace detail

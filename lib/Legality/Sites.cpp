@@ -218,6 +218,25 @@ std::set<const RecordCopy *> findRoundTrips(const FunctionFacts &F) {
   return Found;
 }
 
+/// Whether nvcc may know only the value of a variable in `E`, in some build: a
+/// constant of the host can be copied on the device, but has no address there.
+static bool mayLackAddress(const FunctionFacts &F, const Expr *E) {
+  if (!E->isGLValue() || isa<MaterializeTemporaryExpr>(E))
+    return false;
+  if (const auto *Variable = dyn_cast_or_null<VarDecl>(namedBy(E)))
+    return Variable->hasGlobalStorage() && !Variable->isStaticLocal() &&
+           (Variable->getType().isConstQualified() ||
+            F.otherBuilds().ofName(*Variable) != Variation::None);
+  return llvm::any_of(E->children(), [&](const Stmt *Part) {
+    const auto *Operand = dyn_cast_or_null<Expr>(Part);
+    const auto *Cast = dyn_cast_or_null<CastExpr>(Part);
+    return Operand && mayLackAddress(F, Cast && Cast->getCastKind() ==
+                                                    CK_ArrayToPointerDecay
+                                            ? Cast->getSubExpr()
+                                            : Operand);
+  });
+}
+
 Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy,
                      bool SkipsPadding) {
   QualType Type = Copy.Object->getType();
@@ -230,6 +249,11 @@ Obstacles checkStore(const FunctionFacts &F, const RecordCopy &Copy,
     Found.push_back({Reason::AssignmentDoesMore});
   if (Copy.Assignment->getOperatorLoc().isMacroID())
     Found.push_back({Reason::InMacro});
+  // The helper binds a reference to what the assignment only copied.
+  if (Written->isGLValue() && F.mayBeMisplaced(Written))
+    Found.push_back({Reason::Packed});
+  if (mayLackAddress(F, Written))
+    Found.push_back({Reason::StoresConstant});
   // nvcc finds no helper for `{record}`.
   const auto *List = dyn_cast<InitListExpr>(Stored->IgnoreImplicit());
   if ((!F.Context.hasSameUnqualifiedType(Written->getType(), Type) &&

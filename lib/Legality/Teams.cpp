@@ -31,6 +31,7 @@ public:
 private:
   void compare(const Stmt *S, bool IsRead = false);
   void compareAxes(const Moment &When);
+  bool hasBlockAtomic() const;
   bool isCarried(const VarDecl *Variable) const;
   bool followsFromInitializer(const VarDecl &Variable) const;
   std::optional<Team> teamByFirstIndex() const;
@@ -90,6 +91,12 @@ void TeamFinder::checkOrder(ArrayRef<Group> Rows) {
              llvm::any_of(All, SeesOrder))
       Result.WhyAlone.push_back({Reason::AtomicHasOrder, Store.Loc});
   }
+}
+
+bool TeamFinder::hasBlockAtomic() const {
+  return llvm::any_of(T.eventsIn(It.Events), [](const Event &E) {
+    return E.Atomic && E.Callee->getName().ends_with("_block");
+  });
 }
 
 bool TeamFinder::isCarried(const VarDecl *Variable) const {
@@ -339,11 +346,13 @@ std::optional<Team> TeamFinder::findProved(bool MayRepeat) const {
   const uint8_t Header = Same.of(It.Bound) | Same.of(It.Increment),
                 All = Causes | Header |
                       Same.ofReaching(withoutAttributes(It.Header));
-  // Each block has its own memory behind the same address.
-  const bool IsTiedToBlock =
-      (All & Uniformity::BlockX) || T.Symbols.any([](const Symbol &S) {
-        return S.PointsTo == Space::Shared;
-      });
+  // Each block has its own memory behind the same address, and an atomic of a
+  // narrower scope is none against other blocks.
+  const bool IsTiedToBlock = (All & Uniformity::BlockX) ||
+                             T.Symbols.any([](const Symbol &S) {
+                               return S.PointsTo == Space::Shared;
+                             }) ||
+                             hasBlockAtomic();
   const bool Repeats =
       outermostLoop(T, T.Scopes[It.Within].Parent, 0).has_value();
   return Proved && !(All & Uniformity::ThreadX) &&
@@ -369,7 +378,7 @@ bool TeamFinder::stridesOverAnyGrid() {
   const SymbolTable &Symbols = T.Symbols;
   Polynomial Width = Symbols.geometry("blockDim.x");
   checkValues();
-  return !It.testsLast() && !It.Range &&
+  return !It.testsLast() && !It.Range && !hasBlockAtomic() &&
          Symbols.uncut(It.FirstValue) ==
              Symbols.geometry("blockIdx.x") * Width +
                  Symbols.geometry("threadIdx.x") &&

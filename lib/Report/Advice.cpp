@@ -28,7 +28,7 @@ static const char *adviceFor(Reason Code) {
     return "keep the data in a plain struct that is trivially copyable";
   case CopyLosesPadding: case WritesPadding:
     return "fill the padding with a field, and write that too";
-  case ConstAndNot: case AssignmentDoesMore: case StoresOtherType:
+  case ConstAndNot: case AssignmentDoesMore: case StoresOtherType: case StoresConstant:
     return "copy the record to a variable of its type, in a statement of its own";
   case Conditional: case ConditionalOrIndexed: case ConditionalOrPartial:
     return "access it whatever the condition, or test the condition first and return";

@@ -41,6 +41,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::ConstAndNot: return "one copy cannot be both const and not";
   case Reason::AssignmentDoesMore: return "the assignment does more than store";
   case Reason::StoresOtherType: return "the stored value has another type";
+  case Reason::StoresConstant: return "the stored value may be a constant of the host, which has no address on the device";
   case Reason::Conditional: return "it is accessed only under a condition";
   case Reason::ConditionalOrIndexed: return "it is accessed only under a condition, or at a run-time index";
   case Reason::ConditionalOrPartial: return "it is accessed only under a condition, or only in part";

@@ -46,6 +46,7 @@ enum class Reason : uint8_t {
   ConstAndNot,
   AssignmentDoesMore,
   StoresOtherType,
+  StoresConstant,
   // Moving accesses.
   Conditional,
   ConditionalOrIndexed,

@@ -25,6 +25,7 @@ public:
   bool VisitVarDecl(const clang::VarDecl *Variable) override;
   bool VisitCastExpr(const clang::CastExpr *Cast) override;
   bool VisitCallExpr(const clang::CallExpr *Call) override;
+  bool VisitCXXConstructExpr(const clang::CXXConstructExpr *Made) override;
   bool VisitCXXNewExpr(const clang::CXXNewExpr *New) override;
   bool VisitUnaryExprOrTypeTraitExpr(
       const clang::UnaryExprOrTypeTraitExpr *Trait) override;
@@ -53,7 +54,10 @@ private:
   void checkSizeIsFixed(const clang::FieldDecl &Field);
   void checkField(const clang::FieldDecl &Field);
   void checkDeclared(const clang::NamedDecl &Declaration, clang::QualType Type);
-  void checkContainer(clang::QualType Type, const clang::NamedDecl &User);
+  void checkContainer(clang::QualType Type, clang::SourceLocation Loc,
+                      bool IsField);
+  void forbidResults(const clang::Expr &Call,
+                     llvm::ArrayRef<const clang::Expr *> Arguments);
   void checkTrait(const clang::NamedDecl *Trait, clang::SourceLocation Loc,
                   llvm::ArrayRef<clang::TemplateArgument> Arguments);
 

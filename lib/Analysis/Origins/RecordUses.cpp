@@ -58,24 +58,24 @@ static bool holdsElementsApart(const RecordDecl &Class) {
                             Class.getName());
 }
 
-void RecordCollector::checkContainer(QualType Type, const NamedDecl &User) {
+void RecordCollector::checkContainer(QualType Type, SourceLocation Loc,
+                                     bool IsField) {
   const RecordDecl *Class = innermostOf(Type).getAsRecordDecl();
   if (!Class || Unit.isOwn(*Class) || Unit.recordsIn(Type).empty())
     return;
-  if (!holdsElementsApart(*Class) &&
-      (Class->getName() != "array" || isa<FieldDecl>(User))) {
+  if (!holdsElementsApart(*Class) && (Class->getName() != "array" || IsField)) {
     demand(Type, {},
-           Unit.remark(User.getLocation(), "it is stored in a '{0}' here",
+           Unit.remark(Loc, "it is stored in a '{0}' here",
                        Class->getNameAsString()));
     return;
   }
   SmallVector<QualType> Arguments = typeArgumentsOf(*Class);
   for (QualType Argument : Arguments)
-    checkContainer(Argument, User);
+    checkContainer(Argument, Loc, IsField);
   if (Class->getName().ends_with("vector") && Arguments.size() > 1)
     if (const RecordDecl *Allocator = Arguments[1]->getAsRecordDecl();
         Allocator && Unit.isOwn(*Allocator))
-      forbid(Arguments[0], User.getLocation(),
+      forbid(Arguments[0], Loc,
              "the allocator here may not honour its alignment");
 }
 
@@ -85,7 +85,7 @@ void RecordCollector::checkDeclared(const NamedDecl &Declaration,
   if (Declaration.hasAttr<AlignedAttr>() &&
       Declaration.getMaxAlignment() < HeapAlignment * CHAR_BIT)
     forbid(Type, Declaration.getLocation(), "it is given an alignment here");
-  checkContainer(Type, Declaration);
+  checkContainer(Type, Declaration.getLocation(), isa<FieldDecl>(Declaration));
   demandOutOfReach(Type, Declaration);
 }
 
@@ -168,6 +168,36 @@ bool RecordCollector::VisitCastExpr(const CastExpr *Cast) {
   return true;
 }
 
+/// These libraries keep a pointer's type, except where their names say so.
+static bool keepsTypes(const FunctionDecl &Callee) {
+  return isInStdOrThrust(&Callee) &&
+         !llvm::is_contained({"bit_cast", "reinterpret_pointer_cast",
+                              "static_pointer_cast", "allocate_shared"},
+                             Callee.getNameAsString());
+}
+
+/// Whether it is a `void *` or a `device_ptr<void>`, to which a library may
+/// give a type with no cast in sight.
+static bool isUntyped(const Expr *Argument) {
+  const QualType Type = Argument->getType();
+  const RecordDecl *Class = Type->getAsRecordDecl();
+  const SmallVector<QualType> Arguments =
+      Class ? typeArgumentsOf(*Class) : SmallVector<QualType>();
+  return Type->isVoidPointerType() ||
+         (!Arguments.empty() && Arguments.front()->isVoidType());
+}
+
+void RecordCollector::forbidResults(const Expr &Call,
+                                    ArrayRef<const Expr *> Arguments) {
+  constexpr std::string_view Unseen =
+      "code that was not seen may give it a misaligned address here";
+  forbid(Call.getType(), Call.getExprLoc(), Unseen);
+  for (const Expr *Argument : Arguments)
+    if (Argument->isGLValue() ? Argument->getType()->isPointerType()
+                              : pointsToPointer(Argument->getType()))
+      forbid(Argument->getType(), Call.getExprLoc(), Unseen);
+}
+
 bool RecordCollector::VisitCallExpr(const CallExpr *Call) {
   const FunctionDecl *Callee = Call->getDirectCallee();
   if (Callee && Unit.isOwn(*Callee))
@@ -178,23 +208,17 @@ bool RecordCollector::VisitCallExpr(const CallExpr *Call) {
     for (const Expr *E = Call->getArg(0)->IgnoreParens(); isa<CastExpr>(E);
          E = cast<CastExpr>(E)->getSubExpr()->IgnoreParens())
       Allocating.insert(E);
-  if (Does != PointerEffect::Unknown)
-    return true;
+  else if (!Callee ||
+           (Does == PointerEffect::Unknown && !keepsTypes(*Callee)) ||
+           llvm::any_of(Call->arguments(), isUntyped))
+    forbidResults(*Call, {Call->getArgs(), Call->getNumArgs()});
+  return true;
+}
 
-  // These libraries keep a pointer's type, except where their names say so.
-  std::string Name = Callee ? Callee->getNameAsString() : "";
-  if (Callee && isInStdOrThrust(Callee) &&
-      !llvm::is_contained({"bit_cast", "reinterpret_pointer_cast",
-                           "static_pointer_cast", "allocate_shared"},
-                          Name))
-    return true;
-  constexpr std::string_view Unseen =
-      "code that was not seen may give it a misaligned address here";
-  forbid(Call->getType(), Call->getExprLoc(), Unseen);
-  for (const Expr *Argument : Call->arguments())
-    if (Argument->isGLValue() ? Argument->getType()->isPointerType()
-                              : pointsToPointer(Argument->getType()))
-      forbid(Argument->getType(), Call->getExprLoc(), Unseen);
+bool RecordCollector::VisitCXXConstructExpr(const CXXConstructExpr *Made) {
+  if (!Unit.isOwn(*Made->getConstructor()) &&
+      llvm::any_of(Made->arguments(), isUntyped))
+    forbidResults(*Made, {Made->getArgs(), Made->getNumArgs()});
   return true;
 }
 
@@ -214,6 +238,8 @@ bool RecordCollector::VisitUnaryExprOrTypeTraitExpr(
     const UnaryExprOrTypeTraitExpr *Trait) {
   if (Trait->getKind() != UETT_SizeOf)
     forbid(Trait->getTypeOfArgument(), Trait->getBeginLoc(), AsksAlignment);
+  checkContainer(Trait->getTypeOfArgument(), Trait->getBeginLoc(),
+                 /*IsField=*/false);
   return true;
 }
 
