@@ -98,9 +98,11 @@ bool FunctionFacts::isOnlyEvaluated(const Site &S, Span Text) const {
   auto CountCopies = [&](const Stmt *Root) {
     unsigned Count = 0;
     forEachNode(Root, [&](const Stmt *Part) {
-      unsigned At = SM.getFileOffset(SM.getFileLoc(Part->getBeginLoc()));
-      Count += isa<DeclRefExpr, MemberExpr>(Part) &&
-               Text.contains({At, At + 1}) &&
+      if (!isa<DeclRefExpr, MemberExpr>(Part))
+        return;
+      const unsigned At =
+          SM.getFileOffset(SM.getFileLoc(cast<Expr>(Part)->getExprLoc()));
+      Count += Text.contains({At, At + 1}) &&
                offsetOf(Part->getBeginLoc()) == offsetOf(Begin);
     });
     return Count;

@@ -303,7 +303,12 @@ public:
           Used->getPrimaryTemplate()->getTemplateParameters()->size();
     if (User)
       Found[Pattern].Users.insert(User);
-    Found[Pattern].Varies |= IsInOtherTemplate || variesAt(*E, *Used);
+    // A discarded branch names what only another build instantiates.
+    const bool IsOnlyNamed =
+        !Used->isDefined() &&
+        Used->getTemplateSpecializationKind() == TSK_ImplicitInstantiation;
+    Found[Pattern].Varies |=
+        IsOnlyNamed || IsInOtherTemplate || variesAt(*E, *Used);
     return true;
   }
 

@@ -26,7 +26,11 @@ Value Tracer::evaluateName(const DeclRefExpr *Ref) {
   auto *Bound = Variables.find(Variable);
   if (Bound == Variables.end())
     return {};
-  return makeSite(Ref, Bound->second, Ref->getType());
+  const Value Named = makeSite(Ref, Bound->second, Ref->getType());
+  // The test of `if (int &c = ...)` has no text but the declaration's.
+  if (Ref->getLocation() == Variable->getLocation())
+    pin(Named, "it is declared in a condition");
+  return Named;
 }
 
 /// The address of the object whose member is named.

@@ -45,10 +45,19 @@ std::optional<Cause> findObstacleToLaunches(const WholeProgram &Program,
   std::set<Location> Own;
   for (const Launch &L : Text.Launches)
     Own.insert(L.Arguments.Where);
-  for (const auto &[Id, Other] : Program.Launches.Kernels)
+  for (const auto &[Id, Other] : Program.Launches.Kernels) {
+    if (llvm::is_contained(Ids, Id))
+      continue;
     for (const Launch &L : Other.Launches)
-      if (Own.contains(L.Arguments.Where) && !llvm::is_contained(Ids, Id))
+      if (Own.contains(L.Arguments.Where))
         return Cause{Reason::LaunchIsShared, L.Arguments.Where};
+    if (llvm::set_intersects(Other.Declarations, Text.Declarations))
+      return Cause{
+          Reason::UnseenUse,
+          Other.Launches.empty() ? Other.Declarations.begin()->Where
+                                 : Other.Launches.begin()->Arguments.Where,
+          "this names an instantiation that no analysed file compiles"};
+  }
   return std::nullopt;
 }
 

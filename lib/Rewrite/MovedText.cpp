@@ -194,6 +194,13 @@ std::string Speller::spellVariable(const DeclRefExpr *Ref) {
         }))
       return fail();
     Text = enclosed(Definition, spell(Definition));
+    // A reference converts nothing, unless it binds a temporary.
+    if (Variable->getType()->isReferenceType() && Type->isIntegerType()) {
+      if (!anyNode(Definition, llvm::IsaPred<MaterializeTemporaryExpr>))
+        return Text;
+      if (!F.hasFixedType(*Variable))
+        return fail();
+    }
   }
   QualType Written =
       Definition ? Definition->IgnoreImpCasts()->getType() : F.Context.IntTy;
