@@ -71,8 +71,14 @@ private:
                            int(least((Ops::staged ? Ops::per_word : 16)...)),
                        loaded = int(sum_of((Ops::staged && Ops::read)...));
   static constexpr bool stores = !all_of(!Ops::written...);
-  /// The iterations whose loads are issued together.
-  static constexpr int batch = !stores && loaded <= 1 ? 8 : loaded <= 4 ? 4 : 2;
+  /// The most and the fewest iterations whose loads are issued together.
+  static constexpr int batch = !stores && sum_of((Ops::staged ? Ops::item_bytes
+                                                              : 0)...) <= 8
+                                   ? 8
+                               : loaded <= 4 ? 4
+                                             : 2,
+                       least_batch =
+                           !stores && loaded <= 1 && batch == 8 ? 4 : 2;
 
   template <class Int, class End, class Step, class Body>
   CUVEC_FN void run_plain(Int first, End last, Step step, Body &body) const {
@@ -102,7 +108,7 @@ private:
     constexpr Wide widest = 1u << 25, most = (1u << 31) - widest,
                    highest = sizeof(Int) == 4 ? most : ~Wide(0) / 4;
     // A short loop has no instruction to spare.
-    constexpr unsigned few = batch == 8 ? 3 : 1;
+    constexpr unsigned few = least_batch - 1;
     const unsigned stride = unsigned(step);
     const Int from =
         Int(Wide(first) - (Team::is_proved ? team.own_rank(stride) : 0));
@@ -118,20 +124,29 @@ private:
     unsigned at = team.own_rank(stride);
     if (!run_chunks(team, base, at, unsigned(all), stride, body,
                     Flag<Team::regroups && (chunk > 1)>())) {
-      if (at + ((batch > 2 ? batch / 2 : batch) - 1) * stride < unsigned(all))
+      if (at + (least_batch - 1) * stride < unsigned(all))
         CUVEC_ON_WIDE_ACCESS();
       CUVEC_PRAGMA(unroll 1)
-      for (; at + (batch - 1) * stride < unsigned(all); at += batch * stride)
-        detail::run_batch<batch>(Int(base + Int(at)), Int(stride), body,
-                                 Lanes<Ops, batch>(detail::get<Is>(*this))...);
-      if (batch > 2 && at + (batch / 2 - 1) * stride < unsigned(all)) {
-        detail::run_batch<batch / 2>(
-            Int(base + Int(at)), Int(stride), body,
-            Lanes<Ops, batch>(detail::get<Is>(*this))...);
-        at += batch / 2 * stride;
+      while (try_batch<batch>(base, at, unsigned(all), stride, body)) {
       }
+      if (batch > 4)
+        try_batch<4>(base, at, unsigned(all), stride, body);
+      if (batch > 2 && least_batch == 2)
+        try_batch<2>(base, at, unsigned(all), stride, body);
     }
     return Int(base + Int(at));
+  }
+
+  /// Runs the thread's next Len offsets from `at`, if it has that many.
+  template <int Len, class Int, class Body>
+  CUVEC_FN bool try_batch(Int base, unsigned &at, unsigned count,
+                          unsigned stride, Body &body) const {
+    if (at + (Len - 1) * stride >= count)
+      return false;
+    detail::run_batch<Len>(Int(base + Int(at)), Int(stride), body,
+                           Lanes<Ops, Len>(detail::get<Is>(*this))...);
+    at += Len * stride;
+    return true;
   }
 
   template <class Team, class Int, class Body>
@@ -144,15 +159,15 @@ private:
   template <class Team, class Int, class Body>
   CUVEC_FN bool run_chunks(Team &team, Int base, unsigned &own, unsigned count,
                            unsigned stride, Body &body, Flag<true>) const {
+    if (count <= team.template too_few<chunk>(stores) * stride)
+      return false;
     // Single steps lead up to the first row's first aligned element. They shift
     // the team's stretches, which only a team that has all indices can allow.
     const unsigned lead =
         detail::get<0>(*this).template steps_to_word<chunk>(base);
     const unsigned members = team.members(stride);
     if (!team.template open<chunk>(
-            count > team.template too_few<chunk>(stores) * stride &&
-                members >= unsigned(chunk) &&
-                (lead == 0 || members == stride) &&
+            members >= unsigned(chunk) && (lead == 0 || members == stride) &&
                 all_of(detail::get<Is>(*this).template fits<chunk>(
                     base, Int(base + Int(lead)), count)...),
             base, count, stride))

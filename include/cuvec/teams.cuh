@@ -69,9 +69,10 @@ struct InWarp<Sequence<Is...>, Items...> : Alone, Member<Is, Items>... {
   CUVEC_DEVICE_FN unsigned members(unsigned stride) const {
     return (stride | 32) & (0 - (stride | 32));
   }
-  /// With fewer, lanes would have no stretch, or the shuffles cost too much.
+  /// With fewer, lanes would have no stretch, or the vote and the shuffles
+  /// would cost more than a batch.
   template <int Lane> static CUVEC_DEVICE_FN unsigned too_few(bool stores) {
-    return stores ? Lane - 1 : CUVEC_FEW_TRIPS;
+    return !stores ? CUVEC_FEW_TRIPS : Lane <= 4 ? 2 * Lane - 1 : Lane - 1;
   }
   CUVEC_DEVICE_FN unsigned own_rank(unsigned stride) const {
     return own_lane() & (members(stride) - 1);
