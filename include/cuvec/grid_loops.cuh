@@ -3,6 +3,10 @@
 
 namespace cuvec {
 
+namespace detail {
+/// Another `CUVEC_SMALL_GRID` scales the limit of shrink_from() with it.
+constexpr unsigned usual_grid = 2048;
+} // namespace detail
 #ifndef CUVEC_SMALL_GRID // shrink() leaves a grid of fewer blocks as it is.
 #define CUVEC_SMALL_GRID 2048
 #endif
@@ -51,33 +55,47 @@ template <size_t Count> struct Slots {
 
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;
+
 /// The grid to launch in its place when each thread takes `elements` of them.
-/// A grid that does not fill a GPU needs all its threads, and stays. In one
-/// that would still fill it, each thread takes that many `chunks` of them.
-template <class Dim3Type = dim3>
-CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements,
-                         unsigned chunks = 1) {
+/// One of fewer than Blocks is done sooner with all its threads, and stays. In
+/// one that would still fill a GPU, each thread takes that many `chunks`.
+template <unsigned Blocks, class Dim3Type = dim3>
+CUVEC_FN Dim3Type shrink_from(detail::BareOf<Dim3Type> grid, unsigned elements,
+                              unsigned chunks = 1) {
   const unsigned fewest = grid.x / elements / chunks;
   if (fewest != 0 && double(fewest) * grid.y * grid.z >= CUVEC_SMALL_GRID)
     elements *= chunks;
-  if (double(grid.x) * grid.y * grid.z >= CUVEC_SMALL_GRID)
+  if (double(grid.x) * grid.y * grid.z >=
+      double(Blocks) * CUVEC_SMALL_GRID / detail::usual_grid)
     grid.x = grid.x / elements + (grid.x % elements != 0);
   return grid;
 }
-
 /// The same for `cudaLaunchKernelEx`. An attribute may tie the grid to
 /// clusters, so only that of a dependent launch lets it shrink.
-template <class Config>
-CUVEC_FN launches::Changed<Config> shrink(const Config *how, unsigned elements,
-                                          unsigned chunks = 1) {
+template <unsigned Blocks, class Config>
+CUVEC_FN launches::Changed<Config>
+shrink_from(const Config *how, unsigned elements, unsigned chunks = 1) {
   constexpr int programmatic_stream_serialization = 6;
   launches::Changed<Config> changed = {*how};
   for (unsigned k = 0; k != how->numAttrs; ++k)
     if (int(how->attrs[k].id) != programmatic_stream_serialization)
       return changed;
-  changed.how.gridDim =
-      cuvec::shrink<decltype(how->gridDim)>(how->gridDim, elements, chunks);
+  changed.how.gridDim = cuvec::shrink_from<Blocks, decltype(how->gridDim)>(
+      how->gridDim, elements, chunks);
   return changed;
+}
+
+/// The same two from `CUVEC_SMALL_GRID` blocks on.
+template <class Dim3Type = dim3>
+CUVEC_FN Dim3Type shrink(detail::BareOf<Dim3Type> grid, unsigned elements,
+                         unsigned chunks = 1) {
+  return cuvec::shrink_from<detail::usual_grid, Dim3Type>(grid, elements,
+                                                          chunks);
+}
+template <class Config>
+CUVEC_FN launches::Changed<Config> shrink(const Config *how, unsigned elements,
+                                          unsigned chunks = 1) {
+  return cuvec::shrink_from<detail::usual_grid>(how, elements, chunks);
 }
 
 /// The addresses of a kernel's arguments, and then that of `grid`.

@@ -140,6 +140,9 @@ template <Options Opts, class... Cursors> struct Widen {
 
   template <class Place, class Body>
   static CUVEC_DEVICE_FN void stand_in(unsigned old_blocks, Body &body) {
+    if (old_blocks == count_blocks_x())
+      return Run::run_plain(Place{own_thread_x(), own_block_x(), old_blocks},
+                            body);
     const Size old_threads = Size(old_blocks) * count_threads_x();
     if (old_blocks > count_blocks_x() && old_threads <= ~0u / 2)
       return walk(Crew(can_hold && count_threads_x() % lanes == 0), 0u,
@@ -238,13 +241,24 @@ CUVEC_DEVICE_FN void widen_indices(Size old_threads, End limit, Body &body,
       old_threads, Strides ? below : least(below, old_threads), body);
 }
 
+/// A grid that has not shrunk is small, and has no instruction to spare.
+template <Options Opts, class End, class Body, class Int, class... Cursors>
+CUVEC_DEVICE_FN void widen_grid(unsigned old_blocks, End limit, Body &body,
+                                void (Body::*call)(Int, Cursors...) const) {
+  if (old_blocks != count_blocks_x())
+    return detail::widen_indices<Opts, false>(
+        Size(old_blocks) * count_threads_x(), limit, body, call);
+  const Size index = Size(own_block_x()) * count_threads_x() + own_thread_x();
+  if (index < detail::count_below(Int(0), limit))
+    Probes<Opts, Cursors...>::run_plain(AtIndex<Int>{Int(index)}, body);
+}
+
 template <Options Opts, class End, class Body, class Int, class... Cursors>
 CUVEC_DEVICE_FN void widen_by_rank(unsigned old_blocks, End limit, Body &body,
                                    void (Body::*call)(Int, Cursors...) const) {
   const unsigned rows = count_threads_y() * count_threads_z();
   if (rows == 1 && count_blocks_y() == 1 && count_blocks_z() == 1)
-    return detail::widen_indices<Opts, false>(
-        Size(old_blocks) * count_threads_x(), limit, body, call);
+    return detail::widen_grid<Opts>(old_blocks, limit, body, call);
   const Size plane = Size(own_block_z()) * count_blocks_y() + own_block_y(),
              row = own_thread_z() * count_threads_y() + own_thread_y();
   CUVEC_PRAGMA(unroll 1)
@@ -282,9 +296,7 @@ CUVEC_WIDEN_THREADS()
 /// that is below `limit`.
 template <Options Opts = none, class End, class Body>
 CUVEC_DEVICE_FN void widen(Grid grid, End limit, Body body) {
-  detail::widen_indices<Opts, false>(detail::Size(grid.all_blocks.x) *
-                                         detail::count_threads_x(),
-                                     limit, body, &Body::operator());
+  detail::widen_grid<Opts>(grid.all_blocks.x, limit, body, &Body::operator());
 }
 
 /// The same for the `thread_rank()` of each thread in all of `grid`.

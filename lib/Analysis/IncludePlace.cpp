@@ -35,17 +35,17 @@ static StringRef findClashingMacro(const Source &Src, SourceLocation Included,
                                    const Decl &User) {
   SourceLocation End = Src.manager().getExpansionLoc(User.getEndLoc());
   static constexpr StringRef Public[] = {
-      "Element",     "Grid",      "if_numbers",  "Pack",       "aligned",
-      "disjoint",    "for_each",  "load",        "reads",      "run",
-      "shrink",      "stage",     "store",       "streaming",  "strided",
-      "updates",     "writes",    "share",       "for_every",  "only_if",
-      "loads_if",    "unstaged",  "in_block",    "in_grid",    "in_warp",
-      "in_place",    "sum_into",  "min_into",    "max_into",   "and_into",
-      "or_into",     "xor_into",  "thin",        "apart_from", "read_only",
-      "cuvec",       "apart",     "after_first", "widen",      "widen_loop",
-      "widen_ranks", "for_lanes", "linear",      "peek",       "Reads",
-      "Writes",      "Updates",   "Divides",     "Step",       "Window",
-      "Lines"};
+      "Element",     "Grid",       "if_numbers",  "Pack",       "aligned",
+      "disjoint",    "for_each",   "load",        "reads",      "run",
+      "shrink",      "stage",      "store",       "streaming",  "strided",
+      "updates",     "writes",     "share",       "for_every",  "only_if",
+      "loads_if",    "unstaged",   "in_block",    "in_grid",    "in_warp",
+      "in_place",    "sum_into",   "min_into",    "max_into",   "and_into",
+      "or_into",     "xor_into",   "thin",        "apart_from", "read_only",
+      "cuvec",       "apart",      "after_first", "widen",      "widen_loop",
+      "widen_ranks", "for_lanes",  "linear",      "peek",       "Reads",
+      "Writes",      "Updates",    "Divides",     "Step",       "Window",
+      "Lines",       "shrink_from"};
   llvm::StringSet<> Parameters = parametersOfStamp(User, Src);
   for (StringRef Name : Public)
     if (Parameters.contains(Name))

@@ -205,10 +205,17 @@ static std::pair<int64_t, SourceLocation> priceDivisions(ArrayRef<Step> Body) {
   return {Price, First};
 }
 
+int64_t instructionsOf(const Iteration &It) {
+  int64_t Instructions = 0;
+  for (const Step &S : It.Body)
+    Instructions += estimateInstructions(S.Statement);
+  return Instructions;
+}
+
 std::optional<Obstacle> weighWidening(const FunctionFacts &F,
                                       const Iteration &It,
                                       ArrayRef<Group> Rows) {
-  int64_t Moved = 0, Instructions = 0;
+  int64_t Moved = 0;
   for (const Group &G : Rows) {
     const Site &S = G.first(F.T);
     int64_t Bytes = bytesPerIndex(F, G);
@@ -219,10 +226,9 @@ std::optional<Obstacle> weighWidening(const FunctionFacts &F,
       return Obstacle{Reason::SkewedRows, S.Handle->getBeginLoc()};
     Moved += Bytes * (G.IsRead + G.IsWritten);
   }
-  for (const Step &S : It.Body)
-    Instructions += estimateInstructions(S.Statement);
-  const int64_t Most =
-      std::max(InstructionsPerByte * Moved, InstructionsPerThreadStart);
+  const int64_t Instructions = instructionsOf(It),
+                Most = std::max(InstructionsPerByte * Moved,
+                                InstructionsPerThreadStart);
   if (Rows.empty() || Instructions <= Most)
     return std::nullopt;
   // A copy between two layouts computes nothing but its indices.
@@ -262,6 +268,22 @@ int64_t chooseElementsPerThread(const FunctionFacts &F,
     G.Word = static_cast<int64_t>(
         llvm::MinAlign(Elements * bytesPerIndex(F, G), WidestWord));
   return Elements;
+}
+
+unsigned breakEvenOf(int64_t Delay, bool HasBorders) {
+  const int64_t Blocks = OneWave +
+                         std::max<int64_t>(Delay, 0) * BlocksPerInstruction +
+                         HasBorders * BlocksPerBorder;
+  // A power of two, as the estimate is no finer. To shrink too late costs less
+  // than to shrink too early.
+  return std::min<unsigned>(llvm::bit_ceil<uint64_t>(Blocks * 5 / 6),
+                            BeyondCacheGrid);
+}
+
+// Between one wave and two, such a kernel gains under 0.2 microseconds.
+unsigned breakEvenOfRows(const Iteration &It, int64_t Elements) {
+  return std::max(SmallGrid, breakEvenOf((Elements - 1) * instructionsOf(It),
+                                         /*HasBorders=*/false));
 }
 
 bool growsWithProblem(const CallExpr &Call, const Expr *Grid) {

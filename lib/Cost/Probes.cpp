@@ -308,7 +308,7 @@ std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,
       return Obstacle{Reason::WrapsAround, First.Operator->getOperatorLoc()};
   int64_t Chunk = ChunkPrice +
                   Lanes * instructionsOf(F, It, Cursors, Divisions, Guesses),
-          Waits = ThreadPrice, Rounds = 1, Bytes = 0, Own = 0;
+          Waits = ThreadPrice, Rounds = 1, Bytes = 0;
   // Neighbouring lines of one array come from the cache.
   std::map<std::pair<SymbolId, bool>, int64_t> Moved;
   for (const Cursor &C : Cursors) {
@@ -332,16 +332,28 @@ std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,
   }
   for (int64_t Each : llvm::make_second_range(Moved))
     Bytes += Each;
-  for (const Step &S : It.Body)
-    Own += estimateInstructions(S.Statement);
   const int64_t Original =
       Lanes * std::max({Waits + (Rounds - 1) * RoundPrice, Bytes * BytePrice,
-                        Own + ThreadPrice / 2});
+                        instructionsOf(It) + ThreadPrice / 2});
   if (double(Original) >= LeastProbedGain * double(Chunk))
     return std::nullopt;
   return Obstacle{Reason::ProbesOutweigh,
                   It.Body.front().Statement->getBeginLoc(),
                   std::to_string(Chunk)};
+}
+
+unsigned breakEvenOfProbes(const FunctionFacts &F, const Iteration &It,
+                           LaneGuesses &Guesses, ArrayRef<Cursor> Cursors,
+                           ArrayRef<SharedDivision> Divisions) {
+  if (llvm::any_of(Cursors, [&](const Cursor &C) {
+        return C.Before + C.After != 0 && strideOf(F, C) >= NarrowestWord;
+      }))
+    return BeyondCacheGrid;
+  return breakEvenOf(chooseLanes(F, Cursors) * instructionsOf(F, It, Cursors,
+                                                              Divisions,
+                                                              Guesses) -
+                         instructionsOf(It),
+                     hasConditions(F, It, Cursors));
 }
 
 bool isWorthProbing(const Trace &T, const Iteration &It) {

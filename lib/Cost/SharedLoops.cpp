@@ -5,7 +5,6 @@
 /// it gains by the bytes that each thread has in flight.
 
 #include "cuda-vectorize/Cost/CostModel.h"
-#include "cuda-vectorize/Cost/Work.h"
 
 using namespace clang;
 
@@ -58,13 +57,6 @@ bool hasFewTrips(const Trace &T, const Iteration &It) {
 static bool isStagedGlobal(const Trace &T, const Group &Row) {
   return Row.Accessed != Presence::Unstaged &&
          T.seemsGlobal(Row.first(T).Address);
-}
-
-static int64_t instructionsOf(const Iteration &It) {
-  int64_t Instructions = 0;
-  for (const Step &S : It.Body)
-    Instructions += estimateInstructions(S.Statement);
-  return Instructions;
 }
 
 void chooseRows(const FunctionFacts &F, std::vector<Group> &Operands) {

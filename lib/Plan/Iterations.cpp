@@ -182,6 +182,7 @@ Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result) {
     return {{Reason::UsesPosition, P.T.Function->getLocation()}};
   Result.Widened = std::move(Plans.front());
   Result.WidenedBy = NoGain ? 0 : Elements;
+  Result.ShrinksFrom = NoGain ? 0 : breakEvenOfRows(It, Elements);
   return Found;
 }
 

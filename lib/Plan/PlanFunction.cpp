@@ -231,6 +231,7 @@ Obstacles FunctionPlanner::widen(const Trace &T) {
        !T.Function->isTemplateInstantiation())) {
     Result.Widened = std::move(Probed.Widened);
     Result.WidenedBy = Probed.WidenedBy;
+    Result.ShrinksFrom = Probed.ShrinksFrom;
     return ByProbes;
   }
   return ByRows && (Result.Widened || ByRows->empty() || ByProbes.empty())

@@ -99,6 +99,8 @@ Obstacles planProbedKernel(Planner &P, const Iteration &It,
     return {{Reason::UsesPosition, P.T.Function->getLocation()}};
   Result.Widened = std::move(Plans.front());
   Result.WidenedBy = NoGain ? 0 : Lanes;
+  Result.ShrinksFrom =
+      NoGain ? 0 : breakEvenOfProbes(P, It, Guesses, Cursors, Divisions);
   return Found;
 }
 

@@ -4,6 +4,7 @@
 /// From recorded launches to the time that a fix may save, or did.
 
 #include "cuda-vectorize/Cost/ProfileThresholds.h"
+#include "cuda-vectorize/Cost/Thresholds.h"
 #include "cuda-vectorize/Profile/Measurements.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"

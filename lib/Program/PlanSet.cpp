@@ -33,6 +33,7 @@ static void addUses(FunctionPlans &Into, const FunctionPlans &Other) {
   Into.KernelIds.insert(Other.KernelIds.begin(), Other.KernelIds.end());
   Into.Disputed.insert(Other.Disputed.begin(), Other.Disputed.end());
   Into.WidenedBy = std::max(Into.WidenedBy, Other.WidenedBy);
+  Into.ShrinksFrom = std::max(Into.ShrinksFrom, Other.ShrinksFrom);
 }
 
 /// Keeps the plans that `Other` made too, or that hold for it all the same.

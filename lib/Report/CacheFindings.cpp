@@ -39,7 +39,10 @@ static bool rewrites(const Plan &P, Span Object) {
          llvm::any_of(P.Regions, [&](const Region &R) {
            return llvm::any_of(R.Operands, Names) ||
                   (R.Loop && (Covers(R.Text.Loop.Header) ||
-                              llvm::any_of(R.Text.Loop.Moved, Covers)));
+                              llvm::any_of(R.Text.Loop.Moved,
+                                           [&](const MovedDeclaration &Each) {
+                                             return Covers(Each.Text);
+                                           })));
          });
 }
 

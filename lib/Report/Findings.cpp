@@ -230,9 +230,9 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     return false;
   bool IsFixed = !Result->Edits.empty();
   if (IsFixed) {
-    llvm::append_range(
-        Result->Edits,
-        spellLaunches(Text, Body.Text.Loop.Grid, F.WidenedBy, Program.Sources));
+    llvm::append_range(Result->Edits,
+                       spellLaunches(Text, Body.Text.Loop.Grid, F.WidenedBy,
+                                     F.ShrinksFrom, Program.Sources));
     for (const Launch &L : Text.Launches) {
       Text.Declarations.insert(L.Arguments);
       Result->Notes.push_back({{L.Arguments.Where.File, L.Grid.Begin},

@@ -29,6 +29,7 @@ private:
   bool canDelete(const VarDecl *Decl, const Variable &V) const;
   bool sweep(const VarDecl *Decl, const Variable &V);
   std::optional<Cleanup> cleanupFor(const DeclStmt *Declaration) const;
+  std::optional<MovedDeclaration> textToMove(const VarDecl &Decl) const;
   bool finishLoop(Draft &D);
 
   const FunctionFacts &F;
@@ -38,7 +39,9 @@ private:
   llvm::DenseMap<const VarDecl *, std::vector<size_t>> Rebinders;
   /// By the end of the text, since no two overlap.
   std::map<unsigned, std::pair<unsigned, size_t>> Removed;
-  llvm::MapVector<const VarDecl *, size_t> Deleted;
+  /// Variables that go, or that move out of a declaration of several; each with
+  /// the draft that is the cause.
+  llvm::MapVector<const VarDecl *, size_t> Deleted, Parted;
   llvm::EquivalenceClasses<size_t> Together;
   std::set<size_t> Abandoned;
 };
@@ -163,7 +166,8 @@ std::optional<Cleanup>
 Assembler::cleanupFor(const DeclStmt *Declaration) const {
   std::optional<Span> Whole = F.spanOfStatements(Declaration, Declaration);
   auto IsDeleted = [&](const Decl *D) {
-    return Deleted.contains(dyn_cast<VarDecl>(D));
+    return Deleted.contains(dyn_cast<VarDecl>(D)) ||
+           Parted.contains(dyn_cast<VarDecl>(D));
   };
   if (!Whole || F.text().take_front(Whole->Begin).rtrim().ends_with("(") ||
       F.Src.findDirective(Declaration->getSourceRange()).isValid())
@@ -195,16 +199,44 @@ Assembler::cleanupFor(const DeclStmt *Declaration) const {
       llvm::join(Kept, ", ")};
 }
 
+std::optional<MovedDeclaration>
+Assembler::textToMove(const VarDecl &Decl) const {
+  const DeclStmt *Declaration = Variables.find(&Decl)->second.Declaration;
+  const std::optional<Span> Whole =
+      F.spanOfStatements(Declaration, Declaration);
+  if (!Whole || Declaration->isSingleDecl())
+    return Whole ? std::optional(MovedDeclaration{*Whole}) : std::nullopt;
+  const std::optional<Span> Own =
+      F.Src.spanOf({Decl.getLocation(), Decl.getEndLoc()});
+  const SourceLocation FirstName = (*Declaration->decl_begin())->getLocation();
+  const llvm::StringSet<>
+      InOwn =
+          F.otherBuilds().wordsBehind({Decl.getLocation(), Decl.getEndLoc()}),
+      InType = F.otherBuilds().wordsBehind(
+          Decl.getTypeSourceInfo()->getTypeLoc().getSourceRange());
+  const StringRef Type = F.text().slice(Whole->Begin, F.offsetOf(FirstName));
+  // A declarator that it will pass may hide what it names.
+  const bool IsHidden = llvm::any_of(Declaration->decls(), [&](const auto *D) {
+    const auto *Other = dyn_cast<VarDecl>(D);
+    return !Other || Other->getLocation().isMacroID() || Other->hasAttrs() ||
+           InType.contains(Other->getName()) ||
+           (Decl.getLocation() < Other->getLocation() &&
+            InOwn.contains(Other->getName()));
+  });
+  if (!Own || IsHidden || Type.find_first_of("\n/(") != StringRef::npos ||
+      F.otherBuilds().ofTypeOf(Decl) == Variation::Anything)
+    return std::nullopt;
+  return MovedDeclaration{*Own, Type.rtrim().str()};
+}
+
 /// Names the body's index if anything still uses it, and moves what must move.
 bool Assembler::finishLoop(Draft &D) {
   LoopText &Loop = D.Planned.Text.Loop;
   for (const VarDecl *Decl : D.Displaced) {
-    const DeclStmt *Declaration = Variables[Decl].Declaration;
-    std::optional<Span> Text = F.spanOfStatements(Declaration, Declaration);
     if (Deleted.contains(Decl))
       continue;
-    if (!Text || !Declaration->isSingleDecl() || Named.contains(Decl) ||
-        F.declarationsOf(Decl->getName()) > 1)
+    const std::optional<MovedDeclaration> Text = textToMove(*Decl);
+    if (!Text || Named.contains(Decl) || F.declarationsOf(Decl->getName()) > 1)
       return false;
     Loop.Moved.push_back(*Text);
   }
@@ -212,7 +244,9 @@ bool Assembler::finishLoop(Draft &D) {
   auto IsLeftBehind = [&](unsigned Offset) {
     auto Holds = [&](Span Text) { return Text.contains({Offset, Offset}); };
     return !removerOf(Offset) && !Holds(D.Planned.Extent) &&
-           llvm::none_of(Loop.Moved, Holds);
+           llvm::none_of(Loop.Moved, [&](const MovedDeclaration &Each) {
+             return Holds(Each.Text);
+           });
   };
   for (const VarDecl *Decl :
        llvm::concat<const VarDecl *const>(D.Displaced, ArrayRef(D.Rebound)))
@@ -240,9 +274,15 @@ std::vector<Plan> Assembler::assemble() {
   // A variable is declared before those that use it.
   for (const auto &[Decl, V] : llvm::reverse(Variables))
     sweep(Decl, V);
+  for (const auto &[Index, D] : llvm::enumerate(Drafts))
+    for (const VarDecl *Decl : D.Displaced)
+      if (!Deleted.contains(Decl) &&
+          !Variables[Decl].Declaration->isSingleDecl())
+        Parted[Decl] = Index;
   std::map<size_t, std::set<Cleanup>> Cleanups;
   llvm::DenseMap<const DeclStmt *, size_t> Owners;
-  for (const auto &[Decl, Remover] : Deleted) {
+  for (const auto &[Decl, Remover] :
+       llvm::concat<std::pair<const VarDecl *, size_t>>(Deleted, Parted)) {
     const DeclStmt *Declaration = Variables[Decl].Declaration;
     Together.unionSets(Owners.try_emplace(Declaration, Remover).first->second,
                        Remover);

@@ -351,8 +351,9 @@ void placeBody(Editor &E, const Region &R, Lines Head, const Lines &Moved) {
   const LoopText &Loop = R.Text.Loop;
   StringRef Condition =
       R.Loop->NeedsEntryTest ? Loop.EntryTest : Loop.Condition;
-  for (Span Declaration : Loop.Moved)
-    E.remove(Declaration);
+  for (const MovedDeclaration &Each : Loop.Moved)
+    if (Each.Type.empty())
+      E.remove(Each.Text);
   std::string Deeper;
   auto PutUnder = [&](const std::string &Opening) {
     for (std::string &Line : Head)
@@ -380,8 +381,8 @@ static void spellLoop(Editor &E, const Region &R) {
     for (const Use &U : Op.Text.Uses)
       replaceInLoop(E, Op, U);
   Lines Moved;
-  for (Span Declaration : R.Text.Loop.Moved)
-    Moved.push_back(E.textOf(Declaration).str());
+  for (const MovedDeclaration &Each : R.Text.Loop.Moved)
+    Moved.push_back(Each.spell(E.textOf(Each.Text).str()));
   placeBody(E, R, spellStage(E, R), Moved);
 }
 
@@ -415,6 +416,7 @@ std::vector<Edit> spellWithHelpers(const Plan &P, SourceFile File) {
 
 std::vector<Edit>
 spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
+              unsigned FromBlocks,
               const std::map<std::string, std::string> &Sources) {
   std::map<std::string, Editor> Editors;
   auto EditorOf = [&](const ListEnd &End) -> Editor & {
@@ -429,13 +431,17 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
       Elements < LongChunk
           ? std::to_string(Elements)
           : formatv("{0}, {1}", Elements, LongChunksPerThread).str();
+  const std::string Shrink =
+      FromBlocks == SmallGrid
+          ? "cuvec::shrink("
+          : formatv("cuvec::shrink_from<{0}>(", FromBlocks).str();
   for (const ListEnd &End : Kernel.Declarations)
     Append(End, End.MustBeUnnamed ? "cuvec::Grid"
                                   : ("cuvec::Grid " + Parameter).str());
   for (const Launch &L : Kernel.Launches) {
     Editor &E = EditorOf(L.Arguments);
     if (Parameter.empty()) {
-      E.surround(L.Grid, "cuvec::shrink(", formatv(", {0})", By));
+      E.surround(L.Grid, Shrink, formatv(", {0})", By));
       continue;
     }
     std::string Grid = E.textOf(L.Grid).str();
@@ -445,7 +451,7 @@ spellLaunches(const KernelText &Kernel, StringRef Parameter, unsigned Elements,
                  formatv(", cuvec::Grid({0}))", Name));
     else
       Append(L.Arguments, formatv("cuvec::Grid({0})", Name));
-    E.replace(L.Grid, formatv("cuvec::shrink({0}, {1})", Name, By));
+    E.replace(L.Grid, formatv("{0}{1}, {2})", Shrink, Name, By));
     if (L.NeedsBraces)
       E.brace(L.Statement);
     if (!L.GridName.empty())

@@ -127,11 +127,12 @@ void spellProbed(Editor &E, const Region &R) {
         InMoved.insert({{Divisor.Begin, Before}, {Divisor.End, After}});
     }
   Lines Moved;
-  for (Span Declaration : Loop.Moved) {
-    std::string &Text = Moved.emplace_back(E.textOf(Declaration));
+  for (const MovedDeclaration &Each : Loop.Moved) {
+    std::string Text = E.textOf(Each.Text).str();
     for (const auto &[At, Piece] : InMoved)
-      if (Declaration.contains({At, At}))
-        Text.insert(At - Declaration.Begin, Piece);
+      if (Each.Text.contains({At, At}))
+        Text.insert(At - Each.Text.Begin, Piece);
+    Moved.push_back(Each.spell(Text));
   }
   placeBody(E, R, spellHead(E, R), Moved);
 }

@@ -23,6 +23,9 @@ int main() {
   assert(cuvec::shrink(2047, 4).x == 2047 && !goesWide(2047));
   assert(cuvec::shrink(2048, 4).x == 512 && goesWide(2048));
   assert(cuvec::shrink(dim3(9, 256), 4).x == 3);
+  assert(cuvec::shrink_from<8192>(8191, 4).x == 8191);
+  assert(cuvec::shrink_from<8192>(8192, 4).x == 2048);
+  assert(cuvec::shrink_from<1024>(dim3(32, 32), 4).x == 8);
   assert(cuvec::shrink(32767, 8, 2).x == 4096);
   assert(cuvec::shrink(32768, 8, 2).x == 2048);
 }

@@ -84,8 +84,8 @@ template <bool Negates> static __global__ void chosen(float *out, const float *i
   out[i] = x;
 }
 
-// TEXT: channelBias<<<cuvec::shrink(16, 4), 64>>>({{.*}}, n, cuvec::Grid(16));
-// TEXT: slope<<<cuvec::shrink({{.*}}, 16, 2), 64>>>
+// TEXT: channelBias<<<cuvec::shrink_from<1024>(16, 4), 64>>>({{.*}}, n, cuvec::Grid(16));
+// TEXT: slope<<<cuvec::shrink_from<1024>({{.*}}, 16, 2), 64>>>
 int main() {
   for (int skew : {0, 1}) {
     const int n = opaque(1021), plane = opaque(skew ? 7 : 64);

@@ -91,6 +91,13 @@ std::vector<EventId> findScattered(const Trace &T, const Iteration &It,
 /// Chooses how many elements a thread takes, and each row's `Word` to suit.
 int64_t chooseElementsPerThread(const FunctionFacts &F,
                                 llvm::MutableArrayRef<Group> Rows);
+/// Of one run of the body as it stands.
+int64_t instructionsOf(const Iteration &It);
+/// The blocks from which on a kernel is faster with that many to a thread.
+unsigned breakEvenOfRows(const Iteration &It, int64_t Elements);
+/// The same, if a thread's chunk takes `Delay` more instructions than one
+/// element did, and may lie at a border.
+unsigned breakEvenOf(int64_t Delay, bool HasBorders);
 /// Whether the grid is a quotient of something that the kernel is also given,
 /// as in `(n + 255) / 256`.
 bool growsWithProblem(const clang::CallExpr &Call, const clang::Expr *Grid);
@@ -127,6 +134,10 @@ std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,
                                    LaneGuesses &Guesses,
                                    llvm::ArrayRef<Cursor> Cursors,
                                    llvm::ArrayRef<SharedDivision> Divisions);
+/// The blocks from which on such a kernel is faster with chunks.
+unsigned breakEvenOfProbes(const FunctionFacts &F, const Iteration &It,
+                           LaneGuesses &Guesses, llvm::ArrayRef<Cursor> Cursors,
+                           llvm::ArrayRef<SharedDivision> Divisions);
 /// Whether it is a thread's own short loop, with conditions that keep runs off.
 bool isWorthProbing(const Trace &T, const Iteration &It);
 /// Whether such a loop's threads each seem to start at a wide word.

@@ -20,9 +20,8 @@ constexpr double UsualComputePerMemory = 2, MostComputePerMemory = 3;
 constexpr double ShortestLaunchNanoseconds = 2000;
 /// A launch this short that leaves the memory this idle is mostly that cost.
 constexpr double ShortLaunchNanoseconds = 5000, IdleMemoryThroughput = 5;
-/// The blocks below which `cuvec::shrink` leaves a grid as it is. Only a
-/// grid-stride loop, which gains all the same, keeps so few busy for longer.
-constexpr uint64_t SmallGrid = 2048;
+/// Only a grid-stride loop, which gains all the same, keeps a grid that is too
+/// small to shrink busy for longer.
 constexpr double SmallGridNanoseconds = 20000;
 /// Two runs of one kernel differ by up to this share, or this time a launch.
 constexpr double RelativeNoise = 0.03, NoiseNanoseconds = 250;

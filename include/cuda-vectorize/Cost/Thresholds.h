@@ -88,6 +88,19 @@ constexpr int64_t ConditionPrice = 16, ChoicePrice = 10, LanePrice = 10;
 /// The estimated gain below which the losses measured outnumber the gains.
 constexpr double LeastProbedGain = 1.1;
 
+// Small grids, in blocks. Their time is that of one thread's chunk.
+
+/// Those below which `cuvec::shrink` leaves a grid as it is.
+constexpr unsigned SmallGrid = 2048;
+/// Those that a GPU runs at once, which fewer threads cannot beat.
+constexpr int64_t OneWave = 1024;
+/// Those that it starts while a chunk runs one more instruction, and while a
+/// warp at a border runs its narrow lanes after the wide ones.
+constexpr int64_t BlocksPerInstruction = 16, BlocksPerBorder = 2048;
+/// A stencil of words runs more instructions than before, and gains only once
+/// its arrays have outgrown L2.
+constexpr int64_t BeyondCacheGrid = 16384;
+
 // Typical speed-ups, which rank findings and alternatives.
 
 constexpr double WidenedBytesGain = 2.7, WidenedHalvesGain = 1.5,

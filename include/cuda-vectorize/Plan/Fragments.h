@@ -79,6 +79,18 @@ struct DivisorText {
   bool operator==(const DivisorText &) const = default;
 };
 
+struct MovedDeclaration {
+  /// A statement; or one declarator of several, if `Type` has their specifiers.
+  Span Text;
+  std::string Type;
+
+  /// As a statement, given what `Text` is to become.
+  std::string spell(const std::string &Edited) const {
+    return Type.empty() ? Edited : Type + " " + Edited + ";";
+  }
+  bool operator==(const MovedDeclaration &) const = default;
+};
+
 struct LoopText {
   /// What the helper call replaces: up to the body, and its opening brace.
   Span Header;
@@ -102,7 +114,7 @@ struct LoopText {
   /// What stays of the `if` around a kernel's body.
   std::string Condition;
   /// Declarations that depend on the index, and so move into the body.
-  std::vector<Span> Moved;
+  std::vector<MovedDeclaration> Moved;
   std::vector<DivisorText> Divisors;
   /// The parameters of which the body gets copies.
   std::vector<std::string> Copied;

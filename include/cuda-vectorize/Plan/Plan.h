@@ -221,6 +221,8 @@ struct FunctionPlans {
   /// How many elements a thread of the widened kernel would take; 0 if that
   /// gains nothing.
   unsigned WidenedBy = 0;
+  /// The blocks from which on its launches are to shrink.
+  unsigned ShrinksFrom = 0;
   /// Its launches may have any divisor of their blocks.
   bool SuitsAnyGrid = false;
   std::vector<Refusal> Refusals;

@@ -29,10 +29,10 @@ std::vector<Edit> spellWithCasts(const Plan &P, SourceFile File);
 std::vector<Edit> spellWithIntrinsics(const Plan &P, SourceFile File);
 
 /// Gives a widened kernel its grid parameter, unless that is empty, and its
-/// launches smaller grids.
+/// launches of `FromBlocks` or more smaller grids.
 std::vector<Edit>
 spellLaunches(const KernelText &Kernel, llvm::StringRef Parameter,
-              unsigned Elements,
+              unsigned Elements, unsigned FromBlocks,
               const std::map<std::string, std::string> &Sources);
 
 /// Gives a launch of a kernel that suits any grid fewer blocks.
