@@ -71,27 +71,31 @@ bool Builds::mayBePacked(const RecordDecl &Record) const {
          followsChosenPack(Record.getBeginLoc());
 }
 
-bool Builds::mayGainVolatileField(QualType Type) const {
+bool Builds::mayGainVolatileField(QualType Type) {
   const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Record || !Record->hasDefinition() || isFromToolchain(*Record))
     return false;
   Record = Record->getDefinition();
   const SourceRange Text = Record->getSourceRange();
-  return has(Src.skippedWithin(Text), "volatile") ||
-         llvm::any_of(
-             Src.wordsOf(Text),
-             [&](const Word &Each) {
-               return Each.Kind == tok::raw_identifier &&
-                      mayDefineOtherwise(Each.Text, Text.getEnd()) &&
-                      wordsBehind(Each, Text.getEnd()).contains("volatile");
-             }) ||
-         llvm::any_of(Record->bases(),
-                      [&](const CXXBaseSpecifier &Base) {
-                        return mayGainVolatileField(Base.getType());
-                      }) ||
-         llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
-           return mayGainVolatileField(Field->getType());
-         });
+  auto MayGain = [&] {
+    return has(Src.skippedWithin(Text), "volatile") ||
+           llvm::any_of(
+               Src.wordsOf(Text),
+               [&](const Word &Each) {
+                 return Each.Kind == tok::raw_identifier &&
+                        mayDefineOtherwise(Each.Text, Text.getEnd()) &&
+                        wordsBehind(Each, Text.getEnd()).contains("volatile");
+               }) ||
+           llvm::any_of(Record->bases(),
+                        [&](const CXXBaseSpecifier &Base) {
+                          return mayGainVolatileField(Base.getType());
+                        }) ||
+           llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+             return mayGainVolatileField(Field->getType());
+           });
+  };
+  return remember(Question::Volatility, Record,
+                  [&] { return MayGain() ? Anything : None; }) != None;
 }
 
 // Of the library's values, only those with three parts are.

@@ -37,6 +37,8 @@ public:
   Variation ofRedeclaration(const clang::ValueDecl &Decl);
   /// Of which type this is, by its aliases, bounds and template arguments.
   Variation ofType(clang::QualType Type);
+  /// The same with the macros that spell it.
+  Variation ofWrittenType(clang::TypeLoc Type);
   /// The same with the macros in a declaration's type, or in its result type.
   Variation ofTypeOf(const clang::ValueDecl &Decl);
   Variation ofTypeOf(const clang::Expr &E);
@@ -82,7 +84,7 @@ public:
   /// build.
   bool mayBePacked(const clang::RecordDecl &Record) const;
   /// Whether a macro or skipped text may make a part of the type `volatile`.
-  bool mayGainVolatileField(clang::QualType Type) const;
+  bool mayGainVolatileField(clang::QualType Type);
   /// Whether another build may put a type there whose size is no power of two.
   bool mayBecomeOddSized(clang::TypeLoc Written);
 
@@ -114,7 +116,6 @@ private:
   /// and the constants and types within it.
   Variation ofTraits(clang::QualType Type);
   Variation ofSignature(const clang::FunctionDecl &Function);
-  Variation ofWrittenType(clang::TypeLoc Type);
   Variation ofValueOf(const clang::ValueDecl &Decl);
   Variation ofEmptyMacro(llvm::StringRef Name, clang::SourceLocation At,
                          unsigned Depth = 0) const;
@@ -125,6 +126,7 @@ private:
     Layout,
     Traits,
     Signature,
+    Volatility,
     Value
   };
   Variation remember(Question Asked, const void *Of,

@@ -10,11 +10,8 @@ using namespace clang;
 namespace cuda_vectorize::flow {
 
 Term Terms::allocation(const CallExpr &Call, unsigned Alignment) {
-  // An error check is taken to evaluate its argument in every build.
-  SourceLocation Name = Call.getBeginLoc();
-  while (Unit.Src.manager().isMacroArgExpansion(Name))
-    Name = Unit.Src.manager().getImmediateSpellingLoc(Name);
-  if (isConfigurable(Name) ||
+  const SourceLocation Name = Call.getBeginLoc();
+  if (isChosenByMacro(Name) ||
       Unit.Src.buildsAt(Name).ofName(*Call.getDirectCallee()) ==
           Variation::Anything)
     return {};

@@ -324,6 +324,8 @@ bool FlowCollector::VisitCastExpr(const CastExpr *Cast) {
   CastKind Kind = Cast->getCastKind();
   if (Kind == CK_LValueToRValue || Kind == CK_ToVoid)
     accountRead(Operand);
+  if (Kind == CK_LValueToRValue)
+    OnlyRead.insert(Operand.IgnoreParens());
   if (Kind == CK_PointerToBoolean)
     account(Build.cellAt(Operand));
   if (!reinterprets(*Cast) || Harmless.contains(Cast))
@@ -360,6 +362,33 @@ void FlowCollector::checkAccounted(const Expr &Root) {
                                quote(Root, Unit.Src)));
 }
 
+/// Where a macro supplies the name, another build may change any other variable
+/// of that type instead.
+void FlowCollector::checkChosen(const DeclRefExpr &Name, const VarDecl &Named) {
+  const QualType Type = Named.getType().getNonReferenceType();
+  if (Named.getLocation().isMacroID() ||
+      (Type->isScalarType() && Type.isConstQualified()) ||
+      !Build.isChosenByMacro(Name.getLocation()))
+    return;
+  const Remark Why = Unit.remark(
+      Name.getLocation(), "another build may name another variable here");
+  Unit.escape(Type, {}, Why);
+  auto Forget = [&](const Decl *Each) {
+    const auto *Other = dyn_cast<VarDecl>(Each);
+    if (!Other || !hasContents(Type) ||
+        !Src.context().hasSameUnqualifiedType(
+            Other->getType().getNonReferenceType(), Type))
+      return;
+    if (!Other->getType()->isReferenceType())
+      Unit.Flows.add(Unit.contentsOf(*Other), {}, Why);
+    if (isIndirect(*Other))
+      Unit.Flows.add(Unit.of(*Other, Facet::Written), {}, Why);
+  };
+  const DeclContext *In = Unit.Current ? Unit.Current : Named.getDeclContext();
+  for (; In; In = In->getParent())
+    llvm::for_each(In->decls(), Forget);
+}
+
 bool FlowCollector::VisitDeclRefExpr(const DeclRefExpr *Name) {
   const ValueDecl &Named = *Name->getDecl();
   if (Name->isNonOdrUse() == NOUR_Unevaluated && !isa<FunctionDecl>(Named))
@@ -377,6 +406,8 @@ bool FlowCollector::VisitDeclRefExpr(const DeclRefExpr *Name) {
     checkAccounted(*Name);
   if (!Variable)
     return true;
+  if (!OnlyRead.contains(Name))
+    checkChosen(*Name, *Variable);
 
   if (Name->refersToEnclosingVariableOrCapture())
     for (Key Id : {Unit.contentsOf(Named), Unit.of(Named, Facet::Written)})

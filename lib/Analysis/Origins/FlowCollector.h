@@ -46,6 +46,7 @@ private:
   }
   void visitUpdate(const clang::Expr &Update);
   void checkAccounted(const clang::Expr &Root);
+  void checkChosen(const clang::DeclRefExpr &Name, const clang::VarDecl &Named);
   void checkCalled(const clang::Expr &Name, const clang::ValueDecl &Function);
   void initialize(const clang::ValueDecl &Target, const clang::Expr &Init);
   void initializeFields(const clang::Expr &List, Arguments Inits);
@@ -75,6 +76,8 @@ private:
   llvm::DenseSet<llvm::PointerIntPair<const clang::Expr *, 1, bool>> Accounted;
   /// Callees, and casts through which no record's bytes are changed.
   llvm::DenseSet<const clang::Expr *> Harmless;
+  /// Lvalues of which only the value is taken.
+  llvm::DenseSet<const clang::Expr *> OnlyRead;
   /// The nodes of calls that store a new allocation, and only in one place.
   llvm::DenseSet<Key> Allocations;
 };

@@ -52,6 +52,8 @@ private:
   void addText(const clang::CXXRecordDecl &Record);
   void checkDefinition(const clang::CXXRecordDecl &Record);
   void checkSizeIsFixed(const clang::FieldDecl &Field);
+  void checkLaneType(const clang::CXXRecordDecl &Class, clang::TypeLoc Argument,
+                     clang::SourceLocation Loc);
   void checkField(const clang::FieldDecl &Field);
   void checkDeclared(const clang::NamedDecl &Declaration, clang::QualType Type);
   void checkContainer(clang::QualType Type, clang::SourceLocation Loc,

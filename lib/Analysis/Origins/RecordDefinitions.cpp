@@ -161,6 +161,26 @@ void RecordCollector::checkSizeIsFixed(const FieldDecl &Field) {
              Why);
 }
 
+/// A template's alignment is spelled as a multiple of its argument's size, and
+/// so grows with the widest number that another build may put there.
+void RecordCollector::checkLaneType(const CXXRecordDecl &Class,
+                                    TypeLoc Argument, SourceLocation Loc) {
+  constexpr uint64_t WidestNumber = 8;
+  Builds &Others = Unit.Src.buildsAt(Loc);
+  if (Others.ofWrittenType(Argument) == Variation::None)
+    return;
+  const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
+  const bool HasLanes = Pattern && !laneTypeOf(*Pattern).empty();
+  const uint64_t Widest =
+      HasLanes ? WidestNumber * llvm::range_size(Pattern->fields()) : 0;
+  if (Others.mayBecomeOddSized(Argument) || Widest > HeapAlignment ||
+      (HasLanes && !isNumber(Argument.getType())))
+    forbid(Context.getCanonicalTagType(&Class), Loc,
+           "another build may resize it here");
+  else if (HasLanes)
+    Uses.Records[Unit.of(Class)].Layouts.insert({Widest, WidestNumber});
+}
+
 void RecordCollector::checkField(const FieldDecl &Field) {
   const RecordDecl &Outer = *Field.getParent();
   QualType Type = Context.getBaseElementType(Field.getType());

@@ -277,13 +277,10 @@ bool RecordCollector::VisitTemplateSpecializationTypeLoc(
   const CXXRecordDecl *Class = Type.getAsCXXRecordDecl();
   if (!Class || !Unit.isOwn(*Class))
     return true;
-  // Its alignment would be spelled as a multiple of the argument's size.
   for (unsigned K : llvm::seq(Written.getNumArgs()))
     if (const TemplateArgumentLoc Each = Written.getArgLoc(K);
-        Each.getArgument().getKind() == TemplateArgument::Type &&
-        Unit.Src.buildsAt(Loc).mayBecomeOddSized(
-            Each.getTypeSourceInfo()->getTypeLoc()))
-      forbid(Written.getType(), Loc, "another build may resize it here");
+        Each.getArgument().getKind() == TemplateArgument::Type)
+      checkLaneType(*Class, Each.getTypeSourceInfo()->getTypeLoc(), Loc);
   return true;
 }
 

@@ -24,6 +24,13 @@ bool Terms::isConfigurable(SourceLocation Loc) const {
          Unit.Src.buildsAt(Loc).ofToken(Loc) != Variation::None;
 }
 
+bool Terms::isChosenByMacro(SourceLocation Loc) const {
+  const SourceManager &SM = Context.getSourceManager();
+  while (SM.isMacroArgExpansion(Loc))
+    Loc = SM.getImmediateSpellingLoc(Loc);
+  return isConfigurable(Loc);
+}
+
 bool Terms::mayReadOtherwise(const Decl &Initialized) const {
   SourceLocation Name = Initialized.getLocation();
   return Unit.Src.buildsAt(Name).mayHaveMoreText(

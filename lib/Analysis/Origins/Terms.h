@@ -42,6 +42,9 @@ public:
   const clang::Expr &strip(const clang::Expr &E) const;
   /// Whether a macro that another build may define otherwise produced `Loc`.
   bool isConfigurable(clang::SourceLocation Loc) const;
+  /// The same, but a macro is taken to keep its argument, as an error check
+  /// does.
+  bool isChosenByMacro(clang::SourceLocation Loc) const;
   /// Whether another build may have more text in the declaration's initializer.
   bool mayReadOtherwise(const clang::Decl &Initialized) const;
 
