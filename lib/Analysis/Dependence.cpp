@@ -73,6 +73,21 @@ Space Trace::spaceOf(const Value &Address) const {
   return Address.Root ? Symbols[*Address.Root].PointsTo : Space::Unknown;
 }
 
+const VarDecl *Trace::variableAt(const Value &Address) const {
+  return Address.Root && Symbols[*Address.Root].What == Symbol::Kind::Object
+             ? dyn_cast_or_null<VarDecl>(Symbols[*Address.Root].Origin)
+             : nullptr;
+}
+
+const Block *Trace::blockOf(const Stmt *Body) const {
+  const auto *Braces = dyn_cast<CompoundStmt>(Body);
+  const Stmt *First = Braces ? Braces->body_front() : Body;
+  auto Found = llvm::find_if(Blocks, [&](const Block &Each) {
+    return !Each.Steps.empty() && Each.Steps.front().Statement == First;
+  });
+  return Found == Blocks.end() ? nullptr : &*Found;
+}
+
 bool Trace::mayBeGlobal(const Value &Address) const {
   return Address.Root && (spaceOf(Address) == Space::Global ||
                           spaceOf(Address) == Space::Unknown);

@@ -149,14 +149,11 @@ std::vector<Carried> Iteration::findCarried(const FunctionFacts &F) const {
     if (isLoop(RunBy) || A.Variable->hasInit() || isa<ParmVarDecl>(A.Variable))
       Changed.try_emplace(A.Variable, A.Variable->getLocation());
   for (const Event &E : T.eventsIn(momentOf(Body).Events))
-    if (E.isWrite() && E.Address.Root &&
-        T.Symbols[*E.Address.Root].What == Symbol::Kind::Object)
-      if (const auto *Variable =
-              dyn_cast_or_null<VarDecl>(T.Symbols[*E.Address.Root].Origin);
-          Variable && (Variable->getDeclContext() == T.Function ||
-                       (Variable->hasLocalStorage() &&
-                        Variable->getDeclContext()->Encloses(T.Function))))
-        Changed.try_emplace(Variable, E.Loc);
+    if (const VarDecl *Variable = T.variableWrittenBy(E);
+        Variable && (Variable->getDeclContext() == T.Function ||
+                     (Variable->hasLocalStorage() &&
+                      Variable->getDeclContext()->Encloses(T.Function))))
+      Changed.try_emplace(Variable, E.Loc);
   std::vector<Carried> Found;
   for (auto [Variable, At] : Changed)
     if (!owns(*Variable) &&

@@ -45,6 +45,21 @@ static bool hidesNameIn(const Stmt *S, SourceRange Text, const Source &Src) {
   });
 }
 
+/// Whether a declarator hides a name that an earlier one uses, and which would
+/// change its meaning if that one moved down.
+static bool hidesOwnName(const DeclStmt &S, const Source &Src) {
+  llvm::StringSet<> Used;
+  return llvm::any_of(S.decls(), [&](const Decl *D) {
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    const bool Hides = Variable && Used.contains(Variable->getName());
+    if (Variable && !S.isSingleDecl())
+      Used.insert_range(Src.buildsAt(D->getLocation())
+                            .wordsBehind({D->getLocation(), D->getEndLoc()})
+                            .keys());
+    return Hides;
+  });
+}
+
 /// Whether the declaration makes one object and no more: no binding, and no
 /// temporary that a reference keeps.
 static bool isPlainDeclaration(const Decl *D) {
@@ -143,20 +158,17 @@ static bool startsRunningValue(const Trace &T, const Step &S,
   const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
   if (!Declaration || llvm::is_contained(Declaration->decls(), &Index))
     return false;
-  auto IsDeclared = [&](const ValueDecl *Changed) {
-    const auto *Variable = dyn_cast_or_null<VarDecl>(Changed);
+  auto IsDeclared = [&](const VarDecl *Variable) {
     return Variable && Variable->hasInit() &&
            llvm::is_contained(Declaration->decls(), Variable);
   };
   return llvm::any_of(
              ArrayRef(T.Assignments).drop_front(S.EndAssignment),
              [&](const Assignment &A) { return IsDeclared(A.Variable); }) ||
-         llvm::any_of(
-             ArrayRef(T.Events).drop_front(S.Events.End), [&](const Event &E) {
-               return E.isWrite() && E.Address.Root &&
-                      T.Symbols[*E.Address.Root].What == Symbol::Kind::Object &&
-                      IsDeclared(T.Symbols[*E.Address.Root].Origin);
-             });
+         llvm::any_of(ArrayRef(T.Events).drop_front(S.Events.End),
+                      [&](const Event &E) {
+                        return IsDeclared(T.variableWrittenBy(E));
+                      });
 }
 
 namespace {
@@ -248,7 +260,8 @@ public:
     }
     if (anyNode(S.Statement, assignedBy) ||
         (Declaration &&
-         !llvm::all_of(Declaration->decls(), isPlainDeclaration)))
+         (!llvm::all_of(Declaration->decls(), isPlainDeclaration) ||
+          hidesOwnName(*Declaration, Src))))
       return false;
     // The test of the bound will move down, past the rest of the prologue, and
     // so will what is computed from the index.
@@ -288,17 +301,6 @@ private:
 
 } // namespace
 
-/// The block that the header encloses, or null.
-static const Block *findEnclosed(const Trace &T, const Iteration &It) {
-  const Stmt *First = It.enclosed();
-  if (const auto *Compound = dyn_cast<CompoundStmt>(First))
-    First = Compound->body_front();
-  auto Found = llvm::find_if(T.Blocks, [&](const Block &B) {
-    return !B.Steps.empty() && B.Steps.front().Statement == First;
-  });
-  return Found == T.Blocks.end() ? nullptr : &*Found;
-}
-
 std::optional<Iteration> findKernelIteration(const Trace &T,
                                              const Source &Src) {
   ArrayRef<Step> Steps = T.Blocks.front().Steps;
@@ -328,7 +330,7 @@ std::optional<Iteration> findKernelIteration(const Trace &T,
 
   It.Body = Steps;
   if (It.HeaderEncloses) {
-    const Block *Inner = findEnclosed(T, It);
+    const Block *Inner = T.blockOf(It.enclosed());
     if (!Inner)
       return std::nullopt;
     It.Body = Inner->Steps;

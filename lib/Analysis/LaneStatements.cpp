@@ -121,9 +121,8 @@ void LaneFinder::addLaneStatement(const Stmt *S) {
   for (const Assignment &A : T.assignmentsIn(Own))
     NoteChanged(A.Variable);
   for (const Event &E : T.eventsIn(Own.Events))
-    if (E.isWrite() && E.Address.Root &&
-        T.Symbols[*E.Address.Root].What == Symbol::Kind::Object)
-      NoteChanged(dyn_cast_or_null<VarDecl>(T.Symbols[*E.Address.Root].Origin));
+    if (const VarDecl *Variable = T.variableWrittenBy(E))
+      NoteChanged(Variable);
   for (SiteId Id : llvm::seq(Own.FirstSite, Own.EndSite))
     if (isRow(T.Sites[Id], Each))
       Each.Rows.push_back(Id);

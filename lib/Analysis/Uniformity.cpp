@@ -52,18 +52,14 @@ Uniformity::Uniformity(const Trace &T) : T(T), ReadsInTurn(findReadsInTurn(T)) {
   // Of a variable in memory, only the value that it starts with is followed.
   llvm::DenseSet<const VarDecl *> Initialized;
   for (const Event &E : T.Events)
-    if (E.isWrite() && E.Address.Root &&
-        T.Symbols[*E.Address.Root].What == Symbol::Kind::Object)
-      if (const auto *Variable =
-              dyn_cast_or_null<VarDecl>(T.Symbols[*E.Address.Root].Origin);
-          Variable &&
-          (isa<ParmVarDecl>(Variable) || !Initialized.insert(Variable).second))
-        Variables[Variable] = Unknown;
+    if (const VarDecl *Variable = T.variableWrittenBy(E);
+        Variable &&
+        (isa<ParmVarDecl>(Variable) || !Initialized.insert(Variable).second))
+      Variables[Variable] = Unknown;
   for (const auto &[Id, E] : llvm::enumerate(T.Events))
-    if (E.What == Event::Kind::Read && E.Address.Root &&
-        T.Symbols[*E.Address.Root].What == Symbol::Kind::Object)
+    if (E.What == Event::Kind::Read)
       if (const auto *Parameter =
-              dyn_cast_or_null<ParmVarDecl>(T.Symbols[*E.Address.Root].Origin);
+              dyn_cast_or_null<ParmVarDecl>(T.variableAt(E.Address));
           T.Escaped.contains(Parameter)) {
         bool &Is = IsOnlyRead.try_emplace(Parameter, true).first->second;
         Is = Is && T.isNeverWritten(Id);

@@ -342,6 +342,22 @@ std::optional<Obstacle> weighChunk(const FunctionFacts &F, const Iteration &It,
                   std::to_string(Chunk)};
 }
 
+/// Whether it compares the index with a number, as in `x > 0`. That splits a
+/// chunk in each row, which a test of the row's length rarely does.
+static bool testsBorder(const Trace &T, const Iteration &It,
+                        LaneGuesses &Guesses) {
+  auto IsBorder = [&](const Stmt *S) {
+    const auto *Test = dyn_cast<BinaryOperator>(S);
+    const Evaluation *Left = Test && Test->isComparisonOp()
+                                 ? T.evaluationOf(Test->getLHS())
+                                 : nullptr;
+    return Left && isa<IntegerLiteral>(Test->getRHS()->IgnoreParenImpCasts()) &&
+           Guesses.paceOf(Left->Result.Sum).value_or(Pace()) != Pace();
+  };
+  return llvm::any_of(
+      It.Body, [&](const Step &S) { return anyNode(S.Statement, IsBorder); });
+}
+
 unsigned breakEvenOfProbes(const FunctionFacts &F, const Iteration &It,
                            LaneGuesses &Guesses, ArrayRef<Cursor> Cursors,
                            ArrayRef<SharedDivision> Divisions) {
@@ -353,7 +369,7 @@ unsigned breakEvenOfProbes(const FunctionFacts &F, const Iteration &It,
                                                               Divisions,
                                                               Guesses) -
                          instructionsOf(It),
-                     hasConditions(F, It, Cursors));
+                     testsBorder(F.T, It, Guesses));
 }
 
 bool isWorthProbing(const Trace &T, const Iteration &It) {

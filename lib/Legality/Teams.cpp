@@ -147,13 +147,8 @@ bool TeamFinder::followsFromInitializer(const VarDecl &Variable) const {
       F.otherBuilds().ofTokensIn(Init) != Variation::None)
     return false;
   const Evaluation &Made = *T.evaluationOf(Init);
-  auto IsOwn = [&](const Event &E) {
-    return E.isWrite() && E.Address.Root &&
-           T.Symbols[*E.Address.Root].What == Symbol::Kind::Object &&
-           T.Symbols[*E.Address.Root].Origin == &Variable;
-  };
   const ArrayRef<Event> Since = ArrayRef(T.Events).drop_front(Made.Events.End);
-  if (Since.empty() || !IsOwn(Since.front()) ||
+  if (Since.empty() || T.variableWrittenBy(Since.front()) != &Variable ||
       llvm::any_of(Since.drop_front(), [&](const Event &E) {
         return mayClobber(T, E, Since.front());
       }))

@@ -132,14 +132,8 @@ std::vector<Refusal> explainOtherLoops(const Planner &P) {
   forEachNode(P.T.Function->getBody(), [&](const Stmt *Loop) {
     if (!isa<ForStmt, WhileStmt, DoStmt>(Loop))
       return;
-    const Stmt *First = bodyOf(*Loop);
-    if (const auto *Braces = dyn_cast<CompoundStmt>(First))
-      First = Braces->body_front();
-    const auto Body = llvm::find_if(P.T.Blocks, [&](const Block &Each) {
-      return Each.BodyOf && !Each.Steps.empty() &&
-             Each.Steps.front().Statement == First;
-    });
-    if (Body == P.T.Blocks.end() || !seemsShared(P.T, *Body->BodyOf))
+    const Block *Body = P.T.blockOf(bodyOf(*Loop));
+    if (!Body || !Body->BodyOf || !seemsShared(P.T, *Body->BodyOf))
       return;
     const std::optional<Stride> Header = matchStridingLoop(*Loop, P.Context);
     const Evaluation *Start =

@@ -161,6 +161,15 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
   return true;
 }
 
+/// Whether no `*`, `&` or `(` of its declarator stands ahead of its name.
+static bool beginsWithName(const VarDecl &Variable) {
+  TypeLoc Type = Variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+  while (const auto Array = Type.getAs<ArrayTypeLoc>())
+    Type = Array.getElementLoc().getUnqualifiedLoc();
+  return !isa<PointerType, ReferenceType, MemberPointerType, ParenType,
+              AttributedType>(Type.getType());
+}
+
 /// The declaration without its deleted variables.
 std::optional<Cleanup>
 Assembler::cleanupFor(const DeclStmt *Declaration) const {
@@ -182,8 +191,7 @@ Assembler::cleanupFor(const DeclStmt *Declaration) const {
             ? F.Src.spanOf({Declared->getLocation(), Declared->getEndLoc()})
             : std::nullopt;
     auto Inside = Removed.upper_bound(Text ? Text->Begin : 0);
-    // A `*` belongs to one declarator, but stands outside its name.
-    if (!Text || Declared->getType()->isPointerOrReferenceType() ||
+    if (!Text || !beginsWithName(*Declared) ||
         (!IsDeleted(D) && Inside != Removed.end() &&
          Inside->second.first < Text->End))
       return std::nullopt;
@@ -208,22 +216,17 @@ Assembler::textToMove(const VarDecl &Decl) const {
     return Whole ? std::optional(MovedDeclaration{*Whole}) : std::nullopt;
   const std::optional<Span> Own =
       F.Src.spanOf({Decl.getLocation(), Decl.getEndLoc()});
-  const SourceLocation FirstName = (*Declaration->decl_begin())->getLocation();
-  const llvm::StringSet<>
-      InOwn =
-          F.otherBuilds().wordsBehind({Decl.getLocation(), Decl.getEndLoc()}),
-      InType = F.otherBuilds().wordsBehind(
-          Decl.getTypeSourceInfo()->getTypeLoc().getSourceRange());
-  const StringRef Type = F.text().slice(Whole->Begin, F.offsetOf(FirstName));
-  // A declarator that it will pass may hide what it names.
-  const bool IsHidden = llvm::any_of(Declaration->decls(), [&](const auto *D) {
-    const auto *Other = dyn_cast<VarDecl>(D);
-    return !Other || Other->getLocation().isMacroID() || Other->hasAttrs() ||
-           InType.contains(Other->getName()) ||
-           (Decl.getLocation() < Other->getLocation() &&
-            InOwn.contains(Other->getName()));
-  });
-  if (!Own || IsHidden || Type.find_first_of("\n/(") != StringRef::npos ||
+  const StringRef Type = F.text().slice(
+      Whole->Begin, F.offsetOf((*Declaration->decl_begin())->getLocation()));
+  const llvm::StringSet<> InType = F.otherBuilds().wordsBehind(
+      Decl.getTypeSourceInfo()->getTypeLoc().getSourceRange());
+  auto IsPlain = [&](const auto *Each) {
+    const auto *Other = dyn_cast<VarDecl>(Each);
+    return Other && Other->getLocation().isFileID() && !Other->hasAttrs() &&
+           !InType.contains(Other->getName());
+  };
+  if (!Own || !llvm::all_of(Declaration->decls(), IsPlain) ||
+      Type.find_first_of("\n/(") != StringRef::npos ||
       F.otherBuilds().ofTypeOf(Decl) == Variation::Anything)
     return std::nullopt;
   return MovedDeclaration{*Own, Type.rtrim().str()};

@@ -37,6 +37,19 @@ static __global__ void hidden(float *out, const float *in, int n) {
     out[i] = in[i] * j + shift;
 }
 
+static __global__ void hiddenInAddress(float *out, const float *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, from = i + shift, shift = n / 2;
+  if (i < n)
+    out[i] = in[from] + shift;
+}
+
+static __global__ void withPointers(float *out, const float *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const float weight = i * 0.5f, *planes[2] = {in, in + n};
+  if (i < n)
+    out[i] = planes[1][i] + weight;
+}
+
 int main() {
   const int width = opaque(256), n = 3 * width;
   ramp<<<dim3(4, 3), 64>>>(buffer<float>(n), buffer<float>(n), width);
@@ -44,5 +57,7 @@ int main() {
   perRow<<<12, 64>>>(buffer<float>(n), buffer<float>(width), buffer<float>(3), width, n);
   checkpoint("perRow");
   hidden<<<12, 64>>>(buffer<float>(n), buffer<float>(n), n);
+  hiddenInAddress<<<12, 64>>>(buffer<float>(n), buffer<float>(2 * n), n);
+  withPointers<<<12, 64>>>(buffer<float>(n), buffer<float>(2 * n), n);
   return finish();
 }

@@ -308,6 +308,14 @@ struct Trace {
   bool mayBeOutOfBounds(const Event &Access) const;
   bool mayBeOutOfBounds(const clang::Expr *E) const;
   Space spaceOf(const Value &Address) const;
+  /// The variable that the address lies in, or null.
+  const clang::VarDecl *variableAt(const Value &Address) const;
+  /// The same for what the event writes; null for any other event.
+  const clang::VarDecl *variableWrittenBy(const Event &E) const {
+    return E.isWrite() ? variableAt(E.Address) : nullptr;
+  }
+  /// The statements of a loop's or a branch's body, or null if it has none.
+  const Block *blockOf(const clang::Stmt *Body) const;
   /// Whether it has a root that is not known to be on the chip.
   bool mayBeGlobal(const Value &Address) const;
   /// Whether it is likely to be the memory that wide accesses are for.
