@@ -29,7 +29,7 @@ static void spellStatement(Editor &E, const ChunkText &Chunk,
                              Row.IsConst ? "const " : "", Row.Name, Chunk.Name,
                              Op.IsRead ? "load" : "pack_for", Row.Pointer,
                              Row.Index));
-    E.replace(Row.Uses.front().Handle, Row.Name + Lane);
+    E.rename(Row.Uses.front().Handle, Row.Name + Lane);
     if (Op.IsWritten)
       After.push_back(formatv("{0}.store({1}, {2}, {3});", Chunk.Name,
                               Row.Pointer, Row.Index, Row.Name));

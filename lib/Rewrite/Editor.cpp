@@ -4,6 +4,7 @@
 /// Indentation, braces and line ends.
 
 #include "Editor.h"
+#include "cuda-vectorize/Support/RawText.h"
 #include "clang/Basic/CharInfo.h"
 
 using llvm::StringRef;
@@ -96,6 +97,18 @@ void Editor::close(Span Text, unsigned At, std::string New) {
 
 void Editor::replace(Span Text, std::string New) {
   Pieces.push_back({Text, {2, 0}, std::move(New)});
+}
+
+void Editor::rename(Span Text, std::string New) {
+  const std::string Old = textOf(Text).str();
+  for (StringRef Comment : commentsIn(Old))
+    if (!Comment.consume_front("//"))
+      New += " " + Comment.str();
+    else if (!Comment.contains("*/") && !Comment.contains("/*"))
+      New += " /*" + Comment.rtrim().str() + " */";
+    else
+      New += (" //" + Comment.rtrim() + Newline).str();
+  replace(Text, std::move(New));
 }
 
 void Editor::replaceWithBlock(Span Statement, const Lines &Statements) {
@@ -297,9 +310,9 @@ std::vector<Edit> Editor::finish() {
 
 static void replaceUse(Editor &E, const Use &U, const std::string &Object) {
   if (U.MemberOperator)
-    E.replace({U.Handle.Begin, U.MemberOperator->End}, Object + ".");
+    E.rename({U.Handle.Begin, U.MemberOperator->End}, Object + ".");
   else
-    E.replace(U.Handle, U.IsPointer ? "(&" + Object + ")" : Object);
+    E.rename(U.Handle, U.IsPointer ? "(&" + Object + ")" : Object);
 }
 
 void replaceWithElement(Editor &E, const Use &U, StringRef Name) {

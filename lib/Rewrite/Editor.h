@@ -26,6 +26,8 @@ public:
   size_t roomAt(unsigned Offset) const;
 
   void replace(Span Text, std::string New);
+  /// The same, and puts the comments that were within the text after `New`.
+  void rename(Span Text, std::string New);
   void replaceWithBlock(Span Statement, const Lines &Statements);
   /// Removes statements, with their line if nothing else is on it.
   void remove(Span Text);

@@ -320,7 +320,7 @@ static void spellStaged(Editor &E, const Region &R) {
   for (const Operand &Op : R.Operands) {
     for (const Use &U : Op.Text.Uses)
       if (Op.Kind == Shape::Record && U.MemberOperator)
-        E.replace({U.Handle.Begin, U.MemberOperator->End}, Op.Text.Name + "->");
+        E.rename({U.Handle.Begin, U.MemberOperator->End}, Op.Text.Name + "->");
       else
         replaceWithElement(E, U, Op.Text.Name);
     if (!Op.Text.Bump.empty())
@@ -332,18 +332,18 @@ static void spellStaged(Editor &E, const Region &R) {
 static void replaceInLoop(Editor &E, const Operand &Op, const Use &U) {
   const std::string &Name = Op.Text.Name;
   if (U.Closing) {
-    E.replace(U.Handle, (isPassedByPointer(Op) ? "*" : "") + Name + " = ");
+    E.rename(U.Handle, (isPassedByPointer(Op) ? "*" : "") + Name + " = ");
     E.replace(*U.Closing, "");
   } else if (!isPassedByPointer(Op)) {
     Op.Kind == Shape::Row && !Op.Text.Count.empty()
         ? replaceWithElement(E, U, Name)
         : replaceWithObject(E, U, Name);
   } else if (U.MemberOperator) {
-    E.replace({U.Handle.Begin, U.MemberOperator->End}, Name + "->");
+    E.rename({U.Handle.Begin, U.MemberOperator->End}, Name + "->");
   } else {
-    E.replace(U.Handle, U.IsPointer   ? Name
-                        : U.IsExposed ? "(*" + Name + ")"
-                                      : "*" + Name);
+    E.rename(U.Handle, U.IsPointer   ? Name
+                       : U.IsExposed ? "(*" + Name + ")"
+                                     : "*" + Name);
   }
 }
 

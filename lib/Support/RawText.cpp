@@ -42,6 +42,19 @@ std::vector<Word> lexWords(StringRef Text, const char *BufferEnd,
   return Words;
 }
 
+std::vector<StringRef> commentsIn(const std::string &Text) {
+  std::vector<StringRef> Comments;
+  Lexer Raw(SourceLocation(), plainCxx(), Text.data(), Text.data(),
+            Text.data() + Text.size());
+  Raw.SetCommentRetentionState(true);
+  Token Tok;
+  for (Raw.LexFromRawLexer(Tok); Tok.isNot(tok::eof); Raw.LexFromRawLexer(Tok))
+    if (Tok.is(tok::comment))
+      Comments.emplace_back(Raw.getBufferLocation() - Tok.getLength(),
+                            Tok.getLength());
+  return Comments;
+}
+
 ArrayRef<Word> takeLine(ArrayRef<Word> &Words) {
   size_t Length = 1;
   while (Length != Words.size() && !Words[Length].StartsLine)

@@ -28,6 +28,7 @@ const clang::LangOptions &plainCxx();
 std::vector<Word> lexWords(llvm::StringRef Text,
                            const char *BufferEnd = nullptr,
                            const clang::LangOptions &Lang = plainCxx());
+std::vector<llvm::StringRef> commentsIn(const std::string &Text);
 /// Removes the first line from `Words`, and returns it.
 llvm::ArrayRef<Word> takeLine(llvm::ArrayRef<Word> &Words);
 bool has(llvm::ArrayRef<Word> Words, llvm::StringRef Wanted);
