@@ -15,7 +15,8 @@ namespace cuda_vectorize {
 
 const BodyFacts &BodyScanner::factsOf(const FunctionDecl &Function) {
   // A function that calls itself finds nothing known of it yet.
-  auto [It, IsNew] = Known.try_emplace(&Function, BodyFacts{0, true, {}});
+  auto [It, IsNew] =
+      Known.try_emplace(&Function, BodyFacts{.IsUntraceable = true});
   if (IsNew)
     It->second = scan(Function);
   return It->second;
@@ -186,6 +187,23 @@ static bool hasSequence(ArrayRef<Word> Words, StringRef First,
          }) != Words.end();
 }
 
+/// `Terms` has heard of all that encloses `S`.
+static void addIntegerTerms(const Stmt *S,
+                            llvm::DenseSet<const Expr *> &Terms) {
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S))
+    Terms.insert(Subscript->getIdx()->IgnoreParenImpCasts());
+  const auto *Op = dyn_cast<BinaryOperator>(S);
+  if (!Op)
+    return;
+  if (Op->isShiftOp() || Op->isBitwiseOp() || Op->getOpcode() == BO_Rem ||
+      (Op->isAdditiveOp() && Op->getType()->isPointerType()))
+    Terms.insert(Op);
+  if (Terms.contains(Op) && !Op->isComparisonOp() && !Op->isLogicalOp() &&
+      !Op->isAssignmentOp())
+    Terms.insert_range(ArrayRef{Op->getLHS()->IgnoreParenImpCasts(),
+                                Op->getRHS()->IgnoreParenImpCasts()});
+}
+
 BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   Stmt *Body = Function.getBody();
   if (Function.isInvalidDecl() || !isa<CompoundStmt>(Body) ||
@@ -208,6 +226,7 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   ParentMap Parents(Body);
   auto Visit = [&](const Stmt *S) {
     ++Facts.Nodes;
+    addIntegerTerms(S, Facts.IntegerTerms);
     const auto *E = dyn_cast<Expr>(S);
     Facts.IsUntraceable |= isa<GotoStmt, IndirectGotoStmt, LabelStmt>(S) ||
                            (E && E->containsErrors());

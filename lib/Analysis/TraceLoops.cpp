@@ -70,6 +70,10 @@ std::optional<CountedLoop> Tracer::matchCounted(const ForStmt *For,
       For ? matchCountedLoop(*For, Context) : std::nullopt;
   if (!Header || !InLoop.contains(Header->Index))
     return std::nullopt;
+  for (const Expr *Part : {For->getCond(), For->getInc()})
+    if (variationOfToken(Part->IgnoreParenImpCasts()->getExprLoc()) !=
+        Variation::None)
+      return std::nullopt;
   const VarDecl *Variable = Header->Index;
   Changes InBody;
   collectChanges(For->getBody(), InBody);
@@ -125,8 +129,14 @@ std::optional<Polynomial> Tracer::countTrips(const CountedLoop &Loop,
       !(Starts && Starts->Min >= 0))
     return std::nullopt;
   if (!Distance.asConstant()) {
-    bool IsPlain =
-        Loop.Step == 1 && Loop.Comparison == BO_LT && sizeOf(Type) >= 4;
+    // A constant that may be a `float` counts no lanes.
+    auto MayBeReal = [&](const Stmt *S) {
+      const auto *Named = dyn_cast_or_null<VarDecl>(namedBy(S));
+      return Named && !Named->getType()->getContainedAutoType() &&
+             variationOfType(Named) != Variation::None;
+    };
+    bool IsPlain = Loop.Step == 1 && Loop.Comparison == BO_LT &&
+                   sizeOf(Type) >= 4 && !anyNode(Loop.Bound, MayBeReal);
     return IsPlain && *Span >= 1 && *Span <= MostTrips ? std::optional(Distance)
                                                        : std::nullopt;
   }

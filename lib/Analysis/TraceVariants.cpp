@@ -140,8 +140,12 @@ Value Tracer::generalize(const Expr *E, Value V) {
     return V;
   if (isa<ExplicitCastExpr, CallExpr>(E))
     return convertToAnyWidth(V, E->getType());
-  return isa<BinaryOperator, UnaryOperator>(E) ? wrapAtAnyWidth(V, E->getType())
-                                               : V;
+  if (!isa<BinaryOperator, UnaryOperator>(E))
+    return V;
+  // In a floating-point type, the sum would be rounded and then cut off.
+  return Frames.back().Facts->IntegerTerms.contains(E)
+             ? wrapAtAnyWidth(V, E->getType())
+             : convertToAnyWidth(V, E->getType());
 }
 
 Value Tracer::convertToAnyWidth(const Value &V, QualType Type) {
