@@ -79,6 +79,12 @@ const VarDecl *Trace::variableAt(const Value &Address) const {
              : nullptr;
 }
 
+bool Trace::mayBeSkipped(const Site &S, ScopeId Loop) const {
+  return Scopes[Loop].What == Scope::Kind::Loop && !S.Events.empty() &&
+         llvm::any_of(eventsIn({Scopes[Loop].Events.Begin, S.Events.back()}),
+                      [&](const Event &E) { return E.continues(Loop); });
+}
+
 const Block *Trace::blockOf(const Stmt *Body) const {
   const auto *Braces = dyn_cast<CompoundStmt>(Body);
   const Stmt *First = Braces ? Braces->body_front() : Body;

@@ -46,6 +46,12 @@ bool Iteration::stepsByGrid(const Trace &T) const {
       [&](unsigned Use) { return T.GeometryUses[Use].Id == Blocks; });
 }
 
+// A `return` would not skip the step at the end of a `while`.
+bool Iteration::canReturnAt(const Event &Exit) const {
+  return isLoop(RunBy) && Exit.continues(Within) && Exit.Loc.isFileID() &&
+         !isa<WhileStmt, DoStmt>(withoutAttributes(Header));
+}
+
 bool Iteration::owns(const VarDecl &Variable) const {
   const SourceManager &SM = Variable.getASTContext().getSourceManager();
   return SM.isPointWithin(Variable.getLocation(),

@@ -5,6 +5,8 @@
 
 #include "cuda-vectorize/Analysis/KernelWrites.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -62,9 +64,27 @@ static std::string describeUnknown(const Event &E, StringRef Callee) {
   return "the kernel has " + What + ", so its writes are not all known";
 }
 
+/// Such a statement counts even where it only computes, and so is no event.
+static bool reachesVolatileAsm(const FunctionDecl &Kernel) {
+  llvm::SetVector<const FunctionDecl *> Reached;
+  Reached.insert(&Kernel);
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    if (anyNode(Reached[Next]->getBody(), [&](const Stmt *S) {
+          const auto *Call = dyn_cast<CallExpr>(S);
+          if (const FunctionDecl *Callee =
+                  Call ? Call->getDirectCallee() : nullptr;
+              Callee && !isFromToolchain(*Callee))
+            Reached.insert(Callee);
+          return isa<AsmStmt>(S) && cast<AsmStmt>(S)->isVolatile();
+        }))
+      return true;
+  return false;
+}
+
 KernelWrites findWrites(const Trace &Kernel, const Source &Src,
                         bool SkipsCollectives) {
   KernelWrites Writes;
+  Writes.BlindsCompiler = reachesVolatileAsm(*Kernel.Function);
   llvm::SmallPtrSet<const ValueDecl *, 8> Seen;
   for (const Event &E : Kernel.Events) {
     StringRef Callee = toolkitNameOf(E, Src);

@@ -144,8 +144,11 @@ Obstacles checkLanes(const FunctionFacts &F, const Iteration &It,
     Rows.insert(Each.Rows.begin(), Each.Rows.end());
   }
   for (const Event &E : T.eventsIn(It.Events))
-    if (E.isWrite() && isPublic(T, E) &&
-        (E.Callee || !E.Address.Through || !Rows.contains(*E.Address.Through)))
+    if (E.continues(It.Within))
+      Found.push_back(obstacleOf(E));
+    else if (E.isWrite() && isPublic(T, E) &&
+             (E.Callee || !E.Address.Through ||
+              !Rows.contains(*E.Address.Through)))
       Found.push_back({Reason::ScattersStores, E.Loc});
   for (const Carried &Each : It.findCarried(F))
     Found.push_back(

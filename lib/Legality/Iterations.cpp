@@ -180,7 +180,7 @@ Obstacles checkHeader(const FunctionFacts &F, const Iteration &It) {
 }
 
 Obstacles checkIteration(const FunctionFacts &F, const Iteration &It) {
-  Obstacles Found = checkLambda(F, It.Body, It.Within);
+  Obstacles Found = checkLambda(F, It.Body, It.Within, &It);
   llvm::append_range(Found, checkHeader(F, It));
   if (!isWholeKernel(It.RunBy))
     return Found;

@@ -39,7 +39,9 @@ static std::optional<EventId> findHazards(const FunctionFacts &F,
   for (EventId Id :
        llvm::seq(Events.Begin, G.IsWritten ? Events.End : LastUse)) {
     const Event &Other = T.Events[Id];
+    // No operand of a loop relies on an access that its `continue` may skip.
     if (isFence(F, Other, Within) &&
+        !(AcrossIterations && Other.continues(Within)) &&
         ((G.IsRead && Id < LastUse) || Id >= FirstWrite))
       return Id;
     if (!Other.isAccess() || T.spaceOf(Other.Address) == Space::Private ||
@@ -119,10 +121,10 @@ Obstacle obstacleOf(const Event &Blocker) {
 }
 
 Obstacles checkLambda(const FunctionFacts &F, ArrayRef<Step> Steps,
-                      ScopeId Within) {
+                      ScopeId Within, const Iteration *Loop) {
   Obstacles Found;
   for (const Event &E : F.T.eventsIn(momentOf(Steps).Events))
-    if (isFence(F, E, Within))
+    if (isFence(F, E, Within) && !(Loop && Loop->canReturnAt(E)))
       Found.push_back(obstacleOf(E));
   for (const Step &Each : Steps)
     forEachNode(Each.Statement, [&](const Stmt *S) {

@@ -66,12 +66,6 @@ static bool assertsOnlyLocals(const FunctionFacts &F, const Iteration &It,
          });
 }
 
-/// A `continue` becomes a `return`, which would not skip a `while`'s step.
-static bool canReturn(const Iteration &It, const Event &Exit) {
-  return Exit.Description == "a continue" && !Exit.Loc.isMacroID() &&
-         !isa<WhileStmt, DoStmt>(withoutAttributes(It.Header));
-}
-
 /// An assert may run twice, but must not see memory that lacks a store.
 static void checkEvents(const FunctionFacts &F, const Iteration &It,
                         Obstacles &Found) {
@@ -88,7 +82,7 @@ static void checkEvents(const FunctionFacts &F, const Iteration &It,
     else if (E.isWrite() && E.Callee)
       Found.push_back({Reason::HasHint, E.Loc, E.Callee->getNameAsString()});
     else if (E.What == Event::Kind::Exit && T.isWithin(It.Within, E.Leaves) &&
-             isLoop(It.RunBy) && !canReturn(It, E))
+             isLoop(It.RunBy) && !It.canReturnAt(E))
       Found.push_back(obstacleOf(E));
   }
   const bool IsWhole = isWholeKernel(It.RunBy);

@@ -14,11 +14,11 @@ namespace cuda_vectorize {
 static bool canGoAhead(const LauncherCall &Launcher) {
   const auto *Lambda = dyn_cast<LambdaExpr>(Launcher.Body);
   const Expr *Count = Launcher.Count->IgnoreUnlessSpelledInSource();
-  return (!Lambda ||
-          (Lambda->getCaptureDefault() == LCD_ByCopy &&
-           Lambda->explicit_captures().empty() &&
-           llvm::none_of(Lambda->captures(),
-                         std::mem_fn(&LambdaCapture::capturesThis)))) &&
+  auto IsPlainCopy = [&](const LambdaCapture &Each) {
+    return Each.getCaptureKind() == LCK_ByCopy && !Lambda->isInitCapture(&Each);
+  };
+  return (!Lambda || (Lambda->getCaptureDefault() != LCD_ByRef &&
+                      llvm::all_of(Lambda->captures(), IsPlainCopy))) &&
          !isa<InitListExpr>(Count) && Count->getType()->isIntegerType() &&
          !Count->getType()->isEnumeralType() &&
          llvm::none_of(Launcher.Call->arguments(), [&](const Expr *Each) {
@@ -65,7 +65,7 @@ Obstacles planLaunchedBody(Planner &P, ArrayRef<LauncherCall> Calls) {
   for (const LauncherCall &Each : Calls)
     if (InBody.contains(It.Index) || T.Escaped.contains(It.Index) ||
         !canGoAhead(Each))
-      Found.push_back({Reason::IrregularHeader, Each.Call->getBeginLoc()});
+      Found.push_back({Reason::IrregularCall, Each.Call->getBeginLoc()});
   for (const Event &E : T.Events)
     if (E.isWrite() && E.Address.Root == T.This)
       Found.push_back({Reason::CarriesMemory, E.Loc});

@@ -10,6 +10,17 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+/// Whether a `continue` may skip a store to the operand, or all its loads.
+static bool mayBeSkipped(const Planner &P, const Group &G, ScopeId Within) {
+  std::vector<SiteId> Early = G.Sites;
+  llvm::erase_if(Early, [&](SiteId Id) {
+    return P.T.mayBeSkipped(P.T.Sites[Id], Within);
+  });
+  return Early != G.Sites && (Early.empty() || G.Count != 1 ||
+                              useOfElement(P, G.Sites, Within).IsWritten ||
+                              !useOfElement(P, Early, Within).IsSurelyTouched);
+}
+
 /// Says when the iterations of a shared loop access the row.
 static void findPresence(const Planner &P, const Iteration &It, Group &G) {
   const Trace &T = P.T;
@@ -35,7 +46,12 @@ static void findPresence(const Planner &P, const Iteration &It, Group &G) {
       G.Conditions = std::move(*Conditions);
     }
   };
-  if (IsSureIn(It.Within)) {
+  const bool IsSure = IsSureIn(It.Within);
+  if (mayBeSkipped(P, G, It.Within)) {
+    G.Accessed = Presence::Unstaged;
+    return;
+  }
+  if (IsSure) {
     if (G.IsRead && G.IsWritten && !oneSurelyRuns(T, Reading, It.Within))
       Limit(Presence::LoadsIf, Reading);
     return;
@@ -69,7 +85,7 @@ static std::optional<Group> makeOperand(Planner &P, Group G, ScopeId Within) {
       return std::nullopt;
     ElementUse Use = useOfElement(P, Users->second, Within);
     if (!Use.IsSurelyTouched || !Use.SurelyWritten ||
-        (Use.IsWritten && !Use.IsWrittenWhole)) {
+        (Use.IsWritten && !Use.IsWrittenWhole) || mayBeSkipped(P, G, Within)) {
       P.refuse(G.Sites, Obstacle{Reason::ConditionalOrPartial,
                                  Sample.Handle->getBeginLoc()});
       return std::nullopt;

@@ -44,6 +44,8 @@ static const char *adviceFor(Reason Code) {
     return "move that ahead of the accesses or after them";
   case Overlap: case SteersByStore: case MayOverlap: case CarriesMemory: case HintWouldMove:
     return "load all values before the first store, or declare the pointers __restrict__ if they never overlap";
+  case IrregularCall:
+    return "capture plain copies, and pass a count and arguments that have no effects";
   case IrregularHeader: case IndexOutlivesLoop:
     return "write it as a for loop that declares its index and counts up to a bound";
   case NoSharedIndex:

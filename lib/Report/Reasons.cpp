@@ -52,6 +52,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::StaticDeclaration: return "a static, shared or type declaration lies between";
   case Reason::DiffersInLambda: return "the code would mean something else in a lambda";
   case Reason::NoSharedIndex: return "threads share it, but its header does not take each one's index up to a single bound";
+  case Reason::IrregularCall: return "its rows and its count must be worked out ahead of this call, where they may mean something else";
   case Reason::IrregularHeader: return "the loop's header does more than count up to a bound";
   case Reason::BoundMayChange: return "the loop's bound may change as it runs";
   case Reason::BoundInMemory: return "its bound is read from memory";

@@ -44,13 +44,19 @@ static std::optional<Use> useOf(const FunctionFacts &F, const Cursor &C,
              .Line = C.Lines == 1 ? "" : *Line,
              .OnlyReads = C.IsWritten && !Member.IsWritten};
   if (S.Hint) {
-    // The cursor takes the place of the intrinsic's name.
-    const std::optional<Span> Name =
-        F.Src.spanOf(S.Hint->getCallee()->getSourceRange());
-    Result.Closing = F.Src.spanOf(S.Hint->getRParenLoc());
-    if (!Name || !Result.Closing || S.Hint->getBeginLoc().isMacroID())
+    // The cursor takes the place of the name, be that a macro's.
+    const std::optional<Span> Whole = F.Src.spanOf(S.Hint->getSourceRange()),
+                              Argument = F.Src.spanOf(
+                                  S.Hint->getArg(0)->getSourceRange());
+    if (!Whole || !Argument || !Whole->contains(*Argument))
       return std::nullopt;
-    Result.Handle = *Name;
+    StringRef Name = F.text().slice(Whole->Begin, Argument->Begin).rtrim();
+    if (!Name.consume_back("(") || Name.contains('(') ||
+        F.text().slice(Argument->End, Whole->End).trim() != ")" ||
+        F.Src.manager().isMacroArgExpansion(S.Hint->getBeginLoc()))
+      return std::nullopt;
+    Result.Handle = {Whole->Begin, Whole->Begin + unsigned(Name.size())};
+    Result.Closing = {Whole->End - 1, Whole->End};
   } else if (S.IsPointer) {
     if (!S.Member || S.Member->getOperatorLoc().isMacroID())
       return std::nullopt;
@@ -213,10 +219,6 @@ bool Capture::captureProbedBody(const Iteration &It, const Probing &Legal,
   LoopText &Text = D.Planned.Text.Loop;
   if (!It.Index || (It.RunBy == Runner::Grid && !Legal.AllowsAnyOrder))
     Text.Grid = freshName("grid");
-  for (const Event &E : F.T.eventsIn(It.Events))
-    if (E.What == Event::Kind::Exit && isLoop(It.RunBy) &&
-        E.Leaves == It.Within)
-      D.Cleanups.push_back({*F.Src.spanOf(E.Loc), "return"});
   for (const SharedDivision &Each : Divisions) {
     const Expr *Divisor = Each.Uses.front()->Operator->getRHS();
     const ValueDecl *Named = namedBy(Divisor->IgnoreParenImpCasts());

@@ -207,6 +207,15 @@ OperandText Capture::captureElement(const Site &S) {
   return Text;
 }
 
+static const VarDecl *firstVariableIn(const Expr *E) {
+  const VarDecl *First = nullptr;
+  anyNode(E, [&](const Stmt *Part) {
+    First = dyn_cast_or_null<VarDecl>(namedBy(Part));
+    return First != nullptr;
+  });
+  return First;
+}
+
 /// The function's own type parameter that has the type, and that the
 /// declaration of the site's array names.
 static std::string findParameterFor(const FunctionFacts &F, const Site &S,
@@ -229,7 +238,11 @@ static std::string findParameterFor(const FunctionFacts &F, const Site &S,
                      }) &&
         Found.empty())
       Found = Parameter->getName();
-  return Found;
+  // A row of a view, as in `auto row = view[y]`, has that view's elements.
+  const VarDecl *Whole = Found.empty() && Array.isLocalVarDecl()
+                             ? firstVariableIn(Array.getInit())
+                             : nullptr;
+  return Whole && Whole != &Array ? findParameterFor(F, S, *Whole) : Found;
 }
 
 /// The `T` of a `View<T>` whose own text gives the site's elements that type.
@@ -267,11 +280,7 @@ static QualType elementOfView(const Trace &T, const Site &S) {
 }
 
 std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
-  const VarDecl *Array = nullptr;
-  anyNode(S.Handle, [&](const Stmt *Part) {
-    Array = dyn_cast_or_null<VarDecl>(namedBy(Part));
-    return Array != nullptr;
-  });
+  const VarDecl *Array = firstVariableIn(S.Handle);
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S.Handle);
   if (isa_and_nonnull<ParmVarDecl>(Array) && Subscript &&
       variableOf(Subscript->getBase()) == Array &&

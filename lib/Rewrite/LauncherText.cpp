@@ -138,6 +138,14 @@ bool Capture::captureLauncher(const Iteration &It, ArrayRef<LauncherCall> Calls,
       Text.Calls.push_back(*Call);
   if (Text.Calls.size() != Calls.size())
     return false;
+  // It will capture the chunks, and no longer the rows.
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(Calls.front().Body);
+      Lambda && Lambda->getCaptureDefault() == LCD_None) {
+    const SourceRange List = Lambda->getIntroducerRange();
+    if (List.getBegin().isMacroID() || List.getEnd().isMacroID())
+      return false;
+    D.Cleanups.push_back({*F.Src.spanOf(List), "[=]"});
+  }
   const llvm::StringSet<> Taken = F.otherBuilds().wordsBehind(
       Text.Functor ? F.T.Function->getParent()
                          ->getOuterLexicalRecordContext()

@@ -318,6 +318,9 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
     Text.Grid = freshName("grid");
   if (It.HeaderEncloses)
     D.Removed.push_back(Text.Header);
+  for (const Event &E : F.T.eventsIn(It.Events))
+    if (It.canReturnAt(E))
+      D.Cleanups.push_back({*F.Src.spanOf(E.Loc), "return"});
   std::vector<const Expr *> Kept{It.First, It.Bound, It.Increment, It.Range};
   llvm::append_range(Kept, It.OtherConditions);
   for (const Expr *Each : Kept)

@@ -39,6 +39,7 @@ static std::string spellCount(const FunctionFacts &F, const Group &G,
                      [](char C) { return isAsciiIdentifierContinue(C); }) &&
         Value && Value->Result.Sum == G.Count &&
         Loop.Bound->isIntegerConstantExpr(F.Context) &&
+        (!Variable || F.hasFixedType(*Variable)) &&
         (!Variable || !Variable->isLocalVarDecl() ||
          F.offsetOf(Variable->getLocation()) < At))
       return Bound->str();
@@ -305,7 +306,8 @@ bool Capture::captureOther(const Site &S, const Vantage &From, ScopeId Within,
   std::optional<AddressText> Text =
       spellAddress(F, S, From, std::nullopt, false);
   if (!Text || !Text->IsStable ||
-      (Text->MayFault && !oneSurelyRuns(F.T, S.Scope, Within)))
+      (Text->MayFault &&
+       (!oneSurelyRuns(F.T, S.Scope, Within) || F.T.mayBeSkipped(S, Within))))
     return false;
   D.Named.insert_range(Text->Named);
   D.MayFault |= Text->MayFault;

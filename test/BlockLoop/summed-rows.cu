@@ -2,7 +2,7 @@
 // REQUIRES: nvcc
 // RUN: %fix-copy -- -I %harness
 // RUN: %fixed-code | FileCheck %s
-// RUN: %compare-on-cpu %s --wide=summed
+// RUN: %compare-on-cpu %s --wide=summed --wide=macro
 
 #include "harness.h"
 
@@ -14,6 +14,18 @@ __global__ void sumRows(short *__restrict__ out, const short *__restrict__ in, i
     short sum = 0;
     for (int k = 0; k < 2; ++k)
       sum += in[k * n + j];
+    out[j] = sum;
+  }
+}
+
+#define LOAD(address) __ldg(address)
+// CHECK-LABEL: void sumThroughMacro(
+// CHECK: sum += in_j[k].load(&in[k * n + j]);
+__global__ void sumThroughMacro(short *__restrict__ out, const short *__restrict__ in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    short sum = 0;
+    for (int k = 0; k < 2; ++k)
+      sum += LOAD(&in[k * n + j]);
     out[j] = sum;
   }
 }
@@ -33,5 +45,7 @@ __global__ void sumFloatRows(float *__restrict__ out, const float *__restrict__ 
 int main() {
   sumRows<<<1, 32>>>(buffer<short>(640), buffer<short>(1280), 640);
   checkpoint("summed");
+  sumThroughMacro<<<1, 32>>>(buffer<short>(640), buffer<short>(1280), 640);
+  checkpoint("macro");
   return finish();
 }

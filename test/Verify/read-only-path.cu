@@ -30,3 +30,15 @@ __global__ void byGroups(short *__restrict__ out, const short *__restrict__ in, 
   for (int j = warp.thread_rank(); j < n; j += warp.size())
     __stcs(out + j, short(in[j] * most + __ldcs(more + j)));
 }
+
+__device__ short toShort(float x) {
+  short rounded;
+  asm volatile("cvt.rni.sat.s16.f32 %0, %1;" : "=h"(rounded) : "f"(x));
+  return rounded;
+}
+// CHECK-LABEL: void byAsm(
+// CHECK: cuvec::reads<cuvec::read_only>(in)
+__global__ void byAsm(short *__restrict__ out, const short *__restrict__ in, int n, float scale) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = toShort(in[j] * scale);
+}

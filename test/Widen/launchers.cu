@@ -4,7 +4,7 @@
 // RUN: %fixed-code | FileCheck %s
 // RUN: %nvcc -ptx -I%harness --extended-lambda %t/fixed.cu -o - | FileCheck %s --check-prefix=PTX
 // RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen --rebuild=-DWIDE_PAD \
-// RUN:   --wide=scale --wide=strided --narrow=overlapping
+// RUN:   --wide=scale --wide=listed --wide=strided --narrow=overlapping
 
 // PTX-DAG: ld.global.v4.f32
 // PTX-DAG: st.global.v4.f32
@@ -33,6 +33,18 @@ void scale(float *out, const float *in, int n) {
   forEach(n, [=] __device__(int i) {
     out[i] = in[i] * i;
   });
+}
+
+// CHECK-LABEL: void listed(
+// CHECK: forEach(chunks.count, [=] __device__(int chunk) {
+void listed(float *out, const float *in, int n) {
+  forEach(n, [out, in, n] __device__(int i) { out[i] = in[i] * n; });
+}
+
+// CHECK-LABEL: void renamed(
+// CHECK-NEXT: forEach(n, [out, in = in + 1] __device__(int i) {
+void renamed(float *out, const float *in, int n) {
+  forEach(n, [out, in = in + 1] __device__(int i) { out[i] = in[i]; });
 }
 
 template <class Body> __global__ void runStriding(Body body, long count) {
@@ -162,8 +174,9 @@ static void sweep(const char *name, void (*run)(float *, const float *, int)) {
 
 int main() {
   sweep("scale", scale);
+  sweep("listed", listed);
   sweep("strided", strided);
-  for (auto run : {adapted, byAlias, tooFewThreads, usesThread, padded, paddedByConstant,
+  for (auto run : {renamed, adapted, byAlias, tooFewThreads, usesThread, padded, paddedByConstant,
                    deviceOnly, localCount})
     sweep("unchanged", run);
   float *both = buffer<float>(300);

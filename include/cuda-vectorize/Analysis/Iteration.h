@@ -84,6 +84,8 @@ struct Iteration : LoopHeader {
   bool varies(const Trace &T, SymbolId Id) const;
   /// Whether a shared loop's step has the size of the grid in it.
   bool stepsByGrid(const Trace &T) const;
+  /// Whether it is a `continue` that can become a `return` from the body.
+  bool canReturnAt(const Event &Exit) const;
   /// Whether each run of the body has the variable to itself.
   bool owns(const clang::VarDecl &Variable) const;
   std::vector<Carried> findCarried(const FunctionFacts &F) const;

@@ -87,6 +87,9 @@ struct Event {
 
   bool isAccess() const { return What == Kind::Read || What == Kind::Write; }
   bool isWrite() const { return What == Kind::Write; }
+  bool continues(ScopeId Loop) const {
+    return What == Kind::Exit && Leaves == Loop && Description == "a continue";
+  }
 };
 
 /// Events `[Begin, End)`.
@@ -299,6 +302,8 @@ struct Trace {
   }
   /// Whether `E` was traced, and all its events are accesses in those spaces.
   bool staysIn(const clang::Expr *E, llvm::ArrayRef<Space> Spaces) const;
+  /// Whether a `continue` of the loop comes before one of the site's accesses.
+  bool mayBeSkipped(const Site &S, ScopeId Loop) const;
   /// Whether it reads what nothing changes: a constant, or a parameter.
   bool isNeverWritten(EventId Read) const;
   /// Whether all that `E` accesses is its own, or is never written.

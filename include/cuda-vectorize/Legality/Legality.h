@@ -82,8 +82,9 @@ std::optional<Obstacle> whyThreadsMayCooperate(const Trace &T, const Event &E);
 /// All in a kernel that may make one thread depend on another.
 Obstacles findCooperation(const Trace &T);
 /// What keeps statements out of a lambda that either of two branches runs.
+/// `Loop` is the iteration whose whole body they are, if any.
 Obstacles checkLambda(const FunctionFacts &F, llvm::ArrayRef<Step> Steps,
-                      ScopeId Within);
+                      ScopeId Within, const Iteration *Loop = nullptr);
 
 // Iterations.cpp: may one thread take several neighbouring values at once?
 

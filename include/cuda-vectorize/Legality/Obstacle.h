@@ -59,6 +59,7 @@ enum class Reason : uint8_t {
   DiffersInLambda,
   // Iterations.
   IrregularHeader,
+  IrregularCall,
   NoSharedIndex,
   BoundMayChange,
   BoundInMemory,

@@ -256,7 +256,12 @@ class Writer:
         if kernel.hazard(0.08):
             when = rng.choice([f"{source.number(False)} > 1", "j % 3", "n % 2"])
             store = f"if ({when}) {store}"
-        return [*lines, store]
+        lines.append(store)
+        if kernel.chance(0.12):
+            self.may_continue = True
+            when = rng.choice([f"{self.load(target).number(False)} > 1", "j % 3"])
+            lines.insert(rng.randint(0, len(lines)), f"if ({when}) continue;")
+        return lines
 
     def reduce(self, source: Operand, rest: list[str]) -> list[str]:
         """A loop with `rest` in it, and each thread stores what it has gathered."""
