@@ -277,7 +277,7 @@ unsigned breakEvenOf(int64_t Delay, bool HasBorders) {
   // A power of two, as the estimate is no finer. To shrink too late costs less
   // than to shrink too early.
   return std::min<unsigned>(llvm::bit_ceil<uint64_t>(Blocks * 5 / 6),
-                            BeyondCacheGrid);
+                            LargestBreakEven);
 }
 
 // Between one wave and two, such a kernel gains under 0.2 microseconds.

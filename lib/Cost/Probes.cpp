@@ -361,10 +361,19 @@ static bool testsBorder(const Trace &T, const Iteration &It,
 unsigned breakEvenOfProbes(const FunctionFacts &F, const Iteration &It,
                            LaneGuesses &Guesses, ArrayRef<Cursor> Cursors,
                            ArrayRef<SharedDivision> Divisions) {
-  if (llvm::any_of(Cursors, [&](const Cursor &C) {
-        return C.Before + C.After != 0 && strideOf(F, C) >= NarrowestWord;
-      }))
-    return BeyondCacheGrid;
+  int64_t Bytes = 0;
+  bool RunsMore = false;
+  for (const Cursor &C : Cursors) {
+    const int64_t Lines = *F.T.Symbols.valueOf(C.Lines);
+    Bytes += Lines * strideOf(F, C) * (C.IsRead + C.IsWritten);
+    RunsMore |= (C.Before + C.After != 0 && strideOf(F, C) >= NarrowestWord) ||
+                (C.IsWritten && Lines > 1);
+  }
+  // A stencil of words, or a thread that had several elements already, runs
+  // more instructions than before. That pays only once the arrays have outgrown
+  // L2.
+  if (RunsMore)
+    return llvm::bit_ceil<unsigned>(CacheBytes / UsualBlock / Bytes);
   return breakEvenOf(chooseLanes(F, Cursors) * instructionsOf(F, It, Cursors,
                                                               Divisions,
                                                               Guesses) -

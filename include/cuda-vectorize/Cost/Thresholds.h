@@ -97,9 +97,10 @@ constexpr int64_t OneWave = 1024;
 /// Those that it starts while a chunk runs one more instruction, and while a
 /// warp at a border runs its narrow lanes after the wide ones.
 constexpr int64_t BlocksPerInstruction = 16, BlocksPerBorder = 2048;
-/// A stencil of words runs more instructions than before, and gains only once
-/// its arrays have outgrown L2.
-constexpr int64_t BeyondCacheGrid = 16384;
+/// Those beyond which even the longest chunk is soon repaid.
+constexpr unsigned LargestBreakEven = 16384;
+/// About what L2 holds.
+constexpr int64_t CacheBytes = 48 << 20;
 
 // Typical speed-ups, which rank findings and alternatives.
 

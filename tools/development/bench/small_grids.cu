@@ -61,6 +61,15 @@ static __global__ void smoothBytes(Byte *Out, const Byte *In, int Width,
         (4 * In[I] + In[I - 1] + In[I + 1] + In[I - Width] + In[I + Width]) / 8;
 }
 
+static __global__ void fourEach(Byte *Out, const Byte *In, int Count) {
+  int I = 4 * 256 * blockIdx.x + threadIdx.x;
+  for (int K = 0; K < 4; ++K)
+    if (I < Count) {
+      Out[I] = In[I] + 1;
+      I += 256;
+    }
+}
+
 /// A graph hides the host's time for each launch.
 template <class Launcher>
 static void report(const char *Name, int Blocks, Launcher Launch) {
@@ -107,6 +116,9 @@ static void sweep(int Blocks, void *Out, const void *In) {
   });
   report("bias", Blocks, [&](cudaStream_t On) {
     addBias<<<Blocks, 256, 0, On>>>(Floats, OldFloats, OldFloats, Width, Count);
+  });
+  report("four-each", Blocks, [&](cudaStream_t On) {
+    fourEach<<<Blocks, 256, 0, On>>>(Bytes, OldBytes, 4 * Count);
   });
   report("copy-inside", Blocks, [&](cudaStream_t On) {
     copyInside<<<Tiles, Tile, 0, On>>>(Floats, OldFloats, Width, Height);
