@@ -16,6 +16,13 @@ struct Launchers<Base, SlotList<Slot<Is, Ops>...>> : Base {
     /// The indices, and what to give the launcher in their place.
     Int all, count;
 
+#ifdef CUVEC_HAS_THREADS
+    /// The grid for the chunks, given that for the indices.
+    template <class Dim3Type = dim3>
+    CUVEC_FN Dim3Type shrink(BareOf<Dim3Type> grid) const {
+      return cuvec::shrink_from<0, Dim3Type>(grid, count == all ? 1 : chunk);
+    }
+#endif
     /// Calls `body(i, elements...)` for each `i` of that chunk.
     template <class Index, class Body>
     CUVEC_FN void run(Index which, Body body) const {

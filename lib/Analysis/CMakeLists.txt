@@ -21,6 +21,7 @@ add_stage(
   LaunchHooks.cpp
   LaunchWrappers.cpp
   LauncherGrids.cpp
+  LauncherKernels.cpp
   Launchers.cpp
   LibraryFunctions.cpp
   Origins/CallFlows.cpp

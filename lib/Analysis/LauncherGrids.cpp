@@ -107,7 +107,7 @@ std::optional<Polynomial> GridReader::valueOfVariable(const VarDecl &Variable) {
       Others.ofTypeOf(Variable) != Variation::None ||
       Others.ofName(Variable) == Variation::Anything)
     return std::nullopt;
-  if (!IsOwn || isa<ParmVarDecl>(Variable))
+  if (!IsOwn || isa<ParmVarDecl>(Variable) || &Variable == &Count)
     return symbolFor({Part::Kind::Variable, &Variable});
   const std::optional<Polynomial> Initial =
       Variable.hasInit() ? valueOf(Variable.getInit()) : std::nullopt;
@@ -268,6 +268,19 @@ bool gridSuitsAnyCount(const CUDAKernelCallExpr &Launch,
   for (const Stmt *Each : Accounted)
     Reader.account(Each);
   return Reader.hasAccountedForAll();
+}
+
+std::optional<bool> gridCoversCount(const CUDAKernelCallExpr &Launch,
+                                    const FunctionDecl &Host,
+                                    const VarDecl &Count, const Source &Src) {
+  GridReader Reader(Host, Count, Src);
+  const std::optional<Polynomial> Grid = Reader.valueOf(
+                                      Launch.getConfig()->getArg(0)),
+                                  Block = Reader.valueOf(
+                                      Launch.getConfig()->getArg(1));
+  if (!Grid || !Block)
+    return std::nullopt;
+  return Reader.covers(*Grid, *Block);
 }
 
 } // namespace cuda_vectorize

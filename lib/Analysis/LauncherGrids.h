@@ -22,6 +22,13 @@ bool gridSuitsAnyCount(const clang::CUDAKernelCallExpr &Launch,
                        llvm::ArrayRef<const clang::Stmt *> Accounted,
                        const Source &Src);
 
+/// Whether a launch in `Host` has a thread for each index below `Count`.
+/// Nothing if its grid or its block cannot be worked out.
+std::optional<bool> gridCoversCount(const clang::CUDAKernelCallExpr &Launch,
+                                    const clang::FunctionDecl &Host,
+                                    const clang::VarDecl &Count,
+                                    const Source &Src);
+
 } // namespace cuda_vectorize
 
 #endif // CUDA_VECTORIZE_LIB_ANALYSIS_LAUNCHERGRIDS_H

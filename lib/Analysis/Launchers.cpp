@@ -8,6 +8,7 @@
 #include "cuda-vectorize/Analysis/Launchers.h"
 #include "Functors.h"
 #include "LauncherGrids.h"
+#include "LauncherKernels.h"
 #include "Overloads.h"
 #include "cuda-vectorize/Analysis/Iteration.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
@@ -53,120 +54,6 @@ static bool isOnlyText(const FunctionDecl &Function, const Source &Src) {
            return (If && If->isConstexpr()) ||
                   isa<LambdaExpr, UnaryExprOrTypeTraitExpr, GotoStmt>(S);
          });
-}
-
-namespace {
-
-/// Reads the declarations and the one statement of a launcher's kernel.
-class KernelReader {
-public:
-  KernelReader(const FunctionDecl &Kernel, const VarDecl *Count,
-               const VarDecl *Body)
-      : Kernel(Kernel), Context(Kernel.getASTContext()), Count(Count),
-        Body(Body) {}
-
-  /// Who runs the indices below the count, if nothing else is run.
-  std::optional<Runner> read() const;
-
-private:
-  /// A sum of products of `threadIdx.x` and its like, each sorted.
-  using Terms = std::multiset<std::multiset<std::string>>;
-  std::optional<Terms> termsOf(const Expr *E) const;
-  bool isFirst(const VarDecl *Index) const {
-    return Index && Index->hasInit() &&
-           isIndexType(Index->getType(), Context) &&
-           termsOf(Index->getInit()) ==
-               Terms{{"blockDim.x", "blockIdx.x"}, {"threadIdx.x"}};
-  }
-  bool callsBody(const Stmt *S, const VarDecl *Index) const;
-
-  const FunctionDecl &Kernel;
-  ASTContext &Context;
-  const VarDecl *Count, *Body;
-};
-
-} // namespace
-
-std::optional<KernelReader::Terms> KernelReader::termsOf(const Expr *E) const {
-  E = E->IgnoreParens();
-  if (!isIndexType(E->getType(), Context))
-    return std::nullopt;
-  if (std::string Axis = geometryNameOf(E); !Axis.empty())
-    return Terms{{Axis}};
-  if (const auto *Cast = dyn_cast<CastExpr>(E))
-    return termsOf(Cast->getSubExpr());
-  if (const VarDecl *Named = variableOf(E))
-    return Named->isLocalVarDecl() && Named->hasInit() &&
-                   !mentions(Named->getInit(), Named)
-               ? termsOf(Named->getInit())
-               : std::nullopt;
-  const auto *Op = dyn_cast<BinaryOperator>(E);
-  std::optional<Terms> Left = Op ? termsOf(Op->getLHS()) : std::nullopt,
-                       Right = Left ? termsOf(Op->getRHS()) : std::nullopt;
-  if (Right && Op->getOpcode() == BO_Add) {
-    Left->merge(*Right);
-    return Left;
-  }
-  if (!Right || Op->getOpcode() != BO_Mul || Left->size() + Right->size() != 2)
-    return std::nullopt;
-  std::multiset<std::string> Product = *Left->begin();
-  Product.insert(Right->begin()->begin(), Right->begin()->end());
-  return Terms{Product};
-}
-
-bool KernelReader::callsBody(const Stmt *S, const VarDecl *Index) const {
-  if (const auto *Block = dyn_cast<CompoundStmt>(S))
-    return Block->size() == 1 && callsBody(Block->body_front(), Index);
-  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(
-      isa<Expr>(S) ? cast<Expr>(S)->IgnoreImplicit() : nullptr);
-  return Call && Call->getOperator() == OO_Call && Call->getNumArgs() == 2 &&
-         variableOf(Call->getArg(0)) == Body &&
-         variableOf(Call->getArg(1)) == Index;
-}
-
-std::optional<Runner> KernelReader::read() const {
-  const auto *Block = cast<CompoundStmt>(Kernel.getBody());
-  auto IsPosition = [&](const Stmt *S) {
-    const auto *Declaration = dyn_cast<DeclStmt>(S);
-    return Declaration &&
-           llvm::all_of(Declaration->decls(), [&](const Decl *D) {
-             const auto *Made = dyn_cast<VarDecl>(D);
-             return Made && Made->hasLocalStorage() && Made->hasInit() &&
-                    isIndexType(Made->getType(), Context) &&
-                    termsOf(Made->getInit());
-           });
-  };
-  ArrayRef<const Stmt *> Rest =
-      ArrayRef<const Stmt *>(Block->body_begin(), Block->size())
-          .drop_while(IsPosition);
-  if (Rest.empty() || Rest.size() > 2)
-    return std::nullopt;
-  const Stmt *First = withoutAttributes(Rest.front());
-  if (const std::optional<Stride> Loop = matchStridingLoop(*First, Context)) {
-    const auto *For = dyn_cast<ForStmt>(First);
-    return For && Rest.size() == 1 &&
-                   (!For->getInit() || IsPosition(For->getInit())) &&
-                   Loop->Comparison == BO_LT && isFirst(Loop->Index) &&
-                   variableOf(Loop->Bound) == Count &&
-                   !mentions(Loop->Step, Loop->Index) &&
-                   termsOf(Loop->Step) == Terms{{"blockDim.x", "gridDim.x"}} &&
-                   callsBody(For->getBody(), Loop->Index)
-               ? std::optional(Runner::Grid)
-               : std::nullopt;
-  }
-  const IfStmt *If = matchPlainIf(*First, Context);
-  const bool Returns = Rest.size() == 2;
-  if (!If || (Returns && !isBareReturn(*If->getThen(), Context)))
-    return std::nullopt;
-  const bool IsBounded = anyNode(If->getCond(), [&](const Stmt *S) {
-    const auto *Index = dyn_cast_or_null<VarDecl>(namedBy(S));
-    const Expr *Bound = isFirst(Index)
-                            ? matchBoundTest(If->getCond(), *Index, Returns)
-                            : nullptr;
-    return Bound && variableOf(Bound) == Count &&
-           callsBody(Returns ? Rest.back() : If->getThen(), Index);
-  });
-  return IsBounded ? std::optional(Runner::Launch) : std::nullopt;
 }
 
 /// Whether it is `if (count <= 0) return;` or its like.
@@ -217,12 +104,73 @@ findRunner(const CallExpr &Call, const FunctionDecl &Launcher,
                                             *Launch, IsCountFirst, Src)))
     return nullptr;
   const std::optional<Runner> Who =
-      KernelReader(*Kernel, Bound, Kernel->getParamDecl(IsCountFirst)).read();
+      readLauncherKernel(*Kernel, Bound, Kernel->getParamDecl(IsCountFirst));
   return Who && gridSuitsAnyCount(*Launch, Launcher, *Count,
                                   /*KernelStrides=*/Who == Runner::Grid,
                                   Accounted, Src)
              ? Kernel
              : nullptr;
+}
+
+/// Fills in `Found` if the launch runs the lambda once for each index below the
+/// count, which is a variable.
+static bool readLaunch(const CUDAKernelCallExpr &Launch, bool IsCountFirst,
+                       const CXXRecordDecl *Class, const Source &Src,
+                       LauncherCall &Found) {
+  const FunctionDecl *Kernel = matchLaunch(Launch, Src.context());
+  Kernel = Kernel ? Kernel->getDefinition() : nullptr;
+  // Another instantiation of the host might have another grid.
+  const FunctionDecl *Outer = outermostFunctionOf(*Found.Host).getAsFunction();
+  if (Outer != Found.Host || Outer->isTemplateInstantiation() || !Kernel ||
+      Launch.getNumArgs() != 2 || !Class->isLambda() ||
+      !isOnlyText(*Kernel, Src))
+    return false;
+  const ParmVarDecl *Bound = Kernel->getParamDecl(!IsCountFirst),
+                    *Body = Kernel->getParamDecl(IsCountFirst);
+  Found.Kernel = Kernel;
+  Found.Count = Launch.getArg(!IsCountFirst);
+  const VarDecl *Count = variableOf(Found.Count);
+  const ASTContext &Context = Src.context();
+  Builds &Others = Src.buildsAt(Launch.getBeginLoc());
+  const Stmt *Around = Found.Host->getBody();
+  if (!Count || !holds(Body, Class) ||
+      !isIndexType(Count->getType(), Context) ||
+      !isIndexType(Bound->getType(), Context) ||
+      Context.getIntWidth(Bound->getType()) <
+          Context.getIntWidth(Count->getType()) ||
+      Bound->getType()->isSignedIntegerType() !=
+          Count->getType()->isSignedIntegerType() ||
+      Others.findUnseenCode(Around->getSourceRange()).isValid() ||
+      Others.ofTokensIn(Launch.getConfig()) == Variation::Anything)
+    return false;
+  const std::optional<Runner> Who = readLauncherKernel(*Kernel, Bound, Body);
+  const std::optional<bool> Covers =
+      gridCoversCount(Launch, *Found.Host, *Count, Src);
+  Found.Grid = Covers.value_or(false) ? Launch.getConfig()->getArg(0) : nullptr;
+  return Who && Covers && (*Covers || Who == Runner::Grid);
+}
+
+/// The declaration of `auto body = [=] ...;`, if only `Given` names it.
+static const DeclStmt *findNamedLambda(const Expr *Given,
+                                       const FunctionDecl &Host,
+                                       const Source &Src) {
+  const VarDecl *Named = variableOf(Given);
+  if (!Named || !Named->isLocalVarDecl() || !Named->hasLocalStorage() ||
+      !Named->hasInit() || Named->getType()->isReferenceType() ||
+      !isa<LambdaExpr>(Named->getInit()->IgnoreUnlessSpelledInSource()) ||
+      countMentions(Host.getBody(), Named) != 1 ||
+      llvm::count_if(
+          Src.wordsOf(Host.getBody()->getSourceRange()),
+          [&](const Word &Each) { return Each.Text == Named->getName(); }) != 2)
+    return nullptr;
+  const DeclStmt *Found = nullptr;
+  forEachNode(Host.getBody(), [&](const Stmt *S) {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S);
+        Declaration && Declaration->isSingleDecl() &&
+        Declaration->getSingleDecl() == Named)
+      Found = Declaration;
+  });
+  return Found;
 }
 
 /// Whether every build and instantiation calls that launcher, with an integer.
@@ -260,7 +208,12 @@ static bool isFixedCall(const LauncherCall &Found, const CXXRecordDecl &Class,
                                   return Each.getArgument().isDependent();
                                 }))) ||
                llvm::any_of(Written->arguments(), [&](const Expr *Each) {
-                 return Each->isTypeDependent() &&
+                 const VarDecl *Named = variableOf(Each);
+                 const bool IsItsName =
+                     Named && Found.Declaration &&
+                     Named->getLocation() ==
+                         Found.Declaration->getSingleDecl()->getLocation();
+                 return Each->isTypeDependent() && !IsItsName &&
                         !isa<LambdaExpr>(Each->IgnoreUnlessSpelledInSource()) &&
                         !isAlwaysMadeLike(Each->getType(), Class, Call);
                });
@@ -281,9 +234,16 @@ static bool findPlace(LauncherCall &Found, const Source &Src) {
     if (isa<LambdaExpr>(Outer))
       return false;
   const auto *If = dyn_cast<IfStmt>(Around);
+  // The chunks go ahead of a named lambda, so nothing may come between.
+  const auto *Block = dyn_cast<CompoundStmt>(Around);
+  if (Found.Declaration &&
+      (!Block || Block->body_front() == Whole ||
+       *std::prev(llvm::find(Block->body(), Whole)) != Found.Declaration))
+    return false;
   // A pragma must go on to govern all of it.
   const std::optional<Token> Before =
-      Src.tokenBefore(Src.manager().getExpansionLoc(Whole->getBeginLoc()));
+      Src.tokenBefore(Src.manager().getExpansionLoc(
+          (Found.Declaration ? Found.Declaration : Whole)->getBeginLoc()));
   Found.IsInBlock = isa<CompoundStmt>(Around) && Before &&
                     Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace) &&
                     !isa_and_nonnull<SwitchStmt>(Parents.getParent(Around));
@@ -295,6 +255,41 @@ static bool findPlace(LauncherCall &Found, const Source &Src) {
               .mayJumpIntoBlocks(*Found.Host);
 }
 
+static std::optional<LauncherCall> readCall(const FunctionDecl &Host,
+                                            const CallExpr &Call,
+                                            const FunctionDecl &Launcher,
+                                            const CXXRecordDecl *Class,
+                                            const Source &Src) {
+  for (const auto &[At, Given] : llvm::enumerate(Call.arguments())) {
+    const Expr *Written = Given->IgnoreUnlessSpelledInSource();
+    const ParmVarDecl *Taker = Launcher.getParamDecl(At);
+    if (!declaresSameEntity(Written->getType()->getAsCXXRecordDecl(), Class))
+      continue;
+    LauncherCall Found{.Host = &Host,
+                       .Call = &Call,
+                       .Body = Class->isLambda() ? Written : Given};
+    if (Class->isLambda() &&
+        (Found.Declaration = findNamedLambda(Written, Host, Src)))
+      Found.Body =
+          variableOf(Written)->getInit()->IgnoreUnlessSpelledInSource();
+    if (Class->isLambda() ? !isa<LambdaExpr>(Found.Body)
+                          : !canCopyAhead(*Given, *Taker))
+      continue;
+    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
+      return readLaunch(*Launch, At != 0, Class, Src, Found)
+                 ? std::optional(Found)
+                 : std::nullopt;
+    for (const auto &[Other, Count] : llvm::enumerate(Call.arguments())) {
+      Found.Count = Count;
+      Found.Kernel = findRunner(Call, Launcher, Launcher.getParamDecl(Other),
+                                Taker, Class, Src);
+      if (Found.Kernel)
+        return Found;
+    }
+  }
+  return std::nullopt;
+}
+
 static void findCallsIn(const FunctionDecl &Host, const CXXRecordDecl *Class,
                         const Source &Src, std::vector<LauncherCall> &All) {
   if (!Host.doesThisDeclarationHaveABody() || Host.isDependentContext() ||
@@ -302,7 +297,9 @@ static void findCallsIn(const FunctionDecl &Host, const CXXRecordDecl *Class,
     return;
   forEachNode(Host.getBody(), [&](const Stmt *S) {
     const auto *Call =
-        S->getStmtClass() == Stmt::CallExprClass ? cast<CallExpr>(S) : nullptr;
+        isa<CUDAKernelCallExpr>(S) || S->getStmtClass() == Stmt::CallExprClass
+            ? cast<CallExpr>(S)
+            : nullptr;
     const FunctionDecl *Launcher = Call ? Call->getDirectCallee() : nullptr;
     Launcher = Launcher ? Launcher->getDefinition() : nullptr;
     // Instantiations of the host function share its text.
@@ -311,20 +308,8 @@ static void findCallsIn(const FunctionDecl &Host, const CXXRecordDecl *Class,
           return Known.Call->getRParenLoc() == Call->getRParenLoc();
         }))
       return;
-    std::optional<LauncherCall> Found;
-    for (const auto &[At, Given] : llvm::enumerate(Call->arguments())) {
-      const Expr *Written = Given->IgnoreUnlessSpelledInSource();
-      const ParmVarDecl *Taker = Launcher->getParamDecl(At);
-      if (declaresSameEntity(Written->getType()->getAsCXXRecordDecl(), Class) &&
-          (Class->isLambda() ? isa<LambdaExpr>(Written)
-                             : canCopyAhead(*Given, *Taker)))
-        for (const auto &[Other, Count] : llvm::enumerate(Call->arguments()))
-          if (const FunctionDecl *Kernel =
-                  findRunner(*Call, *Launcher, Launcher->getParamDecl(Other),
-                             Taker, Class, Src))
-            Found = {&Host, Kernel, Call, Count,
-                     Class->isLambda() ? Written : Given};
-    }
+    std::optional<LauncherCall> Found =
+        readCall(Host, *Call, *Launcher, Class, Src);
     if (Found && isFixedCall(*Found, *Class, Src) && findPlace(*Found, Src))
       All.push_back(*Found);
   });

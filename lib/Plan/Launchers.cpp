@@ -14,6 +14,10 @@ namespace cuda_vectorize {
 static bool canGoAhead(const LauncherCall &Launcher) {
   const auto *Lambda = dyn_cast<LambdaExpr>(Launcher.Body);
   const Expr *Count = Launcher.Count->IgnoreUnlessSpelledInSource();
+  SmallVector<const Expr *> Arguments(Launcher.Call->arguments());
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Launcher.Call))
+    llvm::append_range(Arguments,
+                       llvm::drop_begin(Launch->getConfig()->arguments(), 2));
   auto IsPlainCopy = [&](const LambdaCapture &Each) {
     return Each.getCaptureKind() == LCK_ByCopy && !Lambda->isInitCapture(&Each);
   };
@@ -21,7 +25,7 @@ static bool canGoAhead(const LauncherCall &Launcher) {
                       llvm::all_of(Lambda->captures(), IsPlainCopy))) &&
          !isa<InitListExpr>(Count) && Count->getType()->isIntegerType() &&
          !Count->getType()->isEnumeralType() &&
-         llvm::none_of(Launcher.Call->arguments(), [&](const Expr *Each) {
+         llvm::none_of(Arguments, [&](const Expr *Each) {
            return Each != Launcher.Body &&
                   Each->IgnoreUnlessSpelledInSource() != Lambda &&
                   anyNode(Each, [](const Stmt *S) {

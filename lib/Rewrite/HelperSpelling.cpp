@@ -233,6 +233,8 @@ static void countChunks(Editor &E, const LauncherCallText &Call, Lines Chunks) {
     E.brace(Call.Statement);
   E.bracket(Call.Statement, Chunks, {});
   E.replace(Call.Count, Call.Name + ".count");
+  if (Call.Grid)
+    E.surround(*Call.Grid, Call.Name + ".shrink(", ")");
 }
 
 /// Puts the rows ahead of the launcher's call. Returns how to run a chunk.

@@ -73,16 +73,27 @@ static std::string nameChunks(const FunctionFacts &F, const LauncherCall &Found,
 
 static std::optional<LauncherCallText> captureCall(const FunctionFacts &F,
                                                    const LauncherCall &Found) {
-  const std::optional<Span> Statement =
-                                F.spanOfStatements(Found.Call, Found.Call),
+  const Stmt *First = Found.Declaration;
+  if (!First)
+    First = Found.Call;
+  const std::optional<Span> Grid =
+                                Found.Grid
+                                    ? F.Src.spanOf(Found.Grid->getSourceRange())
+                                    : std::nullopt,
+                            Statement = F.spanOfStatements(First, Found.Call),
                             Count = F.Src.spanOf(Found.Count->getSourceRange()),
                             Body = F.Src.spanOf(Found.Body->getSourceRange());
-  if (!Statement || !Count || !Body || Found.Call->getBeginLoc().isMacroID() ||
+  if (!Statement || !Count || !Body || (Found.Grid && !Grid) ||
+      First->getBeginLoc().isMacroID() ||
+      Found.Call->getBeginLoc().isMacroID() ||
       Found.Call->getRParenLoc().isMacroID() ||
-      F.otherBuilds().findUnseenCode(Found.Call->getSourceRange()).isValid())
+      F.otherBuilds()
+          .findUnseenCode({First->getBeginLoc(), Found.Call->getEndLoc()})
+          .isValid())
     return std::nullopt;
-  return LauncherCallText{*Statement, *Count, *Body, !Found.IsInBlock,
-                          nameChunks(F, Found, *Statement)};
+  return LauncherCallText{
+      *Statement, *Count,           *Body,
+      Grid,       !Found.IsInBlock, nameChunks(F, Found, *Statement)};
 }
 
 /// The head of a call operator, which is to be written twice.
@@ -117,6 +128,29 @@ static std::optional<FunctorText> captureOperator(const FunctionFacts &F) {
   return IsPlain ? std::optional(Text) : std::nullopt;
 }
 
+/// The lambda will capture the chunks, and no longer the rows.
+static bool captureByDefault(const FunctionFacts &F, const LambdaExpr &Lambda,
+                             Draft &D) {
+  const SourceRange List = Lambda.getIntroducerRange();
+  if (List.getBegin().isMacroID() || List.getEnd().isMacroID() ||
+      llvm::any_of(F.Src.wordsOf(List), [&](const Word &Each) {
+        return F.otherBuilds().mayBeMacro(Each.Text);
+      }))
+    return false;
+  if (Lambda.getCaptureDefault() != LCD_None)
+    return true;
+  // With a default, nvcc also captures the constants that the list left out.
+  bool ListsAll = true;
+  forEachReference(Lambda.getBody(), [&](const DeclRefExpr *Ref) {
+    const VarDecl *Named = variableOf(Ref);
+    ListsAll &= !Named || !Named->hasLocalStorage() ||
+                Named->getDeclContext() == F.T.Function ||
+                Named->getType()->isArithmeticType() || !Ref->isNonOdrUse();
+  });
+  D.Cleanups.push_back({*F.Src.spanOf(List), "[=]"});
+  return ListsAll;
+}
+
 bool Capture::captureLauncher(const Iteration &It, ArrayRef<LauncherCall> Calls,
                               Draft &D) {
   const std::optional<Span> Index = F.Src.spanOf(It.Index->getLocation());
@@ -138,14 +172,9 @@ bool Capture::captureLauncher(const Iteration &It, ArrayRef<LauncherCall> Calls,
       Text.Calls.push_back(*Call);
   if (Text.Calls.size() != Calls.size())
     return false;
-  // It will capture the chunks, and no longer the rows.
   if (const auto *Lambda = dyn_cast<LambdaExpr>(Calls.front().Body);
-      Lambda && Lambda->getCaptureDefault() == LCD_None) {
-    const SourceRange List = Lambda->getIntroducerRange();
-    if (List.getBegin().isMacroID() || List.getEnd().isMacroID())
-      return false;
-    D.Cleanups.push_back({*F.Src.spanOf(List), "[=]"});
-  }
+      Lambda && !captureByDefault(F, *Lambda, D))
+    return false;
   const llvm::StringSet<> Taken = F.otherBuilds().wordsBehind(
       Text.Functor ? F.T.Function->getParent()
                          ->getOuterLexicalRecordContext()

@@ -4,7 +4,7 @@
 // RUN: %fixed-code | FileCheck %s
 // RUN: %nvcc -ptx -I%harness --extended-lambda %t/fixed.cu -o - | FileCheck %s --check-prefix=PTX
 // RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen --rebuild=-DWIDE_PAD \
-// RUN:   --wide=scale --wide=listed --wide=strided --narrow=overlapping
+// RUN:   --wide=scale --wide=named --wide=launched --wide=listed --wide=strided --narrow=overlapping
 
 // PTX-DAG: ld.global.v4.f32
 // PTX-DAG: st.global.v4.f32
@@ -39,6 +39,47 @@ void scale(float *out, const float *in, int n) {
 // CHECK: forEach(chunks.count, [=] __device__(int chunk) {
 void listed(float *out, const float *in, int n) {
   forEach(n, [out, in, n] __device__(int i) { out[i] = in[i] * n; });
+}
+
+// CHECK-LABEL: void named(
+// CHECK-NEXT: const auto chunks =
+// CHECK: auto twice = [=] __device__(int chunk) {
+// CHECK: forEach(chunks.count, twice);
+void named(float *out, const float *in, int n) {
+  auto twice = [=] __device__(int i) { out[i] = 2 * in[i]; };
+  forEach(n, twice);
+}
+
+// CHECK-LABEL: void namedEarlier(
+// CHECK-NOT: chunks
+void namedEarlier(float *out, const float *in, int n) {
+  auto twice = [=] __device__(int i) { out[i] = 2 * in[i]; };
+  n /= 2;
+  forEach(n, twice);
+}
+
+// CHECK-LABEL: void launched(
+// CHECK: runBounded<<<chunks.shrink(blocks), 64>>>(chunks.count, [=] __device__(int chunk) {
+void launched(float *out, const float *in, int n) {
+  const int blocks = n / 64 + 1;
+  runBounded<<<blocks, 64>>>(n, [=] __device__(int i) { out[i] = 2 * in[i]; });
+}
+
+// CHECK-LABEL: void launchedShort(
+// CHECK-NOT: chunks
+void launchedShort(float *out, const float *in, int n) {
+  runBounded<<<n / 128 + 1, 64>>>(n, [=] __device__(int i) { out[i] = 2 * in[i]; });
+}
+
+#ifdef WIDE_PAD
+#define SOURCE in = in + 4
+#else
+#define SOURCE in
+#endif
+// CHECK-LABEL: void listedByMacro(
+// CHECK-NOT: chunks
+void listedByMacro(float *out, const float *in, int n) {
+  forEach(n, [out, SOURCE] __device__(int i) { out[i] = in[i]; });
 }
 
 // CHECK-LABEL: void renamed(
@@ -174,9 +215,11 @@ static void sweep(const char *name, void (*run)(float *, const float *, int)) {
 
 int main() {
   sweep("scale", scale);
+  sweep("named", named);
+  sweep("launched", launched);
   sweep("listed", listed);
   sweep("strided", strided);
-  for (auto run : {renamed, adapted, byAlias, tooFewThreads, usesThread, padded, paddedByConstant,
+  for (auto run : {renamed, listedByMacro, namedEarlier, launchedShort, adapted, byAlias, tooFewThreads, usesThread, padded, paddedByConstant,
                    deviceOnly, localCount})
     sweep("unchanged", run);
   float *both = buffer<float>(300);

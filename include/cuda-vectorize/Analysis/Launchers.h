@@ -3,7 +3,7 @@
 /// \file
 /// Calls such as `forEach(n, [=] __device__(int i) { ... })`, of a template
 /// that does nothing with the two but run the lambda, or a functor, once for
-/// each index.
+/// each index. A lambda may also go straight to such a kernel.
 
 #ifndef CUDA_VECTORIZE_ANALYSIS_LAUNCHERS_H
 #define CUDA_VECTORIZE_ANALYSIS_LAUNCHERS_H
@@ -17,6 +17,10 @@ struct LauncherCall {
   const clang::CallExpr *Call = nullptr;
   /// The lambda or the functor, as it is written.
   const clang::Expr *Count = nullptr, *Body = nullptr;
+  /// The statement just ahead of the call, if that names the lambda.
+  const clang::DeclStmt *Declaration = nullptr;
+  /// If the call is the launch itself: its grid, if that is to shrink.
+  const clang::Expr *Grid = nullptr;
   /// The call is a statement of a block, and not all that an `if` runs.
   bool IsInBlock = true;
 };

@@ -151,6 +151,8 @@ struct ChunkText {
 /// A call that hands a lambda or a functor to a launcher.
 struct LauncherCallText {
   Span Statement, Count, Body;
+  /// Of a launch that is to shrink.
+  std::optional<Span> Grid;
   bool NeedsBraces = false;
   /// Of the variable that holds the chunks.
   std::string Name;

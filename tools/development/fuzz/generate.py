@@ -10,7 +10,14 @@ from fuzz import loops, probed, records, shared, strided, trades
 from fuzz.host import Site
 from fuzz.kernel import OTHER, STAMPED, Array, Kernel, block, indent
 from fuzz.language.choose import add_constructs, count_constructs
-from fuzz.threads import Mapping, add_hooks, as_functor, define_launcher, map_items
+from fuzz.threads import (
+    Mapping,
+    add_hooks,
+    as_functor,
+    define_launcher,
+    map_items,
+    respell_lambda,
+)
 from fuzz.values import BUILTINS, MARK
 
 OF_OWN_SHAPES = (Mapping.TEAM, Mapping.WALK, Mapping.LAUNCHER)
@@ -134,10 +141,13 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
     name = "NAME" if kernel.stamps else kernel_name(kernel, second=False)
     body = map_items(kernel, mapping, body)
     if mapping is Mapping.LAUNCHER:
-        lines += define_launcher(kernel)
+        launcher, launch = define_launcher(kernel)
+        lines += launcher
         if kernel.chance(0.5):
             functor, body = as_functor(kernel, generics, parameters, body)
             lines += functor
+        else:
+            body = respell_lambda(kernel, launch, body)
     else:
         linkage += "__global__ "
         if not kernel.stamps and kernel.chance(0.04):

@@ -147,8 +147,22 @@ def as_functor(
     return definition, [f"{launcher}{made});"]
 
 
-def define_launcher(kernel: Kernel) -> list[str]:
-    """Some leave items out, or give the lambda another index than the thread's."""
+def respell_lambda(kernel: Kernel, launch: str, call: list[str]) -> list[str]:
+    """May give the lambda a name, and may pass it straight to the kernel."""
+    launcher, parameter = call[0].split("[=] __device__")
+    if kernel.chance(0.4):
+        launcher = f"{launch}(n, "
+    head = f"[=] __device__{parameter}"
+    if kernel.chance(0.4):
+        return [f"auto work = {head}", *call[1:-1], "};", f"{launcher}work);"]
+    return [launcher + head, *call[1:]]
+
+
+def define_launcher(kernel: Kernel) -> tuple[list[str], str]:
+    """Also gives its launch, up to the arguments.
+
+    Some leave items out, or give the lambda another index than the thread's.
+    """
     rng, run = kernel.rng, kernel.unique("runner")
     size = rng.choice([4, 8, 32, 32, 33])
     grid = rng.choice([f"(n + {size - 1}) / {size}", f"(n - 1) / {size} + 1"])
@@ -161,11 +175,12 @@ def define_launcher(kernel: Kernel) -> list[str]:
         grid = rng.choice([grid, "2"])
     if kernel.hazard(0.1):
         grid = f"n / {2 * size} + 1"
-    launch = [f"{run}<<<{grid}, {size}>>>(n, f);"]
+    launch = f"{run}<<<{grid}, {size}>>>"
+    each = f"template <class F> void {kernel.unique('each')}(int n, F f)"
     return [
         *block(f"template <class F> __global__ void {run}(int n, F f)", body),
-        *block(f"template <class F> void {kernel.unique('each')}(int n, F f)", launch),
-    ]
+        *block(each, [f"{launch}(n, f);"]),
+    ], launch
 
 
 def add_hooks(kernel: Kernel, body: list[str]) -> list[str]:
