@@ -20,13 +20,33 @@ bool isIndexType(QualType Type, const ASTContext &Context) {
   return Type->isIntegerType() && Context.getIntWidth(Type) >= 32;
 }
 
+bool mayHaveUnseenUses(const VarDecl &Variable, const FunctionDecl &Function,
+                       const Source &Src) {
+  const SourceRange Body = Function.getBody()->getSourceRange();
+  Builds &Others = Src.buildsAt(Body.getBegin());
+  llvm::DenseSet<const char *> Seen;
+  auto See = [&](SourceLocation At) {
+    Seen.insert(Src.manager().getCharacterData(At));
+  };
+  See(Variable.getLocation());
+  forEachReference(Function.getBody(),
+                   [&](const DeclRefExpr *Ref) { See(Ref->getLocation()); });
+  return llvm::any_of(Src.wordsOf(Body), [&](const Word &Each) {
+    return Each.Text == Variable.getName()
+               ? !Seen.contains(Each.Text.data())
+               : Others.mayDefineOtherwise(Each.Text, Body.getBegin()) &&
+                     Others.wordsBehind(Each, Body.getBegin())
+                         .contains(Variable.getName());
+  });
+}
+
 namespace {
 
 class GridReader {
 public:
   GridReader(const FunctionDecl &Launcher, const VarDecl &Count,
              const Source &Src)
-      : Launcher(Launcher), Count(Count), Context(Src.context()),
+      : Launcher(Launcher), Count(Count), Src(Src), Context(Src.context()),
         Others(Src.buildsAt(Launcher.getBody()->getBeginLoc())) {}
 
   using Arguments = std::map<const VarDecl *, Polynomial>;
@@ -58,6 +78,7 @@ private:
 
   const FunctionDecl &Launcher;
   const VarDecl &Count;
+  const Source &Src;
   const ASTContext &Context;
   Builds &Others;
   /// The count comes first.
@@ -83,7 +104,8 @@ static bool isLeast(const FunctionDecl *Callee) {
 bool GridReader::isOnlyRead(const VarDecl &Variable) const {
   const ParentMap Parents(Launcher.getBody());
   bool IsRead = !Variable.getType().isVolatileQualified() &&
-                !Variable.getType()->isReferenceType();
+                !Variable.getType()->isReferenceType() &&
+                !mayHaveUnseenUses(Variable, Launcher, Src);
   forEachReference(Launcher.getBody(), [&](const DeclRefExpr *Ref) {
     const auto *Cast =
         dyn_cast_or_null<ImplicitCastExpr>(Parents.getParentIgnoreParens(Ref));

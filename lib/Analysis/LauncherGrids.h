@@ -14,6 +14,11 @@ namespace cuda_vectorize {
 /// An integer of 32 bits or more.
 bool isIndexType(clang::QualType Type, const clang::ASTContext &Context);
 
+/// Whether another build may name the function's variable where this one does
+/// not: in an `assert`, or in another definition of a macro.
+bool mayHaveUnseenUses(const clang::VarDecl &Variable,
+                       const clang::FunctionDecl &Function, const Source &Src);
+
 /// Whether the launch reaches all indices below any count, and the count
 /// decides nothing else in the launcher, but for its uses in `Accounted`.
 bool gridSuitsAnyCount(const clang::CUDAKernelCallExpr &Launch,

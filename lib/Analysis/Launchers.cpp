@@ -77,7 +77,8 @@ findRunner(const CallExpr &Call, const FunctionDecl &Launcher,
            const CXXRecordDecl *Class, const Source &Src) {
   if (!isOnlyText(Launcher, Src) || !holds(Body, Class) ||
       !isIndexType(Count->getType(), Src.context()) ||
-      countMentions(Launcher.getBody(), Body) != 1)
+      countMentions(Launcher.getBody(), Body) != 1 ||
+      mayHaveUnseenUses(*Body, Launcher, Src))
     return nullptr;
   const CUDAKernelCallExpr *Launch = nullptr;
   SmallVector<const Stmt *> Accounted;
@@ -159,9 +160,7 @@ static const DeclStmt *findNamedLambda(const Expr *Given,
       !Named->hasInit() || Named->getType()->isReferenceType() ||
       !isa<LambdaExpr>(Named->getInit()->IgnoreUnlessSpelledInSource()) ||
       countMentions(Host.getBody(), Named) != 1 ||
-      llvm::count_if(
-          Src.wordsOf(Host.getBody()->getSourceRange()),
-          [&](const Word &Each) { return Each.Text == Named->getName(); }) != 2)
+      mayHaveUnseenUses(*Named, Host, Src))
     return nullptr;
   const DeclStmt *Found = nullptr;
   forEachNode(Host.getBody(), [&](const Stmt *S) {
