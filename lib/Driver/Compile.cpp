@@ -58,6 +58,8 @@ static std::vector<Command> commandsFor(const BuildUnit &Unit, Command Compiler,
     Full.push_back(Input);
     return Full;
   };
+  if (Unit.Kind == CompilerKind::Host)
+    return {With({"-fsyntax-only"})};
   const bool Host = Run == Passes::DeviceAndHost;
   // ptxas does not know the functions of OptiX, whose programs have no host.
   if (is_contained(Unit.Command, "-optix-ir") ||
@@ -133,7 +135,8 @@ Compilation compileInScratch(const BuildUnit &Unit, const FileTexts &Edited,
     }
     Log += Printed;
   }
-  Compilation Result{.Warnings = warningsIn(Log), .LacksPtx = true};
+  Compilation Result{.Warnings = warningsIn(Log),
+                     .LacksPtx = Unit.Kind != CompilerKind::Host};
   for (const std::string &Module : entriesOf(Place.path()))
     if (Module.ends_with(Unit.Kind == CompilerKind::Nvcc ? ".ptx" : ".s")) {
       append_range(Result.Kernels, readPtx(readFile(Module)));

@@ -165,13 +165,6 @@ void Collector::add(CompileCommand Command, ArrayRef<std::string> Guessed) {
     Result.Units.push_back(std::move(*Translated));
 }
 
-static OtherSource otherSourceOf(CompileCommand Command) {
-  // With no flags, its headers are still found by guessing.
-  std::optional<CompileFlags> Read = expectedToOptional(normalize(Command));
-  return {realPath(Command.Filename),
-          Read.value_or(CompileFlags()).IncludeDirs};
-}
-
 void Collector::addDatabaseEntries(StringRef Folder) {
   for (const auto &[File, FileCommands] : Listed.Cuda)
     if (isWithin(File, Folder) && Chosen.insert(File).second)

@@ -15,32 +15,96 @@ namespace path = llvm::sys::path;
 
 namespace cuda_vectorize {
 
-/// Its `-I` folders, less the system's and the toolkit's.
-static std::vector<std::string> projectFolders(const OtherSource &Other) {
-  std::vector<std::string> Folders = Other.IncludeDirs;
-  erase_if(Folders, [](const std::string &Folder) {
+OtherSource otherSourceOf(clang::tooling::CompileCommand Command) {
+  // With no flags, its headers are still found by guessing.
+  const std::optional<CompileFlags> Read =
+      expectedToOptional(normalize(Command));
+  OtherSource Other{realPath(Command.Filename)};
+  if (!Read)
+    return Other;
+  StringRef Before;
+  for (StringRef Flag : Read->ClangFlags) {
+    const std::string Path = resolve(Command.Directory, Flag);
+    if (Before == "-iquote")
+      Other.IncludeDirs.push_back(Path);
+    else if (Before == "-isystem" || Before == "-idirafter")
+      Other.SystemDirs.push_back(Path);
+    else if (Before == "-include" || Before == "-imacros")
+      Other.Prelude +=
+          "#include \"" + (sys::fs::exists(Path) ? Path : Flag.str()) + "\"\n";
+    else if (const auto [Name, Value] = Flag.split('='); Name.starts_with("-D"))
+      Other.Prelude += ("#define " + Name.substr(2) + " " + Value + "\n").str();
+    Before = Flag;
+  }
+  append_range(Other.IncludeDirs, Read->IncludeDirs);
+  if (isHostCompiler(Command.CommandLine.front()) && !Read->ForcesCuda &&
+      !Command.Filename.ends_with(".cu"))
+    Other.HostBuild = {.MainFile = Command.Filename,
+                       .Directory = Command.Directory,
+                       .Kind = CompilerKind::Host,
+                       .Command = Command.CommandLine};
+  return Other;
+}
+
+/// Adds what `Other` seems to include, less the system's and the toolkit's.
+static void follow(const OtherSource &Other, IncludeGuesser &Guesser,
+                   GuessedIncludes &Read) {
+  const StringRef Beside = path::parent_path(Other.File);
+  const std::string Root = projectRoot(Beside);
+  Read.Folders = Other.IncludeDirs;
+  Read.SystemFolders.clear();
+  for (const std::string &Folder : Other.SystemDirs)
+    (isWithin(realPath(Folder), Root) ? Read.Folders : Read.SystemFolders)
+        .push_back(Folder);
+  erase_if(Read.Folders, [](const std::string &Folder) {
     return realPath(Folder) == "/usr/include" ||
            sys::fs::exists(Folder + "/crt/host_defines.h") ||
            sys::fs::exists(Folder + "/../crt/host_defines.h");
   });
-  return Folders;
+  Guesser.extend(Read, Other.File, Beside, Other.Prelude);
 }
 
 FileTexts readOtherSources(ArrayRef<OtherSource> Others,
                            const FileTexts &Parsed) {
   IncludeGuesser Guesser;
   GuessedIncludes Read;
+  std::set<std::string> WhollyRead;
   for (const OtherSource &Other : Others) {
     Read.Files.insert(Other.File);
-    Read.Folders = projectFolders(Other);
-    Guesser.extend(Read, Other.File, path::parent_path(Other.File));
+    follow(Other, Guesser, Read);
+    if (std::exchange(Read.HasComputed, false))
+      WhollyRead.insert(projectRoot(path::parent_path(Other.File)));
   }
+  for (const std::string &Root : WhollyRead)
+    for (const std::string &File : filesUnder(Root))
+      if (isHeader(File))
+        Read.Files.insert(realPath(File));
   FileTexts Texts;
   for (const std::string &File : Read.Files)
     if (!Parsed.contains(File) && !isDeviceHeader(File))
       if (auto Text = MemoryBuffer::getFile(File))
         Texts.emplace(File, (*Text)->getBuffer());
+  // Last, so that places in the file's own text hold.
+  for (const OtherSource &Other : Others)
+    if (auto Text = Texts.find(Other.File); Text != Texts.end())
+      Text->second += "\n\n" + Other.Prelude;
   return Texts;
+}
+
+std::vector<BuildUnit> findHostReaders(ArrayRef<OtherSource> Others,
+                                       const std::set<std::string> &Headers) {
+  std::vector<BuildUnit> Readers;
+  IncludeGuesser Guesser;
+  for (const OtherSource &Other : Others) {
+    if (!Other.HostBuild || Headers.empty())
+      continue;
+    GuessedIncludes Read{.Files = {Other.File}};
+    follow(Other, Guesser, Read);
+    if (set_intersects(Headers, Read.Files))
+      Readers.emplace_back(*Other.HostBuild)
+          .Files.assign(Read.Files.begin(), Read.Files.end());
+  }
+  return Readers;
 }
 
 std::vector<BuildUnit> takeReadersOf(const std::set<std::string> &Headers,
@@ -48,9 +112,8 @@ std::vector<BuildUnit> takeReadersOf(const std::set<std::string> &Headers,
   std::vector<BuildUnit> Readers;
   IncludeGuesser Guesser;
   erase_if(Sources.Peers, [&](const Peer &Each) {
-    const std::string &File = Each.Source.File;
-    GuessedIncludes Read{.Folders = projectFolders(Each.Source)};
-    Guesser.extend(Read, File, path::parent_path(File));
+    GuessedIncludes Read;
+    follow(Each.Source, Guesser, Read);
     if (!set_intersects(Headers, Read.Files))
       return false;
     append_range(Readers, Each.Units());
@@ -100,8 +163,7 @@ std::map<std::string, std::string> findReadersInC(ArrayRef<OtherSource> Others,
   GuessedIncludes Read;
   std::map<std::string, std::string> ByHeader;
   for (const OtherSource &Reader : Readers) {
-    Read.Folders = projectFolders(Reader);
-    Guesser.extend(Read, Reader.File, path::parent_path(Reader.File));
+    follow(Reader, Guesser, Read);
     for (const std::string &Header : make_first_range(Parsed))
       if (Read.Files.contains(Header))
         ByHeader.try_emplace(Header, Reader.File);

@@ -50,18 +50,24 @@ std::string projectRoot(StringRef Named) {
   return Root.str();
 }
 
+std::vector<IncludeGuesser::Include>
+IncludeGuesser::includesIn(const std::string &Text) const {
+  std::vector<Include> Found;
+  const Conditionals Branches(Text);
+  for (const Directive &Each : Branches.Directives)
+    if (Each.is("include") &&
+        !(OnlyCertain && Branches.isOptional(Each.Name.data() - Text.data()))) {
+      const StringRef Header = Each.included();
+      Found.push_back({Header.substr(1).str(), Header.starts_with("\"")});
+    }
+  return Found;
+}
+
 const std::vector<IncludeGuesser::Include> &
 IncludeGuesser::includesOf(const std::string &File) {
   auto [Entry, IsNew] = Includes.try_emplace(File);
-  if (!IsNew)
-    return Entry->second;
-  const std::string Text = readFile(File);
-  const Conditionals Branches(Text);
-  for (const Directive &Each : Branches.Directives)
-    if (StringRef Header = Each.included();
-        !Header.empty() &&
-        !(OnlyCertain && Branches.isOptional(Header.data() - Text.data())))
-      Entry->second.push_back({Header.drop_front().str(), Header[0] == '"'});
+  if (IsNew)
+    Entry->second = includesIn(readFile(File));
   return Entry->second;
 }
 
@@ -110,7 +116,7 @@ std::string IncludeGuesser::findFolder(StringRef Name, StringRef File,
 }
 
 void IncludeGuesser::extend(GuessedIncludes &Known, StringRef File,
-                            StringRef Named) {
+                            StringRef Named, StringRef Prelude) {
   std::string Root = projectRoot(Named);
   auto Find = [&](const Include &Header, StringRef From) -> std::string {
     if (std::string Beside = resolve(path::parent_path(From), Header.Name);
@@ -138,12 +144,19 @@ void IncludeGuesser::extend(GuessedIncludes &Known, StringRef File,
     Known.Folders.push_back(Folder);
     return resolve(Folder, Header.Name);
   };
-  for (SmallVector<std::string> Pending = {File.str()}; !Pending.empty();) {
-    std::string From = Pending.pop_back_val();
-    for (const Include &Header : includesOf(From))
-      if (std::string Path = Find(Header, From);
-          !Path.empty() && Known.Files.insert(realPath(Path)).second)
+  SmallVector<std::string> Pending = {File.str()};
+  auto Follow = [&](ArrayRef<Include> Headers, StringRef From) {
+    for (const Include &Header : Headers)
+      if (Header.Name.empty())
+        Known.HasComputed = true;
+      else if (std::string Path = Find(Header, From);
+               !Path.empty() && Known.Files.insert(realPath(Path)).second)
         Pending.push_back(Path);
+  };
+  Follow(includesIn(Prelude.str()), File);
+  while (!Pending.empty()) {
+    const std::string From = Pending.pop_back_val();
+    Follow(includesOf(From), From);
   }
 }
 

@@ -30,26 +30,29 @@ struct GuessedIncludes {
   std::vector<std::string> SystemFolders;
   /// The names that it includes and the project lacks.
   std::set<std::string> Missing;
+  /// Whether a macro names a header, which may then be any.
+  bool HasComputed = false;
 };
 
 /// Follows `#include` lines, and looks for the missing headers in the project.
 class IncludeGuesser {
 public:
   /// Adds what `File` reads to `Known`, whose files are not read again. `File`
-  /// is in the folder `Named`, which the user gave.
+  /// is in the folder `Named`, which the user gave, and follows `Prelude`.
   void extend(GuessedIncludes &Known, llvm::StringRef File,
-              llvm::StringRef Named);
+              llvm::StringRef Named, llvm::StringRef Prelude = "");
 
   /// Whether to pass over the includes that an `#if` can leave out.
   bool OnlyCertain = false;
 
 private:
   struct Include {
-    std::string Name;
+    std::string Name; ///< Empty if a macro gives it.
     bool IsQuoted;
   };
   using FilesByName = llvm::StringMap<std::vector<std::string>>;
 
+  std::vector<Include> includesIn(const std::string &Text) const;
   const std::vector<Include> &includesOf(const std::string &File);
   static bool isSystemHeader(const Include &Header);
   std::string findFolder(llvm::StringRef Name, llvm::StringRef File,

@@ -154,11 +154,8 @@ static void setAsideExcluded(Inputs &Sources, Settings &Config) {
   std::erase_if(Sources.Units, [&](const BuildUnit &Unit) {
     if (!Config.excludes(Unit.MainFile))
       return false;
-    OtherSource &Other = Sources.Others.emplace_back();
-    Other.File = realPath(Unit.MainFile);
-    for (StringRef Flag : Unit.ClangCommand)
-      if (Flag.consume_front("-I"))
-        Other.IncludeDirs.push_back(Flag.str());
+    Sources.Others.push_back(otherSourceOf(
+        {Unit.Directory, Unit.MainFile, Unit.Command, /*Output=*/""}));
     return true;
   });
   std::erase_if(Sources.Errors, [&](const FileError &Error) {
@@ -204,6 +201,7 @@ AnalysedProject analyzeProject(Inputs Sources, Settings &Config, unsigned Jobs,
   Project.Sources = Run.Whole.sources();
   Run.Whole.addUnreadFiles(readOtherSources(Sources.Others, Project.Sources));
   Project.ReadersInC = findReadersInC(Sources.Others, Project.Sources);
+  Project.Others = std::move(Sources.Others);
   Selection Chosen = Run.select(Config, Project.Unanalysed);
   Project.Found = Run.Whole.results(Chosen);
   tellWhatIsLeftOut(Chosen, Err);

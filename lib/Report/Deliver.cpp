@@ -7,6 +7,7 @@
 #include "Outcome.h"
 #include "cuda-vectorize/Report/NoLint.h"
 #include "cuda-vectorize/Report/Progress.h"
+#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -93,6 +94,21 @@ static void dropUnsupported(Outcome &Run) {
   }
 }
 
+/// The analysed units, and the host files that read a header which is edited.
+static std::vector<BuildUnit> unitsAtRisk(const AnalysedProject &Project,
+                                          ArrayRef<const Finding *> Fixes) {
+  std::set<std::string> Headers;
+  for (const Finding *Fix : Fixes)
+    for (const Edit &Change : Fix->Edits)
+      Headers.insert(Change.Where.File);
+  for (const BuildUnit &Unit : Project.Units)
+    if (!isHeader(Unit.MainFile))
+      Headers.erase(realPath(Unit.MainFile));
+  std::vector<BuildUnit> Units = Project.Units;
+  append_range(Units, findHostReaders(Project.Others, Headers));
+  return Units;
+}
+
 static void verify(Outcome &Run, raw_ostream &Err) {
   const std::vector<const Finding *> Fixes = Run.fixes();
   auto Apply = [&](const FixSet &Indices) {
@@ -110,9 +126,9 @@ static void verify(Outcome &Run, raw_ostream &Err) {
     Progress.step("verifying", /*Total=*/0, Run.shortName(Unit.MainFile));
     return compileInScratch(Unit, Edited, Which);
   };
-  Verification Result =
-      verifyFixes(Fixes, Run.Project.Units,
-                  {.Apply = Apply, .Compile = Compile}, Run.Opts.Jobs);
+  const std::vector<BuildUnit> Units = unitsAtRisk(Run.Project, Fixes);
+  Verification Result = verifyFixes(
+      Fixes, Units, {.Apply = Apply, .Compile = Compile}, Run.Opts.Jobs);
   Run.Verified = std::move(Result.Units);
   auto Judged = Result.Fixes.begin();
   for (ReportedFinding &Entry : offered(Run)) {

@@ -77,6 +77,9 @@ const Compilation &UnitTrials::build(const FixSet &Applied) {
   Compilation &Result = Entry->second;
   if (!IsNew)
     return Result;
+  // A host file that did not compile has no parse to fall back on.
+  if (Unverified && isHost())
+    return Result;
   const FileTexts Edited = Tools.Apply(Applied);
   if (!Unverified)
     Result = Tools.Compile(Unit, Edited, Passes::DeviceAndHost);

@@ -61,6 +61,7 @@ public:
   VerifiedUnit summarize(const FixSet &Kept);
 
   const FixSet &fixes() const { return Own; }
+  bool isHost() const { return Unit.Kind == CompilerKind::Host; }
   bool isVerified() const { return !Unverified; }
 
 private:

@@ -88,7 +88,8 @@ TrialResult Search::attempt(const FixSet &Candidates) {
     if (Merged.Conclusive && Fixes[Fix]->Id == Check::Widen &&
         Merged.ByFix[Fix].Weight == Strength::None &&
         all_of(Units, [&](const UnitTrials &Unit) {
-          return Unit.isVerified() || !Unit.fixes().contains(Fix);
+          return Unit.isVerified() || Unit.isHost() ||
+                 !Unit.fixes().contains(Fix);
         }))
       Merged.ByFix[Fix] = {
           Strength::NoGain,
@@ -173,10 +174,14 @@ Verification Search::run() {
     findFixesToKeep();
 
   Verification Result{Judged};
-  for (UnitTrials &Unit : Units)
+  for (UnitTrials &Unit : Units) {
+    // It has no kernels to tell of.
+    if (Unit.isHost() && Unit.isVerified())
+      continue;
     if (auto Why = Result.Units.emplace_back(Unit.summarize(Kept)).Unverified)
       for (unsigned Fix : set_intersection(Unit.fixes(), Kept))
         Result.Fixes[Fix] = {Verdict::Unverified, *Why};
+  }
   return Result;
 }
 

@@ -14,7 +14,8 @@ namespace cuda_vectorize {
 /// The text of files, by absolute path without symlinks.
 using FileTexts = std::map<std::string, std::string>;
 
-enum class CompilerKind : uint8_t { Nvcc, Clang };
+/// `Host` builds a file of C or C++, and takes flags as Clang does.
+enum class CompilerKind : uint8_t { Nvcc, Clang, Host };
 
 struct BuildUnit {
   /// Absolute, with symlinks as the build spells them.

@@ -27,8 +27,17 @@ struct InputRequest {
 /// A source of the project that the run does not parse, by real path.
 struct OtherSource {
   std::string File;
+  /// The folders of `-iquote` and `-I`.
   std::vector<std::string> IncludeDirs;
+  /// Those that are searched after them, as with `-isystem`.
+  std::vector<std::string> SystemDirs;
+  /// What its command puts before its text, as directives.
+  std::string Prelude;
+  /// Its command, if that runs a host compiler. `Files` is not filled in.
+  std::optional<BuildUnit> HostBuild;
 };
+
+OtherSource otherSourceOf(clang::tooling::CompileCommand);
 
 /// A CUDA file that is left to another shard.
 struct Peer {
@@ -58,6 +67,10 @@ llvm::Expected<Inputs> collectInputs(const InputRequest &, Translator &);
 /// files that were `Parsed`.
 FileTexts readOtherSources(llvm::ArrayRef<OtherSource> Others,
                            const FileTexts &Parsed);
+
+/// The builds of those host files that seem to include one of `Headers`.
+std::vector<BuildUnit> findHostReaders(llvm::ArrayRef<OtherSource> Others,
+                                       const std::set<std::string> &Headers);
 
 /// Takes the peers that seem to include one of `Headers` out of `Sources`.
 std::vector<BuildUnit> takeReadersOf(const std::set<std::string> &Headers,

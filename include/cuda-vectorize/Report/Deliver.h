@@ -9,6 +9,7 @@
 #define CUDA_VECTORIZE_REPORT_DELIVER_H
 
 #include "cuda-vectorize/Driver/BuildUnit.h"
+#include "cuda-vectorize/Driver/Inputs.h"
 #include "cuda-vectorize/Profile/Measurements.h"
 #include "cuda-vectorize/Support/Finding.h"
 #include <set>
@@ -21,6 +22,8 @@ struct AnalysedProject {
   FileTexts Sources;
   /// The units that were analysed.
   std::vector<BuildUnit> Units;
+  /// The sources that were only searched for names.
+  std::vector<OtherSource> Others;
   std::vector<FileError> Unanalysed;
   /// Every CUDA file of the compilation database, asked for or not, so that
   /// runs on parts of a project agree on the place of `cuvec.cuh`.
