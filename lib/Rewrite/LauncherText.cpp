@@ -132,8 +132,17 @@ static std::optional<FunctorText> captureOperator(const FunctionFacts &F) {
 static bool captureByDefault(const FunctionFacts &F, const LambdaExpr &Lambda,
                              Draft &D) {
   const SourceRange List = Lambda.getIntroducerRange();
-  if (List.getBegin().isMacroID() || List.getEnd().isMacroID() ||
-      llvm::any_of(F.Src.wordsOf(List), [&](const Word &Each) {
+  // A macro's list cannot be edited, so in no build may it name a variable.
+  if (List.getBegin().isMacroID() || List.getEnd().isMacroID()) {
+    const llvm::StringSet<> Behind = F.otherBuilds().wordsBehind(List);
+    return Lambda.getCaptureDefault() == LCD_ByCopy &&
+           Lambda.explicit_captures().empty() &&
+           llvm::none_of(Lambda.captures(), [&](const LambdaCapture &Each) {
+             return !Each.capturesVariable() ||
+                    Behind.contains(Each.getCapturedVar()->getName());
+           });
+  }
+  if (llvm::any_of(F.Src.wordsOf(List), [&](const Word &Each) {
         return F.otherBuilds().mayBeMacro(Each.Text);
       }))
     return false;

@@ -82,6 +82,25 @@ void listedByMacro(float *out, const float *in, int n) {
   forEach(n, [out, SOURCE] __device__(int i) { out[i] = in[i]; });
 }
 
+#ifdef WIDE_PAD
+#define ON_DEVICE [=] __host__ __device__
+#define SHIFTED [=, in = in + 4] __device__
+#else
+#define ON_DEVICE [=] __device__
+#define SHIFTED [=] __device__
+#endif
+// CHECK-LABEL: void defaultByMacro(
+// CHECK: forEach(chunks{{.*}}ON_DEVICE(
+void defaultByMacro(float *out, const float *in, int n) {
+  forEach(n, ON_DEVICE(int i) { out[i] = in[i]; });
+}
+
+// CHECK-LABEL: void renamedByMacro(
+// CHECK-NOT: chunks
+void renamedByMacro(float *out, const float *in, int n) {
+  forEach(n, SHIFTED(int i) { out[i] = in[i]; });
+}
+
 // CHECK-LABEL: void renamed(
 // CHECK-NEXT: forEach(n, [out, in = in + 1] __device__(int i) {
 void renamed(float *out, const float *in, int n) {
