@@ -362,17 +362,20 @@ unsigned breakEvenOfProbes(const FunctionFacts &F, const Iteration &It,
                            LaneGuesses &Guesses, ArrayRef<Cursor> Cursors,
                            ArrayRef<SharedDivision> Divisions) {
   int64_t Bytes = 0;
-  bool RunsMore = false;
+  bool IsStencil = false, HasSeveral = false;
   for (const Cursor &C : Cursors) {
     const int64_t Lines = *F.T.Symbols.valueOf(C.Lines);
     Bytes += Lines * strideOf(F, C) * (C.IsRead + C.IsWritten);
-    RunsMore |= (C.Before + C.After != 0 && strideOf(F, C) >= NarrowestWord) ||
-                (C.IsWritten && Lines > 1);
+    IsStencil |= C.Before + C.After != 0 && strideOf(F, C) >= NarrowestWord;
+    HasSeveral |= C.IsWritten && Lines > 1;
   }
-  // A stencil of words, or a thread that had several elements already, runs
-  // more instructions than before. That pays only once the arrays have outgrown
-  // L2.
-  if (RunsMore)
+  // In a grid that keeps its size, a thread that had several elements loses
+  // more than it does by chunks that come too early.
+  if (HasSeveral)
+    return SmallGrid;
+  // A stencil of words runs more instructions than before. That pays only once
+  // the arrays have outgrown L2.
+  if (IsStencil)
     return llvm::bit_ceil<unsigned>(CacheBytes / UsualBlock / Bytes);
   return breakEvenOf(chooseLanes(F, Cursors) * instructionsOf(F, It, Cursors,
                                                               Divisions,

@@ -7,7 +7,7 @@
 // CHECK: silu<<<cuvec::shrink_from<4096>(Blocks, 8, 2),
 // CHECK: brighten<<<cuvec::shrink_from<8192>(Blocks, 16, 2),
 // CHECK: addBias<<<cuvec::shrink_from<1024>(Blocks, 4),
-// CHECK: fourEach<<<cuvec::shrink_from<32768>(Blocks,
+// CHECK: fourEach<<<cuvec::shrink(Blocks,
 // CHECK: copyInside<<<cuvec::shrink_from<4096>(Tiles, 4),
 // CHECK: smoothFloats<<<cuvec::shrink_from<16384>(Tiles, 4),
 // CHECK: smoothBytes<<<cuvec::shrink_from<8192>(Tiles, 16, 2),
