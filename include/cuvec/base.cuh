@@ -21,7 +21,8 @@
     (defined(__CUDACC__) || defined(__HIP__) || defined(__MUSACC__))
 #define CUVEC_HAS_THREADS
 #endif
-#if defined(__NVCC__) || defined(__CUDACC_RTC__)
+// nvcc also defines its name in the C++ files that it hands on.
+#if (defined(__NVCC__) && defined(__CUDACC__)) || defined(__CUDACC_RTC__)
 #define CUVEC_NVCC
 #endif
 // Only under CUVEC_PTX is there PTX, and a warp of 32 lanes.

@@ -173,8 +173,9 @@ std::vector<std::string> Relocator::relocate(ArrayRef<std::string> Arguments,
     }
     StringRef Argument = Arguments.consume_front();
     // As in `-oa.o`. Some of nvcc's own options start alike.
-    bool IsOutput = Argument.starts_with("-o") &&
-                    (Unit.Kind != CompilerKind::Nvcc || Argument.contains('.'));
+    bool IsOutput =
+        Argument.starts_with("-o") &&
+        (Unit.Kind == CompilerKind::Clang || Argument.contains('.'));
     // A path that follows an unknown option is taken for its value.
     if (!Arguments.empty() && !Arguments.front().starts_with("-") &&
         holdsPath(Arguments.front()) && !isInput(Arguments.front()) &&

@@ -58,8 +58,8 @@ static std::vector<Command> commandsFor(const BuildUnit &Unit, Command Compiler,
     Full.push_back(Input);
     return Full;
   };
-  if (Unit.Kind == CompilerKind::Host)
-    return {With({"-fsyntax-only"})};
+  if (Unit.IsHost)
+    return {With({Unit.Kind == CompilerKind::Nvcc ? "-c" : "-fsyntax-only"})};
   const bool Host = Run == Passes::DeviceAndHost;
   // ptxas does not know the functions of OptiX, whose programs have no host.
   if (is_contained(Unit.Command, "-optix-ir") ||
@@ -135,8 +135,7 @@ Compilation compileInScratch(const BuildUnit &Unit, const FileTexts &Edited,
     }
     Log += Printed;
   }
-  Compilation Result{.Warnings = warningsIn(Log),
-                     .LacksPtx = Unit.Kind != CompilerKind::Host};
+  Compilation Result{.Warnings = warningsIn(Log), .LacksPtx = !Unit.IsHost};
   for (const std::string &Module : entriesOf(Place.path()))
     if (Module.ends_with(Unit.Kind == CompilerKind::Nvcc ? ".ptx" : ".s")) {
       append_range(Result.Kernels, readPtx(readFile(Module)));

@@ -176,9 +176,13 @@ std::vector<std::string> joinHostFlags(ArrayRef<std::string> Arguments) {
 }
 
 Error FlagReader::read(ArrayRef<std::string> Arguments) {
-  // Clang's `-Xclang -include -Xclang x.h` means `-include x.h`.
-  auto Words = to_vector_of<StringRef>(make_filter_range(
-      Arguments, [](StringRef W) { return !W.empty() && W != "-Xclang"; }));
+  // `-Xclang -include -Xclang x.h` and `-Wp,-include,x.h` mean `-include x.h`.
+  SmallVector<StringRef> Words;
+  for (StringRef Word : Arguments)
+    if (Word.consume_front("-Wp,"))
+      SplitString(Word, Words, ",");
+    else if (!Word.empty() && Word != "-Xclang" && Word != "-Xpreprocessor")
+      Words.push_back(Word);
   for (ArrayRef<StringRef> Rest = Words; !Rest.empty();) {
     StringRef Argument = Rest.consume_front();
     const ValueOption *Option = findValueOption(Argument);

@@ -87,7 +87,9 @@ Error createMirror(const std::string &Root, ArrayRef<std::string> Paths,
   // A directory that cannot be listed may still lead to one that can.
   for (const fs::path &Directory : Directories)
     for (const std::string &Path : entriesOf(Directory.string())) {
-      if (Directories.contains(Path) || Edited.contains(Path))
+      // A precompiled header would stand in for the edited text.
+      if (Directories.contains(Path) || Edited.contains(Path) ||
+          Path.ends_with(".gch") || Path.ends_with(".pch"))
         continue;
       std::error_code Failure;
       const std::string Target =

@@ -17,8 +17,7 @@ namespace cuda_vectorize {
 
 OtherSource otherSourceOf(clang::tooling::CompileCommand Command) {
   // With no flags, its headers are still found by guessing.
-  const std::optional<CompileFlags> Read =
-      expectedToOptional(normalize(Command));
+  std::optional<CompileFlags> Read = expectedToOptional(normalize(Command));
   OtherSource Other{realPath(Command.Filename)};
   if (!Read)
     return Other;
@@ -29,7 +28,7 @@ OtherSource otherSourceOf(clang::tooling::CompileCommand Command) {
       Other.IncludeDirs.push_back(Path);
     else if (Before == "-isystem" || Before == "-idirafter")
       Other.SystemDirs.push_back(Path);
-    else if (Before == "-include" || Before == "-imacros")
+    else if (is_contained({"-include", "--include", "-imacros"}, Before))
       Other.Prelude +=
           "#include \"" + (sys::fs::exists(Path) ? Path : Flag.str()) + "\"\n";
     else if (const auto [Name, Value] = Flag.split('='); Name.starts_with("-D"))
@@ -37,14 +36,21 @@ OtherSource otherSourceOf(clang::tooling::CompileCommand Command) {
     Before = Flag;
   }
   append_range(Other.IncludeDirs, Read->IncludeDirs);
-  if (isHostCompiler(Command.CommandLine.front()) && !Read->ForcesCuda &&
-      !Command.Filename.ends_with(".cu"))
-    Other.HostBuild = {.MainFile = Command.Filename,
-                       .Directory = Command.Directory,
-                       .Kind = CompilerKind::Host,
-                       .Command = Command.CommandLine};
+  if (Read->ForcesCuda || Command.Filename.ends_with(".cu"))
+    return Other;
+  BuildUnit &Build = Other.HostBuild.emplace(unitOf(Command, *Read));
+  Build.IsHost = true;
+  if (isHostCompiler(Command.CommandLine.front())) {
+    Build.Kind = CompilerKind::Clang;
+    Build.Stranger.clear();
+  }
   return Other;
 }
+
+/// A header includes the same for all sources that search the same folders.
+using IncludesBySearchPath =
+    std::map<std::pair<std::vector<std::string>, std::vector<std::string>>,
+             GuessedIncludes>;
 
 /// Adds what `Other` seems to include, less the system's and the toolkit's.
 static void follow(const OtherSource &Other, IncludeGuesser &Guesser,
@@ -67,9 +73,10 @@ static void follow(const OtherSource &Other, IncludeGuesser &Guesser,
 FileTexts readOtherSources(ArrayRef<OtherSource> Others,
                            const FileTexts &Parsed) {
   IncludeGuesser Guesser;
-  GuessedIncludes Read;
-  std::set<std::string> WhollyRead;
+  IncludesBySearchPath Known;
+  std::set<std::string> Files, WhollyRead;
   for (const OtherSource &Other : Others) {
+    GuessedIncludes &Read = Known[{Other.IncludeDirs, Other.SystemDirs}];
     Read.Files.insert(Other.File);
     follow(Other, Guesser, Read);
     if (std::exchange(Read.HasComputed, false))
@@ -78,9 +85,11 @@ FileTexts readOtherSources(ArrayRef<OtherSource> Others,
   for (const std::string &Root : WhollyRead)
     for (const std::string &File : filesUnder(Root))
       if (isHeader(File))
-        Read.Files.insert(realPath(File));
+        Files.insert(realPath(File));
+  for (const GuessedIncludes &Read : make_second_range(Known))
+    set_union(Files, Read.Files);
   FileTexts Texts;
-  for (const std::string &File : Read.Files)
+  for (const std::string &File : Files)
     if (!Parsed.contains(File) && !isDeviceHeader(File))
       if (auto Text = MemoryBuffer::getFile(File))
         Texts.emplace(File, (*Text)->getBuffer());
@@ -160,9 +169,10 @@ std::map<std::string, std::string> findReadersInC(ArrayRef<OtherSource> Others,
 
   IncludeGuesser Guesser;
   Guesser.OnlyCertain = true;
-  GuessedIncludes Read;
+  IncludesBySearchPath Known;
   std::map<std::string, std::string> ByHeader;
   for (const OtherSource &Reader : Readers) {
+    GuessedIncludes &Read = Known[{Reader.IncludeDirs, Reader.SystemDirs}];
     follow(Reader, Guesser, Read);
     for (const std::string &Header : make_first_range(Parsed))
       if (Read.Files.contains(Header))

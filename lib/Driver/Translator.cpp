@@ -138,7 +138,7 @@ static Arguments versionMacros(const Toolkit &Cuda) {
   return Macros;
 }
 
-static BuildUnit unitOf(const CompileCommand &Command, CompileFlags &Flags) {
+BuildUnit unitOf(const CompileCommand &Command, CompileFlags &Flags) {
   BuildUnit Unit{.MainFile = Command.Filename,
                  .Directory = Command.Directory,
                  .Command = Command.CommandLine};

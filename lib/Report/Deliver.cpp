@@ -7,7 +7,6 @@
 #include "Outcome.h"
 #include "cuda-vectorize/Report/NoLint.h"
 #include "cuda-vectorize/Report/Progress.h"
-#include "cuda-vectorize/Support/Paths.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -94,18 +93,15 @@ static void dropUnsupported(Outcome &Run) {
   }
 }
 
-/// The analysed units, and the host files that read a header which is edited.
+/// The analysed units, and the host files that read a file which is edited.
 static std::vector<BuildUnit> unitsAtRisk(const AnalysedProject &Project,
                                           ArrayRef<const Finding *> Fixes) {
-  std::set<std::string> Headers;
+  std::set<std::string> Edited;
   for (const Finding *Fix : Fixes)
     for (const Edit &Change : Fix->Edits)
-      Headers.insert(Change.Where.File);
-  for (const BuildUnit &Unit : Project.Units)
-    if (!isHeader(Unit.MainFile))
-      Headers.erase(realPath(Unit.MainFile));
+      Edited.insert(Change.Where.File);
   std::vector<BuildUnit> Units = Project.Units;
-  append_range(Units, findHostReaders(Project.Others, Headers));
+  append_range(Units, findHostReaders(Project.Others, Edited));
   return Units;
 }
 

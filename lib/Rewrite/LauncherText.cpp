@@ -135,12 +135,12 @@ static bool captureByDefault(const FunctionFacts &F, const LambdaExpr &Lambda,
   // A macro's list cannot be edited, so in no build may it name a variable.
   if (List.getBegin().isMacroID() || List.getEnd().isMacroID()) {
     const llvm::StringSet<> Behind = F.otherBuilds().wordsBehind(List);
-    return Lambda.getCaptureDefault() == LCD_ByCopy &&
-           Lambda.explicit_captures().empty() &&
-           llvm::none_of(Lambda.captures(), [&](const LambdaCapture &Each) {
-             return !Each.capturesVariable() ||
-                    Behind.contains(Each.getCapturedVar()->getName());
-           });
+    bool IsBare = Lambda.getCaptureDefault() == LCD_ByCopy &&
+                  Lambda.explicit_captures().empty();
+    forEachReference(Lambda.getBody(), [&](const DeclRefExpr *Ref) {
+      IsBare &= !Behind.contains(Ref->getDecl()->getNameAsString());
+    });
+    return IsBare;
   }
   if (llvm::any_of(F.Src.wordsOf(List), [&](const Word &Each) {
         return F.otherBuilds().mayBeMacro(Each.Text);

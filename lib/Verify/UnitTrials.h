@@ -61,7 +61,7 @@ public:
   VerifiedUnit summarize(const FixSet &Kept);
 
   const FixSet &fixes() const { return Own; }
-  bool isHost() const { return Unit.Kind == CompilerKind::Host; }
+  bool isHost() const { return Unit.IsHost; }
   bool isVerified() const { return !Unverified; }
 
 private:

@@ -85,9 +85,11 @@ void listedByMacro(float *out, const float *in, int n) {
 #ifdef WIDE_PAD
 #define ON_DEVICE [=] __host__ __device__
 #define SHIFTED [=, in = in + 4] __device__
+#define SKIPPING [=, skip = 4] __device__
 #else
 #define ON_DEVICE [=] __device__
 #define SHIFTED [=] __device__
+#define SKIPPING [=] __device__
 #endif
 // CHECK-LABEL: void defaultByMacro(
 // CHECK: forEach(chunks{{.*}}ON_DEVICE(
@@ -99,6 +101,8 @@ void defaultByMacro(float *out, const float *in, int n) {
 // CHECK-NOT: chunks
 void renamedByMacro(float *out, const float *in, int n) {
   forEach(n, SHIFTED(int i) { out[i] = in[i]; });
+  const int skip = 0;
+  forEach(n, SKIPPING(int i) { out[i] = in[i + skip]; });
 }
 
 // CHECK-LABEL: void renamed(

@@ -14,8 +14,7 @@ namespace cuda_vectorize {
 /// The text of files, by absolute path without symlinks.
 using FileTexts = std::map<std::string, std::string>;
 
-/// `Host` builds a file of C or C++, and takes flags as Clang does.
-enum class CompilerKind : uint8_t { Nvcc, Clang, Host };
+enum class CompilerKind : uint8_t { Nvcc, Clang };
 
 struct BuildUnit {
   /// Absolute, with symlinks as the build spells them.
@@ -35,6 +34,8 @@ struct BuildUnit {
   /// A Clang command line that parses the same code in the same directory.
   /// The file comes last.
   std::vector<std::string> ClangCommand;
+  /// It is C or C++. Any compiler of it but nvcc takes flags as Clang does.
+  bool IsHost = false;
 };
 
 } // namespace cuda_vectorize

@@ -33,7 +33,7 @@ struct OtherSource {
   std::vector<std::string> SystemDirs;
   /// What its command puts before its text, as directives.
   std::string Prelude;
-  /// Its command, if that runs a host compiler. `Files` is not filled in.
+  /// Its command, if it is built as C or C++. `Files` is not filled in.
   std::optional<BuildUnit> HostBuild;
 };
 

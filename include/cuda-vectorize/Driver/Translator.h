@@ -17,6 +17,10 @@ namespace cuda_vectorize {
 /// takes from the environment, expands response files, and reads the result.
 llvm::Expected<CompileFlags> normalize(clang::tooling::CompileCommand &Command);
 
+/// The unit of a normalized command, without its files and its parse. Takes a
+/// `-ccbin` that must not be run out of `Flags`.
+BuildUnit unitOf(const clang::tooling::CompileCommand &, CompileFlags &Flags);
+
 /// The folder of the files that the executable `Argv0` needs at run time.
 std::string supportDirOf(const char *Argv0);
 
