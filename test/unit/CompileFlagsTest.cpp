@@ -155,8 +155,14 @@ TEST(CompileFlagsFuzz, DamageGivesAnErrorOrWellFormedFlags) {
       continue;
     }
     // A bare -D would swallow the argument after it.
-    for (const std::string &Flag : Flags->ClangFlags)
-      ASSERT_THAT(Flag, testing::MatchesRegex("-[DU].+")) << "seed " << Seed;
+    for (llvm::ArrayRef<std::string> Rest = Flags->ClangFlags; !Rest.empty();) {
+      const std::string &Flag = Rest.consume_front();
+      // A cut `--include-path` is another flag, which must keep its value.
+      if (Flag == "--include" && !Rest.empty())
+        ASSERT_NE(Rest.consume_front(), "") << "seed " << Seed;
+      else
+        ASSERT_THAT(Flag, testing::MatchesRegex("-[DU].+")) << "seed " << Seed;
+    }
     for (const std::string &Folder : Flags->IncludeDirs)
       ASSERT_THAT(Folder, testing::StartsWith("/")) << "seed " << Seed;
   }
