@@ -156,6 +156,8 @@ static void setAsideExcluded(Inputs &Sources, Settings &Config) {
       return false;
     Sources.Others.push_back(otherSourceOf(
         {Unit.Directory, Unit.MainFile, Unit.Command, /*Output=*/""}));
+    // It is CUDA, whatever its extension.
+    Sources.Others.back().HostBuild.reset();
     return true;
   });
   std::erase_if(Sources.Errors, [&](const FileError &Error) {
