@@ -440,7 +440,8 @@ void Tracer::runJump(const Stmt *S) {
                       .Loc = S->getBeginLoc(),
                       .Description = IsReturn  ? "a return"
                                      : IsBreak ? "a break"
-                                               : "a continue"});
+                                               : "a continue",
+                      .IsContinue = !IsReturn && !IsBreak});
 }
 
 } // namespace cuda_vectorize

@@ -82,14 +82,14 @@ struct Event {
   bool IsAssertion = false;
   /// The barrier only waits for the kernel before, or lets the next one start.
   bool IsLaunchHook = false;
+  /// The exit leaves only this run of a loop's body.
+  bool IsContinue = false;
   /// How many symbols there were before it.
   SymbolId Symbols = 0;
 
   bool isAccess() const { return What == Kind::Read || What == Kind::Write; }
   bool isWrite() const { return What == Kind::Write; }
-  bool continues(ScopeId Loop) const {
-    return What == Kind::Exit && Leaves == Loop && Description == "a continue";
-  }
+  bool continues(ScopeId Loop) const { return IsContinue && Leaves == Loop; }
 };
 
 /// Events `[Begin, End)`.
