@@ -74,8 +74,8 @@ bool BodyScanner::escapes(const Expr *Use, const FunctionDecl &Function,
     if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(Outer);
         Call && Call->getDirectCallee() &&
         Call->getDirectCallee()->isTrivial()) {
-      if (Call->getArg(0) != Use)
-        return false;
+      if (Call->getArg(0) != Use || IsHidden)
+        return Call->getArg(0) == Use;
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Outer)) {
       return !Construct->getConstructor()->isTrivial();
     } else if (const auto *Other = dyn_cast<CallExpr>(Outer)) {
@@ -241,7 +241,10 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
     if (!Variable || (Variable->getType().isConstQualified() &&
                       Variable->getType()->isScalarType()))
       return;
+    // Unseen code makes the tracer forget scalars, but not what is in memory.
     if (MayCaptureAll || escapes(E, Function, Parents) ||
+        (!Variable->getType()->isScalarType() &&
+         has(Skipped, Variable->getName())) ||
         Bound.contains(Variable->getName()))
       Facts.Escaped.insert(Variable);
   };

@@ -230,8 +230,11 @@ bool FunctionFacts::hasEffects(const Expr *E) const {
     return true;
   // A callee may write its own parameters and temporaries.
   return llvm::any_of(T.eventsIn(When->Events), [&](const Event &Each) {
+    const VarDecl *Written = T.variableWrittenBy(Each);
     return Each.What != Event::Kind::Read &&
-           (!Each.isWrite() || T.spaceOf(Each.Address) != Space::Private);
+           (!Each.isWrite() || T.spaceOf(Each.Address) != Space::Private ||
+            Each.Address.Root == T.This ||
+            (Written && Written->getDeclContext()->Encloses(T.Function)));
   });
 }
 

@@ -62,7 +62,7 @@ bool Iteration::owns(const VarDecl &Variable) const {
 
 bool Iteration::isInvariant(const FunctionFacts &F, const Expr *E) const {
   const Trace &T = F.T;
-  if (F.hasEffects(E) || anyNode(E, assignedBy))
+  if (F.hasEffects(E) || anyNode(E, assigns))
     return false;
   bool Changes = false;
   forEachReference(E, [&](const DeclRefExpr *Ref) {

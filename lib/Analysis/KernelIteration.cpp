@@ -13,7 +13,7 @@ namespace cuda_vectorize {
 
 /// Nothing if `E` does more than compute, and so cannot be dropped.
 static std::optional<Polynomial> valueOf(const Trace &T, const Expr *E) {
-  if (!T.staysIn(E, Space::Private) || anyNode(E, assignedBy))
+  if (!T.staysIn(E, Space::Private) || anyNode(E, assigns))
     return std::nullopt;
   return T.Symbols.uncut(T.evaluationOf(E)->Result.Sum);
 }
@@ -216,7 +216,7 @@ public:
     auto Test = llvm::find_if(Parts, [&](const Expr *Part) {
       return matchBoundTest(Part, *It.Index, IsNegated);
     });
-    if (It.Bound || Test == Parts.end() || anyNode(If->getCond(), assignedBy))
+    if (It.Bound || Test == Parts.end() || anyNode(If->getCond(), assigns))
       return false;
     const Expr *Bound = matchBoundTest(*Test, *It.Index, IsNegated);
     Parts.erase(Test);
@@ -258,7 +258,7 @@ public:
           !(Declaration && llvm::is_contained(Declaration->decls(), Object)))
         return false;
     }
-    if (anyNode(S.Statement, assignedBy) ||
+    if (anyNode(S.Statement, assigns) ||
         (Declaration &&
          (!llvm::all_of(Declaration->decls(), isPlainDeclaration) ||
           hidesOwnName(*Declaration, Src))))

@@ -87,8 +87,7 @@ const VarDecl *LaneFinder::consecutiveDeclaredBy(const Stmt *S) const {
                  !Found.Varying.contains(Variable) &&
                  !T.Escaped.contains(Variable) &&
                  !T.GenericVariables.contains(Variable) &&
-                 !anyNode(S, assignedBy) &&
-                 !F.hasEffects(Variable->getInit()) &&
+                 !anyNode(S, assigns) && !F.hasEffects(Variable->getInit()) &&
                  goesUpByOne(Variable->getInit())
              ? Variable
              : nullptr;

@@ -82,6 +82,11 @@ const Expr *assignedBy(const Stmt *S) {
   return nullptr;
 }
 
+bool assigns(const Stmt *S) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
+  return Operator ? Operator->isAssignmentOp() : assignedBy(S) != nullptr;
+}
+
 std::string geometryNameOf(const Stmt *S) {
   const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S);
   const auto *Property = Pseudo

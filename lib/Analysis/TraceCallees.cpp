@@ -31,24 +31,34 @@ Variation Tracer::variationOfInherited(const Decl &Member) const {
   return Found;
 }
 
-std::string Tracer::spellChoiceOfCallee(const Call &C) const {
-  std::string Text = Frames.back().ChosenBy;
-  auto Add = [&](const Expr *Part) {
-    std::optional<StringRef> Written = Src.textOf(Part->getSourceRange());
-    Text += Written ? Written->str()
-                    : std::to_string(Part->getExprLoc().getRawEncoding());
-    Text += ';';
-  };
-  if (!isa<CXXConstructExpr, CXXOperatorCallExpr>(C.Written))
+unsigned Tracer::choiceOfCallee(const Call &C) {
+  llvm::FoldingSetNodeID Choice;
+  auto Add = [&](const Expr *Part) { Choice.AddInteger(meaningOf(Part)); };
+  Choice.AddInteger(Frames.back().ChosenBy);
+  // No part of these has the type that is wanted of them.
+  if (isa<CXXConstructorDecl, CXXConversionDecl>(C.Callee))
+    Choice.AddPointer(C.Written);
+  else if (!isa<CXXOperatorCallExpr>(C.Written))
     Add(cast<CallExpr>(C.Written)->getCallee());
   if (C.Object)
     Add(C.Object->Written);
-  for (const Argument &Each : C.Arguments)
-    if (const Type *Passed = Each.Written->getType().getTypePtr();
-        !Passed->getPointeeOrArrayElementType()->isScalarType() ||
-        Passed->isArrayType())
+  const FunctionTemplateDecl *Deduces = C.Callee->getPrimaryTemplate();
+  for (const auto &[Index, Each] : llvm::enumerate(C.Arguments)) {
+    const Type *Passed = Each.Written->getType().getTypePtr();
+    const FunctionDecl *Pattern =
+        Deduces ? Deduces->getTemplatedDecl() : nullptr;
+    const bool IsDeduced =
+        Pattern && (Index >= Pattern->getNumParams() ||
+                    Pattern->getParamDecl(Index)->getType()->isDependentType());
+    if (!Passed->getPointeeOrArrayElementType()->isScalarType() ||
+        Passed->isArrayType() ||
+        (IsDeduced && anyNode(Each.Written, [&](const Stmt *Part) {
+           return isa<Expr>(Part) &&
+                  variationOfType(cast<Expr>(Part)) != Variation::None;
+         })))
       Add(Each.Written);
-  return Text;
+  }
+  return Meanings.try_emplace(Choice, Meanings.size() + 1).first->second;
 }
 
 /// A function that Clang gives another body on the host.
@@ -71,14 +81,19 @@ Variation Tracer::variationOfCallee(const Call &C) const {
   // A template names its own members without depending on its arguments.
   bool IsOwnMember = Method && Method->isTemplateInstantiation() &&
                      Method->getParent()->Encloses(In.Function);
+  // A variable's or a parameter's class is in no expression of the template.
+  const bool MakesUnnamed =
+      C.Written->getStmtClass() == Stmt::CXXConstructExprClass &&
+      Callee.isTemplateInstantiation() && !isFromToolchain(Callee);
   Variation Chosen = std::max(
       {In.Others->ofName(Callee), In.Others->ofLookup(*C.Written),
        In.Others->ofContest(
            Callee,
            findRivals(Callee, {.Written = C.Written, .Caller = In.Function})),
        variationOfInherited(Callee),
-       dependentPatternOf(C.Written) || IsOwnMember ? In.Arguments
-                                                    : Variation::None});
+       dependentPatternOf(C.Written) || IsOwnMember || MakesUnnamed
+           ? In.Arguments
+           : Variation::None});
   if (isa<CXXConstructorDecl>(Callee))
     for (const Argument &Each : C.Arguments)
       Chosen = std::max(Chosen, variationOfType(Each.Written));

@@ -48,9 +48,8 @@ Value Tracer::evaluateArgument(const Expr *Argument, const Expr *Whole,
       variationOfToken(Choice->getQuestionLoc()) != Variation::None ||
       anyNode(Whole, [&](const Stmt *S) {
         const auto *Inner = dyn_cast<CallExpr>(S);
-        const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
         return S != Whole &&
-               (assignedBy(S) || (Operator && Operator->isAssignmentOp()) ||
+               (assigns(S) ||
                 (Inner && (!OnlyComputes(Inner->getDirectCallee()) ||
                            Inner->isGLValue())));
       }))
@@ -297,10 +296,10 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
                    [&](const Frame &F) { return F.Function == Definition; }))
     return std::nullopt;
 
-  std::string ChosenBy =
-      Arguments == Variation::None ? "" : spellChoiceOfCallee(C);
+  const unsigned ChosenBy =
+      Arguments == Variation::None ? 0 : choiceOfCallee(C);
   enterFunction(*Definition, C.Object ? C.Object->Passed : Value(), Arguments);
-  Frames.back().ChosenBy = std::move(ChosenBy);
+  Frames.back().ChosenBy = ChosenBy;
   bool TakesCopies =
       Facts.Nodes <= SmallFunction && !Definition->hasAttr<NoInlineAttr>();
   if (!TakesCopies)

@@ -93,10 +93,7 @@ std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
     return std::nullopt;
 
   std::string Text = Src.textOf(E->getSourceRange()).value_or("").str();
-  std::string Tag = llvm::formatv(
-      "generic {0} {1} {2} {3}", Number,
-      static_cast<const void *>(Frames.back().Function), Frames.back().ChosenBy,
-      Text.empty() ? std::to_string(E->getExprLoc().getRawEncoding()) : Text);
+  std::string Tag = llvm::formatv("generic {0} {1}", Number, meaningOf(E));
   bool IsVisibleThroughout =
       Frames.size() == 1 && !anyNode(E, [](const Stmt *S) {
         const auto *Ref = dyn_cast<DeclRefExpr>(S);

@@ -68,7 +68,7 @@ std::optional<CountedLoop> Tracer::matchCounted(const ForStmt *For,
                                                 const Changes &InLoop) {
   std::optional<LoopHeader> Header =
       For ? matchCountedLoop(*For, Context) : std::nullopt;
-  if (!Header || !InLoop.contains(Header->Index))
+  if (!Header || !For->getInc() || !InLoop.contains(Header->Index))
     return std::nullopt;
   for (const Expr *Part : {For->getCond(), For->getInc()})
     if (variationOfToken(Part->IgnoreParenImpCasts()->getExprLoc()) !=

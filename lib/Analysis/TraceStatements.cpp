@@ -132,10 +132,9 @@ void Tracer::runStatement(const Stmt *S) {
     runJump(S);
   } else if (isa<AttributedStmt>(S)) {
     run(withoutAttributes(S));
-  } else if (Frames.size() > 1 && isArithmeticAsm(*S) &&
-             !anyNode(S, assignedBy)) {
+  } else if (Frames.size() > 1 && isArithmeticAsm(*S) && !anyNode(S, assigns)) {
     runArithmeticAsm(*cast<AsmStmt>(S));
-  } else if (isa<AsmStmt>(S) && Frames.size() == 1 && !anyNode(S, assignedBy)) {
+  } else if (isa<AsmStmt>(S) && Frames.size() == 1 && !anyNode(S, assigns)) {
     // Its outputs count as escaped, so no tracked variable changes.
     barrier("an asm statement");
     MayLeakPointers = true;
@@ -271,9 +270,11 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
   }
   CrossUnseenCode(Body->getEndLoc());
   destroy(Statements);
-  if (MayDeclareUnseen) { // Its destructor runs now.
+  // Its destructor runs now, and what it has hidden comes back.
+  if (MayDeclareUnseen) {
     llvm::SaveAndRestore At(Here, *MayDeclareUnseen);
     barrier(OtherBuilds);
+    forgetAll();
   }
   leaveTo(Outer);
 }
@@ -366,6 +367,11 @@ void Tracer::runBranches(Condition Taken, const Stmt *Then, const Stmt *Else,
     for (auto &[Variable, Each] : Choices)
       Each.back() = Variables[Variable];
   }
+  // Code that is not followed may have replaced a pointer.
+  for (const auto &[Variable, Known] : Before)
+    Changed[Variable].IsReplaced |=
+        llvm::any_of(Choices[Variable],
+                     [&](const Value &V) { return V.Root != Known.Root; });
   for (const auto &[Variable, How] : Changed) {
     forget(Variable, How);
     // Without an `else`, a change is the exception.

@@ -48,6 +48,20 @@ const Expr *Tracer::dependentPatternOf(const Expr *E) const {
   return Pattern && Pattern->isTypeDependent() ? Pattern : nullptr;
 }
 
+// The text tells macros and template parameters apart, and the profile what
+// its names find.
+unsigned Tracer::meaningOf(const Expr *E) {
+  llvm::FoldingSetNodeID Meaning;
+  Meaning.AddPointer(Frames.back().Function);
+  Meaning.AddInteger(Frames.back().ChosenBy);
+  if (const std::optional<StringRef> Text = Src.textOf(E->getSourceRange()))
+    Meaning.AddString(*Text);
+  else
+    Meaning.AddInteger(E->getExprLoc().getRawEncoding());
+  E->Profile(Meaning, Context, /*Canonical=*/false);
+  return Meanings.try_emplace(Meaning, Meanings.size() + 1).first->second;
+}
+
 Variation Tracer::variationOfType(const Expr *E) const {
   const Frame &In = Frames.back();
   if (!In.Others)

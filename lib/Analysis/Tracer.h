@@ -50,8 +50,8 @@ private:
     Builds *Others = nullptr;
     /// Of its template arguments, among the variants that the trace stands for.
     Variation Arguments = Variation::None;
-    /// The text that gives it those. Other text may give others elsewhere.
-    std::string ChosenBy;
+    /// The code that gives it those. Other code may give others elsewhere.
+    unsigned ChosenBy = 0;
   };
 
   // Tracer.cpp: variables, symbols, events and scopes.
@@ -269,7 +269,7 @@ private:
   Variation variationOfCallee(const Call &C) const;
   /// Whether another variant may call what is not even an overload of it.
   bool mayNameAnother(const Call &C) const;
-  std::string spellChoiceOfCallee(const Call &C) const;
+  unsigned choiceOfCallee(const Call &C);
   Variation variationOfInherited(const clang::Decl &Member) const;
 
   // TraceReferences.cpp
@@ -297,6 +297,8 @@ private:
   void enterFunction(const clang::FunctionDecl &Function, const Value &This,
                      Variation Arguments);
   const clang::Expr *dependentPatternOf(const clang::Expr *E) const;
+  /// A number that two expressions share only if they do in every variant.
+  unsigned meaningOf(const clang::Expr *E);
   Variation variationOfType(const clang::Expr *E) const;
   Variation variationOfType(const clang::VarDecl *Variable) const;
   Variation variationOfLayout(clang::QualType Type) const;
@@ -340,6 +342,7 @@ private:
   /// places.
   llvm::DenseMap<clang::SourceLocation, clang::QualType> DependentVariables;
   std::map<std::pair<std::string, std::vector<Polynomial>>, SymbolId> Interned;
+  std::map<llvm::FoldingSetNodeID, unsigned> Meanings;
   /// The last load of each integer or pointer in memory, and what it gave.
   std::map<Polynomial, std::pair<EventId, Value>> Loaded;
   /// The integer that each local in memory is likely to hold, as where a callee

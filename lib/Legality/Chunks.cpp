@@ -87,7 +87,7 @@ static void checkStatement(const FunctionFacts &F, const LaneStatement &Each,
         !isLibraryValue(Row.Type))
       Found.push_back(
           {Reason::ConditionalOrPartial, Row.Handle->getBeginLoc()});
-    if (anyNode(Row.Handle, assignedBy))
+    if (anyNode(Row.Handle, assigns))
       Found.push_back({Reason::AddressHasEffect, Row.Handle->getBeginLoc()});
   }
 }

@@ -103,8 +103,8 @@ static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
 static bool hasStableBound(const Trace &T, const Iteration &It) {
   const Evaluation *Bound = T.evaluationOf(It.Bound),
                    *First = T.evaluationOf(It.First);
-  return Bound && First && !anyNode(It.Bound, assignedBy) &&
-         !anyNode(It.First, assignedBy) &&
+  return Bound && First && !anyNode(It.Bound, assigns) &&
+         !anyNode(It.First, assigns) &&
          !Bound->Result.Sum.mentions(
              [&](SymbolId Id) { return It.varies(T, Id); }) &&
          llvm::all_of(T.eventsIn({First->Events.Begin, Bound->Events.End}),
@@ -147,7 +147,7 @@ Obstacles checkHeader(const FunctionFacts &F, const Iteration &It) {
   const Trace &T = F.T;
   Obstacles Found;
   if (It.Range) {
-    if (F.hasEffects(It.Range) || anyNode(It.Range, assignedBy) ||
+    if (F.hasEffects(It.Range) || anyNode(It.Range, assigns) ||
         F.T.GenericVariables.contains(It.Index))
       Found.push_back({Reason::IrregularHeader, It.Range->getBeginLoc()});
     return Found;
@@ -157,7 +157,7 @@ Obstacles checkHeader(const FunctionFacts &F, const Iteration &It) {
     if (!onlyCountsUp(F, It) ||
         (It.Increment && (!It.isInvariant(F, It.Increment) ||
                           (It.First && (F.hasEffects(It.First) ||
-                                        anyNode(It.First, assignedBy))))))
+                                        anyNode(It.First, assigns))))))
       Found.push_back({Reason::IrregularHeader, Loop});
     if (outlivesLoop(F, It))
       Found.push_back(

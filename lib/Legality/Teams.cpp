@@ -143,7 +143,7 @@ bool TeamFinder::followsFromInitializer(const VarDecl &Variable) const {
   const Expr *Init = Variable.getInit();
   if (!Variable.isLocalVarDecl() || !Variable.hasLocalStorage() ||
       !Variable.getType()->isRecordType() || T.Disturbed.contains(&Variable) ||
-      !T.onlyReadsConstants(Init) || anyNode(Init, assignedBy) ||
+      !T.onlyReadsConstants(Init) || anyNode(Init, assigns) ||
       F.otherBuilds().ofTokensIn(Init) != Variation::None)
     return false;
   const Evaluation &Made = *T.evaluationOf(Init);

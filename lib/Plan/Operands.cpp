@@ -124,7 +124,7 @@ static bool addOther(Planner &P, EventId Access, const Vantage &From,
   while (T.Sites[*Owner].Parent)
     Owner = T.Sites[*Owner].Parent;
   const Site &S = T.Sites[*Owner];
-  if (anyNode(S.Handle, assignedBy) || P.hasEffects(S.Handle) ||
+  if (anyNode(S.Handle, assigns) || P.hasEffects(S.Handle) ||
       S.Type.isVolatileQualified() ||
       checkType(S.Type, /*MustBeTrivial=*/false, P.Context))
     return false;

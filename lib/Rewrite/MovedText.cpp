@@ -69,7 +69,7 @@ const Assignment *Speller::lastAssignment(const DeclRefExpr *Ref) const {
 bool Speller::changes(const Stmt *S) const {
   return anyNode(S, [&](const Stmt *Part) {
     const auto *Ref = dyn_cast<DeclRefExpr>(Part);
-    return assignedBy(Part) ||
+    return assigns(Part) ||
            (Ref && (From.Numbers.contains(dyn_cast<VarDecl>(Ref->getDecl())) ||
                     lastAssignment(Ref)));
   });
@@ -251,7 +251,7 @@ std::string Speller::splice(const Expr *E) {
         Parts[*Text] = IsEnclosed && !isHidden(Part->getBeginLoc())
                            ? spell(Part)
                            : spellOperand(Part);
-      else if (isa<DeclRefExpr>(Part) || assignedBy(Part))
+      else if (isa<DeclRefExpr>(Part) || assigns(Part))
         fail();
       else
         Self(Self, Part);
@@ -301,7 +301,7 @@ std::string Speller::spell(const Expr *E) {
   if (const auto *Bump = dyn_cast<UnaryOperator>(E);
       Bump && Bump->getOpcode() == UO_PostInc)
     return spell(Bump->getSubExpr());
-  if (assignedBy(E))
+  if (assigns(E))
     return fail();
   return asSum(E) ? spellSum(E, 0, false) : splice(E);
 }

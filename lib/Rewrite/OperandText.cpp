@@ -201,7 +201,7 @@ static std::optional<AddressText> spellStart(const FunctionFacts &F,
     // Of several `*p++`, only the first sees `p` as it is at the start.
     if (std::optional<AddressText> Text =
             spellAddress(F, S, From, G.Lowest, KeepsIndex);
-        Text && (Id == G.Sites.front() || !anyNode(S.Handle, assignedBy)))
+        Text && (Id == G.Sites.front() || !anyNode(S.Handle, assigns)))
       return Text;
   }
   return std::nullopt;

@@ -35,6 +35,8 @@ bool mentions(const clang::Stmt *Root, const clang::VarDecl *Variable);
 bool isPlainConstant(const clang::VarDecl &Variable);
 /// The left side, if `S` is a built-in assignment, `++` or `--`.
 const clang::Expr *assignedBy(const clang::Stmt *S);
+/// Whether it is one of those, or a class's assignment operator.
+bool assigns(const clang::Stmt *S);
 /// "threadIdx.x" and its like, or nothing.
 std::string geometryNameOf(const clang::Stmt *S);
 /// Whether `D` is declared in the top-level namespace `Name`.
