@@ -11,6 +11,10 @@ template <class Item> struct Integer {
 template <class End> struct AfterFirst {
   End last;
 };
+template <class End> struct Reread {
+  const End *last;
+  CUVEC_FN operator End() const { return *last; } // NOLINT: it is a number.
+};
 
 /// The layer of Stage for `for (j = first; j < last; j += step)`.
 template <class Base, class = typename Base::Slots> struct SharedLoops;
@@ -206,6 +210,11 @@ private:
 /// The bound of a `do` loop, which runs its first index in any case.
 template <class End> CUVEC_FN detail::AfterFirst<End> after_first(End last) {
   return {last};
+}
+/// A bound in memory, which is read again for each index that runs by itself.
+/// Name it in `apart_from` too.
+template <class End> CUVEC_FN detail::Reread<End> reread(const End &last) {
+  return {&last};
 }
 
 } // namespace cuvec

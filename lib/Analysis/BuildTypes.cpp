@@ -30,7 +30,9 @@ Variation Builds::ofWrittenType(TypeLoc Type) {
     return Anything;
   Walker Parts(*this);
   Parts.TraverseTypeLoc(Type);
-  return Parts.resultFor(Type.getType());
+  const Variation Found = Parts.resultFor(Type.getType());
+  return Found == Values && maySelectReference(Type.getType()) ? Anything
+                                                               : Found;
 }
 
 Variation Builds::ofRedeclaration(const ValueDecl &Decl) {

@@ -109,6 +109,11 @@ static bool keepsAddressToItself(const Stmt *Init) {
     if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
       return !keepsAddressToItself(Default->getExpr()) ||
              anyNode(Default->getExpr(), llvm::IsaPred<CXXThisExpr>);
+    // A function may make its result in place.
+    if (const auto *Call = dyn_cast<CallExpr>(S);
+        Call && Call->isPRValue() && Call->getType()->getAsCXXRecordDecl())
+      return !Call->getType()->getAsCXXRecordDecl()->canPassInRegisters() &&
+             !isLibraryValue(Call->getType());
     const auto *Construct = dyn_cast<CXXConstructExpr>(S);
     if (!Construct || Construct->getConstructor()->isTrivial() ||
         roleOf(*Construct->getConstructor()) == LibraryRole::Arithmetic)
@@ -121,8 +126,7 @@ static bool keepsAddressToItself(const Stmt *Init) {
                Definition->inits(), [&](const CXXCtorInitializer *Part) {
                  return anyNode(Part->getInit(), llvm::IsaPred<CXXThisExpr>) ||
                         Part->isDelegatingInitializer() ||
-                        (Part->getInit()->getType()->isRecordType() &&
-                         !keepsAddressToItself(Part->getInit()));
+                        !keepsAddressToItself(Part->getInit());
                });
   });
 }
@@ -160,6 +164,28 @@ findBoundByMacros(const Stmt &Body, ArrayRef<Word> Skipped, const Source &Src) {
     Words = Words.drop_front(std::min(Statement.size() + 1, Words.size()));
   }
   return Names;
+}
+
+/// Adds those that an `assert` which is off here hands to a function.
+static void addBoundInAsserts(const Stmt &Body, const Source &Src,
+                              llvm::StringSet<> &Names) {
+  const SourceManager &SM = Src.manager();
+  if (!Src.context().Idents.get("NDEBUG").hadMacroDefinition())
+    return;
+  forEachNode(&Body, [&](const Stmt *S) {
+    if (!isa<ParenExpr>(S) || !SM.isInSystemMacro(S->getBeginLoc()))
+      return;
+    const std::vector<Word> Use = Src.wordsOf(S->getBeginLoc());
+    if (Use.size() < 3 || Use.front().Text != "assert")
+      return;
+    const ArrayRef<Word> Test = ArrayRef(Use).drop_front(2);
+    if (!has(Test, "("))
+      return;
+    Names.insert_range(findBoundNames(Test).keys());
+    for (const auto &[Each, Next] : llvm::zip(Test, Test.drop_front()))
+      if (Next.Kind == tok::period)
+        Names.insert(Each.Text);
+  });
 }
 
 /// Adds those whose address is taken in a branch that an instantiation may
@@ -218,6 +244,7 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
                               .wordsBehind(Body->getSourceRange())
                               .contains("goto");
     Bound.insert_range(findBoundByMacros(*Body, Skipped, Src).keys());
+    addBoundInAsserts(*Body, Src, Bound);
     if (const FunctionDecl *Pattern =
             Function.getTemplateInstantiationPattern())
       addBoundInPattern(Pattern->getBody(), Bound);

@@ -25,15 +25,36 @@ bool Iteration::changes(StringRef Geometry) const {
           (RunBy == Runner::FlatLaunch && Geometry.ends_with(".y")));
 }
 
+/// Whether a kernel's threads may read different values at one address.
+static bool mayLoadDifferently(const Trace &T, EventId Load) {
+  const Value &Address = T.Events[Load].Address;
+  return T.spaceOf(Address) != Space::Constant &&
+         (T.spaceOf(Address) != Space::Private ||
+          llvm::any_of(T.Events, [&](const Event &E) {
+            return E.isWrite() && E.Address.Root == Address.Root;
+          }));
+}
+
 bool Iteration::varies(const Trace &T, SymbolId Id) const {
   if (!isWholeKernel(RunBy))
     return variesIn(T, Id, Within);
-  const Symbol &S = T.Symbols[Id];
-  return (S.Likely.Varies & (AlongWarp | OverTime)) ||
-         llvm::any_of(S.Loads, [&](EventId Load) {
-           return !llvm::is_contained({Space::Private, Space::Constant},
-                                      T.spaceOf(T.Events[Load].Address));
-         });
+  llvm::SetVector<SymbolId> Parts;
+  Parts.insert(Id);
+  for (size_t Next = 0; Next != Parts.size(); ++Next) {
+    const Symbol &S = T.Symbols[Parts[Next]];
+    if (S.What == Symbol::Kind::Counter ||
+        (S.What == Symbol::Kind::Geometry && changes(S.Text) &&
+         S.Text != "blockDim.x") ||
+        (S.What == Symbol::Kind::Opaque &&
+         S.MadeBy == Symbol::Operation::Unknown && !S.IsIncoming) ||
+        llvm::any_of(S.Loads,
+                     [&](EventId Load) { return mayLoadDifferently(T, Load); }))
+      return true;
+    for (const Polynomial &Operand : S.Operands)
+      for (const Polynomial::Term &Each : Operand.terms())
+        Parts.insert_range(Each.first);
+  }
+  return false;
 }
 
 bool Iteration::stepsByGrid(const Trace &T) const {

@@ -246,6 +246,12 @@ static bool isPlainConfiguration(const Expr &Pointer, const Source &Src) {
 
 std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
                                                 const Source &Src) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&S);
+      Launch && variableOf(Launch->getCallee()) &&
+      Src.manager().getSpellingLoc(S.getBeginLoc()) ==
+          Src.manager().getFileLoc(S.getBeginLoc()))
+    if (const DeclRefExpr *Name = kernelNamedBy(Launch->getCallee(), Src))
+      return WrappedLaunch{Name, Launch->getConfig()->getArg(0)};
   const auto *Call =
       S.getStmtClass() == Stmt::CallExprClass ? cast<CallExpr>(&S) : nullptr;
   const auto *Callee = dyn_cast_or_null<DeclRefExpr>(

@@ -161,8 +161,12 @@ bool isLibraryValue(QualType Type) {
     return isNumber(Type) || Type->isAnyComplexType();
   if (const auto *Generic = dyn_cast<ClassTemplateSpecializationDecl>(Record))
     return isInLibraryNamespace(*Record) &&
-           llvm::is_contained({"complex", "numeric_limits"}, nameOf(*Record)) &&
-           isNumber(Generic->getTemplateArgs()[0].getAsType());
+           llvm::is_contained({"complex", "numeric_limits", "KeyValuePair"},
+                              nameOf(*Record)) &&
+           llvm::all_of(Generic->getTemplateArgs().asArray(),
+                        [](const TemplateArgument &Each) {
+                          return isNumber(Each.getAsType());
+                        });
   return isGlobal(*Record) ? namesLibraryValue(nameOf(*Record))
                            : isTorchNumber(*Record);
 }
@@ -218,7 +222,7 @@ static LibraryRole roleInView(const FunctionDecl &Function) {
       !Function.param_empty())
     return Layout == "layout_left" ? ElementOfColumns : ElementOfRows;
   return llvm::is_contained({"extent", "size", "stride"}, nameOf(Function))
-             ? Arithmetic
+             ? ShapeOfView
              : Unknown;
 }
 

@@ -166,9 +166,11 @@ QualType typeForParameter(QualType Written, const CXXRecordDecl &Base,
   return Parameter;
 }
 
-/// Whether a value chooses the type, as in `std::conditional`, and one of the
-/// choices is no number or vector.
-static bool maySelectNonNumber(QualType Written, unsigned Depth = 0) {
+/// Whether the type is a trait's member that is a reference for some arguments;
+/// or, with `OrClass`, one that a value chooses, as in `std::conditional`,
+/// among types of which one is no number or vector.
+static bool maySelectNonNumber(QualType Written, bool OrClass = true,
+                               unsigned Depth = 0) {
   constexpr unsigned DeepestAlias = 8;
   const auto *Alias = dyn_cast<TypedefType>(Written);
   const auto *Member = dyn_cast<DependentNameType>(Written);
@@ -177,7 +179,7 @@ static bool maySelectNonNumber(QualType Written, unsigned Depth = 0) {
     return true;
   if (Generic)
     return Generic->isTypeAlias() &&
-           maySelectNonNumber(Generic->getAliasedType(), Depth + 1);
+           maySelectNonNumber(Generic->getAliasedType(), OrClass, Depth + 1);
   if (!Alias && !Member)
     return false;
   NestedNameSpecifier Scope =
@@ -186,17 +188,18 @@ static bool maySelectNonNumber(QualType Written, unsigned Depth = 0) {
       Scope && Scope.getKind() == NestedNameSpecifier::Kind::Type
           ? Scope.getAsType()->getAsNonAliasTemplateSpecializationType()
           : nullptr;
-  if (!Selector || llvm::all_of(Selector->template_arguments(),
-                                [](const TemplateArgument &Each) {
-                                  return Each.getKind() ==
-                                         TemplateArgument::Type;
-                                }))
-    return Alias && maySelectNonNumber(Alias->desugar(), Depth + 1);
+  if (!Selector)
+    return Alias && maySelectNonNumber(Alias->desugar(), OrClass, Depth + 1);
 
   SmallVector<QualType> Choices;
   for (const TemplateArgument &Each : Selector->template_arguments())
     if (Each.getKind() == TemplateArgument::Type)
       Choices.push_back(Each.getAsType());
+  const bool CountsClasses =
+      OrClass && Choices.size() != Selector->template_arguments().size();
+  if (!CountsClasses && Alias &&
+      maySelectNonNumber(Alias->desugar(), OrClass, Depth + 1))
+    return true;
   if (const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
           Selector->getTemplateName().getAsTemplateDecl()))
     for (const CXXRecordDecl *Class : definitionsOf(*Template))
@@ -207,13 +210,22 @@ static bool maySelectNonNumber(QualType Written, unsigned Depth = 0) {
             Choice &&
             !isTemplateInstantiation(Class->getTemplateSpecializationKind()))
           Choices.push_back(Choice->getUnderlyingType());
+  if (!CountsClasses)
+    return llvm::any_of(Choices, [&](QualType Choice) {
+      return Choice->isReferenceType() ||
+             maySelectNonNumber(Choice, /*OrClass=*/false, Depth + 1);
+    });
   return llvm::any_of(Choices, [&](QualType Choice) {
     if (!Choice->isDependentType())
       return !isLibraryValue(Choice) && !Choice->isVoidType();
     return !isa<TemplateTypeParmType, DependentNameType>(
                Choice.getCanonicalType()) ||
-           maySelectNonNumber(Choice, Depth + 1);
+           maySelectNonNumber(Choice, OrClass, Depth + 1);
   });
+}
+
+bool maySelectReference(QualType Written) {
+  return maySelectNonNumber(Written, /*OrClass=*/false);
 }
 
 bool mayBeAnotherClass(QualType Written, QualType Actual) {

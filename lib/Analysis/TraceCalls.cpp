@@ -63,6 +63,38 @@ Value Tracer::evaluateArgument(const Expr *Argument, const Expr *Whole,
   return temporary();
 }
 
+/// The `a[i]` of an argument `&a[i]`, if the parameter is as good as a
+/// reference: it is never named but as `*p` or `p->`.
+static const Expr *elementLentTo(const CallExpr &Call, unsigned Index) {
+  const auto *Address =
+      dyn_cast<UnaryOperator>(Call.getArg(Index)->IgnoreParenImpCasts());
+  const FunctionDecl *Callee = Call.getDirectCallee()
+                                   ? Call.getDirectCallee()->getDefinition()
+                                   : nullptr;
+  if (!Address || Address->getOpcode() != UO_AddrOf || !Callee ||
+      isa<CXXOperatorCallExpr>(Call) || isFromToolchain(*Callee) ||
+      Index >= Callee->getNumParams() ||
+      Address->getOperatorLoc().isMacroID() ||
+      !isa<ArraySubscriptExpr>(Address->getSubExpr()))
+    return nullptr;
+  const ParmVarDecl *Pointer = Callee->getParamDecl(Index);
+  if (!Pointer->getType()->isPointerType() ||
+      !Callee->getASTContext().hasSameUnqualifiedType(
+          Pointer->getType()->getPointeeType(),
+          Address->getSubExpr()->getType()))
+    return nullptr;
+  int64_t Others = 0;
+  forEachNode(Callee->getBody(), [&](const Stmt *S) {
+    const auto *Op = dyn_cast<UnaryOperator>(S);
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    Others += namedBy(S) == Pointer;
+    Others -= Op ? Op->getOpcode() == UO_Deref &&
+                       variableOf(Op->getSubExpr()) == Pointer
+                 : Member && variableOf(Member->getBase()) == Pointer;
+  });
+  return Others == 0 ? Address->getSubExpr() : nullptr;
+}
+
 Value Tracer::evaluateCall(const CallExpr *E) {
   Call C{.Written = E, .Callee = E->getDirectCallee()};
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);
@@ -83,8 +115,12 @@ Value Tracer::evaluateCall(const CallExpr *E) {
     // The body of an earlier fix is the user's own code, and is done with.
     bool IsStagedBody = isa<LambdaExpr>(Arg->IgnoreImplicit()) && C.Callee &&
                         isInNamespace(C.Callee, "cuvec");
-    C.Arguments[Index] = {
-        Arg, IsStagedBody ? Value() : evaluateArgument(Arg, E, C.Callee)};
+    const Expr *Element = elementLentTo(*E, Index);
+    C.Arguments[Index] = {Arg,
+                          IsStagedBody ? Value()
+                          : Element    ? evaluate(Element)
+                                       : evaluateArgument(Arg, E, C.Callee),
+                          Element != nullptr};
   }
   if (Operator && Method && Method->isImplicitObjectMemberFunction()) {
     C.Object = C.Arguments.front();
@@ -275,6 +311,20 @@ void Tracer::noteArguments(const Call &C) {
   }
 }
 
+/// Whether it has nothing but copies, of variables that are not being traced.
+bool Tracer::canFollowLambda(const FunctionDecl &Body) const {
+  const CXXRecordDecl *Closure = cast<CXXMethodDecl>(Body).getParent();
+  return cast<CXXMethodDecl>(Body).isConst() && !followsUnseenCode(Body, Src) &&
+         llvm::all_of(Closure->captures(), [&](const LambdaCapture &Each) {
+           return Each.getCaptureKind() == LCK_ByCopy &&
+                  isa<VarDecl>(Each.getCapturedVar()) &&
+                  llvm::none_of(Frames, [&](const Frame &In) {
+                    return &outermostFunctionOf(*In.Function) ==
+                           &outermostFunctionOf(Body);
+                  });
+         });
+}
+
 std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
   constexpr size_t DeepestCall = 8;
   constexpr unsigned MostNodesPerCall = 20000;
@@ -282,7 +332,7 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
   if (!Definition || !Definition->getBody() || Definition->isVariadic() ||
       Definition->hasAttr<WeakAttr>() ||
       Definition->getNumParams() != C.Arguments.size() ||
-      isLambdaCallOperator(Definition))
+      (isLambdaCallOperator(Definition) && !canFollowLambda(*Definition)))
     return std::nullopt;
   if (Frames.size() == 1) {
     noteArguments(C);
@@ -308,7 +358,10 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
        llvm::zip(Definition->parameters(), C.Arguments)) {
     if (!TakesCopies)
       pin(Arg.Passed, "a large function gets its address");
-    if (Parameter->getType()->isReferenceType() || isTracked(Parameter)) {
+    if (Arg.IsLent && isTracked(Parameter)) {
+      Variables[Parameter] = Arg.Passed;
+    } else if (Parameter->getType()->isReferenceType() ||
+               isTracked(Parameter)) {
       bind(Parameter, Arg.Passed);
     } else {
       pin(Arg.Passed, "its address is kept");

@@ -16,6 +16,8 @@ std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
                           LibraryRole::SizeOfGroup},
                          Role))
     return performGroupQuery(C, Role);
+  if (Role == LibraryRole::ShapeOfView)
+    return performShapeQuery(C);
   if (C.Arguments.empty())
     return std::nullopt;
   const Argument &First = C.Arguments.front();
@@ -94,6 +96,7 @@ Value Tracer::performHinted(const Call &C, Event::Kind What) {
   }
   const EventId Id = access(What, Address, Type.getUnqualifiedType());
   T.Events[Id].Callee = C.Callee;
+  T.Events[Id].HasGenericType = variationOfType(Pointer) != Variation::None;
   if (!Opts.FollowsLanes || !Address.Root || !Type->isIntegerType() ||
       T.Events[Id].What != Event::Kind::Read)
     return unknown(C.Written->getType());
@@ -131,11 +134,9 @@ std::optional<Value> Tracer::performPun(const Call &C) {
   return C.Arguments.front().Passed;
 }
 
-/// The element lies at some function of the view and of the indices. One of
-/// those is likely to step through memory by one.
-std::optional<Value> Tracer::performView(const Call &C, size_t Fastest) {
-  if (!C.Object || !C.Object->Passed.Root || !C.Written->isLValue())
-    return std::nullopt;
+/// The arguments of a view's member, and last a pointer that stands for all
+/// that the view holds.
+std::vector<Polynomial> Tracer::readView(const Call &C) {
   const EventId Read = access(
       Event::Kind::Read, C.Object->Passed,
       Context.getCanonicalTagType(cast<CXXMethodDecl>(C.Callee)->getParent()));
@@ -144,6 +145,22 @@ std::optional<Value> Tracer::performView(const Call &C, size_t Fastest) {
   for (const Argument &Each : C.Arguments)
     Operands.push_back(exactly(Each.Passed, Each.Written->getType()));
   Operands.push_back(Polynomial::of(*Data.Root));
+  return Operands;
+}
+
+Value Tracer::performShapeQuery(const Call &C) {
+  if (!C.Object || !C.Object->Passed.Root)
+    return performPure(C);
+  return {.Sum = Polynomial::of(intern("view's " + C.Callee->getNameAsString(),
+                                       readView(C), [](Symbol &) {}))};
+}
+
+/// The element lies at some function of the view and of the indices. One of
+/// those is likely to step through memory by one.
+std::optional<Value> Tracer::performView(const Call &C, size_t Fastest) {
+  if (!C.Object || !C.Object->Passed.Root || !C.Written->isLValue())
+    return std::nullopt;
+  const std::vector<Polynomial> Operands = readView(C);
   std::vector<Polynomial> OfLine = Operands;
   OfLine[Fastest] = 0;
   const SymbolId Line = intern("line", OfLine, [](Symbol &) {}),
@@ -152,7 +169,7 @@ std::optional<Value> Tracer::performView(const Call &C, size_t Fastest) {
                    S.Likely.Stride = T.Symbols.strideOf(*S.Likely.Like);
                  });
   return Value{.Sum = Polynomial::of(Element) * sizeOf(C.Written->getType()),
-               .Root = Data.Root};
+               .Root = Operands.back().asSymbol()};
 }
 
 /// As an element of a member array. Other builds may pad a matrix's columns.
@@ -253,6 +270,11 @@ Value Tracer::performPure(const Call &C) {
   if (C.Object && !isa<CXXConstructorDecl>(C.Callee))
     All.insert(All.begin(), *C.Object);
 
+  auto Access = [&](Event::Kind What, const Argument &Arg, QualType Type) {
+    const EventId Id = access(What, Arg.Passed, Type);
+    T.Events[Id].HasGenericType =
+        variationOfType(Arg.Written) != Variation::None;
+  };
   Symbol Result{.Home = Current, .Likely = Guesses::uniform()};
   for (const auto &[Index, Arg] : llvm::enumerate(All)) {
     Result.Likely.Varies |=
@@ -267,17 +289,16 @@ Value Tracer::performPure(const Call &C) {
                                 : Arg.Written->getType();
     bool IsTarget = Updates && Index == 0;
     if (!IsTarget || !Assigns)
-      T.Events[access(Event::Kind::Read, Arg.Passed, Object)].HasGenericType =
-          variationOfType(Arg.Written) != Variation::None;
+      Access(Event::Kind::Read, Arg, Object);
     if (!IsTarget &&
         !Object.isConstQualified()) { // As `sincos` does; or not at all.
       pin(Arg.Passed, "a call gets its address");
-      access(Event::Kind::Write, Arg.Passed, Object);
+      Access(Event::Kind::Write, Arg, Object);
     }
   }
   if (Updates && !All.empty()) {
     QualType Target = All.front().Written->getType();
-    access(Event::Kind::Write, All.front().Passed,
+    Access(Event::Kind::Write, All.front(),
            Target->isPointerType() ? Target->getPointeeType() : Target);
     if (C.Written->isGLValue())
       return All.front().Passed;

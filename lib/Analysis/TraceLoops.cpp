@@ -271,7 +271,7 @@ std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
         exactly(Variables[Index], Index->getType())};
   }
   std::optional<Stride> Header = Opts.FollowsLanes && isInOwnBody()
-                                     ? matchStridingLoop(Loop, Context)
+                                     ? matchSharedLoop(Loop, Context)
                                      : std::nullopt;
   if (!Header || !Variables.contains(Header->Index) ||
       !InLoop.contains(Header->Index) || sizeOf(Header->Index->getType()) < 4 ||
@@ -283,11 +283,11 @@ std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
     return Target && S != Header->Bump && !(For && S == For->getInit()) &&
            variableOf(Target) == Header->Index;
   });
-  if (HasOtherChange)
+  const VarDecl *Counted = Header->Twin ? Header->Twin : Header->Index;
+  if (HasOtherChange || !Variables.contains(Counted))
     return std::nullopt;
-  return StridingLoop{
-      *Header, &Loop, 0,
-      exactly(Variables[Header->Index], Header->Index->getType())};
+  return StridingLoop{*Header, &Loop, 0,
+                      exactly(Variables[Counted], Counted->getType())};
 }
 
 /// Runs each of the few iterations of a callee's loop, so that what one hands

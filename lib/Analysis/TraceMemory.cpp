@@ -4,12 +4,31 @@
 /// Traces what names memory, and the loads and stores through it.
 
 #include "Tracer.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
+
+/// In the closure of the lambda that is being called, whose layout is not sure.
+Value Tracer::addressOfCapture(const VarDecl *Variable) {
+  llvm::DenseMap<const ValueDecl *, FieldDecl *> Copies;
+  FieldDecl *OfThis = nullptr;
+  if (isLambdaCallOperator(Frames.back().Function))
+    cast<CXXMethodDecl>(Frames.back().Function)
+        ->getParent()
+        ->getCaptureFields(Copies, OfThis);
+  const FieldDecl *Copy = Copies.lookup(Variable);
+  if (!Copy)
+    return {};
+  Value Address = Frames.back().This;
+  Address.Sum =
+      Address.Sum + static_cast<int64_t>(Context.getFieldOffset(Copy) / 8);
+  Address.HasGenericOffset = true;
+  return Address;
+}
 
 Value Tracer::evaluateName(const DeclRefExpr *Ref) {
   if (const auto *Binding = dyn_cast<BindingDecl>(Ref->getDecl());
@@ -20,6 +39,10 @@ Value Tracer::evaluateName(const DeclRefExpr *Ref) {
   const auto *Variable = dyn_cast<VarDecl>(Ref->getDecl());
   if (!Variable)
     return Ref->isPRValue() ? unknown(Ref->getType()) : Value();
+  if (Frames.size() > 1 && Variable->hasLocalStorage() &&
+      (Variable->isInitCapture() ||
+       Variable->getDeclContext() != Frames.back().Function))
+    return addressOfCapture(Variable);
   if (!Variable->getType()->isReferenceType())
     return isTracked(Variable) ? Value{.Variable = Variable}
                                : addressOf(Variable);
@@ -361,11 +384,13 @@ Value Tracer::reinterpret(Value Pointer, const CastExpr *Cast) {
   Polynomial Offset = exactly(Pointer, Context.LongTy);
   std::string Tag =
       "as " + To.getCanonicalType().getUnqualifiedType().getAsString();
-  if (IsGeneric)
-    Tag +=
-        Src.textOf(
-               Written->getTypeInfoAsWritten()->getTypeLoc().getSourceRange())
-            .value_or("");
+  if (IsGeneric) {
+    const auto *Alias = To->getAs<TypedefType>();
+    llvm::FoldingSetNodeID Named;
+    Named.AddPointer(Alias ? Alias->getDecl() : nullptr);
+    Tag += std::to_string(meaningOf(
+        Written->getTypeInfoAsWritten()->getTypeLoc().getSourceRange(), Named));
+  }
   bool MayMove =
       Offset != 0 && std::max(variationOfType(Cast->getSubExpr()),
                               variationOfLayout(From)) != Variation::None;

@@ -36,7 +36,8 @@ void Tracer::setField(Fields &Made, const FieldDecl &Field, Value Initial) {
           ? !Initial.Root || T.spaceOf(Initial) == Space::Private
           : !Type->isIntegerType())
     return;
-  if (Type->isIntegerType() && T.Arguments.Kind != Variation::None &&
+  if (Type->isIntegerType() &&
+      std::max(T.Arguments.Kind, Frames.back().Arguments) != Variation::None &&
       cast<CXXRecordDecl>(Owner)->getTemplateInstantiationPattern())
     Initial = convertToAnyWidth(Initial, Type);
   Initial.Through.reset();

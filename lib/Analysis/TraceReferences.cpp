@@ -3,6 +3,7 @@
 /// \file
 /// Finds the copies that another variant may make references, and the reverse.
 
+#include "Overloads.h"
 #include "Tracer.h"
 
 using namespace clang;
@@ -64,6 +65,18 @@ bool Tracer::mayTakeReferences(const Call &C) const {
   if (C.Callee->isTrivial() || isInNamespace(C.Callee, "cuvec"))
     return false;
   Resolution Reached = resolve(C);
+  // A reference takes a converted copy only while the types differ.
+  if (!isFromToolchain(*C.Callee) &&
+      llvm::any_of(C.Arguments,
+                   [&](const Argument &Each) {
+                     const Expr *Given = sourceOf(Each.Written);
+                     return isa<MaterializeTemporaryExpr>(Each.Written) &&
+                            Given->isGLValue() &&
+                            std::max(variationOfType(Given),
+                                     variationOfCallee(C)) != Variation::None;
+                   }) &&
+      !onlyComputes(*C.Callee, Src))
+    return true;
   const FunctionDecl *Pattern = C.Callee->getTemplateInstantiationPattern();
   return Reached == Resolution::Unknown ||
          llvm::any_of(llvm::zip(C.Callee->parameters(),

@@ -48,18 +48,21 @@ const Expr *Tracer::dependentPatternOf(const Expr *E) const {
   return Pattern && Pattern->isTypeDependent() ? Pattern : nullptr;
 }
 
-// The text tells macros and template parameters apart, and the profile what
-// its names find.
-unsigned Tracer::meaningOf(const Expr *E) {
-  llvm::FoldingSetNodeID Meaning;
-  Meaning.AddPointer(Frames.back().Function);
-  Meaning.AddInteger(Frames.back().ChosenBy);
-  if (const std::optional<StringRef> Text = Src.textOf(E->getSourceRange()))
-    Meaning.AddString(*Text);
+// The text tells macros and template parameters apart.
+unsigned Tracer::meaningOf(SourceRange Text, llvm::FoldingSetNodeID Named) {
+  Named.AddPointer(Frames.back().Function);
+  Named.AddInteger(Frames.back().ChosenBy);
+  if (const std::optional<StringRef> Written = Src.textOf(Text))
+    Named.AddString(*Written);
   else
-    Meaning.AddInteger(E->getExprLoc().getRawEncoding());
-  E->Profile(Meaning, Context, /*Canonical=*/false);
-  return Meanings.try_emplace(Meaning, Meanings.size() + 1).first->second;
+    Named.AddInteger(Text.getBegin().getRawEncoding());
+  return Meanings.try_emplace(Named, Meanings.size() + 1).first->second;
+}
+
+unsigned Tracer::meaningOf(const Expr *E) {
+  llvm::FoldingSetNodeID Named;
+  E->Profile(Named, Context, /*Canonical=*/false);
+  return meaningOf(E->getSourceRange(), Named);
 }
 
 Variation Tracer::variationOfType(const Expr *E) const {

@@ -29,8 +29,7 @@ static bool expandsPack(const FunctionDecl &Function) {
                             llvm::IsaPred<CXXFoldExpr, PackExpansionExpr>);
 }
 
-/// Whether code that only another build has may hide a name from a lambda.
-static bool followsUnseenCode(const FunctionDecl &Function, const Source &Src) {
+bool followsUnseenCode(const FunctionDecl &Function, const Source &Src) {
   const Decl *Outermost = &outermostFunctionOf(Function);
   const SourceLocation Begin = Outermost->getBeginLoc();
   return Outermost != &Function &&

@@ -17,6 +17,9 @@
 
 namespace cuda_vectorize {
 
+/// Whether code that only another build has may hide a name from a lambda.
+bool followsUnseenCode(const clang::FunctionDecl &Function, const Source &Src);
+
 class Tracer {
 public:
   /// With `TrustsLoops`, a loop is taken not to change the local records that
@@ -152,6 +155,7 @@ private:
   Value evaluateAssignment(const clang::BinaryOperator *Op);
 
   // TraceMemory.cpp
+  Value addressOfCapture(const clang::VarDecl *Variable);
   Value evaluateName(const clang::DeclRefExpr *Ref);
   Value evaluateObject(const clang::MemberExpr *Member);
   Value evaluateMember(const clang::MemberExpr *Member);
@@ -197,6 +201,8 @@ private:
   struct Argument {
     const clang::Expr *Written = nullptr;
     Value Passed;
+    /// It is a pointer that the callee uses as it would a reference.
+    bool IsLent = false;
   };
   struct Call {
     const clang::Expr *Written = nullptr;
@@ -212,6 +218,7 @@ private:
                   clang::QualType Type,
                   const clang::CXXOperatorCallExpr *Assignment = nullptr);
   Value perform(Call &C);
+  bool canFollowLambda(const clang::FunctionDecl &Body) const;
   std::optional<Value> performInline(Call &C, Variation Arguments);
   void noteArguments(const Call &C);
 
@@ -219,6 +226,8 @@ private:
   std::optional<Value> performLibrary(const Call &C, LibraryRole Role);
   Value performHinted(const Call &C, Event::Kind What);
   std::optional<Value> performPun(const Call &C);
+  std::vector<Polynomial> readView(const Call &C);
+  Value performShapeQuery(const Call &C);
   std::optional<Value> performView(const Call &C, size_t Fastest);
   Value performComponent(const Call &C);
   Value performGather(const Call &C);
@@ -299,6 +308,8 @@ private:
   const clang::Expr *dependentPatternOf(const clang::Expr *E) const;
   /// A number that two expressions share only if they do in every variant.
   unsigned meaningOf(const clang::Expr *E);
+  /// The same for any text, given what its names find.
+  unsigned meaningOf(clang::SourceRange Text, llvm::FoldingSetNodeID Named);
   Variation variationOfType(const clang::Expr *E) const;
   Variation variationOfType(const clang::VarDecl *Variable) const;
   Variation variationOfLayout(clang::QualType Type) const;

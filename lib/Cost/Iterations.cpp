@@ -310,6 +310,16 @@ bool growsWithProblem(const CallExpr &Call, const Expr *Grid) {
           return Arg != Grid && mentions(Arg, Variable);
         });
         Parts.insert(Variable->getInit());
+        // As in `if (blocks > most) blocks = most;`.
+        if (const auto *Owner =
+                dyn_cast<FunctionDecl>(Variable->getDeclContext()))
+          IsCapped |= anyNode(Owner->getBody(), [&](const Stmt *Part) {
+            const auto *If = dyn_cast<IfStmt>(Part);
+            Changes InBranch;
+            collectChanges(If ? If->getThen() : nullptr, InBranch);
+            return InBranch.contains(Variable) &&
+                   mentions(If->getCond(), Variable);
+          });
       }
     });
   return Divides && UsesArgument && !IsCapped;

@@ -179,6 +179,8 @@ std::optional<Pace> LaneGuesses::paceOf(const Site &S) {
         Factors, [&](SymbolId Id) { return !T.Symbols[Id].Likely.Value; });
     if (llvm::any_of(Factors, [&](SymbolId Id) { return moves(Id); }))
       IsScaled |= AtRunTime > 1;
+    else if (Factors.empty()) // A channel, as in `x * channels + 1`.
+      HasOtherUnit |= Coefficient > 0;
     else if (Factors.size() == 1 && Coefficient == Size)
       HasOtherUnit |= T.Symbols[Factors.front()].Likely.Varies != 0;
   }

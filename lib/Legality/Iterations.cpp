@@ -52,13 +52,14 @@ static bool isOnlyACounter(const Trace &T, const Source &Src,
 }
 
 /// Whether nothing sees what the loop leaves in an index that it finds set.
-static bool endsWithLoop(const FunctionFacts &F, const Iteration &It) {
-  unsigned Declared = F.offsetOf(It.Index->getLocation()),
+static bool endsWithLoop(const FunctionFacts &F, const Iteration &It,
+                         const VarDecl *Index) {
+  unsigned Declared = F.offsetOf(Index->getLocation()),
            End = F.offsetOf(It.Header->getEndLoc());
-  return F.unseenUsesOf(It.Index).empty() &&
+  return F.unseenUsesOf(Index).empty() &&
          !anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
            if (isa<DeclRefExpr>(S))
-             return variableOf(cast<Expr>(S)) == It.Index &&
+             return variableOf(cast<Expr>(S)) == Index &&
                     F.offsetOf(S->getEndLoc()) > End;
            // A loop around it goes on with what the index holds, unless its
            // body declares a new one.
@@ -71,12 +72,40 @@ static bool endsWithLoop(const FunctionFacts &F, const Iteration &It) {
 }
 
 static bool outlivesLoop(const FunctionFacts &F, const Iteration &It) {
+  if (It.Twin)
+    return !endsWithLoop(F, It, It.Twin);
   if (!It.First)
-    return !It.Declarations && !endsWithLoop(F, It);
+    return !It.Declarations && !endsWithLoop(F, It, It.Index);
   return !isa<DeclStmt>(
              cast<ForStmt>(withoutAttributes(It.Header))->getInit()) &&
          !(isOnlyACounter(F.T, F.Src, It.Index) &&
            F.unseenUsesOf(It.Index).empty());
+}
+
+/// Whether the index has the twin's value whenever the body runs.
+static bool equalsTwin(const FunctionFacts &F, const Iteration &It) {
+  const Trace &T = F.T;
+  const QualType Own = It.Index->getType();
+  const Expr *Bound = It.Bound->IgnoreImpCasts();
+  auto IsNeverNegative = [&](const Polynomial &P) {
+    return !T.Symbols.uncut(P).subtracts() &&
+           !T.Symbols.uncut(P).mentions([&](SymbolId Id) {
+             return T.Symbols[Id].What != Symbol::Kind::Geometry;
+           });
+  };
+  if (llvm::any_of(
+          ArrayRef<const Stmt *>{It.enclosed(), It.Bound, It.Increment},
+          [&](const Stmt *S) { return mentions(S, It.Twin); }) ||
+      T.GenericVariables.contains(It.Twin) || !F.hasFixedType(*It.Twin) ||
+      !F.hasFixedType(*It.Index) || It.Twin->getType().isConstQualified())
+    return false;
+  return F.Context.hasSameUnqualifiedType(Own, It.Twin->getType()) ||
+         (Own->isSignedIntegerType() && F.sizeOf(It.Twin->getType()) == 8 &&
+          F.hasFixedType(Bound) && Bound->getType()->isSignedIntegerType() &&
+          It.Twin->getType()->isSignedIntegerType() &&
+          F.sizeOf(Bound->getType()) <= F.sizeOf(Own) &&
+          IsNeverNegative(It.FirstValue) &&
+          IsNeverNegative(T.evaluationOf(It.Increment)->Result.Sum));
 }
 
 static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
@@ -91,10 +120,14 @@ static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
       It.Comparison == BO_LT ||
       (It.Comparison == BO_LE && !F.T.patternOf(Bound) &&
        F.otherBuilds().ofValue(*Bound) == Variation::None &&
-       F.Context.hasSameUnqualifiedType(Bound->getType(), It.Index->getType()));
+       (F.Context.hasSameUnqualifiedType(Bound->getType(),
+                                         It.Index->getType()) ||
+        (Bound->getType()->isIntegerType() && F.hasFixedType(*It.Index) &&
+         F.sizeOf(It.Index->getType()) == 8 &&
+         F.sizeOf(Bound->getType()) < 8)));
   bool HasNamelessType = F.T.GenericVariables.contains(It.Index) &&
                          It.Index->getType()->getContainedAutoType();
-  return EndsAtBound && !HasNamelessType &&
+  return EndsAtBound && !HasNamelessType && (!It.Twin || equalsTwin(F, It)) &&
          (!Declaration || Declaration->isSingleDecl() || It.Declarations) &&
          !(It.First && isa<InitListExpr>(It.First->IgnoreImplicit())) &&
          Stepped && variableOf(Stepped) == It.Index;
@@ -177,6 +210,38 @@ Obstacles checkHeader(const FunctionFacts &F, const Iteration &It) {
   if (It.Bound && !T.onlyReadsConstants(It.Bound))
     Found.push_back({Reason::BoundInMemory, It.Bound->getBeginLoc()});
   return Found;
+}
+
+bool canRereadBound(const FunctionFacts &F, const Iteration &It,
+                    ArrayRef<Group> Rows) {
+  const Trace &T = F.T;
+  const Expr *Element = It.Bound->IgnoreParenImpCasts();
+  const Evaluation *When = T.evaluationOf(It.Bound);
+  if (It.Comparison != BO_LT || It.testsLast() || It.Twin || !When ||
+      When->Events.Begin == When->Events.End || !Element->isLValue() ||
+      !isa<ArraySubscriptExpr, MemberExpr, UnaryOperator>(Element) ||
+      !Element->getType()->isBuiltinType() || !F.hasFixedType(Element) ||
+      Element->refersToBitField() || F.mayBeMisplaced(Element) ||
+      F.otherBuilds().ofTokensIn(Element) != Variation::None ||
+      !llvm::all_of(Element->children(), [&](const Stmt *Part) {
+        return It.isInvariant(F, cast<Expr>(Part));
+      }))
+    return false;
+  const auto *Member = dyn_cast<MemberExpr>(Element);
+  const Event &Load = T.Events[When->Events.End - 1];
+  if (Load.What != Event::Kind::Read || !Load.Address.Through ||
+      (Member && (Member->getMemberDecl()->getType()->isReferenceType() ||
+                  F.Context.getDeclAlign(Member->getMemberDecl()) <
+                      F.Context.getTypeAlignInChars(Member->getType()))))
+    return false;
+  std::set<EventId> InRows;
+  for (const Group &Row : Rows)
+    for (EventId Id : Row.events(T))
+      InRows.insert(Id);
+  return llvm::all_of(
+      llvm::seq(It.Events.Begin, It.Events.End), [&](EventId Id) {
+        return InRows.contains(Id) || !mayClobber(T, T.Events[Id], Load);
+      });
 }
 
 Obstacles checkIteration(const FunctionFacts &F, const Iteration &It) {

@@ -86,6 +86,21 @@ std::optional<Stride> matchStridingLoop(const Stmt &S, ASTContext &Context) {
       Bump};
 }
 
+std::optional<Stride> matchSharedLoop(const Stmt &S, ASTContext &Context) {
+  static const StatementMatcher Shape = twinLoop();
+  const std::optional<BoundNodes> Found =
+      isa<ForStmt>(S) ? matchOnce(Shape, S, Context) : std::nullopt;
+  if (!Found)
+    return matchStridingLoop(S, Context);
+  const auto *Index = Found->getNodeAs<VarDecl>("index");
+  return Stride{{.Index = Index,
+                 .First = Index->getInit(),
+                 .Bound = Found->getNodeAs<Expr>("bound"),
+                 .Twin = Found->getNodeAs<VarDecl>("twin")},
+                Found->getNodeAs<Expr>("step"),
+                Found->getNodeAs<Expr>("bump")};
+}
+
 const Expr *matchBoundTest(const Expr *Condition, const VarDecl &Index,
                            bool IsNegated) {
   return Condition ? selectFirst<Expr>("bound",

@@ -21,4 +21,5 @@ add_stage(
   Rows.cpp
   Runs.cpp
   SharedLoops.cpp
+  Unite.cpp
 )

@@ -114,13 +114,55 @@ bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
   return Found.empty();
 }
 
+/// The shared variable or the reference parameter that holds all of the access,
+/// if its name means the same just ahead of the statements.
+static const VarDecl *findHolder(const Planner &P, const Event &Access,
+                                 ArrayRef<Step> Steps) {
+  const Symbol *Root =
+      Access.Address.Root ? &P.T.Symbols[*Access.Address.Root] : nullptr;
+  const auto *Holder = dyn_cast_or_null<VarDecl>(Root ? Root->Origin : nullptr);
+  if (!Holder || Holder->getDeclContext() != P.T.Function)
+    return nullptr;
+  const QualType Type = Holder->getType().getNonReferenceType();
+  const std::optional<int64_t> Offset = Access.Address.Sum.asConstant();
+  const bool IsParameter = isa<ParmVarDecl>(Holder);
+  const bool HoldsAll =
+      IsParameter
+          ? Holder->getType()->isReferenceType() && Offset >= 0 &&
+                *Offset + Access.Bytes <= P.sizeOf(Type)
+          : Root->PointsTo == Space::Shared && !Holder->hasExternalStorage();
+  return HoldsAll && !Type->isIncompleteType() &&
+                 P.declarationsOf(Holder->getName()) == !IsParameter &&
+                 P.offsetOf(Holder->getLocation()) <
+                     P.offsetOf(Steps.front().Statement->getBeginLoc()) &&
+                 P.otherBuilds().ofName(*Holder) == Variation::None &&
+                 P.otherBuilds().ofTypeOf(*Holder) != Variation::Anything &&
+                 !checkType(Type, /*MustBeTrivial=*/false, P.Context) &&
+                 llvm::any_of(
+                     Steps,
+                     [&](const Step &Each) {
+                       return mentions(Each.Statement, Holder);
+                     })
+             ? Holder
+             : nullptr;
+}
+
 /// Adds the addresses of an access that stays in memory to the draft's guard.
-static bool addOther(Planner &P, EventId Access, const Vantage &From,
-                     ScopeId Within, Draft &D) {
+static bool addOther(Planner &P, EventId Access, const Surroundings &Around,
+                     const Iteration *It, Draft &D) {
   const Trace &T = P.T;
+  const auto &[From, Steps, Within] = Around;
   std::optional<SiteId> Owner = T.Events[Access].Address.Through;
-  if (!Owner)
-    return false;
+  if (!Owner) {
+    // Elsewhere, a compiler that inlines the function does as well unaided.
+    const VarDecl *Holder = It && It->RunBy == Runner::Shared
+                                ? findHolder(P, T.Events[Access], Steps)
+                                : nullptr;
+    if (Holder)
+      P.Writer->captureHolder(*Holder, D);
+    D.Planned.Disjoint.HasOthers |= Holder != nullptr;
+    return Holder && D.Planned.Text.Others.size() <= MostOthers;
+  }
   while (T.Sites[*Owner].Parent)
     Owner = T.Sites[*Owner].Parent;
   const Site &S = T.Sites[*Owner];
@@ -150,11 +192,9 @@ static bool addOther(Planner &P, EventId Access, const Vantage &From,
   }
   if (Trace::flatten(S.Address).mentions([&](SymbolId Id) {
         return From.Counters.contains(Id) ||
-               (From.Counters.contains(T.ThreadIndex) &&
-                (T.Symbols[Id].Likely.Varies & AlongWarp)) ||
                (!Places.front().Counters.contains(Id) &&
                 (variesWithin(T, Id, Within) ||
-                 (!From.Counters.empty() && variesIn(T, Id, Within))));
+                 (It && (It->varies(T, Id) || variesIn(T, Id, Within)))));
       }))
     return false;
   D.Planned.Disjoint.HasOthers = true;
@@ -174,8 +214,7 @@ std::vector<std::optional<EventId>> addGuard(Planner &P,
   Motion Found = checkMotion(
       P, Operands, It ? It->Events : Around.From.Region.Events, Around.Within,
       /*AcrossIterations=*/It && isLoop(It->RunBy), [&](EventId Alias) {
-        return addOther(P, Alias, Around.From, Around.Within, D) &&
-               (MayRead || !D.MayFault);
+        return addOther(P, Alias, Around, It, D) && (MayRead || !D.MayFault);
       });
   Disjointness &Disjoint = D.Planned.Disjoint;
   for (auto [A, B] : Found.Apart)

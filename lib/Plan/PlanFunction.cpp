@@ -95,7 +95,7 @@ void FunctionPlanner::planSharedLoops(const Planner &Whole) {
   if (Opts.FindsReasons)
     llvm::append_range(Result.Refusals, explainOtherLoops(Whole));
   if (!anyNode(Function.getBody(), [&](const Stmt *S) {
-        return isa<CXXForRangeStmt>(S) || matchStridingLoop(*S, Src.context());
+        return isa<CXXForRangeStmt>(S) || matchSharedLoop(*S, Src.context());
       }))
     return;
   TraceOptions ByLanes = TraceOpts;
@@ -336,6 +336,7 @@ void FunctionPlanner::planUnwanted(const Trace &T) {
 
 void FunctionPlanner::plan(const Trace &T) {
   Planner P(T, Src, Opts, MakeScribe);
+  Result.Discarded = P.findDiscardedBranches();
   planAccesses(P);
   if (Opts.FindsReasons)
     planUnwanted(T);

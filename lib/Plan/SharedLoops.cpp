@@ -58,8 +58,16 @@ static Obstacles addDraft(Planner &P, const Iteration &It) {
   std::vector<Group> Rows = findRows(P, It);
   chooseRows(P, Rows);
   Obstacles Found = judge(P, It);
+  const bool RereadsBound = Found.size() == 1 &&
+                            Found.front().Code == Reason::BoundMayChange &&
+                            canRereadBound(P, It, Rows);
+  if (RereadsBound)
+    Found.clear();
   std::optional<Obstacle> NoGain = weighSharedLoop(P, It, Rows);
-  if (NoGain && (NoGain->Code == Reason::NoRow || !P.Src.isInDefinition())) {
+  // Other variants may gain, and can only if this one has the same plan.
+  if (NoGain &&
+      (NoGain->Code == Reason::NoRow ||
+       (!P.Src.isInDefinition() && P.findDiscardedBranches().empty()))) {
     if (NoGain->Code == Reason::NoRow)
       llvm::append_range(Found, explainNoRow(P, It));
     Found.push_back(*NoGain);
@@ -71,6 +79,7 @@ static Obstacles addDraft(Planner &P, const Iteration &It) {
   std::optional<Obstacle> Late = draftIteration(P, It, Rows, D);
   if (Late || (Late = checkHints(P, It, Rows)))
     return {*Late};
+  D.Planned.Loop->RereadsBound = RereadsBound;
   if (NoGain)
     D.Planned.Loop->WhyNoGain = P.causesOf(*NoGain).front();
   Found = chooseTeam(P, It, Rows, D);
@@ -103,8 +112,12 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   P.TakesCastArrays = startsAtPosition(P.T, It);
   if (It.Range)
     return planProbedSharing(P, It, Siblings);
-  // Rows could only batch the loads of a loop with such other accesses.
-  if (!hasFewTrips(P.T, It) && leavesTooMuch(P, It)) {
+  // Rows could only batch the loads of a loop with such other accesses. And
+  // one text must serve all instantiations.
+  const SourceLocation Place = It.Header->getBeginLoc();
+  if ((Siblings && Siblings->ByLoop.contains(Place) &&
+       Siblings->ByLoop[Place]) ||
+      (!hasFewTrips(P.T, It) && leavesTooMuch(P, It))) {
     std::unique_ptr<Scribe> Unused = P.Writer->clone();
     if (planProbedSharing(P, It, Siblings).empty())
       return {};
@@ -114,6 +127,8 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   Obstacles ByRows = addDraft(P, It);
   if (!ByRows.empty())
     P.Writer = std::move(Unused);
+  else if (Siblings)
+    Siblings->ByLoop.try_emplace(Place);
   if (ByRows.empty() || hasFewTrips(P.T, It) ||
       hasReason(ByRows, {CompilerBatches}))
     return ByRows;
@@ -135,7 +150,7 @@ std::vector<Refusal> explainOtherLoops(const Planner &P) {
     const Block *Body = P.T.blockOf(bodyOf(*Loop));
     if (!Body || !Body->BodyOf || !seemsShared(P.T, *Body->BodyOf))
       return;
-    const std::optional<Stride> Header = matchStridingLoop(*Loop, P.Context);
+    const std::optional<Stride> Header = matchSharedLoop(*Loop, P.Context);
     const Evaluation *Start =
         Header ? P.T.evaluationOf(Header->First) : nullptr;
     if (!Header ||

@@ -191,7 +191,9 @@ void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
       llvm::count_if(Kernel.getDeclContext()->getRedeclContext()->lookup(
                          Kernel.getDeclName()),
                      [](const NamedDecl *Each) { return isKernel(*Each); }) > 1;
-  const auto *Direct = dyn_cast<CUDAKernelCallExpr>(&Call);
+  const auto *Direct = Call.getCallee()->IgnoreParenImpCasts() == Name
+                           ? dyn_cast<CUDAKernelCallExpr>(&Call)
+                           : nullptr;
   if (!Direct)
     Text.Wrapped.insert(Src.locate(Name->getExprLoc()));
   else if (std::optional<GridText> Own = Caller.findGrid(*Direct);

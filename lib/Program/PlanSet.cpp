@@ -4,6 +4,7 @@
 /// Keeps the plans that hold for every instantiation and every including file.
 
 #include "cuda-vectorize/Program/PlanSet.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cuda_vectorize {
@@ -36,6 +37,21 @@ static void addUses(FunctionPlans &Into, const FunctionPlans &Other) {
   Into.ShrinksFrom = std::max(Into.ShrinksFrom, Other.ShrinksFrom);
 }
 
+/// Takes over the plans for code that only the other variant has.
+static void adopt(std::vector<Plan> &Own, const std::set<Span> &Discarded,
+                  llvm::ArrayRef<Plan> Theirs) {
+  for (const Plan &P : Theirs)
+    if (P.extent().isWithinAny(Discarded) &&
+        llvm::all_of(P.Cleanups,
+                     [&](const Cleanup &Each) {
+                       return Each.Where.isWithinAny(Discarded);
+                     }) &&
+        llvm::none_of(Own, [&](const Plan &Each) {
+          return Each.extent().overlaps(P.extent());
+        }))
+      Own.push_back(P);
+}
+
 /// Keeps the plans that `Other` made too, or that hold for it all the same.
 static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
                        llvm::function_ref<bool(const Plan &)> HoldsAnyway) {
@@ -43,6 +59,12 @@ static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
   auto Holds = [&](Plan &P, llvm::ArrayRef<Plan> Theirs) {
     const Plan *Same = llvm::find_if(
         Theirs, [&](const Plan &Each) { return P.isSameRewrite(Each); });
+    if (Same == Theirs.end() && Into.Discarded != Other.Discarded &&
+        (P.extent().isWithinAny(Other.Discarded) ||
+         llvm::any_of(Theirs, [&](const Plan &Each) {
+           return P.unite(Into.Discarded, Each, Other.Discarded);
+         })))
+      return !Other.IsOffLimits;
     Same == Theirs.end() ? forbidProof(P) : P.addEvidence(*Same);
     return Same != Theirs.end() || (!Other.IsOffLimits && HoldsAnyway(P));
   };
@@ -71,6 +93,13 @@ static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
       !Holds(*Into.Widened, Other.Widened ? llvm::ArrayRef(*Other.Widened)
                                           : llvm::ArrayRef<Plan>()))
     Into.Widened.reset();
+  if (!Into.IsOffLimits) {
+    adopt(Into.Plans, Into.Discarded, Other.Plans);
+    if (Into.RowsFirst)
+      adopt(*Into.RowsFirst, Into.Discarded,
+            Other.RowsFirst.value_or(Other.Plans));
+  }
+  llvm::set_intersect(Into.Discarded, Other.Discarded);
 }
 
 static bool never(const Plan &) { return false; }
@@ -173,6 +202,10 @@ static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
                  [&](const Plan &P) { return covers(Best, P, Other); });
   if (!Result.WidenedBy)
     Result.Widened.reset();
+  auto IsIncomplete = [](const Plan &P) { return !P.isComplete(); };
+  llvm::erase_if(Result.Plans, IsIncomplete);
+  if (Result.RowsFirst)
+    llvm::erase_if(*Result.RowsFirst, IsIncomplete);
   if (Variants.size() > 1) {
     mergeRefusals(Result, Variants);
     for (const FunctionPlans &Each : llvm::make_second_range(Variants)) {

@@ -44,6 +44,7 @@ private:
   llvm::MapVector<const VarDecl *, size_t> Deleted, Parted;
   llvm::EquivalenceClasses<size_t> Together;
   std::set<size_t> Abandoned;
+  std::map<size_t, std::set<unsigned>> Outstanding;
 };
 
 } // namespace
@@ -146,8 +147,19 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
           llvm::formatv("{0} == {1}", Decl->getName(), Number->getInt()));
     return false;
   }
+  // The plan of an instantiation that has this branch may replace the use.
+  auto WillGo = [&](unsigned Offset) {
+    Draft &D = Drafts[*Removers.begin()];
+    if (IsGone(Offset))
+      return true;
+    if (D.Id != Check::BlockLoop || D.Planned.Kind != Region::Form::Loop ||
+        !Span{Offset, Offset}.isWithinAny(F.findDiscardedBranches()))
+      return false;
+    Outstanding[*Removers.begin()].insert(Offset);
+    return true;
+  };
   bool IsDeletable = llvm::all_of(V.Writes, IsGone) &&
-                     llvm::all_of(Unseen, IsGone) && canDelete(Decl, V);
+                     llvm::all_of(Unseen, WillGo) && canDelete(Decl, V);
   for (size_t Remover : Removers)
     Together.unionSets(*Removers.begin(), Remover);
   if (!IsDeletable) {
@@ -323,6 +335,7 @@ std::vector<Plan> Assembler::assemble() {
     if (!D.Planned.Text.Numbers.empty())
       D.Planned.Numbers = Safety::Guarded;
     Joined.Regions.push_back(D.Planned);
+    Joined.Outstanding.merge(Outstanding[Index]);
     Cleanups[Index].insert(D.Cleanups.begin(), D.Cleanups.end());
     for (const Cleanup &Tidy : Cleanups[Index])
       if (!llvm::is_contained(Joined.Cleanups, Tidy))

@@ -26,6 +26,7 @@ public:
                                          OperandText &Text, Draft &D) override;
   bool captureOther(const Site &S, const Vantage &From, ScopeId Within,
                     Draft &D) override;
+  void captureHolder(const clang::VarDecl &Holder, Draft &D) override;
   bool captureLoop(const Iteration &It, Draft &D) override;
   bool captureProbedBody(const Iteration &It, const Probing &Legal,
                          llvm::ArrayRef<SharedDivision> Divisions,

@@ -68,85 +68,6 @@ static std::optional<Use> useOf(const FunctionFacts &F, const Cursor &C,
   return Result;
 }
 
-/// The subscripts of a template's text that run as its statements do, each with
-/// the operator that sets it or takes its address, if any.
-static void findSubscripts(const Stmt *S, StringRef Operator,
-                           std::map<const Expr *, StringRef> &Found) {
-  if (!S || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S))
-    return;
-  if (const auto *Declares = dyn_cast<DeclStmt>(S);
-      Declares && llvm::any_of(Declares->decls(), [](const Decl *Each) {
-        const auto *Variable = dyn_cast<VarDecl>(Each);
-        return !Variable || Variable->isConstexpr() ||
-               Variable->getType()->isReferenceType();
-      }))
-    return;
-  if (isa<ArraySubscriptExpr>(S))
-    Found.emplace(cast<Expr>(S), Operator);
-  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
-    Operator = Binary->isCompoundAssignmentOp() ? "+="
-               : Binary->isAssignmentOp()       ? "="
-                                                : "";
-  else if (const auto *Unary = dyn_cast<UnaryOperator>(S))
-    Operator = Unary->isIncrementDecrementOp()   ? "+="
-               : Unary->getOpcode() == UO_AddrOf ? "&"
-                                                 : "";
-  else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(S);
-           Call && Call->isAssignmentOp()) {
-    findSubscripts(Call->getArg(0),
-                   Call->getOperator() == OO_Equal ? "=" : "+=", Found);
-    findSubscripts(Call->getArg(1), "", Found);
-    return;
-  } else if (!isa<ParenExpr>(S))
-    Operator = "";
-  for (const Stmt *Child : S->children())
-    findSubscripts(Child, std::exchange(Operator, ""), Found);
-}
-
-/// Gives the cursor to the same text, used in the same way, in the branches
-/// that this instantiation discards. Another one that has them must make the
-/// same plan.
-static void addDiscardedUses(const FunctionFacts &F, Span Extent,
-                             std::vector<Use> &Uses) {
-  const FunctionDecl *Pattern = F.T.Function->getTemplateInstantiationPattern();
-  llvm::DenseMap<SourceLocation, bool> TakesFirst;
-  forEachNode(F.T.Function->getBody(), [&](const Stmt *S) {
-    if (const auto *If = dyn_cast<IfStmt>(S);
-        Pattern && If && If->isConstexpr())
-      TakesFirst[If->getIfLoc()] =
-          If->getNondiscardedCase(F.Context) == If->getThen();
-  });
-  if (TakesFirst.empty())
-    return;
-  std::map<const Expr *, StringRef> All, Discarded;
-  findSubscripts(Pattern->getBody(), "", All);
-  forEachNode(Pattern->getBody(), [&](const Stmt *S) {
-    if (const auto *If = dyn_cast<IfStmt>(S);
-        If && TakesFirst.contains(If->getIfLoc()))
-      findSubscripts(TakesFirst[If->getIfLoc()] ? If->getElse() : If->getThen(),
-                     "", Discarded);
-  });
-  auto SpanOf = [&](const Expr *E) {
-    return F.Src.isInMacro(E->getBeginLoc())
-               ? std::nullopt
-               : F.Src.spanOf(E->getSourceRange());
-  };
-  auto TextOf = [&](Span Part) { return F.text().slice(Part.Begin, Part.End); };
-  std::map<std::pair<StringRef, StringRef>, Use> Own;
-  for (const auto &[Subscript, Operator] : All)
-    for (const Use &Each : Uses)
-      if (Each.Handle == SpanOf(Subscript) && !Each.IsPointer &&
-          Each.Lane.empty() && Each.Line.empty())
-        Own.emplace(std::pair(TextOf(Each.Handle), Operator), Each);
-  for (const auto &[Subscript, Operator] : Discarded)
-    if (const std::optional<Span> Text = SpanOf(Subscript);
-        Text && Extent.contains(*Text))
-      if (auto Twin = Own.find({TextOf(*Text), Operator}); Twin != Own.end())
-        Uses.emplace_back(Twin->second).Handle = *Text;
-  llvm::sort(Uses,
-             [](const Use &A, const Use &B) { return A.Handle < B.Handle; });
-}
-
 std::optional<Reason> Capture::captureCursor(const Iteration &It,
                                              const Cursor &C, OperandText &Text,
                                              Draft &D) {
@@ -165,7 +86,6 @@ std::optional<Reason> Capture::captureCursor(const Iteration &It,
   }
   if (!F.ownsItsText(Sites))
     return Reason::InMacro;
-  addDiscardedUses(F, D.Planned.Extent, Text.Uses);
   if (Text.ElementType.empty())
     Text.ElementType = nameElementFreely(F, C.first(F.T));
   if (Text.ElementType.empty())

@@ -208,11 +208,13 @@ static std::string spellMethod(const Region &R) {
   case Runner::Thread:
     return formatv(".for_each({0}, {1}, [&](", Text.First, Bound);
   case Runner::Shared:
-    return formatv(".{0}{1}, {2}, {3}, [&](",
-                   R.Loop->Among == Team::Alone
-                       ? "for_every("
-                       : "share(" + spellTeam(R) + ", ",
-                   Text.First, Bound, Text.Step);
+    return formatv(
+        ".{0}{1}, {2}, {3}, [&](",
+        R.Loop->Among == Team::Alone ? "for_every("
+                                     : "share(" + spellTeam(R) + ", ",
+        Text.First,
+        R.Loop->RereadsBound ? "cuvec::reread(" + Text.Bound + ")" : Text.Bound,
+        Text.Step);
   case Runner::Grid:
     return formatv(".grid_stride({0}, [&](", Bound);
   case Runner::Launch:

@@ -36,9 +36,10 @@ static std::string typeOfIndex(const FunctionFacts &F, const VarDecl &Index) {
 
 /// Where the header and the body of a `for` or an `if` lie, and both together.
 static std::optional<LoopText> describeBody(const FunctionFacts &F,
+                                            const Stmt *Opening,
                                             const Stmt *Header,
                                             const Stmt *Body, Span &Extent) {
-  std::optional<Span> Whole = F.spanOfStatements(Header, Header),
+  std::optional<Span> Whole = F.spanOfStatements(Opening, Header),
                       Inner = F.spanOfStatements(Body, Body);
   if (!Whole || !Inner ||
       (isa<CompoundStmt>(Body) && F.Src.isInMacro(Body->getBeginLoc())))
@@ -77,18 +78,86 @@ static std::string promoted(const Expr *E, StringRef Text) {
   return (isa<MemberExpr>(Written) ? "+" + Text : "+(" + Text + ")").str();
 }
 
+/// The declarations that a macro makes ahead of the loop's header.
+static ArrayRef<Step> findPrelude(const FunctionFacts &F, const Iteration &It) {
+  const SourceManager &SM = F.Src.manager();
+  if (It.RunBy != Runner::Shared || F.Src.isInDefinition() ||
+      It.Header->getBeginLoc().isFileID())
+    return {};
+  for (const Block &Around : F.T.Blocks) {
+    const ArrayRef<Step> Before =
+        ArrayRef(Around.Steps).take_until([&](const Step &S) {
+          return S.Statement == It.Header;
+        });
+    if (Before.size() != Around.Steps.size())
+      return Before.drop_until([&](const Step &S) {
+        return SM.getFileID(S.Statement->getBeginLoc()) ==
+               SM.getFileID(It.Header->getBeginLoc());
+      });
+  }
+  return {};
+}
+
+/// Whether it declares an integer whose initializer can stand for it, since
+/// only the same use of the macro names it.
+static bool canDissolve(const FunctionFacts &F, const Step &S) {
+  const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
+  const auto *Variable = Declaration && Declaration->isSingleDecl()
+                             ? dyn_cast<VarDecl>(Declaration->getSingleDecl())
+                             : nullptr;
+  if (!Variable || !Variable->hasInit() || !Variable->hasLocalStorage() ||
+      !Variable->getType()->isIntegerType() || S.Events.Begin != S.Events.End ||
+      anyNode(Declaration, assigns) || !F.hasFixedType(*Variable) ||
+      !F.unseenUsesOf(Variable).empty())
+    return false;
+  const SourceManager &SM = F.Src.manager();
+  bool IsConfined = true;
+  forEachReference(F.T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+    IsConfined &= Ref->getDecl() != Variable ||
+                  SM.getFileID(Ref->getLocation()) ==
+                      SM.getFileID(Declaration->getBeginLoc());
+  });
+  return IsConfined;
+}
+
+/// The variable, if the use of a macro that has `E` also declares it.
+static const VarDecl *dissolvedBy(const FunctionFacts &F, const Expr *E) {
+  const SourceManager &SM = F.Src.manager();
+  const VarDecl *Named = variableOf(E);
+  return Named && Named->hasInit() && Named->getLocation().isMacroID() &&
+                 SM.getFileID(Named->getLocation()) ==
+                     SM.getFileID(E->IgnoreParenImpCasts()->getExprLoc())
+             ? Named
+             : nullptr;
+}
+
 /// The text of a part of a header. Of a macro that makes the header, only
 /// arithmetic on its arguments and the thread's position can be spelled.
-static std::optional<std::string> spellPart(const FunctionFacts &F,
-                                            const Expr *E) {
+static std::optional<std::string>
+spellPart(const FunctionFacts &F, const Expr *E, bool IsOperand = false) {
   if (std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange()))
     return promoted(E, *Text);
   E = E->IgnoreImpCasts();
   if (std::string Axis = geometryNameOf(E); !Axis.empty())
     return Axis;
+  if (const VarDecl *Named =
+          isa<DeclRefExpr>(E) ? dissolvedBy(F, E) : nullptr) {
+    const Expr *Initial = Named->getInit()->IgnoreImpCasts();
+    const std::optional<std::string> Text = spellPart(F, Initial);
+    if (!Text || (!IsOperand && F.hasFixedType(Initial) &&
+                  F.Context.hasSameUnqualifiedType(Initial->getType(),
+                                                   Named->getType())))
+      return Text;
+    return llvm::formatv("static_cast<{0}>({1})",
+                         Named->getType().getUnqualifiedType().getAsString(
+                             F.Context.getPrintingPolicy()),
+                         *Text);
+  }
   if (const auto *Op = dyn_cast<BinaryOperator>(E)) {
-    std::optional<std::string> Left = spellPart(F, Op->getLHS()),
-                               Right = spellPart(F, Op->getRHS());
+    std::optional<std::string> Left = spellPart(F, Op->getLHS(),
+                                                /*IsOperand=*/true),
+                               Right = spellPart(F, Op->getRHS(),
+                                                 /*IsOperand=*/true);
     if (Left && Right)
       return llvm::formatv("{0} {1} {2}", *Left, Op->getOpcodeStr(), *Right);
   }
@@ -167,7 +236,7 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
   }
   std::optional<std::string> First = It.First ? spellPart(F, It.First)
                                               : It.Index->getNameAsString(),
-                             Bound = spellPart(F, It.Bound),
+                             Bound = spellPart(F, It.Bound, /*IsOperand=*/true),
                              Step = It.Increment
                                         ? spellPart(F, asArgument(It.Increment))
                                         : "";
@@ -175,12 +244,12 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
     return false;
   Text.Step = *Step;
   QualType Type = It.Index->getType();
-  bool HasItsType =
-      !It.First || (F.Context.hasSameUnqualifiedType(
-                        It.First->IgnoreImpCasts()->getType(), Type) &&
-                    Type.getCanonicalType() == Type &&
-                    F.hasFixedType(It.First) && F.hasFixedType(*It.Index) &&
-                    !It.First->IgnoreParenImpCasts()->refersToBitField());
+  bool HasItsType = !It.First || It.Twin ||
+                    (F.Context.hasSameUnqualifiedType(
+                         It.First->IgnoreImpCasts()->getType(), Type) &&
+                     Type.getCanonicalType() == Type &&
+                     F.hasFixedType(It.First) && F.hasFixedType(*It.Index) &&
+                     !It.First->IgnoreParenImpCasts()->refersToBitField());
   Text.First =
       HasItsType
           ? *First
@@ -198,7 +267,11 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
         anyNode(It.Bound, [](const Stmt *S) {
           return isa<Expr>(S) && cast<Expr>(S)->getExprLoc().isMacroID();
         });
-    Text.Bound = (IsLoose ? "(" + Text.Bound + ")" : Text.Bound) + " + 1";
+    if (F.sizeOf(It.Bound->IgnoreImpCasts()->getType()) < F.sizeOf(Type))
+      Text.Bound =
+          llvm::formatv("static_cast<{0}>({1}) + 1", Text.Index, *Bound);
+    else
+      Text.Bound = (IsLoose ? "(" + Text.Bound + ")" : Text.Bound) + " + 1";
   }
   if (It.testsLast())
     Text.Bound = "cuvec::after_first(" + Text.Bound + ")";
@@ -301,8 +374,13 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
             cast<NamedDecl>(Part)->getDeclName() == It.Index->getDeclName())
           return false;
   std::optional<LoopText> Placed;
+  const ArrayRef<Step> Prelude = findPrelude(F, It);
+  if (!llvm::all_of(Prelude, [&](const Step &S) { return canDissolve(F, S); }))
+    return false;
   if (It.HeaderEncloses) {
-    Placed = describeBody(F, It.Header, It.enclosed(), D.Planned.Extent);
+    Placed =
+        describeBody(F, Prelude.empty() ? It.Header : Prelude.front().Statement,
+                     It.Header, It.enclosed(), D.Planned.Extent);
   } else if (std::optional<Span> Body = F.spanOfStatements(
                  It.Body.front().Statement, It.Body.back().Statement)) {
     Placed = {.Header = {Body->Begin, Body->Begin}, .Body = *Body};
@@ -321,14 +399,18 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
   for (const Event &E : F.T.eventsIn(It.Events))
     if (It.canReturnAt(E))
       D.Cleanups.push_back({*F.Src.spanOf(E.Loc), "return"});
-  std::vector<const Expr *> Kept{It.First, It.Bound, It.Increment, It.Range};
+  std::vector<const Stmt *> Kept{It.First, It.Bound, It.Increment, It.Range};
   llvm::append_range(Kept, It.OtherConditions);
-  for (const Expr *Each : Kept)
+  for (const Step &Each : Prelude)
+    Kept.push_back(Each.Statement);
+  for (const Stmt *Each : Kept)
     forEachNode(Each, [&](const Stmt *S) {
       D.Named.insert(isa<DeclRefExpr>(S) ? variableOf(cast<Expr>(S)) : nullptr);
     });
   if (isWholeKernel(It.RunBy))
     return !It.Bound || captureBoundTest(F, It, D);
+  if (!It.First && !Prelude.empty())
+    return false;
   if (!It.First && !It.Range)
     D.Named.insert(It.Index);
   D.MayFault |= It.Increment && F.mayFault(It.Increment);

@@ -220,8 +220,9 @@ static std::optional<std::string> spellConditions(const FunctionFacts &F,
       const Expr *Written = Test->IgnoreUnlessSpelledInSource();
       const auto *Op = dyn_cast<BinaryOperator>(Written);
       bool IsLoose = F.Src.isInMacro(Test->getExprLoc()) ||
-                     !(isa<DeclRefExpr, MemberExpr, UnaryOperator,
-                           SubstNonTypeTemplateParmExpr>(Written) ||
+                     !(isa<DeclRefExpr, MemberExpr, UnaryOperator>(Written) ||
+                       isa<ParenExpr>(Test->IgnoreImpCasts()) ||
+                       Test->getBeginLoc() == Test->getEndLoc() ||
                        (Outcome && Op &&
                         (Op->isComparisonOp() || Op->getOpcode() == BO_LAnd)));
       Parts.push_back(llvm::formatv(IsLoose ? "{0}({1})" : "{0}{1}",
@@ -314,6 +315,12 @@ bool Capture::captureOther(const Site &S, const Vantage &From, ScopeId Within,
   if (!llvm::is_contained(D.Planned.Text.Others, Text->Pointer))
     D.Planned.Text.Others.push_back(Text->Pointer);
   return true;
+}
+
+void Capture::captureHolder(const VarDecl &Holder, Draft &D) {
+  const std::string Address = "&" + Holder.getNameAsString();
+  if (!llvm::is_contained(D.Planned.Text.Others, Address))
+    D.Planned.Text.Others.push_back(Address);
 }
 
 } // namespace cuda_vectorize

@@ -86,9 +86,9 @@ __global__ void pooling(float *out, const float *image, int width, int step,
   out[x] = most;
 }
 
-// `last + 1` would overflow where `j` does not.
-__global__ void inclusiveOfAnotherType(float *a, long pitch, int last) {
-  for (long j = 0; j <= last; ++j)
+// `last + 1` is not computed in the type of `j`.
+__global__ void inclusiveOfAnotherType(float *a, long pitch, unsigned last) {
+  for (int j = 0; j <= last; ++j)
     // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}does more than count
     a[threadIdx.x * pitch + j] = 0;
 }

@@ -39,6 +39,10 @@ public:
   /// Where the text names a variable though the AST does not: in an `assert`
   /// that is off, a skipped `#if` or a discarded `if constexpr`.
   llvm::ArrayRef<unsigned> unseenUsesOf(const clang::NamedDecl *Variable) const;
+  /// The branches that an `if constexpr` discards, in a trace that is for one
+  /// instantiation. Empty if a class is among its arguments, since their text
+  /// might then not compile for it.
+  std::set<Span> findDiscardedBranches() const;
   /// How many locals have the name.
   unsigned declarationsOf(llvm::StringRef Name) const {
     return Declared.lookup(Name);

@@ -2,7 +2,8 @@
 ///
 /// \file
 /// Calls such as `launch(kernel, grid, block, a, b)`, which hand a kernel to a
-/// template that does nothing with it, its grid and its arguments but launch.
+/// template that does nothing with it, its grid and its arguments but launch;
+/// and launches of an `auto` variable that stands for a kernel.
 
 #ifndef CUDA_VECTORIZE_ANALYSIS_LAUNCHWRAPPERS_H
 #define CUDA_VECTORIZE_ANALYSIS_LAUNCHWRAPPERS_H

@@ -18,9 +18,10 @@ enum class LibraryRole : uint8_t {
   /// An `mdspan`'s element, where the first or the last index steps by one.
   ElementOfColumns,
   ElementOfRows,
-  Component, ///< `v[k]`, of one of glm's vectors or matrices.
-  Gather,    ///< `glm::make_vec4(p)`, which reads its result's bytes at `p`.
-  CopyBytes, ///< `memcpy`
+  ShapeOfView, ///< Its `extent`, `size` or `stride`.
+  Component,   ///< `v[k]`, of one of glm's vectors or matrices.
+  Gather,      ///< `glm::make_vec4(p)`, which reads its result's bytes at `p`.
+  CopyBytes,   ///< `memcpy`
   AssumeAligned,
   CachedLoad,
   CachedStore,

@@ -26,6 +26,10 @@ struct Span {
   bool contains(Span Other) const {
     return Begin <= Other.Begin && Other.End <= End;
   }
+  bool isWithinAny(const std::set<Span> &Wholes) const {
+    return llvm::any_of(Wholes,
+                        [&](Span Each) { return Each.contains(*this); });
+  }
   bool overlaps(Span Other) const {
     return Begin < Other.End && Other.Begin < End;
   }

@@ -45,6 +45,8 @@ clang::QualType typeForParameter(clang::QualType Written,
 /// can select something unlike `Actual`: a class with other members, or a view
 /// in place of a pointer.
 bool mayBeAnotherClass(clang::QualType Written, clang::QualType Actual);
+/// Whether it is a trait's member that is a reference for some arguments.
+bool maySelectReference(clang::QualType Written);
 
 /// Who instantiates which function of a unit.
 class Instantiations {

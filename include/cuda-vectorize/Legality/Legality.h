@@ -92,6 +92,10 @@ Obstacles checkLambda(const FunctionFacts &F, llvm::ArrayRef<Step> Steps,
 bool keepsIndex(const Trace &T, const Iteration &It);
 /// Whether a helper can give the index its values.
 Obstacles checkHeader(const FunctionFacts &F, const Iteration &It);
+/// Whether a shared loop's bound is an element that nothing in the loop can
+/// change but a store to one of the rows, which their guard rules out.
+bool canRereadBound(const FunctionFacts &F, const Iteration &It,
+                    llvm::ArrayRef<Group> Rows);
 Obstacles checkIteration(const FunctionFacts &F, const Iteration &It);
 /// The conditions under which the sites run, if the loop changes none of them
 /// and they can be tested ahead of it. See `Group::Conditions`.

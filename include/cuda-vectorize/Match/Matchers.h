@@ -121,6 +121,31 @@ inline StatementMatcher stridingLoop() {
                     doStmt(hasCondition(Test), hasBody(Bumps))));
 }
 
+/// A loop that counts a "twin", perhaps wider, and has "index" follow it:
+/// `for (int i = wide; wide < n; wide += step, i = wide)`.
+inline StatementMatcher twinLoop() {
+  StatementMatcher Twin = variable(varDecl(equalsBoundNode("twin")));
+  return forStmt(
+      hasLoopInit(declStmt(hasSingleDecl(
+          varDecl(hasType(isInteger()),
+                  hasInitializer(
+                      variable(varDecl(hasType(isInteger())).bind("twin"))))
+              .bind("index")))),
+      hasCondition(
+          binaryOperator(hasOperatorName("<"), hasLHS(Twin),
+                         hasRHS(expr(hasType(isInteger())).bind("bound")))),
+      hasIncrement(binaryOperator(
+          hasOperatorName(","),
+          hasLHS(
+              binaryOperator(hasOperatorName("+="), hasLHS(Twin),
+                             hasRHS(expr(hasType(isInteger())).bind("step")))),
+          hasRHS(binaryOperator(
+                     hasOperatorName("="),
+                     hasLHS(variable(varDecl(equalsBoundNode("index")))),
+                     hasRHS(Twin))
+                     .bind("bump")))));
+}
+
 /// Whether "index" is below "bound": `i < n`, `n > i`. If `IsNegated`, whether
 /// it is not: `i >= n`, `n <= i`.
 inline StatementMatcher boundTest(const VarDecl &Index, bool IsNegated) {

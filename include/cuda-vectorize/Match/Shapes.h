@@ -21,6 +21,8 @@ struct LoopHeader {
   clang::BinaryOperatorKind Comparison = clang::BO_LT;
   /// What a range-based loop walks. It has no other part but its index.
   const clang::Expr *Range = nullptr;
+  /// What the header counts in place of the index, which follows it.
+  const clang::VarDecl *Twin = nullptr;
 };
 std::optional<LoopHeader> matchCountedLoop(const clang::Stmt &S,
                                            clang::ASTContext &Context);
@@ -34,6 +36,9 @@ struct Stride : LoopHeader {
 };
 std::optional<Stride> matchStridingLoop(const clang::Stmt &S,
                                         clang::ASTContext &Context);
+/// That, or a loop with a twin.
+std::optional<Stride> matchSharedLoop(const clang::Stmt &S,
+                                      clang::ASTContext &Context);
 
 /// The bound, or null.
 const clang::Expr *matchBoundTest(const clang::Expr *Condition,

@@ -108,6 +108,8 @@ struct LoopPlan {
   bool IsConditional = false;
   /// Computing its addresses may fault, where the loop does not run.
   bool NeedsEntryTest = false;
+  /// Its bound is in memory that a row may overlap.
+  bool RereadsBound = false;
 
   bool operator==(const LoopPlan &) const = default;
 };
@@ -158,6 +160,8 @@ struct Plan {
   std::vector<Cleanup> Cleanups;
   /// It edits the definition of a macro.
   bool IsInDefinition = false;
+  /// Where branches that are discarded here name a variable that it deletes.
+  std::set<unsigned> Outstanding;
 
   Span extent() const;
   /// The speed-up of its accesses, from measurements of its kind.
@@ -166,6 +170,12 @@ struct Plan {
   bool isSameRewrite(const Plan &Other) const;
   /// Takes over that knowledge, so that a proof must cover both variants.
   void addEvidence(const Plan &Same);
+  /// Makes it right for another instantiation too, whose plan for the loop
+  /// differs by the branches that each discards. Returns whether it could.
+  bool unite(const std::set<Span> &Discarded, Plan Other,
+             const std::set<Span> &OtherDiscarded);
+  /// Whether it has come to replace all that was `Outstanding`.
+  bool isComplete() const;
   bool operator==(const Plan &) const = default;
 };
 
@@ -234,6 +244,9 @@ struct FunctionPlans {
   std::set<CacheUse> CacheUses;
   /// The offsets of the barriers.
   std::set<unsigned> Barriers;
+  /// The branches of an `if constexpr` that all its variants discard, if its
+  /// plans are for those variants alone.
+  std::set<Span> Discarded;
 
   /// Leaves the cheaper alternative in `Plans`.
   void pickByCost();

@@ -74,6 +74,8 @@ public:
   /// The address of a site that stays in memory, for the guard.
   virtual bool captureOther(const Site &S, const Vantage &From, ScopeId Within,
                             Draft &D) = 0;
+  /// The same for all of a variable.
+  virtual void captureHolder(const clang::VarDecl &Holder, Draft &D) = 0;
   /// The header and the extent of an iteration.
   virtual bool captureLoop(const Iteration &It, Draft &D) = 0;
   /// The same for a body that is to be probed, with the divisors that it

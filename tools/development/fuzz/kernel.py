@@ -123,6 +123,14 @@ class Kernel:
         """A name for file scope, which many kernels share."""
         return f"{name}_{self.seed}"
 
+    def switch(self) -> str:
+        """The test of an `if constexpr`, which two launches may answer differently."""
+        name = f"FLAG{len(self.policies)}"
+        usual, other = (self.rng.choice(["true", "false"]) for _ in range(2))
+        self.policies.append(Policy("bool", name, usual, other))
+        self.second_site = True
+        return f"if constexpr ({self.rng.choice(['', '!'])}{name})"
+
     def element_types(self, count: int) -> list[Scalar]:
         """Mostly the same, so that the arrays can overlap."""
         if self.generic:

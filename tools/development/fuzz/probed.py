@@ -79,7 +79,13 @@ def dress(canvas: Canvas, sources: Sequence[Operand]) -> list[Operand]:
 
 def store(canvas: Canvas, out: Operand, sources: Sequence[Operand]) -> str:
     kernel = canvas.kernel
-    return (update if kernel.chance(0.2) else assign)(kernel.rng, out, sources)
+
+    def one(given: Sequence[Operand]) -> str:
+        return (update if kernel.chance(0.2) else assign)(kernel.rng, out, given)
+
+    if kernel.chance(0.1):
+        return f"{{ {kernel.switch()} {one(sources)} else {one(sources[:1])} }}"
+    return one(sources)
 
 
 def leave(canvas: Canvas) -> str:
@@ -103,6 +109,10 @@ def broadcast(canvas: Canvas) -> list[Operand]:
         "(i >> 5)": lambda s: ceil_div(s["n"], 32),
         "(i & 31)": lambda s: min(s["n"], 32),
         "(i + width) % n": lambda s: s["n"],
+        "i + 16 * (i >> 5)": lambda s: 2 * s["n"],
+        f"i / {2 * by} * {4 * by} + (i - i / {2 * by} * {2 * by})": lambda s: (
+            2 * s["n"]
+        ),
         "0": lambda _: 1,
     }
     index = rng.choice([*forms, "x", "y"])

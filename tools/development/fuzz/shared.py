@@ -171,12 +171,27 @@ class Writer:
         kernel.declarations.append(f"#define {macro}(k, END) for ({index} k : {made})")
         return f"{macro}(j, {bound})"
 
+    def twin_header(self, index: str, bound: str) -> str:
+        """The index follows a wider counter, as in PyTorch's macro."""
+        kernel, wide = self.kernel, self.name("wide")
+        text = (
+            f"int64_t {wide} = {self.first}; for ({index} j = {wide}; "
+            f"{wide} < (END); {wide} += {self.step}, j = {wide})"
+        )
+        if kernel.chance(0.3):
+            return text.replace("END", bound)
+        macro = kernel.unique(self.name("EACH"))
+        kernel.declarations.append(f"#define {macro}(j, END) {text}")
+        return f"{macro}(j, {bound})"
+
     def header(self, body: list[str]) -> list[str]:
         kernel, rng = self.kernel, self.kernel.rng
         first, bound, step = self.first, self.bound(), self.step
         index = rng.choice(["int"] * 6 + ["unsigned", "size_t", "int64_t", "short"])
         if kernel.chance(0.1):
             return block(self.range_header(index, bound), body)
+        if kernel.chance(0.06):
+            return block("", block(self.twin_header(index, bound), body))
         if kernel.chance(0.12) and not self.may_continue:
             loop = block(f"while (j < {bound})", [*body, f"j += {step};"])
             return ["{", f"  {index} j = {first};", *(f"  {s}" for s in loop), "}"]
@@ -188,6 +203,10 @@ class Writer:
         test = rng.choice([f"j < {bound}"] * 8 + [f"{bound} > j", f"j <= {bound} - 1"])
         if index in ("unsigned", "size_t"):
             test = f"j < {bound}"
+        if kernel.hazard(0.02) and not self.may_continue:
+            return block(
+                f"for ({index} j = {first}; {test};)", [*body, f"j += {step};"]
+            )
         advance = rng.choice([f"j += {step}"] * 7 + [f"j = j + {step}"])
         return nest(rng, f"for ({index} j = {first}; {test}; {advance})", body)
 
@@ -233,6 +252,11 @@ class Writer:
         test = rng.choice([flag, row.name, f"{row.name} != nullptr"])
         name, term = self.name("extra"), self.load(row).number(False)
         operands.append(Operand(name, FLOAT))
+        if not kernel.stamps and kernel.chance(0.4):
+            return [
+                f"float {name} = 1;",
+                f"{kernel.switch()} if ({test}) {name} = {term};",
+            ]
         if kernel.chance(0.5):
             return [f"float {name} = {test} ? {term} : 1;"]
         return [f"float {name} = 1;", f"if ({test}) {name} = {term};"]
@@ -253,6 +277,9 @@ class Writer:
         if target.name != "tile" and kernel.chance(0.08):
             result = f"({target.type.name})({value(rng, target.type, operands)})"
             store = f"__stcs(&{element.text}, {result});"
+        if not kernel.stamps and kernel.chance(0.1):
+            other = rng.choice([assign, assign, update])(rng, element, [source])
+            store = f"{{ {kernel.switch()} {store} else {other} }}"
         if kernel.hazard(0.08):
             when = rng.choice([f"{source.number(False)} > 1", "j % 3", "n % 2"])
             store = f"if ({when}) {store}"
