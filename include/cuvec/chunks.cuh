@@ -84,7 +84,8 @@ public:
   CUVEC_FN explicit Chunk(int lanes) : count(lanes) {}
 
 private:
-  template <class Item> using Row = detail::Stretch<Item, most, Opts>;
+  template <class Item, Options Policy = none>
+  using Row = detail::Stretch<Item, most, Opts | Policy>;
   const int count;
 
 public:
@@ -101,6 +102,13 @@ public:
   CUVEC_FN auto load(Item *base, Int first) const
       -> decltype(Row<Item>::load(detail::From<Item, Int>{base, first}, 0)) {
     return Row<Item>::load(detail::From<Item, Int>{base, first}, count);
+  }
+  /// The same for `__ldg(&base[first + k])`.
+  template <class Item, class Int>
+  CUVEC_FN auto ldg(Item *base, Int first) const
+      -> decltype(Row<Item>::load(detail::From<Item, Int>{base, first}, 0)) {
+    return Row<Item, read_only>::load(detail::From<Item, Int>{base, first},
+                                      count);
   }
   /// Room for elements that will be stored there.
   template <class Item, class Int>

@@ -71,18 +71,31 @@ private:
   using IsFast = Flag<Same<typename Base::CanHold, Flag<true>>::value &&
                       sizeof(Int) >= 4 &&
                       Integer<decltype(Int() + End() + Step())>::value>;
-  static constexpr int chunk =
-                           int(least((Ops::staged ? Ops::per_word : 16)...)),
-                       loaded = int(sum_of((Ops::staged && Ops::read)...));
+  static constexpr int loaded = int(sum_of((Ops::staged && Ops::read)...));
   static constexpr bool stores = !all_of(!Ops::written...);
-  /// The most and the fewest iterations whose loads are issued together.
-  static constexpr int batch = !stores && sum_of((Ops::staged ? Ops::item_bytes
-                                                              : 0)...) <= 8
-                                   ? 8
-                               : loaded <= 4 ? 4
-                                             : 2,
-                       least_batch =
-                           !stores && loaded <= 1 && batch == 8 ? 4 : 2;
+  /// A loop that stores and needs no value from other threads is likely to be
+  /// all of its kernel. Any other is one pass of several, often over cached
+  /// rows, where a register more than 32 costs more than a load in flight
+  /// gains.
+  template <class Team> struct Tuning {
+    static constexpr bool is_map =
+        stores && Team::regroups && Team::is_proved && !Base::has_others;
+    static constexpr int
+        chunk = int(least((Ops::staged ? Ops::per_word : 16)...)) >>
+                int(!is_map && sum_of(Ops::staged...) >= 4 &&
+                    least((Ops::staged ? Ops::per_word : 16)...) > 2);
+    /// The most and the fewest iterations whose loads are issued together.
+    static constexpr int batch =
+        !stores && sum_of((Ops::staged ? Ops::item_bytes : 0)...) <= 8 ? 8
+        : loaded <= (is_map || !stores ? 4 : 2)                        ? 4
+                                                                       : 2;
+    static constexpr int least_batch =
+        !stores && loaded <= 1 && batch == 8 ? 4 : 2;
+    static constexpr bool has_batches =
+        is_map || !stores || !Team::regroups || loaded <= 2;
+    /// A loop with no more iterations has no instruction to spare.
+    static constexpr unsigned few = is_map ? 1 : 3;
+  };
 
   template <class Int, class End, class Step, class Body>
   CUVEC_FN void run_plain(Int first, End last, Step step, Body &body) const {
@@ -111,12 +124,12 @@ private:
     using Wide = typename Unsigned<sizeof(Int() + End() + Step()) == 4>::Type;
     constexpr Wide widest = 1u << 25, most = (1u << 31) - widest,
                    highest = sizeof(Int) == 4 ? most : ~Wide(0) / 4;
-    // A short loop has no instruction to spare.
-    constexpr unsigned few = least_batch - 1;
+    using Tuned = Tuning<Team>;
+    constexpr int batch = Tuned::batch, least_batch = Tuned::least_batch;
     const unsigned stride = unsigned(step);
     const Int from =
         Int(Wide(first) - (Team::is_proved ? team.own_rank(stride) : 0));
-    if (Wide(last) - Wide(from) <= few * Wide(step))
+    if (Wide(last) - Wide(from) <= Tuned::few * Wide(step))
       return first;
     const Int base = Int(Wide(first) - team.own_rank(stride));
     const Wide all = Wide(last) - Wide(base);
@@ -127,7 +140,8 @@ private:
     // From here on, offsets from the team's first index have 32 bits.
     unsigned at = team.own_rank(stride);
     if (!run_chunks(team, base, at, unsigned(all), stride, body,
-                    Flag<Team::regroups && (chunk > 1)>())) {
+                    Flag<Team::regroups && (Tuned::chunk > 1)>()) &&
+        Tuned::has_batches) {
       if (at + (least_batch - 1) * stride < unsigned(all))
         CUVEC_ON_WIDE_ACCESS();
       CUVEC_PRAGMA(unroll 1)
@@ -163,6 +177,7 @@ private:
   template <class Team, class Int, class Body>
   CUVEC_FN bool run_chunks(Team &team, Int base, unsigned &own, unsigned count,
                            unsigned stride, Body &body, Flag<true>) const {
+    constexpr int chunk = Tuning<Team>::chunk;
     if (count <= team.template too_few<chunk>(stores) * stride)
       return false;
     // Single steps lead up to the first row's first aligned element. They shift
@@ -196,7 +211,7 @@ private:
     CUVEC_ON_WIDE_ACCESS();
     CUVEC_EACH(lanes.load_all(index));
     CUVEC_PRAGMA(unroll)
-    for (int k = 0; k != chunk; ++k) {
+    for (int k = 0; k != Tuning<Team>::chunk; ++k) {
       team.swap(k);
       detail::run_lane(k, Int(index + Int(k)), body, lanes...);
       team.swap(k);

@@ -31,6 +31,7 @@ struct Staging<Opts, Others, Sequence<Is...>, Ops...>
 
 protected:
   using CanHold = Flag<all_of(!has(Opts, in_memory), Ops::movable...)>;
+  static constexpr bool has_others = Others > 0;
   Range others[Others > 0 ? Others : 1];
 
   /// Whether the elements from `first` on can be held, in chunks from `from`

@@ -69,7 +69,8 @@ bool LaneFinder::goesUpByOne(const Expr *E) const {
     return IsExact && goesUpByOne(Cast->getSubExpr());
   }
   const auto *Op = dyn_cast<BinaryOperator>(E);
-  if (!Op || !Op->isAdditiveOp() || Op->getOperatorLoc().isMacroID())
+  if (!Op || !Op->isAdditiveOp() ||
+      !isWrittenInPlace(Op->getOperatorLoc(), F.Src.manager()))
     return false;
   return Found.differs(Op->getRHS())
              ? Op->getOpcode() == BO_Add && !Found.differs(Op->getLHS()) &&
@@ -95,7 +96,9 @@ const VarDecl *LaneFinder::consecutiveDeclaredBy(const Stmt *S) const {
 
 bool LaneFinder::isRow(const Site &S, const LaneStatement &Around) const {
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S.Handle);
-  return Subscript && !S.Parent && !S.Hint && S.Scope == Around.In->Scope &&
+  return Subscript && !S.Parent &&
+         (!S.Hint || T.Events[S.Events.front()].Callee->getName() == "__ldg") &&
+         S.Scope == Around.In->Scope &&
          isa<Expr, DeclStmt>(Around.Own->Statement) &&
          Subscript->getBase() == Subscript->getLHS() &&
          !Subscript->getBase()

@@ -24,10 +24,12 @@ static bool isUsedOnce(const VarDecl &Variable, const Source &Src) {
     Uses += Ref->getDecl() == &Variable;
   });
   const SourceRange Body = Owner->getBody()->getSourceRange();
-  // An assert may name it in another build.
+  // An assert, or a macro's other definition, may name it in another build.
+  const Builds &Others = Src.buildsAt(Body.getBegin());
   const auto Spellings =
       llvm::count_if(Src.wordsOf(Body), [&](const Word &Each) {
-        return Each.Text == Variable.getName();
+        return Others.wordsBehind(Each, Body.getBegin())
+            .contains(Variable.getName());
       });
   return Uses == 1 && Spellings <= 1 + Variable.isLocalVarDecl() &&
          Src.buildsAt(Body.getBegin()).findUnseenCode(Body).isInvalid();
@@ -248,8 +250,7 @@ std::optional<WrappedLaunch> matchWrappedLaunch(const Stmt &S,
                                                 const Source &Src) {
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&S);
       Launch && variableOf(Launch->getCallee()) &&
-      Src.manager().getSpellingLoc(S.getBeginLoc()) ==
-          Src.manager().getFileLoc(S.getBeginLoc()))
+      isWrittenInPlace(S.getBeginLoc(), Src.manager()))
     if (const DeclRefExpr *Name = kernelNamedBy(Launch->getCallee(), Src))
       return WrappedLaunch{Name, Launch->getConfig()->getArg(0)};
   const auto *Call =

@@ -264,18 +264,18 @@ Value Tracer::perform(Call &C) {
       return *Result;
   }
 
-  StringRef Description = describeCall(Role);
+  const bool IsCooperation = Role >= LibraryRole::Barrier;
   if (C.Object)
     C.Arguments.push_back(*C.Object);
   for (const Argument &Arg : C.Arguments) {
     pin(Arg.Passed, "a call gets its address");
-    MayLeakPointers |= Arg.Passed.Root && Description == "a call";
+    MayLeakPointers |= Arg.Passed.Root && !IsCooperation;
   }
   barrier(C.Callee && Reached == Resolution::Unknown &&
                   Role == LibraryRole::Unknown && C.Callee->isDefined() &&
                   !isInNamespace(C.Callee, "cuvec")
               ? "a call that other builds or instantiations send elsewhere"
-              : Description);
+              : describeCall(Role));
   // What is known of a library's function does not hold for its stand-in.
   const bool IsStandIn = Reached == Resolution::Unknown &&
                          Role != LibraryRole::Unknown && mayNameAnother(C);

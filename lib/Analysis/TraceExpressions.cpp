@@ -340,7 +340,37 @@ Value Tracer::evaluateCast(const CastExpr *Cast) {
   return unknownFor(Cast);
 }
 
+/// The address of a callee's `*(const U *)&x` or `*(const U *)this`, if that
+/// covers just the object.
+std::optional<Value> Tracer::evaluatePun(const UnaryOperator *Op) {
+  const auto *Cast =
+      dyn_cast<ExplicitCastExpr>(Op->getSubExpr()->IgnoreParens());
+  if (Frames.size() == 1 || Op->getOpcode() != UO_Deref || !Cast ||
+      Cast->getCastKind() != CK_BitCast || !Op->getType().isConstQualified() ||
+      !isNumber(Op->getType()))
+    return std::nullopt;
+  const Expr *Pointer = Cast->getSubExprAsWritten()->IgnoreParens();
+  const auto *Address = dyn_cast<UnaryOperator>(Pointer);
+  const Expr *Object = Address && Address->getOpcode() == UO_AddrOf
+                           ? dyn_cast<MemberExpr>(Address->getSubExpr())
+                           : nullptr;
+  if ((!Object && !isa<CXXThisExpr>(Pointer)) ||
+      sizeOf(Pointer->getType()->getPointeeType()) != sizeOf(Op->getType()) ||
+      Context.getTypeAlign(Pointer->getType()->getPointeeType()) <
+          Context.getTypeAlign(Op->getType()) ||
+      anyNode(Cast, [&](const Stmt *S) {
+        const auto *Part = dyn_cast<Expr>(S);
+        return !Part || std::max(variationOfType(Part),
+                                 variationOfToken(Part->getExprLoc())) !=
+                            Variation::None;
+      }))
+    return std::nullopt;
+  return evaluate(Object ? Object : Pointer);
+}
+
 Value Tracer::evaluateUnary(const UnaryOperator *Op) {
+  if (std::optional<Value> Punned = evaluatePun(Op))
+    return *Punned;
   const Expr *Operand = Op->getSubExpr();
   Value V = evaluate(Operand);
   QualType Type = Operand->getType();

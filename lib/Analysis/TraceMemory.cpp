@@ -261,8 +261,17 @@ Value Tracer::valueOfLoad(EventId Id, QualType Type, const Guesses &IfLocal,
         Context.hasSameUnqualifiedType(T.Events[Earlier].Type,
                                        T.Events[Id].Type) &&
         T.isWithin(Current, Since) && !outermostLoop(T, Current, Since) &&
-        llvm::none_of(llvm::seq(Earlier, Id), Clobbers))
+        llvm::none_of(llvm::seq(Earlier, Id), Clobbers)) {
+      TrustedLoadedPointer |=
+          llvm::any_of(T.eventsIn({Earlier, Id}), [&](const Event &Other) {
+            const std::optional<SymbolId> Root = Other.Address.Root;
+            return Other.isWrite() && Root && T.Symbols[*Root].IsIncoming &&
+                   !T.Symbols[*Root].Loads.empty() &&
+                   (!isInParameter(Address) ||
+                    T.Escaped.contains(T.variableAt(Address)));
+          });
       return Last->second.second;
+    }
   }
 
   Symbol Facts = T.Symbols.derivedFrom({Where});
@@ -273,6 +282,7 @@ Value Tracer::valueOfLoad(EventId Id, QualType Type, const Guesses &IfLocal,
   Facts.IsIncoming = Holder.IsIncoming || IsInParameter ||
                      Holder.PointsTo == Space::Constant ||
                      Holder.PointsTo == Space::Global;
+  Facts.IsIncoming &= !MayLeakPointers || !Type->isPointerType();
   if (Holder.What == Symbol::Kind::Object && !IsInParameter &&
       !T.mayBeGlobal(Address) && Holder.PointsTo != Space::Constant)
     Facts.Likely = IfLocal; // What was stored there is not followed.

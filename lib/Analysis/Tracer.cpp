@@ -19,7 +19,9 @@ std::optional<Trace> traceFunction(const FunctionDecl &Function,
   std::optional<Trace> Found = Hopeful.trace(Function);
   if (!Hopeful.wasMisled())
     return Found;
-  return Tracer(Src, Callers, Opts, /*TrustsLoops=*/false).trace(Function);
+  return Tracer(Src, Callers, Opts, /*TrustsLoops=*/false,
+                Hopeful.mayLeakPointers())
+      .trace(Function);
 }
 
 /// Whether the text names a pack, which cannot leave its expansion.
@@ -69,7 +71,8 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
                          .Sum.asSymbol();
   runBlock(Function.getBody());
   T.Scopes.front().Events.End = T.Events.size();
-  WasMisled = !haveLoopsKeptRecords();
+  WasMisled =
+      !haveLoopsKeptRecords() || (MayLeakPointers && TrustedLoadedPointer);
 
   for (SymbolId Root : llvm::to_vector(T.VectorizedRoots))
     T.VectorizedRoots.insert(LikelySameRoots.findLeader(Root),

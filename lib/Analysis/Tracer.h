@@ -25,13 +25,16 @@ public:
   /// With `TrustsLoops`, a loop is taken not to change the local records that
   /// it reads.
   Tracer(const Source &Src, CallerGuesses &Callers, TraceOptions Opts,
-         bool TrustsLoops)
+         bool TrustsLoops, bool MayLeakPointers = false)
       : Src(Src), Context(Src.context()), Callers(Callers), Opts(Opts),
-        TrustsLoops(TrustsLoops), Bodies(Src) {}
+        TrustsLoops(TrustsLoops), Bodies(Src),
+        MayLeakPointers(MayLeakPointers) {}
 
   std::optional<Trace> trace(const clang::FunctionDecl &Function);
-  /// Whether a loop may not have deserved the trust, so the trace is void.
+  /// Whether a loop or a loaded pointer may not have deserved the trust, so the
+  /// trace is void.
   bool wasMisled() const { return WasMisled; }
+  bool mayLeakPointers() const { return MayLeakPointers; }
 
 private:
   /// A function of at most this many AST nodes works on its caller's sites.
@@ -150,6 +153,7 @@ private:
   Value evaluateAggregate(const clang::Expr *E);
   void barrierIfPublic(EventId Since);
   Value evaluateCast(const clang::CastExpr *Cast);
+  std::optional<Value> evaluatePun(const clang::UnaryOperator *Op);
   Value evaluateUnary(const clang::UnaryOperator *Op);
   Value evaluateBinary(const clang::BinaryOperator *Op);
   Value evaluateAssignment(const clang::BinaryOperator *Op);
@@ -336,7 +340,9 @@ private:
   /// Set while evaluating something out of its place.
   bool IsQuiet = false;
   /// The function may have put the address of a local where it can be loaded.
-  bool MayLeakPointers = false;
+  bool MayLeakPointers;
+  /// A value was kept across a store through a pointer that was loaded.
+  bool TrustedLoadedPointer = false;
   unsigned InlinedNodes = 0;
   llvm::MapVector<const clang::VarDecl *, Value> Variables;
   llvm::DenseMap<const clang::VarDecl *, SymbolId> Objects;

@@ -56,13 +56,21 @@ Uniformity::Uniformity(const Trace &T) : T(T), ReadsInTurn(findReadsInTurn(T)) {
         Variable &&
         (isa<ParmVarDecl>(Variable) || !Initialized.insert(Variable).second))
       Variables[Variable] = Unknown;
-  for (const auto &[Id, E] : llvm::enumerate(T.Events))
+  for (const Event &E : T.Events)
     if (E.What == Event::Kind::Read)
       if (const auto *Parameter =
               dyn_cast_or_null<ParmVarDecl>(T.variableAt(E.Address));
-          T.Escaped.contains(Parameter)) {
-        bool &Is = IsOnlyRead.try_emplace(Parameter, true).first->second;
-        Is = Is && T.isNeverWritten(Id);
+          T.Escaped.contains(Parameter) && !IsOnlyRead.contains(Parameter)) {
+        // Other parts of it may be read through a pointer.
+        Event Whole = E;
+        Whole.Address.Sum = 0;
+        Whole.Bytes = std::numeric_limits<int32_t>::max();
+        Whole.HasGenericType = true;
+        IsOnlyRead[Parameter] =
+            Parameter->getDeclContext() == T.Function &&
+            llvm::none_of(T.Events, [&](const Event &Other) {
+              return mayClobber(T, Other, Whole);
+            });
       }
   do {
     HasGrown = false;
@@ -75,13 +83,23 @@ uint8_t Uniformity::of(const VarDecl &Variable) const {
   if (!Variable.hasLocalStorage())
     return 0;
   QualType Type = Variable.getType();
+  // A reference that keeps a temporary alive is an object like any other.
+  const bool OwnsTemporary =
+      Type->isReferenceType() &&
+      anyNode(Variable.getInit(), [&](const Stmt *S) {
+        const auto *Made = dyn_cast<MaterializeTemporaryExpr>(S);
+        return Made && Made->getExtendingDecl() == &Variable;
+      });
+  if (OwnsTemporary)
+    Type = Type.getNonReferenceType();
   const CXXRecordDecl *Class =
       Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   bool IsFrozen =
       (Type.isConstQualified() && !(Class && Class->hasMutableFields())) ||
       IsOnlyRead.lookup(&Variable);
   if (T.Disturbed.contains(&Variable) || Type.isVolatileQualified() ||
-      (T.Escaped.contains(&Variable) && !IsFrozen && !Type->isReferenceType()))
+      ((OwnsTemporary || T.Escaped.contains(&Variable)) && !IsFrozen &&
+       !Type->isReferenceType()))
     return Unknown;
   return Variables.lookup(&Variable);
 }

@@ -236,6 +236,17 @@ static int64_t instructionsOf(const FunctionFacts &F, const Iteration &It,
   return Total;
 }
 
+/// Whether an earlier loop has brought one of the arrays into the cache.
+static bool isSecondPass(const Trace &T, const Iteration &It,
+                         ArrayRef<Cursor> Cursors) {
+  return llvm::any_of(T.eventsIn({0, It.Events.Begin}), [&](const Event &E) {
+    return E.What == Event::Kind::Read && outermostLoop(T, E.Scope, 0) &&
+           llvm::any_of(Cursors, [&](const Cursor &C) {
+             return C.IsRead && C.first(T).Address.Root == E.Address.Root;
+           });
+  });
+}
+
 std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
                                     LaneGuesses &Guesses,
                                     ArrayRef<Cursor> Cursors,
@@ -260,6 +271,11 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
     return Obstacle{Reason::NoRow, Body};
   if (Least > LargestWidenedElement)
     return Obstacle{Reason::LargeElements, Body, std::to_string(Least)};
+  // nvcc unrolls it, and its loads are too quick to pay for probes.
+  if (It.RunBy == Runner::Shared && Least >= NarrowestWord && It.Increment &&
+      It.Increment->isIntegerConstantExpr(F.Context) &&
+      isSecondPass(T, It, Cursors))
+    return Obstacle{Reason::CompilerBatches, Body};
   if (Lines > MostLines)
     return Obstacle{Reason::TooManyLines, Body, std::to_string(Lines)};
   const int64_t Instructions =

@@ -179,11 +179,14 @@ std::optional<Pace> LaneGuesses::paceOf(const Site &S) {
         Factors, [&](SymbolId Id) { return !T.Symbols[Id].Likely.Value; });
     if (llvm::any_of(Factors, [&](SymbolId Id) { return moves(Id); }))
       IsScaled |= AtRunTime > 1;
-    else if (Factors.empty()) // A channel, as in `x * channels + 1`.
-      HasOtherUnit |= Coefficient > 0;
     else if (Factors.size() == 1 && Coefficient == Size)
       HasOtherUnit |= T.Symbols[Factors.front()].Likely.Varies != 0;
   }
+  // A stride is a pixel's size if the code adds channels to it.
+  HasOtherUnit |= IsScaled && llvm::any_of(T.Sites, [&](const Site &Other) {
+                    return Other.Address.Root == S.Address.Root &&
+                           straighten(Other.Address.Sum).constantTerm() == Size;
+                  });
   // A stride in bytes is likely to be the element's size.
   if (IsScaled && !HasOtherUnit && Bytes->Amount == 1)
     return Bytes;

@@ -17,6 +17,7 @@ static Operand describeRow(Planner &P, SiteId Id, int64_t Lanes) {
   Operand Op{.Kind = Shape::Row,
              .IsRead = Use.IsRead,
              .IsWritten = Use.IsWritten,
+             .Policy = policyOf(P.T, S),
              .Loads = Use.IsRead ? Moved : Traffic(),
              .Stores = Use.IsWritten ? Moved : Traffic(),
              .Facts = gatherEvidence(P, S, S.Address.Sum, WidestWord)};

@@ -114,7 +114,7 @@ bool addOperand(Planner &P, const Group &G, const Surroundings &Around,
   return Found.empty();
 }
 
-/// The shared variable or the reference parameter that holds all of the access,
+/// The shared variable that holds all of the access,
 /// if its name means the same just ahead of the statements.
 static const VarDecl *findHolder(const Planner &P, const Event &Access,
                                  ArrayRef<Step> Steps) {
@@ -123,16 +123,11 @@ static const VarDecl *findHolder(const Planner &P, const Event &Access,
   const auto *Holder = dyn_cast_or_null<VarDecl>(Root ? Root->Origin : nullptr);
   if (!Holder || Holder->getDeclContext() != P.T.Function)
     return nullptr;
-  const QualType Type = Holder->getType().getNonReferenceType();
-  const std::optional<int64_t> Offset = Access.Address.Sum.asConstant();
-  const bool IsParameter = isa<ParmVarDecl>(Holder);
-  const bool HoldsAll =
-      IsParameter
-          ? Holder->getType()->isReferenceType() && Offset >= 0 &&
-                *Offset + Access.Bytes <= P.sizeOf(Type)
-          : Root->PointsTo == Space::Shared && !Holder->hasExternalStorage();
-  return HoldsAll && !Type->isIncompleteType() &&
-                 P.declarationsOf(Holder->getName()) == !IsParameter &&
+  const QualType Type = Holder->getType();
+  return Root->PointsTo == Space::Shared && Holder->isLocalVarDecl() &&
+                 !Holder->hasExternalStorage() && !Type->isIncompleteType() &&
+                 !Type->isReferenceType() && !Type->isPointerType() &&
+                 P.declarationsOf(Holder->getName()) == 1 &&
                  P.offsetOf(Holder->getLocation()) <
                      P.offsetOf(Steps.front().Statement->getBeginLoc()) &&
                  P.otherBuilds().ofName(*Holder) == Variation::None &&

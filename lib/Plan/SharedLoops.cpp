@@ -136,9 +136,11 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   Obstacles Otherwise =
       HasLoop ? planChunks(P, It) : planProbedSharing(P, It, Siblings);
   const bool SaysMore =
-      HasLoop ? hasReason(Otherwise, {TeamUnproved, LanesPart, LaneByReference,
-                                      NoPlainNumber, CarriesMemory})
-              : hasReason(ByRows, {NoRow}) && !hasReason(Otherwise, {NoRow});
+      HasLoop
+          ? hasReason(Otherwise, {TeamUnproved, LanesPart, LaneByReference,
+                                  NoPlainNumber, CarriesMemory})
+          : hasReason(Otherwise, {CompilerBatches}) ||
+                (hasReason(ByRows, {NoRow}) && !hasReason(Otherwise, {NoRow}));
   return Otherwise.empty() || SaysMore ? Otherwise : ByRows;
 }
 

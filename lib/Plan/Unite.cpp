@@ -82,7 +82,7 @@ static bool addOperands(const Side &Own, const Side &Other) {
     }
     if (Own.R.Kind == Region::Form::Probed)
       Theirs.Text.IsOptional = true;
-    else if (Theirs.Accessed != Presence::OnlyIf)
+    else if (Theirs.Accessed != Presence::OnlyIf || !Theirs.Text.IsTotal)
       return false;
     if (!llvm::all_of(Theirs.Text.Uses,
                       [&](const Use &U) { return Own.lacks(U); }))
@@ -122,9 +122,10 @@ static void meet(Region &Own, const Region &Other) {
   Loop.IsLinear &= Theirs.IsLinear;
   Loop.RereadsBound |= Theirs.RereadsBound;
   Loop.IsConditional |= Theirs.IsConditional;
-  Own.Disjoint.HasOthers |= Other.Disjoint.HasOthers;
+  // The index has no name for one that has replaced all its uses.
+  if (StringRef(Own.Text.Loop.Index).starts_with(Other.Text.Loop.Index + " "))
+    Own.Text.Loop.Index = Other.Text.Loop.Index;
   Own.Disjoint.TrustsRestrict |= Other.Disjoint.TrustsRestrict;
-  addMissing(Own.Text.Others, Other.Text.Others);
   addMissing(Own.Text.Loop.Compared, Other.Text.Loop.Compared);
   if (Theirs.Among == Team::Alone && Loop.Among != Team::Alone) {
     Loop.Among = Team::Alone;
@@ -164,6 +165,11 @@ bool Plan::unite(const std::set<Span> &Discarded, Plan Other,
     return false;
   const std::string Leader =
       A.R.Kind == Region::Form::Loop ? A.R.Operands.front().Text.Name : "";
+  // The team goes by its address, which each must know to be the team's.
+  if (!Leader.empty() && llvm::none_of(B.R.Operands, [&](const Operand &Op) {
+        return Op.Text.Name == Leader;
+      }))
+    return false;
   for (const auto &[Into, From] : {std::pair(A, B), std::pair(B, A)}) {
     if (!addOperands(Into, From) || !addDivisors(Into, From))
       return false;

@@ -282,7 +282,7 @@ LaunchReader::findGrid(const CUDAKernelCallExpr &Call) const {
   Builds &Others = Src.buildsAt(At);
   if (!Name || !Text ||
       anyNode(Call.getCallee(), llvm::IsaPred<SubstNonTypeTemplateParmExpr>) ||
-      SM.getSpellingLoc(At) != SM.getFileLoc(At) ||
+      !isWrittenInPlace(At, SM) ||
       SM.getFileID(SM.getFileLoc(At)) !=
           SM.getFileID(SM.getExpansionLoc(Function.getLocation())) ||
       SM.getBufferData(SM.getFileID(SM.getFileLoc(At)))

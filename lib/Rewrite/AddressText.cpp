@@ -74,13 +74,15 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
       Kept.push_back(Each);
   }
 
-  // Dropping a term must not narrow the arithmetic of the others.
+  // Dropping a term or parentheses must not narrow the first operation.
   auto HasFullType = [&](const Term &Each) {
     return F.Context.hasSameUnqualifiedType(
         Each.Part->IgnoreImpCasts()->getType(), E->getType());
   };
   bool IsNarrowed =
-      !Kept.empty() && llvm::none_of(ArrayRef(Kept).take_front(2), HasFullType);
+      !Kept.empty() &&
+      llvm::none_of(ArrayRef(Kept).take_front(Kept.front().IsNegative ? 1 : 2),
+                    HasFullType);
   bool IsAlone = DropsConstants && Kept.size() == 1 && Extra == 0 &&
                  !Kept.front().IsNegative;
   // A generic constant is spelled without the conversions around it.
@@ -88,7 +90,7 @@ std::string Speller::spellSum(const Expr *E, Polynomial Extra,
     *Type = Kept.empty() || IsNarrowed || !Extra.asConstant() ? QualType()
                                                               : E->getType();
   std::string Text;
-  if (IsNarrowed && !IsAlone && Kept.size() != All.size())
+  if (IsNarrowed && !IsAlone && All.size() > 1)
     Text = "(" + spellInteger(E->getType()) + ")0";
   for (const Term &Each : Kept) {
     Text += Text.empty()      ? (Each.IsNegative ? "-" : "")

@@ -19,6 +19,8 @@ struct AddressText {
   bool MayFault = false;
   /// It does so even in a kernel, whose parameters and constants are all there.
   bool NeedsElement = false;
+  /// It could not fault with any other constants either.
+  bool IsTotal = true;
   llvm::DenseSet<const clang::VarDecl *> Named;
 };
 

@@ -52,6 +52,8 @@ private:
   llvm::StringMap<unsigned> NextSuffix;
 };
 
+/// Of a site whose cache hint goes with it.
+std::optional<Use> useOfHint(const FunctionFacts &F, const Site &S);
 /// The array's name, or what the code calls these elements if the array has
 /// others.
 std::string nameOfElements(const FunctionFacts &F, const Site &S);

@@ -27,8 +27,10 @@ static void spellStatement(Editor &E, const ChunkText &Chunk,
     const OperandText &Row = Op.Text;
     Before.push_back(formatv("{0}auto {1} = {2}.{3}({4}, {5});",
                              Row.IsConst ? "const " : "", Row.Name, Chunk.Name,
-                             Op.IsRead ? "load" : "pack_for", Row.Pointer,
-                             Row.Index));
+                             Op.Policy == &ReadOnly ? "ldg"
+                             : Op.IsRead            ? "load"
+                                                    : "pack_for",
+                             Row.Pointer, Row.Index));
     E.rename(Row.Uses.front().Handle, Row.Name + Lane);
     if (Op.IsWritten)
       After.push_back(formatv("{0}.store({1}, {2}, {3});", Chunk.Name,

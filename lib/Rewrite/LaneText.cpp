@@ -88,11 +88,14 @@ static bool captureVariables(const FunctionFacts &F, const LaneBody &Lanes,
     if (!IsVarying && !Lanes.Consecutive.contains(Named))
       return false;
     const std::optional<Span> Name = F.Src.spanOf(S->getSourceRange());
+    if (Name && llvm::any_of(Each.Rows, [&](SiteId Id) {
+          return F.spanOf(Id)->contains(*Name) &&
+                 (F.T.Sites[Id].Hint || S->getBeginLoc().isFileID());
+        }))
+      return false;
     if (!Name || S->getBeginLoc().isMacroID())
       return true;
-    if (llvm::none_of(Each.Rows,
-                      [&](SiteId Id) { return F.spanOf(Id)->contains(*Name); }))
-      (IsVarying ? Text.Varying : Text.Consecutive).push_back(*Name);
+    (IsVarying ? Text.Varying : Text.Consecutive).push_back(*Name);
     return false;
   });
 }
@@ -106,15 +109,21 @@ bool Capture::captureRow(const Iteration &It, SiteId Id, OperandText &Text) {
                                        spellArgument(F, Subscript->getBase()),
                                    First =
                                        spellArgument(F, Subscript->getIdx());
-  if (!Base || !First || (Index && Index->isCommaOp()) ||
-      Subscript->getRBracketLoc().isMacroID() || !F.ownsItsText(Id))
+  const std::optional<Use> Own =
+      S.Hint ? useOfHint(F, S) : Use{.Handle = *F.spanOf(Id)};
+  // The subscript may be the argument of a macro that stands for the hint.
+  const SourceLocation Close = Subscript->getRBracketLoc();
+  if (!Base || !First || !Own || (Index && Index->isCommaOp()) ||
+      (Close.isMacroID() &&
+       !(S.Hint && isWrittenInPlace(Close, F.Src.manager()))) ||
+      !F.ownsItsText(Id))
     return false;
   Text = {.Name = freshName(nameOfElements(F, S) + "_" +
                             It.Index->getName().trim('_').str()),
           .Pointer = *Base,
           .Index = *First,
           .IsConst = S.Type.isConstQualified() && F.hasFixedType(S.Handle),
-          .Uses = {{.Handle = *F.spanOf(Id)}}};
+          .Uses = {*Own}};
   return true;
 }
 

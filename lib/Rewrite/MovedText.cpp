@@ -134,6 +134,19 @@ bool Speller::keepsUnevaluatedNames(const Expr *E) {
   return Keeps;
 }
 
+/// Whether it has a value, whatever the names in it stand for.
+static bool isTotal(const Stmt *S) {
+  if (!S || !geometryNameOf(S).empty())
+    return true;
+  const auto *Op = dyn_cast<BinaryOperator>(S);
+  if (Op && Op->getOpcode() != BO_Mul &&
+      (Op->isMultiplicativeOp() || Op->isShiftOp()) &&
+      !isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()))
+    return false;
+  return !isa<CallExpr, CXXConstructExpr>(S) &&
+         llvm::all_of(S->children(), isTotal);
+}
+
 /// Whether evaluating `E` at the start of the region reads the same values.
 bool Speller::canReadEarlier(const Expr *E) {
   const Evaluation *When = T.evaluationOf(E);
@@ -141,6 +154,7 @@ bool Speller::canReadEarlier(const Expr *E) {
     return false;
   Result.NeedsElement |= mayDivideByZero(E, F.Context);
   Result.MayFault |= Result.NeedsElement;
+  Result.IsTotal &= isTotal(E);
   for (EventId Id : llvm::seq(When->Events.Begin, When->Events.End)) {
     const Event &Load = T.Events[Id];
     bool IsPrivate = T.spaceOf(Load.Address) == Space::Private;

@@ -97,7 +97,7 @@ spellBump(const FunctionFacts &F, const Group &G, ArrayRef<Step> Steps,
 
 /// All of `__ldg(&a[i])` gives way, and all but the value of `__stcs(p,
 /// value)`.
-static std::optional<Use> useOfHint(const FunctionFacts &F, const Site &S) {
+std::optional<Use> useOfHint(const FunctionFacts &F, const Site &S) {
   std::optional<Span> Whole = F.Src.spanOf(S.Hint->getSourceRange());
   if (!Whole || bindsAsTemporary(F, S))
     return std::nullopt;
@@ -286,6 +286,7 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
   if (!Text.IsConst && !G.IsWritten && !Text.IsGeneric)
     Text.IsConst = areOnlyCopied(F.T, G);
   Text.Condition = *Condition;
+  Text.IsTotal = Start->IsTotal;
   Text.Pointer = Start->Pointer;
   Text.Index = Start->Index;
   Text.IndexType = Start->IndexType;

@@ -3,7 +3,7 @@
 // RUN: %fix-copy -explain -- -I%harness | FileCheck %s --check-prefix=DIAG
 // RUN: %fixed-code | FileCheck %s --check-prefix=TEXT
 // RUN: %ptx-widths %nvcc -ptx -I%harness | FileCheck %s --check-prefix=PTX
-// RUN: %compare-on-cpu %s --wide=gathered
+// RUN: %compare-on-cpu %s --wide=gathered --wide=hinted
 
 #include "harness.h"
 #include <initializer_list>
@@ -68,6 +68,19 @@ __global__ void discarded(float *out, const float *in, const unsigned *, int pic
   }
 }
 
+// TEXT-LABEL: void hinted(
+// TEXT: auto in_c = chunk.ldg(in, p % 4 * n + c
+// PTX-DAG: hinted: loads 32 -> 128, stores 32 -> 128
+#define LDG(address) __ldg(address)
+__global__ void hinted(float *out, const float *in, const unsigned *, int picks, int n) {
+  for (int c = blockIdx.x * blockDim.x + threadIdx.x; c < n; c += blockDim.x * gridDim.x) {
+    float total = 0;
+    for (int p = 0; p < picks; ++p)
+      total += LDG(&in[p % 4 * n + c]);
+    out[c] = total;
+  }
+}
+
 // TEXT-LABEL: void sweep(
 static void sweep(const char *name,
                   void (*kernel)(float *, const float *, const unsigned *, int, int)) {
@@ -84,5 +97,9 @@ int main() {
   sweep("ownTrips", ownTrips);
   sweep("ownExit", ownExit);
   sweep("discarded", discarded);
+  for (int n : {37, 256})
+    for (int offset : {0, 1})
+      hinted<<<2, 32>>>(buffer<float>(n), buffer<float>(4 * n, offset), nullptr, 9, n);
+  checkpoint("hinted");
   return finish();
 }

@@ -98,6 +98,7 @@ int main() {
   checkpoint("withBias");
   optional<false, true><<<1, 32>>>(floats(), floats(), nullptr, floats(), n);
   checkpoint("withoutBias");
+  optional<false, false><<<1, 32>>>(floats(), floats(), nullptr, nullptr, n);
   cyclic<false><<<1, 32>>>(floats(), floats(), nullptr, 0, n);
   cyclic<true><<<1, 32>>>(floats(), floats(), floats(), 64, n);
   checkpoint("cyclic");

@@ -1,10 +1,9 @@
-// A device function's rows may point at a shared variable or at an object that it
-// is lent, so the guard names those.
+// A device function's rows may point at a shared variable, so the guard names it.
 // REQUIRES: nvcc
 // RUN: %fix-copy -- -I%harness
 // RUN: %fixed-code | FileCheck %s
 // RUN: %ptx-widths %nvcc -ptx -I%harness | FileCheck %s --check-prefix=PTX
-// RUN: %compare-on-cpu %s --wide=centered --wide=quantized --narrow=overItself
+// RUN: %compare-on-cpu %s --wide=centered --narrow=overItself
 
 #include "harness.h"
 
@@ -19,27 +18,24 @@ __device__ void center(float *row, int n) {
 }
 __global__ void centered(float *rows, int n) { center(rows + blockIdx.x * n, n); }
 
-struct Scale {
-  int by;
-  __device__ char operator()(short x) const { return char(x ^ by); }
-};
-// CHECK-LABEL: void apply(
-// CHECK: .apart_from(&scale)
-__device__ void apply(char *out, const short *in, const Scale &scale, int n) {
-  for (int j = threadIdx.x; j < n; j += blockDim.x) out[j] = scale(in[j]);
+// CHECK-LABEL: int *addTable(
+// CHECK: .apart_from(table + 5)
+__device__ int *addTable(int *row, int n) {
+  __shared__ int table[64];
+  for (int j = threadIdx.x; j < n; j += blockDim.x) row[j] += table[5];
+  return table;
 }
-__global__ void quantized(char *out, const short *in, const Scale *scale, int n) {
-  apply(out, in, *scale, n);
+__global__ void overItself(int *out, int n) {
+  int *table = addTable(nullptr, 0);
+  for (int j = 0; j < 64; ++j) table[j] = j;
+  out[0] = addTable(table, n)[n - 1];
 }
 
 int main() {
   const int n = opaque(1024);
   centered<<<2, 32>>>(buffer<float>(2 * n), n);
   checkpoint("centered");
-  quantized<<<1, 32>>>(buffer<char>(n), buffer<short>(n), buffer<Scale>(1), n);
-  checkpoint("quantized");
-  Scale *scales = buffer<Scale>(n / 4);
-  quantized<<<1, 1>>>((char *)scales, buffer<short>(n), scales + 1, n);
+  overItself<<<1, 1>>>(buffer<int>(1), opaque(64));
   checkpoint("overItself");
   return finish();
 }

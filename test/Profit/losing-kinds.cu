@@ -2,6 +2,7 @@
 // that gains.
 // REQUIRES: nvcc
 // RUN: %cuda-vectorize -explain -checks='*-widen' %s -- | FileCheck %s
+// RUN: %cuda-vectorize -explain -checks='*-block-loop' %s -- | FileCheck %s --check-prefix=LOOP
 
 #define INDEX blockIdx.x * blockDim.x + threadIdx.x
 
@@ -100,4 +101,13 @@ void run(float *out, const float *in, unsigned *bits, dim3 grid, int n) {
   cube<<<grid, 128>>>(out, in, n, n, n);
   ring<<<grid, 128>>>(out, in, n);
   folded<<<grid, 128>>>(bits, bits + n);
+}
+
+// The row is in the cache by the second loop, which nvcc unrolls.
+__global__ void secondPass(float *out, const float *in, const float *gain, int period, int n) {
+  float top = 0;
+  for (int j = threadIdx.x; j < n; j += 256) top += in[j];
+  // LOOP: :[[#@LINE+1]]:{{.*}} issues the loads of several iterations together already
+  for (int j = threadIdx.x; j < n; j += 256) out[j] = in[j] * gain[j % period];
+  if (top < 0) out[n] = top;
 }

@@ -37,8 +37,31 @@ static __global__ void pairs(half2 *out, const half2 *in, const half2 *bias, int
     out[i] = __hadd2(in[i], bias[i / plane]);
 }
 
+struct OwnHalf {
+  unsigned short bits;
+  __device__ operator float() const { return *reinterpret_cast<const half *>(this); }
+};
+// PTX-DAG: punned: loads 16 -> {{64|128}}, stores 32 -> 128
+static __global__ void punned(float *out, const OwnHalf *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 2 * float(in[i]);
+}
+
+// The code adds a channel, so the stride is a pixel's and not a byte's.
+// TEXT-LABEL: void mixed(
+// TEXT-NOT: cuvec
+// TEXT-LABEL: void run(
+static __global__ void mixed(char *out, const char *in, int channels, int blue, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = in[i * channels + blue] + in[i * channels + 1];
+}
+
 void run(float *out, const float *in, half2 *halves, int n, dim3 grid) {
   viewed<<<grid, 256>>>({out, Sizes(n, n)}, {in, Sizes(n, n)});
   byColumns<<<grid, 256>>>({out, Sizes(n, n)});
+  punned<<<grid, 256>>>(out, (const OwnHalf *)halves, n);
+  mixed<<<grid, 256>>>((char *)out, (const char *)in, n % 5, n % 3, n);
   pairs<<<grid, 256>>>(halves, halves + n, halves + 2 * n, 64, n);
 }

@@ -39,6 +39,12 @@ const clang::Expr *assignedBy(const clang::Stmt *S);
 bool assigns(const clang::Stmt *S);
 /// "threadIdx.x" and its like, or nothing.
 std::string geometryNameOf(const clang::Stmt *S);
+/// Whether the token stands where it is written: in plain text, or in a macro's
+/// argument.
+inline bool isWrittenInPlace(clang::SourceLocation Loc,
+                             const clang::SourceManager &SM) {
+  return SM.getSpellingLoc(Loc) == SM.getFileLoc(Loc);
+}
 /// Whether `D` is declared in the top-level namespace `Name`.
 bool isInNamespace(const clang::Decl *D, llvm::StringRef Name);
 /// Whether it, or a function that it calls, divides by an integer that may be

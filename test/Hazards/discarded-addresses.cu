@@ -1,0 +1,70 @@
+// An address from a discarded branch may mean something else in the instantiation that
+// discards it, and a macro may send a variable's launch to another kernel.
+// RUN: %fix-copy -checks='*-block-loop,*-widen' -- -I%harness -std=c++17
+// RUN: %fixed-code | FileCheck %s --implicit-check-not=cuvec::
+// RUN: %compare-on-cpu %s --rebuild=-DTRACED --maybe-narrow
+
+#include "harness.h"
+
+// CHECK: void ownLeader(
+template <bool First> static __global__ void ownLeader(short *first, short *second, int n) {
+  if constexpr (First) second += threadIdx.x;
+  else first += threadIdx.x;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    if constexpr (First) first[j] = j;
+    else second[j] = j;
+  }
+}
+
+template <bool Adds>
+static __global__ void ownOther(short *out, const short *in, const short *bias, int n) {
+  if constexpr (!Adds) bias = out + threadIdx.x * n;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    short x = in[j];
+    if constexpr (Adds) x += *bias;
+    out[j] = x;
+  }
+}
+
+template <int Groups>
+static __global__ void divided(float *out, const float *in, const float *bias, int given, int n) {
+  const int groups = Groups > 0 ? Groups : given;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = in[j];
+    if constexpr (Groups > 0) x += bias[blockIdx.x / groups * n + j];
+    out[j] = x + groups;
+  }
+}
+
+static __global__ void fast(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i] * 3;
+}
+static __global__ void traced(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i] + threadIdx.x;
+}
+#ifdef TRACED
+#define TUNE() kernel = traced
+#else
+#define TUNE() ((void)0)
+#endif
+static void launch(float *out, const float *in, int n) {
+  auto kernel = fast;
+  TUNE();
+  kernel<<<(n + 31) / 32, 32>>>(out, in, n);
+}
+
+int main() {
+  const int n = opaque(2048);
+  auto shorts = [&] { return buffer<short>(n); };
+  auto floats = [&] { return buffer<float>(n); };
+  ownLeader<true><<<1, 32>>>(shorts(), shorts(), n);
+  ownLeader<false><<<1, 32>>>(shorts(), shorts(), n);
+  ownOther<true><<<1, 32>>>(shorts(), shorts(), shorts(), n);
+  ownOther<false><<<1, 32>>>(buffer<short>(32 * n), shorts(), nullptr, n);
+  divided<2><<<1, 32>>>(floats(), floats(), floats(), 2, n);
+  divided<0><<<1, 32>>>(floats(), floats(), floats(), opaque(0), n);
+  launch(floats(), floats(), n);
+  return finish();
+}
