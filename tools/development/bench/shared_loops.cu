@@ -52,6 +52,29 @@ __global__ void sumBlock(T *Out, const T *In, int Length, int Pitch) {
     Out[blockIdx.x * 32 + threadIdx.x / 32] = T(Sum);
 }
 
+/// The first two rows stand in for the gain and the bias.
+template <class T>
+__global__ void normBlock(T *Out, const T *In, int Length, int Pitch) {
+  __shared__ float Parts[32];
+  const T *Gain = In, *Bias = In + Pitch;
+  In += size_t{blockIdx.x} * Pitch;
+  Out += size_t{blockIdx.x} * Pitch;
+  float Squares = 0;
+  for (int J = threadIdx.x; J < Length; J += blockDim.x)
+    Squares += float(In[J]) * float(In[J]);
+  for (int Apart = 16; Apart != 0; Apart /= 2)
+    Squares += __shfl_xor_sync(~0U, Squares, Apart);
+  if (threadIdx.x % 32 == 0)
+    Parts[threadIdx.x / 32] = Squares;
+  __syncthreads();
+  Squares = threadIdx.x % 32 < blockDim.x / 32 ? Parts[threadIdx.x % 32] : 0;
+  for (int Apart = 16; Apart != 0; Apart /= 2)
+    Squares += __shfl_xor_sync(~0U, Squares, Apart);
+  const float Scale = rsqrtf(Squares / float(Length) + 1e-5F);
+  for (int J = threadIdx.x; J < Length; J += blockDim.x)
+    Out[J] = T(float(In[J]) * Scale * float(Gain[J]) + float(Bias[J]));
+}
+
 template <class T> using Kernel = void (*)(T *, const T *, int, int);
 
 template <class T>
@@ -90,6 +113,7 @@ template <class T> static void sweepAll(void *Out, const void *In) {
   sweep<T>("map-restrict", mapRestrict<T>, true, Out, In);
   sweep<T>("max-block", maxBlock<T>, false, Out, In);
   sweep<T>("sum-block", sumBlock<T>, false, Out, In);
+  sweep<T>("norm-block", normBlock<T>, false, Out, In);
 }
 
 int main() {
