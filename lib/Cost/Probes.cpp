@@ -226,7 +226,8 @@ static int64_t instructionsOf(const FunctionFacts &F, const Iteration &It,
       Saved.insert(Use->Operator);
   std::set<std::pair<Polynomial, Polynomial>> Priced;
   for (const Division &Each : T.Divisions)
-    if (!Each.Operator && !T.Symbols.valueOf(Each.Divisor) &&
+    if (!Each.Operator && It.runs(T, Each) &&
+        !T.Symbols.valueOf(Each.Divisor) &&
         Guesses.paceOf(Each.Dividend) != Pace() &&
         Priced.emplace(Each.Dividend, Each.Divisor).second)
       Total += InstructionsPerDivision;

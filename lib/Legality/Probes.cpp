@@ -291,8 +291,9 @@ void ProbeChecker::checkStaleReads(ArrayRef<SharedDivision> Divisions) {
   if (StaleLoop)
     FirstStale = T.Scopes[*StaleLoop].Events.Begin;
   bool Steers = llvm::any_of(T.Divisions, [&](const Division &Each) {
-    return mayBeStale(Each.Divisor) ||
-           (!T.Symbols.valueOf(Each.Divisor) && mayRunByStaleValue(Each.Scope));
+    return It.runs(T, Each) &&
+           (mayBeStale(Each.Divisor) || (!T.Symbols.valueOf(Each.Divisor) &&
+                                         mayRunByStaleValue(Each.Scope)));
   });
   // The wide pass takes the probes' word for a shared division.
   for (const SharedDivision &Each : Divisions)

@@ -4,7 +4,7 @@
 // RUN: %fixed-code | FileCheck %s --check-prefix=TEXT
 // RUN: %ptx-widths %nvcc -ptx -I%harness | FileCheck %s --check-prefix=PTX
 // RUN: %compare-on-cpu %s --wide=pitched --wide=byRange --wide=byMacro \
-// RUN:   --narrow=overlapping
+// RUN:   --wide=eitherLoop --narrow=overlapping
 
 #include "harness.h"
 #include <initializer_list>
@@ -81,6 +81,19 @@ __global__ void ownValue(float *out, const float *in, int n, int width) {
     out[j] = seen += in[j / width * 2 * width + j % width];
 }
 
+// What one loop divides is nothing to the other.
+// TEXT-LABEL: void eitherLoop(
+// TEXT-COUNT-2: cuvec::share<
+__global__ void eitherLoop(float *out, const float *in, int n, int width) {
+  if (n > 200) {
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      out[j] = in[j / width * 2 * width + j % width];
+  } else {
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      out[j] = -in[j / width * 2 * width + j % width];
+  }
+}
+
 // TEXT-LABEL: void sweep(
 static void sweep(const char *name, void (*kernel)(float *, const float *, int, int)) {
   for (int n : {0, 100, 512, 701})
@@ -92,6 +105,7 @@ static void sweep(const char *name, void (*kernel)(float *, const float *, int, 
 
 int main() {
   sweep("pitched", pitched);
+  sweep("eitherLoop", eitherLoop);
   sweep("byRange", byRange);
   sweep("byMacro", byMacro);
   sweep("consumes", consumes);

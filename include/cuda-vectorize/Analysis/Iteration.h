@@ -84,6 +84,10 @@ struct Iteration : LoopHeader {
   bool varies(const Trace &T, SymbolId Id) const;
   /// Whether a shared loop's step has the size of the grid in it.
   bool stepsByGrid(const Trace &T) const;
+  /// Whether the division is part of it; all of a kernel's are.
+  bool runs(const Trace &T, const Division &Made) const {
+    return RunBy != Runner::Shared || T.isWithin(Made.Scope, Within);
+  }
   /// Whether it is a `continue` that can become a `return` from the body.
   bool canReturnAt(const Event &Exit) const;
   /// Whether each run of the body has the variable to itself.
