@@ -80,9 +80,12 @@ static bool addOperands(const Side &Own, const Side &Other) {
         return false;
       continue;
     }
-    if (Own.R.Kind == Region::Form::Probed)
+    // A type that is read off the array may have no array here.
+    if (Own.R.Kind == Region::Form::Probed &&
+        !StringRef(Theirs.Text.ElementType).contains("decltype"))
       Theirs.Text.IsOptional = true;
-    else if (Theirs.Accessed != Presence::OnlyIf || !Theirs.Text.IsTotal)
+    else if (Own.R.Kind == Region::Form::Probed ||
+             Theirs.Accessed != Presence::OnlyIf)
       return false;
     if (!llvm::all_of(Theirs.Text.Uses,
                       [&](const Use &U) { return Own.lacks(U); }))

@@ -275,9 +275,12 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
   }
   if (It.testsLast())
     Text.Bound = "cuvec::after_first(" + Text.Bound + ")";
+  // A variable of a macro's own has given way to its initializer.
+  const VarDecl *Named = It.First ? variableOf(It.First) : nullptr;
   bool IsLoose =
       It.First && HasItsType &&
-      isa<BinaryOperator, ConditionalOperator>(It.First->IgnoreImpCasts());
+      (isa<BinaryOperator, ConditionalOperator>(It.First->IgnoreImpCasts()) ||
+       (Named && Named->getLocation().isMacroID()));
   Text.EntryTest =
       (IsLoose ? "(" + Text.First + ")" : Text.First) + " < " + Text.Bound;
   return true;

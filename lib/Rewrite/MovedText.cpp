@@ -141,7 +141,10 @@ static bool isTotal(const Stmt *S) {
   const auto *Op = dyn_cast<BinaryOperator>(S);
   if (Op && Op->getOpcode() != BO_Mul &&
       (Op->isMultiplicativeOp() || Op->isShiftOp()) &&
-      !isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()))
+      anyNode(Op->getRHS(), [](const Stmt *Part) {
+        return !isa<IntegerLiteral, ImplicitCastExpr, ParenExpr>(Part) ||
+               Part->getBeginLoc().isMacroID();
+      }))
     return false;
   return !isa<CallExpr, CXXConstructExpr>(S) &&
          llvm::all_of(S->children(), isTotal);

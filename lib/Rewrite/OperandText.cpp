@@ -237,6 +237,30 @@ static std::optional<std::string> spellConditions(const FunctionFacts &F,
   return llvm::join(Alternatives, " || ");
 }
 
+/// Whether a constant decides on the row, and its address may mean nothing in
+/// an instantiation or a build that decides against it.
+static bool needsItsConstant(const FunctionFacts &F, const Group &G,
+                             const AddressText &Start) {
+  auto MayLackValue = [](const VarDecl *Variable) {
+    const Type *Written =
+        Variable->getType().getNonReferenceType().getTypePtr();
+    const bool MayBeChosen =
+        !isa<PointerType, ArrayType>(Written) && !Written->isIntegerType() &&
+        (!isa<RecordType>(Written) ||
+         isa<ClassTemplateSpecializationDecl>(Written->getAsRecordDecl()));
+    return MayBeChosen || (Variable->isLocalVarDecl() &&
+                           Variable->hasLocalStorage() && !Variable->hasInit());
+  };
+  auto IsConstant = [&](const Condition &Each) {
+    return Each.Test->isIntegerConstantExpr(F.Context);
+  };
+  return llvm::any_of(G.Conditions,
+                      [&](ArrayRef<Condition> All) {
+                        return llvm::any_of(All, IsConstant);
+                      }) &&
+         (!Start.IsTotal || llvm::any_of(Start.Named, MayLackValue));
+}
+
 std::optional<Obstacle> Capture::captureOperand(const Group &G,
                                                 const Surroundings &Around,
                                                 bool Wraps, OperandText &Text,
@@ -267,6 +291,7 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
                      G.Accessed == Presence::Unstaged;
   // A generic loop may not run at all, and a kernel may have no element.
   if (!Start || !Condition || (Start->MayFault && MayGoUnused) ||
+      needsItsConstant(F, G, *Start) ||
       (Start->NeedsElement && D.Id == Check::Widen) ||
       namesLaterDeclaration(Start->Pointer + " " + Start->Index, Steps))
     return Obstacle{Reason::AddressUnspellable};
@@ -286,7 +311,6 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
   if (!Text.IsConst && !G.IsWritten && !Text.IsGeneric)
     Text.IsConst = areOnlyCopied(F.T, G);
   Text.Condition = *Condition;
-  Text.IsTotal = Start->IsTotal;
   Text.Pointer = Start->Pointer;
   Text.Index = Start->Index;
   Text.IndexType = Start->IndexType;

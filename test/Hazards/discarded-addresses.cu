@@ -1,10 +1,11 @@
 // An address from a discarded branch may mean something else in the instantiation that
 // discards it, and a macro may send a variable's launch to another kernel.
 // RUN: %fix-copy -checks='*-block-loop,*-widen' -- -I%harness -std=c++17
-// RUN: %fixed-code | FileCheck %s --implicit-check-not=cuvec::
-// RUN: %compare-on-cpu %s --rebuild=-DTRACED --maybe-narrow
+// RUN: %fixed-code | FileCheck %s --implicit-check-not=only_if --implicit-check-not=apart_from
+// RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen --rebuild=-DTRACED --maybe-narrow
 
 #include "harness.h"
+#include <type_traits>
 
 // CHECK: void ownLeader(
 template <bool First> static __global__ void ownLeader(short *first, short *second, int n) {
@@ -33,6 +34,35 @@ static __global__ void divided(float *out, const float *in, const float *bias, i
     float x = in[j];
     if constexpr (Groups > 0) x += bias[blockIdx.x / groups * n + j];
     out[j] = x + groups;
+  }
+}
+
+template <int Group> static __global__ void byParameter(float *out, const float *scales, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Group > 0) x *= scales[blockIdx.x / Group * n + j];
+    out[j] = x;
+  }
+}
+
+template <bool PerColumn>
+static __global__ void chosenType(float *out, std::conditional_t<PerColumn, float *, float> bias,
+                                  int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (PerColumn) x += bias[j];
+    else x += bias;
+    out[j] = x;
+  }
+}
+
+template <bool Adds> static __global__ void unset(float *out, const float *bias, int n) {
+  const float *row;
+  if constexpr (Adds) row = bias + blockIdx.x * n;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Adds) x += row[j];
+    out[j] = x;
   }
 }
 
@@ -65,6 +95,12 @@ int main() {
   ownOther<false><<<1, 32>>>(buffer<short>(32 * n), shorts(), nullptr, n);
   divided<2><<<1, 32>>>(floats(), floats(), floats(), 2, n);
   divided<0><<<1, 32>>>(floats(), floats(), floats(), opaque(0), n);
+  byParameter<4><<<1, 32>>>(floats(), floats(), n);
+  byParameter<0><<<1, 32>>>(floats(), nullptr, n);
+  chosenType<true><<<1, 32>>>(floats(), floats(), n);
+  chosenType<false><<<1, 32>>>(floats(), 1, n);
+  unset<true><<<1, 32>>>(floats(), floats(), n);
+  unset<false><<<1, 32>>>(floats(), nullptr, n);
   launch(floats(), floats(), n);
   return finish();
 }

@@ -1,5 +1,5 @@
-// An address that is spelled anew keeps the width of each operation.
-// RUN: %compare-on-cpu %s --wide=subtracted --wide=enclosed --wide=scaled
+// An expression that is spelled anew keeps the width and the order of its operations.
+// RUN: %compare-on-cpu %s --wide=subtracted --wide=enclosed --wide=scaled --wide=masked
 
 #include "harness.h"
 
@@ -17,6 +17,16 @@ __global__ void scaled(float *out, const float *in, int n, int shift, unsigned p
   for (int j = threadIdx.x; j < n; j += blockDim.x) out[j] = in[(shift + (pad + row)) * 2 + j];
 }
 
+#define FOR_RANGE(i, first, last, step) \
+  const int start = first;              \
+  for (int i = start; i < (last); i += (step))
+__global__ void masked(float *out, const float *in, const unsigned char *rows, int n) {
+  const int thread = threadIdx.x, warp = thread / 32;
+  float top = 0;
+  FOR_RANGE(j, thread & 31, n, 32) { top = fmaxf(top, in[rows[warp] % 2 * n + j]); }
+  out[thread] = top;
+}
+
 int main() {
   subtracted<<<1, 32>>>(buffer<float>(1000), buffer<float>(1024), 1000, opaque(4), 8);
   checkpoint("subtracted");
@@ -24,5 +34,7 @@ int main() {
   checkpoint("enclosed");
   scaled<<<1, 32>>>(buffer<float>(1000), buffer<float>(1024), 1000, opaque(-8), opaque(4), 8);
   checkpoint("scaled");
+  masked<<<1, 64>>>(buffer<float>(64), buffer<float>(4000), buffer<unsigned char>(2), 2000);
+  checkpoint("masked");
   return finish();
 }

@@ -46,8 +46,6 @@ struct OperandText {
   std::string Index, IndexType;
   /// `Pointer` may mean something else by the end of the region.
   bool IsUnstable = false;
-  /// It may be evaluated in an instantiation that has no use for it.
-  bool IsTotal = false;
   /// Without `const`. Empty if it has no name here.
   std::string ElementType;
   bool IsConst = false;
