@@ -69,6 +69,12 @@ static bool returnsIfEmpty(const Stmt *S, const VarDecl *Count,
          isBareReturn(*If->getThen(), Context);
 }
 
+/// Whether no other build may cut the count down on its way to the kernel.
+static bool holdsAnyCount(const ParmVarDecl &Bound, const Source &Src) {
+  return isIndexType(Bound.getType(), Src.context()) &&
+         Src.buildsAt(Bound.getLocation()).ofTypeOf(Bound) == Variation::None;
+}
+
 /// The kernel, if its one launch runs the body once for each index below the
 /// count.
 static const FunctionDecl *
@@ -99,7 +105,7 @@ findRunner(const CallExpr &Call, const FunctionDecl &Launcher,
   Accounted.push_back(Launch->getArg(!IsCountFirst));
   if (copiedBy(Launch->getArg(!IsCountFirst)) != Count ||
       copiedBy(Launch->getArg(IsCountFirst)) != Body ||
-      !isIndexType(Bound->getType(), Src.context()) ||
+      !holdsAnyCount(*Bound, Src) ||
       !holds(Kernel->getParamDecl(IsCountFirst), Class) ||
       (!Class->isLambda() && !passesAnyType(Call, Body->getFunctionScopeIndex(),
                                             *Launch, IsCountFirst, Src)))
@@ -135,8 +141,7 @@ static bool readLaunch(const CUDAKernelCallExpr &Launch, bool IsCountFirst,
   Builds &Others = Src.buildsAt(Launch.getBeginLoc());
   const Stmt *Around = Found.Host->getBody();
   if (!Count || !holds(Body, Class) ||
-      !isIndexType(Count->getType(), Context) ||
-      !isIndexType(Bound->getType(), Context) ||
+      !isIndexType(Count->getType(), Context) || !holdsAnyCount(*Bound, Src) ||
       Context.getIntWidth(Bound->getType()) <
           Context.getIntWidth(Count->getType()) ||
       Bound->getType()->isSignedIntegerType() !=

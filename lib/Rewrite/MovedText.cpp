@@ -134,8 +134,7 @@ bool Speller::keepsUnevaluatedNames(const Expr *E) {
   return Keeps;
 }
 
-/// Whether it has a value, whatever the names in it stand for.
-static bool isTotal(const Stmt *S) {
+bool isTotal(const Stmt *S) {
   if (!S || !geometryNameOf(S).empty())
     return true;
   const auto *Op = dyn_cast<BinaryOperator>(S);
@@ -146,6 +145,9 @@ static bool isTotal(const Stmt *S) {
                Part->getBeginLoc().isMacroID();
       }))
     return false;
+  if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
+    return !isa<VarTemplateSpecializationDecl>(Ref->getDecl()) &&
+           Ref->getQualifier().getKind() != NestedNameSpecifier::Kind::Type;
   return !isa<CallExpr, CXXConstructExpr>(S) &&
          llvm::all_of(S->children(), isTotal);
 }

@@ -66,6 +66,27 @@ template <bool Adds> static __global__ void unset(float *out, const float *bias,
   }
 }
 
+template <int Kind> struct Traits {};
+template <> struct Traits<1> {
+  static constexpr int offset = 4;
+  static constexpr bool adds = true;
+};
+template <int Kind> static __global__ void byTraits(float *out, const float *bias, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Kind > 0) x += bias[j + Traits<Kind>::offset];
+    out[j] = x;
+  }
+  __syncthreads();
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Kind > 0) {
+      if constexpr (Traits<Kind>::adds) x += bias[j];
+    }
+    out[j] = x;
+  }
+}
+
 static __global__ void fast(float *out, const float *in, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = in[i] * 3;
@@ -101,6 +122,8 @@ int main() {
   chosenType<false><<<1, 32>>>(floats(), 1, n);
   unset<true><<<1, 32>>>(floats(), floats(), n);
   unset<false><<<1, 32>>>(floats(), nullptr, n);
+  byTraits<1><<<1, 32>>>(floats(), buffer<float>(n + 4), n);
+  byTraits<0><<<1, 32>>>(floats(), nullptr, n);
   launch(floats(), floats(), n);
   return finish();
 }
