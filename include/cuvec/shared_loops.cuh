@@ -77,6 +77,7 @@ private:
   /// all of its kernel. Any other is one pass of several, often over cached
   /// rows, where a register more than 32 costs more than a load in flight
   /// gains.
+  /// The tool's findings repeat the rule for `chunk`.
   template <class Team> struct Tuning {
     static constexpr bool is_map =
         stores && Team::regroups && Team::is_proved && !Base::has_others;

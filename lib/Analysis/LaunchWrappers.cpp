@@ -178,11 +178,28 @@ static bool isPlainWrapper(const Stmt *Body, const Source &Src) {
          });
 }
 
+/// Whether it is declared by itself, as `auto` or `auto *` in every build.
+static bool takesAnyKernel(const VarDecl &Variable) {
+  TypeLoc Written =
+      Variable.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+  if (const auto Pointer = Written.getAs<PointerTypeLoc>())
+    Written = Pointer.getPointeeLoc();
+  const SourceLocation Keyword = Written.getBeginLoc();
+  const SourceManager &SM = Variable.getASTContext().getSourceManager();
+  return Written.getAs<AutoTypeLoc>() && isWrittenInPlace(Keyword, SM) &&
+         anyNode(cast<Decl>(Variable.getDeclContext())->getBody(),
+                 [&](const Stmt *S) {
+                   const auto *Own = dyn_cast<DeclStmt>(S);
+                   return Own && Own->isSingleDecl() &&
+                          Own->getSingleDecl() == &Variable;
+                 });
+}
+
 static const DeclRefExpr *kernelNamedBy(const Expr *E, const Source &Src) {
   E = E->IgnoreParenImpCasts();
   if (const VarDecl *Variable = variableOf(E);
       Variable && Variable->isLocalVarDecl() && Variable->hasInit() &&
-      Variable->getType()->getContainedAutoType() && isUsedOnce(*Variable, Src))
+      takesAnyKernel(*Variable) && isUsedOnce(*Variable, Src))
     E = Variable->getInit()->IgnoreParenImpCasts();
   if (const auto *Op = dyn_cast<UnaryOperator>(E);
       Op && Op->getOpcode() == UO_AddrOf)

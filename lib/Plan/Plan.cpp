@@ -32,6 +32,29 @@ double Plan::expectedGain() const {
   return Gain;
 }
 
+void Region::followTuning() {
+  constexpr unsigned FewestRowsHalved = 4;
+  unsigned Rows = 0, Largest = 1;
+  bool Stores = false;
+  for (const Operand &Op : Operands) {
+    Rows += Op.Accessed != Presence::Unstaged;
+    Largest = std::max({Largest, Op.Loads.NarrowBytes, Op.Stores.NarrowBytes});
+    Stores |= Op.IsWritten;
+  }
+  const unsigned Lanes = WidestWord / Largest;
+  const bool IsMap = Stores && Loop->Among != Team::Warp && Text.Others.empty();
+  if (Kind != Form::Loop || Loop->RunBy != Runner::Shared ||
+      Loop->Among == Team::Alone || IsMap || Rows < FewestRowsHalved ||
+      Lanes <= 2)
+    return;
+  for (Operand &Op : Operands)
+    for (Traffic *Each : {&Op.Loads, &Op.Stores})
+      if (Each->NarrowCount == Lanes) {
+        Each->NarrowCount /= 2;
+        Each->WideBytes /= 2;
+      }
+}
+
 /// A field that is not listed here must be equal, and so is safe by default.
 static Plan withoutEvidence(Plan P) {
   for (Region &R : P.Regions) {

@@ -38,6 +38,7 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
                          !Each.Variable->getType()->isIntegerType();
   }
   P.Writer->captureTeam(Found, D);
+  D.Planned.followTuning();
   return {};
 }
 

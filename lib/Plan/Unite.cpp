@@ -188,6 +188,7 @@ bool Plan::unite(const std::set<Span> &Discarded, Plan Other,
   if (!Own.isSameRewrite(Other))
     return false;
   Own.addEvidence(Other);
+  A.R.followTuning();
   *this = std::move(Own);
   return true;
 }

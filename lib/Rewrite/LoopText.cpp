@@ -148,6 +148,15 @@ spellPart(const FunctionFacts &F, const Expr *E, bool IsOperand = false) {
                   F.Context.hasSameUnqualifiedType(Initial->getType(),
                                                    Named->getType())))
       return Text;
+    // The name of a deduced type may belong to another scope.
+    if (Named->getType()->getContainedAutoType() &&
+        Named->getType()->getAs<TypedefType>() &&
+        Named->getType()
+                ->getAs<TypedefType>()
+                ->getDecl()
+                ->getDeclContext()
+                ->getRedeclContext() != F.Context.getTranslationUnitDecl())
+      return std::nullopt;
     return llvm::formatv("static_cast<{0}>({1})",
                          Named->getType().getUnqualifiedType().getAsString(
                              F.Context.getPrintingPolicy()),
@@ -363,19 +372,23 @@ static bool hidesType(const FunctionFacts &F, const Iteration &It) {
   });
 }
 
-bool Capture::captureLoop(const Iteration &It, Draft &D) {
-  if (hidesType(F, It))
-    return false;
-  for (const Expr *End : {It.First, It.Bound, It.Increment})
-    if (End && !canPass(End, *It.Index))
-      return false;
-  // The body may not declare the name of its parameter.
+/// A body may not declare the name of its parameter.
+static bool redeclaresIndex(const Iteration &It) {
   for (const Step &Each : It.Body)
     if (const auto *Declaration = dyn_cast<DeclStmt>(Each.Statement))
       for (const Decl *Part : Declaration->decls())
         if (isa<NamedDecl>(Part) &&
             cast<NamedDecl>(Part)->getDeclName() == It.Index->getDeclName())
-          return false;
+          return true;
+  return false;
+}
+
+bool Capture::captureLoop(const Iteration &It, Draft &D) {
+  if (hidesType(F, It) || redeclaresIndex(It))
+    return false;
+  for (const Expr *End : {It.First, It.Bound, It.Increment})
+    if (End && !canPass(End, *It.Index))
+      return false;
   std::optional<LoopText> Placed;
   const ArrayRef<Step> Prelude = findPrelude(F, It);
   if (!llvm::all_of(Prelude, [&](const Step &S) { return canDissolve(F, S); }))

@@ -240,10 +240,16 @@ static std::optional<std::string> spellConditions(const FunctionFacts &F,
 /// Whether another instantiation may give it another kind of type, or no value.
 static bool mayLackValue(const VarDecl *Variable) {
   const Type *Written = Variable->getType().getNonReferenceType().getTypePtr();
+  const bool IsPointer = isa<PointerType>(Written);
+  while (isa<PointerType>(Written))
+    Written = Written->getPointeeType().getTypePtr();
+  const auto *Alias = dyn_cast<TypedefType>(Written);
   const bool MayBeChosen =
-      !isa<PointerType, ArrayType>(Written) && !Written->isIntegerType() &&
-      (!isa<RecordType>(Written) ||
-       isa<ClassTemplateSpecializationDecl>(Written->getAsRecordDecl()));
+      Alias ? !Alias->getDecl()->getDeclContext()->isFileContext()
+      : isa<RecordType>(Written)
+          ? isa<ClassTemplateSpecializationDecl>(Written->getAsRecordDecl())
+          : !isa<BuiltinType>(Written) &&
+                !(IsPointer && isa<SubstTemplateTypeParmType>(Written));
   return MayBeChosen || (Variable->isLocalVarDecl() &&
                          Variable->hasLocalStorage() && !Variable->hasInit());
 }

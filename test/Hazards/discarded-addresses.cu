@@ -87,6 +87,24 @@ template <int Kind> static __global__ void byTraits(float *out, const float *bia
   }
 }
 
+template <int Count> static __global__ void beyondArray(float *out, const float *in, int n) {
+  const float *rows[Count] = {in};
+  if constexpr (Count > 2) rows[2] = in;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Count > 2) x += rows[2][j];
+    out[j] = x;
+  }
+}
+template <bool Adds>
+static __global__ void toVoid(float *out, const std::conditional_t<Adds, float, void> *bias, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Adds) x += bias[j];
+    out[j] = x;
+  }
+}
+
 static __global__ void fast(float *out, const float *in, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = in[i] * 3;
@@ -103,6 +121,20 @@ static __global__ void traced(float *out, const float *in, int n) {
 static void launch(float *out, const float *in, int n) {
   auto kernel = fast;
   TUNE();
+  kernel<<<(n + 31) / 32, 32>>>(out, in, n);
+}
+
+static __global__ void typed(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[i] * 5;
+}
+#ifdef TRACED
+#define KERNEL_TYPE std::add_pointer_t<void(float *, const float *, int)>
+#else
+#define KERNEL_TYPE auto
+#endif
+static void launchByType(float *out, const float *in, int n) {
+  KERNEL_TYPE kernel = typed;
   kernel<<<(n + 31) / 32, 32>>>(out, in, n);
 }
 
@@ -124,6 +156,11 @@ int main() {
   unset<false><<<1, 32>>>(floats(), nullptr, n);
   byTraits<1><<<1, 32>>>(floats(), buffer<float>(n + 4), n);
   byTraits<0><<<1, 32>>>(floats(), nullptr, n);
+  beyondArray<1><<<1, 32>>>(floats(), floats(), n);
+  beyondArray<3><<<1, 32>>>(floats(), floats(), n);
+  toVoid<true><<<1, 32>>>(floats(), floats(), n);
+  toVoid<false><<<1, 32>>>(floats(), nullptr, n);
+  launchByType(floats(), floats(), n);
   launch(floats(), floats(), n);
   return finish();
 }

@@ -149,6 +149,8 @@ struct Region {
   Safety Numbers = Safety::NotApplicable;
   RegionText Text;
 
+  /// Halves the traffic of a shared loop where `cuvec.cuh` halves its chunks.
+  void followTuning();
   bool operator==(const Region &) const = default;
 };
 
