@@ -81,10 +81,10 @@ private:
   template <class Team> struct Tuning {
     static constexpr bool is_map =
         stores && Team::regroups && Team::is_proved && !Base::has_others;
-    static constexpr int
-        chunk = int(least((Ops::staged ? Ops::per_word : 16)...)) >>
-                int(!is_map && sum_of(Ops::staged...) >= 4 &&
-                    least((Ops::staged ? Ops::per_word : 16)...) > 2);
+    static constexpr int word =
+        int(least((Ops::staged ? Ops::per_word : 16)...));
+    static constexpr int chunk =
+        !is_map && sum_of(Ops::staged...) >= 4 && word > 2 ? word / 2 : word;
     /// The most and the fewest iterations whose loads are issued together.
     static constexpr int batch =
         !stores && sum_of((Ops::staged ? Ops::item_bytes : 0)...) <= 8 ? 8

@@ -68,6 +68,10 @@ bool Builds::Walker::VisitTypeLoc(TypeLoc Written) {
   if (!Written.getNextTypeLoc())
     add(std::max(B.ofToken(Written.getBeginLoc()),
                  B.ofToken(Written.getEndLoc())));
+  // Without its `&`, it is a copy.
+  if (const auto Reference = Written.getAs<ReferenceTypeLoc>();
+      Reference && B.ofToken(Reference.getSigilLoc()) != None)
+    add(Anything);
   return true;
 }
 

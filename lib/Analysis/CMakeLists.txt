@@ -5,6 +5,7 @@ add_stage(
   BuildTypes.cpp
   BuildWalker.cpp
   Builds.cpp
+  ConstantBranches.cpp
   DeadCode.cpp
   Dependence.cpp
   Escapes.cpp

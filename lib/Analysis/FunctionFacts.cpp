@@ -56,6 +56,7 @@ FunctionFacts::FunctionFacts(const Trace &T, const Source &Src,
   }
 
   findUnseenNames(Whole);
+  DiscardedBranches = findDiscardedBranches();
   if (!T.VectorizedRoots.empty())
     forEachNode(Body, [&](const Stmt *S) {
       auto NotePointer = [&](const DeclRefExpr *Ref) {
@@ -206,40 +207,6 @@ FunctionFacts::unseenUsesOf(const NamedDecl *Variable) const {
   return ArrayRef(Found->second).drop_while([&](unsigned Offset) {
     return Offset <= offsetOf(Variable->getLocation());
   });
-}
-
-std::set<Span> FunctionFacts::findDiscardedBranches() const {
-  const FunctionDecl *Pattern = T.Function->getTemplateInstantiationPattern();
-  if (!Pattern || T.Arguments.Kind != Variation::None ||
-      argumentsOf(*T.Function).Kind != Variation::Values)
-    return {};
-  // A generic lambda has a body of its own for each call.
-  if (anyNode(Pattern->getBody(), [](const Stmt *S) {
-        return isa<LambdaExpr>(S) && cast<LambdaExpr>(S)->isGenericLambda();
-      }))
-    return {};
-  llvm::DenseMap<SourceLocation, const IfStmt *> Kept;
-  forEachNode(T.Function->getBody(), [&](const Stmt *S) {
-    if (const auto *If = dyn_cast<IfStmt>(S))
-      Kept[If->getIfLoc()] = If;
-  });
-  std::set<Span> Found;
-  forEachNode(Pattern->getBody(), [&](const Stmt *S) {
-    const auto *Written = dyn_cast<IfStmt>(S);
-    if (!Written || !Written->isConstexpr() || Written->getIfLoc().isMacroID())
-      return;
-    const IfStmt *Own = Kept.lookup(Written->getIfLoc());
-    if (Own && otherBuilds().ofValue(*Own->getCond()) != Variation::None)
-      return;
-    for (const bool IsFirst : {true, false})
-      if (const Stmt *Branch =
-              IsFirst ? Written->getThen() : Written->getElse();
-          Branch && (!Own || (Own->getNondiscardedCase(Context) ==
-                              Own->getThen()) != IsFirst))
-        if (const std::optional<Span> Text = spanOfStatements(Branch, Branch))
-          Found.insert(*Text);
-  });
-  return Found;
 }
 
 bool FunctionFacts::mayBeMisplaced(const Expr *Object) const {

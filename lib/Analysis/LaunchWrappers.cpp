@@ -25,14 +25,14 @@ static bool isUsedOnce(const VarDecl &Variable, const Source &Src) {
   });
   const SourceRange Body = Owner->getBody()->getSourceRange();
   // An assert, or a macro's other definition, may name it in another build.
-  const Builds &Others = Src.buildsAt(Body.getBegin());
+  Builds &Others = Src.buildsAt(Body.getBegin());
   const auto Spellings =
       llvm::count_if(Src.wordsOf(Body), [&](const Word &Each) {
         return Others.wordsBehind(Each, Body.getBegin())
             .contains(Variable.getName());
       });
   return Uses == 1 && Spellings <= 1 + Variable.isLocalVarDecl() &&
-         Src.buildsAt(Body.getBegin()).findUnseenCode(Body).isInvalid();
+         Others.findUnseenCode(Body).isInvalid();
 }
 
 static const ParmVarDecl *parameterOf(const Expr *E, const Source &Src) {

@@ -51,6 +51,11 @@ public:
 
   using Arguments = std::map<const VarDecl *, Polynomial>;
   std::optional<Polynomial> valueOf(const Expr *E, const Arguments &Given = {});
+  /// The sizes of its grid and of its blocks.
+  auto sizesOf(const CUDAKernelCallExpr &Launch) {
+    return std::pair{valueOf(Launch.getConfig()->getArg(0)),
+                     valueOf(Launch.getConfig()->getArg(1))};
+  }
 
   /// Whether so many blocks have a thread for each index.
   bool covers(const Polynomial &Grid, const Polynomial &Block) const;
@@ -278,15 +283,12 @@ bool gridSuitsAnyCount(const CUDAKernelCallExpr &Launch,
                        bool KernelStrides, ArrayRef<const Stmt *> Accounted,
                        const Source &Src) {
   GridReader Reader(Launcher, Count, Src);
-  const Expr *Blocks = Launch.getConfig()->getArg(0);
-  const std::optional<Polynomial> Grid = Reader.valueOf(Blocks),
-                                  Block = Reader.valueOf(
-                                      Launch.getConfig()->getArg(1));
+  const auto [Grid, Block] = Reader.sizesOf(Launch);
   if (!Grid || !Block || Reader.followsCount(*Block) ||
       !(KernelStrides ? Reader.isNeverEmpty(*Grid, *Block)
                       : Reader.covers(*Grid, *Block)))
     return false;
-  Reader.account(Blocks);
+  Reader.account(Launch.getConfig()->getArg(0));
   for (const Stmt *Each : Accounted)
     Reader.account(Each);
   return Reader.hasAccountedForAll();
@@ -296,10 +298,7 @@ std::optional<bool> gridCoversCount(const CUDAKernelCallExpr &Launch,
                                     const FunctionDecl &Host,
                                     const VarDecl &Count, const Source &Src) {
   GridReader Reader(Host, Count, Src);
-  const std::optional<Polynomial> Grid = Reader.valueOf(
-                                      Launch.getConfig()->getArg(0)),
-                                  Block = Reader.valueOf(
-                                      Launch.getConfig()->getArg(1));
+  const auto [Grid, Block] = Reader.sizesOf(Launch);
   if (!Grid || !Block)
     return std::nullopt;
   return Reader.covers(*Grid, *Block);

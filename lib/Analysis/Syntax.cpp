@@ -62,6 +62,17 @@ const ValueDecl *namedBy(const Stmt *S) {
   return Name ? Name->getDecl() : nullptr;
 }
 
+bool isIrregularMember(const Stmt *S) {
+  const auto *Member = dyn_cast<MemberExpr>(S);
+  if (!Member)
+    return false;
+  const ValueDecl *Named = Member->getMemberDecl();
+  const ASTContext &Context = Named->getASTContext();
+  return Member->refersToBitField() || Named->getType()->isReferenceType() ||
+         Context.getDeclAlign(Named) <
+             Context.getTypeAlignInChars(Member->getType());
+}
+
 bool mentions(const Stmt *Root, const VarDecl *Variable) {
   return anyNode(Root, [&](const Stmt *S) {
     return Variable && isa<DeclRefExpr>(S) && namedBy(S) == Variable;

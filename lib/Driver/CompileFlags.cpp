@@ -244,6 +244,10 @@ Error FlagReader::readValue(const ValueOption &Option, StringRef Value) {
     // A forced include is searched for, so it cannot be made absolute.
     Flags.ClangFlags.insert(Flags.ClangFlags.end(),
                             {Option.Name.str(), Value.trim('"').str()});
+    if (Option.Name == "-iquote")
+      Flags.QuoteDirs.push_back(absolute(Value));
+    else if (Option.Name == "-isystem" || Option.Name == "-idirafter")
+      Flags.SystemDirs.push_back(absolute(Value));
     break;
   case Meaning::IncludeDir:
     Flags.IncludeDirs.push_back(absolute(Value));

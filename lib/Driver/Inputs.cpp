@@ -201,11 +201,8 @@ std::vector<std::string> Collector::guessFlags(StringRef File,
       expectedToOptional(normalize(Command)).value_or(CompileFlags());
   GuessedIncludes Includes{.Folders = Given.IncludeDirs};
   Includes.SystemFolders.push_back(Commands.builtinIncludeDir());
-  for (auto [Flag, Folder] :
-       zip(Given.ClangFlags,
-           drop_begin(Given.ClangFlags, Given.ClangFlags.empty() ? 0 : 1)))
-    if (Flag == "-isystem" || Flag == "-idirafter" || Flag == "-iquote")
-      Includes.SystemFolders.push_back(resolve(Command.Directory, Folder));
+  append_range(Includes.SystemFolders, Given.QuoteDirs);
+  append_range(Includes.SystemFolders, Given.SystemDirs);
   Guesser.extend(Includes, File, Named);
 
   std::vector<std::string> Guessed;

@@ -24,18 +24,16 @@ OtherSource otherSourceOf(clang::tooling::CompileCommand Command) {
   StringRef Before;
   for (StringRef Flag : Read->ClangFlags) {
     const std::string Path = resolve(Command.Directory, Flag);
-    if (Before == "-iquote")
-      Other.IncludeDirs.push_back(Path);
-    else if (Before == "-isystem" || Before == "-idirafter")
-      Other.SystemDirs.push_back(Path);
-    else if (is_contained({"-include", "--include", "-imacros"}, Before))
+    if (is_contained({"-include", "--include", "-imacros"}, Before))
       Other.Prelude +=
           "#include \"" + (sys::fs::exists(Path) ? Path : Flag.str()) + "\"\n";
     else if (const auto [Name, Value] = Flag.split('='); Name.starts_with("-D"))
       Other.Prelude += ("#define " + Name.substr(2) + " " + Value + "\n").str();
     Before = Flag;
   }
+  Other.IncludeDirs = Read->QuoteDirs;
   append_range(Other.IncludeDirs, Read->IncludeDirs);
+  Other.SystemDirs = Read->SystemDirs;
   if (Read->ForcesCuda || Command.Filename.ends_with(".cu"))
     return Other;
   BuildUnit &Build = Other.HostBuild.emplace(unitOf(Command, *Read));

@@ -221,18 +221,14 @@ bool canRereadBound(const FunctionFacts &F, const Iteration &It,
       When->Events.Begin == When->Events.End || !Element->isLValue() ||
       !isa<ArraySubscriptExpr, MemberExpr, UnaryOperator>(Element) ||
       !Element->getType()->isBuiltinType() || !F.hasFixedType(Element) ||
-      Element->refersToBitField() || F.mayBeMisplaced(Element) ||
+      isIrregularMember(Element) || F.mayBeMisplaced(Element) ||
       F.otherBuilds().ofTokensIn(Element) != Variation::None ||
       !llvm::all_of(Element->children(), [&](const Stmt *Part) {
         return It.isInvariant(F, cast<Expr>(Part));
       }))
     return false;
-  const auto *Member = dyn_cast<MemberExpr>(Element);
   const Event &Load = T.Events[When->Events.End - 1];
-  if (Load.What != Event::Kind::Read || !Load.Address.Through ||
-      (Member && (Member->getMemberDecl()->getType()->isReferenceType() ||
-                  F.Context.getDeclAlign(Member->getMemberDecl()) <
-                      F.Context.getTypeAlignInChars(Member->getType()))))
+  if (Load.What != Event::Kind::Read || !Load.Address.Through)
     return false;
   std::set<EventId> InRows;
   for (const Group &Row : Rows)

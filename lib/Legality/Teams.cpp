@@ -213,15 +213,10 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
   bool IsAlias = isa<CXXThisExpr>(E) ||
                  (Variable && Variable->getType()->isReferenceType() &&
                   (E == Owner || !isa<ParmVarDecl>(Variable)));
-  bool IsPacked = anyNode(E, [&](const Stmt *Part) {
-    const auto *Member = dyn_cast<MemberExpr>(Part);
-    return Member && (Member->refersToBitField() ||
-                      Member->getMemberDecl()->getType()->isReferenceType() ||
-                      F.Context.getDeclAlign(Member->getMemberDecl()) <
-                          F.Context.getTypeAlignInChars(Member->getType()));
-  });
+  bool IsPacked = anyNode(E, isIrregularMember);
   std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange());
   if (Text && !IsAlias && !IsPacked &&
+      (F.isTotal(E) || !F.isUnderConstant(E)) &&
       canCompare(E->getType(), false, F.Context))
     return Result.Compared.push_back(E);
   if (Variable && followsFromInitializer(*Variable)) {

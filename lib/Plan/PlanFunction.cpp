@@ -336,7 +336,7 @@ void FunctionPlanner::planUnwanted(const Trace &T) {
 
 void FunctionPlanner::plan(const Trace &T) {
   Planner P(T, Src, Opts, MakeScribe);
-  Result.Discarded = P.findDiscardedBranches();
+  Result.Discarded = P.discardedBranches();
   planAccesses(P);
   if (Opts.FindsReasons)
     planUnwanted(T);

@@ -66,9 +66,8 @@ static Obstacles addDraft(Planner &P, const Iteration &It) {
     Found.clear();
   std::optional<Obstacle> NoGain = weighSharedLoop(P, It, Rows);
   // Other variants may gain, and can only if this one has the same plan.
-  if (NoGain &&
-      (NoGain->Code == Reason::NoRow ||
-       (!P.Src.isInDefinition() && P.findDiscardedBranches().empty()))) {
+  if (NoGain && (NoGain->Code == Reason::NoRow ||
+                 (!P.Src.isInDefinition() && P.discardedBranches().empty()))) {
     if (NoGain->Code == Reason::NoRow)
       llvm::append_range(Found, explainNoRow(P, It));
     Found.push_back(*NoGain);

@@ -24,9 +24,6 @@ struct AddressText {
   llvm::DenseSet<const clang::VarDecl *> Named;
 };
 
-/// Whether it compiles and has a value, whatever the constants in it are.
-bool isTotal(const clang::Stmt *S);
-
 /// Text for the address `Root + Wanted`, from that of a site nearby; or,
 /// without `Wanted`, for the site's own. If `KeepsIndex`, a 32-bit index stays
 /// apart.

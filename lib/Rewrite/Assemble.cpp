@@ -153,7 +153,7 @@ bool Assembler::sweep(const VarDecl *Decl, const Variable &V) {
     if (IsGone(Offset))
       return true;
     if (D.Id != Check::BlockLoop || D.Planned.Kind != Region::Form::Loop ||
-        !Span{Offset, Offset}.isWithinAny(F.findDiscardedBranches()))
+        !Span{Offset, Offset}.isWithinAny(F.discardedBranches()))
       return false;
     Outstanding[*Removers.begin()].insert(Offset);
     return true;

@@ -149,13 +149,10 @@ spellPart(const FunctionFacts &F, const Expr *E, bool IsOperand = false) {
                                                    Named->getType())))
       return Text;
     // The name of a deduced type may belong to another scope.
-    if (Named->getType()->getContainedAutoType() &&
-        Named->getType()->getAs<TypedefType>() &&
-        Named->getType()
-                ->getAs<TypedefType>()
-                ->getDecl()
-                ->getDeclContext()
-                ->getRedeclContext() != F.Context.getTranslationUnitDecl())
+    if (const auto *Alias = Named->getType()->getAs<TypedefType>();
+        Alias && Named->getType()->getContainedAutoType() &&
+        Alias->getDecl()->getDeclContext()->getRedeclContext() !=
+            F.Context.getTranslationUnitDecl())
       return std::nullopt;
     return llvm::formatv("static_cast<{0}>({1})",
                          Named->getType().getUnqualifiedType().getAsString(

@@ -134,24 +134,6 @@ bool Speller::keepsUnevaluatedNames(const Expr *E) {
   return Keeps;
 }
 
-bool isTotal(const Stmt *S) {
-  if (!S || !geometryNameOf(S).empty())
-    return true;
-  const auto *Op = dyn_cast<BinaryOperator>(S);
-  if (Op && Op->getOpcode() != BO_Mul &&
-      (Op->isMultiplicativeOp() || Op->isShiftOp()) &&
-      anyNode(Op->getRHS(), [](const Stmt *Part) {
-        return !isa<IntegerLiteral, ImplicitCastExpr, ParenExpr>(Part) ||
-               Part->getBeginLoc().isMacroID();
-      }))
-    return false;
-  if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
-    return !isa<VarTemplateSpecializationDecl>(Ref->getDecl()) &&
-           Ref->getQualifier().getKind() != NestedNameSpecifier::Kind::Type;
-  return !isa<CallExpr, CXXConstructExpr>(S) &&
-         llvm::all_of(S->children(), isTotal);
-}
-
 /// Whether evaluating `E` at the start of the region reads the same values.
 bool Speller::canReadEarlier(const Expr *E) {
   const Evaluation *When = T.evaluationOf(E);
@@ -159,7 +141,7 @@ bool Speller::canReadEarlier(const Expr *E) {
     return false;
   Result.NeedsElement |= mayDivideByZero(E, F.Context);
   Result.MayFault |= Result.NeedsElement;
-  Result.IsTotal &= isTotal(E);
+  Result.IsTotal &= F.isTotal(E);
   for (EventId Id : llvm::seq(When->Events.Begin, When->Events.End)) {
     const Event &Load = T.Events[Id];
     bool IsPrivate = T.spaceOf(Load.Address) == Space::Private;

@@ -237,40 +237,19 @@ static std::optional<std::string> spellConditions(const FunctionFacts &F,
   return llvm::join(Alternatives, " || ");
 }
 
-/// Whether another instantiation may give it another kind of type, or no value.
-static bool mayLackValue(const VarDecl *Variable) {
-  const Type *Written = Variable->getType().getNonReferenceType().getTypePtr();
-  const bool IsPointer = isa<PointerType>(Written);
-  while (isa<PointerType>(Written))
-    Written = Written->getPointeeType().getTypePtr();
-  const auto *Alias = dyn_cast<TypedefType>(Written);
-  const bool MayBeChosen =
-      Alias ? !Alias->getDecl()->getDeclContext()->isFileContext()
-      : isa<RecordType>(Written)
-          ? isa<ClassTemplateSpecializationDecl>(Written->getAsRecordDecl())
-          : !isa<BuiltinType>(Written) &&
-                !(IsPointer && isa<SubstTemplateTypeParmType>(Written));
-  return MayBeChosen || (Variable->isLocalVarDecl() &&
-                         Variable->hasLocalStorage() && !Variable->hasInit());
-}
-
 /// Whether a constant decides on the row, and its address or a later test may
 /// mean nothing in an instantiation or a build that decides against it.
 static bool needsItsConstant(const FunctionFacts &F, const Group &G,
                              const AddressText &Start) {
-  auto IsOpen = [](const Condition &Each) {
-    return !isTotal(Each.Test) || anyNode(Each.Test, [](const Stmt *S) {
-      const auto *Ref = dyn_cast<DeclRefExpr>(S);
-      return Ref && variableOf(Ref) && mayLackValue(variableOf(Ref));
-    });
-  };
   return llvm::any_of(G.Conditions, [&](ArrayRef<Condition> All) {
     All = All.drop_until([&](const Condition &Each) {
       return Each.Test->isIntegerConstantExpr(F.Context);
     });
     return !All.empty() &&
-           (!Start.IsTotal || llvm::any_of(Start.Named, mayLackValue) ||
-            llvm::any_of(All.drop_front(), IsOpen));
+           (!Start.IsTotal ||
+            llvm::any_of(All.drop_front(), [&](const Condition &Each) {
+              return !F.isTotal(Each.Test);
+            }));
   });
 }
 

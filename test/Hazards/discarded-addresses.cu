@@ -105,6 +105,54 @@ static __global__ void toVoid(float *out, const std::conditional_t<Adds, float, 
   }
 }
 
+template <bool Adds> struct Layer { struct Parameters { int unused; }; };
+template <> struct Layer<true> { struct Parameters { const float *bias; }; };
+template <bool Adds>
+static __global__ void byNestedClass(typename Layer<Adds>::Parameters given, float *out, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Adds) x += given.bias[j];
+    out[j] = x + 1;
+  }
+}
+
+template <int Kind> struct Stored {};
+template <> struct Stored<1> { using Type = short; };
+template <int Kind> static __global__ void byCast(float *out, const void *bias, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Kind == 1) x += static_cast<const typename Stored<Kind>::Type *>(bias)[j];
+    out[j] = x + 1;
+  }
+}
+
+template <bool Adds> static __global__ void unsetField(float *out, const float *bias, int n) {
+  struct { const float *row; } rows;
+  if constexpr (Adds) rows.row = bias;
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Adds) x += rows.row[j];
+    out[j] = x;
+  }
+}
+
+template <bool Adds> struct Bias {};
+template <> struct Bias<true> { const float *bias; };
+namespace {
+template <bool Adds> struct Epilogue : Bias<Adds> {
+  __device__ void run(float *__restrict__ out, int n) const {
+    for (int j = threadIdx.x; j < n; j += blockDim.x) {
+      float x = out[j];
+      if constexpr (Adds) x += this->bias[j];
+      out[j] = x + 1;
+    }
+  }
+};
+} // namespace
+template <bool Adds> static __global__ void byBase(Epilogue<Adds> last, float *out, int n) {
+  last.run(out, n);
+}
+
 static __global__ void fast(float *out, const float *in, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = in[i] * 3;
@@ -160,6 +208,14 @@ int main() {
   beyondArray<3><<<1, 32>>>(floats(), floats(), n);
   toVoid<true><<<1, 32>>>(floats(), floats(), n);
   toVoid<false><<<1, 32>>>(floats(), nullptr, n);
+  byNestedClass<true><<<1, 32>>>(Layer<true>::Parameters{floats()}, floats(), n);
+  byNestedClass<false><<<1, 32>>>(Layer<false>::Parameters{}, floats(), n);
+  byCast<1><<<1, 32>>>(floats(), shorts(), n);
+  byCast<0><<<1, 32>>>(floats(), nullptr, n);
+  unsetField<true><<<1, 32>>>(floats(), floats(), n);
+  unsetField<false><<<1, 32>>>(floats(), nullptr, n);
+  byBase<true><<<1, 32>>>(Epilogue<true>{{floats()}}, floats(), n);
+  byBase<false><<<1, 32>>>(Epilogue<false>{}, floats(), n);
   launchByType(floats(), floats(), n);
   launch(floats(), floats(), n);
   return finish();

@@ -42,7 +42,13 @@ public:
   /// The branches that an `if constexpr` discards, in a trace that is for one
   /// instantiation. Empty if a class is among its arguments, since their text
   /// might then not compile for it.
-  std::set<Span> findDiscardedBranches() const;
+  const std::set<Span> &discardedBranches() const { return DiscardedBranches; }
+  /// Whether it is part of an `if constexpr`.
+  bool isUnderConstant(const clang::Expr *E) const;
+  /// Whether it compiles and has a value, whatever the constants and the
+  /// template's arguments are. Only then may it leave a branch that they
+  /// choose.
+  bool isTotal(const clang::Expr *E) const;
   /// How many locals have the name.
   unsigned declarationsOf(llvm::StringRef Name) const {
     return Declared.lookup(Name);
@@ -74,6 +80,7 @@ public:
 
 private:
   void findUnseenNames(Span Body);
+  std::set<Span> findDiscardedBranches() const;
   bool isOnlyEvaluated(const Site &S, Span Text) const;
 
   llvm::StringMap<std::vector<unsigned>> Unseen;
@@ -81,6 +88,7 @@ private:
   /// Pointers in a guard or a lambda. One that is captured has no one root.
   llvm::DenseSet<const clang::VarDecl *> Guarded;
   llvm::DenseSet<const clang::Expr *> Discarded;
+  std::set<Span> DiscardedBranches;
   bool StoresPadding = false;
   llvm::StringRef FileText;
   clang::FileID File;

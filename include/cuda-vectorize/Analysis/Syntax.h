@@ -30,6 +30,9 @@ void forEachReference(
 const clang::VarDecl *variableOf(const clang::Expr *E);
 /// What a name or a member access refers to, or null.
 const clang::ValueDecl *namedBy(const clang::Stmt *S);
+/// Whether it names a bit-field, a reference or a packed member, none of which
+/// is an ordinary object of its type.
+bool isIrregularMember(const clang::Stmt *S);
 bool mentions(const clang::Stmt *Root, const clang::VarDecl *Variable);
 /// Whether it is a compile-time constant that leads to no memory.
 bool isPlainConstant(const clang::VarDecl &Variable);

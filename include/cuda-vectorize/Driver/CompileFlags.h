@@ -45,6 +45,8 @@ struct CompileFlags {
   std::string HostCompiler; ///< nvcc's `-ccbin`.
   std::string ToolkitRoot;  ///< Clang's `--cuda-path`.
   std::vector<std::string> IncludeDirs; ///< `-I`, in order.
+  /// `-iquote`; and `-isystem` and `-idirafter`. `ClangFlags` has them too.
+  std::vector<std::string> QuoteDirs, SystemDirs;
   /// Macros, other search paths and language options, as Clang spells them.
   std::vector<std::string> ClangFlags;
   /// Those for the host's processor, such as `-mavx2`.
