@@ -35,7 +35,8 @@ bool BodyScanner::onlyReads(const CallExpr &Call, const Expr *Argument,
   if (Others.ofName(*Callee) == Variation::Anything ||
       Others.ofLookup(Call) == Variation::Anything)
     return false;
-  if (roleOf(*Callee) == LibraryRole::Arithmetic)
+  if (roleOf(*Callee) == LibraryRole::Arithmetic ||
+      isInNamespace(Callee, "cuvec"))
     return true;
   const FunctionDecl *Definition = Callee->getDefinition();
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);

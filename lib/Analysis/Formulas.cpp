@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Skipped text has no AST, so this goes by words. It admits none that can make
-/// a pointer, follow one, or name anything but locals, constants and formulas.
+/// Skipped text has no AST, so this goes by words. It admits none that can name
+/// or point to anything but locals, constants and formulas.
 
 #include "Formulas.h"
 #include "SkippedDeclarations.h"
@@ -29,11 +29,16 @@ public:
 private:
   /// What a text declares for itself.
   struct Own {
-    llvm::StringSet<> Types, Values;
+    llvm::StringSet<> Types, Values, Pointers;
+    /// The values that may be the caller's objects, with neighbours in memory.
+    llvm::StringSet<> Borrowed;
     std::optional<size_t> LastDeclared;
     bool namesType(const Word &Each) const {
       return namesLibraryValue(Each.Text) || Types.contains(Each.Text) ||
              Each.Text == "auto";
+    }
+    bool isCopy(const Word &Each) const {
+      return Values.contains(Each.Text) && !Borrowed.contains(Each.Text);
     }
   };
 
@@ -44,6 +49,7 @@ private:
   bool admitsDefinition(ArrayRef<Word> Words);
   bool admitsMacro(const MacroText &Macro);
   bool admitsWords(ArrayRef<Word> Words, Own Names);
+  bool staysWithOwn(ArrayRef<Word> Words, size_t At, const Own &Names) const;
   bool admitsIdentifier(ArrayRef<Word> Words, size_t At, Own &Names);
 
   const Source &Src;
@@ -85,7 +91,9 @@ static bool isLibraryConstant(StringRef Name, const Source &Src) {
 /// Whether that `*` or `&` multiplies, masks, or ends `const T &parameter`.
 static bool isHarmlessSign(ArrayRef<Word> Words, size_t At,
                            llvm::function_ref<bool(const Word &)> NamesValue) {
-  if (At == 0)
+  // A macro's parameter may be a type.
+  if (At == 0 || At + 1 == Words.size() ||
+      llvm::is_contained({")", ">", "*", "&", "const"}, Words[At + 1].Text))
     return false;
   const Word &Before = Words[At - 1];
   if (Words[At].Kind == tok::amp && At >= 2 && At + 2 < Words.size() &&
@@ -99,12 +107,47 @@ static bool isHarmlessSign(ArrayRef<Word> Words, size_t At,
   return NamesValue(Before);
 }
 
+/// Whether that `*` or `&` leads to nothing but a formula's own variables. All
+/// pointers do, as long as none is made of a number or of a borrowed value.
+bool FormulaReader::staysWithOwn(ArrayRef<Word> Words, size_t At,
+                                 const Own &Names) const {
+  ArrayRef<Word> Rest = Words.drop_front(At + 1);
+  auto Takes = [&](StringRef Text) {
+    const bool IsNext = !Rest.empty() && Rest.front().Text == Text;
+    Rest = Rest.drop_front(IsNext);
+    return IsNext;
+  };
+  const bool IsStar = Words[At].Kind == tok::star, IsNamedCast = Takes(">"),
+             IsCast = IsNamedCast || Takes(")"),
+             IsEnclosed = IsCast && Takes("("),
+             CastsPointer = IsCast && IsStar && !Takes("&");
+  if (Rest.empty() || isMacro(Rest.front().Text, Src))
+    return false;
+  const Word &Operand = Rest.consume_front();
+  // It follows a pointer or declares one, which a union could make of a number.
+  if (IsStar && !IsCast)
+    return !has(Words, "union") && Operand.Text != "const" &&
+           (Operand.Kind == tok::l_paren ||
+            Operand.Kind == tok::raw_identifier);
+  if (CastsPointer ? !Names.Pointers.contains(Operand.Text)
+                   : !Names.isCopy(Operand))
+    return false;
+  while (Takes(".") && !Rest.empty())
+    Rest = Rest.drop_front();
+  if (IsCast)
+    return (!IsEnclosed || Takes(")")) && (IsNamedCast || !Takes("["));
+  // After a type, the `&` would declare a reference.
+  return At != 0 &&
+         llvm::is_contained({"(", ",", ")", "="}, Words[At - 1].Text);
+}
+
 bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
                                      Own &Names) {
   const StringRef Name = Words[At].Text;
   const Word Before = At ? Words[At - 1] : Word{tok::unknown};
-  const bool IsApplied =
-      At + 1 != Words.size() && Words[At + 1].Kind == tok::l_paren;
+  const Word After =
+      At + 1 != Words.size() ? Words[At + 1] : Word{tok::unknown};
+  const bool IsApplied = After.Kind == tok::l_paren;
   if (isMacro(Name, Src))
     return admitsName(Name);
   if (Before.Kind == tok::period)
@@ -117,6 +160,7 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
                           "auto",
                           "sizeof",
                           "static_cast",
+                          "reinterpret_cast",
                           "true",
                           "false",
                           "inline",
@@ -136,6 +180,8 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
                                    : Words[At - 2].Kind == tok::greater &&
                                          Name == "value" && !IsApplied))
     return true; // A trait. The class of a `value` is judged by its own name.
+  if (Name == "union")
+    return After.Kind == tok::l_brace;
   if (Name == "static")
     return !has(Words.take_front(At), "(");
   if (Before.Text == "typename" || Before.Text == "class") {
@@ -146,9 +192,12 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
     return true;
   const bool IsDeclared =
       Names.namesType(Before) ||
-      (Before.Kind == tok::amp && At >= 2 && Names.namesType(Words[At - 2])) ||
-      (Before.Kind == tok::comma && Names.LastDeclared == At - 2);
-  if (IsDeclared && !IsApplied) {
+      ((Before.Kind == tok::amp || Before.Kind == tok::star) && At >= 2 &&
+       Names.namesType(Words[At - 2])) ||
+      (Before.Kind == tok::comma && Names.LastDeclared == At - 2) ||
+      (Before.Kind == tok::r_brace && After.Kind == tok::semi &&
+       has(Words.take_front(At), "union"));
+  if (IsDeclared && !IsApplied && After.Kind != tok::less) {
     // Scopes are not followed, so it must hide no variable.
     if (Src.skipped()[Name].IsDeviceVariable ||
         llvm::any_of(lookUp(Name), [&](const NamedDecl *Each) {
@@ -157,6 +206,10 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
       return false;
     Names.Values.insert(Name);
     Names.LastDeclared = At;
+    if (Before.Kind == tok::amp)
+      Names.Borrowed.insert(Name);
+    if (Before.Kind == tok::star || After.Kind == tok::l_square)
+      Names.Pointers.insert(Name);
   }
   return (Names.Values.contains(Name) && Before.Kind != tok::coloncolon)
              ? !IsApplied
@@ -196,22 +249,23 @@ bool FormulaReader::admitsWords(ArrayRef<Word> Words, Own Names) {
     if (Each.Kind == tok::raw_identifier)
       return admitsIdentifier(Words, At, Names);
     if (Each.Kind == tok::star || Each.Kind == tok::amp)
-      return isHarmlessSign(Words, At, [&](const Word &Operand) {
-        return Operand.Kind == tok::numeric_constant ||
-               Names.Values.contains(Operand.Text) ||
-               (&Operand != Words.begin() &&
-                (&Operand)[-1].Kind == tok::period) ||
-               isLibraryConstant(Operand.Text, Src);
-      });
+      return staysWithOwn(Words, At, Names) ||
+             isHarmlessSign(Words, At, [&](const Word &Operand) {
+               return Operand.Kind == tok::numeric_constant ||
+                      Names.Values.contains(Operand.Text) ||
+                      (&Operand != Words.begin() &&
+                       (&Operand)[-1].Kind == tok::period) ||
+                      isLibraryConstant(Operand.Text, Src);
+             });
     if (Each.Kind == tok::ampamp)
       return At != 0 && !Names.namesType(Words[At - 1]) &&
              Words[At - 1].Text != "const";
     return Each.Kind == tok::numeric_constant ||
-           llvm::is_contained({"(",  ")",  "{",  "}",  ",",  ";",  ".",
-                               "+",  "-",  "/",  "%",  "<<", ">>", "|",
-                               "^",  "~",  "!",  "<",  ">",  "<=", ">=",
-                               "==", "!=", "||", "?",  ":",  "::", "=",
-                               "+=", "-=", "*=", "/=", "|=", "&="},
+           llvm::is_contained({"(",  ")",  "{",  "}",  ",",  ";",  ".",  "+",
+                               "-",  "/",  "%",  "<<", ">>", "|",  "^",  "~",
+                               "!",  "<",  ">",  "<=", ">=", "==", "!=", "||",
+                               "?",  ":",  "::", "=",  "+=", "-=", "*=", "/=",
+                               "|=", "&=", "[",  "]"},
                               Each.Text);
   });
 }
@@ -236,6 +290,7 @@ bool FormulaReader::admitsMacro(const MacroText &Macro) {
   for (const Word &Each : Macro.Parameters)
     if (Each.Kind == tok::raw_identifier)
       Names.Values.insert(Each.Text);
+  Names.Borrowed = Names.Values;
   // It could bring a type ahead of a sign, or a statement after a brace.
   return !has(Macro.Body, "static") && !has(Macro.Body, "}") &&
          admitsWords(Macro.Body, std::move(Names));

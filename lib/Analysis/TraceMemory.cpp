@@ -218,10 +218,12 @@ Value Tracer::load(const Value &Address, const Expr *LValue) {
   EventId Id = access(Event::Kind::Read, Address, Type);
   T.Events[Id].HasGenericType =
       Type->isIntegerType() && variationOfType(LValue) != Variation::None;
-  if (std::optional<Value> Field = recallField(Address, Type);
-      Field && T.Events[Id].isAccess())
+  const std::optional<Value> Field = fieldAsMade(Address, Type);
+  if (Field && T.Events[Id].isAccess() && recall(Address))
     return *Field;
   Guesses Stored;
+  if (Field && Type->isPointerType())
+    Stored = T.guess(*Field);
   if (auto Last = LastStored.find(Trace::flatten(Address));
       Last != LastStored.end() && Type->isIntegerType())
     Stored = {.Varies = T.Symbols.varianceOf(Last->second),

@@ -139,14 +139,15 @@ std::optional<unsigned> Tracer::recallWhole(const Value &Object,
              : std::nullopt;
 }
 
-std::optional<Value> Tracer::recallField(const Value &Address, QualType Type) {
+std::optional<Value> Tracer::fieldAsMade(const Value &Address,
+                                         QualType Type) const {
   const std::optional<int64_t> Offset = Address.Sum.asConstant();
-  const std::optional<unsigned> Record =
-      Offset ? recall(Address) : std::nullopt;
-  if (!Record)
+  auto Known = Address.Root ? Contents.find(*Address.Root) : Contents.end();
+  if (!Offset || Known == Contents.end())
     return std::nullopt;
-  auto Field = Records[*Record].find(*Offset);
-  return Field != Records[*Record].end() &&
+  const Fields &Made = Records[Known->second.Record];
+  auto Field = Made.find(*Offset);
+  return Field != Made.end() &&
                  Context.hasSameUnqualifiedType(Field->second.first, Type)
              ? std::optional(Field->second.second)
              : std::nullopt;

@@ -263,7 +263,9 @@ private:
   /// The same for a copy, which gets nothing from an object that it slices.
   std::optional<unsigned> recallWhole(const Value &Object,
                                       clang::QualType Type);
-  std::optional<Value> recallField(const Value &Address, clang::QualType Type);
+  /// What the field was given at first. It is a fact only if recall() says so.
+  std::optional<Value> fieldAsMade(const Value &Address,
+                                   clang::QualType Type) const;
 
   // TraceTextures.cpp
   void noteFetch(const Call &C);

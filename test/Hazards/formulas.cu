@@ -1,6 +1,6 @@
 // Helpers that an `#if` chooses: some compute in every build, some only here.
 // REQUIRES: nvcc
-// RUN: %compare-on-cpu %s --rebuild=-DOTHER --wide=formulas
+// RUN: %compare-on-cpu %s --rebuild=-DOTHER --wide=formulas --wide=puns
 // RUN: %fix-copy -- -I%harness && %fixed-code | FileCheck %s
 
 #include "harness.h"
@@ -31,6 +31,24 @@ __global__ void formulas(float *out, const float *in, int n) {
     out[j] = altered(in[j]) + chosen(in[j]);
 }
 
+template <class To, class From> __device__ To convert(From x) { return x; }
+#ifdef OTHER
+__device__ char lowByte(const int *bits) { return reinterpret_cast<const char *>(bits)[0]; }
+__device__ char signOf(float x) { return *(const char *)&x >> 7; }
+template <> __device__ short convert<short, float>(float x) {
+  union { float real; int bits; short halves[2]; };
+  real = x;
+  return halves[1] ^ lowByte(&bits) ^ signOf(x);
+}
+#endif
+
+// CHECK-LABEL: void puns(
+// CHECK: cuvec::stage
+__global__ void puns(short *out, const float *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = convert<short>(fabsf(in[j]) < 100 ? in[j] : 0.f);
+}
+
 // CHECK-LABEL: float touch(
 // CHECK-NOT: cuvec
 __device__ float touch(float x) { return shared[threadIdx.x + 32] += x; }
@@ -49,6 +67,22 @@ __device__ float byThread(float x) { return x; }
 __device__ float byGlobal(float x) { return x; }
 __device__ float byReference(float x) { return x; }
 __device__ float byPointer(float x) { return x; }
+#endif
+#ifdef OTHER
+#define AT(Type, address) ((Type *)address)[0]
+__device__ float byNeighbour(const float &x) { return threadIdx.x % 2 ? (&x)[-1] : x; }
+__device__ float byCast(size_t address) { return *reinterpret_cast<float *>(address); }
+__device__ float byMacroCast(size_t address) { return AT(float, address); }
+__device__ float byUnion(size_t address) {
+  union { size_t number; float *pointer; };
+  number = address;
+  return pointer[0];
+}
+#else
+__device__ float byNeighbour(const float &x) { return x; }
+__device__ float byCast(size_t) { return 1; }
+__device__ float byMacroCast(size_t) { return 1; }
+__device__ float byUnion(size_t) { return 1; }
 #endif
 __device__ float byMacro(float x) {
 #ifdef THIRD
@@ -154,6 +188,15 @@ __global__ void calls(float *out, float *in, int n) {
   __syncthreads();
   OVER_BLOCK out[j] += byPointer(in[j]);
   __syncthreads();
+  OVER_BLOCK out[j] += byNeighbour(in[j]);
+  __syncthreads();
+  const size_t own = reinterpret_cast<size_t>(out + threadIdx.x);
+  OVER_BLOCK out[j] += byCast(own);
+  __syncthreads();
+  OVER_BLOCK out[j] += byMacroCast(own);
+  __syncthreads();
+  OVER_BLOCK out[j] += byUnion(own);
+  __syncthreads();
   OVER_BLOCK out[j] += byMacro(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += byBranch(in[j]);
@@ -189,6 +232,8 @@ __global__ void share(float *array) { shared = array; }
 int main() {
   formulas<<<1, 32>>>(buffer<float>(512), buffer<float>(512), opaque(512));
   checkpoint("formulas");
+  puns<<<1, 32>>>(buffer<short>(512), buffer<float>(512), opaque(512));
+  checkpoint("puns");
   float *in = buffer<float>(512);
   share<<<1, 1>>>(in);
   calls<<<1, 32>>>(buffer<float>(512), in, opaque(512));

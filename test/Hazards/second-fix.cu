@@ -84,7 +84,19 @@ static Complex *allocate() {
   return made;
 }
 
+// The vote on `row` takes it by reference, which must not hide what it points to.
+__global__ void afterVote(const float *__restrict__ in, float *__restrict__ out, float *again,
+                          const int n) {
+  float *row = out + threadIdx.y * n;
+  for (int j = threadIdx.x; j < n; j += 64)
+    row[j] = in[j] - 3;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    again[j] = row[j] + 9;
+}
+
 int main() {
+  afterVote<<<1, 64>>>(buffer<float>(1024), buffer<float>(1024), buffer<float>(1024), opaque(1024));
+  checkpoint("vote");
   byIndexType<int><<<1, 8>>>(allocate(), allocate());
   byIndexType<unsigned char><<<1, 8>>>(allocate(), allocate());
   checkpoint("index-type");

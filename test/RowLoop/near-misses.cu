@@ -100,3 +100,20 @@ __global__ void counterOfOuterLoop(float *a, int n) {
       // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}may be used after the loop
       a[threadIdx.x * n + j] = 0;
 }
+
+// A call may change the view, but is unlikely to give each thread another row.
+struct Picks {
+  const int *at;
+  __device__ const int &operator()(int i) const { return at[i]; }
+};
+__global__ void sharedView(int *out, const int *given, int count, int n) {
+  Picks picks{given};
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    int total = j;
+    for (int p = 0; p < count; ++p)
+      // CHECK: :[[@LINE+1]]:{{.*}} remark: {{.*}}share this row
+      total ^= picks(p) + p;
+    out[j] = total;
+    __syncwarp();
+  }
+}
