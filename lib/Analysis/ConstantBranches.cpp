@@ -59,6 +59,10 @@ static bool keepsItsKind(const Expr &Pattern) {
   if (!isa<DeclRefExpr, MemberExpr, ExplicitCastExpr>(Pattern))
     return isa<ParenExpr, UnaryOperator, BinaryOperator, ConditionalOperator,
                CXXOperatorCallExpr, ArraySubscriptExpr>(Pattern);
+  // A static member gets its value only once it is used.
+  if (const VarDecl *Named = variableOf(&Pattern);
+      Named && !Named->isLocalVarDeclOrParm())
+    return false;
   QualType Pointee = Pattern.getType().getCanonicalType();
   while (Pointee->isPointerType())
     Pointee = Pointee->getPointeeType();

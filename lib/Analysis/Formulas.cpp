@@ -30,7 +30,8 @@ private:
   /// What a text declares for itself.
   struct Own {
     llvm::StringSet<> Types, Values, Pointers;
-    /// The values that may be the caller's objects, with neighbours in memory.
+    /// The values that may be pointers, or the caller's objects, which have
+    /// neighbours in memory.
     llvm::StringSet<> Borrowed;
     std::optional<size_t> LastDeclared;
     bool namesType(const Word &Each) const {
@@ -45,6 +46,7 @@ private:
   void addScopes(const DeclContext &Scope);
   /// In every namespace of the project.
   SmallVector<const NamedDecl *> lookUp(StringRef Name) const;
+  bool mayNameOwnClass(StringRef Name) const;
   bool admitsDeclaration(const NamedDecl &Named);
   bool admitsDefinition(ArrayRef<Word> Words);
   bool admitsMacro(const MacroText &Macro);
@@ -79,6 +81,20 @@ SmallVector<const NamedDecl *> FormulaReader::lookUp(StringRef Name) const {
     for (const NamedDecl *Each : Scope->lookup(&Src.context().Idents.get(Name)))
       Found.push_back(Each->getUnderlyingDecl());
   return Found;
+}
+
+/// As a project's `half` does, whose constructor may do anything.
+bool FormulaReader::mayNameOwnClass(StringRef Name) const {
+  return llvm::any_of(lookUp(Name),
+                      [&](const NamedDecl *Each) {
+                        const auto *Alias = dyn_cast<TypedefNameDecl>(Each);
+                        return Src.isInProject(Each->getLocation()) &&
+                               !(Alias &&
+                                 isLibraryValue(Alias->getUnderlyingType()));
+                      }) ||
+         llvm::any_of(Src.skipped()[Name].Texts, [](ArrayRef<Word> Text) {
+           return has(Text, "struct") || has(Text, "class");
+         });
 }
 
 /// As `M_PI` is.
@@ -189,7 +205,7 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
     return true;
   }
   if (Names.namesType(Words[At]))
-    return true;
+    return !mayNameOwnClass(Name);
   const bool IsDeclared =
       Names.namesType(Before) ||
       ((Before.Kind == tok::amp || Before.Kind == tok::star) && At >= 2 &&
@@ -206,7 +222,8 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
       return false;
     Names.Values.insert(Name);
     Names.LastDeclared = At;
-    if (Before.Kind == tok::amp)
+    if (Before.Kind == tok::amp || Before.Kind == tok::star ||
+        Before.Text == "auto")
       Names.Borrowed.insert(Name);
     if (Before.Kind == tok::star || After.Kind == tok::l_square)
       Names.Pointers.insert(Name);

@@ -178,6 +178,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
   countSpellings(Whole);
   SmallVector<std::string, 2> Declared;
   const bool IsInEnum = !Around.empty() && Around.back() == Braces::OfEnum;
+  const bool IsAlias = has(Words, "using");
   bool IsNumber = true, IsSpecialization = false;
   bool IsPlain = true, IsConstant = false, InInitializer = false;
   int Angles = 0;
@@ -189,7 +190,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     if (Angles <= 0 && (Each.Kind == tok::equal || Each.Kind == tok::comma))
       InInitializer = Each.Kind == tok::equal;
     IsPlain &= Each.Kind != tok::l_paren || InInitializer;
-    IsNumber &= InInitializer ||
+    IsNumber &= (InInitializer && !IsAlias) ||
                 !llvm::is_contained({"*", "&", "&&", "[", "("}, Each.Text);
     if (Each.Kind != tok::raw_identifier)
       continue;

@@ -1,4 +1,4 @@
-// A macro makes a reference of what is a copy in another build.
+// A macro or an alias makes a reference of what is a copy in another build.
 // RUN: %compare-on-cpu %s -checks=cuda-vectorize-widen --rebuild=-DDRY_RUN --maybe-narrow
 
 #include "harness.h"
@@ -6,9 +6,11 @@
 #ifdef DRY_RUN
 #define OUT(Type) Type
 #define REF
+using Amount = const float &;
 #else
 #define OUT(Type) Type &
 #define REF &
+using Amount = float;
 #endif
 typedef OUT(float) Target;
 
@@ -33,7 +35,11 @@ static __global__ void byLocal(float *out, const float *in, int n) {
   }
 }
 
+__device__ void shift(float *p, Amount by) { p[0] += by; p[1] += by; p[2] += by; p[3] += by; }
+__global__ void byAmount(float *data) { shift(data + 4 * threadIdx.x, data[4 * threadIdx.x]); }
+
 int main() {
+  byAmount<<<1, 32>>>(buffer<float>(128));
   const int n = opaque(1024);
   byFunction<<<1, 32>>>(buffer<float>(n), buffer<float>(n), n);
   bySigil<<<1, 32>>>(buffer<float>(n), buffer<float>(n), n);

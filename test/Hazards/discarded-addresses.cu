@@ -148,7 +148,20 @@ template <bool Adds> struct Epilogue : Bias<Adds> {
     }
   }
 };
+template <int Groups> struct Grouped {
+  static constexpr int pitch = 1024 / Groups;
+  static __device__ void run(float *out, const float *bias, int n) {
+    for (int j = threadIdx.x; j < n; j += blockDim.x) {
+      float x = out[j];
+      if constexpr (Groups > 0) x += bias[blockIdx.x * pitch + j];
+      out[j] = x + 1;
+    }
+  }
+};
 } // namespace
+template <int Groups> static __global__ void byMember(float *out, const float *bias, int n) {
+  Grouped<Groups>::run(out, bias, n);
+}
 template <bool Adds> static __global__ void byBase(Epilogue<Adds> last, float *out, int n) {
   last.run(out, n);
 }
@@ -216,6 +229,8 @@ int main() {
   unsetField<false><<<1, 32>>>(floats(), nullptr, n);
   byBase<true><<<1, 32>>>(Epilogue<true>{{floats()}}, floats(), n);
   byBase<false><<<1, 32>>>(Epilogue<false>{}, floats(), n);
+  byMember<2><<<1, 32>>>(floats(), floats(), n);
+  byMember<0><<<1, 32>>>(floats(), nullptr, n);
   launchByType(floats(), floats(), n);
   launch(floats(), floats(), n);
   return finish();

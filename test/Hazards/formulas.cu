@@ -78,7 +78,13 @@ __device__ float byUnion(size_t address) {
   number = address;
   return pointer[0];
 }
+__device__ float byPun(size_t address) {
+  const float *pointer;
+  *(size_t *)&pointer = address;
+  return *pointer;
+}
 #else
+__device__ float byPun(size_t) { return 1; }
 __device__ float byNeighbour(const float &x) { return x; }
 __device__ float byCast(size_t) { return 1; }
 __device__ float byMacroCast(size_t) { return 1; }
@@ -105,6 +111,19 @@ __device__ float norm(float x) { return x + threadIdx.x; }
 __device__ float shifted(float x, unsigned by = threadIdx.x);
 __device__ float shifted(float x, unsigned by) { return x + by; }
 __device__ float2 operator*(float2 v, float by) { return {v.x * by + threadIdx.x, v.y}; }
+namespace dithered {
+struct half {
+  float value;
+  __device__ half(float x) : value(x + threadIdx.x) {}
+};
+__device__ float byOwnType(float x) {
+#ifndef OTHER
+  const half rounded = x;
+  x = rounded.value;
+#endif
+  return x;
+}
+} // namespace dithered
 #define BIAS threadIdx.x
 #define CLAMP(x) x = fminf(x, 6)
 template <class Op> __device__ float byFunctor(float x) {
@@ -196,6 +215,10 @@ __global__ void calls(float *out, float *in, int n) {
   OVER_BLOCK out[j] += byMacroCast(own);
   __syncthreads();
   OVER_BLOCK out[j] += byUnion(own);
+  __syncthreads();
+  OVER_BLOCK out[j] += byPun(own);
+  __syncthreads();
+  OVER_BLOCK out[j] += dithered::byOwnType(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += byMacro(in[j]);
   __syncthreads();
