@@ -247,17 +247,12 @@ Value Tracer::evaluateAggregate(const Expr *E) {
     barrierIfPublic(First);
   }
   // A later initializer may assign to an earlier field, by the object's name.
-  if (const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
-      List && Class && Class->getNumBases() == 0 &&
-      llvm::none_of(
-          llvm::drop_begin(T.Events, Start),
-          [](const Event &Each) { return Each.What != Event::Kind::Read; }) &&
-      llvm::none_of(Class->fields(), std::mem_fn(&FieldDecl::isBitField))) {
-    Fields Made;
-    for (auto [Field, Initial] : llvm::zip(Class->fields(), Parts))
-      setField(Made, *Field, Initial);
-    return makeRecord(std::move(Made));
-  }
+  if (List &&
+      llvm::all_of(llvm::drop_begin(T.Events, Start), [](const Event &Each) {
+        return Each.What == Event::Kind::Read;
+      }))
+    if (Value Made = makeAggregate(*List, Parts); Made.Record)
+      return Made;
   const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
   const auto *Holder =
       Temporary ? dyn_cast_or_null<VarDecl>(Temporary->getExtendingDecl())

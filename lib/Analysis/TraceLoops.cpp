@@ -295,7 +295,8 @@ std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
 bool Tracer::runUnrolled(const ForStmt &For) {
   constexpr int64_t MostUnrolled = 6;
   const std::optional<LoopHeader> Header =
-      Frames.size() > 1 && Opts.FollowsLanes && Opts.IsForOneInstantiation
+      Frames.size() > 1 && Opts.FollowsLanes &&
+              T.Arguments.Kind == Variation::None
           ? matchCountedLoop(For, Context)
           : std::nullopt;
   if (!Header || mayHideChanges(&For) || mayLeaveEarly(For.getBody()) ||

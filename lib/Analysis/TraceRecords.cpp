@@ -51,6 +51,28 @@ Value Tracer::makeRecord(Fields Made) {
   return {.Record = Records.size() - 1};
 }
 
+Value Tracer::makeAggregate(const InitListExpr &List, ArrayRef<Value> Parts) {
+  Fields Made;
+  const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
+  if (Class && Class->getNumBases() == 0 &&
+      llvm::none_of(Class->fields(), std::mem_fn(&FieldDecl::isBitField)))
+    for (auto [Field, Initial] : llvm::zip(Class->fields(), Parts))
+      setField(Made, *Field, Initial);
+  // An accessor's coordinates and strides. Other text may shift their places.
+  if (const ArrayType *Array = Context.getAsArrayType(List.getType());
+      Array && Frames.size() > 1 && Array->getElementType()->isIntegerType() &&
+      !List.isStringLiteralInit() &&
+      Frames.back().Arguments == Variation::None &&
+      findUnseenCode(List.getSourceRange()).isInvalid() &&
+      (!Frames.back().Others ||
+       Frames.back().Others->ofTokensIn(&List) == Variation::None))
+    for (auto [Index, Initial] : llvm::enumerate(Parts))
+      Made.try_emplace(static_cast<int64_t>(Index) *
+                           sizeOf(Array->getElementType()),
+                       Array->getElementType(), Initial);
+  return makeRecord(std::move(Made));
+}
+
 Tracer::Fields Tracer::runInitializers(const CXXConstructorDecl &Constructor) {
   const CXXRecordDecl *Class = Constructor.getParent();
   Fields Made;
@@ -101,12 +123,14 @@ void Tracer::remember(const Value &Object, const Value &Initial,
   if (!Object.Root)
     return;
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (!Initial.Record || !Class || Type.isVolatileQualified())
+  if (!Initial.Record || (!Class && !Type->isArrayType()) ||
+      Type.isVolatileQualified())
     Contents.erase(*Object.Root);
   else
     Contents[*Object.Root] = {
         *Initial.Record, static_cast<EventId>(T.Events.size()), Current,
-        Type.isConstQualified() && !Class->hasMutableFields(), Class};
+        Type.isConstQualified() && !(Class && Class->hasMutableFields()),
+        Class};
 }
 
 std::optional<unsigned> Tracer::recall(const Value &Object) {

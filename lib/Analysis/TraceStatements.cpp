@@ -299,7 +299,9 @@ void Tracer::declare(const VarDecl *Variable) {
     noteStored(addressOf(Variable), Initial, Type);
     const Variation OfType = variationOfType(Variable);
     remember(addressOf(Variable),
-             OfType == Variation::Anything || (Init && mentions(Init, Variable))
+             OfType == Variation::Anything ||
+                     (OfType != Variation::None && Type->isArrayType()) ||
+                     (Init && mentions(Init, Variable))
                  ? Value()
                  : Initial,
              OfType == Variation::None || Type.isVolatileQualified()

@@ -252,6 +252,8 @@ private:
   void setPart(Fields &Made, int64_t Offset, const Value &Part) const;
   void setField(Fields &Made, const clang::FieldDecl &Field, Value Initial);
   Value makeRecord(Fields Made);
+  Value makeAggregate(const clang::InitListExpr &List,
+                      llvm::ArrayRef<Value> Parts);
   Fields runInitializers(const clang::CXXConstructorDecl &Constructor);
   bool mayHaveChanged(SymbolId Object, EventId Since,
                       std::optional<EventId> Until = {}) const;

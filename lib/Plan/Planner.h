@@ -31,6 +31,9 @@ struct Precedent {
 struct Precedents {
   /// By the loop's place; nothing while no instantiation has a plan.
   std::map<clang::SourceLocation, std::optional<Precedent>> ByLoop;
+  /// The loops whose rows pay in some instantiation, and those where they do
+  /// not. One text serves both.
+  std::set<clang::SourceLocation> Gaining, Gainless;
   /// Some instantiation was planned before all that it must follow was known.
   bool HaveChanged = false;
 };

@@ -10,6 +10,7 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+/// Also says why the loop would gain nothing with that team.
 static Obstacles chooseTeam(Planner &P, const Iteration &It,
                             ArrayRef<Group> Rows, Draft &D) {
   LoopPlan &Loop = *D.Planned.Loop;
@@ -18,6 +19,7 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
   if (const std::vector<EventId> Narrow = findOutweighing(P, It, Rows);
       Found.Among != Team::Alone && !Narrow.empty())
     Found = {.WhyAlone = explainNarrow(P, Narrow)};
+  Obstacles Against;
   // Chunks gain no more than batches where the loop both loads and stores.
   if (Found.Among == Team::Alone ||
       (llvm::any_of(Rows, std::mem_fn(&Group::IsWritten)) &&
@@ -26,8 +28,8 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
                 P.T.seemsGlobal(Row.first(P.T).Address);
        })))
     if (std::optional<Obstacle> NoGain = weighBatches(P, It, Rows)) {
-      Found.WhyAlone.push_back(*NoGain);
-      return Found.WhyAlone;
+      Against = Found.WhyAlone;
+      Against.push_back(*NoGain);
     }
   Loop.Among = Found.Among;
   Loop.WhyAlone = P.causesOf(Found.WhyAlone);
@@ -39,7 +41,7 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
   }
   P.Writer->captureTeam(Found, D);
   D.Planned.followTuning();
-  return {};
+  return Against;
 }
 
 static Obstacles explainNoRow(Planner &P, const Iteration &It) {
@@ -55,7 +57,10 @@ static Obstacles explainNoRow(Planner &P, const Iteration &It) {
   return Found;
 }
 
-static Obstacles addDraft(Planner &P, const Iteration &It) {
+static Obstacles addDraft(Planner &P, const Iteration &It,
+                          Precedents &Siblings) {
+  const SourceLocation Place = It.Header->getBeginLoc();
+  const bool SiblingGains = Siblings.Gaining.contains(Place);
   std::vector<Group> Rows = findRows(P, It);
   chooseRows(P, Rows);
   Obstacles Found = judge(P, It);
@@ -65,9 +70,12 @@ static Obstacles addDraft(Planner &P, const Iteration &It) {
   if (RereadsBound)
     Found.clear();
   std::optional<Obstacle> NoGain = weighSharedLoop(P, It, Rows);
+  if (NoGain)
+    Siblings.Gainless.insert(Place);
   // Other variants may gain, and can only if this one has the same plan.
   if (NoGain && (NoGain->Code == Reason::NoRow ||
-                 (!P.Src.isInDefinition() && P.discardedBranches().empty()))) {
+                 (!SiblingGains && !P.Src.isInDefinition() &&
+                  P.discardedBranches().empty()))) {
     if (NoGain->Code == Reason::NoRow)
       llvm::append_range(Found, explainNoRow(P, It));
     Found.push_back(*NoGain);
@@ -83,11 +91,17 @@ static Obstacles addDraft(Planner &P, const Iteration &It) {
   if (NoGain)
     D.Planned.Loop->WhyNoGain = P.causesOf(*NoGain).front();
   Found = chooseTeam(P, It, Rows, D);
-  if (Found.empty()) {
-    P.claimAll(It.Body.front().FirstSite, It.Body.back().EndSite);
-    P.Drafts.push_back(std::move(D));
+  if (!Found.empty() && !SiblingGains) {
+    Siblings.Gainless.insert(Place);
+    return Found;
   }
-  return Found;
+  if (!Found.empty())
+    D.Planned.Loop->WhyNoGain = P.causesOf(Found.back()).front();
+  else if (!NoGain && Siblings.Gaining.insert(Place).second)
+    Siblings.HaveChanged |= Siblings.Gainless.contains(Place);
+  P.claimAll(It.Body.front().FirstSite, It.Body.back().EndSite);
+  P.Drafts.push_back(std::move(D));
+  return {};
 }
 
 static bool hasReason(ArrayRef<Obstacle> Found, ArrayRef<Reason> Codes) {
@@ -124,7 +138,8 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
     P.Writer = std::move(Unused);
   }
   std::unique_ptr<Scribe> Unused = P.Writer->clone();
-  Obstacles ByRows = addDraft(P, It);
+  Precedents Alone;
+  Obstacles ByRows = addDraft(P, It, Siblings ? *Siblings : Alone);
   if (!ByRows.empty())
     P.Writer = std::move(Unused);
   else if (Siblings)
