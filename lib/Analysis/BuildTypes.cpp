@@ -64,6 +64,23 @@ static bool choosesResult(const FunctionDecl &Callee) {
                       mayBeAnotherClass(Written, Callee.getReturnType())));
 }
 
+/// That is the type of what it returns, in the branches that a build keeps.
+Variation Builds::ofDeducedResult(const FunctionDecl &Function) {
+  const Stmt *Body = Function.getBody();
+  Variation Chooser =
+      findUnseenCode(Body->getSourceRange()).isValid() ? Values : None;
+  forEachNode(Body, [&](const Stmt *S) {
+    const auto *Return = dyn_cast<ReturnStmt>(S);
+    const auto *If = dyn_cast<IfStmt>(S);
+    if (const Expr *Given = Return ? Return->getRetValue() : nullptr)
+      Chooser = std::max({Chooser, ofTypeOf(*Given), ofTokensIn(Return)});
+    else if (If && If->isConstexpr())
+      Chooser =
+          std::max({Chooser, ofValue(*If->getCond()), ofToken(If->getIfLoc())});
+  });
+  return ofChoice(Chooser, Function.getReturnType());
+}
+
 Variation Builds::ofTypeOf(const ValueDecl &Decl) {
   return remember(Question::TypeOf, &Decl, [&] {
     const auto *Declarator = dyn_cast<DeclaratorDecl>(&Decl);
@@ -76,8 +93,7 @@ Variation Builds::ofTypeOf(const ValueDecl &Decl) {
       FunctionTypeLoc Written = Function->getFunctionTypeLoc();
       if (Function->getDeclaredReturnType()->getContainedAutoType() &&
           Function->getBody())
-        return ofChoice(ofValue(*Function->getBody()),
-                        Function->getReturnType());
+        return ofDeducedResult(*Function);
       return Written ? ofWrittenType(Written.getReturnLoc()) : None;
     }
     Variation Found =

@@ -52,6 +52,14 @@ bool BodyScanner::onlyReads(const CallExpr &Call, const Expr *Argument,
          !Inside.Escaped.contains(Definition->getParamDecl(Index));
 }
 
+/// As `std::move(x)` and `std::forward<T>(x)` of a scalar do.
+static bool isForwarding(const Expr &E) {
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  return Call && Call->isGLValue() && Call->getType()->isScalarType() &&
+         Call->getDirectCallee() && Call->getBeginLoc().isFileID() &&
+         roleOf(*Call->getDirectCallee()) == LibraryRole::Identity;
+}
+
 // Follows an lvalue up to what finally uses it.
 bool BodyScanner::escapes(const Expr *Use, const FunctionDecl &Function,
                           const ParentMap &Parents) {
@@ -79,6 +87,8 @@ bool BodyScanner::escapes(const Expr *Use, const FunctionDecl &Function,
         return Call->getArg(0) == Use;
     } else if (const auto *Construct = dyn_cast<CXXConstructExpr>(Outer)) {
       return !Construct->getConstructor()->isTrivial();
+    } else if (isForwarding(*Outer)) {
+      IsHidden = true;
     } else if (const auto *Other = dyn_cast<CallExpr>(Outer)) {
       if (!onlyReads(*Other, Use, Function))
         return true;

@@ -108,6 +108,16 @@ std::optional<Value> Tracer::evaluateConstant(const Expr *E) {
   return Value{.Sum = Polynomial::of(Id)};
 }
 
+/// The number that a callee's initializer comes to in all variants, however it
+/// is worked out; else `Traced`.
+Value Tracer::folded(const Expr *Init, Value Traced) {
+  return Frames.size() > 1 && Init->isPRValue() &&
+                 Init->isIntegerConstantExpr(Context) &&
+                 variationOfValue(Init) == Variation::None
+             ? evaluateConstant(Init).value_or(Traced)
+             : Traced;
+}
+
 Value Tracer::evaluateGeometry(const std::string &Name, bool IsInText) {
   SymbolId Id = intern(Name, {}, [&](Symbol &S) {
     StringRef Variable = StringRef(Name).drop_back(2);

@@ -67,9 +67,9 @@ Value Tracer::makeAggregate(const InitListExpr &List, ArrayRef<Value> Parts) {
       (!Frames.back().Others ||
        Frames.back().Others->ofTokensIn(&List) == Variation::None))
     for (auto [Index, Initial] : llvm::enumerate(Parts))
-      Made.try_emplace(static_cast<int64_t>(Index) *
-                           sizeOf(Array->getElementType()),
-                       Array->getElementType(), Initial);
+      Made.try_emplace(
+          static_cast<int64_t>(Index) * sizeOf(Array->getElementType()),
+          Array->getElementType(), folded(List.getInit(Index), Initial));
   return makeRecord(std::move(Made));
 }
 

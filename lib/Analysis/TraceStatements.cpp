@@ -284,7 +284,7 @@ void Tracer::declare(const VarDecl *Variable) {
   const Expr *Init = Variable->getInit();
   if (!Variable->hasLocalStorage() || Variable->hasAttr<CUDASharedAttr>())
     return;
-  Value Initial = Init ? evaluate(Init) : unknown(Type);
+  Value Initial = Init ? folded(Init, evaluate(Init)) : unknown(Type);
   if (Type->isReferenceType() || isTracked(Variable)) {
     bind(Variable, Initial, Init);
   } else {

@@ -182,6 +182,7 @@ private:
 
   // TraceIntegers.cpp
   std::optional<Value> evaluateConstant(const clang::Expr *E);
+  Value folded(const clang::Expr *Init, Value Traced);
   bool dependsOnTemplate(const clang::Expr *E, unsigned Depth = 0) const;
   Variation variationOfValue(const clang::Expr *E) const;
   bool hasGenericBound(const clang::Expr *Array) const;

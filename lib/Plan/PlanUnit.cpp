@@ -66,6 +66,22 @@ static std::optional<Cause> whyOffLimits(const FunctionDecl &Function,
   return whyNoInclude(Include);
 }
 
+/// A helper that follows no pointer, as an accessor does not, blocks nothing.
+static bool mayHaveAccesses(const FunctionDecl &Function) {
+  return Function.hasAttr<CUDAGlobalAttr>() ||
+         anyNode(Function.getBody(), [](const Stmt *S) {
+           const auto *Op = dyn_cast<UnaryOperator>(S);
+           return (isa<ArraySubscriptExpr>(S) ||
+                   (Op && Op->getOpcode() == UO_Deref)) &&
+                  llvm::any_of(S->children(), [](const Stmt *Part) {
+                    return cast<Expr>(Part)
+                        ->IgnoreParenImpCasts()
+                        ->getType()
+                        ->isPointerType();
+                  });
+         });
+}
+
 static FunctionPlans identify(const DeviceFunction &Device, const Source &Src,
                               MangleContext &Mangler) {
   const FunctionDecl &Function = *Device.Definition;
@@ -146,7 +162,8 @@ static std::vector<FunctionPlans> planFunctions(const Source &Src,
       Result.IsOffLimits = Why.has_value();
       if (!Result.IsOffLimits)
         planFunction(*T, Src, Opts, MakeScribe, TraceOpts, Unit, Result);
-      else if (Opts.FindsReasons)
+      else if (Opts.FindsReasons &&
+               (Why->Code != Reason::ExpandsPack || mayHaveAccesses(*Function)))
         refuseWhole(Result, Why);
     };
     AddPlans({});

@@ -4,6 +4,7 @@
 /// Names the type of an element, as the user does.
 
 #include "Capture.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Records.h"
 #include "clang/Lex/MacroInfo.h"
 
@@ -279,6 +280,68 @@ static QualType elementOfView(const Trace &T, const Site &S) {
   return {};
 }
 
+/// Adds a stand-in for each argument and subscript along a chain of accessors.
+/// Returns whether that leaves no name but a parameter of the function.
+static bool findStandIns(const FunctionFacts &F, const Expr *E,
+                         std::map<Span, std::string> &Found) {
+  auto Replace = [&](const Expr *Argument) {
+    const Expr *Given = Argument->IgnoreUnlessSpelledInSource();
+    const QualType Type =
+        Given->getType().getCanonicalType().getUnqualifiedType();
+    const std::optional<Span> Text = F.Src.spanOf(Argument->getSourceRange());
+    if (!Text || !F.hasFixedType(Given) || !canName(Type, F) ||
+        (Argument->isLValue() && !Argument->getType().isConstQualified()))
+      return false;
+    PrintingPolicy Policy = F.Context.getPrintingPolicy();
+    Policy.SuppressTagKeyword = true;
+    const std::string Name = Type.getAsString(Policy);
+    // A zero might choose an overload for pointers.
+    Found[*Text] = Name == "int"           ? "1"
+                   : Type->isIntegerType() ? "(" + Name + ")1"
+                                           : Name + "()";
+    return Type->isIntegerType() ||
+           (Type->isRecordType() && isLibraryValue(Type));
+  };
+  E = E->IgnoreImplicit()->IgnoreParens();
+  if (E->getExprLoc().isMacroID())
+    return false;
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E))
+    return Replace(Subscript->getRHS()) &&
+           findStandIns(F, Subscript->getLHS(), Found);
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E))
+    return llvm::all_of(llvm::drop_begin(Call->arguments()), Replace) &&
+           findStandIns(F, Call->getArg(0), Found);
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
+    return llvm::all_of(Call->arguments(), Replace) &&
+           findStandIns(F, Call->getCallee(), Found);
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return !Member->hasExplicitTemplateArgs() && !Member->hasQualifier() &&
+           findStandIns(F, Member->getBase(), Found);
+  const VarDecl *Root = variableOf(E);
+  return Root && llvm::is_contained(F.T.Function->parameters(), Root) &&
+         F.declarationsOf(Root->getName()) == 0;
+}
+
+/// As in `cuvec::Element<decltype(&view(1, 1))>`, which suits any view.
+static std::string nameByAccessor(const FunctionFacts &F, const Site &S) {
+  const auto *Deref = dyn_cast<UnaryOperator>(S.Handle->IgnoreParens());
+  const Expr *Access = Deref && !S.IsPointer ? Deref->getSubExpr() : S.Handle;
+  const std::optional<Span> Whole = F.Src.spanOf(Access->getSourceRange());
+  std::map<Span, std::string> StandIns;
+  if (!Whole || F.Src.isInDefinition() || !findStandIns(F, Access, StandIns))
+    return "";
+  std::string Text = Deref || S.IsPointer ? "" : "&";
+  unsigned At = Whole->Begin;
+  for (const auto &[Argument, StandIn] : StandIns) {
+    Text += F.text().slice(At, Argument.Begin).str() + StandIn;
+    At = Argument.End;
+  }
+  Text += F.text().slice(At, Whole->End);
+  return StringRef(Text).find_first_of("\n/") == StringRef::npos
+             ? "cuvec::Element<decltype(" + Text + ")>"
+             : "";
+}
+
 std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
   const VarDecl *Array = firstVariableIn(S.Handle);
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S.Handle);
@@ -291,16 +354,18 @@ std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
   if (const QualType Given = elementOfView(F.T, S);
       !Given.isNull() && isa<TemplateTypeParmType>(Given) && canName(Given, F))
     return Given.getLocalUnqualifiedType().getAsString(Policy);
-  // The rest is right only for this instantiation and build.
-  const QualType Plain = S.Type.getCanonicalType().getUnqualifiedType();
+  const bool IsDependent = !dependentTypeOf(F.T, S).isNull();
+  // The other names are right only for this instantiation and build.
   if (F.otherBuilds().ofTypeOf(*S.Handle) != Variation::None ||
-      (F.T.Arguments.Kind != Variation::None &&
-       !dependentTypeOf(F.T, S).isNull()))
-    return "";
+      (F.T.Arguments.Kind != Variation::None && IsDependent))
+    return nameByAccessor(F, S);
   if (std::string Name = Array ? findParameterFor(F, S, *Array) : "";
       !Name.empty())
     return Name;
-  return canName(Plain, F) ? Plain.getAsString(Policy) : "";
+  const QualType Plain = S.Type.getCanonicalType().getUnqualifiedType();
+  const std::string Own = canName(Plain, F) ? Plain.getAsString(Policy) : "",
+                    Derived = nameByAccessor(F, S);
+  return Own.empty() || (IsDependent && !Derived.empty()) ? Derived : Own;
 }
 
 } // namespace cuda_vectorize

@@ -116,6 +116,7 @@ private:
   /// and the constants and types within it.
   Variation ofTraits(clang::QualType Type);
   Variation ofSignature(const clang::FunctionDecl &Function);
+  Variation ofDeducedResult(const clang::FunctionDecl &Function);
   Variation ofValueOf(const clang::ValueDecl &Decl);
   Variation ofEmptyMacro(llvm::StringRef Name, clang::SourceLocation At,
                          unsigned Depth = 0) const;
