@@ -196,6 +196,23 @@ static bool isCustomary(const NamedDecl &Decl) {
              ("unsigned " + Name).str();
 }
 
+/// Whether a function or a class that other builds replace computes in all.
+bool Builds::onlyChangesFormulas(const NamedDecl &Decl) {
+  const auto *Function = dyn_cast<FunctionDecl>(&Decl);
+  const auto *Template = dyn_cast<ClassTemplateDecl>(&Decl);
+  const auto *Class =
+      Template ? Template->getTemplatedDecl() : dyn_cast<CXXRecordDecl>(&Decl);
+  const FunctionDecl *Pattern =
+      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  if (!Src.hasAllIncluders() &&
+      isFromIncluder(Pattern ? Pattern->getLocation() : Decl.getLocation()))
+    return false;
+  return Class ? isFormulaClassInAllBuilds(*Class, Src)
+               : Function && !Function->isCXXClassMember() &&
+                     (mayOnlyBeLeftOut(*Function) ||
+                      isFormulaInAllBuilds(*Function, Src));
+}
+
 Variation Builds::ofName(const NamedDecl &Decl) {
   return remember(Question::Name, &Decl, [&] {
     const SkippedDeclarations::Alternatives &Others =
@@ -233,11 +250,17 @@ Variation Builds::ofName(const NamedDecl &Decl) {
           ofToken(Body) != None)
         Found = std::max({Found, Values, Others.AsDeclaration});
     }
-    if (Function && Found != None &&
-        (Src.hasAllIncluders() || !isFromIncluder(Function->getLocation())) &&
-        (mayOnlyBeLeftOut(*cast<FunctionDecl>(&Decl)) ||
-         isFormulaInAllBuilds(*cast<FunctionDecl>(&Decl), Src)))
+    if (Found != None && onlyChangesFormulas(Decl))
       return Values;
+    // The members of such a class differ with it.
+    if (const auto *Owner =
+            dyn_cast<ClassTemplateSpecializationDecl>(Decl.getDeclContext());
+        Found == None && Owner && isa<FunctionDecl, VarDecl>(Decl) &&
+        ofName(*Owner->getSpecializedTemplate()) == Values) {
+      if (Function && isFormulaInAllBuilds(cast<FunctionDecl>(Decl), Src))
+        return Values;
+      Found = Values;
+    }
     bool HoldsValue =
         isa<TypedefNameDecl, EnumDecl, EnumConstantDecl, FieldDecl>(Decl) ||
         Variable;

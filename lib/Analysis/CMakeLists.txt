@@ -9,6 +9,7 @@ add_stage(
   DeadCode.cpp
   Dependence.cpp
   Escapes.cpp
+  FormulaClasses.cpp
   Formulas.cpp
   FunctionFacts.cpp
   Functors.cpp

@@ -5,63 +5,18 @@
 /// or point to anything but locals, constants and formulas.
 
 #include "Formulas.h"
+#include "FormulaReader.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/PtxStatement.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/Lex/MacroInfo.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
-namespace {
 
-class FormulaReader {
-public:
-  explicit FormulaReader(const Source &Src) : Src(Src) {
-    addScopes(*Src.context().getTranslationUnitDecl());
-  }
-
-  /// Whether all that the name may stand for, outside functions, only computes.
-  bool admitsName(StringRef Name);
-
-private:
-  /// What a text declares for itself.
-  struct Own {
-    llvm::StringSet<> Types, Values, Pointers;
-    /// The values that may be pointers, or the caller's objects, which have
-    /// neighbours in memory.
-    llvm::StringSet<> Borrowed;
-    std::optional<size_t> LastDeclared;
-    bool namesType(const Word &Each) const {
-      return namesLibraryValue(Each.Text) || Types.contains(Each.Text) ||
-             Each.Text == "auto";
-    }
-    bool isCopy(const Word &Each) const {
-      return Values.contains(Each.Text) && !Borrowed.contains(Each.Text);
-    }
-  };
-
-  void addScopes(const DeclContext &Scope);
-  /// In every namespace of the project.
-  SmallVector<const NamedDecl *> lookUp(StringRef Name) const;
-  bool mayNameOwnClass(StringRef Name) const;
-  bool admitsDeclaration(const NamedDecl &Named);
-  bool admitsDefinition(ArrayRef<Word> Words);
-  bool admitsMacro(const MacroText &Macro);
-  bool admitsWords(ArrayRef<Word> Words, Own Names);
-  bool staysWithOwn(ArrayRef<Word> Words, size_t At, const Own &Names) const;
-  bool admitsIdentifier(ArrayRef<Word> Words, size_t At, Own &Names);
-
-  const Source &Src;
-  llvm::SetVector<const DeclContext *> Scopes;
-  llvm::StringSet<> Visited;
-};
-
-} // namespace
-
-static bool isMacro(StringRef Name, const Source &Src) {
+bool isMacro(StringRef Name, const Source &Src) {
   return !definitionsOfMacro(Name, Src).empty() ||
          Src.skipped()[Name].AsMacro != Variation::None;
 }
@@ -437,14 +392,25 @@ bool isFormulaInAllBuilds(const FunctionDecl &Function, const Source &Src) {
     Type = Type.getNonReferenceType();
     return isLibraryValue(Type) || Type->isTemplateTypeParmType();
   };
-  return Function.getIdentifier() && !isFromToolchain(Function) &&
+  if (isFromToolchain(Function) || !showsAllTypes(Function) ||
+      !IsValue(Function.getReturnType()) ||
+      !llvm::all_of(Function.parameters(), [&](const ParmVarDecl *Each) {
+        return IsValue(Each->getType());
+      }))
+    return false;
+  // With a class for an argument, a member could run that one's code.
+  if (const auto *Owner =
+          dyn_cast<ClassTemplateSpecializationDecl>(Function.getDeclContext()))
+    return llvm::all_of(Owner->getTemplateArgs().asArray(),
+                        [](const TemplateArgument &Each) {
+                          return Each.getKind() == TemplateArgument::Integral ||
+                                 (Each.getKind() == TemplateArgument::Type &&
+                                  isLibraryValue(Each.getAsType()));
+                        }) &&
+           isFormulaClassInAllBuilds(*Owner, Src);
+  return Function.getIdentifier() &&
          Function.getDeclContext()->getRedeclContext()->isFileContext() &&
-         !isMacro(Function.getName(), Src) && showsAllTypes(Function) &&
-         IsValue(Function.getReturnType()) &&
-         llvm::all_of(Function.parameters(),
-                      [&](const ParmVarDecl *Each) {
-                        return IsValue(Each->getType());
-                      }) &&
+         !isMacro(Function.getName(), Src) &&
          FormulaReader(Src).admitsName(Function.getName());
 }
 

@@ -15,6 +15,11 @@ namespace cuda_vectorize {
 bool isFormulaInAllBuilds(const clang::FunctionDecl &Function,
                           const Source &Src);
 
+/// Whether it is a template whose texts, in all builds, have no members but
+/// constants, aliases of numbers, and such functions.
+bool isFormulaClassInAllBuilds(const clang::CXXRecordDecl &Class,
+                               const Source &Src);
+
 /// As `static const float Largest = 65504.f;` is, though not `constexpr`.
 bool isConstantNumber(const clang::VarDecl &Variable);
 

@@ -280,7 +280,6 @@ LibraryRole roleOf(const FunctionDecl &Function) {
         isGlobal(Owner->isRecord() ? *cast<NamedDecl>(Owner) : Function)))
     return Unknown;
   if (isArithmetic(Function) ||
-      Function.getBuiltinID() == Builtin::BI__builtin_assume ||
       Function.getBuiltinID() == Builtin::BI__builtin_unreachable)
     return Arithmetic;
   if (const LibraryRole InView = roleInView(Function); InView != Unknown)

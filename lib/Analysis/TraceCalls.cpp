@@ -8,6 +8,7 @@
 #include "Tracer.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -225,7 +226,23 @@ static bool mayLeadToMemory(const Trace &T, const Expr &Written,
                               T.spaceOf(Passed)));
 }
 
+/// Whether it is a `__builtin_assume` of nothing but variables' values. Only
+/// some compilers evaluate the argument, and one that has a call is ignored.
+static bool isPlainAssumption(const Expr &Written) {
+  const auto *Call = dyn_cast<CallExpr>(&Written);
+  return Call && Call->getBuiltinCallee() == Builtin::BI__builtin_assume &&
+         !anyNode(Call->getArg(0), [](const Stmt *S) {
+           return assigns(S) ||
+                  !isa<DeclRefExpr, IntegerLiteral, FloatingLiteral, ParenExpr,
+                       CastExpr, BinaryOperator, SubstNonTypeTemplateParmExpr>(
+                      S);
+         });
+}
+
 Value Tracer::perform(Call &C) {
+  if (isPlainAssumption(*C.Written) &&
+      variationOfToken(C.Written->getExprLoc()) == Variation::None)
+    return {};
   LibraryRole Role = C.Callee ? roleOf(*C.Callee) : LibraryRole::Unknown;
   Resolution Reached = Resolution::Unknown;
   for (const Argument &Arg : llvm::concat<const Argument>(

@@ -290,7 +290,7 @@ static bool findStandIns(const FunctionFacts &F, const Expr *E,
         Given->getType().getCanonicalType().getUnqualifiedType();
     const std::optional<Span> Text = F.Src.spanOf(Argument->getSourceRange());
     if (!Text || !F.hasFixedType(Given) || !canName(Type, F) ||
-        (Argument->isLValue() && !Argument->getType().isConstQualified()))
+        Argument->isLValue() || Argument->getType()->isPointerType())
       return false;
     PrintingPolicy Policy = F.Context.getPrintingPolicy();
     Policy.SuppressTagKeyword = true;

@@ -30,6 +30,16 @@ __global__ void assumed(short *out, const short *in, int n) {
   }
 }
 
+// Not every compiler evaluates an assumption.
+// CHECK-LABEL: void assumesElement(
+// CHECK-NOT: cuvec
+__global__ void assumesElement(short *out, const short *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    __builtin_assume(in[j] >= 0);
+    out[j] = in[j] * 2;
+  }
+}
+
 // CHECK-LABEL: void onlyWide(
 // CHECK-NOT: cuvec
 template <class T, class Map> static __global__ void onlyWide(float *out, const T *in, int n, Map map) {

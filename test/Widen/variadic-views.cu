@@ -55,6 +55,18 @@ template <class Pixel> static void run(const char *name) {
   checkpoint(name);
 }
 
+// No number could stand in for these arguments.
+template <class Item> struct Checked {
+  Item *items;
+  __device__ Item &at(int x, bool *) const { return items[x]; }
+  template <class Int> __device__ Item &named(Int &x) const { return items[x]; }
+};
+template <class View> static __global__ void checked(View from, View to, int n) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x < n)
+    to.at(x, 0) = from.named(x);
+}
+
 // Another build puts the coordinates in another order.
 __device__ int offsetOf(int y, int x, int pitch) {
   const int place[] = {
@@ -80,6 +92,8 @@ int main() {
   run<uchar3>("pixels");
   run<float>("floats");
   run<int4>("wide already");
+  checked<<<2, 32>>>(Checked<short>{buffer<short>(64)}, Checked<short>{buffer<short>(64)}, 64);
+  checked<<<2, 32>>>(Checked<char>{buffer<char>(64)}, Checked<char>{buffer<char>(64)}, 64);
   reordered<<<dim3(2, 2), 32>>>(buffer<short>(64 * 64), buffer<short>(64), opaque(64));
   checkpoint("reordered");
   return finish();

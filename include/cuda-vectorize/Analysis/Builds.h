@@ -95,6 +95,7 @@ private:
   bool isConditional(clang::SourceLocation Declared) const;
   bool isInChosenNamespace(const clang::NamedDecl &Decl);
   bool mayOnlyBeLeftOut(const clang::FunctionDecl &Function);
+  bool onlyChangesFormulas(const clang::NamedDecl &Decl);
   llvm::ArrayRef<const clang::CXXRecordDecl *> projectClasses();
   bool mayGetFromMacro(const clang::CXXRecordDecl &Class,
                        llvm::StringRef Member) const;
