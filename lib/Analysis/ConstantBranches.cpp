@@ -12,8 +12,7 @@ namespace cuda_vectorize {
 
 std::set<Span> FunctionFacts::findDiscardedBranches() const {
   const FunctionDecl *Pattern = T.Function->getTemplateInstantiationPattern();
-  if (!Pattern || T.Arguments.Kind != Variation::None ||
-      argumentsOf(*T.Function).Kind != Variation::Values)
+  if (!Pattern || T.Arguments.Kind != Variation::None)
     return {};
   // A generic lambda has a body of its own for each call.
   if (anyNode(Pattern->getBody(), [](const Stmt *S) {

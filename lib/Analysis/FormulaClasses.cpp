@@ -40,7 +40,9 @@ bool FormulaReader::admitsMember(ArrayRef<Word> Member, StringRef Class,
     return llvm::all_of(
                Member.slice(IsUsing ? 3 : 1, Member.size() - (IsUsing ? 4 : 3)),
                [&](const Word &Each) {
-                 return Names.namesType(Each) && !Each.Text.ends_with("3") &&
+                 return Names.namesType(Each) &&
+                        (!Each.Text.ends_with("3") ||
+                         Each.Text.starts_with("__")) &&
                         admitsWords(Each, Names);
                }) &&
            !isMacro(Alias.Text, Src) && Names.Types.insert(Alias.Text).second;

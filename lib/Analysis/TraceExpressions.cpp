@@ -12,8 +12,7 @@ namespace cuda_vectorize {
 
 Value Tracer::evaluate(const Expr *E) {
   auto InEveryVariant = [&] {
-    SmallVector<const Expr *> Operands = findLent(E);
-    Lent.insert_range(Operands);
+    const bool MayAssign = noteLent(findLent(E));
     std::optional<Value> Masked = evaluateConfigurableMacro(E);
     Value Result = Masked ? *Masked : generalize(E, dispatch(E));
     if (Lent.contains(E))
@@ -25,8 +24,8 @@ Value Tracer::evaluate(const Expr *E) {
       T.Disturbed.insert(Result.Variable);
       T.Assignments.push_back({Result.Variable});
     }
-    if (llvm::any_of(Operands, isChangeable))
-      runOpaque(OtherTypes);
+    if (MayAssign)
+      runOpaque(OtherTypes, Reach::Lent);
     return Result;
   };
   if (!isInOwnBody())

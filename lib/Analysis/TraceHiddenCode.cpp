@@ -112,7 +112,7 @@ bool Tracer::isSettled(const IfStmt &If) const {
          If.getNondiscardedCase(Context);
 }
 
-bool Tracer::mayHideChanges(const Stmt *Root) const {
+bool Tracer::mayHideChanges(const Stmt *Root, bool CountsLending) const {
   bool Hides = findUnseenCode(Root->getSourceRange()).isValid();
   SmallVector<const Stmt *> Pending{Root};
   while (!Hides && !Pending.empty()) {
@@ -126,7 +126,7 @@ bool Tracer::mayHideChanges(const Stmt *Root) const {
       continue;
     const Expr *Target = assignedBy(S);
     Hides =
-        llvm::any_of(findLent(S), isChangeable) ||
+        (CountsLending && llvm::any_of(findLent(S), isChangeable)) ||
         (If && (If->isConstexpr() || If->isConsteval()) && !isSettled(*If)) ||
         Own == Variation::Anything ||
         (Own != Variation::None &&

@@ -356,14 +356,23 @@ void Tracer::passGate(const Gate &Gated, const Polynomial &Done) {
 
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
                      const Expr *Increment, const Stmt *Body) {
-  bool HasUnseenChanges = mayHideChanges(Loop);
+  const bool HasUnseenChanges = mayHideChanges(Loop);
+  const Reach Changed =
+      HasUnseenChanges && mayHideChanges(Loop, /*CountsLending=*/false)
+          ? Reach::All
+          : Reach::Lent;
   Changes InLoop;
   collectChanges(Condition, InLoop, /*IsSure=*/false);
   collectChanges(Body, InLoop, !mayLeaveEarly(Body));
   collectChanges(Increment, InLoop);
   std::optional<CountedLoop> Counted;
-  if (!HasUnseenChanges)
+  if (HasUnseenChanges) {
+    forEachNode(Loop, [&](const Stmt *S) { noteLent(findLent(S)); });
+    // Their steps may be among those.
+    LentVariables.insert_range(InLoop.keys());
+  } else {
     Counted = matchCounted(dyn_cast<ForStmt>(Loop), InLoop);
+  }
   std::optional<StridingLoop> Striding =
       Counted ? std::nullopt : matchStriding(*Loop, InLoop);
   llvm::MapVector<const VarDecl *, std::pair<Value, Polynomial>> Inductions;
@@ -415,7 +424,7 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   // No statement assigned these: the first iteration sees the old values.
   T.Assignments.resize(Assignments);
   if (HasUnseenChanges)
-    forgetAll();
+    forgetAll(Changed);
   T.Scopes[Id].Counted = Counted;
   T.Scopes[Id].Striding = Striding;
 
@@ -431,7 +440,7 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   leaveTo(Outer);
   Advance(Counted ? Counted->exactTrips() : std::nullopt);
   if (HasUnseenChanges)
-    forgetAll();
+    forgetAll(Changed);
 }
 
 } // namespace cuda_vectorize

@@ -141,4 +141,12 @@ bool Tracer::isChangeable(const Expr *LValue) {
          !LValue->getType()->isRealFloatingType();
 }
 
+bool Tracer::noteLent(ArrayRef<const Expr *> LValues) {
+  Lent.insert_range(LValues);
+  for (const Expr *Each : llvm::make_filter_range(LValues, isChangeable))
+    if (const VarDecl *Variable = variableOf(Each))
+      LentVariables.insert(Variable);
+  return llvm::any_of(LValues, isChangeable);
+}
+
 } // namespace cuda_vectorize

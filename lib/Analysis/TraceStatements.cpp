@@ -12,14 +12,14 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
-void Tracer::runOpaque(StringRef Description) {
+void Tracer::runOpaque(StringRef Description, Reach Changed) {
   barrier(Description);
   MayLeakPointers = true;
   if (Frames.size() > 1) {
     pin(Frames.back().This, "a callee uses it in ways that are not followed");
     Frames.back().Returned.resize(Frames.back().Returned.size() + 2);
   }
-  forgetAll();
+  forgetAll(Changed);
 }
 
 /// Whether unseen code stands anywhere but between the statements of a block.
@@ -108,7 +108,7 @@ void Tracer::runStatement(const Stmt *S) {
   } else if (isa<CompoundStmt>(S)) {
     runBlock(S);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-    Lent.insert_range(findLent(S));
+    noteLent(findLent(S));
     for (const Decl *D : Declaration->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         declare(Variable);

@@ -186,10 +186,12 @@ void Tracer::forget(const VarDecl *Variable, const Change &How) {
   assign(Variable, New);
 }
 
-void Tracer::forgetAll() {
+void Tracer::forgetAll(Reach Changed) {
   Contents.clear();
   for (auto &[Variable, Known] : Variables) {
-    if (Known.Variable || Variable->getDeclContext() != Frames.back().Function)
+    if (Known.Variable ||
+        Variable->getDeclContext() != Frames.back().Function ||
+        (Changed == Reach::Lent && !LentVariables.contains(Variable)))
       continue;
     QualType Type = Variable->getType();
     pin(Known, "its address is kept");

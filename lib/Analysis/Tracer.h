@@ -71,7 +71,9 @@ private:
   void assign(const clang::VarDecl *Variable, Value New,
               const clang::Expr *From = nullptr);
   void forget(const clang::VarDecl *Variable, const Change &How);
-  void forgetAll();
+  /// The variables that code which is not followed may assign.
+  enum class Reach : uint8_t { All, Lent };
+  void forgetAll(Reach Changed = Reach::All);
   Value addressOf(const clang::VarDecl *Variable);
   Value temporary();
   Value valueFor(clang::QualType Type, Symbol Facts);
@@ -97,7 +99,7 @@ private:
   void runStatement(const clang::Stmt *S);
   void runBlock(const clang::Stmt *Body, std::optional<ScopeId> BodyOf = {});
   Step runStep(const clang::Stmt *S, bool IsOpaque);
-  void runOpaque(llvm::StringRef Description);
+  void runOpaque(llvm::StringRef Description, Reach Changed = Reach::All);
   void runLaunchHook();
   bool hasUnseenPart(const clang::Stmt *S) const;
   bool mayRunCode(const clang::VarDecl *Variable) const;
@@ -298,6 +300,8 @@ private:
   /// The lvalues that `S` copies here, and may refer to in another variant.
   llvm::SmallVector<const clang::Expr *> findLent(const clang::Stmt *S) const;
   static bool isChangeable(const clang::Expr *LValue);
+  /// Adds them to `Lent`. Returns whether one is changeable.
+  bool noteLent(llvm::ArrayRef<const clang::Expr *> LValues);
 
   // TraceHiddenCode.cpp
   void runLibraryMacro(const clang::Stmt *S);
@@ -307,7 +311,7 @@ private:
   bool isSettled(const clang::IfStmt &If) const;
   bool leavesVariablesAlone(const clang::Stmt *S) const;
   /// Whether another variant may assign variables that this one does not.
-  bool mayHideChanges(const clang::Stmt *Root) const;
+  bool mayHideChanges(const clang::Stmt *Root, bool CountsLending = true) const;
   std::optional<Value> evaluateConfigurableMacro(const clang::Expr *E);
   void pinVariablesIn(const clang::Stmt *Root);
 
@@ -359,6 +363,8 @@ private:
   llvm::EquivalenceClasses<SymbolId> LikelySameRoots;
   /// See findLent().
   llvm::DenseSet<const clang::Expr *> Lent;
+  /// All so far, since a callee may have kept their addresses.
+  llvm::DenseSet<const clang::VarDecl *> LentVariables;
   llvm::DenseSet<const clang::FunctionDecl *> IndexedPatterns;
   /// The types that depend on a template's arguments, by their variables'
   /// places.

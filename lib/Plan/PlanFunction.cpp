@@ -337,6 +337,7 @@ void FunctionPlanner::planUnwanted(const Trace &T) {
 void FunctionPlanner::plan(const Trace &T) {
   Planner P(T, Src, Opts, MakeScribe);
   Result.Discarded = P.discardedBranches();
+  Result.TakesClasses = argumentsOf(*T.Function).Kind == Variation::Anything;
   planAccesses(P);
   if (Opts.FindsReasons)
     planUnwanted(T);

@@ -25,6 +25,7 @@ static void forbidProof(Plan &P) {
 /// Takes over what does not depend on which plans hold.
 static void addUses(FunctionPlans &Into, const FunctionPlans &Other) {
   Into.IsOffLimits |= Other.IsOffLimits;
+  Into.TakesClasses |= Other.TakesClasses;
   Into.MustNotAssert |= Other.MustNotAssert;
   Into.SuitsAnyGrid &= Other.SuitsAnyGrid;
   Into.MayRunAnyway |= Other.MayRunAnyway;
@@ -52,6 +53,16 @@ static void adopt(std::vector<Plan> &Own, const std::set<Span> &Discarded,
       Own.push_back(P);
 }
 
+static bool haveSameOperands(const Plan &A, const Plan &B) {
+  auto NamesOf = [](const Plan &P) {
+    std::set<std::string> Names;
+    for (const Operand &Op : P.Regions.front().Operands)
+      Names.insert(Op.Text.Name);
+    return Names;
+  };
+  return NamesOf(A) == NamesOf(B);
+}
+
 /// Keeps the plans that `Other` made too, or that hold for it all the same.
 static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
                        llvm::function_ref<bool(const Plan &)> HoldsAnyway) {
@@ -62,7 +73,8 @@ static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
     if (Same == Theirs.end() && Into.Discarded != Other.Discarded &&
         (P.extent().isWithinAny(Other.Discarded) ||
          llvm::any_of(Theirs, [&](const Plan &Each) {
-           return P.unite(Into.Discarded, Each, Other.Discarded);
+           return (!Into.TakesClasses || haveSameOperands(P, Each)) &&
+                  P.unite(Into.Discarded, Each, Other.Discarded);
          })))
       return !Other.IsOffLimits;
     Same == Theirs.end() ? forbidProof(P) : P.addEvidence(*Same);

@@ -40,8 +40,7 @@ public:
   /// that is off, a skipped `#if` or a discarded `if constexpr`.
   llvm::ArrayRef<unsigned> unseenUsesOf(const clang::NamedDecl *Variable) const;
   /// The branches that an `if constexpr` discards, in a trace that is for one
-  /// instantiation. Empty if a class is among its arguments, since their text
-  /// might then not compile for it.
+  /// instantiation.
   const std::set<Span> &discardedBranches() const { return DiscardedBranches; }
   /// Whether it is part of an `if constexpr`.
   bool isUnderConstant(const clang::Expr *E) const;

@@ -249,6 +249,9 @@ struct FunctionPlans {
   /// The branches of an `if constexpr` that all its variants discard, if its
   /// plans are for those variants alone.
   std::set<Span> Discarded;
+  /// A class is among its arguments, so an operand that only another
+  /// instantiation has might not compile for it.
+  bool TakesClasses = false;
 
   /// Leaves the cheaper alternative in `Plans`.
   void pickByCost();

@@ -447,24 +447,21 @@ bool FlowCollector::VisitLambdaExpr(const LambdaExpr *Lambda) {
 }
 
 /// Whether it is the label that one of PyTorch's dispatch macros takes for its
-/// error message.
+/// error message, also by way of a project's macro.
 static bool isLabel(const StringLiteral &Text, const Source &Src) {
   const SourceManager &SM = Src.manager();
-  const SourceLocation At = Text.getBeginLoc();
-  const std::vector<Word> Use =
-      At.isMacroID() ? Src.wordsOf(At) : std::vector<Word>();
-  if (Use.size() < 2 || !Use.front().Text.starts_with("AT_DISPATCH_") ||
-      !Src.macroNamed(Use.front().Text, At) ||
-      Src.userMacro(Use.front().Text, At))
-    return false;
-  const char *Own = SM.getCharacterData(At);
-  int Depth = 0;
-  for (const auto &[Before, Each] : llvm::zip(Use, llvm::drop_begin(Use))) {
-    Depth += llvm::is_contained({tok::l_paren, tok::l_brace}, Each.Kind) -
-             llvm::is_contained({tok::r_paren, tok::r_brace}, Each.Kind);
-    if (Each.Text.data() == Own)
-      return Depth == 1 &&
-             llvm::is_contained({tok::l_paren, tok::comma}, Before.Kind);
+  const LangOptions &Lang = Src.context().getLangOpts();
+  SmallString<16> Buffer;
+  for (SourceLocation At = Text.getBeginLoc(); SM.isMacroArgExpansion(At);
+       At = SM.getImmediateSpellingLoc(At)) {
+    const SourceLocation Parameter =
+        SM.getImmediateExpansionRange(At).getBegin();
+    if (SM.isInSystemMacro(Parameter) &&
+        Lexer::getImmediateMacroName(Parameter, SM, Lang)
+            .starts_with("AT_DISPATCH_") &&
+        Lexer::getSpelling(SM.getSpellingLoc(Parameter), Buffer, SM, Lang) !=
+            "__VA_ARGS__")
+      return true;
   }
   return false;
 }
