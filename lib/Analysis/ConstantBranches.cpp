@@ -86,6 +86,13 @@ static bool hasOpenAmount(const BinaryOperator &Op) {
          });
 }
 
+/// Whether it compares or subtracts pointers, whose types a template chooses.
+static bool relatesPointers(const BinaryOperator &Op) {
+  return llvm::all_of(ArrayRef{Op.getLHS(), Op.getRHS()}, [](const Expr *Side) {
+    return Side->IgnoreParenImpCasts()->getType()->isPointerType();
+  });
+}
+
 bool FunctionFacts::isTotal(const Expr *E) const {
   if (!geometryNameOf(E).empty() || isa<SubstNonTypeTemplateParmExpr>(E))
     return true;
@@ -93,7 +100,8 @@ bool FunctionFacts::isTotal(const Expr *E) const {
   const auto *Op = dyn_cast<BinaryOperator>(E);
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E);
   const VarDecl *Variable = variableOf(E);
-  if ((Pattern && !keepsItsKind(*Pattern)) || (Op && hasOpenAmount(*Op)) ||
+  if ((Pattern && !keepsItsKind(*Pattern)) ||
+      (Op && (hasOpenAmount(*Op) || (Pattern && relatesPointers(*Op)))) ||
       (Variable && startsUnset(*Variable)) ||
       (Pattern && Subscript &&
        Subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType()))

@@ -92,7 +92,14 @@ std::optional<size_t> FormulaReader::countClasses(const RawText &Text,
           return Each.Text.data() > Head[0].Text.data() &&
                  Each.Text.data() < Body.back().Text.data();
         });
-    if (HasOtherDirective || has(Head, ":") ||
+    // By a pattern, a parameter may become any class.
+    const ArrayRef<Word> Pattern(Key, Head.end());
+    const bool TakesApart = has(Pattern, "*") || has(Pattern, "&") ||
+                            has(Pattern, "[") || has(Pattern, "(") ||
+                            llvm::count_if(Pattern, [](const Word &Each) {
+                              return Each.Kind == tok::less;
+                            }) > 1;
+    if (HasOtherDirective || TakesApart || has(Head, ":") ||
         Body.back().Kind != tok::r_brace ||
         (Head.back().Text != Name && !Head.back().Text.ends_with(">")))
       return std::nullopt;
@@ -102,7 +109,7 @@ std::optional<size_t> FormulaReader::countClasses(const RawText &Text,
       if (&Each != Key && Each.Kind == tok::raw_identifier) {
         if (Before.Text == "typename" || Before.Text == "class")
           Names.Types.insert(Each.Text);
-        else if (Names.namesType(Before))
+        else if (Names.namesType(Before) && !Names.namesType(Each))
           Names.Values.insert(Each.Text);
       }
     for (Body = Body.drop_front().drop_back(); !Body.empty();)

@@ -53,14 +53,18 @@ static void adopt(std::vector<Plan> &Own, const std::set<Span> &Discarded,
       Own.push_back(P);
 }
 
-static bool haveSameOperands(const Plan &A, const Plan &B) {
-  auto NamesOf = [](const Plan &P) {
-    std::set<std::string> Names;
-    for (const Operand &Op : P.Regions.front().Operands)
-      Names.insert(Op.Text.Name);
-    return Names;
-  };
-  return NamesOf(A) == NamesOf(B);
+/// Makes `P` right for the other variant too, if it can.
+static bool unite(Plan &P, const FunctionPlans &Owner, const Plan &Theirs,
+                  const FunctionPlans &Other) {
+  Plan Joined = P;
+  if (!Joined.unite(Owner.Discarded, Theirs, Other.Discarded) ||
+      (Owner.TakesClasses &&
+       llvm::any_of(Joined.Regions.front().Operands, [](const Operand &Op) {
+         return Op.Text.IsOptional || !Op.Text.Condition.empty();
+       })))
+    return false;
+  P = std::move(Joined);
+  return true;
 }
 
 /// Keeps the plans that `Other` made too, or that hold for it all the same.
@@ -73,8 +77,7 @@ static void keepShared(FunctionPlans &Into, const FunctionPlans &Other,
     if (Same == Theirs.end() && Into.Discarded != Other.Discarded &&
         (P.extent().isWithinAny(Other.Discarded) ||
          llvm::any_of(Theirs, [&](const Plan &Each) {
-           return (!Into.TakesClasses || haveSameOperands(P, Each)) &&
-                  P.unite(Into.Discarded, Each, Other.Discarded);
+           return unite(P, Into, Each, Other);
          })))
       return !Other.IsOffLimits;
     Same == Theirs.end() ? forbidProof(P) : P.addEvidence(*Same);
@@ -201,12 +204,35 @@ static void mergeRefusals(FunctionPlans &Into,
   llvm::append_range(Into.Refusals, llvm::make_second_range(Merged));
 }
 
+/// Whether it has all of the other's plans and more, and reaches as far.
+static bool extends(const FunctionPlans &More, const FunctionPlans &Fewer) {
+  return More.Plans.size() > Fewer.Plans.size() &&
+         (!Fewer.Widened ||
+          (More.Widened && Fewer.Widened->isSameRewrite(*More.Widened))) &&
+         More.Covers == Fewer.Covers && More.Barriers == Fewer.Barriers &&
+         llvm::all_of(Fewer.Plans, [&](const Plan &P) {
+           return llvm::any_of(More.Plans, [&](const Plan &Each) {
+             return P.isSameRewrite(Each);
+           });
+         });
+}
+
+static const FunctionPlans &
+findBest(const std::map<DeclId, FunctionPlans> &Variants) {
+  const FunctionPlans *Best =
+      &llvm::max_element(Variants, [](const auto &A, const auto &B) {
+         return worthOf(A.second) < worthOf(B.second);
+       })->second;
+  // Small elements gain most, but may leave a plan to a second fix.
+  for (const FunctionPlans &Each : llvm::make_second_range(Variants))
+    if (extends(Each, *Best))
+      Best = &Each;
+  return *Best;
+}
+
 /// One variant's plans, whole: they were made to fit together.
 static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
-  const FunctionPlans &Best =
-      llvm::max_element(Variants, [](const auto &A, const auto &B) {
-        return worthOf(A.second) < worthOf(B.second);
-      })->second;
+  const FunctionPlans &Best = findBest(Variants);
   FunctionPlans Result = Best;
   for (const FunctionPlans &Other : llvm::make_second_range(Variants))
     if (&Other != &Best)

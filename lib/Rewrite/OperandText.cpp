@@ -178,6 +178,26 @@ static bool dropsCallOfLocalFunction(const FunctionFacts &F, const Group &G,
   });
 }
 
+/// Whether the sites have all uses of a local view, which cannot be deleted.
+static bool dropsLocalRecord(const FunctionFacts &F, const Group &G,
+                             const AddressText &Start) {
+  llvm::DenseMap<const VarDecl *, int> Elsewhere;
+  for (SiteId Id : G.Sites)
+    forEachReference(F.T.Sites[Id].Handle, [&](const DeclRefExpr *Ref) {
+      if (const VarDecl *Named = variableOf(Ref);
+          Named && Named->isLocalVarDecl() &&
+          Named->getType()->isRecordType() && !Start.Named.contains(Named))
+        --Elsewhere[Named];
+    });
+  if (!Elsewhere.empty())
+    forEachReference(F.T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+      if (auto Count = Elsewhere.find(variableOf(Ref));
+          Count != Elsewhere.end())
+        ++Count->second;
+    });
+  return llvm::is_contained(Elsewhere.values(), 0);
+}
+
 static std::optional<AddressText> spellStart(const FunctionFacts &F,
                                              const Group &G,
                                              const Vantage &From,
@@ -289,6 +309,8 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
     return Obstacle{Reason::AddressUnspellable};
   if (dropsCallOfLocalFunction(F, G, Start->Pointer + Start->Index))
     return Obstacle{Reason::LeavesFunctionUnused};
+  if (G.Kind == Shape::Run && dropsLocalRecord(F, G, *Start))
+    return Obstacle{Reason::LeavesVariableUnused};
   // The bump is put off until after the store.
   Text.IsUnstable =
       !Start->IsStable && (Bump->empty() || Start->Named.size() > 1);

@@ -136,6 +136,17 @@ template <bool Adds> static __global__ void unsetField(float *out, const float *
   }
 }
 
+template <class Skip, bool Skips>
+static __global__ void byPointers(float *out, const float *in, const Skip *skip, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    float x = out[j];
+    if constexpr (Skips) {
+      if (skip != in) x += in[j];
+    }
+    out[j] = x;
+  }
+}
+
 template <bool Adds> struct Bias {};
 template <> struct Bias<true> { const float *bias; };
 namespace {
@@ -231,6 +242,8 @@ int main() {
   byBase<false><<<1, 32>>>(Epilogue<false>{}, floats(), n);
   byMember<2><<<1, 32>>>(floats(), floats(), n);
   byMember<0><<<1, 32>>>(floats(), nullptr, n);
+  byPointers<float, true><<<1, 32>>>(floats(), floats(), floats(), n);
+  byPointers<short, false><<<1, 32>>>(floats(), floats(), shorts(), n);
   launchByType(floats(), floats(), n);
   launch(floats(), floats(), n);
   return finish();

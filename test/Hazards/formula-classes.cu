@@ -53,6 +53,13 @@ template <class T> struct ByReference { __device__ T operator()(T x) const { ret
 template <class Inner> struct Applies {
   __device__ short operator()(short x) const { return Inner()(x); }
 };
+template <class T, unsigned Bits> struct ByParameter { __device__ int operator()(int x) const { return x; } };
+template <class T> struct ByPattern { using Type = short; };
+struct Noisy {
+  short value;
+  __device__ Noisy(short x) : value(x + threadIdx.x) {}
+  __device__ operator short() const { return value; }
+};
 struct Dither { __device__ short operator()(short x) const { return x + threadIdx.x; } };
 template <> __device__ short BySeenMember<short>::operator()(short x) const { return x + threadIdx.x; }
 #ifdef OTHER
@@ -63,6 +70,10 @@ template <> struct ByField<short> {
   short calls = 0;
   __device__ short operator()(short x) { return x + ++calls; }
 };
+template <unsigned int Bits> struct ByParameter<short, Bits> {
+  __device__ int operator()(int &x) const { return x += Bits; }
+};
+template <class T> struct ByPattern<T *> { using Type = T; };
 template <> struct ByBase<short> : Dither {};
 template <> __device__ short ByMember<short>::apply(short x) const { return x + threadIdx.x; }
 template <> struct BySeenMember<int> { __device__ int operator()(int x) const { return -x; } };
@@ -83,6 +94,11 @@ template <class T> __global__ void calls(T *out, T *in, int n) {
   OVER_BLOCK out[j] += BySeenMember<T>()(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += ByReference<T>()(in[j]);
+  __syncthreads();
+  int state = 0;
+  OVER_BLOCK out[j] += in[j] + ByParameter<T, 2>()(state);
+  __syncthreads();
+  OVER_BLOCK out[j] += ByPattern<Noisy *>::Type(in[j]);
   __syncthreads();
   OVER_BLOCK out[j] += Applies<Dither>()(in[j]);
 }

@@ -94,7 +94,20 @@ __global__ void afterVote(const float *__restrict__ in, float *__restrict__ out,
     again[j] = row[j] + 9;
 }
 
+// Bytes gain most by the stores, but only floats also have a pair to load.
+template <class T> static __global__ void byGain(T *out, const T *in) {
+  const int i = 4 * threadIdx.x;
+  const T first = in[i], second = in[i + 1], third = in[i + 2];
+  out[i] = first;
+  out[i + 1] = second;
+  out[i + 2] = third;
+  out[i + 3] = first + third;
+}
+
 int main() {
+  byGain<<<1, 8>>>(buffer<float>(32), buffer<float>(32));
+  byGain<<<1, 8>>>(buffer<unsigned char>(32), buffer<unsigned char>(32));
+  checkpoint("leftovers");
   afterVote<<<1, 64>>>(buffer<float>(1024), buffer<float>(1024), buffer<float>(1024), opaque(1024));
   checkpoint("vote");
   byIndexType<int><<<1, 8>>>(allocate(), allocate());

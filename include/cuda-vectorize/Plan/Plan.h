@@ -249,8 +249,8 @@ struct FunctionPlans {
   /// The branches of an `if constexpr` that all its variants discard, if its
   /// plans are for those variants alone.
   std::set<Span> Discarded;
-  /// A class is among its arguments, so an operand that only another
-  /// instantiation has might not compile for it.
+  /// A class is among its arguments, so an operand or a condition that only
+  /// another instantiation has might not compile for it.
   bool TakesClasses = false;
 
   /// Leaves the cheaper alternative in `Plans`.

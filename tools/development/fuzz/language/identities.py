@@ -31,6 +31,15 @@ CALLEES = {
         "for (int t = 0; t < 1; t++) { int step = d; p += step; } return p;",
         "$name($base, $lane)",
     ),
+    "array": callee(
+        "int p, int d",
+        "const int terms[] = {p, d}; int sum = 0; "
+        "for (int t = 0; t < 2; t++) sum += terms[t]; return sum;",
+        "$name($base, $lane)",
+    ),
+    "deduced": Form(
+        "template <class I> __device__ auto $name(I e) { return e; }", "$name($e)"
+    ),
     "out-parameter": Form(
         "__device__ void set_$name(int &to, int e) { to = e; }\n"
         "__device__ int $name(int e) { int t = 0; set_$name(t, e); return t; }",
@@ -100,6 +109,11 @@ ACCESSORS = {
         "  __device__ auto &operator()(int e) const { return p[e]; }\n};",
         "$name($e)",
         "View_$name<decltype($a + 0)> $name{$a};",
+    ),
+    "variadic": Form(
+        "template <class A, class... I> __device__ A &$name(A *p, I... e) {\n"
+        "  const int place[] = {0, e...};\n  return p[place[0] + place[1]];\n}",
+        "$name($a, int($e))",
     ),
     "lambda": Form(
         "", "$name($e)", "auto $name = [=](int e) -> auto & { return $a[e]; };"

@@ -82,6 +82,15 @@ CONFIGURED_FUNCTIONS = {
             "$name<double>::at",
         )
     ),
+    "added-specialization": Switch(
+        Form(
+            member("template <class R> struct $name", "$usual")
+            + f"\n#ifdef {OTHER}\n"
+            + member("template <> struct $name<float>", "$other")
+            + "\n#endif",
+            "$name<float>::at",
+        )
+    ),
     "body": Switch(Form(function(f"\n{either('  $usual', '  $other')}\n"), "$name")),
     "alias": Switch(
         Form(
@@ -130,6 +139,15 @@ CONFIGURED_CONSTANTS = {
     ),
     "array-size": Switch(
         Form(LEVEL + "using $name = char[1 + LEVEL];", "int(sizeof($name) - 1)")
+    ),
+    "specialized-trait": Switch(
+        Form(
+            "template <class R> struct $name { static constexpr int value = 0; };\n"
+            f"#ifdef {OTHER}\n"
+            "template <> struct $name<float> { static constexpr int value = 1; };\n"
+            "#endif",
+            "$name<float>::value",
+        )
     ),
     "trait": Switch(
         Form(
