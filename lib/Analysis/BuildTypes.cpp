@@ -41,6 +41,17 @@ Variation Builds::ofRedeclaration(const ValueDecl &Decl) {
   const SkippedDeclarations::Alternatives &Others =
       Src.skipped()[spellingOf(Decl)];
   bool IsAlwaysNumber = isLibraryValue(Decl.getType()) && !Others.IsNoNumber;
+  // A parameter's other text is no statement.
+  const auto *Owner = dyn_cast<FunctionDecl>(Decl.getDeclContext());
+  if (const FunctionTypeLoc List = isa<ParmVarDecl>(Decl) && Owner
+                                       ? Owner->getFunctionTypeLoc()
+                                       : FunctionTypeLoc())
+    if (const std::vector<Word> Skipped =
+            Src.skippedWithin(List.getParensRange());
+        has(Skipped, Decl.getName()) &&
+        (!IsAlwaysNumber || has(Skipped, "*") || has(Skipped, "&") ||
+         has(Skipped, "[")))
+      return Anything;
   return Others.AsDeclaration == None || IsAlwaysNumber ? Values : Anything;
 }
 

@@ -27,50 +27,72 @@ static ArrayRef<Word> takeMember(ArrayRef<Word> &Body) {
   return std::exchange(Body, {});
 }
 
-bool FormulaReader::admitsMember(ArrayRef<Word> Member, StringRef Class,
-                                 Own &Names) {
-  if (Member.size() > 2 && Member[0].Text == "public")
-    Member = Member.drop_front(2);
-  if (Member.size() < 4)
-    return Member.size() == 1 && Member[0].Kind == tok::semi;
-  if (Member[0].Text == "using" || Member[0].Text == "typedef") {
-    const bool IsUsing = Member[0].Text == "using";
-    const Word &Alias = IsUsing ? Member[1] : Member.end()[-2];
-    // A vector of three parts has another kind of layout.
-    return llvm::all_of(
-               Member.slice(IsUsing ? 3 : 1, Member.size() - (IsUsing ? 4 : 3)),
-               [&](const Word &Each) {
-                 return Names.namesType(Each) &&
-                        (!Each.Text.ends_with("3") ||
-                         Each.Text.starts_with("__")) &&
-                        admitsWords(Each, Names);
-               }) &&
-           !isMacro(Alias.Text, Src) && Names.Types.insert(Alias.Text).second;
-  }
-  if (Member.back().Kind == tok::semi)
-    return Member[0].Text == "static" && has(Member, "=") &&
-           Member[1].Text.starts_with("const") && !has(Member, "*") &&
-           admitsWords(Member, Names);
+bool FormulaReader::admitsAlias(ArrayRef<Word> Member, bool IsSkipped,
+                                Own &Names) {
+  const bool IsUsing = Member[0].Text == "using";
+  const StringRef Alias = (IsUsing ? Member[1] : Member.end()[-2]).Text;
+  const ArrayRef<Word> Type = IsUsing ? Member.drop_front(3).drop_back()
+                                      : Member.drop_front().drop_back(2);
+  auto IsNumber = [&](const Word &Each) {
+    // A vector of three parts has another kind of layout. Only an AST tells
+    // whether a parameter may be a class.
+    return (!Each.Text.ends_with("3") || Each.Text.starts_with("__")) &&
+           (IsSkipped ? namesLibraryValue(Each.Text) : Names.namesType(Each)) &&
+           admitsWords(Each, Names);
+  };
+  return llvm::all_of(Type, IsNumber) && !isMacro(Alias, Src) &&
+         Names.Types.insert(Alias).second;
+}
 
-  // A function. Its name is not one that a namespace has.
-  const size_t Open = Member
-                          .take_until([](const Word &Each) {
-                            return Each.Kind == tok::l_paren;
-                          })
-                          .size();
-  if (Open == 0 || Open + 2 >= Member.size())
+/// A member's name is none that a namespace has, so it is left out.
+bool FormulaReader::admitsMethod(ArrayRef<Word> Member, StringRef Class,
+                                 const Own &Names) {
+  const ArrayRef<Word> Ahead = Member.take_until(
+      [](const Word &Each) { return Each.Kind == tok::l_paren; });
+  if (Ahead.empty() || Ahead.size() + 2 >= Member.size())
     return false;
-  const Word &Name = Member[Open - 1];
-  std::vector<Word> Nameless = Member.take_front(Open - 1).vec();
+  const Word &Name = Ahead.back();
+  std::vector<Word> Nameless = Ahead.drop_back().vec();
   llvm::append_range(
-      Nameless, Member.drop_front(Name.Text == "operator" ? Open + 2 : Open));
+      Nameless,
+      Member.drop_front(Ahead.size() + (Name.Text == "operator" ? 2 : 0)));
   return Name.Kind == tok::raw_identifier && Name.Text != Class &&
          !isMacro(Name.Text, Src) && admitsWords(Nameless, Names);
 }
 
+/// `Head` is what stands ahead of `struct`, and `Body` what its braces hold.
+bool FormulaReader::admitsMembers(ArrayRef<Word> Head, ArrayRef<Word> Body,
+                                  StringRef Class, bool IsSkipped) {
+  Own Names;
+  for (const auto &[Before, Each] :
+       llvm::zip(Head, Head.drop_front(!Head.empty())))
+    if (Before.Text == "typename" || Before.Text == "class")
+      Names.Types.insert(Each.Text);
+    else if (Each.Kind == tok::raw_identifier && Names.namesType(Before) &&
+             !Names.namesType(Each))
+      Names.Values.insert(Each.Text);
+  auto Admits = [&](ArrayRef<Word> Member) {
+    if (Member.size() > 2 && Member[0].Text == "public")
+      Member = Member.drop_front(2);
+    if (Member.size() < 4)
+      return Member.size() == 1 && Member[0].Kind == tok::semi;
+    if (Member[0].Text == "using" || Member[0].Text == "typedef")
+      return admitsAlias(Member, IsSkipped, Names);
+    if (Member.back().Kind == tok::r_brace)
+      return admitsMethod(Member, Class, Names);
+    return Member[0].Text == "static" && Member[1].Text.starts_with("const") &&
+           has(Member, "=") && !has(Member, "*") && admitsWords(Member, Names);
+  };
+  while (!Body.empty())
+    if (!Admits(takeMember(Body)))
+      return false;
+  return true;
+}
+
 /// How many definitions of the class the text has, if it admits them all.
 std::optional<size_t> FormulaReader::countClasses(const RawText &Text,
-                                                  StringRef Name) {
+                                                  StringRef Name,
+                                                  bool IsSkipped) {
   size_t Count = 0;
   for (ArrayRef<Word> Rest = Text.Code; !Rest.empty();) {
     const ArrayRef<Word> Head = Rest.take_until([](const Word &Each) {
@@ -86,35 +108,17 @@ std::optional<size_t> FormulaReader::countClasses(const RawText &Text,
       Rest = Rest.drop_front(!Rest.empty());
       continue;
     }
-    ArrayRef<Word> Body = takeMember(Rest);
-    const bool HasOtherDirective =
-        llvm::any_of(Text.Directives, [&](const Directive &Each) {
-          return Each.Text.data() > Head[0].Text.data() &&
-                 Each.Text.data() < Body.back().Text.data();
-        });
-    // By a pattern, a parameter may become any class.
-    const ArrayRef<Word> Pattern(Key, Head.end());
-    const bool TakesApart = has(Pattern, "*") || has(Pattern, "&") ||
-                            has(Pattern, "[") || has(Pattern, "(") ||
-                            llvm::count_if(Pattern, [](const Word &Each) {
-                              return Each.Kind == tok::less;
-                            }) > 1;
-    if (HasOtherDirective || TakesApart || has(Head, ":") ||
+    const ArrayRef<Word> Body = takeMember(Rest);
+    auto IsWithin = [&](const Directive &Each) {
+      return Each.Text.data() > Head[0].Text.data() &&
+             Each.Text.data() < Body.back().Text.data();
+    };
+    if (llvm::any_of(Text.Directives, IsWithin) || has(Head, ":") ||
         Body.back().Kind != tok::r_brace ||
-        (Head.back().Text != Name && !Head.back().Text.ends_with(">")))
+        (Head.back().Text != Name && !Head.back().Text.ends_with(">")) ||
+        !admitsMembers({Head.begin(), Key}, Body.drop_front().drop_back(), Name,
+                       IsSkipped))
       return std::nullopt;
-    Own Names;
-    for (const auto &[Before, Each] :
-         llvm::zip(ArrayRef(Head.begin(), Key), Head.drop_front()))
-      if (&Each != Key && Each.Kind == tok::raw_identifier) {
-        if (Before.Text == "typename" || Before.Text == "class")
-          Names.Types.insert(Each.Text);
-        else if (Names.namesType(Before) && !Names.namesType(Each))
-          Names.Values.insert(Each.Text);
-      }
-    for (Body = Body.drop_front().drop_back(); !Body.empty();)
-      if (!admitsMember(takeMember(Body), Name, Names))
-        return std::nullopt;
     ++Count;
   }
   return Count;
@@ -147,7 +151,8 @@ bool FormulaReader::admitsClass(const CXXRecordDecl &Class) {
     if (llvm::any_of(Each->decls(), isSpecializedElsewhere) ||
         (!isTemplateInstantiation(Each->getTemplateSpecializationKind()) &&
          (Each->getLocation().isMacroID() ||
-          countClasses(RawText(Src.wordsOf(Text)), Name) != 1)))
+          countClasses(RawText(Src.wordsOf(Text)), Name, /*IsSkipped=*/false) !=
+              1)))
       return false;
   }
   const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
@@ -155,7 +160,8 @@ bool FormulaReader::admitsClass(const CXXRecordDecl &Class) {
   for (const SkippedDeclarations::Unread *Part :
        llvm::SetVector<const SkippedDeclarations::Unread *>(llvm::from_range,
                                                             Others.Parts)) {
-    const std::optional<size_t> Count = countClasses(Part->Text, Name);
+    const std::optional<size_t> Count =
+        countClasses(Part->Text, Name, /*IsSkipped=*/true);
     if (!Count)
       return false;
     Read += *Count;

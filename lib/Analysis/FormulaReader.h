@@ -51,14 +51,20 @@ private:
   bool mayNameOwnClass(llvm::StringRef Name) const;
   bool admitsDeclaration(const clang::NamedDecl &Named);
   bool admitsDefinition(llvm::ArrayRef<Word> Words);
-  std::optional<size_t> countClasses(const RawText &Text, llvm::StringRef Name);
-  bool admitsMember(llvm::ArrayRef<Word> Member, llvm::StringRef Class,
-                    Own &Names);
   bool admitsMacro(const MacroText &Macro);
   bool admitsWords(llvm::ArrayRef<Word> Words, Own Names);
   bool staysWithOwn(llvm::ArrayRef<Word> Words, size_t At,
                     const Own &Names) const;
   bool admitsIdentifier(llvm::ArrayRef<Word> Words, size_t At, Own &Names);
+
+  // FormulaClasses.cpp
+  std::optional<size_t> countClasses(const RawText &Text, llvm::StringRef Name,
+                                     bool IsSkipped);
+  bool admitsMembers(llvm::ArrayRef<Word> Head, llvm::ArrayRef<Word> Body,
+                     llvm::StringRef Class, bool IsSkipped);
+  bool admitsAlias(llvm::ArrayRef<Word> Member, bool IsSkipped, Own &Names);
+  bool admitsMethod(llvm::ArrayRef<Word> Member, llvm::StringRef Class,
+                    const Own &Names);
 
   const Source &Src;
   llvm::SetVector<const clang::DeclContext *> Scopes;

@@ -199,6 +199,17 @@ static std::set<std::string> typeMarksOf(ArrayRef<Word> Formula) {
   return Marks;
 }
 
+/// Whether that `*` or `&` is an operator. At the end, it makes a type.
+static bool standsBetweenOperands(ArrayRef<Word> Body, size_t At) {
+  return At != 0 &&
+         llvm::is_contained(
+             {tok::raw_identifier, tok::numeric_constant, tok::r_paren},
+             Body[At - 1].Kind) &&
+         llvm::any_of(Body.drop_front(At + 1), [](const Word &Each) {
+           return Each.Text != "const" && !Each.Text.contains("restrict");
+         });
+}
+
 void SkippedDeclarations::addMacro(const MacroText &Macro) {
   ArrayRef<Word> Body = Macro.Body;
   Alternatives &Entry = Names[Macro.Name];
@@ -216,10 +227,6 @@ void SkippedDeclarations::addMacro(const MacroText &Macro) {
   for (const auto &[Index, Each] : llvm::enumerate(Body)) {
     bool IsApplied =
         Index + 1 != Body.size() && Body[Index + 1].Kind == tok::l_paren;
-    bool FollowsOperand =
-        Index != 0 && llvm::is_contained({tok::raw_identifier,
-                                          tok::numeric_constant, tok::r_paren},
-                                         Body[Index - 1].Kind);
     if ((Each.Kind == tok::raw_identifier &&
          !has(Macro.Parameters, Each.Text)) ||
         Each.Kind == tok::hashhash)
@@ -231,7 +238,7 @@ void SkippedDeclarations::addMacro(const MacroText &Macro) {
             ? (has(Macro.Parameters, Each.Text) ? !IsApplied
                                                 : isPlain(Each.Text))
         : Each.Kind == tok::star || Each.Kind == tok::amp
-            ? FollowsOperand
+            ? standsBetweenOperands(Body, Index)
             : tok::isLiteral(Each.Kind) ||
                   llvm::is_contained({"(",  ")",  ",",  "+",  "-",  "/",
                                       "%",  "<<", ">>", "|",  "^",  "~",
