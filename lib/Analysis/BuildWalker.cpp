@@ -146,13 +146,48 @@ void Builds::Walker::addNamespace(const NamespaceBaseDecl &Space) {
   addNamespace(*Alias->getAliasedNamespace());
 }
 
+/// Whether a build that leaves the alias out finds a number by its name, if
+/// anything: further out, in a base, or in another text of its class template.
+static bool hidesOnlyNumbers(const TypedefNameDecl &Alias) {
+  const auto *Instance =
+      dyn_cast<ClassTemplateSpecializationDecl>(Alias.getDeclContext());
+  const bool TakesNumbers =
+      Instance &&
+      llvm::all_of(typesAmong(Instance->getTemplateArgs().asArray()),
+                   isLibraryValue);
+  auto IsNumber = [&](const NamedDecl *Each) {
+    const auto *Other = dyn_cast<TypedefNameDecl>(Each->getUnderlyingDecl());
+    return Other && (isLibraryValue(Other->getUnderlyingType()) ||
+                     (TakesNumbers &&
+                      Other->getUnderlyingType()->isTemplateTypeParmType()));
+  };
+  auto HasNumbers = [&](const DeclContext *Scope) {
+    return llvm::all_of(Scope->lookup(Alias.getDeclName()), IsNumber);
+  };
+  SmallVector<const DeclContext *> Scopes;
+  if (Instance)
+    llvm::append_range(Scopes,
+                       definitionsOf(*Instance->getSpecializedTemplate()));
+  for (const DeclContext *Scope = Alias.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (Scope->isFileContext() || Scope->isRecord())
+      Scopes.push_back(Scope);
+  return llvm::all_of(Scopes, [&](const DeclContext *Scope) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+    return HasNumbers(Scope) && (!Class || !Class->hasDefinition() ||
+                                 Class->forallBases(HasNumbers));
+  });
+}
+
 void Builds::Walker::addAlias(const TypedefNameDecl &Alias) {
   if (isFromToolchain(Alias))
     return;
   Variation Own = B.ofName(Alias);
-  bool StaysNumber = isLibraryValue(Alias.getUnderlyingType()) &&
-                     !B.Src.skipped()[Alias.getName()].IsNoNumber;
-  add(Own != None && !StaysNumber ? Anything : Own);
+  const bool StaysNumber =
+      Own == None ||
+      (isLibraryValue(Alias.getUnderlyingType()) &&
+       !B.Src.skipped()[Alias.getName()].IsNoNumber && hidesOnlyNumbers(Alias));
+  add(StaysNumber ? Own : Anything);
   add(B.remember(Question::TypeOf, &Alias, [&] {
     return isPatchedTogether(B.throughNextToken(Alias.getSourceRange()),
                              Alias.getUnderlyingType(), B.Src)

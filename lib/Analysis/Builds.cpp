@@ -210,6 +210,8 @@ Variation Builds::ofValueOf(const ValueDecl &Decl) {
         Parts.add(std::min(Values, ofToken(Each->getLocation())));
     } else if (Function) {
       Parts.add(ofContest(*Function, findRivals(*Function)));
+      if (const FunctionTemplateDecl *Primary = Function->getPrimaryTemplate())
+        Parts.addDefaults(*Primary);
       if (Function->isConstexpr() && Function->getDefinition())
         AddText(*Function->getDefinition());
     } else if (const auto *Variable = dyn_cast<VarDecl>(&Decl)) {

@@ -170,7 +170,16 @@ bool FormulaReader::admitsClass(const CXXRecordDecl &Class) {
 }
 
 bool isFormulaClassInAllBuilds(const CXXRecordDecl &Class, const Source &Src) {
+  // A class among the arguments could be an alias's type, or a member's callee.
+  auto IsValue = [](const TemplateArgument &Each) {
+    return Each.getKind() == TemplateArgument::Integral ||
+           (Each.getKind() == TemplateArgument::Type &&
+            isLibraryValue(Each.getAsType()));
+  };
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
   return Class.getIdentifier() && !isFromToolchain(Class) &&
+         (!Instance ||
+          llvm::all_of(Instance->getTemplateArgs().asArray(), IsValue)) &&
          FormulaReader(Src).admitsClass(Class);
 }
 

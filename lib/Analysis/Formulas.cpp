@@ -398,16 +398,9 @@ bool isFormulaInAllBuilds(const FunctionDecl &Function, const Source &Src) {
         return IsValue(Each->getType());
       }))
     return false;
-  // With a class for an argument, a member could run that one's code.
   if (const auto *Owner =
           dyn_cast<ClassTemplateSpecializationDecl>(Function.getDeclContext()))
-    return llvm::all_of(Owner->getTemplateArgs().asArray(),
-                        [](const TemplateArgument &Each) {
-                          return Each.getKind() == TemplateArgument::Integral ||
-                                 (Each.getKind() == TemplateArgument::Type &&
-                                  isLibraryValue(Each.getAsType()));
-                        }) &&
-           isFormulaClassInAllBuilds(*Owner, Src);
+    return isFormulaClassInAllBuilds(*Owner, Src);
   return Function.getIdentifier() &&
          Function.getDeclContext()->getRedeclContext()->isFileContext() &&
          !isMacro(Function.getName(), Src) &&

@@ -354,25 +354,26 @@ void Tracer::passGate(const Gate &Gated, const Polynomial &Done) {
     Variables[Stepped] = valueFor(Type, std::move(AtTest));
 }
 
+std::optional<Tracer::Reach> Tracer::noteUnseenChanges(const Stmt *Loop,
+                                                       const Changes &InLoop) {
+  if (!mayHideChanges(Loop))
+    return std::nullopt;
+  const bool OnlyLends = !mayHideChanges(Loop, /*CountsLending=*/false);
+  forEachNode(Loop, [&](const Stmt *S) { noteLent(findLent(S)); });
+  // Their steps may be among those.
+  LentVariables.insert_range(InLoop.keys());
+  return OnlyLends ? Reach::Lent : Reach::All;
+}
+
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
                      const Expr *Increment, const Stmt *Body) {
-  const bool HasUnseenChanges = mayHideChanges(Loop);
-  const Reach Changed =
-      HasUnseenChanges && mayHideChanges(Loop, /*CountsLending=*/false)
-          ? Reach::All
-          : Reach::Lent;
   Changes InLoop;
   collectChanges(Condition, InLoop, /*IsSure=*/false);
   collectChanges(Body, InLoop, !mayLeaveEarly(Body));
   collectChanges(Increment, InLoop);
-  std::optional<CountedLoop> Counted;
-  if (HasUnseenChanges) {
-    forEachNode(Loop, [&](const Stmt *S) { noteLent(findLent(S)); });
-    // Their steps may be among those.
-    LentVariables.insert_range(InLoop.keys());
-  } else {
-    Counted = matchCounted(dyn_cast<ForStmt>(Loop), InLoop);
-  }
+  const std::optional<Reach> Unseen = noteUnseenChanges(Loop, InLoop);
+  std::optional<CountedLoop> Counted =
+      Unseen ? std::nullopt : matchCounted(dyn_cast<ForStmt>(Loop), InLoop);
   std::optional<StridingLoop> Striding =
       Counted ? std::nullopt : matchStriding(*Loop, InLoop);
   llvm::MapVector<const VarDecl *, std::pair<Value, Polynomial>> Inductions;
@@ -423,8 +424,8 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   }
   // No statement assigned these: the first iteration sees the old values.
   T.Assignments.resize(Assignments);
-  if (HasUnseenChanges)
-    forgetAll(Changed);
+  if (Unseen)
+    forgetAll(*Unseen);
   T.Scopes[Id].Counted = Counted;
   T.Scopes[Id].Striding = Striding;
 
@@ -439,8 +440,8 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   runInHeader(Increment);
   leaveTo(Outer);
   Advance(Counted ? Counted->exactTrips() : std::nullopt);
-  if (HasUnseenChanges)
-    forgetAll(Changed);
+  if (Unseen)
+    forgetAll(*Unseen);
 }
 
 } // namespace cuda_vectorize

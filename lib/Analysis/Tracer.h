@@ -116,6 +116,9 @@ private:
   void runJump(const clang::Stmt *S);
 
   // TraceLoops.cpp
+  /// Which variables another variant of the loop may change, if any.
+  std::optional<Reach> noteUnseenChanges(const clang::Stmt *Loop,
+                                         const Changes &InLoop);
   void runLoop(const clang::Stmt *Loop, const clang::Expr *Condition,
                const clang::Expr *Increment, const clang::Stmt *Body);
   std::optional<Polynomial> stableValueOf(const clang::Expr *E,
