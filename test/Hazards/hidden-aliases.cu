@@ -43,7 +43,7 @@ __global__ void byBase(short *out, const short *in, int n) {
     out[j] = Heir::Inherited(in[j]);
 }
 __global__ void staysNumber(short *out, const short *in, int n) {
-  // CHECK: [[@LINE+1]]:{{.*}}warning:
+  // CHECK: [[@LINE+2]]:{{.*}}warning:
   for (int j = threadIdx.x; j < n; j += blockDim.x)
     out[j] = Sum<short>::Total(in[j]);
 }
