@@ -160,14 +160,6 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
   if (Rivals.empty() && !IsRenamed)
     return !IsLibrary && argumentsOf(Callee).HasPack ? Resolution::Unknown
                                                      : Resolution::SameText;
-  // Another text may follow a pointer that this one only tests.
-  const bool PassesValues =
-      llvm::all_of(ArrayRef(C.Arguments).take_back(Callee.getNumParams()),
-                   [](const Argument &Each) {
-                     const QualType Given =
-                         Each.Written->IgnoreUnlessSpelledInSource()->getType();
-                     return isLibraryValue(Given) || Given->isEnumeralType();
-                   });
   Rivals.push_back(&Callee);
   if (const FunctionDecl *Load =
           Opts.FollowsLanes ? wrappedLoadOf(Callee) : nullptr;
@@ -176,14 +168,21 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
         return onlyLoads(*Each, *Load, Src);
       }))
     return Resolution::SameText;
-  return (PassesValues || !IsRenamed) &&
-                 llvm::all_of(Rivals,
-                              [&](const FunctionDecl *Each) {
-                                return onlyComputes(*Each, Src) ||
-                                       isFormulaInAllBuilds(*Each, Src);
-                              })
-             ? Resolution::Computation
-             : Resolution::Unknown;
+  // Another text may follow a pointer that this one only tests.
+  auto IsValue = [](const Argument &Each) {
+    const QualType Given =
+        Each.Written->IgnoreUnlessSpelledInSource()->getType();
+    return isLibraryValue(Given) || Given->isEnumeralType();
+  };
+  if (IsRenamed &&
+      !llvm::all_of(ArrayRef(C.Arguments).take_back(Callee.getNumParams()),
+                    IsValue))
+    return Resolution::Unknown;
+  auto IsFormula = [&](const FunctionDecl *Each) {
+    return onlyComputes(*Each, Src) || isFormulaInAllBuilds(*Each, Src);
+  };
+  return llvm::all_of(Rivals, IsFormula) ? Resolution::Computation
+                                         : Resolution::Unknown;
 }
 
 } // namespace cuda_vectorize

@@ -112,10 +112,11 @@ bool Tracer::isSettled(const IfStmt &If) const {
          If.getNondiscardedCase(Context);
 }
 
-bool Tracer::mayHideChanges(const Stmt *Root, bool CountsLending) const {
-  bool Hides = findUnseenCode(Root->getSourceRange()).isValid();
-  SmallVector<const Stmt *> Pending{Root};
-  while (!Hides && !Pending.empty()) {
+std::optional<Tracer::Reach> Tracer::hiddenChangesIn(const Stmt *Root) const {
+  if (findUnseenCode(Root->getSourceRange()).isValid())
+    return Reach::All;
+  std::optional<Reach> Found;
+  for (SmallVector<const Stmt *> Pending{Root}; !Pending.empty();) {
     const Stmt *S = Pending.pop_back_val();
     const auto *If = dyn_cast_or_null<IfStmt>(S);
     const auto *E = dyn_cast_or_null<Expr>(S);
@@ -125,16 +126,17 @@ bool Tracer::mayHideChanges(const Stmt *Root, bool CountsLending) const {
     if (Own != Variation::None && leavesVariablesAlone(S))
       continue;
     const Expr *Target = assignedBy(S);
-    Hides =
-        (CountsLending && llvm::any_of(findLent(S), isChangeable)) ||
-        (If && (If->isConstexpr() || If->isConsteval()) && !isSettled(*If)) ||
+    if ((If && (If->isConstexpr() || If->isConsteval()) && !isSettled(*If)) ||
         Own == Variation::Anything ||
         (Own != Variation::None &&
          (E ? Target || E->getType()->isVoidType() : !isa<DeclStmt>(S))) ||
-        (Target && variationOfToken(Target->getExprLoc()) != Variation::None);
+        (Target && variationOfToken(Target->getExprLoc()) != Variation::None))
+      return Reach::All;
+    if (!Found && llvm::any_of(findLent(S), isChangeable))
+      Found = Reach::Lent;
     llvm::append_range(Pending, S->children());
   }
-  return Hides;
+  return Found;
 }
 
 /// The integer parameter that a macro yields, if its use and its definitions
@@ -183,7 +185,7 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
   if (const VarDecl *Only =
           Own == Variation::Values ? onlyParameterOf(*E, Src) : nullptr;
       Only && Variables.contains(Only) && !T.Escaped.contains(Only) &&
-      !mayHideChanges(E))
+      !hiddenChangesIn(E))
     if (const std::optional<SymbolId> Given = Variables[Only].Sum.asSymbol();
         Given && T.Symbols[*Given].Origin == Only) {
       Symbol Facts = T.Symbols.derivedFrom({Polynomial::of(*Given)});
@@ -192,7 +194,7 @@ std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
     }
   if (leavesVariablesAlone(E) && Own == Variation::Anything) {
     runLibraryMacro(E);
-  } else if (Own == Variation::Anything || mayHideChanges(E)) {
+  } else if (Own == Variation::Anything || hiddenChangesIn(E)) {
     runOpaque(OtherBuilds);
   } else {
     // It only computes, here and elsewhere; but maybe not from all of this, and

@@ -275,7 +275,7 @@ std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
                                      : std::nullopt;
   if (!Header || !Variables.contains(Header->Index) ||
       !InLoop.contains(Header->Index) || sizeOf(Header->Index->getType()) < 4 ||
-      mayHideChanges(&Loop))
+      hiddenChangesIn(&Loop))
     return std::nullopt;
   bool HasOtherChange = anyNode(&Loop, [&](const Stmt *S) {
     const Expr *Target = assignedBy(S);
@@ -299,7 +299,7 @@ bool Tracer::runUnrolled(const ForStmt &For) {
               T.Arguments.Kind == Variation::None
           ? matchCountedLoop(For, Context)
           : std::nullopt;
-  if (!Header || mayHideChanges(&For) || mayLeaveEarly(For.getBody()) ||
+  if (!Header || hiddenChangesIn(&For) || mayLeaveEarly(For.getBody()) ||
       anyNode(For.getBody(), llvm::IsaPred<ForStmt, WhileStmt, DoStmt>))
     return false;
   const VarDecl *Index = Header->Index;
@@ -356,13 +356,13 @@ void Tracer::passGate(const Gate &Gated, const Polynomial &Done) {
 
 std::optional<Tracer::Reach> Tracer::noteUnseenChanges(const Stmt *Loop,
                                                        const Changes &InLoop) {
-  if (!mayHideChanges(Loop))
+  const std::optional<Reach> Hidden = hiddenChangesIn(Loop);
+  if (!Hidden)
     return std::nullopt;
-  const bool OnlyLends = !mayHideChanges(Loop, /*CountsLending=*/false);
   forEachNode(Loop, [&](const Stmt *S) { noteLent(findLent(S)); });
   // Their steps may be among those.
   LentVariables.insert_range(InLoop.keys());
-  return OnlyLends ? Reach::Lent : Reach::All;
+  return Hidden;
 }
 
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,

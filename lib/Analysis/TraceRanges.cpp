@@ -50,7 +50,7 @@ bool Tracer::isPlainRange(const CXXForRangeStmt &Loop) const {
   if (!Opts.FollowsLanes || !isInOwnBody() || Loop.getInit() ||
       Loop.getCoawaitLoc().isValid() || !Loop.getCond() || !isTracked(Index) ||
       !Index->getType()->isIntegerType() || sizeOf(Index->getType()) < 4 ||
-      mayHideChanges(&Loop) ||
+      hiddenChangesIn(&Loop) ||
       (Frames.back().Arguments != Variation::None &&
        T.patternOf(Loop.getRangeInit())) ||
       variationOfType(Loop.getRangeInit()) != Variation::None)

@@ -143,10 +143,13 @@ bool Tracer::isChangeable(const Expr *LValue) {
 
 bool Tracer::noteLent(ArrayRef<const Expr *> LValues) {
   Lent.insert_range(LValues);
-  for (const Expr *Each : llvm::make_filter_range(LValues, isChangeable))
+  bool MayAssign = false;
+  for (const Expr *Each : llvm::make_filter_range(LValues, isChangeable)) {
+    MayAssign = true;
     if (const VarDecl *Variable = variableOf(Each))
       LentVariables.insert(Variable);
-  return llvm::any_of(LValues, isChangeable);
+  }
+  return MayAssign;
 }
 
 } // namespace cuda_vectorize

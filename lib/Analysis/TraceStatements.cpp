@@ -394,7 +394,7 @@ void Tracer::runSwitch(const SwitchStmt *Switch) {
     for (const Stmt *S : Body->body())
       for (; isa<SwitchCase>(S); S = cast<SwitchCase>(S)->getSubStmt())
         ++PlainLabels;
-  if (!Body || Labels != PlainLabels || mayHideChanges(Body))
+  if (!Body || Labels != PlainLabels || hiddenChangesIn(Body))
     return runOpaque("a switch");
 
   run(Switch->getInit());

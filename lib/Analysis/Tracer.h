@@ -313,8 +313,8 @@ private:
   /// Whether each variant takes the same branch of the `if constexpr`.
   bool isSettled(const clang::IfStmt &If) const;
   bool leavesVariablesAlone(const clang::Stmt *S) const;
-  /// Whether another variant may assign variables that this one does not.
-  bool mayHideChanges(const clang::Stmt *Root, bool CountsLending = true) const;
+  /// The variables that another variant may assign where this one does not.
+  std::optional<Reach> hiddenChangesIn(const clang::Stmt *Root) const;
   std::optional<Value> evaluateConfigurableMacro(const clang::Expr *E);
   void pinVariablesIn(const clang::Stmt *Root);
 

@@ -363,9 +363,10 @@ std::string nameElementFreely(const FunctionFacts &F, const Site &S) {
       !Name.empty())
     return Name;
   const QualType Plain = S.Type.getCanonicalType().getUnqualifiedType();
-  const std::string Own = canName(Plain, F) ? Plain.getAsString(Policy) : "",
-                    Derived = nameByAccessor(F, S);
-  return Own.empty() || (IsDependent && !Derived.empty()) ? Derived : Own;
+  if (!canName(Plain, F))
+    return nameByAccessor(F, S);
+  const std::string Derived = IsDependent ? nameByAccessor(F, S) : "";
+  return Derived.empty() ? Plain.getAsString(Policy) : Derived;
 }
 
 } // namespace cuda_vectorize
