@@ -82,4 +82,5 @@ add_stage(
   TraceVariants.cpp
   Tracer.cpp
   Uniformity.cpp
+  UntakenBranches.cpp
 )

@@ -166,10 +166,7 @@ QualType typeForParameter(QualType Written, const CXXRecordDecl &Base,
   return Parameter;
 }
 
-/// Whether the type is a trait's member that is a reference for some arguments;
-/// or, with `OrClass`, one that a value chooses, as in `std::conditional`,
-/// among types of which one is no number or vector.
-static bool maySelectNonNumber(QualType Written, bool OrClass = true,
+static bool maySelectNonNumber(QualType Written, bool OrClass,
                                unsigned Depth = 0) {
   constexpr unsigned DeepestAlias = 8;
   const auto *Alias = dyn_cast<TypedefType>(Written);
@@ -226,6 +223,10 @@ static bool maySelectNonNumber(QualType Written, bool OrClass = true,
 
 bool maySelectReference(QualType Written) {
   return maySelectNonNumber(Written, /*OrClass=*/false);
+}
+
+bool maySelectNonNumber(QualType Written) {
+  return maySelectNonNumber(Written, /*OrClass=*/true);
 }
 
 bool mayBeAnotherClass(QualType Written, QualType Actual) {

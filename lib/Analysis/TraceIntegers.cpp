@@ -7,6 +7,7 @@
 /// it is widened or made signed, which is where a wrap-around would show.
 
 #include "Tracer.h"
+#include "UntakenBranches.h"
 
 using namespace clang;
 
@@ -47,7 +48,9 @@ Variation Tracer::variationOfValue(const Expr *E) const {
     if (const auto *Ref = dyn_cast<DeclRefExpr>(S))
       Found = std::max(Found, variationOfInherited(*Ref->getDecl()));
   });
-  return Found;
+  return Found == Variation::Values && mayStopBeingConstant(*E, Src)
+             ? Variation::Anything
+             : Found;
 }
 
 /// Whether the declaration of an array's rows gives them a generic length.

@@ -28,7 +28,8 @@ std::optional<Polynomial> Tracer::stableValueOf(const Expr *E,
     if (const VarDecl *Variable = variableOf(Part);
         Variable && isTracked(Variable))
       return InLoop.contains(Variable) || !Variables.contains(Variable);
-    return !Part->isIntegerConstantExpr(Context);
+    return !Part->isIntegerConstantExpr(Context) ||
+           variationOfValue(Part) == Variation::Anything;
   });
   if (IsUnstable || !E->getType()->isIntegralOrEnumerationType())
     return std::nullopt;

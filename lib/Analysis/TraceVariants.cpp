@@ -5,6 +5,7 @@
 /// forgetting what their types and layouts may change.
 
 #include "Tracer.h"
+#include "UntakenBranches.h"
 
 using namespace clang;
 
@@ -21,23 +22,34 @@ void Tracer::enterFunction(const FunctionDecl &Function, const Value &This,
   if (!Pattern)
     return;
   Entered.Arguments = Arguments;
-  if (!IndexedPatterns.insert(Pattern).second)
-    return;
+  if (IndexedPatterns.insert(Pattern).second)
+    indexPattern(*Pattern);
+  // Such a result passes its type on to whatever is deduced from it.
+  if (Arguments == Variation::Values &&
+      anyNode(Function.getBody(), [&](const Stmt *S) {
+        const auto *Call = dyn_cast<CallExpr>(S);
+        return Call && Call->getDirectCallee() && dependentPatternOf(Call) &&
+               choosesKindOfResult(*Call->getDirectCallee(), Src);
+      }))
+    Entered.Arguments = Variation::Anything;
+}
+
+void Tracer::indexPattern(const FunctionDecl &Pattern) {
   auto AddVariable = [&](const Decl *D) {
     if (const auto *Variable = dyn_cast<VarDecl>(D);
         Variable && Variable->getType()->isDependentType() &&
         !Variable->getType()->isPointerType())
       DependentVariables[Variable->getLocation()] = Variable->getType();
   };
-  llvm::for_each(Pattern->parameters(), AddVariable);
+  llvm::for_each(Pattern.parameters(), AddVariable);
   auto Index = [&](const Stmt *S) {
     if (const auto *E = dyn_cast<Expr>(S); E && E->isInstantiationDependent())
       T.Patterns[{E->getBeginLoc(), E->getEndLoc()}] = E;
     else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
       llvm::for_each(Declaration->decls(), AddVariable);
   };
-  forEachNode(Pattern->getBody(), Index);
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Pattern))
+  forEachNode(Pattern.getBody(), Index);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Pattern))
     for (const CXXCtorInitializer *Each : Constructor->inits())
       forEachNode(Each->getInit(), Index);
 }

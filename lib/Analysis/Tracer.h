@@ -319,6 +319,7 @@ private:
   void pinVariablesIn(const clang::Stmt *Root);
 
   // TraceVariants.cpp
+  void indexPattern(const clang::FunctionDecl &Pattern);
   void enterFunction(const clang::FunctionDecl &Function, const Value &This,
                      Variation Arguments);
   const clang::Expr *dependentPatternOf(const clang::Expr *E) const;

@@ -47,6 +47,9 @@ clang::QualType typeForParameter(clang::QualType Written,
 bool mayBeAnotherClass(clang::QualType Written, clang::QualType Actual);
 /// Whether it is a trait's member that is a reference for some arguments.
 bool maySelectReference(clang::QualType Written);
+/// The same, or one that a value chooses, as in `std::conditional`, among types
+/// of which one is no number or vector.
+bool maySelectNonNumber(clang::QualType Written);
 
 /// Who instantiates which function of a unit.
 class Instantiations {
