@@ -8,6 +8,7 @@ add_stage(
   ConstantBranches.cpp
   DeadCode.cpp
   Dependence.cpp
+  DeviceFunctions.cpp
   Escapes.cpp
   FormulaClasses.cpp
   Formulas.cpp
@@ -67,6 +68,7 @@ add_stage(
   Templates.cpp
   TraceCallees.cpp
   TraceCalls.cpp
+  TraceCaptures.cpp
   TraceDump.cpp
   TraceExpressions.cpp
   TraceHiddenCode.cpp

@@ -241,6 +241,15 @@ static void addIntegerTerms(const Stmt *S,
                                 Op->getRHS()->IgnoreParenImpCasts()});
 }
 
+/// Whether it is a lambda that knows each variable by that one's own name.
+static bool isCaptureByName(const Stmt *Parent) {
+  const auto *Lambda = dyn_cast_or_null<LambdaExpr>(Parent);
+  return Lambda &&
+         llvm::none_of(Lambda->captures(), [&](const LambdaCapture &Each) {
+           return Lambda->isInitCapture(&Each);
+         });
+}
+
 BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   Stmt *Body = Function.getBody();
   if (Function.isInvalidDecl() || !isa<CompoundStmt>(Body) ||
@@ -274,17 +283,20 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
             Made && (isa<DecompositionDecl>(D) || D->hasAttr<CleanupAttr>() ||
                      (!Made->getType()->isScalarType() &&
                       !keepsAddressToItself(Made->getInit()))))
-          Facts.Escaped.insert(Made);
+          Facts.Exposed.insert(Made);
     const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableOf(E) : nullptr;
     if (!Variable || (Variable->getType().isConstQualified() &&
                       Variable->getType()->isScalarType()))
       return;
     // Unseen code makes the tracer forget scalars, but not what is in memory.
-    if (MayCaptureAll || escapes(E, Function, Parents) ||
+    const bool IsCapture = isCaptureByName(Parents.getParent(E));
+    if (IsCapture)
+      Facts.Escaped.insert(Variable);
+    if (MayCaptureAll || (!IsCapture && escapes(E, Function, Parents)) ||
         (!Variable->getType()->isScalarType() &&
          has(Skipped, Variable->getName())) ||
         Bound.contains(Variable->getName()))
-      Facts.Escaped.insert(Variable);
+      Facts.Exposed.insert(Variable);
   };
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
     for (const CXXCtorInitializer *Each : Constructor->inits()) {
@@ -292,6 +304,7 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
       forEachNode(Each->getInit(), Visit);
     }
   forEachNode(Body, Visit);
+  Facts.Escaped.insert_range(Facts.Exposed);
   return Facts;
 }
 

@@ -17,6 +17,8 @@ struct BodyFacts {
   bool IsUntraceable = false;
   /// Variables whose address, or a reference to which, other code may hold.
   llvm::DenseSet<const clang::VarDecl *> Escaped;
+  /// Those of them that more than a lambda's capture lets escape.
+  llvm::DenseSet<const clang::VarDecl *> Exposed;
   /// The parts of what compiles only for integers, such as a subscript.
   llvm::DenseSet<const clang::Expr *> IntegerTerms;
 };

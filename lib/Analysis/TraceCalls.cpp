@@ -311,35 +311,17 @@ Value Tracer::perform(Call &C) {
   return C.Written->isGLValue() ? Value() : unknown(C.Written->getType());
 }
 
-void Tracer::noteArguments(const Call &C) {
-  const FunctionDecl *Definition = C.Callee->getDefinition();
-  for (const auto &[Parameter, Arg] :
-       llvm::zip(Definition->parameters(), C.Arguments)) {
-    Guesses Facts = T.guess(Arg.Passed);
-    // A stride is made of this trace's symbols, unless it is a number.
-    std::optional<int64_t> Stride =
-        Facts.Stride ? T.Symbols.valueOf(*Facts.Stride) : std::nullopt;
-    Facts.Stride = Stride ? std::optional<Polynomial>(*Stride) : std::nullopt;
-    if (Arg.Passed.Variable || Facts.PointsTo == Space::Private)
-      Facts.PointsTo = Space::Local;
-    auto [Known, IsFirst] = Callers.try_emplace(Parameter, Facts);
-    if (!IsFirst)
-      Known->second = Known->second.join(Facts);
-  }
-}
-
-/// Whether it has nothing but copies, of variables that are not being traced.
-bool Tracer::canFollowLambda(const FunctionDecl &Body) const {
-  const CXXRecordDecl *Closure = cast<CXXMethodDecl>(Body).getParent();
-  return cast<CXXMethodDecl>(Body).isConst() && !followsUnseenCode(Body, Src) &&
-         llvm::all_of(Closure->captures(), [&](const LambdaCapture &Each) {
-           return Each.getCaptureKind() == LCK_ByCopy &&
-                  isa<VarDecl>(Each.getCapturedVar()) &&
-                  llvm::none_of(Frames, [&](const Frame &In) {
-                    return &outermostFunctionOf(*In.Function) ==
-                           &outermostFunctionOf(Body);
-                  });
-         });
+void Tracer::noteGuess(const VarDecl &Variable, const Value &Given) {
+  Guesses Facts = T.guess(Given);
+  // A stride is made of this trace's symbols, unless it is a number.
+  std::optional<int64_t> Stride =
+      Facts.Stride ? T.Symbols.valueOf(*Facts.Stride) : std::nullopt;
+  Facts.Stride = Stride ? std::optional<Polynomial>(*Stride) : std::nullopt;
+  if (Given.Variable || Facts.PointsTo == Space::Private)
+    Facts.PointsTo = Space::Local;
+  auto [Known, IsFirst] = Callers.try_emplace(&Variable, Facts);
+  if (!IsFirst)
+    Known->second = Known->second.join(Facts);
 }
 
 std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
@@ -348,13 +330,16 @@ std::optional<Value> Tracer::performInline(Call &C, Variation Arguments) {
   const FunctionDecl *Definition = C.Callee->getDefinition();
   if (!Definition || !Definition->getBody() || Definition->isVariadic() ||
       Definition->hasAttr<WeakAttr>() ||
-      Definition->getNumParams() != C.Arguments.size() ||
-      (isLambdaCallOperator(Definition) && !canFollowLambda(*Definition)))
+      Definition->getNumParams() != C.Arguments.size())
     return std::nullopt;
   if (Frames.size() == 1) {
-    noteArguments(C);
+    for (const auto &[Parameter, Arg] :
+         llvm::zip(Definition->parameters(), C.Arguments))
+      noteGuess(*Parameter, Arg.Passed);
     InlinedNodes = 0;
   }
+  if (isLambdaCallOperator(Definition) && !canFollowLambda(*Definition))
+    return std::nullopt;
   const BodyFacts &Facts = factsOf(*Definition);
   InlinedNodes += Facts.Nodes;
   if (Facts.IsUntraceable || Frames.size() > DeepestCall ||

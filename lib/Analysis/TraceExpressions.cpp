@@ -187,10 +187,12 @@ Value Tracer::dispatch(const Expr *E) {
     return evaluateAggregate(E);
 
   // A lambda that can capture nothing is only a name for its body.
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(E);
-      Lambda && Lambda->getCaptureDefault() == LCD_None &&
-      Lambda->captures().empty())
-    return {};
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+    if (Lambda->getCaptureDefault() == LCD_None && Lambda->captures().empty())
+      return {};
+    if (isInOwnBody())
+      noteCaptures(*Lambda);
+  }
 
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
     return evaluateChoice(*Choice, /*Loads=*/false);

@@ -4,31 +4,12 @@
 /// Traces what names memory, and the loads and stores through it.
 
 #include "Tracer.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace cuda_vectorize {
-
-/// In the closure of the lambda that is being called, whose layout is not sure.
-Value Tracer::addressOfCapture(const VarDecl *Variable) {
-  llvm::DenseMap<const ValueDecl *, FieldDecl *> Copies;
-  FieldDecl *OfThis = nullptr;
-  if (isLambdaCallOperator(Frames.back().Function))
-    cast<CXXMethodDecl>(Frames.back().Function)
-        ->getParent()
-        ->getCaptureFields(Copies, OfThis);
-  const FieldDecl *Copy = Copies.lookup(Variable);
-  if (!Copy)
-    return {};
-  Value Address = Frames.back().This;
-  Address.Sum =
-      Address.Sum + static_cast<int64_t>(Context.getFieldOffset(Copy) / 8);
-  Address.HasGenericOffset = true;
-  return Address;
-}
 
 Value Tracer::evaluateName(const DeclRefExpr *Ref) {
   if (const auto *Binding = dyn_cast<BindingDecl>(Ref->getDecl());
@@ -192,6 +173,9 @@ Value Tracer::evaluateLoad(const Expr *LValue) {
         !Src.isInProject(Named->getLocation()))
       return {.Sum = Polynomial::of(intern("warpSize", {}, [](Symbol &) {}))};
     std::optional<Value> Constant = evaluateConstant(Inner);
+    if (!Constant && Named->hasLocalStorage() &&
+        Named->getType()->isIntegralOrEnumerationType())
+      T.Disturbed.insert(Named); // Elsewhere it may be each thread's own.
     return Constant ? *Constant : unknown(LValue->getType());
   }
   return load(evaluate(LValue), LValue);

@@ -145,7 +145,7 @@ std::optional<unsigned> Tracer::recall(const Value &Object) {
     return Record;
   // In a loop that began since, a later store may yet come first.
   const std::optional<ScopeId> Loop = outermostLoop(T, Current, Scope);
-  if (T.Events.size() - Since > FarthestLookBack || (Loop && !TrustsLoops) ||
+  if (T.Events.size() - Since > FarthestLookBack || (Loop && !IsHopeful) ||
       mayHaveChanged(*Object.Root, Since))
     return std::nullopt;
   if (Loop)

@@ -15,11 +15,11 @@ std::optional<Trace> traceFunction(const FunctionDecl &Function,
                                    const Source &Src, CallerGuesses &Callers,
                                    TraceOptions Opts) {
   auto Expanded = Src.lookInto({});
-  Tracer Hopeful(Src, Callers, Opts, /*TrustsLoops=*/true);
+  Tracer Hopeful(Src, Callers, Opts, /*IsHopeful=*/true);
   std::optional<Trace> Found = Hopeful.trace(Function);
   if (!Hopeful.wasMisled())
     return Found;
-  return Tracer(Src, Callers, Opts, /*TrustsLoops=*/false,
+  return Tracer(Src, Callers, Opts, /*IsHopeful=*/false,
                 Hopeful.mayLeakPointers())
       .trace(Function);
 }
@@ -71,8 +71,8 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
                          .Sum.asSymbol();
   runBlock(Function.getBody());
   T.Scopes.front().Events.End = T.Events.size();
-  WasMisled =
-      !haveLoopsKeptRecords() || (MayLeakPointers && TrustedLoadedPointer);
+  WasMisled = !haveLoopsKeptRecords() || mayHaveChangedCaptures() ||
+              (MayLeakPointers && TrustedLoadedPointer);
 
   for (SymbolId Root : llvm::to_vector(T.VectorizedRoots))
     T.VectorizedRoots.insert(LikelySameRoots.findLeader(Root),
@@ -95,28 +95,6 @@ static bool isAlwaysRestrict(const ParmVarDecl &Parameter, const Source &Src,
                        [](const Word &Each) {
                          return Each.Text.starts_with("__restrict");
                        }));
-}
-
-/// What a lambda or a functor copied is much like a kernel's parameter.
-void Tracer::bindCaptures() {
-  if (Opts.OwnsThis)
-    for (const FieldDecl *Field :
-         cast<CXXMethodDecl>(T.Function)->getParent()->fields())
-      if (const QualType Type = Field->getType();
-          Type->isScalarType() && !Type.isVolatileQualified())
-        OwnFields[Field] =
-            valueFor(Type, {.IsIncoming = true, .Likely = Guesses::uniform()});
-  if (!isLambdaCallOperator(T.Function))
-    return;
-  for (const LambdaCapture &Each :
-       cast<CXXMethodDecl>(T.Function)->getParent()->captures())
-    if (const auto *Copied = Each.capturesVariable()
-                                 ? dyn_cast<VarDecl>(Each.getCapturedVar())
-                                 : nullptr;
-        Copied && isTracked(Copied))
-      Variables[Copied] =
-          valueFor(Copied->getType(),
-                   {.IsIncoming = true, .Likely = Guesses::uniform()});
 }
 
 void Tracer::bindParameter(const ParmVarDecl &Parameter) {
@@ -152,8 +130,12 @@ bool Tracer::isTracked(const VarDecl *Variable) const {
   QualType Type = Variable->getType();
   return Variable->hasLocalStorage() && Type->isScalarType() &&
          !Type->isAnyComplexType() && !Type.isVolatileQualified() &&
-         !Variable->hasAttr<CUDASharedAttr>() &&
-         !Frames.back().Facts->Escaped.contains(Variable);
+         !Variable->hasAttr<CUDASharedAttr>() && !hasEscaped(Variable);
+}
+
+bool Tracer::hasEscaped(const VarDecl *Variable) const {
+  return (Frames.size() == 1 ? T.Escaped : Frames.back().Facts->Escaped)
+      .contains(Variable);
 }
 
 void Tracer::assign(const VarDecl *Variable, Value New, const Expr *From) {
@@ -188,6 +170,7 @@ void Tracer::forget(const VarDecl *Variable, const Change &How) {
 
 void Tracer::forgetAll(Reach Changed) {
   Contents.clear();
+  HasForgotten |= Frames.size() == 1;
   for (auto &[Variable, Known] : Variables) {
     if (Known.Variable ||
         Variable->getDeclContext() != Frames.back().Function ||
@@ -238,7 +221,7 @@ Value Tracer::addressOf(const VarDecl *Variable) {
                .Origin = Variable,
                .PointsTo = spaceOfVariable(Variable->getMostRecentDecl()),
                .Likely = Guesses::uniform()};
-  bool Escapes = Frames.back().Facts->Escaped.contains(Variable);
+  bool Escapes = hasEscaped(Variable);
   if (Facts.PointsTo == Space::Local && (!Escapes || Frames.size() > 1)) {
     // The traced function cannot hold a pointer to a local of its callee.
     Facts.PointsTo = Space::Private;

@@ -22,13 +22,12 @@ bool followsUnseenCode(const clang::FunctionDecl &Function, const Source &Src);
 
 class Tracer {
 public:
-  /// With `TrustsLoops`, a loop is taken not to change the local records that
-  /// it reads.
+  /// With `IsHopeful`, a loop is taken not to change the local records that
+  /// it reads, and no code the scalars that a lambda has by reference.
   Tracer(const Source &Src, CallerGuesses &Callers, TraceOptions Opts,
-         bool TrustsLoops, bool MayLeakPointers = false)
+         bool IsHopeful, bool MayLeakPointers = false)
       : Src(Src), Context(Src.context()), Callers(Callers), Opts(Opts),
-        TrustsLoops(TrustsLoops), Bodies(Src),
-        MayLeakPointers(MayLeakPointers) {}
+        IsHopeful(IsHopeful), Bodies(Src), MayLeakPointers(MayLeakPointers) {}
 
   std::optional<Trace> trace(const clang::FunctionDecl &Function);
   /// Whether a loop or a loaded pointer may not have deserved the trust, so the
@@ -64,10 +63,10 @@ private:
   const BodyFacts &factsOf(const clang::FunctionDecl &Function) {
     return Bodies.factsOf(Function);
   }
-  void bindCaptures();
   void bindParameter(const clang::ParmVarDecl &Parameter);
   bool isInOwnBody() const { return Frames.size() == 1 && !IsQuiet; }
   bool isTracked(const clang::VarDecl *Variable) const;
+  bool hasEscaped(const clang::VarDecl *Variable) const;
   void assign(const clang::VarDecl *Variable, Value New,
               const clang::Expr *From = nullptr);
   void forget(const clang::VarDecl *Variable, const Change &How);
@@ -164,7 +163,6 @@ private:
   Value evaluateAssignment(const clang::BinaryOperator *Op);
 
   // TraceMemory.cpp
-  Value addressOfCapture(const clang::VarDecl *Variable);
   Value evaluateName(const clang::DeclRefExpr *Ref);
   Value evaluateObject(const clang::MemberExpr *Member);
   Value evaluateMember(const clang::MemberExpr *Member);
@@ -228,9 +226,8 @@ private:
                   clang::QualType Type,
                   const clang::CXXOperatorCallExpr *Assignment = nullptr);
   Value perform(Call &C);
-  bool canFollowLambda(const clang::FunctionDecl &Body) const;
+  void noteGuess(const clang::VarDecl &Variable, const Value &Given);
   std::optional<Value> performInline(Call &C, Variation Arguments);
-  void noteArguments(const Call &C);
 
   // TraceLibrary.cpp
   std::optional<Value> performLibrary(const Call &C, LibraryRole Role);
@@ -318,6 +315,13 @@ private:
   std::optional<Value> evaluateConfigurableMacro(const clang::Expr *E);
   void pinVariablesIn(const clang::Stmt *Root);
 
+  // TraceCaptures.cpp
+  void noteCaptures(const clang::LambdaExpr &Lambda);
+  void bindCaptures();
+  bool mayHaveChangedCaptures() const;
+  Value addressOfCapture(const clang::VarDecl *Variable);
+  bool canFollowLambda(const clang::FunctionDecl &Body) const;
+
   // TraceVariants.cpp
   void indexPattern(const clang::FunctionDecl &Pattern);
   void enterFunction(const clang::FunctionDecl &Function, const Value &This,
@@ -341,7 +345,8 @@ private:
   clang::ASTContext &Context;
   CallerGuesses &Callers;
   TraceOptions Opts;
-  bool TrustsLoops, WasMisled = false;
+  bool IsHopeful, WasMisled = false;
+  bool TrustsCaptures = false, HasForgotten = false;
   BodyScanner Bodies;
 
   Trace T;

@@ -9,6 +9,7 @@
 #include "cuda-vectorize/Analysis/Dependence.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -49,6 +50,11 @@ static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
 Uniformity::Uniformity(const Trace &T) : T(T), ReadsInTurn(findReadsInTurn(T)) {
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Variables[Parameter] = T.Function->hasAttr<CUDAGlobalAttr>() ? 0 : Unknown;
+  if (isLambdaCallOperator(T.Function))
+    for (const LambdaCapture &Each :
+         cast<CXXMethodDecl>(T.Function)->getParent()->captures())
+      if (Each.capturesVariable())
+        Variables[dyn_cast<VarDecl>(Each.getCapturedVar())] = Unknown;
   // Of a variable in memory, only the value that it starts with is followed.
   llvm::DenseSet<const VarDecl *> Initialized;
   for (const Event &E : T.Events)

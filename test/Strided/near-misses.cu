@@ -151,11 +151,11 @@ __device__ void sharedMemory(float x) {
 }
 
 __global__ void lambdaBody(float *out) {
-  auto clear = [=](int i) {
-    out[2 * i] = 0;
-    out[2 * i + 1] = 0;
+  auto clear = [](float *to, int i) {
+    to[2 * i] = 0;
+    to[2 * i + 1] = 0;
   };
-  clear(threadIdx.x);
+  clear(out, threadIdx.x);
 }
 
 template <class T> __global__ void neverInstantiated(T *out) {

@@ -222,8 +222,8 @@ struct Block {
   std::optional<ScopeId> BodyOf;
 };
 
-/// What callers were seen to pass for each parameter.
-using CallerGuesses = llvm::DenseMap<const clang::ParmVarDecl *, Guesses>;
+/// What callers were seen to pass for each parameter, and lambdas to capture.
+using CallerGuesses = llvm::DenseMap<const clang::VarDecl *, Guesses>;
 
 struct Assignment {
   const clang::VarDecl *Variable = nullptr;
