@@ -5,7 +5,6 @@
 
 #include "BuildWalker.h"
 #include "SkippedDeclarations.h"
-#include "UntakenBranches.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Analysis/Templates.h"
@@ -185,9 +184,6 @@ Variation Builds::ofTypeOf(const Expr &E) {
     const auto *Call = dyn_cast<CallExpr>(&E);
     if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
       Variation Chosen = std::max(ofName(*Callee), ofLookup(*Call));
-      if (std::max(Chosen, ofTypeOf(*Callee)) != None &&
-          choosesKindOfResult(*Callee, Src))
-        return Anything;
       return std::max(ofTypeOf(*Callee),
                       Chosen != None && choosesResult(*Callee)
                           ? ofChoice(Chosen, E.getType())

@@ -69,6 +69,7 @@ add_stage(
   TraceCallees.cpp
   TraceCalls.cpp
   TraceCaptures.cpp
+  TraceConstants.cpp
   TraceDump.cpp
   TraceExpressions.cpp
   TraceHiddenCode.cpp
@@ -84,5 +85,4 @@ add_stage(
   TraceVariants.cpp
   Tracer.cpp
   Uniformity.cpp
-  UntakenBranches.cpp
 )

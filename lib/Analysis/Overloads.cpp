@@ -360,7 +360,7 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
            });
   };
   llvm::DenseSet<const Stmt *> Constant;
-  return !anyNode(Definition->getBody(), [&](const Stmt *S) {
+  auto DoesMore = [&](const Stmt *S) {
     const auto *E = dyn_cast<Expr>(S);
     if (Others.ofToken(S->getBeginLoc()) == Variation::Anything)
       return true;
@@ -399,7 +399,11 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
                 MaterializeTemporaryExpr, InitListExpr, CXXThisExpr,
                 CXXUnresolvedConstructExpr, UnaryExprOrTypeTraitExpr,
                 SubstNonTypeTemplateParmExpr>(E);
-  });
+  };
+  return !anyNode(Definition->getBody(), DoesMore) &&
+         llvm::none_of(Function.parameters(), [&](const ParmVarDecl *Each) {
+           return anyNode(Each->getInit(), DoesMore);
+         });
 }
 
 bool onlyComputes(const FunctionDecl &Function, const Source &Src) {

@@ -160,6 +160,10 @@ const Stmt *withoutAttributes(const Stmt *S) {
   return Attributed ? Attributed->getSubStmt() : S;
 }
 
+bool isConstexprIf(const Stmt *S) {
+  return isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr();
+}
+
 const Decl &outermostFunctionOf(const FunctionDecl &Function) {
   const Decl *Outermost = &Function;
   while (const DeclContext *Outer = Outermost->getParentFunctionOrMethod())

@@ -166,6 +166,27 @@ QualType typeForParameter(QualType Written, const CXXRecordDecl &Base,
   return Parameter;
 }
 
+/// Whether it is in a class that an instantiated template declares.
+static bool isInNestedClass(const Decl &Member) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Member.getDeclContext());
+  return Class && Class->getInstantiatedFromMemberClass();
+}
+
+/// Adds what each text of the class calls so. Fails if one may inherit it.
+static bool addMemberTypes(const ClassTemplateDecl &Template,
+                           const IdentifierInfo *Name,
+                           SmallVectorImpl<QualType> &Types) {
+  for (const CXXRecordDecl *Class : definitionsOf(Template)) {
+    if (isTemplateInstantiation(Class->getTemplateSpecializationKind()))
+      continue;
+    if (const auto *Own = Class->lookup(Name).find_first<TypedefNameDecl>())
+      Types.push_back(Own->getUnderlyingType());
+    else if (Class->getNumBases() != 0 && !isFromToolchain(Template))
+      return false;
+  }
+  return true;
+}
+
 static bool maySelectNonNumber(QualType Written, bool OrClass,
                                unsigned Depth = 0) {
   constexpr unsigned DeepestAlias = 8;
@@ -185,8 +206,13 @@ static bool maySelectNonNumber(QualType Written, bool OrClass,
       Scope && Scope.getKind() == NestedNameSpecifier::Kind::Type
           ? Scope.getAsType()->getAsNonAliasTemplateSpecializationType()
           : nullptr;
+  // A member of a member may be anything.
   if (!Selector)
-    return Alias && maySelectNonNumber(Alias->desugar(), OrClass, Depth + 1);
+    return Alias ? isInNestedClass(*Alias->getDecl()) ||
+                       maySelectNonNumber(Alias->desugar(), OrClass, Depth + 1)
+                 : Scope.getKind() == NestedNameSpecifier::Kind::Type &&
+                       !isa<TemplateTypeParmType>(
+                           Scope.getAsType()->getCanonicalTypeInternal());
 
   SmallVector<QualType> Choices;
   for (const TemplateArgument &Each : Selector->template_arguments())
@@ -198,15 +224,12 @@ static bool maySelectNonNumber(QualType Written, bool OrClass,
       maySelectNonNumber(Alias->desugar(), OrClass, Depth + 1))
     return true;
   if (const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
-          Selector->getTemplateName().getAsTemplateDecl()))
-    for (const CXXRecordDecl *Class : definitionsOf(*Template))
-      for (const NamedDecl *Found :
-           Class->lookup(Alias ? Alias->getDecl()->getIdentifier()
-                               : Member->getIdentifier()))
-        if (const auto *Choice = dyn_cast<TypedefNameDecl>(Found);
-            Choice &&
-            !isTemplateInstantiation(Class->getTemplateSpecializationKind()))
-          Choices.push_back(Choice->getUnderlyingType());
+          Selector->getTemplateName().getAsTemplateDecl());
+      Template && !addMemberTypes(*Template,
+                                  Alias ? Alias->getDecl()->getIdentifier()
+                                        : Member->getIdentifier(),
+                                  Choices))
+    return true;
   if (!CountsClasses)
     return llvm::any_of(Choices, [&](QualType Choice) {
       return Choice->isReferenceType() ||

@@ -74,6 +74,18 @@ static bool hasHostTwin(const FunctionDecl &Callee) {
       });
 }
 
+/// Whether its template's arguments may make its result a reference or a class.
+static bool selectsResult(const FunctionDecl &Callee) {
+  const FunctionDecl *Pattern = Callee.getTemplateInstantiationPattern();
+  if (!Pattern)
+    return false;
+  const QualType Written = Pattern->getDeclaredReturnType();
+  const AutoType *Deduced = Written->getContainedAutoType();
+  return isa<DecltypeType>(Written) || (Deduced && Deduced->isDecltypeAuto())
+             ? anyNode(Callee.getBody(), llvm::IsaPred<ConditionalOperator>)
+             : Written->isDependentType() && maySelectNonNumber(Written);
+}
+
 Variation Tracer::variationOfCallee(const Call &C) const {
   const FunctionDecl &Callee = *C.Callee;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
@@ -132,7 +144,7 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
     return HasBranches && isFormulaInAllBuilds(Callee, Src)
                ? Resolution::Computation
                : Resolution::Exact;
-  if (Chosen == Variation::Anything ||
+  if (Chosen == Variation::Anything || (!IsLibrary && selectsResult(Callee)) ||
       (Pattern && !hasFixedOwner(*Pattern, Callee) && !(IsLibrary && Method)))
     return Resolution::Unknown;
 
@@ -150,11 +162,7 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
       findRivals(Callee, {C.Written, Pattern, In.Function});
   if (const FunctionDecl *Text = Callee.getTemplateInstantiationPattern();
       Rivals.empty() && !IsRenamed && !IsLibrary && Text &&
-      (HasBranches || anyNode(Text->getBody(),
-                              [](const Stmt *S) {
-                                return isa<IfStmt>(S) &&
-                                       cast<IfStmt>(S)->isConstexpr();
-                              })) &&
+      (HasBranches || anyNode(Text->getBody(), isConstexprIf)) &&
       onlyComputes(*Text, Src))
     return Resolution::Computation;
   if (Rivals.empty() && !IsRenamed)

@@ -4,7 +4,6 @@
 /// The variables that a lambda has from the function around it.
 
 #include "Tracer.h"
-#include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;

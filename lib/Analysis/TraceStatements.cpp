@@ -284,7 +284,9 @@ void Tracer::declare(const VarDecl *Variable) {
   const Expr *Init = Variable->getInit();
   if (!Variable->hasLocalStorage() || Variable->hasAttr<CUDASharedAttr>())
     return;
+  const EventId First = T.Events.size();
   Value Initial = Init ? folded(Init, evaluate(Init)) : unknown(Type);
+  noteDeduction(*Variable, First);
   if (Type->isReferenceType() || isTracked(Variable)) {
     bind(Variable, Initial, Init);
   } else {

@@ -5,7 +5,6 @@
 /// forgetting what their types and layouts may change.
 
 #include "Tracer.h"
-#include "UntakenBranches.h"
 
 using namespace clang;
 
@@ -24,14 +23,6 @@ void Tracer::enterFunction(const FunctionDecl &Function, const Value &This,
   Entered.Arguments = Arguments;
   if (IndexedPatterns.insert(Pattern).second)
     indexPattern(*Pattern);
-  // Such a result passes its type on to whatever is deduced from it.
-  if (Arguments == Variation::Values &&
-      anyNode(Function.getBody(), [&](const Stmt *S) {
-        const auto *Call = dyn_cast<CallExpr>(S);
-        return Call && Call->getDirectCallee() && dependentPatternOf(Call) &&
-               choosesKindOfResult(*Call->getDirectCallee(), Src);
-      }))
-    Entered.Arguments = Variation::Anything;
 }
 
 void Tracer::indexPattern(const FunctionDecl &Pattern) {
@@ -77,10 +68,29 @@ unsigned Tracer::meaningOf(const Expr *E) {
   return meaningOf(E->getSourceRange(), Named);
 }
 
+/// Code that is not followed may give a class or a reference elsewhere, where
+/// it gives a number here. `Since` is the initializer's first event.
+void Tracer::noteDeduction(const VarDecl &Variable, EventId Since) {
+  const QualType Type = Variable.getType().getNonReferenceType();
+  if ((Type->getContainedDeducedType() || Type->getAs<DecltypeType>()) &&
+      variationOfType(&Variable) != Variation::None &&
+      llvm::any_of(llvm::drop_begin(T.Events, Since), [](const Event &E) {
+        return E.What == Event::Kind::Barrier && !E.IsAssertion &&
+               !(E.Callee && isFromToolchain(*E.Callee));
+      }))
+    OfAnyType.insert(&Variable);
+}
+
 Variation Tracer::variationOfType(const Expr *E) const {
   const Frame &In = Frames.back();
   if (!In.Others)
     return Variation::None;
+  if (!OfAnyType.empty() && anyNode(E, [&](const Stmt *S) {
+        const auto *Part = dyn_cast_or_null<BindingDecl>(namedBy(S));
+        return OfAnyType.contains(Part ? Part->getDecomposedDecl()
+                                       : namedBy(S));
+      }))
+    return Variation::Anything;
   Variation ByBuild = In.Others->ofTypeOf(*E);
   const Expr *Pattern = dependentPatternOf(E);
   if (!Pattern)
@@ -104,6 +114,8 @@ Variation Tracer::variationOfType(const VarDecl *Variable) const {
   const Frame &In = Frames.back();
   if (!In.Others)
     return Variation::None;
+  if (OfAnyType.contains(Variable))
+    return Variation::Anything;
   QualType Written = In.Arguments == Variation::None
                          ? QualType()
                          : DependentVariables.lookup(Variable->getLocation());

@@ -183,12 +183,15 @@ private:
   void accessBitField(Event::Kind What, const Value &Address);
   Value reinterpret(Value Pointer, const clang::CastExpr *Cast);
 
-  // TraceIntegers.cpp
+  // TraceConstants.cpp
   std::optional<Value> evaluateConstant(const clang::Expr *E);
   Value folded(const clang::Expr *Init, Value Traced);
   bool dependsOnTemplate(const clang::Expr *E, unsigned Depth = 0) const;
+  bool mayNeedRunTime(const clang::Stmt *S, unsigned Depth = 0) const;
   Variation variationOfValue(const clang::Expr *E) const;
   bool hasGenericBound(const clang::Expr *Array) const;
+
+  // TraceIntegers.cpp
   Value evaluateGeometry(const std::string &Name, bool IsInText = false);
   Value evaluatePosition(const clang::Expr *E, const std::string &Name);
   void noteEachAxis();
@@ -323,6 +326,7 @@ private:
   bool canFollowLambda(const clang::FunctionDecl &Body) const;
 
   // TraceVariants.cpp
+  void noteDeduction(const clang::VarDecl &Variable, EventId Since);
   void indexPattern(const clang::FunctionDecl &Pattern);
   void enterFunction(const clang::FunctionDecl &Function, const Value &This,
                      Variation Arguments);
@@ -347,6 +351,8 @@ private:
   TraceOptions Opts;
   bool IsHopeful, WasMisled = false;
   bool TrustsCaptures = false, HasForgotten = false;
+  /// Variables whose type is deduced from code that is not followed.
+  llvm::DenseSet<const clang::ValueDecl *> OfAnyType;
   BodyScanner Bodies;
 
   Trace T;

@@ -22,10 +22,18 @@ static void checkShadowing(const FunctionFacts &F, const Iteration &It,
     if (!Use.IsInText && It.changes(T.Symbols[Use.Id].Text) &&
         T.Symbols[Use.Id].Text != "blockDim.x")
       Found.push_back({Reason::UsesGeometry, Use.At, T.Symbols[Use.Id].Text});
-  forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
-    if (Ref->hasQualifier() &&
-        llvm::is_contained(Shadowed, Ref->getDecl()->getNameAsString()))
-      Found.push_back({Reason::DiffersInLambda, Ref->getLocation()});
+  // A lambda within would have to capture the parameter.
+  forEachNode(T.Function->getBody(), [&](const Stmt *S) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    if (Ref ? Ref->hasQualifier() &&
+                  llvm::is_contained(Shadowed,
+                                     Ref->getDecl()->getNameAsString())
+            : isa<LambdaExpr>(S) && llvm::any_of(Shadowed, [&](StringRef Name) {
+                return F.otherBuilds()
+                    .wordsBehind(S->getSourceRange())
+                    .contains(Name);
+              }))
+      Found.push_back({Reason::DiffersInLambda, S->getBeginLoc()});
   });
   for (StringRef Name : Shadowed)
     if (F.declarationsOf(Name) || F.otherBuilds().mayBeMacro(Name) ||

@@ -117,8 +117,15 @@ static bool captureWholeBody(const FunctionFacts &F, const Iteration &It,
   D.Planned.Extent = *Body;
   LoopText &Text = D.Planned.Text.Loop = {.Header = {Body->Begin, Body->Begin},
                                           .Body = *Body};
+  // Another instantiation may keep a branch that this one lacks.
+  const Stmt *Whole = F.T.Function->getBody();
+  const llvm::StringSet<> MayUse =
+      anyNode(Whole, isConstexprIf)
+          ? F.otherBuilds().wordsBehind(Whole->getSourceRange())
+          : llvm::StringSet<>();
   auto Parameter = [&](StringRef Type, StringRef Name) {
     const bool IsUsed =
+        MayUse.contains(Name) ||
         llvm::any_of(F.T.GeometryUses, [&](const GeometryUse &Use) {
           return F.T.Symbols[Use.Id].Text == Name.str() + ".x";
         });

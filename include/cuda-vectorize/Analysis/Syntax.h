@@ -56,6 +56,7 @@ bool mayDivideByZero(const clang::Stmt *Root, const clang::ASTContext &Context,
                      unsigned Depth = 0);
 /// The statement under any `#pragma unroll`.
 const clang::Stmt *withoutAttributes(const clang::Stmt *S);
+bool isConstexprIf(const clang::Stmt *S);
 /// The function that holds a lambda or a local class; else the function itself.
 const clang::Decl &outermostFunctionOf(const clang::FunctionDecl &Function);
 

@@ -123,6 +123,10 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
     template = [f"template <{', '.join(generics)}>"] * bool(generics)
     lines, body = [*kernel.declarations], [*kernel.locals, *kernel.body]
 
+    # nvcc captures no binding of a prologue, and a jump cannot leave a lambda.
+    jumps = re.search(r"\b(break|continue|return)\b", " ".join(kernel.body))
+    if kernel.in_lambda and not (kernel.prologue or jumps):
+        body = [*kernel.locals, "[&] {", *indent(kernel.body), "}();"]
     if kernel.chance(0.15) and not (kernel.prologue or kernel.stamps or kernel.walk):
         callee = kernel.unique("item")
         head = f"__device__ void {callee}({', '.join(parameters)}, int i)"

@@ -93,6 +93,8 @@ class Kernel:
     # Lines ahead of the bound test, and lines ahead of the body.
     prologue: list[str] = field(default_factory=list)
     locals: list[str] = field(default_factory=list)
+    # The body is that of a lambda, which has all else by reference.
+    in_lambda: bool = False
     # What `i` is compared with, if anything.
     bound: str = ""
     policies: list[Policy] = field(default_factory=list)

@@ -37,6 +37,7 @@ CONSTRUCTS = (
     Construct(
         "functor", 9, partial(identities.wrap_integer, forms=identities.FUNCTORS)
     ),
+    Construct("functor", 5, identities.wrap_body),
     Construct("accessor", 6, identities.wrap_element),
     Construct("macro", 6, partial(identities.wrap_integer, forms=identities.MACROS)),
     Construct(

@@ -25,6 +25,7 @@ CALLEES = {
     "const-ref": callee("const int &e", "return e;"),
     "default-argument": callee("int e, int d = 0", "return e + d;"),
     "locals": callee("int e", "int t = e + 1; t -= 1; return t;"),
+    "assumption": callee("int e", "__builtin_assume(e > -1000); return e;"),
     "early-return": callee("int e", "if (e < 0) return 0; return e;"),
     "loop": callee(
         "int p, int d",
@@ -129,6 +130,11 @@ VALUES = {
     "const-ref": Form(
         "template <class V> __device__ V $name(const V &v) { return v; }", "$name($e)"
     ),
+    "forwarded": Form(
+        "template <class V> __device__ auto $name(V &&v) {\n"
+        "  return std::forward<V>(v);\n}",
+        "$name($e)",
+    ),
     "returned-ref": Form(
         "template <class V> __device__ const V &$name(const V &v) { return v; }",
         "$name($e)",
@@ -189,6 +195,11 @@ def wrap_element(draft: Draft) -> str:
     use = draft.declare(form, a=array.name)
     sites.replace(body, spans, lambda text: use(e=text[opening:-1]))
     return f"{name}@index"
+
+
+def wrap_body(draft: Draft) -> str:
+    draft.kernel.in_lambda = True
+    return "lambda@body"
 
 
 def wrap_value(draft: Draft, forms: Mapping[str, Form]) -> str:
