@@ -16,6 +16,7 @@ add_stage(
   Functors.cpp
   GlobalNames.cpp
   IncludePlace.cpp
+  Instantiations.cpp
   Iteration.cpp
   KernelIteration.cpp
   KernelWrites.cpp

@@ -5,8 +5,10 @@
 
 #include "PlanFunction.h"
 #include "cuda-vectorize/Analysis/DeadCode.h"
+#include "cuda-vectorize/Analysis/Instantiations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Stamps.h"
+#include "cuda-vectorize/Analysis/Templates.h"
 #include "cuda-vectorize/Plan/Planning.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"

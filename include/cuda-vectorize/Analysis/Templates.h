@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// What the other instantiations of a template can be, and whether any exist.
+/// What the other instantiations of a template can be.
 
 #ifndef CUDA_VECTORIZE_ANALYSIS_TEMPLATES_H
 #define CUDA_VECTORIZE_ANALYSIS_TEMPLATES_H
@@ -50,32 +50,6 @@ bool maySelectReference(clang::QualType Written);
 /// The same, or one that a value chooses, as in `std::conditional`, among types
 /// of which one is no number or vector.
 bool maySelectNonNumber(clang::QualType Written);
-
-/// Who instantiates which function of a unit.
-class Instantiations {
-public:
-  Instantiations(const Source &Src, bool IsWholeProgram)
-      : Src(Src), IsWholeProgram(IsWholeProgram) {}
-
-  /// Whether no other file and no other build can add an instantiation, as far
-  /// as the AST shows. Code that an `#if` hides is ProgramFacts' to judge.
-  bool areAllSeen(const clang::FunctionDecl &Instantiation);
-
-private:
-  struct Uses {
-    /// The templates, by their patterns, whose bodies use it.
-    llvm::SmallPtrSet<const clang::FunctionDecl *, 2> Users;
-    /// Another build gives some use other arguments.
-    bool Varies = false;
-  };
-  class Finder;
-  bool isClosed(const clang::FunctionDecl &Pattern,
-                llvm::SmallPtrSetImpl<const clang::FunctionDecl *> &Visited);
-
-  const Source &Src;
-  bool IsWholeProgram;
-  std::optional<llvm::DenseMap<const clang::FunctionDecl *, Uses>> ByPattern;
-};
 
 } // namespace cuda_vectorize
 

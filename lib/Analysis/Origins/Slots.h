@@ -10,9 +10,9 @@
 
 #include "../OriginQueries.h"
 #include "HiddenText.h"
+#include "cuda-vectorize/Analysis/Instantiations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
-#include "cuda-vectorize/Analysis/Templates.h"
 #include "cuda-vectorize/Support/Options.h"
 
 namespace cuda_vectorize::flow {
