@@ -4,6 +4,7 @@
 /// Which other type a declaration or an expression may have in another build.
 
 #include "BuildWalker.h"
+#include "Namesakes.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
@@ -73,6 +74,23 @@ static bool choosesResult(const FunctionDecl &Callee) {
   return Pattern && (Written->getContainedAutoType() ||
                      (Written->isDependentType() &&
                       mayBeAnotherClass(Written, Callee.getReturnType())));
+}
+
+/// Whether it names a static member that has another type for other arguments
+/// of its class.
+static bool isRetypedElsewhere(const DeclRefExpr &Name) {
+  const auto *Member = dyn_cast<VarDecl>(Name.getDecl());
+  if (!Member || !Member->isStaticDataMember())
+    return false;
+  const VarDecl *Text = Member->getInstantiatedFromStaticDataMember();
+  return (Text && Text->getType()->isDependentType()) ||
+         llvm::any_of(
+             findNamesakes(*Member, &Name), [&](const NamedDecl *Each) {
+               const auto *Other =
+                   dyn_cast<ValueDecl>(Each->getUnderlyingDecl());
+               return Other && !Member->getASTContext().hasSameUnqualifiedType(
+                                   Other->getType(), Member->getType());
+             });
 }
 
 /// That is the type of what it returns, in the branches that a build keeps.
@@ -158,7 +176,8 @@ Variation Builds::ofTypeOf(const Expr &E) {
     const auto *Instance =
         dyn_cast<VarTemplateSpecializationDecl>(Ref->getDecl());
     return std::max(ofTypeOf(*Ref->getDecl()),
-                    Instance && !isa<BuiltinType>(Instance->getType())
+                    (Instance && !isa<BuiltinType>(Instance->getType())) ||
+                            isRetypedElsewhere(*Ref)
                         ? ofChoice(ofLookup(E), E.getType())
                         : None);
   }

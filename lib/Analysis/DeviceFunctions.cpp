@@ -4,6 +4,7 @@
 /// Finds the kernels, device functions and lambdas whose bodies are analysed.
 
 #include "Escapes.h"
+#include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Match/Shapes.h"
@@ -23,6 +24,23 @@ static bool hasOneBody(const LambdaExpr &Lambda, const FunctionDecl &Owner) {
   return !Body->isDependentContext() && !Lambda.isMutable() &&
          Owner.isTemplateInstantiation() ==
              (Body->getTemplateInstantiationPattern() != nullptr);
+}
+
+/// Whether it captures what keeps it out of constant expressions.
+static bool isMadeAtRunTime(const LambdaExpr &Lambda,
+                            const FunctionDecl &Owner) {
+  return llvm::any_of(Lambda.captures(), [&](const LambdaCapture &Each) {
+    const ValueDecl *Variable =
+        Each.capturesVariable() ? Each.getCapturedVar() : nullptr;
+    return !Variable ||
+           (Variable->getDeclContext() == &Owner &&
+            !Lambda.isInitCapture(&Each) &&
+            (isa<ParmVarDecl>(Variable) ||
+             !Variable->getType().isConstQualified() ||
+             (!Owner.isTemplateInstantiation() && isa<VarDecl>(Variable) &&
+              !cast<VarDecl>(Variable)->isUsableInConstantExpressions(
+                  Owner.getASTContext()))));
+  });
 }
 
 /// If so, its lambdas may be those of an earlier fix.
@@ -53,7 +71,7 @@ public:
         !F->isDefaulted();
     if (IsOnDevice)
       Found.insert(F);
-    if (!F->isConstexpr())
+    if (F->getBody() && !F->isConstexpr())
       IsOnDevice ? addLocalLambdasOf(*F) : addExtendedLambdasOf(*F);
     return true;
   }
@@ -79,28 +97,27 @@ private:
     });
   }
 
-  /// One that captures nothing may run in a constant expression.
   void addLocalLambdasOf(const FunctionDecl &Owner) {
     SmallVector<const LambdaExpr *> Lambdas;
     forEachNode(Owner.getBody(), [&](const Stmt *S) {
       if (const auto *Lambda = dyn_cast<LambdaExpr>(S);
-          Lambda && !Lambda->captures().empty() && hasOneBody(*Lambda, Owner))
+          Lambda && isMadeAtRunTime(*Lambda, Owner) &&
+          hasOneBody(*Lambda, Owner))
         Lambdas.push_back(Lambda);
     });
-    if (Lambdas.empty() || isRewritten(Owner))
+    if (Lambdas.empty() || isRewritten(Owner) ||
+        Src.buildsAt(Owner.getLocation()).mayBeConstexpr(Owner) ||
+        Bodies.factsOf(Owner).IsUntraceable)
       return;
-    const BodyFacts &Facts = Bodies.factsOf(Owner);
     // A pointer that it is given must not lead to a variable that it names.
     auto HasOtherName = [&](const LambdaCapture &Each) {
       if (Each.getCaptureKind() != LCK_ByRef)
         return Each.capturesVLAType();
       const auto *Variable = dyn_cast<VarDecl>(Each.getCapturedVar());
-      return !Variable || (!Variable->getType()->isReferenceType() &&
-                           Facts.Exposed.contains(Variable));
+      return !Variable || !Bodies.hasOneName(*Variable, Owner);
     };
     for (const LambdaExpr *Lambda : Lambdas)
-      if (!Facts.IsUntraceable &&
-          llvm::none_of(Lambda->captures(), HasOtherName))
+      if (llvm::none_of(Lambda->captures(), HasOtherName))
         Found.insert(Lambda->getCallOperator());
   }
 

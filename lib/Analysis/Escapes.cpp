@@ -250,6 +250,63 @@ static bool isCaptureByName(const Stmt *Parent) {
          });
 }
 
+static bool isClosure(const Stmt *S) {
+  const auto *E = dyn_cast<Expr>(S);
+  const CXXRecordDecl *Class = E && !E->getType().isNull()
+                                   ? E->getType()->getAsCXXRecordDecl()
+                                   : nullptr;
+  return Class && Class->isLambda();
+}
+
+/// Whether another type at the receiving end would bind a lasting reference
+/// where this use makes a copy.
+static bool mayBindElsewhere(const Expr *Use, const ParentMap &Parents) {
+  const Stmt *Receiver = Parents.getParent(Use);
+  bool IsCopied = false;
+  for (; isa_and_nonnull<Expr>(Receiver);
+       Receiver = Parents.getParent(Receiver)) {
+    const auto *Cast = dyn_cast<ImplicitCastExpr>(Receiver);
+    if (Receiver->getStmtClass() == Stmt::CXXConstructExprClass ||
+        (Cast && Cast->getCastKind() == CK_LValueToRValue))
+      IsCopied = true;
+    else if (!Cast && !isa<FullExpr, ParenExpr>(Receiver) &&
+             (IsCopied || !cast<Expr>(Receiver)->isGLValue()))
+      break;
+  }
+  if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Receiver))
+    return llvm::any_of(Declaration->decls(), [](const Decl *Each) {
+      const auto *Made = dyn_cast<VarDecl>(Each);
+      return Made && !isa<BuiltinType, PointerType, AutoType>(Made->getType());
+    });
+  return isa_and_nonnull<InitListExpr, CXXConstructExpr, ExplicitCastExpr>(
+             Receiver)
+             ? !cast<Expr>(Receiver)->getType()->isScalarType() &&
+                   !isLibraryValue(cast<Expr>(Receiver)->getType())
+             : isa_and_nonnull<CallExpr>(Receiver) &&
+                   anyNode(Receiver, isClosure);
+}
+
+bool BodyScanner::hasOneName(const VarDecl &Local,
+                             const FunctionDecl &Function) {
+  const QualType Type = Local.getType();
+  // No name can change the one, and the other is memory like any.
+  if ((Type.isConstQualified() && Type->isScalarType()) ||
+      Type->isReferenceType())
+    return true;
+  Stmt *Body = Function.getBody();
+  Builds &Others = Src.buildsAt(Body->getBeginLoc());
+  if (factsOf(Function).Exposed.contains(&Local) ||
+      !Type.isTriviallyCopyableType(Src.context()) ||
+      anyNode(Body, isConstexprIf) ||
+      Others.ofTokensIn(Body) != Variation::None ||
+      Others.findUnseenCode(Body->getSourceRange()).isValid())
+    return false;
+  const ParentMap Parents(Body);
+  return !anyNode(Body, [&](const Stmt *S) {
+    return namedBy(S) == &Local && mayBindElsewhere(cast<Expr>(S), Parents);
+  });
+}
+
 BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   Stmt *Body = Function.getBody();
   if (Function.isInvalidDecl() || !isa<CompoundStmt>(Body) ||

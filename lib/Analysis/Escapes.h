@@ -28,6 +28,10 @@ public:
   explicit BodyScanner(const Source &Src) : Src(Src) {}
 
   const BodyFacts &factsOf(const clang::FunctionDecl &Function);
+  /// Whether, in every build and instantiation, no pointer or reference to the
+  /// local exists while one of the function's lambdas runs.
+  bool hasOneName(const clang::VarDecl &Local,
+                  const clang::FunctionDecl &Function);
 
 private:
   BodyFacts scan(const clang::FunctionDecl &Function);

@@ -5,6 +5,7 @@
 
 #include "Overloads.h"
 #include "Formulas.h"
+#include "Namesakes.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/PtxStatement.h"
@@ -50,27 +51,6 @@ static void addWithSpecializations(const NamedDecl &Found, Functions &All) {
     for (const FunctionDecl *Each : Template->specializations())
       if (Each->getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
         All.push_back(Each);
-}
-
-/// The namesakes of a member in the other definitions of its class template.
-static void addFromOtherClasses(const FunctionDecl &Member, Functions &All) {
-  const auto *Class =
-      dyn_cast<ClassTemplateSpecializationDecl>(Member.getDeclContext());
-  if (!Class)
-    return;
-  for (const CXXRecordDecl *Other :
-       definitionsOf(*Class->getSpecializedTemplate()))
-    if (Other != Class->getTemplateInstantiationPattern())
-      for (const Decl *Each : Other->decls())
-        if (const FunctionDecl *Method = Each->getAsFunction();
-            Method && !Method->isImplicit() &&
-            (isa<CXXConstructorDecl, CXXConversionDecl>(Member)
-                 ? Method->getKind() == Member.getKind()
-                 : Method->getDeclName() == Member.getDeclName()) &&
-            (!isTemplateInstantiation(Other->getTemplateSpecializationKind()) ||
-             Method->getTemplateSpecializationKind() ==
-                 TSK_ExplicitSpecialization))
-          addWithSpecializations(*cast<NamedDecl>(Each), All);
 }
 
 static const CXXRecordDecl *classBehind(QualType Type) {
@@ -232,7 +212,8 @@ Functions findRivals(const FunctionDecl &Callee, const CallSite &Site) {
                          });
   });
   if (!isFromToolchain(Callee))
-    addFromOtherClasses(Callee, All);
+    for (const NamedDecl *Each : findNamesakes(Callee, Site.Written))
+      addWithSpecializations(*Each, All);
   if (Caller && Callee.isOverloadedOperator() && !Callee.param_empty())
     llvm::append_range(All, findOtherForms(Callee, *Caller));
   llvm::append_range(All, findOtherConversions(Callee));

@@ -4,6 +4,7 @@
 /// Reads an instantiation's arguments, and what they can select.
 
 #include "cuda-vectorize/Analysis/Templates.h"
+#include "Overloads.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/ASTLambda.h"
@@ -186,6 +187,25 @@ static bool addMemberTypes(const ClassTemplateDecl &Template,
   return true;
 }
 
+bool hasChosenCall(const Stmt *Code) {
+  auto IsOwn = [](const NamedDecl *Each) { return !isFromToolchain(*Each); };
+  return anyNode(Code, [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (!Call || isa<CXXOperatorCallExpr>(Call))
+      return false;
+    if (!Callee) {
+      const auto *Set = dyn_cast<OverloadExpr>(Call->getCallee());
+      return !Set || Set->getNumDecls() == 0 ||
+             llvm::any_of(Set->decls(), IsOwn);
+    }
+    const FunctionDecl *Text = Callee->getTemplateInstantiationPattern();
+    return IsOwn(Callee) &&
+           ((Text && Text->getDeclaredReturnType()->getContainedAutoType()) ||
+            !findRivals(*Callee, {.Written = Call}).empty());
+  });
+}
+
 static bool maySelectNonNumber(QualType Written, bool OrClass,
                                unsigned Depth = 0) {
   constexpr unsigned DeepestAlias = 8;
@@ -194,6 +214,8 @@ static bool maySelectNonNumber(QualType Written, bool OrClass,
   const auto *Generic = dyn_cast<TemplateSpecializationType>(Written);
   if (Depth == DeepestAlias)
     return true;
+  if (const auto *Result = dyn_cast<DecltypeType>(Written))
+    return hasChosenCall(Result->getUnderlyingExpr());
   if (Generic)
     return Generic->isTypeAlias() &&
            maySelectNonNumber(Generic->getAliasedType(), OrClass, Depth + 1);

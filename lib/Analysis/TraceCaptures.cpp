@@ -25,6 +25,21 @@ static bool isLent(const LambdaCapture &Capture) {
            Variable->getType()->isScalarType());
 }
 
+/// Whether its type comes from a call that may give a class elsewhere.
+static bool isDeducedFromChoice(const VarDecl &Variable, unsigned Depth = 0) {
+  constexpr unsigned LongestChain = 4;
+  const QualType Type = Variable.getType();
+  const auto *Part = dyn_cast<DecltypeType>(Type);
+  const Expr *From = Part ? Part->getUnderlyingExpr()
+                     : Type->getContainedDeducedType() ? Variable.getInit()
+                                                       : nullptr;
+  return From && (Depth == LongestChain || hasChosenCall(From) ||
+                  anyNode(From, [&](const Stmt *S) {
+                    const auto *Other = dyn_cast_or_null<VarDecl>(namedBy(S));
+                    return Other && isDeducedFromChoice(*Other, Depth + 1);
+                  }));
+}
+
 void Tracer::noteCaptures(const LambdaExpr &Lambda) {
   for (const LambdaCapture &Each : Lambda.captures()) {
     const VarDecl *Variable = variableOf(Each);
@@ -57,6 +72,10 @@ void Tracer::bindCaptures() {
     if (!Variable)
       continue;
     const QualType Type = Variable->getType();
+    if ((Frames.back().Arguments != Variation::None ||
+         variationOfType(Variable) != Variation::None) &&
+        isDeducedFromChoice(*Variable))
+      OfAnyType.insert(Variable);
     if (isLent(Each) &&
         (!IsHopeful || !isTracked(Variable) || Own.contains(Variable)))
       T.Escaped.insert(Variable);

@@ -45,6 +45,9 @@ clang::QualType typeForParameter(clang::QualType Written,
 /// can select something unlike `Actual`: a class with other members, or a view
 /// in place of a pointer.
 bool mayBeAnotherClass(clang::QualType Written, clang::QualType Actual);
+/// Whether other template arguments may give one of its calls a result of any
+/// other type.
+bool hasChosenCall(const clang::Stmt *Code);
 /// Whether it is a trait's member that is a reference for some arguments.
 bool maySelectReference(clang::QualType Written);
 /// The same, or one that a value chooses, as in `std::conditional`, among types

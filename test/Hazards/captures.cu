@@ -1,0 +1,123 @@
+// A lambda's body is rewritten by itself. So the function around it must give
+// its captures no second name, and never run it in a constant expression.
+// RUN: %compare-on-cpu %s --rebuild=-DOTHER --wide=one-name
+
+#include "harness.h"
+
+#ifdef OTHER
+#define WHICH base
+#define MAYBE_CONSTEXPR constexpr
+typedef int &Index;
+#else
+#define WHICH other
+#define MAYBE_CONSTEXPR
+typedef int Index;
+#endif
+
+template <bool InPlace> __global__ void byBranch(float *out, const float *) {
+  alignas(16) float held[4] = {1, 2, 3, 4};
+  auto sums = [&](float *to) {
+    for (int k = 0; k < 4; ++k)
+      to[k] = held[0] + held[1];
+  };
+  if constexpr (InPlace)
+    sums(held);
+  else
+    sums(out + 4 * threadIdx.x);
+  out[128 + threadIdx.x] = held[3];
+}
+
+__global__ void byMacro(float *out, const float *in) {
+  int base = 4 * threadIdx.x, other = 0;
+  auto sum = [&](int &same) {
+    const int first = base;
+    same += 8;
+    return in[first] + in[base + 1] + in[base + 2] + in[base + 3];
+  };
+  out[threadIdx.x] = sum(WHICH) + other;
+}
+
+__global__ void byAlias(float *out, const float *in) {
+  int base = 4 * threadIdx.x;
+  Index copy = base;
+  auto sum = [&](int &same) {
+    const int first = base;
+    same += 8;
+    return in[first] + in[base + 1] + in[base + 2] + in[base + 3];
+  };
+  out[threadIdx.x] = sum(copy);
+}
+
+__global__ void bySkippedCall(float *out, const float *in) {
+  int base = 4 * threadIdx.x, other = 0;
+  auto sum = [&](int &same) {
+    const int first = base;
+    same += 8;
+    return in[first] + in[base + 1] + in[base + 2] + in[base + 3];
+  };
+#ifdef OTHER
+  out[threadIdx.x] = sum(base += 4) + other;
+#else
+  out[threadIdx.x] = sum(other);
+#endif
+}
+
+__global__ void byNothing(float *out, const float *in) {
+  int base = 4 * threadIdx.x, other = 0;
+  auto sum = [&](int &same) {
+    const int first = base;
+    same += 8;
+    return in[first] + in[base + 1] + in[base + 2] + in[base + 3];
+  };
+  out[threadIdx.x] = sum(other);
+}
+
+struct Small {
+  alignas(16) float items[4];
+  float *data;
+  __device__ Small() : items{1, 2, 3, 4}, data(items) {}
+  __device__ Small(const Small &) : Small() {}
+};
+__device__ float sumsOf(Small small, float *out) {
+  auto sums = [&](float *to) {
+    for (int k = 0; k < 4; ++k)
+      to[k] = small.items[0] + small.items[1];
+  };
+  sums(out);
+  sums(small.data);
+  return small.items[3];
+}
+__global__ void byItself(float *out, const float *) {
+  out[128 + threadIdx.x] = sumsOf(Small(), out + 4 * threadIdx.x);
+}
+
+__device__ constexpr float Weights[4] = {1, 2, 3, 4};
+MAYBE_CONSTEXPR __host__ __device__ float total(const float *p, int i) {
+  return [=] { return p[4 * i] + p[4 * i + 1] + p[4 * i + 2] + p[4 * i + 3]; }();
+}
+#ifdef OTHER
+static_assert(total(Weights, 0) == 10);
+#endif
+__global__ void atCompileTime(float *out, const float *in) {
+  constexpr auto scaled = [by = 2.f](const float *p, int i) {
+    return by * (p[4 * i] + p[4 * i + 1] + p[4 * i + 2] + p[4 * i + 3]);
+  };
+  constexpr float norm = scaled(Weights, 0);
+  out[threadIdx.x] = (scaled(in, threadIdx.x) + total(in, threadIdx.x)) / norm;
+}
+
+#define RUN(name, ...)                                                         \
+  __VA_ARGS__<<<1, 32>>>(buffer<float>(512), buffer<float>(512));              \
+  checkpoint(name)
+
+int main() {
+  RUN("elsewhere", byBranch<false>);
+  RUN("in-place", byBranch<true>);
+  RUN("macro", byMacro);
+  RUN("alias", byAlias);
+  RUN("skipped", bySkippedCall);
+  RUN("one-name", byNothing);
+  RUN("itself", byItself);
+  RUN("constant", atCompileTime);
+  return finish();
+}
