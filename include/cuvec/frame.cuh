@@ -31,6 +31,8 @@ extern "C++" {
 
 #include "policies.cuh"
 
+#include "shifted.cuh"
+
 #include "access.cuh"
 
 #include "operands.cuh"

@@ -103,21 +103,19 @@ struct Operand {
 #endif
       return to;
     }
-    /// The same for a fixed operand, element by element unless `is_wide`.
+    /// The same for a fixed operand, which is aligned if `is_wide`.
     CUVEC_FN void load_fixed(bool is_wide) {
       if (is_wide)
-        return load<false>(0);
-      CUVEC_PRAGMA(unroll)
-      for (int k = 0; k != (Read ? Len : 0); ++k)
-        Access<1>::Narrow::load(operand.at(0) + k, pack.items + k);
+        load<false>(0);
+      else if (Read)
+        Access<1>::Anywhere::load(operand.at(0), pack.items);
     }
     CUVEC_FN void store_fixed(bool is_wide) {
       if (is_wide)
-        return store<false>(0);
-      CUVEC_PRAGMA(unroll)
-      for (int k = 0; k != (Written ? Len : 0); ++k)
-        Access<1>::Narrow::store(const_cast<BareOf<Item> *>(operand.at(0) + k),
-                                 pack.items + k);
+        store<false>(0);
+      else if (Written)
+        Access<1>::Anywhere::store(const_cast<BareOf<Item> *>(operand.at(0)),
+                                   pack.items);
     }
     CUVEC_FN Ptr view() { return detail::view_like(operand.p, pack.items); }
     CUVEC_FN Item &lane(int k) { return pack[Row ? k : 0]; }
