@@ -10,23 +10,28 @@ template <size_t Bytes, size_t Align, unsigned Policy> struct Shifted {
   static CUVEC_FN void load(const void *from, void *to) {
     const char *const begin = static_cast<const char *>(from);
     const unsigned head = bytes_to_word(from);
-    unsigned parts[words + 1], whole[words];
+    unsigned parts[words + 1];
     parts[0] = unsigned(Size(load_head(begin, head)) << 32 >> 8 * head);
     CUVEC_PRAGMA(unroll)
     for (size_t k = 1; k != words; ++k)
       parts[k] = get<4>(begin + head + 4 * (k - 1));
     parts[words] = load_tail(begin + head + (Bytes - 4), 4 - head);
     CUVEC_PRAGMA(unroll)
-    for (size_t k = 0; k != words; ++k)
-      whole[k] = unsigned(pair(parts[k], parts[k + 1]) << 8 * head >> 32);
-    detail::copy_bytes(to, whole, Bytes);
+    for (size_t k = 0; k != words; ++k) {
+      const auto word =
+          unsigned(pair(parts[k], parts[k + 1]) << 8 * head >> 32);
+      detail::copy_bytes(static_cast<char *>(to) + 4 * k, &word, 4);
+    }
   }
 
   static CUVEC_FN void store(void *to, const void *from) {
     char *const begin = static_cast<char *>(to);
     const unsigned head = bytes_to_word(to);
     unsigned whole[words];
-    detail::copy_bytes(whole, from, Bytes);
+    // One copy of all would keep a record with odd fields out of registers.
+    CUVEC_PRAGMA(unroll)
+    for (size_t k = 0; k != words; ++k)
+      detail::copy_bytes(whole + k, static_cast<const char *>(from) + 4 * k, 4);
     store_head(begin, head, whole[0]);
     CUVEC_PRAGMA(unroll)
     for (size_t k = 1; k != words; ++k)

@@ -4,6 +4,8 @@
 // RUN: %compare-on-cpu %s --wide=aligned --narrow=offset
 // RUN: %fix-copy -- -I%harness
 // RUN: %nvcc -ptx -I%harness %t/fixed.cu -o - | FileCheck %s
+// RUN: %nvcc -cubin -Xptxas=-v -I%harness %t/fixed.cu -o %t/fixed.cubin 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=STACK
 
 #include "harness.h"
 
@@ -11,7 +13,7 @@
 // CHECK-DAG: ld.global.v4.{{[bu]}}32
 // CHECK-DAG: ld.global.{{[bu]}}32
 // CHECK-DAG: st.global.{{[bu]}}32
-// CHECK-LABEL: .entry
+// CHECK-LABEL: .entry {{.*}}weigh
 __global__ void invert(unsigned char *out, const unsigned char *in) {
   for (int k = 0; k < 16; ++k)
     out[16 * size_t(threadIdx.x) + k] = 255 - in[16 * size_t(threadIdx.x) + k];
@@ -42,12 +44,28 @@ __global__ void place(Vertex *out) {
   out[threadIdx.x] = v;
 }
 
+// STACK: Function properties for {{.*}}copyOdd
+// STACK-NEXT: {{^ *}}0 bytes stack frame
+struct __attribute__((packed)) Odd {
+  char tag;
+  double value;
+  short count;
+  float weight;
+  char flags;
+};
+__global__ void copyOdd(Odd *out, const Odd *in) {
+  const Odd each = in[threadIdx.x];
+  out[threadIdx.x] = each;
+}
+
 using Byte = unsigned char;
 static void runAll(int to, int from) {
   invert<<<1, 4>>>(buffer<Byte>(64, to), buffer<Byte>(64, from));
   weigh<<<1, 4>>>(buffer<int>(4), buffer<Byte>(48, from));
   mirror<<<1, 4>>>(buffer<short>(32, to), buffer<short>(32, from));
   place<<<1, 4>>>(reinterpret_cast<Vertex *>(buffer<Byte>(64, to)));
+  copyOdd<<<1, 4>>>(reinterpret_cast<Odd *>(buffer<Byte>(64, to)),
+                    reinterpret_cast<Odd *>(buffer<Byte>(64, from)));
 }
 
 int main() {
