@@ -5,6 +5,7 @@
 
 #include "BuildWalker.h"
 #include "Namesakes.h"
+#include "Overloads.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
@@ -67,7 +68,15 @@ static Variation ofChoice(Variation Chooser, QualType Chosen) {
 }
 
 /// Whether other template arguments may give it a result of another class.
-static bool choosesResult(const FunctionDecl &Callee) {
+static bool choosesResult(const FunctionDecl &Callee, const CallExpr &Call) {
+  auto GivesOther = [&](const FunctionDecl *Rival) {
+    return !Callee.getASTContext().hasSameUnqualifiedType(
+        Rival->getReturnType(), Callee.getReturnType());
+  };
+  if (!isFromToolchain(Callee) &&
+      (findNamesakes(Callee, &Call).IsOpen ||
+       llvm::any_of(findRivals(Callee, {.Written = &Call}), GivesOther)))
+    return true;
   const FunctionDecl *Pattern = Callee.getTemplateInstantiationPattern();
   const QualType Written =
       Pattern ? Pattern->getDeclaredReturnType() : QualType();
@@ -83,14 +92,13 @@ static bool isRetypedElsewhere(const DeclRefExpr &Name) {
   if (!Member || !Member->isStaticDataMember())
     return false;
   const VarDecl *Text = Member->getInstantiatedFromStaticDataMember();
-  return (Text && Text->getType()->isDependentType()) ||
-         llvm::any_of(
-             findNamesakes(*Member, &Name), [&](const NamedDecl *Each) {
-               const auto *Other =
-                   dyn_cast<ValueDecl>(Each->getUnderlyingDecl());
-               return Other && !Member->getASTContext().hasSameUnqualifiedType(
-                                   Other->getType(), Member->getType());
-             });
+  const Namesakes Others = findNamesakes(*Member, &Name);
+  return (Text && Text->getType()->isDependentType()) || Others.IsOpen ||
+         llvm::any_of(Others.All, [&](const NamedDecl *Each) {
+           const auto *Other = dyn_cast<ValueDecl>(Each->getUnderlyingDecl());
+           return Other && !Member->getASTContext().hasSameUnqualifiedType(
+                               Other->getType(), Member->getType());
+         });
 }
 
 /// That is the type of what it returns, in the branches that a build keeps.
@@ -114,7 +122,12 @@ Variation Builds::ofTypeOf(const ValueDecl &Decl) {
   return remember(Question::TypeOf, &Decl, [&] {
     const auto *Declarator = dyn_cast<DeclaratorDecl>(&Decl);
     if (const auto *Binding = dyn_cast<BindingDecl>(&Decl))
-      return Binding->getBinding() ? ofTypeOf(*Binding->getBinding()) : None;
+      return std::max(Binding->getBinding() ? ofTypeOf(*Binding->getBinding())
+                                            : None,
+                      Binding->getHoldingVar()
+                          ? ofChoice(ofTypeOf(*Binding->getDecomposedDecl()),
+                                     Decl.getType())
+                          : None);
     if (!Declarator || !Declarator->getTypeSourceInfo() ||
         isFromToolchain(Decl))
       return None;
@@ -204,7 +217,7 @@ Variation Builds::ofTypeOf(const Expr &E) {
     if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
       Variation Chosen = std::max(ofName(*Callee), ofLookup(*Call));
       return std::max(ofTypeOf(*Callee),
-                      Chosen != None && choosesResult(*Callee)
+                      Chosen != None && choosesResult(*Callee, *Call)
                           ? ofChoice(Chosen, E.getType())
                           : std::min(Values, Chosen));
     }

@@ -266,6 +266,8 @@ static bool mayBindElsewhere(const Expr *Use, const ParentMap &Parents) {
   for (; isa_and_nonnull<Expr>(Receiver);
        Receiver = Parents.getParent(Receiver)) {
     const auto *Cast = dyn_cast<ImplicitCastExpr>(Receiver);
+    if (isa<CallExpr>(Receiver) && anyNode(Receiver, isClosure))
+      return true;
     if (Receiver->getStmtClass() == Stmt::CXXConstructExprClass ||
         (Cast && Cast->getCastKind() == CK_LValueToRValue))
       IsCopied = true;
@@ -279,11 +281,9 @@ static bool mayBindElsewhere(const Expr *Use, const ParentMap &Parents) {
       return Made && !isa<BuiltinType, PointerType, AutoType>(Made->getType());
     });
   return isa_and_nonnull<InitListExpr, CXXConstructExpr, ExplicitCastExpr>(
-             Receiver)
-             ? !cast<Expr>(Receiver)->getType()->isScalarType() &&
-                   !isLibraryValue(cast<Expr>(Receiver)->getType())
-             : isa_and_nonnull<CallExpr>(Receiver) &&
-                   anyNode(Receiver, isClosure);
+             Receiver) &&
+         !cast<Expr>(Receiver)->getType()->isScalarType() &&
+         !isLibraryValue(cast<Expr>(Receiver)->getType());
 }
 
 bool BodyScanner::hasOneName(const VarDecl &Local,

@@ -169,6 +169,18 @@ void FunctionFacts::findUnseenNames(Span Body) {
         countNames(*D, Declared);
       }
   });
+  LocalNames = Declared;
+  for (const DeclContext *In = T.Function; In; In = In->getParent())
+    if (const auto *Around = dyn_cast<FunctionDecl>(In)) {
+      auto Count = [&](const Decl *Each) { countNames(*Each, LocalNames); };
+      llvm::for_each(Around->parameters(), Count);
+      llvm::for_each(Around->decls(), Count);
+    } else if (const auto *Class = dyn_cast<CXXRecordDecl>(In);
+               Class && Class->isLambda()) {
+      for (const LambdaCapture &Each : Class->captures())
+        if (Each.capturesVariable())
+          countNames(*Each.getCapturedVar(), LocalNames);
+    }
   bool IsMember = false;
   for (auto [Kind, Name, StartsLine] :
        lexWords(FileText.slice(Body.Begin, Body.End), FileText.end(),

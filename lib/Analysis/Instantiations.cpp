@@ -56,6 +56,11 @@ private:
   void add(QualType Type) {
     while (!Type->getPointeeType().isNull())
       Type = Type->getPointeeType();
+    if (const auto *Signature = Type->getAs<FunctionProtoType>()) {
+      add(Signature->getReturnType());
+      for (const QualType Each : Signature->param_types())
+        add(Each);
+    }
     add(Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
   }
   void add(const CXXRecordDecl *Class) {
@@ -66,12 +71,15 @@ private:
     if (!Src.isInProject(Class->getLocation()))
       return add(dyn_cast<CXXRecordDecl>(Class->getDeclContext()));
     Given.insert(textOf(*Class));
-    // Its implicit members call those of its parts.
+    // Its members lead to its parts, and to what they take and give.
     if (const CXXRecordDecl *Whole = Class->getDefinition()) {
       for (const CXXBaseSpecifier &Base : Whole->bases())
         add(Base.getType());
-      for (const FieldDecl *Field : Whole->fields())
-        add(Field->getType());
+      for (const Decl *Each : Whole->decls())
+        if (const FunctionDecl *Method = Each->getAsFunction())
+          add(Method->getType());
+        else if (const auto *Field = dyn_cast<FieldDecl>(Each))
+          add(Field->getType());
     }
   }
 
@@ -173,7 +181,9 @@ private:
   /// that names it.
   bool mayComeUnnamed(const FunctionDecl &Function) const {
     const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
-    if (Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method)))
+    if ((Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method))) ||
+        Function.getDeclName().isAnyOperatorNewOrDelete() ||
+        (isa<CXXConversionDecl>(Function) && Function.getPrimaryTemplate()))
       return true;
     const SourceLocation At = Function.getPointOfInstantiation();
     return Function.getTemplateSpecializationKind() !=

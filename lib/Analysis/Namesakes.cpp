@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Searches the specializations, bases and nested classes that a name passes.
+/// Searches the specializations and bases that a name passes.
 
 #include "Namesakes.h"
 #include "cuda-vectorize/Analysis/Templates.h"
@@ -32,6 +32,34 @@ static const CXXRecordDecl *classNamedBy(const Expr &Use) {
                 : nullptr;
 }
 
+/// Whether the project gives this member of an instance a text of its own.
+static bool hasOwnText(const Decl *Member) {
+  auto IsExplicit = [](const auto *Each) {
+    return Each &&
+           Each->getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
+  };
+  if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
+    return Template->getMostRecentDecl()->isMemberSpecialization() ||
+           llvm::any_of(Template->specializations(), IsExplicit);
+  if (const auto *Template = dyn_cast<ClassTemplateDecl>(Member))
+    return Template->getMostRecentDecl()->isMemberSpecialization() ||
+           isSpecialized(*Template);
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Member))
+    return IsExplicit(Class) || llvm::any_of(Class->decls(), hasOwnText);
+  return IsExplicit(dyn_cast<FunctionDecl>(Member));
+}
+
+/// Whether the classes within it may be defined otherwise for other arguments.
+static bool mayNestOthers(const ClassTemplateDecl &Template) {
+  return isSpecialized(Template) ||
+         llvm::any_of(Template.specializations(), [](const auto *Instance) {
+           return llvm::any_of(Instance->decls(), [](const Decl *Each) {
+             return isa<CXXRecordDecl, ClassTemplateDecl>(Each) &&
+                    hasOwnText(Each);
+           });
+         });
+}
+
 namespace {
 
 class NamesakeFinder {
@@ -40,10 +68,13 @@ public:
 
   /// Follows the name from `Class` to the member's own class.
   void follow(const CXXRecordDecl &Class) {
-    for (const auto *In = &Class; In;
-         In = dyn_cast<CXXRecordDecl>(In->getDeclContext()))
-      if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(In))
-        searchOtherDefinitions(*Instance, /*IsOuter=*/In != &Class);
+    if (const auto *Instance =
+            dyn_cast<ClassTemplateSpecializationDecl>(&Class))
+      searchOtherDefinitions(*Instance);
+    for (const DeclContext *In = Class.getDeclContext(); In->isRecord();
+         In = In->getParent())
+      if (const auto *Outer = dyn_cast<ClassTemplateSpecializationDecl>(In))
+        Found.IsOpen |= mayNestOthers(*Outer->getSpecializedTemplate());
     const auto *Owner = cast<CXXRecordDecl>(Member.getDeclContext());
     if (!Class.hasDefinition() || !Class.isDerivedFrom(Owner))
       return;
@@ -52,103 +83,81 @@ public:
         follow(*Base);
     if (const CXXRecordDecl *Text = Class.getTemplateInstantiationPattern())
       for (const CXXBaseSpecifier &Each : Text->bases())
-        if (Each.getType()->isDependentType() &&
-            !isa_and_nonnull<ClassTemplateDecl>(templateOf(Each.getType())))
-          search(Each.getType());
+        Found.IsOpen |=
+            Each.getType()->isDependentType() &&
+            !isa_and_nonnull<ClassTemplateDecl>(templateOf(Each.getType()));
   }
 
-  llvm::SetVector<const NamedDecl *> Found;
+  Namesakes Found;
 
 private:
   bool isNamesake(const NamedDecl &Other) const {
     const FunctionDecl *Method = Other.getUnderlyingDecl()->getAsFunction();
+    if (Method && Method->isImplicit())
+      return false;
     return isa<CXXConstructorDecl, CXXConversionDecl>(Member)
-               ? Method && !Method->isImplicit() &&
-                     Method->getKind() == Member.getKind()
-               : Other.getDeclName() == Member.getDeclName() &&
-                     !(Method && Method->isImplicit());
+               ? Method && Method->getKind() == Member.getKind()
+               : Other.getDeclName() == Member.getDeclName();
   }
 
-  void searchOtherDefinitions(const ClassTemplateSpecializationDecl &Instance,
-                              bool IsOuter) {
+  void add(const NamedDecl &Other) {
+    Found.All.insert(&Other);
+    Found.IsOpen |= isa<FunctionDecl>(Member) &&
+                    !Other.getUnderlyingDecl()->getAsFunction();
+  }
+
+  void searchOtherDefinitions(const ClassTemplateSpecializationDecl &Instance) {
     for (const CXXRecordDecl *Other :
          definitionsOf(*Instance.getSpecializedTemplate())) {
       if (!isTemplateInstantiation(Other->getTemplateSpecializationKind())) {
         if (Other != Instance.getTemplateInstantiationPattern())
-          search(*Other, IsOuter);
+          search(*Other);
         continue;
       }
       for (const Decl *Each : Other->decls())
-        if (const FunctionDecl *Method = Each->getAsFunction();
-            Method && isNamesake(*Method) &&
-            Method->getTemplateSpecializationKind() ==
-                TSK_ExplicitSpecialization)
-          Found.insert(cast<NamedDecl>(Each));
+        if (const auto *Named = dyn_cast<NamedDecl>(Each);
+            Named && isNamesake(*Named) && hasOwnText(Named))
+          add(*Named->getMostRecentDecl());
     }
   }
 
-  /// `IsOuter` if it is a class within this one that has the member.
-  void search(const CXXRecordDecl &Class, bool IsOuter) {
-    if (!Class.hasDefinition() || !Visited.insert({&Class, IsOuter}).second)
+  void search(const CXXRecordDecl &Class) {
+    if (!Class.hasDefinition() || !Visited.insert(&Class).second)
       return;
     bool HidesBases = false;
-    for (const Decl *Each : Class.getDefinition()->decls()) {
-      const auto *Named = dyn_cast<NamedDecl>(Each);
-      if (Named && isNamesake(*Named)) {
+    for (const Decl *Each : Class.getDefinition()->decls())
+      if (const auto *Named = dyn_cast<NamedDecl>(Each);
+          Named && !isa<UsingDecl>(Named) && isNamesake(*Named)) {
         // What another definition inherits may be the member itself.
         if (Named != &Member || isa<ClassTemplateSpecializationDecl>(Class))
-          Found.insert(Named);
-        HidesBases |= !IsOuter && !isa<UnresolvedUsingValueDecl>(Named);
-      } else if (IsOuter && Named && !Named->isImplicit()) {
-        searchWithin(*Named);
+          add(*Named);
+        HidesBases = true;
       }
-    }
     if (!HidesBases)
       for (const CXXBaseSpecifier &Base : Class.bases())
-        search(Base.getType(), IsOuter);
+        searchBase(Base.getType());
   }
 
-  void searchWithin(const NamedDecl &Nested) {
-    if (const auto *Class = dyn_cast<CXXRecordDecl>(&Nested))
-      search(*Class, /*IsOuter=*/true);
-    else if (const auto *Alias = dyn_cast<TypedefNameDecl>(&Nested))
-      search(Alias->getUnderlyingType(), /*IsOuter=*/true);
-    else if (const auto *Template = dyn_cast<ClassTemplateDecl>(&Nested))
-      for (const CXXRecordDecl *Each : definitionsOf(*Template))
-        search(*Each, /*IsOuter=*/true);
-  }
-
-  /// All classes that the type may stand for, or select among.
-  void search(QualType Written, bool IsOuter = false) {
-    Written = Written.getCanonicalType();
-    if (const auto *Selected = dyn_cast<DependentNameType>(Written);
-        Selected &&
-        Selected->getQualifier().getKind() == NestedNameSpecifier::Kind::Type)
-      return search(QualType(Selected->getQualifier().getAsType(), 0),
-                    /*IsOuter=*/true);
-    const auto *Generic = dyn_cast<TemplateSpecializationType>(Written);
-    if (Generic)
-      for (const TemplateArgument &Each : Generic->template_arguments())
-        if (Each.getKind() == TemplateArgument::Type)
-          search(Each.getAsType(), IsOuter);
-    if (const auto *Template =
-            dyn_cast_or_null<ClassTemplateDecl>(templateOf(Written))) {
+  void searchBase(QualType Written) {
+    if (const CXXRecordDecl *Class = Written->getAsCXXRecordDecl();
+        Class && !Written->isDependentType())
+      return search(*Class);
+    const auto *Template =
+        dyn_cast_or_null<ClassTemplateDecl>(templateOf(Written));
+    Found.IsOpen |= !Template;
+    if (Template)
       for (const CXXRecordDecl *Each : definitionsOf(*Template))
         if (!isTemplateInstantiation(Each->getTemplateSpecializationKind()))
-          search(*Each, IsOuter);
-    } else if (const CXXRecordDecl *Class = Written->getAsCXXRecordDecl()) {
-      search(*Class, IsOuter);
-    }
+          search(*Each);
   }
 
   const NamedDecl &Member;
-  llvm::DenseSet<std::pair<const CXXRecordDecl *, unsigned>> Visited;
+  llvm::DenseSet<const CXXRecordDecl *> Visited;
 };
 
 } // namespace
 
-SmallVector<const NamedDecl *> findNamesakes(const NamedDecl &Member,
-                                             const Expr *Use) {
+Namesakes findNamesakes(const NamedDecl &Member, const Expr *Use) {
   const auto *Owner = dyn_cast<CXXRecordDecl>(Member.getDeclContext());
   if (!Owner)
     return {};
@@ -156,7 +165,7 @@ SmallVector<const NamedDecl *> findNamesakes(const NamedDecl &Member,
   Finder.follow(*Owner);
   if (const CXXRecordDecl *Named = Use ? classNamedBy(*Use) : nullptr)
     Finder.follow(*Named);
-  return {Finder.Found.begin(), Finder.Found.end()};
+  return std::move(Finder.Found);
 }
 
 } // namespace cuda_vectorize

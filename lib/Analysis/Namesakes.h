@@ -10,10 +10,16 @@
 
 namespace cuda_vectorize {
 
+struct Namesakes {
+  llvm::SetVector<const clang::NamedDecl *> All;
+  /// The name may find anything else: the arguments choose a base or a nested
+  /// class, or what is a function here is none there.
+  bool IsOpen = false;
+};
+
 /// What other definitions of the templates on the way to `Member` declare or
 /// inherit by its name. That way starts at the class that `Use` names, if any.
-llvm::SmallVector<const clang::NamedDecl *>
-findNamesakes(const clang::NamedDecl &Member, const clang::Expr *Use);
+Namesakes findNamesakes(const clang::NamedDecl &Member, const clang::Expr *Use);
 
 } // namespace cuda_vectorize
 

@@ -212,7 +212,7 @@ Functions findRivals(const FunctionDecl &Callee, const CallSite &Site) {
                          });
   });
   if (!isFromToolchain(Callee))
-    for (const NamedDecl *Each : findNamesakes(Callee, Site.Written))
+    for (const NamedDecl *Each : findNamesakes(Callee, Site.Written).All)
       addWithSpecializations(*Each, All);
   if (Caller && Callee.isOverloadedOperator() && !Callee.param_empty())
     llvm::append_range(All, findOtherForms(Callee, *Caller));

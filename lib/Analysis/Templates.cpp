@@ -76,7 +76,13 @@ SmallVector<const CXXRecordDecl *>
 definitionsOf(const ClassTemplateDecl &Template) {
   SmallVector<ClassTemplatePartialSpecializationDecl *> Partial;
   Template.getPartialSpecializations(Partial);
-  SmallVector<const CXXRecordDecl *> Classes(Partial.begin(), Partial.end());
+  SmallVector<const CXXRecordDecl *> Classes;
+  // Those of a member template have their text in the outer one.
+  for (const ClassTemplatePartialSpecializationDecl *Each : Partial) {
+    while (!Each->hasDefinition() && Each->getInstantiatedFromMember())
+      Each = Each->getInstantiatedFromMember();
+    Classes.push_back(Each);
+  }
   Classes.push_back(Template.getTemplatedDecl());
   llvm::append_range(Classes, Template.specializations());
   for (const CXXRecordDecl *&Each : Classes)

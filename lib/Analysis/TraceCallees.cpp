@@ -4,6 +4,7 @@
 /// Works out what a call reaches in other builds and instantiations.
 
 #include "Formulas.h"
+#include "Namesakes.h"
 #include "Overloads.h"
 #include "Tracer.h"
 
@@ -144,7 +145,9 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
     return HasBranches && isFormulaInAllBuilds(Callee, Src)
                ? Resolution::Computation
                : Resolution::Exact;
-  if (Chosen == Variation::Anything || (!IsLibrary && selectsResult(Callee)) ||
+  if (Chosen == Variation::Anything ||
+      (!IsLibrary &&
+       (selectsResult(Callee) || findNamesakes(Callee, C.Written).IsOpen)) ||
       (Pattern && !hasFixedOwner(*Pattern, Callee) && !(IsLibrary && Method)))
     return Resolution::Unknown;
 

@@ -215,7 +215,12 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
                   (E == Owner || !isa<ParmVarDecl>(Variable)));
   bool IsPacked = anyNode(E, isIrregularMember);
   std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange());
-  if (Text && !IsAlias && !IsPacked &&
+  // A lambda that only reads a constant need not have captured it.
+  const auto *Ref = dyn_cast<DeclRefExpr>(Owner);
+  const bool IsUncaptured = Ref && Ref->isNonOdrUse() && Variable &&
+                            Variable->hasLocalStorage() &&
+                            Variable->getDeclContext() != T.Function;
+  if (Text && !IsAlias && !IsPacked && !IsUncaptured &&
       (F.isTotal(E) || !F.isUnderConstant(E)) &&
       canCompare(E->getType(), false, F.Context))
     return Result.Compared.push_back(E);

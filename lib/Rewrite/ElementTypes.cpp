@@ -53,16 +53,11 @@ static bool canName(QualType Type, const FunctionFacts &F) {
       (!isa<TemplateTypeParmDecl>(Named) && isHidden(*Named, *F.T.Function)))
     return false;
   // A variable may hide a type of the same name.
-  return F.declarationsOf(Named->getName()) == 0 &&
+  return !F.isLocalName(Named->getName()) &&
          (isa<TemplateTypeParmDecl>(Named) ||
           Named->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
           (Named->getDeclContext()->isFileContext() &&
-           Named->getDeclContext()->Encloses(
-               F.T.Function->getDeclContext()))) &&
-         llvm::none_of(F.T.Function->parameters(),
-                       [&](const ParmVarDecl *Other) {
-                         return Other->getDeclName() == Named->getDeclName();
-                       });
+           Named->getDeclContext()->Encloses(F.T.Function->getDeclContext())));
 }
 
 /// Whether the name alone may find something else than the toolkit's type.
@@ -144,7 +139,7 @@ static void spellAsDeclared(const FunctionFacts &F, const Site &S,
   const MacroInfo *Macro =
       F.Src.macroNamed(Name, SM.getExpansionLoc(Element.getBeginLoc()));
   auto IsInSight = [&](StringRef Word) {
-    return Declared->getParentFunctionOrMethod() && F.declarationsOf(Word) == 0;
+    return Declared->getParentFunctionOrMethod() && !F.isLocalName(Word);
   };
   auto IsKept = [&](const Token &Each) {
     return Each.isNot(tok::identifier) ||

@@ -18,8 +18,7 @@ std::string Speller::spellInteger(QualType Type) const {
   const TypedefNameDecl *Named = Alias ? Alias->getDecl() : nullptr;
   if (Named && !F.Src.isInProject(Named->getLocation()) &&
       Named->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-      F.Context.getTypeSize(Type) == 64 &&
-      F.declarationsOf(Named->getName()) == 0)
+      F.Context.getTypeSize(Type) == 64 && !F.isLocalName(Named->getName()))
     return Named->getNameAsString();
   return Type.getCanonicalType().getUnqualifiedType().getAsString(
       F.Context.getPrintingPolicy());

@@ -106,6 +106,45 @@ __global__ void atCompileTime(float *out, const float *in) {
   out[threadIdx.x] = (scaled(in, threadIdx.x) + total(in, threadIdx.x)) / norm;
 }
 
+__global__ void byResult(float *out, float *in) {
+  int at = 8 * threadIdx.x;
+  float sum = 0;
+  auto take = [&](const int &from) -> float & {
+    const float a = in[from], b = in[from + 1];
+    at += 2;
+    sum = a + b + in[from + 2] + in[from + 3];
+    return in[from];
+  };
+  const float last = take(at);
+  out[threadIdx.x] = sum + last;
+}
+
+// The names that the edit writes must mean there what they did outside.
+
+typedef float Value;
+__global__ void hidesType(Value *out, const Value *in) {
+  using Value = int;
+  const Value n = 512, lane = threadIdx.x;
+  [=] {
+    for (int j = lane; j < n; j += 32)
+      out[j] = in[j] / 3;
+  }();
+}
+
+constexpr __host__ __device__ int log2Of(int n) {
+  int bits = 0;
+  for (; n > 1; n /= 2)
+    ++bits;
+  return bits;
+}
+template <int N> __global__ void leavesConstant(short *out, const short *in, int n) {
+  const int lane = threadIdx.x % 32, bits = log2Of(N);
+  [out, in, n, lane] {
+    for (int j = lane; j < n; j += 32)
+      out[j] = in[j] >> bits;
+  }();
+}
+
 #define RUN(name, ...)                                                         \
   __VA_ARGS__<<<1, 32>>>(buffer<float>(512), buffer<float>(512));              \
   checkpoint(name)
@@ -119,5 +158,9 @@ int main() {
   RUN("one-name", byNothing);
   RUN("itself", byItself);
   RUN("constant", atCompileTime);
+  RUN("result", byResult);
+  RUN("hidden-type", hidesType);
+  leavesConstant<8><<<1, 32>>>(buffer<short>(512), buffer<short>(512), opaque(512));
+  checkpoint("uncaptured");
   return finish();
 }

@@ -74,6 +74,64 @@ __global__ void kept(float *out, const float *in) {
   out[threadIdx.x] = sum;
 }
 
+template <bool B, class Base = std::conditional_t<B, Backward, Forward>>
+struct Defaults : Base {};
+__global__ void defaulted(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum = 2 * sum + in[4 * threadIdx.x + Defaults<On>::at(k)];
+  out[threadIdx.x] = sum;
+}
+
+template <class> struct Outer {
+  template <bool, class = void> struct Inner : Forward {};
+  template <class Unused> struct Inner<true, Unused> : Backward {};
+};
+__global__ void partlySpecialized(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum = 2 * sum + in[4 * threadIdx.x + Outer<int>::Inner<On>::at(k)];
+  out[threadIdx.x] = sum;
+}
+
+template <bool> struct Generic {
+  template <int> static __device__ int at(int k) { return k; }
+};
+template <> template <int N> __device__ int Generic<true>::at(int k) { return N - k; }
+__global__ void memberSpecialized(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum = 2 * sum + in[4 * threadIdx.x + Generic<On>::at<3>(k)];
+  out[threadIdx.x] = sum;
+}
+
+struct Same {
+  __device__ int operator()(int k) const { return k; }
+};
+struct Flipped {
+  __device__ int operator()(int k) const { return 3 - k; }
+};
+template <bool> struct Holds {
+  static __device__ int at(int k) { return k; }
+  static __device__ Same order() { return {}; }
+};
+template <> struct Holds<true> {
+  static constexpr Flipped at{};
+  static __device__ Flipped order() { return {}; }
+};
+__global__ void byFunctor(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum = 2 * sum + in[4 * threadIdx.x + Holds<On>::at(k)];
+  out[threadIdx.x] = sum;
+}
+__global__ void byResult(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum = 2 * sum + in[4 * threadIdx.x + Holds<On>::order()(k)];
+  out[threadIdx.x] = sum;
+}
+
 template <bool> struct Ring {
   static constexpr int first = 0, start = 0;
 };
@@ -142,6 +200,11 @@ int main() {
   RUN("by-hiding", hidden);
   RUN("by-selection", selected);
   RUN("by-nesting", nested);
+  RUN("by-default", defaulted);
+  RUN("by-partial", partlySpecialized);
+  RUN("by-member", memberSpecialized);
+  RUN("by-functor", byFunctor);
+  RUN("by-result", byResult);
   RUN("one-base", kept);
   RUN("other-type", retyped);
   RUN("one-type", sameType);

@@ -6,6 +6,7 @@
 #include "harness.h"
 #include <memory>
 #include <numeric>
+#include <tuple>
 #include <type_traits>
 
 #ifndef MODE
@@ -67,6 +68,39 @@ template <class Op> float *operator+(float *in, Step<Op>) {
   return out;
 }
 
+template <class Op> __global__ void byConversion(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = Op()(in[i]);
+}
+template <class Op> struct Table {
+  Table(int n) { byConversion<Op><<<16, 32>>>(buffer<float>(n), buffer<float>(n), n); }
+};
+struct Engine {
+  Engine(const Table<PlusThread> &) {}
+};
+
+template <class Op> __global__ void byBinding(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = Op()(in[i]);
+}
+template <class Op> void apply(Op) {
+  byBinding<Op><<<16, 32>>>(buffer<float>(Count), buffer<float>(Count), Count);
+}
+
+template <class Op> __global__ void byAllocation(float *out, const float *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = Op()(in[i]);
+}
+template <class Op> struct Pooled {
+  static void *operator new(size_t bytes) {
+    byAllocation<Op><<<16, 32>>>(buffer<float>(Count), buffer<float>(Count), Count);
+    return ::operator new(bytes);
+  }
+};
+
 struct Overwrite {
   __device__ void operator()(int &to, int from) const { to = from; }
 };
@@ -106,6 +140,14 @@ int main() {
   Step<PlusThread> steps[2];
   std::accumulate(steps, steps + 2, buffer<float>(Count) + Step<Twice>());
   checkpoint("library-operator");
+  Table<Twice> table(Count);
+  auto engine = std::make_unique<Engine>(Count);
+  checkpoint("library-conversion");
+  auto [op, count] = std::tuple<Chosen, int>();
+  apply(op);
+  checkpoint("tuple");
+  ::delete new Pooled<Chosen>;
+  checkpoint("operator-new");
   merge<Overwrite><<<1, 8>>>(buffer<int>(32), buffer<int>(32));
   auto merger = std::make_unique<Merger<OverwriteWithOdd>>();
   checkpoint("library-alone");

@@ -52,6 +52,11 @@ public:
   unsigned declarationsOf(llvm::StringRef Name) const {
     return Declared.lookup(Name);
   }
+  /// Whether it hides a type's name: as a local or a parameter, here or in a
+  /// function around this one.
+  bool isLocalName(llvm::StringRef Name) const {
+    return LocalNames.contains(Name);
+  }
   /// The text of statements, with the closing `;` and any `#pragma` before.
   std::optional<Span> spanOfStatements(const clang::Stmt *First,
                                        const clang::Stmt *Last) const;
@@ -83,7 +88,7 @@ private:
   bool isOnlyEvaluated(const Site &S, Span Text) const;
 
   llvm::StringMap<std::vector<unsigned>> Unseen;
-  llvm::StringMap<unsigned> Declared;
+  llvm::StringMap<unsigned> Declared, LocalNames;
   /// Pointers in a guard or a lambda. One that is captured has no one root.
   llvm::DenseSet<const clang::VarDecl *> Guarded;
   llvm::DenseSet<const clang::Expr *> Discarded;
