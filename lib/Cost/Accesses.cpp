@@ -4,7 +4,6 @@
 /// Weighs runs and records.
 
 #include "cuda-vectorize/Cost/CostModel.h"
-#include "cuda-vectorize/Cost/Work.h"
 
 using namespace clang;
 
@@ -191,7 +190,7 @@ std::optional<Obstacle> weighRecord(const FunctionFacts &F, const Group &G) {
       G.first(F.T).Address.Sum.mentions(Loop.Counted->Counter))
     return Obstacle{Reason::CompilerBatches};
   if (sharesWord(F, G))
-    return std::nullopt;
+    return weighUnpacking(F, G.first(F.T));
   return Obstacle{G.IsAlreadyWide ? Reason::AlreadyWide : Reason::FieldsApart,
                   {},
                   std::to_string(8 * G.Word)};
@@ -225,53 +224,6 @@ static bool isSmallTable(const Trace &T, const Site &Table) {
   return !IsDivided(Table) && llvm::any_of(T.Sites, [&](const Site &S) {
     return T.Symbols.varianceOf(Trace::flatten(S.Address)) & AcrossBlocks;
   });
-}
-
-/// What a thread's accesses cost as they are, in bytes. A store pays for the
-/// gap to its neighbour's, and the loads of a run share theirs.
-static int64_t narrowBytesOf(const Trace &T) {
-  int64_t Total = 0;
-  for (const Event &E : T.Events) {
-    if (!E.isAccess() || !T.seemsGlobal(E.Address))
-      continue;
-    const std::optional<Polynomial> Stride =
-        T.Symbols.strideOf(Trace::flatten(E.Address));
-    const int64_t Apart = std::abs(
-        Stride ? T.Symbols.valueOf(*Stride).value_or(LineBytes) : LineBytes);
-    int64_t Bytes = E.isWrite() || Apart > WidestWord
-                        ? std::min(Apart, SectorBytes)
-                        : std::min(Apart, E.Bytes);
-    for (ScopeId Id = E.Scope; Id != 0; Id = T.Scopes[Id].Parent)
-      if (const Scope &In = T.Scopes[Id]; In.What == Scope::Kind::Loop)
-        Bytes = std::min(CacheBytes,
-                         Bytes * (In.isShortLoop()
-                                      ? T.Symbols.valueOf(*In.Counted->Trips)
-                                            .value_or(UsualTrips)
-                                      : UsualTrips));
-    Total += Bytes;
-  }
-  return Total;
-}
-
-// Each element of less than a word takes an instruction to unpack, which shows
-// once arithmetic sets the pace.
-static std::optional<Obstacle> weighUnpacking(const FunctionFacts &F,
-                                              const Site &First) {
-  const Trace &T = F.T;
-  const std::optional<Polynomial> Stride =
-      T.Symbols.strideOf(Trace::flatten(First.Address));
-  if (F.sizeOf(First.Type) >= NarrowestWord || !Stride ||
-      T.Symbols.valueOf(*Stride).value_or(LineBytes) > WidestWord)
-    return std::nullopt;
-  // A trace does not tell how much of the work a long loop has.
-  for (ScopeId Id = First.Scope; Id != 0; Id = T.Scopes[Id].Parent)
-    if (T.Scopes[Id].What == Scope::Kind::Loop && !T.Scopes[Id].isShortLoop())
-      return std::nullopt;
-  const int64_t Work = estimateInstructions(T.Function->getBody(),
-                                            llvm::IsaPred<ArraySubscriptExpr>);
-  if (Work <= UnpackedWork + UnpackedWorkPerByte * narrowBytesOf(T))
-    return std::nullopt;
-  return Obstacle{Reason::ComputeBound, {}, std::to_string(Work)};
 }
 
 // Behind a guard, each load waits for the one before. That costs a coalesced

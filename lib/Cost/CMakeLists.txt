@@ -7,5 +7,6 @@ add_stage(
   Reuse.cpp
   SharedLoops.cpp
   Strides.cpp
+  Unpacking.cpp
   Work.cpp
 )

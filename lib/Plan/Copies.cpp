@@ -26,6 +26,7 @@ void planCopies(Planner &P) {
                 .Kind = classifyElement(Object->getType(), P.Context),
                 .Type = Object->getType(),
                 .Address = Access.Address,
+                .Scope = S.Scope,
                 .Parent = Id};
     if (!Object->isLValue() || P.mayBeMisplaced(Object) ||
         !P.Context.hasSameUnqualifiedType(Copied.Type, Access.Type) ||
@@ -52,6 +53,8 @@ void planCopies(Planner &P) {
       Found = {{Reason::RecordSize, {}, std::to_string(P.sizeOf(S.Type))}};
     else if (!Text || (Copy.Assignment && !Stored))
       Found.insert(Found.begin(), {Reason::InMacro});
+    else if (std::optional<Obstacle> NoGain = weighUnpacking(P, Copied))
+      Found.insert(Found.begin(), *NoGain);
     P.refuse(Id, Found);
     if (!Found.empty() || needsBitwise(Copied.Type, P.Context) ||
         !(T.Symbols.varianceOf(Trace::flatten(Access.Address)) & PerThread))

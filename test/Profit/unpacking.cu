@@ -31,6 +31,25 @@ __global__ void longRun(unsigned char *out, const unsigned char *in) {
     out[16 * i + k] = hash(in[16 * i + k]);
 }
 
+struct Pixel {
+  unsigned char r, g, b, a;
+};
+// CHECK-DAG: kernel 'lightRecord' is rewritten
+__global__ void lightRecord(Pixel *out, const Pixel *in) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  Pixel p = in[i];
+  p.r = mix(p.r), p.g = mix(p.g), p.b = mix(p.b);
+  out[i] = p;
+}
+
+// CHECK-DAG: kernel 'heavyRecord' has nothing to gain: {{.*}}it computes too much
+__global__ void heavyRecord(Pixel *out, const Pixel *in) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  Pixel p = in[i];
+  p.r = hash(p.r), p.g = hash(p.g), p.b = hash(p.b);
+  out[i] = p;
+}
+
 // CHECK-DAG: kernel 'words' is rewritten
 __global__ void words(unsigned *out, const unsigned *in) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -66,6 +66,12 @@ bool mayStayRolled(const Trace &T, const CountedLoop &Loop);
 /// statement in it prevents. A store in each iteration does that already.
 bool isInBatchedLoop(const Trace &T, const Event &Access);
 
+// Unpacking.cpp
+
+/// Whether the site has bytes or halves, in a kernel that computes so much that
+/// taking them out of a word costs more than their own accesses.
+std::optional<Obstacle> weighUnpacking(const FunctionFacts &F, const Site &S);
+
 // Iterations.cpp
 
 using Refuse = llvm::function_ref<void(const Group &, const Obstacle &)>;

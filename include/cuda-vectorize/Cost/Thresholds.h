@@ -69,9 +69,12 @@ constexpr int64_t MostLines = 12, WidestWindow = 4;
 
 /// The instructions that run while one byte moves, and while a thread starts.
 constexpr int64_t InstructionsPerByte = 10, InstructionsPerThreadStart = 128;
-/// Those of a thread, and for each byte of its narrow accesses, beyond which a
-/// run of bytes or halves loses up to 15%.
-constexpr int64_t UnpackedWork = 16, UnpackedWorkPerByte = 5;
+/// Those of a thread, and for each byte of its narrow accesses, beyond which
+/// merged bytes or halves lose up to 18%.
+constexpr int64_t UnpackedWork = 8, UnpackedWorkPerByte = 6;
+/// The narrow stores of a thread that are as fast as a wide one, unless a load
+/// waits for them.
+constexpr int64_t FreeNarrowStores = 4;
 /// Of a 32-bit integer, by a number that the compiler does not know.
 constexpr int64_t InstructionsPerDivision = 20;
 /// The trips of a loop whose bound is unknown.
