@@ -26,6 +26,7 @@ def function(body: str) -> str:
     return f"${{generic}}__device__ $result $name($parameters) {{ {body} }}"
 
 
+LEVEL = "#ifndef LEVEL\n#define LEVEL 0\n#endif\n"
 TYPES = Policy("class", "P_$name", "Usual_$name", "Other_$name")
 FLAG = Policy("bool", "P_$name", "false", "true")
 STRUCTS = "\n".join(
@@ -46,6 +47,14 @@ INSTANTIATED_FUNCTIONS = {
             member("template <bool B> struct $name", "$usual")
             + "\n"
             + member("template <> struct $name<true>", "$other"),
+            "$name<P_$name>::at",
+        ),
+        FLAG,
+    ),
+    "inherited": Switch(
+        Form(
+            f"{STRUCTS}\ntemplate <bool B> struct $name : Usual_$name {{}};\n"
+            "template <> struct $name<true> : Other_$name {};",
             "$name<P_$name>::at",
         ),
         FLAG,
@@ -91,6 +100,21 @@ CONFIGURED_FUNCTIONS = {
             "$name<float>::at",
         )
     ),
+    "selected-base": Switch(
+        Form(
+            f"{LEVEL}{STRUCTS}\ntemplate <bool B> struct $name\n"
+            "  : std::conditional_t<B, Other_$name, Usual_$name> {};",
+            "$name<LEVEL != 0>::at",
+        )
+    ),
+    "inheriting-specialization": Switch(
+        Form(
+            f"{LEVEL}{STRUCTS}\n"
+            + member("template <int N> struct $name", "$usual")
+            + "\ntemplate <> struct $name<1> : Other_$name {};",
+            "$name<LEVEL>::at",
+        )
+    ),
     "body": Switch(Form(function(f"\n{either('  $usual', '  $other')}\n"), "$name")),
     "alias": Switch(
         Form(
@@ -116,7 +140,6 @@ INSTANTIATED_CONSTANTS = {
         Policy("class", "P_$name", "char", "short"),
     ),
 }
-LEVEL = "#ifndef LEVEL\n#define LEVEL 0\n#endif\n"
 CONFIGURED_CONSTANTS = {
     "macro": Switch(Form(either("#define $name 0", "#define $name 1"), "$name")),
     "default": Switch(Form(LEVEL, "LEVEL")),
