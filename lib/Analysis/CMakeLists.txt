@@ -28,6 +28,7 @@ add_stage(
   LauncherKernels.cpp
   Launchers.cpp
   LibraryFunctions.cpp
+  LibraryUses.cpp
   Namesakes.cpp
   Origins/CallFlows.cpp
   Origins/CallTerms.cpp

@@ -11,95 +11,12 @@
 using namespace clang;
 
 namespace cuda_vectorize {
-namespace {
-
-/// The project's classes that library templates are given. Those are not read,
-/// and may use whatever belongs to such a class, as `std::make_unique` does.
-class LibraryUses {
-public:
-  explicit LibraryUses(const Source &Src) : Src(Src) {}
-
-  void addArgumentsOf(const FunctionDecl &Function) {
-    if (Function.getBuiltinID() != 0) // As `std::forward`, which only casts.
-      return;
-    if (const auto *Arguments = Function.getTemplateSpecializationArgs())
-      add(Arguments->asArray());
-    add(dyn_cast<CXXRecordDecl>(Function.getDeclContext()));
-  }
-
-  bool mayInstantiate(const FunctionDecl &Function) const {
-    if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
-      return Given.contains(textOf(*Method->getParent()));
-    // The type of an argument leads to these.
-    return (Function.isOverloadedOperator() ||
-            Function.getFriendObjectKind() != Decl::FOK_None) &&
-           !Given.empty();
-  }
-
-private:
-  /// What all specializations of its template share.
-  static const Decl *textOf(const CXXRecordDecl &Class) {
-    if (const auto *Instance =
-            dyn_cast<ClassTemplateSpecializationDecl>(&Class))
-      return Instance->getSpecializedTemplate()->getCanonicalDecl();
-    const CXXRecordDecl *Pattern = Class.getTemplateInstantiationPattern();
-    return (Pattern ? Pattern : &Class)->getCanonicalDecl();
-  }
-
-  void add(ArrayRef<TemplateArgument> Arguments) {
-    for (const TemplateArgument &Each : Arguments)
-      if (Each.getKind() == TemplateArgument::Pack)
-        add(Each.pack_elements());
-      else if (Each.getKind() == TemplateArgument::Type)
-        add(Each.getAsType());
-  }
-  void add(QualType Type) {
-    while (!Type->getPointeeType().isNull())
-      Type = Type->getPointeeType();
-    if (const auto *Signature = Type->getAs<FunctionProtoType>()) {
-      add(Signature->getReturnType());
-      for (const QualType Each : Signature->param_types())
-        add(Each);
-    }
-    add(Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
-  }
-  void add(const CXXRecordDecl *Class) {
-    if (!Class || !Visited.insert(Class).second)
-      return;
-    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
-      add(Instance->getTemplateArgs().asArray());
-    if (!Src.isInProject(Class->getLocation()))
-      return add(dyn_cast<CXXRecordDecl>(Class->getDeclContext()));
-    Given.insert(textOf(*Class));
-    // Its members lead to its parts, and to what they take and give.
-    if (const CXXRecordDecl *Whole = Class->getDefinition()) {
-      for (const CXXBaseSpecifier &Base : Whole->bases())
-        add(Base.getType());
-      for (const Decl *Each : Whole->decls())
-        if (const FunctionDecl *Method = Each->getAsFunction())
-          add(Method->getType());
-        else if (const auto *Field = dyn_cast<FieldDecl>(Each))
-          add(Field->getType());
-    }
-  }
-
-  const Source &Src;
-  llvm::DenseSet<const Decl *> Visited, Given;
-};
-
-} // namespace
 
 class Instantiations::Finder : public ProjectVisitor {
 public:
-  Finder(const Source &Src, llvm::DenseMap<const FunctionDecl *, Uses> &Found)
-      : ProjectVisitor(Src), Found(Found), Library(Src) {}
-
-  void run() {
-    TraverseAST(Src.context());
-    for (const FunctionDecl *Each : Instantiated)
-      Found[Each->getTemplateInstantiationPattern()].Varies |=
-          Library.mayInstantiate(*Each);
-  }
+  Finder(const Source &Src, const LibraryUses &Library,
+         llvm::DenseMap<const FunctionDecl *, Uses> &Found)
+      : ProjectVisitor(Src), Library(Library), Found(Found) {}
 
   bool TraverseDecl(const Decl *D) override {
     const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
@@ -110,11 +27,10 @@ public:
     // A lambda's or a local class's function goes with the one around it.
     if (Pattern && User)
       Found[Pattern].Users.insert(User);
-    if (Pattern && Src.isInProject(Pattern->getLocation())) {
-      Found[Pattern].Varies |= mayComeUnnamed(*Function);
-      if (!User || Function->getPrimaryTemplate())
-        Instantiated.push_back(Function);
-    }
+    if (Pattern && Src.isInProject(Pattern->getLocation()))
+      Found[Pattern].Varies |= mayComeUnnamed(*Function) ||
+                               ((!User || Function->getPrimaryTemplate()) &&
+                                Library.mayUse(*Function));
     llvm::SaveAndRestore Inner(User, Pattern ? Pattern : User);
     llvm::SaveAndRestore Outside(
         IsInOtherTemplate,
@@ -147,8 +63,6 @@ public:
         Used ? Used->getTemplateInstantiationPattern() : nullptr;
     if (Call)
       Callees.insert(Call->getCallee()->IgnoreParenImpCasts());
-    if (Used && !Src.isInProject(Used->getLocation()))
-      Library.addArgumentsOf(*Used);
     if (!Pattern || !Src.isInProject(Pattern->getLocation()))
       return true;
     // The type that its address is given may choose the other arguments.
@@ -213,11 +127,10 @@ private:
            Variation::None;
   }
 
+  const LibraryUses &Library;
   llvm::DenseMap<const FunctionDecl *, Uses> &Found;
   const FunctionDecl *User = nullptr;
   llvm::DenseSet<const Expr *> Callees;
-  SmallVector<const FunctionDecl *> Instantiated;
-  LibraryUses Library;
   /// Within a variable template, or a class template's initializers and
   /// implicit members.
   bool IsInOtherTemplate = false;
@@ -237,13 +150,17 @@ bool Instantiations::isClosed(
          });
 }
 
+const LibraryUses &Instantiations::byLibraries() {
+  return Library ? *Library : Library.emplace(Src);
+}
+
 bool Instantiations::areAllSeen(const FunctionDecl &Instantiation) {
   const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
   if (!Pattern || isLambdaCallOperator(Pattern) ||
       (!IsWholeProgram && Pattern->isExternallyVisible()))
     return false;
   if (!ByPattern)
-    Finder(Src, ByPattern.emplace()).run();
+    Finder(Src, byLibraries(), ByPattern.emplace()).TraverseAST(Src.context());
   llvm::SmallPtrSet<const FunctionDecl *, 8> Visited;
   return isClosed(*Pattern, Visited);
 }

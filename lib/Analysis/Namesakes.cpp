@@ -60,6 +60,35 @@ static bool mayNestOthers(const ClassTemplateDecl &Template) {
          });
 }
 
+/// Whether its template's arguments say which class a base is.
+static bool selectsBase(const CXXRecordDecl &Class) {
+  const CXXRecordDecl *Text = Class.getTemplateInstantiationPattern();
+  return Text && llvm::any_of(Text->bases(), [](const CXXBaseSpecifier &Each) {
+           return Each.getType()->isDependentType() &&
+                  !isa_and_nonnull<ClassTemplateDecl>(
+                      templateOf(Each.getType()));
+         });
+}
+
+/// Whether the qualifier finds a class in the base of a template, as in
+/// `Derived<N>::Nested::`.
+static bool inheritsScope(const Expr &Use) {
+  const auto *Call = dyn_cast<CallExpr>(&Use);
+  const auto *Ref = dyn_cast<DeclRefExpr>(
+      Call ? Call->getCallee()->IgnoreParenImpCasts() : &Use);
+  for (NestedNameSpecifier Scope = Ref ? Ref->getQualifier() : std::nullopt;
+       Scope.getKind() == NestedNameSpecifier::Kind::Type;) {
+    const CXXRecordDecl *Inner = Scope.getAsRecordDecl();
+    Scope = Scope.getAsType()->getPrefix();
+    const auto *Outer = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+        Scope ? Scope.getAsRecordDecl() : nullptr);
+    if (Inner && Outer && Outer->hasDefinition() && Outer->getNumBases() != 0 &&
+        !Outer->Encloses(Inner))
+      return true;
+  }
+  return false;
+}
+
 namespace {
 
 class NamesakeFinder {
@@ -81,11 +110,10 @@ public:
     for (const CXXBaseSpecifier &Each : Class.bases())
       if (const CXXRecordDecl *Base = Each.getType()->getAsCXXRecordDecl())
         follow(*Base);
-    if (const CXXRecordDecl *Text = Class.getTemplateInstantiationPattern())
-      for (const CXXBaseSpecifier &Each : Text->bases())
-        Found.IsOpen |=
-            Each.getType()->isDependentType() &&
-            !isa_and_nonnull<ClassTemplateDecl>(templateOf(Each.getType()));
+    const CXXRecordDecl *Text = Class.getTemplateInstantiationPattern();
+    Found.IsOpen |= selectsBase(Class) ||
+                    (Text && Text->lookup(Member.getDeclName())
+                                 .find_first<UnresolvedUsingValueDecl>());
   }
 
   Namesakes Found;
@@ -165,6 +193,7 @@ Namesakes findNamesakes(const NamedDecl &Member, const Expr *Use) {
   Finder.follow(*Owner);
   if (const CXXRecordDecl *Named = Use ? classNamedBy(*Use) : nullptr)
     Finder.follow(*Named);
+  Finder.Found.IsOpen |= Use && inheritsScope(*Use);
   return std::move(Finder.Found);
 }
 

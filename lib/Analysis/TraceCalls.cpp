@@ -164,6 +164,18 @@ static bool holdsPointer(QualType Type) {
                : Element->isPointerOrReferenceType();
 }
 
+/// Its copy constructor, which ran out of sight, may have pointed it at itself.
+void Tracer::noteCopied(const VarDecl &Variable) {
+  const CXXRecordDecl *Class =
+      Variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || Class->canPassInRegisters() ||
+      !holdsPointer(Variable.getType()) ||
+      T.Function->hasAttr<CUDAGlobalAttr>())
+    return;
+  T.Escaped.insert(&Variable);
+  MayLeakPointers = true;
+}
+
 void Tracer::copyRecord(Event::Kind What, const Argument &Record, QualType Type,
                         const CXXOperatorCallExpr *Assignment) {
   if (Record.Written->getType().isVolatileQualified())

@@ -72,6 +72,7 @@ void Tracer::bindCaptures() {
     if (!Variable)
       continue;
     const QualType Type = Variable->getType();
+    noteCopied(*Variable);
     if ((Frames.back().Arguments != Variation::None ||
          variationOfType(Variable) != Variation::None) &&
         isDeducedFromChoice(*Variable))

@@ -21,8 +21,11 @@ void Tracer::enterFunction(const FunctionDecl &Function, const Value &This,
   if (!Pattern)
     return;
   Entered.Arguments = Arguments;
-  if (IndexedPatterns.insert(Pattern).second)
-    indexPattern(*Pattern);
+  // A lambda's constants may come from the function around it.
+  for (const DeclContext *In = Pattern; In; In = In->getParent())
+    if (const auto *Text = dyn_cast<FunctionDecl>(In);
+        Text && IndexedPatterns.insert(Text).second)
+      indexPattern(*Text);
 }
 
 void Tracer::indexPattern(const FunctionDecl &Pattern) {

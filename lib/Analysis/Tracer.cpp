@@ -99,6 +99,7 @@ static bool isAlwaysRestrict(const ParmVarDecl &Parameter, const Source &Src,
 
 void Tracer::bindParameter(const ParmVarDecl &Parameter) {
   QualType Type = Parameter.getType();
+  noteCopied(Parameter);
   if (!Type->isReferenceType() && !isTracked(&Parameter))
     return;
   bool IsAddress = Type->isPointerOrReferenceType();

@@ -321,6 +321,7 @@ private:
   // TraceCaptures.cpp
   void noteCaptures(const clang::LambdaExpr &Lambda);
   void bindCaptures();
+  void noteCopied(const clang::VarDecl &Variable);
   bool mayHaveChangedCaptures() const;
   Value addressOfCapture(const clang::VarDecl *Variable);
   bool canFollowLambda(const clang::FunctionDecl &Body) const;

@@ -173,7 +173,10 @@ bool TeamFinder::followsFromInitializer(const VarDecl &Variable) const {
     return Same.of(*Named) != 0 &&
            (Named == &Variable || !Named->getType()->isScalarType() ||
             T.Escaped.contains(Named) || T.Disturbed.contains(Named) ||
-            F.declarationsOf(Named->getName()) != !isa<ParmVarDecl>(Named) ||
+            F.declarationsOf(Named->getName()) !=
+                (Named->isLocalVarDecl() &&
+                 Named->getDeclContext() == T.Function &&
+                 !Named->isInitCapture()) ||
             llvm::any_of(Later, [&](const Assignment &A) {
               return A.Variable == Named;
             }));

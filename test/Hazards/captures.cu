@@ -91,6 +91,49 @@ __global__ void byItself(float *out, const float *) {
   out[128 + threadIdx.x] = sumsOf(Small(), out + 4 * threadIdx.x);
 }
 
+__device__ float sumsInCopy(Small small, int i) {
+  for (int k = 0; k < 4; ++k)
+    small.data[4 * i + k] = small.items[0] + small.items[1];
+  return small.items[3];
+}
+__global__ void byCopy(float *out, const float *) {
+  Small small;
+  out[threadIdx.x] = sumsInCopy(small, threadIdx.x / 64) + [=](int i) {
+    for (int k = 0; k < 4; ++k)
+      small.data[4 * i + k] = small.items[0] + small.items[1];
+    return small.items[3];
+  }(threadIdx.x / 64);
+}
+
+struct NoBias {
+  static constexpr __device__ int get() { return 0; }
+};
+struct LaneBias {
+  static __device__ int get() { return threadIdx.x; }
+};
+template <class Bias> __global__ void outerConstant(short *out, const short *in, int n) {
+  const int lane = threadIdx.x % 32, bias = Bias::get();
+  [=] {
+    for (int j = lane; j < n; j += 32)
+      out[j] = in[j] + bias;
+  }();
+}
+
+struct Shift {
+  const short *table;
+  int by;
+  __device__ short operator()(short x) const { return x + by; }
+};
+__global__ void shadowed(short *out, const short *in, int n) {
+  const int lane = threadIdx.x % 32, k = threadIdx.x / 8;
+  [=] {
+    const Shift shift{in, k};
+    for (int k = 0; k < n / 512; ++k)
+      for (int j = lane; j < n; j += 32)
+        out[k * n + j] = shift(in[j]);
+  }();
+}
+
 __device__ constexpr float Weights[4] = {1, 2, 3, 4};
 MAYBE_CONSTEXPR __host__ __device__ float total(const float *p, int i) {
   return [=] { return p[4 * i] + p[4 * i + 1] + p[4 * i + 2] + p[4 * i + 3]; }();
@@ -162,5 +205,15 @@ int main() {
   RUN("hidden-type", hidesType);
   leavesConstant<8><<<1, 32>>>(buffer<short>(512), buffer<short>(512), opaque(512));
   checkpoint("uncaptured");
+  RUN("copy", byCopy);
+#ifdef OTHER
+  using Bias = LaneBias;
+#else
+  using Bias = NoBias;
+#endif
+  outerConstant<Bias><<<1, 32>>>(buffer<short>(512), buffer<short>(512), opaque(512));
+  checkpoint("outer-constant");
+  shadowed<<<1, 32>>>(buffer<short>(512), buffer<short>(512), opaque(512));
+  checkpoint("shadowed-capture");
   return finish();
 }

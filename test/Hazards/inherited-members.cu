@@ -105,6 +105,31 @@ __global__ void memberSpecialized(float *out, const float *in) {
   out[threadIdx.x] = sum;
 }
 
+template <bool B> struct Uses : Forward, Backward {
+  using Chosen = std::conditional_t<B, Backward, Forward>;
+  using Chosen::at;
+};
+__global__ void byUsing(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum = 2 * sum + in[4 * threadIdx.x + Uses<On>::at(k)];
+  out[threadIdx.x] = sum;
+}
+
+struct Ascending {
+  struct Order : Forward {};
+};
+struct Descending {
+  using Order = Backward;
+};
+template <bool B> struct Sorts : std::conditional_t<B, Descending, Ascending> {};
+__global__ void byScope(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4; ++k)
+    sum = 2 * sum + in[4 * threadIdx.x + Sorts<On>::Order::at(k)];
+  out[threadIdx.x] = sum;
+}
+
 struct Same {
   __device__ int operator()(int k) const { return k; }
 };
@@ -205,6 +230,8 @@ int main() {
   RUN("by-member", memberSpecialized);
   RUN("by-functor", byFunctor);
   RUN("by-result", byResult);
+  RUN("by-using", byUsing);
+  RUN("by-scope", byScope);
   RUN("one-base", kept);
   RUN("other-type", retyped);
   RUN("one-type", sameType);

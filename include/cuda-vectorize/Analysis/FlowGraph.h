@@ -146,6 +146,8 @@ struct Passage {
   /// An `#if` left it out. Otherwise it is a template or a macro.
   bool IsSkipped = false;
   bool IsUsed = false;
+  /// A library may give this template arguments that are out of sight.
+  bool IsLent = false;
   /// It is a whole file that was not parsed.
   bool IsForeign = false;
 };

@@ -7,6 +7,7 @@
 #define CUDA_VECTORIZE_ANALYSIS_INSTANTIATIONS_H
 
 #include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/LibraryUses.h"
 
 namespace cuda_vectorize {
 
@@ -19,6 +20,7 @@ public:
   /// Whether no other file and no other build can add an instantiation, as far
   /// as the AST shows. Code that an `#if` hides is ProgramFacts' to judge.
   bool areAllSeen(const clang::FunctionDecl &Instantiation);
+  const LibraryUses &byLibraries();
 
 private:
   struct Uses {
@@ -33,6 +35,7 @@ private:
 
   const Source &Src;
   bool IsWholeProgram;
+  std::optional<LibraryUses> Library;
   std::optional<llvm::DenseMap<const clang::FunctionDecl *, Uses>> ByPattern;
 };
 

@@ -26,9 +26,7 @@ bool RunningCodeVisitor::TraverseDecl(const Decl *Declaration) {
   }
   if (isa<ValueDecl, TypedefNameDecl>(Declaration) &&
       Declaration->isTemplated()) {
-    if (Function && Function->doesThisDeclarationHaveABody() &&
-        Function->getBody())
-      visitTemplate(*Function);
+    visitTemplate(*cast<NamedDecl>(Declaration));
     return true;
   }
   // Copying a record moves each value from a field to the same field.

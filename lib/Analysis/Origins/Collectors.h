@@ -29,7 +29,7 @@ public:
   bool dataTraverseStmtPre(const clang::Stmt *Statement) override;
 
 protected:
-  virtual void visitTemplate(const clang::FunctionDecl &) {}
+  virtual void visitTemplate(const clang::NamedDecl &) {}
 
   Slots &Unit;
   Terms Build;

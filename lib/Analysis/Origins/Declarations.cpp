@@ -324,6 +324,11 @@ void Slots::describeRecord(const RecordDecl &Record) {
     escape(Field->getType(), named(*Field));
     copy(Field->getType(), Copied);
   }
+  for (const Decl *Member : Class->decls())
+    if (const auto *Nested = dyn_cast<TypeDecl>(Member);
+        Nested && !Nested->isImplicit() && Nested->getAccess() == AS_public &&
+        isa<CXXRecordDecl, TypedefNameDecl>(Nested))
+      escape(Src.context().getTypeDeclType(Nested), Term::node(Escaped));
   for (const CXXBaseSpecifier &Base : Class->bases())
     for (const RecordDecl *Part : recordsIn(Base.getType())) {
       Flows.add(of(*Part, Facet::Escaped), Term::node(Escaped));

@@ -41,8 +41,8 @@ public:
 private:
   using Arguments = llvm::ArrayRef<const clang::Expr *>;
 
-  void visitTemplate(const clang::FunctionDecl &Pattern) override {
-    Unit.Hidden.addTemplate(Pattern);
+  void visitTemplate(const clang::NamedDecl &Pattern) override {
+    Unit.Hidden.addTemplate(Pattern, Unit.Templates.byLibraries());
   }
   void visitUpdate(const clang::Expr &Update);
   void checkAccounted(const clang::Expr &Root);

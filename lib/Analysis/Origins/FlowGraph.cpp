@@ -60,6 +60,7 @@ void Graph::merge(const Graph &Other) {
     llvm::set_union(Into.Fragments, From.Fragments);
     Into.IsSkipped |= From.IsSkipped;
     Into.IsUsed |= From.IsUsed;
+    Into.IsLent |= From.IsLent;
     Into.IsForeign |= From.IsForeign;
   }
   for (const auto &[Id, Places] : Other.Definitions)

@@ -139,15 +139,48 @@ void HiddenText::addWithMacros(StringRef Name, llvm::StringSet<> &Names) const {
       addWithMacros(Inner, Names);
 }
 
-void HiddenText::addTemplate(const FunctionDecl &Pattern) {
+/// The code that a use of it instantiates.
+static SmallVector<SourceRange> codeOf(const NamedDecl &Pattern) {
+  SmallVector<SourceRange> Parts;
+  if (const auto *Alias = dyn_cast<TypeAliasDecl>(&Pattern);
+      Alias && Alias->getDescribedAliasTemplate())
+    return {Alias->getSourceRange()};
+  if (const auto *Field = dyn_cast<FieldDecl>(&Pattern);
+      Field && Field->getInClassInitializer())
+    return {Field->getInClassInitializer()->getSourceRange()};
+  const auto *Function = dyn_cast<FunctionDecl>(&Pattern);
+  if (!Function || !Function->doesThisDeclarationHaveABody() ||
+      !Function->getBody())
+    return Parts;
+  for (const ParmVarDecl *Each : Function->parameters())
+    if (Each->hasDefaultArg())
+      Parts.push_back(Each->getDefaultArgRange());
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      if (Each->isWritten())
+        Parts.push_back(Each->getSourceRange());
+  Parts.push_back(Function->getBody()->getSourceRange());
+  return Parts;
+}
+
+void HiddenText::addTemplate(const NamedDecl &Pattern,
+                             const LibraryUses &Library) {
+  const SmallVector<SourceRange> Code = codeOf(Pattern);
+  if (Code.empty())
+    return;
   Passage &Text = Flows.Passages[placeOf(Pattern.getLocation())];
-  for (const DeclContext *Scope = &Pattern; !Scope->isFileContext();
-       Scope = Scope->getParent())
+  // Only a function's instantiations are noted.
+  Text.IsUsed |= !isa<FunctionDecl>(Pattern);
+  Text.IsLent |=
+      !isa<TypeAliasDecl>(Pattern) && Library.mayInstantiateAnew(Pattern);
+  for (const Decl *Scope = &Pattern;
+       !isa<NamespaceDecl, TranslationUnitDecl>(Scope);
+       Scope = cast<Decl>(Scope->getDeclContext()))
     if (const auto *Named = dyn_cast<NamedDecl>(Scope);
         Named && Named->getIdentifier())
       Text.Triggers.emplace(Named->getName());
-  addWords(RawText(Src.wordsBefore(Pattern.getBody()->getSourceRange())).Code,
-           Text);
+  for (const SourceRange Part : Code)
+    addWords(RawText(Src.wordsOf(Part)).Code, Text);
   // A template that a macro defines has the macro's name as its only text.
   if (Pattern.getLocation().isMacroID())
     addWords(Src.wordsBefore(Pattern.getSourceRange()), Text);
@@ -232,6 +265,12 @@ void addHiddenUses(Graph &Flows) {
         Flows.add(Named, {},
                   {Where, "code that this #if or macro leaves out names '{0}'",
                    Name});
+      else if (Text.IsLent)
+        Flows.add(
+            Named, {},
+            {Where,
+             "this template, which a library may instantiate, names '{0}'",
+             Name});
       else if (!Text.IsUsed)
         Flows.add(Dormant, {},
                   {Where, "this unused template or macro names '{0}'", Name});

@@ -9,7 +9,7 @@
 #define CUDA_VECTORIZE_LIB_ANALYSIS_ORIGINS_HIDDENTEXT_H
 
 #include "cuda-vectorize/Analysis/FlowGraph.h"
-#include "cuda-vectorize/Analysis/Source.h"
+#include "cuda-vectorize/Analysis/LibraryUses.h"
 
 namespace cuda_vectorize::flow {
 
@@ -27,7 +27,7 @@ public:
   HiddenText(const Source &Src, Graph &Flows);
 
   Place placeOf(clang::SourceLocation Loc);
-  void addTemplate(const clang::FunctionDecl &Pattern);
+  void addTemplate(const clang::NamedDecl &Pattern, const LibraryUses &Library);
   /// With `MayRevealMore`, another build may keep a branch that it discards.
   void noteInstantiation(const clang::FunctionDecl &Pattern,
                          bool MayRevealMore);

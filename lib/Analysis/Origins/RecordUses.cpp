@@ -110,8 +110,16 @@ bool RecordCollector::VisitFunctionDecl(const FunctionDecl *Function) {
   demandOutOfReach(Function->getType(), *Function);
   // Only a launch can pass a pointer that has no type.
   bool IsKernel = Function->hasAttr<CUDAGlobalAttr>();
+  // A library may make one of anything, and call a functor with it.
+  const bool IsCallback =
+      Function->getOverloadedOperator() == OO_Call &&
+      llvm::any_of(Function->parameters(), [](const ParmVarDecl *Each) {
+        return Each->getType()->isPointerType();
+      });
   demandClosed(Function->getType(),
-               Unit.of(*Function, IsKernel ? Facet::Unseen : Facet::Open));
+               Unit.of(*Function, IsKernel     ? Facet::Unseen
+                                  : IsCallback ? Facet::Unread
+                                               : Facet::Open));
   if (Function->isUsed() && !Function->isPureVirtual())
     demand(Function->getType(), Term::node(Unit.of(*Function, Facet::Opaque)));
   return true;

@@ -1,0 +1,7 @@
+// Stands for a library, whose bodies the tool does not parse.
+#pragma GCC system_header
+namespace rows {
+template <template <class> class Step, class T> void shifted(T *p) { Step<T>::run(p + 129); }
+template <class Config> void staged(float *p) { Config::Stage::run(p + 129); }
+template <class T, class F> void section(char *blob, F use) { use(reinterpret_cast<T *>(blob + 4)); }
+} // namespace rows
