@@ -174,6 +174,21 @@ bool Builds::isConstByMacro(const VarDecl &Variable) const {
          ofMacrosIn(Text) != None;
 }
 
+bool Builds::hasChosenSpecifier(const VarDecl &Local) const {
+  const SourceManager &SM = Src.manager();
+  const SourceLocation Begin = SM.getExpansionLoc(Local.getBeginLoc());
+  return Local.isLocalVarDecl() &&
+         (Local.isConstexpr() || !Local.hasLocalStorage()) &&
+         llvm::any_of(
+             Src.wordsOf({Begin, Local.getLocation()}), [&](const Word &Each) {
+               const llvm::StringSet<> Behind = wordsBehind(Each, Begin);
+               return mayDefineOtherwise(Each.Text, Begin) &&
+                      (Behind.contains("constexpr") ||
+                       Behind.contains("static") ||
+                       Behind.contains("__shared__"));
+             });
+}
+
 Variation Builds::ofValueOf(const ValueDecl &Decl) {
   return remember(Question::Value, &Decl, [&] {
     Walker Parts(*this);

@@ -18,10 +18,26 @@ static bool isMarkedDevice(const FunctionDecl &Function) {
   return Device && !Device->isImplicit();
 }
 
+/// Whether it reads a constant that an edit could not refer to.
+static bool lacksCapture(const LambdaExpr &Lambda) {
+  return Lambda.getCaptureDefault() == LCD_None &&
+         anyNode(Lambda.getBody(), [&](const Stmt *S) {
+           const auto *Read = dyn_cast_or_null<VarDecl>(namedBy(S));
+           return Read && Read->hasLocalStorage() &&
+                  !Lambda.getCallOperator()->Encloses(Read->getDeclContext()) &&
+                  llvm::none_of(Lambda.captures(),
+                                [&](const LambdaCapture &Each) {
+                                  return Each.capturesVariable() &&
+                                         Each.getCapturedVar() == Read;
+                                });
+         });
+}
+
 /// Whether it varies only as its owner does, and cannot change its copies.
 static bool hasOneBody(const LambdaExpr &Lambda, const FunctionDecl &Owner) {
   const CXXMethodDecl *Body = Lambda.getCallOperator();
   return !Body->isDependentContext() && !Lambda.isMutable() &&
+         !lacksCapture(Lambda) &&
          Owner.isTemplateInstantiation() ==
              (Body->getTemplateInstantiationPattern() != nullptr);
 }

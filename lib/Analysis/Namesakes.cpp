@@ -60,14 +60,23 @@ static bool mayNestOthers(const ClassTemplateDecl &Template) {
          });
 }
 
-/// Whether its template's arguments say which class a base is.
-static bool selectsBase(const CXXRecordDecl &Class) {
+/// Whether its template's arguments say which class it inherits the name from.
+static bool selectsBase(const CXXRecordDecl &Class, DeclarationName Name) {
   const CXXRecordDecl *Text = Class.getTemplateInstantiationPattern();
-  return Text && llvm::any_of(Text->bases(), [](const CXXBaseSpecifier &Each) {
-           return Each.getType()->isDependentType() &&
-                  !isa_and_nonnull<ClassTemplateDecl>(
-                      templateOf(Each.getType()));
-         });
+  auto IsSelected = [](QualType Base) {
+    return Base->isDependentType() &&
+           !isa_and_nonnull<ClassTemplateDecl>(templateOf(Base));
+  };
+  return Text &&
+         (llvm::any_of(Text->bases(),
+                       [&](const CXXBaseSpecifier &Each) {
+                         return IsSelected(Each.getType());
+                       }) ||
+          llvm::any_of(Text->lookup(Name), [&](const NamedDecl *Each) {
+            const auto *Using = dyn_cast<UnresolvedUsingValueDecl>(Each);
+            return Using &&
+                   IsSelected(QualType(Using->getQualifier().getAsType(), 0));
+          }));
 }
 
 /// Whether the qualifier finds a class in the base of a template, as in
@@ -110,10 +119,7 @@ public:
     for (const CXXBaseSpecifier &Each : Class.bases())
       if (const CXXRecordDecl *Base = Each.getType()->getAsCXXRecordDecl())
         follow(*Base);
-    const CXXRecordDecl *Text = Class.getTemplateInstantiationPattern();
-    Found.IsOpen |= selectsBase(Class) ||
-                    (Text && Text->lookup(Member.getDeclName())
-                                 .find_first<UnresolvedUsingValueDecl>());
+    Found.IsOpen |= selectsBase(Class, Member.getDeclName());
   }
 
   Namesakes Found;

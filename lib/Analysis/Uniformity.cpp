@@ -86,6 +86,8 @@ Uniformity::Uniformity(const Trace &T) : T(T), ReadsInTurn(findReadsInTurn(T)) {
 }
 
 uint8_t Uniformity::of(const VarDecl &Variable) const {
+  if (T.Respecified.contains(&Variable))
+    return Unknown;
   if (!Variable.hasLocalStorage())
     return 0;
   QualType Type = Variable.getType();

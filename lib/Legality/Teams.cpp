@@ -203,7 +203,8 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
   const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
   uint8_t Own = Variable ? Same.of(*Variable) : uint8_t{Uniformity::Unknown};
   if ((Variable && Variable->isConstexpr() &&
-       F.otherBuilds().ofName(*Variable) == Variation::None) ||
+       F.otherBuilds().ofName(*Variable) == Variation::None &&
+       !T.Respecified.contains(Variable)) ||
       (Class && Class->isEmpty() && F.hasFixedType(E)))
     Own = 0;
   Causes |= Own;
@@ -218,12 +219,7 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
                   (E == Owner || !isa<ParmVarDecl>(Variable)));
   bool IsPacked = anyNode(E, isIrregularMember);
   std::optional<StringRef> Text = F.Src.textOf(E->getSourceRange());
-  // A lambda that only reads a constant need not have captured it.
-  const auto *Ref = dyn_cast<DeclRefExpr>(Owner);
-  const bool IsUncaptured = Ref && Ref->isNonOdrUse() && Variable &&
-                            Variable->hasLocalStorage() &&
-                            Variable->getDeclContext() != T.Function;
-  if (Text && !IsAlias && !IsPacked && !IsUncaptured &&
+  if (Text && !IsAlias && !IsPacked &&
       (F.isTotal(E) || !F.isUnderConstant(E)) &&
       canCompare(E->getType(), false, F.Context))
     return Result.Compared.push_back(E);

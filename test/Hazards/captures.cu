@@ -134,6 +134,19 @@ __global__ void shadowed(short *out, const short *in, int n) {
   }();
 }
 
+template <bool B> __global__ void leavesFlag(short *out, const short *in, const short *more, int n) {
+  const int lane = threadIdx.x;
+  constexpr bool adds = B;
+  [out, in, more, n, lane] {
+    for (int j = lane; j < n; j += 32) {
+      short sum = in[j];
+      if (adds)
+        sum += more[j];
+      out[j] = sum;
+    }
+  }();
+}
+
 __device__ constexpr float Weights[4] = {1, 2, 3, 4};
 MAYBE_CONSTEXPR __host__ __device__ float total(const float *p, int i) {
   return [=] { return p[4 * i] + p[4 * i + 1] + p[4 * i + 2] + p[4 * i + 3]; }();
@@ -215,5 +228,7 @@ int main() {
   checkpoint("outer-constant");
   shadowed<<<1, 32>>>(buffer<short>(512), buffer<short>(512), opaque(512));
   checkpoint("shadowed-capture");
+  leavesFlag<true><<<1, 32>>>(buffer<short>(512), buffer<short>(512), buffer<short>(512), opaque(512));
+  checkpoint("uncaptured-flag");
   return finish();
 }

@@ -75,6 +75,9 @@ public:
                                      clang::SourceLocation At) const;
   /// Whether this build or another declares the function `constexpr`.
   bool mayBeConstexpr(const clang::FunctionDecl &Function) const;
+  /// Whether a macro makes it `constexpr`, `static` or shared, where another
+  /// build may give each thread its own.
+  bool hasChosenSpecifier(const clang::VarDecl &Local) const;
   /// Whether the name is a macro that has another definition in some build.
   bool mayDefineOtherwise(llvm::StringRef Name, clang::SourceLocation At) const;
   /// Whether some build may jump past a new declaration in the function.
