@@ -34,17 +34,25 @@ template <size_t Bytes, size_t Width, Options Opts> struct Words {
 /// loses on fewer than 12 bytes or 8 halves.
 template <size_t Bytes, size_t Align, Options Opts,
           bool = (Align < 4 && Bytes >= 8 + 4 * Align && Bytes % 4 == 0)>
-struct Misaligned : Words<Bytes, word_for(Align, none), Opts> {};
+struct Misaligned : Words<Bytes, word_for(Align, none), Opts> {
+  static constexpr bool shifts = false;
+};
 template <size_t Bytes, size_t Align, Options Opts>
 struct Misaligned<Bytes, Align, Opts, true>
-    : Shifted<Bytes, Align, OnePolicy<Opts>::policy> {};
+    : Shifted<Bytes, Align, OnePolicy<Opts>::policy> {
+  static constexpr bool shifts = true;
+};
 
 /// Moves Len elements, in wide words if the address allows.
 template <class Item, int Len, Options Opts> struct Run {
   static constexpr size_t word = word_for(sizeof(Item) * Len, Opts);
   using Wide = Words<sizeof(Item) * Len, word, Opts>;
-  using Anywhere = Misaligned<sizeof(Item) * Len, alignof(Item), Opts>;
   using Narrow = Words<sizeof(Item), word_for(alignof(Item), none), Opts>;
+  template <int Count>
+  using Part = Misaligned<sizeof(Item) * Count, alignof(Item), Opts>;
+  /// The misaligned elements that move at once, unless an index may wrap
+  /// between them.
+  static constexpr int together = Part<Len>::shifts ? Len : 1;
 
   template <class Ptr> static CUVEC_FN bool is_wide(Ptr p) {
     const bool fits =
@@ -59,33 +67,18 @@ template <class Item, int Len, Options Opts> struct Run {
   template <class Ptr> static CUVEC_FN void load(Ptr from, BareOf<Item> *to) {
     if (is_wide(from))
       return Wide::load(detail::start(from), to);
-    load_narrow(from, to);
+    constexpr int step = Same<Ptr, Item *>::value ? together : 1;
+    CUVEC_PRAGMA(unroll)
+    for (int k = 0; k != Len; k += step)
+      Part<step>::load(&reinterpret_cast<const char &>(from[k]), to + k);
   }
   template <class Ptr> static CUVEC_FN void store(Ptr to, const Item *from) {
     if (is_wide(to))
       return Wide::store(detail::start(to), from);
-    store_narrow(to, from);
-  }
-
-private:
-  static CUVEC_FN void load_narrow(Item *from, BareOf<Item> *to) {
-    Anywhere::load(detail::start(from), to);
-  }
-  static CUVEC_FN void store_narrow(Item *to, const Item *from) {
-    Anywhere::store(detail::start(to), from);
-  }
-  // An index may wrap between two elements.
-  template <class Ptr>
-  static CUVEC_FN void load_narrow(Ptr from, BareOf<Item> *to) {
+    constexpr int step = Same<Ptr, Item *>::value ? together : 1;
     CUVEC_PRAGMA(unroll)
-    for (int k = 0; k != Len; ++k)
-      Narrow::load(&reinterpret_cast<const char &>(from[k]), to + k);
-  }
-  template <class Ptr>
-  static CUVEC_FN void store_narrow(Ptr to, const Item *from) {
-    CUVEC_PRAGMA(unroll)
-    for (int k = 0; k != Len; ++k)
-      Narrow::store(&reinterpret_cast<char &>(to[k]), from + k);
+    for (int k = 0; k != Len; k += step)
+      Part<step>::store(&reinterpret_cast<char &>(to[k]), from + k);
   }
 };
 

@@ -103,19 +103,23 @@ struct Operand {
 #endif
       return to;
     }
+    static constexpr int step = Access<1>::together;
+    using Misaligned = typename Access<1>::template Part<step>;
     /// The same for a fixed operand, which is aligned if `is_wide`.
     CUVEC_FN void load_fixed(bool is_wide) {
       if (is_wide)
-        load<false>(0);
-      else if (Read)
-        Access<1>::Anywhere::load(operand.at(0), pack.items);
+        return load<false>(0);
+      CUVEC_PRAGMA(unroll)
+      for (int k = 0; k != (Read ? Len : 0); k += step)
+        Misaligned::load(operand.at(0) + k, pack.items + k);
     }
     CUVEC_FN void store_fixed(bool is_wide) {
       if (is_wide)
-        store<false>(0);
-      else if (Written)
-        Access<1>::Anywhere::store(const_cast<BareOf<Item> *>(operand.at(0)),
-                                   pack.items);
+        return store<false>(0);
+      CUVEC_PRAGMA(unroll)
+      for (int k = 0; k != (Written ? Len : 0); k += step)
+        Misaligned::store(const_cast<BareOf<Item> *>(operand.at(0) + k),
+                          pack.items + k);
     }
     CUVEC_FN Ptr view() { return detail::view_like(operand.p, pack.items); }
     CUVEC_FN Item &lane(int k) { return pack[Row ? k : 0]; }

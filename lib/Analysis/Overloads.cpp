@@ -304,6 +304,29 @@ static bool hasRejectedNamesake(const FunctionDecl &Function) {
 }
 
 static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
+                         llvm::DenseSet<const FunctionDecl *> &Visited);
+
+/// Whether a function that only computes may name it.
+static bool isHarmless(const NamedDecl &Named, const Source &Src,
+                       llvm::DenseSet<const FunctionDecl *> &Visited) {
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  if (const auto *Field = dyn_cast<FieldDecl>(&Named))
+    return !Field->isMutable();
+  Functions Callees;
+  if (const FunctionDecl *Callee = Named.getUnderlyingDecl()->getAsFunction();
+      Callee && isFromToolchain(*Callee))
+    return isLibraryArithmetic(*Callee);
+  addWithSpecializations(Named, Callees);
+  if (const auto *Chosen = dyn_cast<FunctionDecl>(&Named))
+    llvm::append_range(Callees, findRivals(*Chosen));
+  return (!Variable || Variable->hasLocalStorage() ||
+          isPlainConstant(*Variable) || isConstantNumber(*Variable)) &&
+         llvm::all_of(Callees, [&](const FunctionDecl *Callee) {
+           return onlyComputes(*Callee, Src, Visited);
+         });
+}
+
+static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
                          llvm::DenseSet<const FunctionDecl *> &Visited) {
   constexpr unsigned MostFunctions = 128;
   if (roleOf(Function) == LibraryRole::Arithmetic || Function.isDeleted() ||
@@ -323,22 +346,7 @@ static bool onlyComputes(const FunctionDecl &Function, const Source &Src,
     return isFormulaInAllBuilds(Function, Src);
 
   auto IsHarmless = [&](const NamedDecl *Named) {
-    const auto *Variable = dyn_cast<VarDecl>(Named);
-    if (const auto *Field = dyn_cast<FieldDecl>(Named))
-      return !Field->isMutable();
-    Functions Callees;
-    if (const FunctionDecl *Callee =
-            Named->getUnderlyingDecl()->getAsFunction();
-        Callee && isFromToolchain(*Callee))
-      return isLibraryArithmetic(*Callee);
-    addWithSpecializations(*Named, Callees);
-    if (const auto *Chosen = dyn_cast<FunctionDecl>(Named))
-      llvm::append_range(Callees, findRivals(*Chosen));
-    return (!Variable || Variable->hasLocalStorage() ||
-            isPlainConstant(*Variable) || isConstantNumber(*Variable)) &&
-           llvm::all_of(Callees, [&](const FunctionDecl *Callee) {
-             return onlyComputes(*Callee, Src, Visited);
-           });
+    return isHarmless(*Named, Src, Visited);
   };
   llvm::DenseSet<const Stmt *> Constant;
   auto DoesMore = [&](const Stmt *S) {

@@ -71,7 +71,7 @@ constexpr int64_t MostLines = 12, WidestWindow = 4;
 constexpr int64_t InstructionsPerByte = 10, InstructionsPerThreadStart = 128;
 /// Those of a thread, and for each byte of its narrow accesses, beyond which
 /// merged bytes or halves lose up to 18%.
-constexpr int64_t UnpackedWork = 8, UnpackedWorkPerByte = 6;
+constexpr int64_t UnpackedWork = 8, UnpackedWorkPerByte = 5;
 /// The narrow stores of a thread that are as fast as a wide one, unless a load
 /// waits for them.
 constexpr int64_t FreeNarrowStores = 4;
