@@ -141,10 +141,14 @@ template <bool> struct Holds {
   static __device__ Same order() { return {}; }
 };
 template <> struct Holds<true> {
-  static constexpr Flipped at{};
+  struct at {
+    int k;
+    __device__ at(int k) : k(k) {}
+    __device__ operator int() const { return 3 - k; }
+  };
   static __device__ Flipped order() { return {}; }
 };
-__global__ void byFunctor(float *out, const float *in) {
+__global__ void byClass(float *out, const float *in) {
   float sum = 0;
   for (int k = 0; k < 4; ++k)
     sum = 2 * sum + in[4 * threadIdx.x + Holds<On>::at(k)];
@@ -187,7 +191,7 @@ struct InMemory {
   float *p;
   __device__ operator float() const { return *p; }
 };
-template <bool Lazy> __device__ auto scalar(float *p) {
+template <bool Lazy> __host__ __device__ auto scalar(float *p) {
   if constexpr (Lazy)
     return InMemory{p};
   else
@@ -228,7 +232,7 @@ int main() {
   RUN("by-default", defaulted);
   RUN("by-partial", partlySpecialized);
   RUN("by-member", memberSpecialized);
-  RUN("by-functor", byFunctor);
+  RUN("by-class", byClass);
   RUN("by-result", byResult);
   RUN("by-using", byUsing);
   RUN("by-scope", byScope);
