@@ -131,7 +131,9 @@ def add_implicit_effect(draft: Draft) -> str:
         kernel.locals.append(
             f"{pointer} = (unsigned char *)({array.name} + {element});"
         )
-        array.grow(lambda size: max(size, 4))
+        # Each term of the skew may start the array one element later.
+        least = 4 + kernel.skew.count("+")
+        array.grow(lambda size: max(size, least))
         kernel.serial, touch = True, f"*{pointer} ^= 64;"
     insert(kernel, place, draft.declare(form, touch=touch))
     return f"{name}{'' if touch else '-idle'}@store"
