@@ -175,18 +175,19 @@ bool Builds::isConstByMacro(const VarDecl &Variable) const {
 }
 
 bool Builds::hasChosenSpecifier(const VarDecl &Local) const {
-  const SourceManager &SM = Src.manager();
-  const SourceLocation Begin = SM.getExpansionLoc(Local.getBeginLoc());
-  return Local.isLocalVarDecl() &&
-         (Local.isConstexpr() || !Local.hasLocalStorage()) &&
-         llvm::any_of(
-             Src.wordsOf({Begin, Local.getLocation()}), [&](const Word &Each) {
-               const llvm::StringSet<> Behind = wordsBehind(Each, Begin);
-               return mayDefineOtherwise(Each.Text, Begin) &&
-                      (Behind.contains("constexpr") ||
-                       Behind.contains("static") ||
-                       Behind.contains("__shared__"));
-             });
+  if (!Local.isLocalVarDecl() ||
+      (!Local.isConstexpr() && Local.hasLocalStorage()))
+    return false;
+  const SourceLocation Begin =
+      Src.manager().getExpansionLoc(Local.getBeginLoc());
+  return llvm::any_of(
+      Src.wordsOf({Begin, Local.getLocation()}), [&](const Word &Each) {
+        if (!mayDefineOtherwise(Each.Text, Begin))
+          return false;
+        const llvm::StringSet<> Behind = wordsBehind(Each, Begin);
+        return Behind.contains("constexpr") || Behind.contains("static") ||
+               Behind.contains("__shared__");
+      });
 }
 
 Variation Builds::ofValueOf(const ValueDecl &Decl) {

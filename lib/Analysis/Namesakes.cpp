@@ -10,11 +10,14 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+static const Expr *nameIn(const Expr &Use) {
+  const auto *Call = dyn_cast<CallExpr>(&Use);
+  return Call ? Call->getCallee()->IgnoreParenImpCasts() : &Use;
+}
+
 /// The class of the qualifier or object, before any conversion to a base.
 static const CXXRecordDecl *classNamedBy(const Expr &Use) {
-  const Expr *Name = &Use;
-  if (const auto *Call = dyn_cast<CallExpr>(Name))
-    Name = Call->getCallee()->IgnoreParenImpCasts();
+  const Expr *Name = nameIn(Use);
   const auto *Ref = dyn_cast<DeclRefExpr>(Name);
   const auto *Member = dyn_cast<MemberExpr>(Name);
   if (const NestedNameSpecifier Scope = Ref      ? Ref->getQualifier()
@@ -82,9 +85,7 @@ static bool selectsBase(const CXXRecordDecl &Class, DeclarationName Name) {
 /// Whether the qualifier finds a class in the base of a template, as in
 /// `Derived<N>::Nested::`.
 static bool inheritsScope(const Expr &Use) {
-  const auto *Call = dyn_cast<CallExpr>(&Use);
-  const auto *Ref = dyn_cast<DeclRefExpr>(
-      Call ? Call->getCallee()->IgnoreParenImpCasts() : &Use);
+  const auto *Ref = dyn_cast<DeclRefExpr>(nameIn(Use));
   for (NestedNameSpecifier Scope = Ref ? Ref->getQualifier() : std::nullopt;
        Scope.getKind() == NestedNameSpecifier::Kind::Type;) {
     const CXXRecordDecl *Inner = Scope.getAsRecordDecl();
@@ -197,7 +198,8 @@ Namesakes findNamesakes(const NamedDecl &Member, const Expr *Use) {
     return {};
   NamesakeFinder Finder(Member);
   Finder.follow(*Owner);
-  if (const CXXRecordDecl *Named = Use ? classNamedBy(*Use) : nullptr)
+  if (const CXXRecordDecl *Named = Use ? classNamedBy(*Use) : nullptr;
+      Named && Named != Owner)
     Finder.follow(*Named);
   Finder.Found.IsOpen |= Use && inheritsScope(*Use);
   return std::move(Finder.Found);

@@ -49,12 +49,6 @@ std::optional<Trace> Tracer::trace(const FunctionDecl &Function) {
     return std::nullopt;
   T.Function = &Function;
   T.Escaped = Facts.Escaped;
-  const Builds &Others = Src.buildsAt(Function.getBody()->getBeginLoc());
-  forEachReference(Function.getBody(), [&](const DeclRefExpr *Ref) {
-    if (const auto *Local = dyn_cast<VarDecl>(Ref->getDecl());
-        Local && Others.hasChosenSpecifier(*Local))
-      T.Respecified.insert(Local);
-  });
   T.Scopes.emplace_back();
   T.Evaluations.reserve(Facts.Nodes);
   T.EvaluationIndex.reserve(Facts.Nodes);

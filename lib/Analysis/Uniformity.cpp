@@ -47,7 +47,13 @@ static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
   return Found;
 }
 
-Uniformity::Uniformity(const Trace &T) : T(T), ReadsInTurn(findReadsInTurn(T)) {
+Uniformity::Uniformity(const Trace &T, const Builds &Others)
+    : T(T), ReadsInTurn(findReadsInTurn(T)) {
+  forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
+    if (const auto *Local = dyn_cast<VarDecl>(Ref->getDecl());
+        Local && Others.hasChosenSpecifier(*Local))
+      Respecified.insert(Local);
+  });
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Variables[Parameter] = T.Function->hasAttr<CUDAGlobalAttr>() ? 0 : Unknown;
   if (isLambdaCallOperator(T.Function))
@@ -86,7 +92,7 @@ Uniformity::Uniformity(const Trace &T) : T(T), ReadsInTurn(findReadsInTurn(T)) {
 }
 
 uint8_t Uniformity::of(const VarDecl &Variable) const {
-  if (T.Respecified.contains(&Variable))
+  if (Respecified.contains(&Variable))
     return Unknown;
   if (!Variable.hasLocalStorage())
     return 0;

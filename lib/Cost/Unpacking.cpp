@@ -76,7 +76,7 @@ std::optional<Obstacle> weighUnpacking(const FunctionFacts &F, const Site &S) {
   const int64_t Work = estimateInstructions(T.Function->getBody(),
                                             llvm::IsaPred<ArraySubscriptExpr>);
   auto IsGlobal = [&](const Event &E) {
-    return E.isAccess() && !E.Address.Variable && T.seemsGlobal(E.Address);
+    return E.isAccess() && T.seemsGlobal(E.Address);
   };
   const bool LoadsWait = llvm::any_of(T.Events, [&](const Event &E) {
     return E.isWrite() && IsGlobal(E) && delaysLoad(T, E);

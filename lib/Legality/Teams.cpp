@@ -20,7 +20,7 @@ namespace {
 class TeamFinder {
 public:
   TeamFinder(const FunctionFacts &F, const Iteration &It)
-      : F(F), T(F.T), It(It), Same(F.T) {}
+      : F(F), T(F.T), It(It), Same(F.T, F.otherBuilds()) {}
 
   void checkOrder(ArrayRef<Group> Rows);
   void checkValues();
@@ -204,7 +204,7 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
   uint8_t Own = Variable ? Same.of(*Variable) : uint8_t{Uniformity::Unknown};
   if ((Variable && Variable->isConstexpr() &&
        F.otherBuilds().ofName(*Variable) == Variation::None &&
-       !T.Respecified.contains(Variable)) ||
+       !F.otherBuilds().hasChosenSpecifier(*Variable)) ||
       (Class && Class->isEmpty() && F.hasFixedType(E)))
     Own = 0;
   Causes |= Own;

@@ -270,8 +270,6 @@ struct Trace {
   llvm::DenseSet<const clang::VarDecl *> Escaped;
   /// Locals that code which is not followed may assign.
   llvm::DenseSet<const clang::VarDecl *> Disturbed;
-  /// Those that all threads share only in some builds.
-  llvm::DenseSet<const clang::VarDecl *> Respecified;
   /// Locals whose type another instantiation or build may change.
   llvm::DenseSet<const clang::VarDecl *> GenericVariables;
   /// Each use of `threadIdx.x` and its like, also in callees.

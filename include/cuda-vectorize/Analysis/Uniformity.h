@@ -6,6 +6,7 @@
 #ifndef CUDA_VECTORIZE_ANALYSIS_UNIFORMITY_H
 #define CUDA_VECTORIZE_ANALYSIS_UNIFORMITY_H
 
+#include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/Trace.h"
 
 namespace cuda_vectorize {
@@ -22,7 +23,7 @@ public:
     Unknown = 31,
   };
 
-  explicit Uniformity(const Trace &T);
+  Uniformity(const Trace &T, const Builds &Others);
 
   /// Of "threadIdx.x" or its like.
   static uint8_t ofGeometry(llvm::StringRef Name);
@@ -48,6 +49,8 @@ private:
 
   const Trace &T;
   llvm::DenseSet<const Event *> ReadsInTurn;
+  /// Those that all threads share only in some builds.
+  llvm::DenseSet<const clang::VarDecl *> Respecified;
   llvm::DenseMap<const clang::VarDecl *, uint8_t> Variables;
   /// Of the parameters that are passed on by reference.
   llvm::DenseMap<const clang::VarDecl *, bool> IsOnlyRead;
