@@ -104,6 +104,33 @@ CUVEC_FN void run_batch(Int first, Int stride, Body &body, Held &&...lanes) {
   }
 }
 
+template <class Int, class End> CUVEC_FN bool is_below(Int index, End last) {
+  using Both = decltype(index + last);
+  return Both(index) < Both(last);
+}
+/// The next index. It may be one that the loop never gets to, so it wraps.
+template <class Int, class Step> CUVEC_FN Int after(Int index, Step step) {
+  using Wide = typename Unsigned<sizeof(Int) == 4>::Type;
+  return Int(Wide(index) + Wide(step));
+}
+
+/// A batch of two indices that store nothing, and a third if `has_third`.
+template <class Int, class Step, class Body, class... Held>
+CUVEC_FN void run_two_or_three(Int first, Step step, bool has_third, Body &body,
+                               Held &&...lanes) {
+  const Int second = detail::after(first, step),
+            third = detail::after(second, step);
+  CUVEC_ON_WIDE_ACCESS();
+  CUVEC_EACH(lanes.load(0, first));
+  CUVEC_EACH(lanes.load(1, second));
+  if (has_third)
+    CUVEC_EACH(lanes.load(2, third));
+  detail::run_lane(0, first, body, lanes...);
+  detail::run_lane(1, second, body, lanes...);
+  if (has_third)
+    detail::run_lane(2, third, body, lanes...);
+}
+
 } // namespace detail
 
 // For the rows of a shared loop. The body gets a pointer to the element of the

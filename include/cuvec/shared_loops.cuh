@@ -16,6 +16,9 @@ template <class End> struct Reread {
   CUVEC_FN operator End() const { return *last; } // NOLINT: it is a number.
 };
 
+template <class End> struct IsReread : Flag<false> {};
+template <class End> struct IsReread<Reread<End>> : Flag<true> {};
+
 /// The layer of Stage for `for (j = first; j < last; j += step)`.
 template <class Base, class = typename Base::Slots> struct SharedLoops;
 template <class Base, int... Is, class... Ops>
@@ -26,18 +29,14 @@ struct SharedLoops<Base, SlotList<Slot<Is, Ops>...>> : Base {
   /// of several iterations are issued together.
   template <class Int, class End, class Step, class Body>
   CUVEC_FN void for_every(Int first, End last, Step step, Body body) const {
-    run_plain(
-        run_staged(Alone(), first, last, step, body, IsFast<Int, End, Step>()),
-        last, step, body);
+    run_all(Alone(), first, last, step, body, IsFast<Int, End, Step>());
   }
   /// The same, but the threads of `team` may trade indices, so that each has
   /// neighbouring ones. Rows may then start and end anywhere.
   template <class Team, class Int, class End, class Step, class Body>
   CUVEC_FN void share(Team team, Int first, End last, Step step,
                       Body body) const {
-    run_plain(
-        run_staged(team, first, last, step, body, IsFast<Int, End, Step>()),
-        last, step, body);
+    run_all(team, first, last, step, body, IsFast<Int, End, Step>());
   }
   template <class Int, class End, class Step, class Body>
   CUVEC_FN void for_every(Int first, AfterFirst<End> bound, Step step,
@@ -47,8 +46,7 @@ struct SharedLoops<Base, SlotList<Slot<Is, Ops>...>> : Base {
   template <class Team, class Int, class End, class Step, class Body>
   CUVEC_FN void share(Team team, Int first, AfterFirst<End> bound, Step step,
                       Body body) const {
-    if (decltype(first + bound.last)(first) <
-        decltype(first + bound.last)(bound.last))
+    if (detail::is_below(first, bound.last))
       share(team, first, bound.last, step, body);
     else
       run_plain(run_stray(first, bound.last, step, body), bound.last, step,
@@ -60,9 +58,8 @@ private:
   /// a thread has too few indices to trade.
   template <class Int, class End, class Step, class Body>
   CUVEC_FN Int run_stray(Int first, End last, Step step, Body &body) const {
-    using Both = decltype(first + last);
     using Sum = decltype(first + step);
-    if (Both(first) < Both(last))
+    if (detail::is_below(first, last))
       return first;
     run_one(first, body);
     return Int(Sum(first) + Sum(step));
@@ -73,6 +70,10 @@ private:
                       Integer<decltype(Int() + End() + Step())>::value>;
   static constexpr int loaded = int(sum_of((Ops::staged && Ops::read)...));
   static constexpr bool stores = !all_of(!Ops::written...);
+  /// Whether a few iterations' loads can go out together, whatever the
+  /// pointers.
+  static constexpr bool is_unguarded =
+      !stores && !Base::has_others && loaded <= 4;
   /// A loop that stores and needs no value from other threads is likely to be
   /// all of its kernel. Any other is one pass of several, often over cached
   /// rows, where a register more than 32 costs more than a load in flight
@@ -94,16 +95,15 @@ private:
         !stores && loaded <= 1 && batch == 8 ? 4 : 2;
     static constexpr bool has_batches =
         is_map || !stores || !Team::regroups || loaded <= 2;
-    /// A loop with no more iterations has no instruction to spare.
+    /// A loop with no more iterations has no instruction to spare for a guard.
     static constexpr unsigned few = is_map ? 1 : 3;
   };
 
   template <class Int, class End, class Step, class Body>
   CUVEC_FN void run_plain(Int first, End last, Step step, Body &body) const {
-    using Both = decltype(first + last);
     using Sum = decltype(first + step);
     CUVEC_PRAGMA(unroll 1)
-    for (Int j = first; Both(j) < Both(last); j = Int(Sum(j) + Sum(step)))
+    for (Int j = first; detail::is_below(j, last); j = Int(Sum(j) + Sum(step)))
       run_one(j, body);
   }
   template <class Int, class Body>
@@ -112,25 +112,47 @@ private:
   }
 
   template <class Team, class Int, class End, class Step, class Body>
-  CUVEC_FN Int run_staged(const Team &, Int first, End, Step, Body &,
-                          Flag<false>) const {
-    return first;
+  CUVEC_FN void run_all(const Team &, Int first, End last, Step step,
+                        Body &body, Flag<false>) const {
+    run_plain(first, last, step, body);
+  }
+  template <class Team, class Int, class End, class Step, class Body>
+  CUVEC_FN void run_all(const Team &team, Int first, End last, Step step,
+                        Body &body, Flag<true>) const {
+    // A warp sees that a thread has left, and trades no indices then.
+    if (!IsReread<End>::value && !Team::is_proved) {
+      if (!detail::is_below(first, last))
+        return;
+      // A single index feels each instruction ahead of its load.
+      const Int second = detail::after(first, step);
+      if (!detail::is_below(second, last))
+        return run_one(first, body);
+      const Int third = detail::after(second, step);
+      if (is_unguarded && !detail::is_below(detail::after(third, step), last))
+        return detail::run_two_or_three(
+            first, step, detail::is_below(third, last), body,
+            Lanes<Ops, 3>(detail::get<Is>(*this))...);
+    }
+    run_plain(run_staged(team, first, last, step, body), last, step, body);
   }
   /// Returns the first index that is left to this thread. Each test gives the
   /// same in all threads of a team that runs the loop alike.
   CUVEC_CALLS_USER_CODE
   template <class Team, class Int, class End, class Step, class Body>
-  CUVEC_FN Int run_staged(Team team, Int first, End last, Step step, Body &body,
-                          Flag<true>) const {
+  CUVEC_FN Int run_staged(Team team, Int first, End last, Step step,
+                          Body &body) const {
     using Wide = typename Unsigned<sizeof(Int() + End() + Step()) == 4>::Type;
     constexpr Wide widest = 1u << 25, most = (1u << 31) - widest,
                    highest = sizeof(Int) == 4 ? most : ~Wide(0) / 4;
     using Tuned = Tuning<Team>;
-    constexpr int batch = Tuned::batch, least_batch = Tuned::least_batch;
+    constexpr int batch = Tuned::batch;
     const unsigned stride = unsigned(step);
     const Int from =
         Int(Wide(first) - (Team::is_proved ? team.own_rank(stride) : 0));
-    if (Wide(last) - Wide(from) <= Tuned::few * Wide(step))
+    const unsigned few = Tuned::has_batches || Team::is_proved
+                             ? Tuned::few
+                             : team.template too_few<Tuned::chunk>(stores);
+    if (Wide(last) - Wide(from) <= few * Wide(step))
       return first;
     const Int base = Int(Wide(first) - team.own_rank(stride));
     const Wide all = Wide(last) - Wide(base);
@@ -143,14 +165,12 @@ private:
     if (!run_chunks(team, base, at, unsigned(all), stride, body,
                     Flag<Team::regroups && (Tuned::chunk > 1)>()) &&
         Tuned::has_batches) {
-      if (at + (least_batch - 1) * stride < unsigned(all))
-        CUVEC_ON_WIDE_ACCESS();
       CUVEC_PRAGMA(unroll 1)
       while (try_batch<batch>(base, at, unsigned(all), stride, body)) {
       }
       if (batch > 4)
         try_batch<4>(base, at, unsigned(all), stride, body);
-      if (batch > 2 && least_batch == 2)
+      if (batch > 2 && Tuned::least_batch == 2)
         try_batch<2>(base, at, unsigned(all), stride, body);
     }
     return Int(base + Int(at));
@@ -162,6 +182,7 @@ private:
                           unsigned stride, Body &body) const {
     if (at + (Len - 1) * stride >= count)
       return false;
+    CUVEC_ON_WIDE_ACCESS();
     detail::run_batch<Len>(Int(base + Int(at)), Int(stride), body,
                            Lanes<Ops, Len>(detail::get<Is>(*this))...);
     at += Len * stride;

@@ -16,6 +16,7 @@ CUVEC_FN unsigned log_of(unsigned power) {
 /// The team of a thread that keeps its indices.
 struct Alone {
   static constexpr bool regroups = false, is_proved = false;
+  template <int Lane> static CUVEC_FN unsigned too_few(bool) { return 0; }
   CUVEC_FN unsigned own_rank(unsigned) const { return 0; }
 };
 

@@ -52,16 +52,8 @@ __global__ void sumBlock(T *Out, const T *In, int Length, int Pitch) {
     Out[blockIdx.x * 32 + threadIdx.x / 32] = T(Sum);
 }
 
-/// The first two rows stand in for the gain and the bias.
-template <class T>
-__global__ void normBlock(T *Out, const T *In, int Length, int Pitch) {
+static __device__ float scaleOf(float Squares, int Length) {
   __shared__ float Parts[32];
-  const T *Gain = In, *Bias = In + Pitch;
-  In += size_t{blockIdx.x} * Pitch;
-  Out += size_t{blockIdx.x} * Pitch;
-  float Squares = 0;
-  for (int J = threadIdx.x; J < Length; J += blockDim.x)
-    Squares += float(In[J]) * float(In[J]);
   for (int Apart = 16; Apart != 0; Apart /= 2)
     Squares += __shfl_xor_sync(~0U, Squares, Apart);
   if (threadIdx.x % 32 == 0)
@@ -70,9 +62,55 @@ __global__ void normBlock(T *Out, const T *In, int Length, int Pitch) {
   Squares = threadIdx.x % 32 < blockDim.x / 32 ? Parts[threadIdx.x % 32] : 0;
   for (int Apart = 16; Apart != 0; Apart /= 2)
     Squares += __shfl_xor_sync(~0U, Squares, Apart);
-  const float Scale = rsqrtf(Squares / float(Length) + 1e-5F);
+  return rsqrtf(Squares / float(Length) + 1e-5F);
+}
+
+/// The first two rows stand in for the gain and the bias.
+template <class T>
+__global__ void normBlock(T *Out, const T *In, int Length, int Pitch) {
+  const T *Gain = In, *Bias = In + Pitch;
+  In += size_t{blockIdx.x} * Pitch;
+  Out += size_t{blockIdx.x} * Pitch;
+  float Squares = 0;
+  for (int J = threadIdx.x; J < Length; J += blockDim.x)
+    Squares += float(In[J]) * float(In[J]);
+  const float Scale = scaleOf(Squares, Length);
   for (int J = threadIdx.x; J < Length; J += blockDim.x)
     Out[J] = T(float(In[J]) * Scale * float(Gain[J]) + float(Bias[J]));
+}
+
+template <class T>
+__global__ void normRestrict(T *__restrict__ Out, const T *__restrict__ In,
+                             int Length, int Pitch) {
+  const size_t Row = size_t{blockIdx.x} * Pitch;
+  float Squares = 0;
+  for (int J = threadIdx.x; J < Length; J += blockDim.x)
+    Squares += float(In[Row + J]) * float(In[Row + J]);
+  const float Scale = scaleOf(Squares, Length);
+  for (int J = threadIdx.x; J < Length; J += blockDim.x)
+    Out[Row + J] = T(float(In[Row + J]) * Scale * float(In[J]));
+}
+
+template <class T>
+__global__ void softmaxWarp(T *Out, const T *In, int Length, int Pitch) {
+  const size_t Row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
+  In += Row * Pitch;
+  Out += Row * Pitch;
+  float Top = 0, Sum = 0;
+  for (int J = threadIdx.x % 32; J < Length; J += 32)
+    Top = fmaxf(Top, float(In[J]));
+  for (int Apart = 16; Apart != 0; Apart /= 2)
+    Top = fmaxf(Top, __shfl_xor_sync(~0U, Top, Apart));
+  for (int J = threadIdx.x % 32; J < Length; J += 32) {
+    const float Power = __expf(float(In[J]) - Top);
+    Out[J] = T(Power);
+    Sum += Power;
+  }
+  for (int Apart = 16; Apart != 0; Apart /= 2)
+    Sum += __shfl_xor_sync(~0U, Sum, Apart);
+  const float Scale = 1 / Sum;
+  for (int J = threadIdx.x % 32; J < Length; J += 32)
+    Out[J] = T(float(Out[J]) * Scale);
 }
 
 template <class T> using Kernel = void (*)(T *, const T *, int, int);
@@ -82,7 +120,7 @@ static void sweep(const char *Name, Kernel<T> Run, bool IsByWarp, void *Out,
                   const void *In) {
   constexpr size_t Bytes = 128 << 20;
   constexpr int Block = 256, Rounds = 5;
-  for (int Trips : {1, 2, 3, 4, 8, 32})
+  for (int Trips : {1, 2, 3, 4, 6, 8, 32})
     for (int Skew : {0, 1}) {
       const int Length = Trips * (IsByWarp ? 32 : Block), Pitch = Length + Skew;
       const auto Blocks = static_cast<unsigned>(
@@ -114,6 +152,8 @@ template <class T> static void sweepAll(void *Out, const void *In) {
   sweep<T>("max-block", maxBlock<T>, false, Out, In);
   sweep<T>("sum-block", sumBlock<T>, false, Out, In);
   sweep<T>("norm-block", normBlock<T>, false, Out, In);
+  sweep<T>("norm-restrict", normRestrict<T>, false, Out, In);
+  sweep<T>("softmax-warp", softmaxWarp<T>, true, Out, In);
 }
 
 int main() {
