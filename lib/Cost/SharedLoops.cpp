@@ -148,35 +148,57 @@ std::vector<EventId> findOutweighing(const FunctionFacts &F,
   return Narrow >= Wide ? Loads : std::vector<EventId>();
 }
 
-// nvcc unrolls a loop whose step it knows, and moves loads up past the stores
-// that cannot overlap them.
+/// How many iterations' loads nvcc issues together, if no store is in the way.
+static int64_t countUnrolled(const FunctionFacts &F, const Iteration &It) {
+  // A division of floats has a branch, which no load moves across.
+  auto Divides = [&](const Stmt *S) {
+    const auto *Op = dyn_cast<BinaryOperator>(S);
+    return Op && Op->getOpcode() == BO_Div && Op->getType()->isFloatingType() &&
+           !Op->getRHS()->isEvaluatable(F.Context);
+  };
+  if (!It.Increment->isIntegerConstantExpr(F.Context) ||
+      anyNode(It.Header, Divides))
+    return 1;
+  const VarDecl *Step = variableOf(It.Increment);
+  // Only Clang takes `warpSize` for a constant.
+  return instructionsOf(It) < InstructionsPerByte &&
+                 (!Step || F.Src.isInProject(Step->getLocation())) &&
+                 It.Index->getType()->isSignedIntegerType() &&
+                 !isa<AttributedStmt>(It.Header)
+             ? UnrolledIfLight
+             : Unrolled;
+}
+
 std::optional<Obstacle> weighBatches(const FunctionFacts &F,
-                                     const Iteration &It,
-                                     ArrayRef<Group> Rows) {
+                                     const Iteration &It, ArrayRef<Group> Rows,
+                                     Team Among) {
   const Trace &T = F.T;
+  const int64_t InFlight = countUnrolled(F, It);
+  // Chunks also save the instructions of stores and atomics.
+  const bool HasChunks = Among != Team::Alone;
   bool Loads = false,
-       IsHeldBack = !It.Increment->isIntegerConstantExpr(F.Context);
+       IsHeldBack = HasChunks && llvm::any_of(T.eventsIn(It.Events),
+                                              std::mem_fn(&Event::Atomic));
   for (const Group &Row : Rows) {
     if (!Row.IsRead || !isStagedGlobal(T, Row))
       continue;
     Loads = true;
-    // Four iterations are too few for small elements. Only of a copy with
-    // little arithmetic does it take sixteen.
-    int64_t Bytes = F.sizeOf(Row.first(T).Type);
+    const int64_t Bytes = F.sizeOf(Row.first(T).Type);
     IsHeldBack |=
-        Bytes < NarrowestWord &&
-        (Bytes == 1 || llvm::none_of(Rows, std::mem_fn(&Group::IsWritten)) ||
-         instructionsOf(It) >= InstructionsPerByte);
-    const Event &Load = T.Events[Row.events(T).front()];
+        InFlight * Bytes < WidestWord ||
+        (Bytes == 1 && llvm::any_of(Rows, std::mem_fn(&Group::IsWritten)));
+    const auto Own = Row.events(T);
+    const Event &Load = T.Events[Own.front()];
     // A hint is an `asm`, and hides a `__restrict__`.
     const bool IsHinted = Load.Callee && Load.Callee->getName() != "__ldg";
     IsHeldBack |= llvm::any_of(T.eventsIn(It.Events), [&](const Event &E) {
       return E.isWrite() &&
              ((IsHinted && T.mayBeGlobal(E.Address)) ||
-              overlapOf(T, E, Load, It.Within) >= Overlap::Maybe);
+              (!llvm::is_contained(Own, &E - T.Events.data()) &&
+               overlapOf(T, E, Load, It.Within) >= Overlap::Maybe));
     });
   }
-  if (Loads && IsHeldBack)
+  if (Loads ? IsHeldBack : HasChunks)
     return std::nullopt;
   return Obstacle{Reason::CompilerBatches,
                   withoutAttributes(It.Header)->getBeginLoc()};

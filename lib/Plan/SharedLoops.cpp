@@ -20,17 +20,10 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
       Found.Among != Team::Alone && !Narrow.empty())
     Found = {.WhyAlone = explainNarrow(P, Narrow)};
   Obstacles Against;
-  // Chunks gain no more than batches where the loop both loads and stores.
-  if (Found.Among == Team::Alone ||
-      (llvm::any_of(Rows, std::mem_fn(&Group::IsWritten)) &&
-       llvm::any_of(Rows, [&](const Group &Row) {
-         return Row.IsRead && Row.Accessed != Presence::Unstaged &&
-                P.T.seemsGlobal(Row.first(P.T).Address);
-       })))
-    if (std::optional<Obstacle> NoGain = weighBatches(P, It, Rows)) {
-      Against = Found.WhyAlone;
-      Against.push_back(*NoGain);
-    }
+  if (std::optional<Obstacle> NoGain = weighBatches(P, It, Rows, Found.Among)) {
+    Against = Found.WhyAlone;
+    Against.push_back(*NoGain);
+  }
   Loop.Among = Found.Among;
   Loop.WhyAlone = P.causesOf(Found.WhyAlone);
   Loop.SpansGrid = It.stepsByGrid(P.T);

@@ -16,7 +16,7 @@ struct Square {
 // CHECK: sum += map(in_j);
 template <class T, class Map> static __global__ void norm(float *out, const T *in, int n, Map map) {
   float sum = 0;
-  for (int j = threadIdx.x; j < n; j += 32)
+  for (unsigned j = threadIdx.x; j < n; j += 32)
     sum += map(in[j]);
   out[threadIdx.x] = sum;
 }

@@ -23,7 +23,7 @@ __global__ void scaled(float *out, const float *in, int n, int shift, unsigned p
 __global__ void masked(float *out, const float *in, const unsigned char *rows, int n) {
   const int thread = threadIdx.x, warp = thread / 32;
   float top = 0;
-  FOR_RANGE(j, thread & 31, n, 32) { top = fmaxf(top, in[rows[warp] % 2 * n + j]); }
+  FOR_RANGE(j, thread & 31, n, blockDim.x / 2) { top = fmaxf(top, in[rows[warp] % 2 * n + j]); }
   out[thread] = top;
 }
 

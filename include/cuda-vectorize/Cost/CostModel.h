@@ -185,10 +185,10 @@ void weighTeam(const FunctionFacts &F, llvm::ArrayRef<Group> Rows,
 std::vector<EventId> findOutweighing(const FunctionFacts &F,
                                      const Iteration &It,
                                      llvm::ArrayRef<Group> Rows);
-/// Why issuing the loads of several iterations together gains nothing, if so.
+/// Why the loop would have no more bytes in flight than it has, if so.
 std::optional<Obstacle> weighBatches(const FunctionFacts &F,
                                      const Iteration &It,
-                                     llvm::ArrayRef<Group> Rows);
+                                     llvm::ArrayRef<Group> Rows, Team Among);
 
 } // namespace cuda_vectorize
 

@@ -65,6 +65,11 @@ constexpr int64_t OddLanes = 8, LinesOfWholeWords = 3;
 /// The lines of all a body's cursors, and the elements on each side of one.
 constexpr int64_t MostLines = 12, WidestWindow = 4;
 
+/// The iterations of a loop with a constant step whose loads nvcc issues
+/// together: more if it computes little and its index is signed. Against those,
+/// chunks of a long row of floats ran at 0.49, and of halves at 0.79.
+constexpr int64_t Unrolled = 4, UnrolledIfLight = 16;
+
 // Arithmetic. Where it sets the pace, fewer threads only hide less latency.
 
 /// The instructions that run while one byte moves, and while a thread starts.
