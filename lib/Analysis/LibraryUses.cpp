@@ -57,10 +57,10 @@ private:
   }
 
   void add(QualType Type) {
-    while (!Type->getPointeeType().isNull())
-      Type = Type->getPointeeType();
     Type = QualType(Type->getBaseElementTypeUnsafe(), 0);
-    if (const auto *Signature = Type->getAs<FunctionProtoType>()) {
+    if (!Type->getPointeeType().isNull()) {
+      add(Type->getPointeeType());
+    } else if (const auto *Signature = Type->getAs<FunctionProtoType>()) {
       add(Signature->getReturnType());
       for (const QualType Each : Signature->param_types())
         add(Each);
@@ -121,7 +121,7 @@ bool LibraryUses::mayUse(const FunctionDecl &Function) const {
 bool LibraryUses::mayInstantiateAnew(const Decl &Text) const {
   const auto *Owner = dyn_cast<CXXRecordDecl>(Text.getDeclContext());
   if (!Owner)
-    return false;
+    return Text.getAsFunction() && mayUse(*Text.getAsFunction());
   auto IsInstance = [&](const Decl *Member) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Member);
     const auto *Field = dyn_cast<FieldDecl>(Member);

@@ -9,6 +9,7 @@
 #include "library.h"
 #include <algorithm>
 #include <memory>
+#include <numeric>
 
 static float *floats() {
   float *p;
@@ -97,6 +98,27 @@ template <class T> static T *records() {
 static __global__ void copyTexels(Texel *out, const Texel *in) { out[threadIdx.x] = in[threadIdx.x]; }
 static __global__ void copyNormals(Normal *out, const Normal *in) { out[threadIdx.x] = in[threadIdx.x]; }
 
+static __global__ void byOperator(float *p) {
+  for (int k = 0; k < 4; ++k)
+    p[4 * threadIdx.x + k] *= 2;
+}
+static __global__ void byFriend(float *p) {
+  for (int k = 0; k < 4; ++k)
+    p[4 * threadIdx.x + k] *= 2;
+}
+struct Spans {
+  static void add(float *p) { byOperator<<<1, 32>>>(p); }
+  static void trade(float *p) { byFriend<<<1, 32>>>(p); }
+};
+template <class T> struct Span {
+  T *p;
+  friend void swap(Span &a, Span &) { Spans::trade(a.p); }
+};
+template <class T> static Span<T> operator+(Span<T> a, Span<T> b) {
+  Spans::add(b.p);
+  return a;
+}
+
 int main() {
   inSight<<<1, 32>>>(floats());
   checkpoint("seen");
@@ -124,6 +146,13 @@ int main() {
   merged<Overwrite>(buffer<int>(32));
   auto merger = std::make_unique<Merger<OverwriteWithOdd>>(buffer<int>(32));
   checkpoint("initializer");
+
+  Spans::add(floats());
+  Spans::trade(floats());
+  Span<float> spans[] = {{floats() + 1}, {floats() + 1}};
+  std::accumulate(spans, spans + 1, Span<float>{});
+  std::reverse(spans, spans + 2);
+  checkpoint("operator-and-friend");
 
   char *blob = buffer<char>(1024);
   Texel *texels = records<Texel>();

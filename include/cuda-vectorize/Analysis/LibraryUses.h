@@ -19,8 +19,8 @@ public:
   /// Whether it belongs to a class that a library is given, or to another of
   /// that template.
   bool mayUse(const clang::FunctionDecl &Function) const;
-  /// For the text of a templated method or field: whether such a class has no
-  /// instance of it yet.
+  /// For the text of a templated function or field: whether it is an operator
+  /// or a friend that a library may use, or such a class has no instance of it.
   bool mayInstantiateAnew(const clang::Decl &Text) const;
 
 private:
