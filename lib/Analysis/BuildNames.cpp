@@ -8,6 +8,7 @@
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -87,14 +88,16 @@ findRelatives(const CXXRecordDecl &Owner, ArrayRef<const CXXRecordDecl *> All) {
   return Texts;
 }
 
+static bool spans(const Decl &Text, SourceLocation Place) {
+  const SourceManager &SM = Text.getASTContext().getSourceManager();
+  const CharSourceRange Range = SM.getExpansionRange(Text.getSourceRange());
+  return Range.isValid() &&
+         SM.isPointWithin(Place, Range.getBegin(), Range.getEnd());
+}
+
 /// Whether the class or one of its functions has that in its text.
 static bool holds(const CXXRecordDecl &Class, SourceLocation Place) {
-  const SourceManager &SM = Class.getASTContext().getSourceManager();
-  auto IsWithin = [&](const Decl *Text) {
-    const CharSourceRange Range = SM.getExpansionRange(Text->getSourceRange());
-    return Range.isValid() &&
-           SM.isPointWithin(Place, Range.getBegin(), Range.getEnd());
-  };
+  auto IsWithin = [&](const Decl *Text) { return spans(*Text, Place); };
   return IsWithin(&Class) ||
          llvm::any_of(Class.decls(), [&](const Decl *Member) {
            const FunctionDecl *Method = Member->getAsFunction();
@@ -269,6 +272,55 @@ Variation Builds::ofName(const NamedDecl &Decl) {
     return Found != None && (!HoldsValue || MayStopBeingInteger) ? Anything
                                                                  : Found;
   });
+}
+
+/// Whether an `#if` or a macro makes it `constexpr`, `static` or shared.
+bool Builds::hasChosenSpecifier(const VarDecl &Local) {
+  const SourceLocation Begin =
+      Src.manager().getExpansionLoc(Local.getBeginLoc());
+  const SourceRange Head(Begin, Local.getLocation());
+  return llvm::any_of(Src.wordsOf(Head), [&](const Word &Each) {
+    if (!mayDefineOtherwise(Each.Text, Begin))
+      return Each.Kind == tok::hash;
+    const llvm::StringSet<> Behind = wordsBehind(Each, Begin);
+    return Behind.contains("constexpr") || Behind.contains("static") ||
+           Behind.contains("__shared__");
+  });
+}
+
+bool Builds::mayBecomePrivate(const ValueDecl &Named,
+                              const FunctionDecl &Function) {
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  if (Variable ? Variable->hasLocalStorage() && !Variable->isConstexpr()
+               : !isa<EnumConstantDecl>(Named))
+    return false;
+  if (Named.getParentFunctionOrMethod())
+    return ofName(Named) != None || (Variable && hasChosenSpecifier(*Variable));
+  if (ofName(Named) == None)
+    return false;
+  // A field, a parameter or a local may take its place.
+  const SkippedDeclarations::Alternatives &Rivals =
+      Src.skipped()[spellingOf(Named)];
+  for (const DeclContext *Scope = &Function; !Scope->isFileContext();
+       Scope = Scope->getParent()) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Scope);
+    if (Method && Method->isInstance() && !isLambdaCallOperator(Method) &&
+        (Named.isCXXClassMember() ||
+         ofLayout(Method->getFunctionObjectParameterType()) != None))
+      return true;
+    if (isa<FunctionDecl>(Scope) &&
+        (Rivals.IsInMacro ||
+         llvm::any_of(Rivals.Parts,
+                      [&](const SkippedDeclarations::Unread *Part) {
+                        return llvm::any_of(
+                            Part->Places, [&](SourceLocation Place) {
+                              return spans(*cast<Decl>(Scope), Place);
+                            });
+                      })) &&
+        Rivals.AsDeclaration != None)
+      return true;
+  }
+  return false;
 }
 
 } // namespace cuda_vectorize

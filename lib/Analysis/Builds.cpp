@@ -174,22 +174,6 @@ bool Builds::isConstByMacro(const VarDecl &Variable) const {
          ofMacrosIn(Text) != None;
 }
 
-bool Builds::hasChosenSpecifier(const VarDecl &Local) const {
-  if (!Local.isLocalVarDecl() ||
-      (!Local.isConstexpr() && Local.hasLocalStorage()))
-    return false;
-  const SourceLocation Begin =
-      Src.manager().getExpansionLoc(Local.getBeginLoc());
-  return llvm::any_of(
-      Src.wordsOf({Begin, Local.getLocation()}), [&](const Word &Each) {
-        if (!mayDefineOtherwise(Each.Text, Begin))
-          return false;
-        const llvm::StringSet<> Behind = wordsBehind(Each, Begin);
-        return Behind.contains("constexpr") || Behind.contains("static") ||
-               Behind.contains("__shared__");
-      });
-}
-
 Variation Builds::ofValueOf(const ValueDecl &Decl) {
   return remember(Question::Value, &Decl, [&] {
     Walker Parts(*this);

@@ -47,12 +47,11 @@ static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
   return Found;
 }
 
-Uniformity::Uniformity(const Trace &T, const Builds &Others)
+Uniformity::Uniformity(const Trace &T, Builds &Others)
     : T(T), ReadsInTurn(findReadsInTurn(T)) {
   forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
-    if (const auto *Local = dyn_cast<VarDecl>(Ref->getDecl());
-        Local && Others.hasChosenSpecifier(*Local))
-      Respecified.insert(Local);
+    if (Others.mayBecomePrivate(*Ref->getDecl(), *T.Function))
+      Respecified.insert(Ref->getDecl());
   });
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Variables[Parameter] = T.Function->hasAttr<CUDAGlobalAttr>() ? 0 : Unknown;
@@ -133,7 +132,8 @@ uint8_t Uniformity::of(const Expr *E) const {
     Causes |= ofGeometry(T.Symbols[T.GeometryUses[Use].Id].Text);
   forEachNode(E, [&](const Stmt *S) {
     const auto *Ref = dyn_cast<DeclRefExpr>(S);
-    if (isa<CXXThisExpr>(S) || (Ref && isa<BindingDecl>(Ref->getDecl())))
+    if (isa<CXXThisExpr>(S) || (Ref && (isa<BindingDecl>(Ref->getDecl()) ||
+                                        Respecified.contains(Ref->getDecl()))))
       Causes |= Unknown;
     else if (const VarDecl *Variable = Ref ? variableOf(Ref) : nullptr)
       Causes |= of(*Variable);

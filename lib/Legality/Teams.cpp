@@ -31,6 +31,7 @@ public:
 private:
   void compare(const Stmt *S, bool IsRead = false);
   void compareAxes(const Moment &When);
+  bool mayCaptureMore(const CXXRecordDecl *Class) const;
   bool hasBlockAtomic() const;
   bool isCarried(const VarDecl *Variable) const;
   bool followsFromInitializer(const VarDecl &Variable) const;
@@ -183,6 +184,33 @@ bool TeamFinder::followsFromInitializer(const VarDecl &Variable) const {
   });
 }
 
+/// Whether it is or holds a closure whose body reads a local without capturing
+/// it, which another build may make each thread's own.
+bool TeamFinder::mayCaptureMore(const CXXRecordDecl *Class) const {
+  if (!Class || !Class->hasDefinition())
+    return false;
+  const CXXMethodDecl *Call = Class->getLambdaCallOperator();
+  auto MayBeCaptured = [&](const Stmt *S) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    const ValueDecl *Read = Ref ? Ref->getDecl() : nullptr;
+    if (!Read || !Read->getParentFunctionOrMethod() ||
+        Call->Encloses(Read->getDeclContext()))
+      return false;
+    Builds &Others = F.Src.buildsAt(Ref->getLocation());
+    return Others.mayBecomePrivate(*Read, *Call) ||
+           (isa<VarDecl>(Read) && !cast<VarDecl>(Read)->isConstexpr() &&
+            cast<VarDecl>(Read)->isUsableInConstantExpressions(F.Context) &&
+            Others.ofValue(*Ref) != Variation::None);
+  };
+  auto OfPart = [&](const auto &Part) {
+    return mayCaptureMore(
+        Part->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+  };
+  return (Call && anyNode(Call->getBody(), MayBeCaptured)) ||
+         llvm::any_of(Class->fields(), OfPart) ||
+         llvm::any_of(llvm::make_pointer_range(Class->bases()), OfPart);
+}
+
 /// Notes each value in `S` that comes from outside the body.
 void TeamFinder::compare(const Stmt *S, bool IsRead) {
   const auto *E = dyn_cast_or_null<Expr>(S);
@@ -197,14 +225,23 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
     return;
   }
   const VarDecl *Variable = variableOf(Owner);
+  const auto *Named = dyn_cast_or_null<ValueDecl>(namedBy(Owner));
+  const bool MayBeOwn =
+      Named && F.otherBuilds().mayBecomePrivate(*Named, *T.Function);
+  const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
+  // The host's constants have no address that a vote could be given.
+  if ((MayBeOwn && !(Variable && Variable->isLocalVarDecl())) ||
+      mayCaptureMore(Class)) {
+    Causes |= Uniformity::Unknown;
+    return Result.WhyAlone.push_back(
+        {Reason::OwnValue, E->getBeginLoc(),
+         Named ? Named->getNameAsString() : "this"});
+  }
   if (!isa<CXXThisExpr>(Owner) && (!Variable || Variable == It.Index ||
                                    It.owns(*Variable) || isCarried(Variable)))
     return;
-  const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
   uint8_t Own = Variable ? Same.of(*Variable) : uint8_t{Uniformity::Unknown};
-  if ((Variable && Variable->isConstexpr() &&
-       F.otherBuilds().ofName(*Variable) == Variation::None &&
-       !F.otherBuilds().hasChosenSpecifier(*Variable)) ||
+  if ((Variable && Variable->isConstexpr() && !MayBeOwn) ||
       (Class && Class->isEmpty() && F.hasFixedType(E)))
     Own = 0;
   Causes |= Own;

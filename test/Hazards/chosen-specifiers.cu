@@ -1,5 +1,5 @@
-// A macro may make a variable the same for all threads in this build, and each
-// thread's own in another. Threads compare it before they trade indices.
+// A name may stand for the same value in all threads in this build, and for each
+// thread's own in another. Threads then compare it, or keep their indices.
 // RUN: %compare-on-cpu %s --rebuild=-DOWN --maybe-narrow
 
 #include "harness.h"
@@ -40,12 +40,84 @@ __global__ void biased(float *out, const float *in, int n) {
     out[j] = in[j] + bias;
 }
 
+__global__ void redeclared(float *out, const float *in, int n) {
+#ifdef OWN
+  const float bias = in[threadIdx.x];
+#else
+  static constexpr float bias = 2;
+#endif
+  for (int j = threadIdx.x; j < n; j += 32)
+    out[j] = in[j] + bias;
+}
+
+__global__ void sharedByDirective(float *out, const float *in, int n) {
+#ifndef OWN
+  __shared__
+#endif
+  float shift;
+  if (OWNER)
+    shift = in[threadIdx.x];
+  __syncthreads();
+  for (int j = threadIdx.x; j < n; j += 32)
+    out[j] = in[j] + shift;
+}
+
+__global__ void enumerated(float *out, const float *in, int n) {
+#ifdef OWN
+  const int more = threadIdx.x;
+#else
+  enum { more = 2 };
+#endif
+  for (int j = threadIdx.x; j < n; j += 32)
+    out[j] = in[j] + more;
+}
+
+constexpr int gain = 3;
+__global__ void hidden(float *out, const float *in, int n) {
+#ifdef OWN
+  const int gain = threadIdx.x;
+#endif
+  for (int j = threadIdx.x; j < n; j += 32)
+    out[j] = in[j] * gain;
+}
+
+struct Scaler {
+#ifdef OWN
+  float alpha;
+  __device__ Scaler(float own) : alpha(own) {}
+#else
+  static constexpr float alpha = 2;
+  __device__ Scaler(float) {}
+#endif
+  __device__ void run(float *out, const float *in, int n) const {
+    for (int j = threadIdx.x; j < n; j += 32)
+      out[j] = in[j] * alpha;
+  }
+};
+__global__ void member(float *out, const float *in, int n) { Scaler(in[threadIdx.x]).run(out, in, n); }
+
+// The closure is empty only while it reads a constant.
+__global__ void uncaptured(float *out, const float *in, int n) {
+  const int scale = SCALE;
+  auto scaled = [&](float x) { return x * scale; };
+  auto twice = [=](float x) { return 2 * scaled(x); };
+  for (int j = threadIdx.x; j < n; j += 32)
+    out[j] = twice(in[j]);
+}
+
+#define RUN(kernel)                                                          \
+  kernel<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024)); \
+  checkpoint(#kernel)
+
 int main() {
-  scaled<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024));
-  checkpoint("constexpr");
-  scaledInLambda<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024));
-  checkpoint("in-lambda");
-  biased<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024));
-  checkpoint("shared");
+  RUN(scaled);
+  RUN(scaledInLambda);
+  RUN(biased);
+  RUN(redeclared);
+  RUN(sharedByDirective);
+  RUN(enumerated);
+  RUN(hidden);
+  RUN(member);
+  RUN(uncaptured);
   return finish();
 }

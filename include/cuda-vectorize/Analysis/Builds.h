@@ -75,9 +75,10 @@ public:
                                      clang::SourceLocation At) const;
   /// Whether this build or another declares the function `constexpr`.
   bool mayBeConstexpr(const clang::FunctionDecl &Function) const;
-  /// Whether a macro makes it `constexpr`, `static` or shared, where another
-  /// build may give each thread its own.
-  bool hasChosenSpecifier(const clang::VarDecl &Local) const;
+  /// Of a constant, or a variable that threads share: whether its name in that
+  /// function may be each thread's own variable in another build.
+  bool mayBecomePrivate(const clang::ValueDecl &Named,
+                        const clang::FunctionDecl &Function);
   /// Whether the name is a macro that has another definition in some build.
   bool mayDefineOtherwise(llvm::StringRef Name, clang::SourceLocation At) const;
   /// Whether some build may jump past a new declaration in the function.
@@ -105,6 +106,7 @@ private:
   /// Of the skipped declarations that could take its place.
   Variation ofNamesakes(const clang::NamedDecl &Decl);
   Variation ofInheriting(const clang::NamedDecl &Member);
+  bool hasChosenSpecifier(const clang::VarDecl &Local);
   bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
   Variation ofMacrosIn(clang::SourceRange Range) const;

@@ -23,7 +23,7 @@ public:
     Unknown = 31,
   };
 
-  Uniformity(const Trace &T, const Builds &Others);
+  Uniformity(const Trace &T, Builds &Others);
 
   /// Of "threadIdx.x" or its like.
   static uint8_t ofGeometry(llvm::StringRef Name);
@@ -50,7 +50,7 @@ private:
   const Trace &T;
   llvm::DenseSet<const Event *> ReadsInTurn;
   /// Those that all threads share only in some builds.
-  llvm::DenseSet<const clang::VarDecl *> Respecified;
+  llvm::DenseSet<const clang::ValueDecl *> Respecified;
   llvm::DenseMap<const clang::VarDecl *, uint8_t> Variables;
   /// Of the parameters that are passed on by reference.
   llvm::DenseMap<const clang::VarDecl *, bool> IsOnlyRead;
