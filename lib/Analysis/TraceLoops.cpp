@@ -415,6 +415,13 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
     passGate(*Gated, *Done);
   if (Striding) {
     Guesses AtFirst = T.guess({.Sum = Striding->FirstValue});
+    // What is added to the thread's place is likely to be the block's own.
+    if (const std::optional<SymbolId> Thread =
+            T.Symbols.findGeometry("threadIdx.x");
+        !AtFirst.Stride && Thread &&
+        T.Symbols.uncut(Striding->FirstValue).coefficientOf(*Thread) ==
+            Polynomial(1))
+      AtFirst.Stride = 1;
     Variables[Striding->Index] = Counter = valueFor(
         Striding->Index->getType(),
         {.What = Symbol::Kind::Counter,

@@ -11,7 +11,7 @@ using namespace clang;
 namespace cuda_vectorize {
 
 bool isCoalesced(const Trace &T, const Iteration &It) {
-  return T.Symbols.strideOf(It.FirstValue) == Polynomial(1);
+  return T.Symbols[It.Counter].Likely.Stride == Polynomial(1);
 }
 
 bool startsAtPosition(const Trace &T, const Iteration &It) {

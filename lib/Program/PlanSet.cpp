@@ -280,6 +280,12 @@ static void dropGuardOnNumbers(Plan &P) {
       R.Numbers = Safety::Proved;
 }
 
+static void makeReadsConst(Plan &P) {
+  for (Region &R : P.Regions)
+    for (Operand &Op : R.Operands)
+      Op.Text.IsConst |= Op.Text.TakesConst;
+}
+
 std::vector<FunctionPlans>
 PlanSet::reconcile(const ProgramFacts &Facts,
                    std::map<Location, std::vector<DeclId>> &Ids) const {
@@ -306,6 +312,9 @@ PlanSet::reconcile(const ProgramFacts &Facts,
     if (FunctionPlans Common = agreeOn(Each.Particular);
         worthOf(Common) >= worthOf(Result) || subsumes(Common, Result))
       Result = std::move(Common);
+    llvm::for_each(Result.Plans, makeReadsConst);
+    if (Result.Widened)
+      makeReadsConst(*Result.Widened);
   }
   return All;
 }

@@ -52,6 +52,10 @@ bool areOnlyCopied(const Trace &T, const Group &G) {
     if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
         Cast && Cast->getCastKind() == CK_LValueToRValue)
       Copied.insert(Cast->getSubExpr()->IgnoreParens());
+    // As a `__half` is, to be copied or converted.
+    else if (Cast && Cast->getCastKind() == CK_NoOp && Cast->isGLValue() &&
+             Cast->getType().isConstQualified() && isNumber(Cast->getType()))
+      Copied.insert(Cast->getSubExpr()->IgnoreParens());
   });
   return llvm::all_of(G.Sites, [&](SiteId Id) {
     const Expr *Handle = T.Sites[Id].Handle->IgnoreParens();

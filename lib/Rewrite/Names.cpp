@@ -131,17 +131,30 @@ static const Expr *withoutConversions(const Expr *E) {
   return Inner == E ? E : withoutConversions(Inner);
 }
 
+/// `src` of `cache[src_offset]`, beside `cache[dst_offset]`.
+static std::string distinctWordOf(const Expr *Handle, const Expr *Namesake) {
+  std::string Word;
+  forEachReference(Handle, [&](const DeclRefExpr *Ref) {
+    const VarDecl *Named = variableOf(Ref);
+    if (Word.empty() && Named && Named->hasLocalStorage() &&
+        !mentions(Namesake, Named))
+      Word =
+          StringRef(toSnakeCase(Named->getName())).ltrim('_').split('_').first;
+  });
+  return Word;
+}
+
 std::string nameOfElements(const FunctionFacts &F, const Site &S) {
   const std::string Array = arrayNameOf(S.Handle);
   if (std::string Distinct = distinctNameOf(F, S); Distinct != Array)
     return Distinct;
-  if (llvm::none_of(F.T.Sites, [&](const Site &Other) {
-        return Other.Address.Sum - Other.Address.Sum.constantTerm() !=
-                   S.Address.Sum - S.Address.Sum.constantTerm() &&
-               arrayNameOf(Other.Handle) == Array &&
-               outermostLoop(F.T, Other.Scope, 0) ==
-                   outermostLoop(F.T, S.Scope, 0);
-      }))
+  const auto Namesake = llvm::find_if(F.T.Sites, [&](const Site &Other) {
+    return Other.Address.Sum - Other.Address.Sum.constantTerm() !=
+               S.Address.Sum - S.Address.Sum.constantTerm() &&
+           arrayNameOf(Other.Handle) == Array &&
+           outermostLoop(F.T, Other.Scope, 0) == outermostLoop(F.T, S.Scope, 0);
+  });
+  if (Namesake == F.T.Sites.end())
     return Array;
   std::string Own;
   forEachNode(S.Handle, [&](const Stmt *Part) {
@@ -157,7 +170,10 @@ std::string nameOfElements(const FunctionFacts &F, const Site &S) {
           Own = Copy->getName();
   });
   Own = StringRef(Own).trim('_');
-  return Own.empty() || isDigit(Own.front()) ? Array : Own;
+  if (!Own.empty() && !isDigit(Own.front()))
+    return Own;
+  const std::string Word = distinctWordOf(S.Handle, Namesake->Handle);
+  return Word.empty() ? Array : Array + "_" + Word;
 }
 
 std::string Capture::chooseName(const Group &G, const Vantage &From,

@@ -322,8 +322,13 @@ std::optional<Obstacle> Capture::captureOperand(const Group &G,
   Text.ShowsConst = Text.IsConst && reachOverloads(F.T, G);
   if (Text.ShowsConst && !Text.IsWrittenConst && Text.ElementType.empty())
     return Obstacle{Reason::TypeUnspellable};
-  if (!Text.IsConst && !G.IsWritten && !Text.IsGeneric)
-    Text.IsConst = areOnlyCopied(F.T, G);
+  if (!Text.IsConst && !G.IsWritten && areOnlyCopied(F.T, G)) {
+    const Site &First = F.T.Sites[G.Sites.front()];
+    Text.IsConst = !Text.IsGeneric;
+    Text.TakesConst =
+        Text.IsGeneric && !F.Src.isInDefinition() &&
+        F.otherBuilds().ofTypeOf(*First.Handle) == Variation::None;
+  }
   Text.Condition = *Condition;
   Text.Pointer = Start->Pointer;
   Text.Index = Start->Index;

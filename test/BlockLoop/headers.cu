@@ -4,7 +4,7 @@
 // RUN: %fixed-code | FileCheck %s
 // RUN: %ptx-widths %nvcc -ptx -I%harness | FileCheck %s --check-prefix=PTX
 // RUN: %compare-on-cpu %s --wide=twin --wide=twoDeclarations --wide=inclusive --wide=segment \
-// RUN:   --narrow=overwrittenBound --maybe-narrow
+// RUN:   --wide=searched --narrow=overwrittenBound --maybe-narrow
 
 #include "harness.h"
 #include <cstdint>
@@ -74,6 +74,14 @@ __global__ void segment(int *out, const int *in, const int *ends) {
 __global__ void scatters(int *out, const short *in, const int *ends) {
   for (int j = threadIdx.x; j < ends[0]; j += blockDim.x) out[j * j % 64] = in[j];
 }
+// What is added to the thread's place need not be known.
+// CHECK-LABEL: void searched(
+// CHECK: .share(
+__global__ void searched(short *out, const short *in, int n) {
+  int first = 1;
+  while (first * first < n) first *= 2;
+  for (int j = first + threadIdx.x; j < n; j += blockDim.x) out[j] = in[j];
+}
 __global__ void set(int *p, int value) { *p = value; }
 
 int main() {
@@ -85,6 +93,8 @@ int main() {
   checkpoint("twoDeclarations");
   inclusive<<<1, 32>>>(shorts(), shorts(), n);
   checkpoint("inclusive");
+  searched<<<1, 32>>>(shorts(), shorts(), n);
+  checkpoint("searched");
   int *ends = buffer<int>(1);
   set<<<1, 1>>>(ends, n);
   segment<<<1, 32>>>(buffer<int>(n), buffer<int>(n), ends);

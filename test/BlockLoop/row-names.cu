@@ -33,3 +33,22 @@ __global__ void gated(float *__restrict__ dst, const float *__restrict__ src, in
     dst[c] = gate * value;
   }
 }
+
+// With all instantiations in sight, what is only read is `const`.
+// CHECK: [&](int, const T &cache_src_c, T &cache_dst_c)
+template <class T> static __global__ void move(T *cache, size_t srcOffset, size_t dst_offset, int width) {
+  for (int c = threadIdx.x; c < width; c += blockDim.x)
+    cache[dst_offset + c] = cache[srcOffset + c];
+}
+void moveBoth(float *words, __half *halves) {
+  move<<<1, 32>>>(words, 0, 512, 512);
+  move<<<1, 32>>>(halves, 0, 512, 512);
+}
+
+// Another instantiation may have a class that converts only if it is not.
+// CHECK: [&](int, T &src_c, float &dst_c)
+template <class T> __global__ void convert(float *dst, T *src, int width) {
+  for (int c = threadIdx.x; c < width; c += blockDim.x)
+    dst[c] = src[c];
+}
+template __global__ void convert(float *, __half *, int);

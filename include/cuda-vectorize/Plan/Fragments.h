@@ -51,6 +51,8 @@ struct OperandText {
   bool IsConst = false;
   /// The code says `const`, whatever the instantiation. `Pointer` need not.
   bool IsWrittenConst = false;
+  /// The instantiations in sight could not tell if it were `const`.
+  bool TakesConst = false;
   /// It is `const`, and that may choose an overload.
   bool ShowsConst = false;
   /// Other instantiations or builds may have another element type or count.
