@@ -108,27 +108,26 @@ template <class Int, class End> CUVEC_FN bool is_below(Int index, End last) {
   using Both = decltype(index + last);
   return Both(index) < Both(last);
 }
-/// The next index. It may be one that the loop never gets to, so it wraps.
-template <class Int, class Step> CUVEC_FN Int after(Int index, Step step) {
+/// A later index. It may be one that the loop never gets to, so it wraps.
+template <class Int, class Step>
+CUVEC_FN Int after(Int index, Step step, int steps) {
   using Wide = typename Unsigned<sizeof(Int) == 4>::Type;
-  return Int(Wide(index) + Wide(step));
+  return Int(Wide(index) + Wide(step) * Wide(steps));
 }
 
-/// A batch of two indices that store nothing, and a third if `has_third`.
-template <class Int, class Step, class Body, class... Held>
-CUVEC_FN void run_two_or_three(Int first, Step step, bool has_third, Body &body,
-                               Held &&...lanes) {
-  const Int second = detail::after(first, step),
-            third = detail::after(second, step);
+/// A batch that stores nothing, of Len indices or all but the last of them.
+template <int Len, class Int, class Step, class Body, class... Held>
+CUVEC_FN void run_short(Int first, Step step, bool has_last, Body &body,
+                        Held &&...lanes) {
   CUVEC_ON_WIDE_ACCESS();
-  CUVEC_EACH(lanes.load(0, first));
-  CUVEC_EACH(lanes.load(1, second));
-  if (has_third)
-    CUVEC_EACH(lanes.load(2, third));
-  detail::run_lane(0, first, body, lanes...);
-  detail::run_lane(1, second, body, lanes...);
-  if (has_third)
-    detail::run_lane(2, third, body, lanes...);
+  CUVEC_PRAGMA(unroll)
+  for (int k = 0; k != Len; ++k)
+    if (k + 1 != Len || has_last)
+      CUVEC_EACH(lanes.load(k, detail::after(first, step, k)));
+  CUVEC_PRAGMA(unroll)
+  for (int k = 0; k != Len; ++k)
+    if (k + 1 != Len || has_last)
+      detail::run_lane(k, detail::after(first, step, k), body, lanes...);
 }
 
 } // namespace detail

@@ -124,14 +124,19 @@ private:
       if (!detail::is_below(first, last))
         return;
       // A single index feels each instruction ahead of its load.
-      const Int second = detail::after(first, step);
+      const Int second = detail::after(first, step, 1);
       if (!detail::is_below(second, last))
         return run_one(first, body);
-      const Int third = detail::after(second, step);
-      if (is_unguarded && !detail::is_below(detail::after(third, step), last))
-        return detail::run_two_or_three(
-            first, step, detail::is_below(third, last), body,
-            Lanes<Ops, 3>(detail::get<Is>(*this))...);
+      const Int third = detail::after(first, step, 2),
+                fourth = detail::after(first, step, 3);
+      if (is_unguarded && !detail::is_below(third, last))
+        return detail::run_short<2>(first, step, true, body,
+                                    Lanes<Ops, 2>(detail::get<Is>(*this))...);
+      if (is_unguarded &&
+          !detail::is_below(detail::after(first, step, 4), last))
+        return detail::run_short<4>(first, step, detail::is_below(fourth, last),
+                                    body,
+                                    Lanes<Ops, 4>(detail::get<Is>(*this))...);
     }
     run_plain(run_staged(team, first, last, step, body), last, step, body);
   }
@@ -162,60 +167,70 @@ private:
       return first;
     // From here on, offsets from the team's first index have 32 bits.
     unsigned at = team.own_rank(stride);
-    if (!run_chunks(team, base, at, unsigned(all), stride, body,
-                    Flag<Team::regroups && (Tuned::chunk > 1)>()) &&
-        Tuned::has_batches) {
+    const unsigned count = unsigned(all);
+    const Flag<Team::regroups && (Tuned::chunk > 1)> has_chunks{};
+    if (open_chunks(team, base, count, stride, has_chunks)) {
+      run_chunks(team, base, at, count, stride, body, has_chunks);
+    } else if (Tuned::has_batches) {
       CUVEC_PRAGMA(unroll 1)
-      while (try_batch<batch>(base, at, unsigned(all), stride, body)) {
-      }
-      if (batch > 4)
-        try_batch<4>(base, at, unsigned(all), stride, body);
-      if (batch > 2 && Tuned::least_batch == 2)
-        try_batch<2>(base, at, unsigned(all), stride, body);
+      while (at + (batch - 1) * stride < count)
+        run_batch<batch>(base, at, stride, body);
+      if (batch > 4 && at + 3 * stride < count)
+        run_batch<4>(base, at, stride, body);
+      if (batch > 2 && Tuned::least_batch == 2 && at + stride < count)
+        run_batch<2>(base, at, stride, body);
     }
     return Int(base + Int(at));
   }
 
-  /// Runs the thread's next Len offsets from `at`, if it has that many.
+  /// Runs the thread's next Len offsets from `at`.
   template <int Len, class Int, class Body>
-  CUVEC_FN bool try_batch(Int base, unsigned &at, unsigned count,
-                          unsigned stride, Body &body) const {
-    if (at + (Len - 1) * stride >= count)
-      return false;
+  CUVEC_FN void run_batch(Int base, unsigned &at, unsigned stride,
+                          Body &body) const {
     CUVEC_ON_WIDE_ACCESS();
     detail::run_batch<Len>(Int(base + Int(at)), Int(stride), body,
                            Lanes<Ops, Len>(detail::get<Is>(*this))...);
     at += Len * stride;
-    return true;
   }
 
-  template <class Team, class Int, class Body>
-  CUVEC_FN bool run_chunks(Team &, Int, unsigned &, unsigned, unsigned, Body &,
-                           Flag<false>) const {
+  template <class Team, class Int>
+  CUVEC_FN bool open_chunks(Team &, Int, unsigned, unsigned,
+                            Flag<false>) const {
     return false;
   }
-  /// Moves `own` from the thread's first offset to the first that is left.
-  CUVEC_CALLS_USER_CODE
   template <class Team, class Int, class Body>
-  CUVEC_FN bool run_chunks(Team &team, Int base, unsigned &own, unsigned count,
-                           unsigned stride, Body &body, Flag<true>) const {
+  CUVEC_FN void run_chunks(Team &, Int, unsigned &, unsigned, unsigned, Body &,
+                           Flag<false>) const {}
+  CUVEC_CALLS_USER_CODE
+  template <class Team, class Int>
+  CUVEC_FN bool open_chunks(Team &team, Int base, unsigned count,
+                            unsigned stride, Flag<true>) const {
     constexpr int chunk = Tuning<Team>::chunk;
-    if (count <= team.template too_few<chunk>(stores) * stride)
-      return false;
     // Single steps lead up to the first row's first aligned element. They shift
     // the team's stretches, which only a team that has all indices can allow.
     const unsigned lead =
         detail::get<0>(*this).template steps_to_word<chunk>(base);
     const unsigned members = team.members(stride);
-    if (!team.template open<chunk>(
-            members >= unsigned(chunk) && (lead == 0 || members == stride) &&
-                all_of(detail::get<Is>(*this).template fits<chunk>(
-                    base, Int(base + Int(lead)), count)...),
-            base, count, stride))
-      return false;
-    // What is settled ahead of the chunks takes no register beside them.
-    if (own < lead)
-      run_one(Int(base + Int(own)), body);
+    return count > team.template too_few<chunk>(stores) * stride &&
+           team.template open<chunk>(
+               members >= unsigned(chunk) && (lead == 0 || members == stride) &&
+                   all_of(detail::get<Is>(*this).template fits<chunk>(
+                       base, Int(base + Int(lead)), count)...),
+               base, count, stride);
+  }
+  /// Moves `own` from the thread's first offset to the first that is left.
+  CUVEC_CALLS_USER_CODE
+  template <class Team, class Int, class Body>
+  CUVEC_FN void run_chunks(Team &team, Int base, unsigned &own, unsigned count,
+                           unsigned stride, Body &body, Flag<true>) const {
+    constexpr int chunk = Tuning<Team>::chunk;
+    const unsigned lead =
+        detail::get<0>(*this).template steps_to_word<chunk>(base);
+    // What is settled ahead of the chunks takes no register beside them. As a
+    // loop it is jumped over, where an `if` would be issued under a predicate.
+    CUVEC_PRAGMA(unroll 1)
+    for (unsigned at = own; at < lead; at += stride)
+      run_one(Int(base + Int(at)), body);
     const unsigned end = count - (count - lead) % chunk;
     own = end == count ? count : team.own_from(end, stride);
     CUVEC_PRAGMA(unroll 1)
@@ -224,7 +239,6 @@ private:
       run_chunk(team, Int(base + Int(at)), body,
                 Lanes<Ops, chunk>(detail::get<Is>(*this))...);
     team.template close<chunk>(lead, stride);
-    return true;
   }
   CUVEC_CALLS_USER_CODE
   template <class Team, class Int, class Body, class... Held>

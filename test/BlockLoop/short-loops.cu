@@ -1,5 +1,5 @@
-// A loop of two or three trips that stores nothing issues their loads together.
-// Each length up to five trips gives some threads one trip more than the others.
+// A loop of two to four trips that stores nothing issues their loads together.
+// Each length up to six trips gives some threads one trip more than the others.
 // RUN: %fix-copy -no-verify -- -I%harness
 // RUN: %fixed-code | FileCheck %s
 // RUN: %compare-on-cpu %s --wide=two-trips --maybe-narrow
@@ -38,7 +38,7 @@ __global__ void histogram(unsigned *__restrict__ counts, const unsigned char *__
 int main() {
   total<<<1, 32>>>(buffer<unsigned>(32), buffer<unsigned char>(64), opaque(64));
   checkpoint("two-trips");
-  for (int n = 0; n <= 160; n += 5) {
+  for (int n = 0; n <= 192; n += 5) {
     norm<<<1, 32>>>(buffer<float>(n), buffer<float>(n), buffer<float>(n), buffer<float>(n), n);
     total<<<1, 32>>>(buffer<unsigned>(32), buffer<unsigned char>(n), n);
     histogram<<<1, 32>>>(buffer<unsigned>(256), buffer<unsigned char>(n), n);
