@@ -8,7 +8,6 @@
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
-#include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -88,16 +87,14 @@ findRelatives(const CXXRecordDecl &Owner, ArrayRef<const CXXRecordDecl *> All) {
   return Texts;
 }
 
-static bool spans(const Decl &Text, SourceLocation Place) {
-  const SourceManager &SM = Text.getASTContext().getSourceManager();
-  const CharSourceRange Range = SM.getExpansionRange(Text.getSourceRange());
-  return Range.isValid() &&
-         SM.isPointWithin(Place, Range.getBegin(), Range.getEnd());
-}
-
 /// Whether the class or one of its functions has that in its text.
 static bool holds(const CXXRecordDecl &Class, SourceLocation Place) {
-  auto IsWithin = [&](const Decl *Text) { return spans(*Text, Place); };
+  const SourceManager &SM = Class.getASTContext().getSourceManager();
+  auto IsWithin = [&](const Decl *Text) {
+    const CharSourceRange Range = SM.getExpansionRange(Text->getSourceRange());
+    return Range.isValid() &&
+           SM.isPointWithin(Place, Range.getBegin(), Range.getEnd());
+  };
   return IsWithin(&Class) ||
          llvm::any_of(Class.decls(), [&](const Decl *Member) {
            const FunctionDecl *Method = Member->getAsFunction();
@@ -275,10 +272,10 @@ Variation Builds::ofName(const NamedDecl &Decl) {
 }
 
 /// Whether an `#if` or a macro makes it `constexpr`, `static` or shared.
-bool Builds::hasChosenSpecifier(const VarDecl &Local) {
+bool Builds::hasChosenSpecifier(const VarDecl &Variable) {
   const SourceLocation Begin =
-      Src.manager().getExpansionLoc(Local.getBeginLoc());
-  const SourceRange Head(Begin, Local.getLocation());
+      Src.manager().getExpansionLoc(Variable.getBeginLoc());
+  const SourceRange Head(Begin, Variable.getLocation());
   return llvm::any_of(Src.wordsOf(Head), [&](const Word &Each) {
     if (!mayDefineOtherwise(Each.Text, Begin))
       return Each.Kind == tok::hash;
@@ -288,36 +285,51 @@ bool Builds::hasChosenSpecifier(const VarDecl &Local) {
   });
 }
 
+/// Whether code that this build lacks may declare the name in the function.
+bool Builds::mayRedeclare(const NamedDecl &Named,
+                          const FunctionDecl &Function) {
+  const SkippedDeclarations::Alternatives &Others =
+      Src.skipped()[spellingOf(Named)];
+  SourceRange Rest =
+      Src.manager().getExpansionRange(Function.getSourceRange()).getAsRange();
+  for (SourceLocation At; (At = Src.findDirective(Rest)).isValid();
+       Rest.setBegin(At.getLocWithOffset(1)))
+    if (Others.AsDeclaration != None || Others.IsInMacro ||
+        findUnseenCode({Rest.getBegin(), At}).isValid())
+      return true;
+  // A macro that is empty here may declare any of its arguments.
+  return findUnseenCode(Rest).isValid();
+}
+
 bool Builds::mayBecomePrivate(const ValueDecl &Named,
                               const FunctionDecl &Function) {
   const auto *Variable = dyn_cast<VarDecl>(&Named);
-  if (Variable ? Variable->hasLocalStorage() && !Variable->isConstexpr()
-               : !isa<EnumConstantDecl>(Named))
+  if (isFromToolchain(Named) ||
+      (Variable ? Variable->hasLocalStorage() && !Variable->isConstexpr()
+                : !isa<EnumConstantDecl>(Named)))
     return false;
-  if (Named.getParentFunctionOrMethod())
-    return ofName(Named) != None || (Variable && hasChosenSpecifier(*Variable));
-  if (ofName(Named) == None)
-    return false;
+  if (Src.skipped()[spellingOf(Named)].AsMacro != None)
+    return true;
+  const bool IsChosen =
+      ofName(Named) != None || (Variable && hasChosenSpecifier(*Variable));
+  if (IsChosen && Named.getParentFunctionOrMethod())
+    return true;
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Named.getDeclContext()->getRedeclContext());
+  auto MayBeFieldOf = [&](const CXXRecordDecl &Class) {
+    // Another specialization of a base may hold it.
+    return Owner ? IsChosen || (isa<ClassTemplateSpecializationDecl>(Owner) &&
+                                Class.isDerivedFrom(Owner))
+                 : ofLayout(Src.context().getCanonicalTagType(&Class)) != None;
+  };
   // A field, a parameter or a local may take its place.
-  const SkippedDeclarations::Alternatives &Rivals =
-      Src.skipped()[spellingOf(Named)];
   for (const DeclContext *Scope = &Function; !Scope->isFileContext();
        Scope = Scope->getParent()) {
-    const auto *Method = dyn_cast<CXXMethodDecl>(Scope);
-    if (Method && Method->isInstance() && !isLambdaCallOperator(Method) &&
-        (Named.isCXXClassMember() ||
-         ofLayout(Method->getFunctionObjectParameterType()) != None))
+    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+    const auto *Around = dyn_cast<FunctionDecl>(Scope);
+    if (Class && !Class->isLambda() && MayBeFieldOf(*Class))
       return true;
-    if (isa<FunctionDecl>(Scope) &&
-        (Rivals.IsInMacro ||
-         llvm::any_of(Rivals.Parts,
-                      [&](const SkippedDeclarations::Unread *Part) {
-                        return llvm::any_of(
-                            Part->Places, [&](SourceLocation Place) {
-                              return spans(*cast<Decl>(Scope), Place);
-                            });
-                      })) &&
-        Rivals.AsDeclaration != None)
+    if (Around && mayRedeclare(Named, *Around))
       return true;
   }
   return false;

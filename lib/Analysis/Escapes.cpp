@@ -316,10 +316,14 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   BodyFacts Facts;
   llvm::StringSet<> Bound = findBoundNames(Skipped);
   if (Src.isInProject(Body->getBeginLoc())) {
-    Facts.IsUntraceable = hasSequence(Skipped, "#", {"include"}) ||
-                          Src.buildsAt(Body->getBeginLoc())
-                              .wordsBehind(Body->getSourceRange())
-                              .contains("goto");
+    // An `#if` may give the body another head.
+    Facts.IsUntraceable =
+        Src.branchAround(Function.getDefinition()->getLocation()) !=
+            Src.branchAround(Body->getEndLoc()) ||
+        hasSequence(Skipped, "#", {"include"}) ||
+        Src.buildsAt(Body->getBeginLoc())
+            .wordsBehind(Body->getSourceRange())
+            .contains("goto");
     Bound.insert_range(findBoundByMacros(*Body, Skipped, Src).keys());
     addBoundInAsserts(*Body, Src, Bound);
     if (const FunctionDecl *Pattern =

@@ -32,6 +32,14 @@ public:
            ProjectVisitor::TraverseDecl(D);
   }
 
+  // A library uses the project's definitions of its own traits.
+  bool VisitCXXRecordDecl(const CXXRecordDecl *Class) override {
+    if (Class->isThisDeclarationADefinition() &&
+        !Src.isInProject(textOf(*Class)->getLocation()))
+      add(Class);
+    return true;
+  }
+
   bool VisitExpr(const Expr *E) override {
     const auto *Construct = dyn_cast<CXXConstructExpr>(E);
     const auto *Used = Construct ? Construct->getConstructor()
@@ -114,7 +122,10 @@ bool LibraryUses::mayUse(const FunctionDecl &Function) const {
     return Given.contains(textOf(*Method->getParent()));
   // The type of an argument leads to these.
   return (Function.isOverloadedOperator() ||
-          Function.getFriendObjectKind() != Decl::FOK_None) &&
+          llvm::any_of(Function.redecls(),
+                       [](const FunctionDecl *Each) {
+                         return Each->getFriendObjectKind() != Decl::FOK_None;
+                       })) &&
          !Given.empty();
 }
 

@@ -184,7 +184,7 @@ bool TeamFinder::followsFromInitializer(const VarDecl &Variable) const {
   });
 }
 
-/// Whether it is or holds a closure whose body reads a local without capturing
+/// Whether it is or holds a closure whose body reads a name without capturing
 /// it, which another build may make each thread's own.
 bool TeamFinder::mayCaptureMore(const CXXRecordDecl *Class) const {
   if (!Class || !Class->hasDefinition())
@@ -193,13 +193,13 @@ bool TeamFinder::mayCaptureMore(const CXXRecordDecl *Class) const {
   auto MayBeCaptured = [&](const Stmt *S) {
     const auto *Ref = dyn_cast<DeclRefExpr>(S);
     const ValueDecl *Read = Ref ? Ref->getDecl() : nullptr;
-    if (!Read || !Read->getParentFunctionOrMethod() ||
-        Call->Encloses(Read->getDeclContext()))
+    if (!Read || Call->Encloses(Read->getDeclContext()))
       return false;
+    const auto *Local = dyn_cast<VarDecl>(Read);
     Builds &Others = F.Src.buildsAt(Ref->getLocation());
     return Others.mayBecomePrivate(*Read, *Call) ||
-           (isa<VarDecl>(Read) && !cast<VarDecl>(Read)->isConstexpr() &&
-            cast<VarDecl>(Read)->isUsableInConstantExpressions(F.Context) &&
+           (Local && Local->hasLocalStorage() && !Local->isConstexpr() &&
+            Local->isUsableInConstantExpressions(F.Context) &&
             Others.ofValue(*Ref) != Variation::None);
   };
   auto OfPart = [&](const auto &Part) {

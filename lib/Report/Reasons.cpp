@@ -85,7 +85,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::LanesPart: return "this statement differs between indices, and jumps or declares several variables";
   case Reason::LaneByReference: return "this call takes a value of one index by reference, and a copy might choose another overload";
   case Reason::NoPlainNumber: return "'{0}' differs between indices, and is not a number that is declared and used plainly";
-  case Reason::Untraceable: return "it has a goto, an error or a skipped #include, or nests more than {0} deep";
+  case Reason::Untraceable: return "it has a goto, an error, a skipped #include or a head that an #if chooses, or nests more than {0} deep";
   case Reason::ExpandsPack: return "another instantiation may expand its pack differently";
   case Reason::BodyInMacro: return "its body is spelled by a macro";
   case Reason::IsConstexpr: return "it is constexpr in some build, and the helpers are not";

@@ -105,6 +105,70 @@ __global__ void uncaptured(float *out, const float *in, int n) {
     out[j] = twice(in[j]);
 }
 
+#ifdef OWN
+#define lanes (threadIdx.x % 32)
+#define DECLARE(name) const float name = in[threadIdx.x]
+#define SHARED
+#else
+constexpr int lanes = 0;
+#define DECLARE(name)
+#define SHARED static constexpr
+#endif
+__global__ void becomesMacro(float *out, const float *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] * lanes;
+}
+
+__global__ void hiddenByMacro(float *out, const float *in, int n) {
+  constexpr float factor = 2;
+  if (n > 0) {
+    DECLARE(factor);
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      out[j] = in[j] * factor;
+  }
+}
+
+struct Shifter {
+  SHARED int by = SCALE;
+  __device__ void run(float *out, const float *in, int n) const {
+    auto shifted = [&](float x) { return x + by; };
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      out[j] = shifted(in[j]);
+  }
+};
+__global__ void memberInClosure(float *out, const float *in, int n) { Shifter().run(out, in, n); }
+
+#ifdef OWN
+static __device__ void twoHeads(float *out, const float *in, int n, int times = threadIdx.x)
+#else
+template <int times = 3> static __device__ void twoHeads(float *out, const float *in, int n)
+#endif
+{
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] * times;
+}
+__global__ void chosenHead(float *out, const float *in, int n) { twoHeads(out, in, n); }
+
+template <int N> struct Extent {
+  static constexpr int value = N;
+};
+template <> struct Extent<0> {
+  int value = threadIdx.x;
+};
+template <int N> struct Stretcher : Extent<N> {
+  using Extent<N>::value;
+  __device__ void run(float *out, const float *in, int n) const {
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      out[j] = in[j] * value;
+  }
+};
+#ifdef OWN
+constexpr int Length = 0;
+#else
+constexpr int Length = 3;
+#endif
+__global__ void inherited(float *out, const float *in, int n) { Stretcher<Length>().run(out, in, n); }
+
 #define RUN(kernel)                                                          \
   kernel<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024)); \
   checkpoint(#kernel)
@@ -119,5 +183,10 @@ int main() {
   RUN(hidden);
   RUN(member);
   RUN(uncaptured);
+  RUN(becomesMacro);
+  RUN(hiddenByMacro);
+  RUN(memberInClosure);
+  RUN(chosenHead);
+  RUN(inherited);
   return finish();
 }

@@ -112,12 +112,24 @@ struct Spans {
 };
 template <class T> struct Span {
   T *p;
-  friend void swap(Span &a, Span &) { Spans::trade(a.p); }
+  template <class U> friend void swap(Span<U> &, Span<U> &);
 };
+template <class U> void swap(Span<U> &a, Span<U> &) { Spans::trade(a.p); }
 template <class T> static Span<T> operator+(Span<T> a, Span<T> b) {
   Spans::add(b.p);
   return a;
 }
+
+static __global__ void byTraits(float *p) {
+  for (int k = 0; k < 4; ++k)
+    p[4 * threadIdx.x + k] *= 2;
+}
+struct Applier {
+  static void twice(float *p) { byTraits<<<1, 32>>>(p); }
+};
+template <class T> struct rows::Traits {
+  static void apply(T *p) { Applier::twice(p); }
+};
 
 int main() {
   inSight<<<1, 32>>>(floats());
@@ -153,6 +165,10 @@ int main() {
   std::accumulate(spans, spans + 1, Span<float>{});
   std::reverse(spans, spans + 2);
   checkpoint("operator-and-friend");
+
+  Applier::twice(floats());
+  rows::applied(floats());
+  checkpoint("traits");
 
   char *blob = buffer<char>(1024);
   Texel *texels = records<Texel>();

@@ -106,7 +106,9 @@ private:
   /// Of the skipped declarations that could take its place.
   Variation ofNamesakes(const clang::NamedDecl &Decl);
   Variation ofInheriting(const clang::NamedDecl &Member);
-  bool hasChosenSpecifier(const clang::VarDecl &Local);
+  bool hasChosenSpecifier(const clang::VarDecl &Variable);
+  bool mayRedeclare(const clang::NamedDecl &Named,
+                    const clang::FunctionDecl &Function);
   bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
   Variation ofMacrosIn(clang::SourceRange Range) const;

@@ -4,4 +4,6 @@ namespace rows {
 template <template <class> class Step, class T> void shifted(T *p) { Step<T>::run(p + 129); }
 template <class Config> void staged(float *p) { Config::Stage::run(p + 129); }
 template <class T, class F> void section(char *blob, F use) { use(reinterpret_cast<T *>(blob + 4)); }
+template <class T> struct Traits;
+template <class T> void applied(T *p) { Traits<T>::apply(p + 129); }
 } // namespace rows
