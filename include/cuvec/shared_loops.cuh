@@ -206,17 +206,18 @@ private:
   CUVEC_FN bool open_chunks(Team &team, Int base, unsigned count,
                             unsigned stride, Flag<true>) const {
     constexpr int chunk = Tuning<Team>::chunk;
+    if (count <= team.template too_few<chunk>(stores) * stride)
+      return false;
     // Single steps lead up to the first row's first aligned element. They shift
     // the team's stretches, which only a team that has all indices can allow.
     const unsigned lead =
         detail::get<0>(*this).template steps_to_word<chunk>(base);
     const unsigned members = team.members(stride);
-    return count > team.template too_few<chunk>(stores) * stride &&
-           team.template open<chunk>(
-               members >= unsigned(chunk) && (lead == 0 || members == stride) &&
-                   all_of(detail::get<Is>(*this).template fits<chunk>(
-                       base, Int(base + Int(lead)), count)...),
-               base, count, stride);
+    return team.template open<chunk>(
+        members >= unsigned(chunk) && (lead == 0 || members == stride) &&
+            all_of(detail::get<Is>(*this).template fits<chunk>(
+                base, Int(base + Int(lead)), count)...),
+        base, count, stride);
   }
   /// Moves `own` from the thread's first offset to the first that is left.
   CUVEC_CALLS_USER_CODE

@@ -316,14 +316,11 @@ BodyFacts BodyScanner::scan(const FunctionDecl &Function) {
   BodyFacts Facts;
   llvm::StringSet<> Bound = findBoundNames(Skipped);
   if (Src.isInProject(Body->getBeginLoc())) {
-    // An `#if` may give the body another head.
+    Builds &Others = Src.buildsAt(Body->getBeginLoc());
     Facts.IsUntraceable =
-        Src.branchAround(Function.getDefinition()->getLocation()) !=
-            Src.branchAround(Body->getEndLoc()) ||
+        Others.hasChosenHead(Function) ||
         hasSequence(Skipped, "#", {"include"}) ||
-        Src.buildsAt(Body->getBeginLoc())
-            .wordsBehind(Body->getSourceRange())
-            .contains("goto");
+        Others.wordsBehind(Body->getSourceRange()).contains("goto");
     Bound.insert_range(findBoundByMacros(*Body, Skipped, Src).keys());
     addBoundInAsserts(*Body, Src, Bound);
     if (const FunctionDecl *Pattern =

@@ -280,10 +280,11 @@ static void dropGuardOnNumbers(Plan &P) {
       R.Numbers = Safety::Proved;
 }
 
+/// A guard on numbers stands for instantiations that were not asked.
 static void makeReadsConst(Plan &P) {
   for (Region &R : P.Regions)
     for (Operand &Op : R.Operands)
-      Op.Text.IsConst |= Op.Text.TakesConst;
+      Op.Text.IsConst |= Op.Text.TakesConst && R.Numbers != Safety::Guarded;
 }
 
 std::vector<FunctionPlans>

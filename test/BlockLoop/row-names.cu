@@ -52,3 +52,19 @@ template <class T> __global__ void convert(float *dst, T *src, int width) {
     dst[c] = src[c];
 }
 template __global__ void convert(float *, __half *, int);
+
+// So may one in sight, which the guard on numbers serves.
+// CHECK-LABEL: void convertEither(
+// CHECK: [&](int, T &src_c, float &dst_c)
+struct Lazy {
+  float value;
+  __device__ operator float() { return value; }
+};
+template <class T> static __global__ void convertEither(float *dst, T *src, int width) {
+  for (int c = threadIdx.x; c < width; c += blockDim.x)
+    dst[c] = src[c];
+}
+void convertBoth(float *words, __half *halves, Lazy *lazy) {
+  convertEither<<<1, 32>>>(words, halves, 512);
+  convertEither<<<1, 32>>>(words, lazy, 512);
+}

@@ -169,6 +169,43 @@ constexpr int Length = 3;
 #endif
 __global__ void inherited(float *out, const float *in, int n) { Stretcher<Length>().run(out, in, n); }
 
+#ifdef OWN
+#define OVERRIDE(name) const int name = threadIdx.x
+#define ENTRY __device__
+#else
+#define OVERRIDE(name) static_assert(name > 0, "")
+#define ENTRY __global__
+#endif
+constexpr int level = 2;
+__global__ void overridden(float *out, const float *in, int n) {
+  OVERRIDE(level);
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] * level;
+}
+
+ENTRY void kernelOrHelper(float *out, const float *in, int n) {
+  for (int j = threadIdx.x; j < 1000; j += blockDim.x)
+    out[j] = in[j] * n;
+}
+#ifdef OWN
+__global__ void chosenEntry(float *out, const float *in, int) { kernelOrHelper(out, in, threadIdx.x); }
+#else
+#define chosenEntry kernelOrHelper
+#endif
+
+#ifndef OWN
+template <int length = 4>
+#endif
+static __device__ void bump(float *out
+#ifdef OWN
+                            , int length = 4
+#endif
+) {
+  for (int k = 0; k < length; ++k)
+    out[k] += 1;
+}
+__global__ void chosenTemplate(float *out, const float *, int) { bump(out + 8 * threadIdx.x); }
+
 #define RUN(kernel)                                                          \
   kernel<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024)); \
   checkpoint(#kernel)
@@ -188,5 +225,8 @@ int main() {
   RUN(memberInClosure);
   RUN(chosenHead);
   RUN(inherited);
+  RUN(overridden);
+  RUN(chosenEntry);
+  RUN(chosenTemplate);
   return finish();
 }

@@ -75,6 +75,9 @@ public:
                                      clang::SourceLocation At) const;
   /// Whether this build or another declares the function `constexpr`.
   bool mayBeConstexpr(const clang::FunctionDecl &Function) const;
+  /// Whether another build may give the body another declarator, or make it no
+  /// kernel or no template.
+  bool hasChosenHead(const clang::FunctionDecl &Function);
   /// Of a constant, or a variable that threads share: whether its name in that
   /// function may be each thread's own variable in another build.
   bool mayBecomePrivate(const clang::ValueDecl &Named,

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What all threads share in this build, and may be each one's own in another:
+/// constants, shared variables, and the parameters of kernels and templates.
+
+#include "SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/Builds.h"
+#include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+using enum Variation;
+
+bool Builds::hasChosenHead(const FunctionDecl &Function) {
+  const SourceManager &SM = Src.manager();
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const FunctionDecl &Written = Pattern ? *Pattern : *Function.getDefinition();
+  auto IsInOtherBranch = [&](SourceLocation Part, const Decl &Whole) {
+    return Src.branchAround(Part) != Src.branchAround(Whole.getEndLoc());
+  };
+  if (IsInOtherBranch(Written.getLocation(), Written))
+    return true;
+  if (const auto *Kernel = Written.getAttr<CUDAGlobalAttr>();
+      Kernel && !Kernel->isInherited()) {
+    const SourceLocation At = SM.getExpansionLoc(Kernel->getLocation());
+    if (IsInOtherBranch(At, Written) ||
+        (ofToken(Kernel->getLocation()) != None &&
+         wordsBehind(At).contains("__device__")))
+      return true;
+  }
+  for (const DeclContext *In = &Written; !In->isFileContext();
+       In = In->getParent()) {
+    const Decl &Whole = *cast<Decl>(In);
+    const TemplateParameterList *List = Whole.getDescribedTemplateParams();
+    const SourceLocation At = List ? List->getTemplateLoc() : SourceLocation();
+    if (At.isValid() && (IsInOtherBranch(At, Whole) ||
+                         ofToken(At) > ofToken(Whole.getEndLoc())))
+      return true;
+  }
+  return false;
+}
+
+/// Whether an `#if` or a macro makes it `constexpr`, `static` or shared.
+bool Builds::hasChosenSpecifier(const VarDecl &Variable) {
+  const SourceLocation Begin =
+      Src.manager().getExpansionLoc(Variable.getBeginLoc());
+  const SourceRange Head(Begin, Variable.getLocation());
+  return llvm::any_of(Src.wordsOf(Head), [&](const Word &Each) {
+    if (!mayDefineOtherwise(Each.Text, Begin))
+      return Each.Kind == tok::hash;
+    const llvm::StringSet<> Behind = wordsBehind(Each, Begin);
+    return Behind.contains("constexpr") || Behind.contains("static") ||
+           Behind.contains("__shared__");
+  });
+}
+
+/// Whether code that this build lacks may declare the name in the function.
+bool Builds::mayRedeclare(const NamedDecl &Named,
+                          const FunctionDecl &Function) {
+  const SkippedDeclarations::Alternatives &Others =
+      Src.skipped()[Named.getName()];
+  const SourceRange Text =
+      Src.manager().getExpansionRange(Function.getSourceRange()).getAsRange();
+  const std::vector<Word> Words = Src.wordsOf(Text);
+  for (ArrayRef<Word> From = Words; !From.empty(); From = From.drop_front())
+    if (From.front().Kind == tok::raw_identifier &&
+        mayDefineOtherwise(From.front().Text, Text.getBegin()) &&
+        (has(leadingGroup(From.drop_front()), Named.getName()) ||
+         (Others.IsInMacro && wordsBehind(From.front(), Text.getBegin())
+                                  .contains(Named.getName()))))
+      return true;
+  return (Others.AsDeclaration != None || Others.IsInMacro) &&
+         Src.findDirective(Text).isValid();
+}
+
+bool Builds::mayBecomePrivate(const ValueDecl &Named,
+                              const FunctionDecl &Function) {
+  const auto *Variable = dyn_cast<VarDecl>(&Named);
+  if (!Named.getIdentifier() || isFromToolchain(Named) ||
+      (Variable ? Variable->hasLocalStorage() && !Variable->isConstexpr()
+                : !isa<EnumConstantDecl>(Named)))
+    return false;
+  if (Src.skipped()[Named.getName()].AsMacro != None)
+    return true;
+  const bool IsChosen =
+      ofName(Named) != None || (Variable && hasChosenSpecifier(*Variable));
+  if (IsChosen && Named.getParentFunctionOrMethod())
+    return true;
+  const auto *Owner =
+      dyn_cast<CXXRecordDecl>(Named.getDeclContext()->getRedeclContext());
+  auto MayBeFieldOf = [&](const CXXRecordDecl &Class) {
+    // Another specialization of a base may hold it.
+    return Owner ? IsChosen || (isa<ClassTemplateSpecializationDecl>(Owner) &&
+                                Class.isDerivedFrom(Owner))
+                 : ofLayout(Src.context().getCanonicalTagType(&Class)) != None;
+  };
+  // A field, a parameter or a local may take its place.
+  for (const DeclContext *Scope = &Function; !Scope->isFileContext();
+       Scope = Scope->getParent()) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+    const auto *Around = dyn_cast<FunctionDecl>(Scope);
+    if (Class && !Class->isLambda() && MayBeFieldOf(*Class))
+      return true;
+    if (Around && mayRedeclare(Named, *Around))
+      return true;
+  }
+  return false;
+}
+
+} // namespace cuda_vectorize
