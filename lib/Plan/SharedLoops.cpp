@@ -21,7 +21,8 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
     Found = {.WhyAlone = explainNarrow(P, Narrow)};
   Obstacles Against;
   if (std::optional<Obstacle> NoGain = weighBatches(P, It, Rows, Found.Among)) {
-    Against = Found.WhyAlone;
+    if (!weighBatches(P, It, Rows, Team::Warp))
+      Against = Found.WhyAlone;
     Against.push_back(*NoGain);
   }
   Loop.Among = Found.Among;

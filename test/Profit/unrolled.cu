@@ -3,7 +3,7 @@
 // REQUIRES: nvcc
 // RUN: %cuda-vectorize -no-verify -explain %s -- | FileCheck %s
 
-// CHECK-DAG: :[[@LINE+3]]:3: remark: this loop is left alone: the compiler issues the loads of several iterations together already
+// CHECK-DAG: kernel 'floats' has nothing to gain: for this loop, the compiler issues the loads of several iterations together already
 __global__ void floats(float *out, const float *in, int n) {
   float top = 0;
   for (int j = threadIdx.x; j < n; j += 32)
@@ -11,15 +11,24 @@ __global__ void floats(float *out, const float *in, int n) {
   out[threadIdx.x] = top;
 }
 
-// CHECK-DAG: :[[@LINE+2]]:3: remark: this loop is left alone: the compiler issues the loads of several iterations together already
+// CHECK-DAG: kernel 'inPlace' has nothing to gain: for this loop, the compiler issues the loads of several iterations together already
 __global__ void inPlace(short *row, int n) {
   for (int j = threadIdx.x; j < n; j += 32)
     row[j] *= 3;
 }
 
-// CHECK-DAG: :[[@LINE+3]]:3: remark: this loop is left alone: the compiler issues the loads of several iterations together already
+// CHECK-DAG: kernel 'shorts' has nothing to gain: for this loop, the compiler issues the loads of several iterations together already
 __global__ void shorts(int *out, const short *in, int n) {
   int sum = 0;
+  for (int j = threadIdx.x; j < n; j += 32)
+    sum += in[j];
+  out[threadIdx.x] = sum;
+}
+
+// Not even with -reassociate.
+// CHECK-DAG: kernel 'total' has nothing to gain: for this loop, the compiler issues the loads of several iterations together already
+__global__ void total(float *out, const float *in, int n) {
+  float sum = 0;
   for (int j = threadIdx.x; j < n; j += 32)
     sum += in[j];
   out[threadIdx.x] = sum;
