@@ -178,6 +178,8 @@ Variation Builds::ofDefinition(const CXXRecordDecl &Record) {
   }
   const CXXRecordDecl *Pattern = Record.getTemplateInstantiationPattern();
   SourceRange Text = (Pattern ? Pattern : &Record)->getSourceRange();
+  if (mayGainInitializer(Pattern ? *Pattern : Record))
+    return Anything;
   Variation Found = std::max({ofName(Record), ofSkippedMembers(Record, Text),
                               ofBases(&Record), ofAttributes(Record)});
   // An attribute may follow the brace, or stand as in `struct ALIGN(N) Name`.

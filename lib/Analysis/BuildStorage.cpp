@@ -29,7 +29,8 @@ bool Builds::hasChosenHead(const FunctionDecl &Function) {
     const SourceLocation At = SM.getExpansionLoc(Kernel->getLocation());
     if (IsInOtherBranch(At, Written) ||
         (ofToken(Kernel->getLocation()) != None &&
-         wordsBehind(At).contains("__device__")))
+         wordsBehind({At, SM.getExpansionLoc(Written.getLocation())})
+             .contains("__device__")))
       return true;
   }
   for (const DeclContext *In = &Written; !In->isFileContext();
@@ -77,6 +78,38 @@ bool Builds::mayRedeclare(const NamedDecl &Named,
          Src.findDirective(Text).isValid();
 }
 
+bool Builds::mayGainInitializer(const CXXRecordDecl &Record) {
+  llvm::DenseSet<const char *> InMethods;
+  for (const Decl *Member : Record.decls())
+    if (const auto *Shared = dyn_cast<VarDecl>(Member);
+        Shared && hasChosenSpecifier(*Shared))
+      return true;
+    else if (Member->getAsFunction())
+      for (const Word &Each : Src.skippedWithin(Member->getSourceRange()))
+        InMethods.insert(Each.Text.data());
+  bool MayBeField = true, IsInInitializer = false;
+  for (const Word &Each :
+       RawText(Src.skippedWithin(Record.getSourceRange())).Code) {
+    if (InMethods.contains(Each.Text.data()))
+      continue;
+    if (IsInInitializer && Each.Kind == tok::raw_identifier &&
+        !Src.skipped().isPlain(Each.Text))
+      return true;
+    MayBeField = Each.Kind == tok::semi ||
+                 (MayBeField &&
+                  !llvm::is_contained({"static", "using", "enum"}, Each.Text));
+    IsInInitializer =
+        Each.Kind != tok::semi &&
+        (IsInInitializer || (MayBeField && Each.Kind == tok::equal));
+  }
+  return false;
+}
+
+bool Builds::mayBecomeCode(const ValueDecl &Named) const {
+  return Named.getIdentifier() && !isFromToolchain(Named) &&
+         Src.skipped()[Named.getName()].AsMacro == Anything;
+}
+
 bool Builds::mayBecomePrivate(const ValueDecl &Named,
                               const FunctionDecl &Function) {
   const auto *Variable = dyn_cast<VarDecl>(&Named);
@@ -84,8 +117,6 @@ bool Builds::mayBecomePrivate(const ValueDecl &Named,
       (Variable ? Variable->hasLocalStorage() && !Variable->isConstexpr()
                 : !isa<EnumConstantDecl>(Named)))
     return false;
-  if (Src.skipped()[Named.getName()].AsMacro != None)
-    return true;
   const bool IsChosen =
       ofName(Named) != None || (Variable && hasChosenSpecifier(*Variable));
   if (IsChosen && Named.getParentFunctionOrMethod())

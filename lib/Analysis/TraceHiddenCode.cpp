@@ -161,6 +161,12 @@ static const VarDecl *onlyParameterOf(const Expr &Use, const Source &Src) {
 /// Nothing unless another build's macro may give `E` another form.
 std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
   Variation Own = variationOfToken(E->getExprLoc());
+  if (const ValueDecl *Named = namedBy(E->IgnoreParenImpCasts());
+      isa_and_nonnull<VarDecl, EnumConstantDecl>(Named) &&
+      Frames.back().Others && Frames.back().Others->mayBecomeCode(*Named)) {
+    runOpaque(OtherBuilds);
+    return unknownFor(E);
+  }
   // A macro that only names the callee or the type is for those to judge.
   if (Own == Variation::None ||
       (isa<CallExpr, CXXConstructExpr, ExplicitCastExpr>(

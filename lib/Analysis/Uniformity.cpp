@@ -50,7 +50,12 @@ static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
 Uniformity::Uniformity(const Trace &T, Builds &Others)
     : T(T), ReadsInTurn(findReadsInTurn(T)) {
   forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
-    if (Others.mayBecomePrivate(*Ref->getDecl(), *T.Function))
+    const auto *Local = dyn_cast<VarDecl>(Ref->getDecl());
+    // Another class may start its fields from the thread's position.
+    if (Others.mayBecomePrivate(*Ref->getDecl(), *T.Function) ||
+        (Local && Local->isLocalVarDecl() && Local->hasLocalStorage() &&
+         Local->getType()->isRecordType() &&
+         Others.ofLayout(Local->getType()) == Variation::Anything))
       Respecified.insert(Ref->getDecl());
   });
   for (const ParmVarDecl *Parameter : T.Function->parameters())

@@ -69,6 +69,7 @@ static Plan withoutEvidence(Plan P) {
     for (Operand &Op : R.Operands) {
       Op.Facts = {};
       Op.Loads = Op.Stores = {};
+      Op.Text.TakesConst = false;
     }
   }
   return P;
@@ -85,8 +86,10 @@ void Plan::addEvidence(const Plan &Same) {
     Mine.Disjoint.Roots.insert(Theirs.Disjoint.Roots.begin(),
                                Theirs.Disjoint.Roots.end());
     Mine.Disjoint.HasAliases |= Theirs.Disjoint.HasAliases;
-    for (auto [A, B] : llvm::zip_equal(Mine.Operands, Theirs.Operands))
+    for (auto [A, B] : llvm::zip_equal(Mine.Operands, Theirs.Operands)) {
       llvm::append_range(A.Facts.Addresses, B.Facts.Addresses);
+      A.Text.TakesConst &= B.Text.TakesConst;
+    }
     if (!Mine.Loop)
       continue;
     if (Mine.Loop->First != Theirs.Loop->First)

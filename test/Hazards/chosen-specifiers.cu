@@ -1,6 +1,7 @@
 // A name may stand for the same value in all threads in this build, and for each
 // thread's own in another. Threads then compare it, or keep their indices.
 // RUN: %compare-on-cpu %s --rebuild=-DOWN --maybe-narrow
+// RUN: %compare-on-cpu %s --rebuild=-DOWN --maybe-narrow -checks=cuda-vectorize-widen
 
 #include "harness.h"
 
@@ -206,6 +207,32 @@ static __device__ void bump(float *out
 }
 __global__ void chosenTemplate(float *out, const float *, int) { bump(out + 8 * threadIdx.x); }
 
+static __device__ float withLane(float x) { return x + lanes; }
+__global__ void macroInCallee(float *out, const float *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = withLane(in[j]);
+}
+static __global__ void macroInWidened(float *out, const float *in, int n) {
+  for (int j = blockIdx.x * blockDim.x + threadIdx.x; j < n; j += blockDim.x * gridDim.x)
+    out[j] = in[j] + lanes;
+}
+
+struct Place {
+#ifdef OWN
+  int lane = threadIdx.x % 32;
+#else
+  enum { lane = 0 };
+#endif
+};
+__global__ void throughObjects(float *out, const float *in, int n) {
+  Place place;
+  Shifter shifter;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] + place.lane;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] += shifter.by;
+}
+
 #define RUN(kernel)                                                          \
   kernel<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024)); \
   checkpoint(#kernel)
@@ -228,5 +255,8 @@ int main() {
   RUN(overridden);
   RUN(chosenEntry);
   RUN(chosenTemplate);
+  RUN(macroInCallee);
+  RUN(macroInWidened);
+  RUN(throughObjects);
   return finish();
 }

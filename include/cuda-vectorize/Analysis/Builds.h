@@ -78,6 +78,8 @@ public:
   /// Whether another build may give the body another declarator, or make it no
   /// kernel or no template.
   bool hasChosenHead(const clang::FunctionDecl &Function);
+  /// Whether its name is a macro in another build, and more than a formula.
+  bool mayBecomeCode(const clang::ValueDecl &Named) const;
   /// Of a constant, or a variable that threads share: whether its name in that
   /// function may be each thread's own variable in another build.
   bool mayBecomePrivate(const clang::ValueDecl &Named,
@@ -110,6 +112,8 @@ private:
   Variation ofNamesakes(const clang::NamedDecl &Decl);
   Variation ofInheriting(const clang::NamedDecl &Member);
   bool hasChosenSpecifier(const clang::VarDecl &Variable);
+  /// Whether a field that this build lacks may start at a run-time value.
+  bool mayGainInitializer(const clang::CXXRecordDecl &Record);
   bool mayRedeclare(const clang::NamedDecl &Named,
                     const clang::FunctionDecl &Function);
   bool isConstByMacro(const clang::VarDecl &Variable) const;
