@@ -47,17 +47,25 @@ static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
   return Found;
 }
 
+/// Whether it is a local whose fields another build may start from the thread's
+/// position.
+static bool mayStartOtherwise(const ValueDecl &Named, Builds &Others) {
+  const auto *Local = dyn_cast<VarDecl>(&Named);
+  return Local && Local->isLocalVarDecl() && Local->hasLocalStorage() &&
+         Local->getType()->isRecordType() &&
+         Others.ofLayout(Local->getType()) == Variation::Anything;
+}
+
 Uniformity::Uniformity(const Trace &T, Builds &Others)
     : T(T), ReadsInTurn(findReadsInTurn(T)) {
+  llvm::DenseSet<const ValueDecl *> Named;
   forEachReference(T.Function->getBody(), [&](const DeclRefExpr *Ref) {
-    const auto *Local = dyn_cast<VarDecl>(Ref->getDecl());
-    // Another class may start its fields from the thread's position.
-    if (Others.mayBecomePrivate(*Ref->getDecl(), *T.Function) ||
-        (Local && Local->isLocalVarDecl() && Local->hasLocalStorage() &&
-         Local->getType()->isRecordType() &&
-         Others.ofLayout(Local->getType()) == Variation::Anything))
-      Respecified.insert(Ref->getDecl());
+    Named.insert(Ref->getDecl());
   });
+  for (const ValueDecl *Each : Named)
+    if (Others.mayBecomePrivate(*Each, *T.Function) ||
+        mayStartOtherwise(*Each, Others))
+      Respecified.insert(Each);
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Variables[Parameter] = T.Function->hasAttr<CUDAGlobalAttr>() ? 0 : Unknown;
   if (isLambdaCallOperator(T.Function))

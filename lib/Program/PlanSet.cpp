@@ -9,6 +9,7 @@
 
 namespace cuda_vectorize {
 
+/// For a plan that also serves a variant which did not make it.
 static void forbidProof(Plan &P) {
   for (Region &R : P.Regions) {
     R.Disjoint.Roots.emplace();
@@ -18,6 +19,7 @@ static void forbidProof(Plan &P) {
     for (Operand &Op : R.Operands) {
       Op.Facts.Addresses.push_back({{{}}, 16});
       Op.Facts.Record.clear();
+      Op.Text.TakesConst = false;
     }
   }
 }
@@ -280,11 +282,10 @@ static void dropGuardOnNumbers(Plan &P) {
       R.Numbers = Safety::Proved;
 }
 
-/// A guard on numbers stands for instantiations that were not asked.
 static void makeReadsConst(Plan &P) {
   for (Region &R : P.Regions)
     for (Operand &Op : R.Operands)
-      Op.Text.IsConst |= Op.Text.TakesConst && R.Numbers != Safety::Guarded;
+      Op.Text.IsConst |= Op.Text.TakesConst;
 }
 
 std::vector<FunctionPlans>
