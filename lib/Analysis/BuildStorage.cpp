@@ -37,9 +37,14 @@ bool Builds::hasChosenHead(const FunctionDecl &Function) {
        In = In->getParent()) {
     const Decl &Whole = *cast<Decl>(In);
     const TemplateParameterList *List = Whole.getDescribedTemplateParams();
-    const SourceLocation At = List ? List->getTemplateLoc() : SourceLocation();
-    if (At.isValid() && (IsInOtherBranch(At, Whole) ||
-                         ofToken(At) > ofToken(Whole.getEndLoc())))
+    auto IsChosen = [&](SourceLocation At) {
+      return At.isValid() && (IsInOtherBranch(At, Whole) ||
+                              ofToken(At) > ofToken(Whole.getEndLoc()));
+    };
+    if (List && (IsChosen(List->getTemplateLoc()) ||
+                 llvm::any_of(*List, [&](const NamedDecl *Parameter) {
+                   return IsChosen(Parameter->getLocation());
+                 })))
       return true;
   }
   return false;

@@ -243,7 +243,7 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
   uint8_t Own = Variable ? Same.of(*Variable) : uint8_t{Uniformity::Unknown};
   if ((Variable && Variable->isConstexpr() && !MayBeOwn) ||
       (Class && Class->isEmpty() && F.hasFixedType(E) &&
-       F.otherBuilds().ofLayout(E->getType()) != Variation::Anything))
+       F.otherBuilds().ofLayout(E->getType()) == Variation::None))
     Own = 0;
   Causes |= Own;
   if (!(Own & ~(Uniformity::BlockX | Uniformity::GridX)))

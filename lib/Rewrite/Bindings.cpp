@@ -48,14 +48,26 @@ bool bindsAsTemporary(const FunctionFacts &F, const Site &Load) {
 
 bool areOnlyCopied(const Trace &T, const Group &G) {
   llvm::DenseSet<const Expr *> Copied;
+  // As a `__half` is, to be copied or converted.
+  auto NoteBound = [&](const FunctionDecl *Callee, const Expr *Given) {
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Given);
+    if (Callee && isFromToolchain(*Callee) && Cast &&
+        Cast->getCastKind() == CK_NoOp && Cast->isGLValue() &&
+        Cast->getType().isConstQualified() && isNumber(Cast->getType()))
+      Copied.insert(Cast->getSubExpr()->IgnoreParens());
+  };
   forEachNode(T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S);
         Cast && Cast->getCastKind() == CK_LValueToRValue)
       Copied.insert(Cast->getSubExpr()->IgnoreParens());
-    // As a `__half` is, to be copied or converted.
-    else if (Cast && Cast->getCastKind() == CK_NoOp && Cast->isGLValue() &&
-             Cast->getType().isConstQualified() && isNumber(Cast->getType()))
-      Copied.insert(Cast->getSubExpr()->IgnoreParens());
+    else if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
+      for (const Expr *Each : Made->arguments())
+        NoteBound(Made->getConstructor(), Each);
+    else if (const auto *Method = dyn_cast<CXXMemberCallExpr>(S))
+      NoteBound(Method->getMethodDecl(), Method->getImplicitObjectArgument());
+    else if (const auto *Call = dyn_cast<CallExpr>(S))
+      for (const Expr *Each : Call->arguments())
+        NoteBound(Call->getDirectCallee(), Each);
   });
   return llvm::all_of(G.Sites, [&](SiteId Id) {
     const Expr *Handle = T.Sites[Id].Handle->IgnoreParens();

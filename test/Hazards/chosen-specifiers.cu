@@ -233,6 +233,53 @@ __global__ void throughObjects(float *out, const float *in, int n) {
     out[j] += shifter.by;
 }
 
+struct Stretch {
+#ifdef OWN
+  int times;
+  __device__ void set(int own) { times = own; }
+#else
+  enum { times = 2 };
+  __device__ void set(int) {}
+#endif
+  __device__ float operator()(float x) const { return x * times; }
+};
+static __device__ void stretchAll(float *out, const float *in, int n, Stretch stretch) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = stretch(in[j]);
+}
+__global__ void emptyFunctor(float *out, const float *in, int n) {
+  Stretch stretch;
+  stretch.set(threadIdx.x);
+  stretchAll(out, in, n, stretch);
+}
+
+template <class T
+#ifndef OWN
+          , int steps = 3
+#endif
+          >
+static __device__ void stepAll(T *out, const T *in, int n
+#ifdef OWN
+                               , int steps = threadIdx.x
+#endif
+) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] * steps;
+}
+__global__ void chosenParameter(float *out, const float *in, int n) { stepAll(out, in, n); }
+
+// The row must not become `const`.
+#ifdef OWN
+#define READ_ONLY
+#else
+#define READ_ONLY const
+#endif
+static __device__ float square(READ_ONLY float &x) { return x * x; }
+__global__ void chosenConst(float *out, float *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = square(in[j]);
+}
+
 #define RUN(kernel)                                                          \
   kernel<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024)); \
   checkpoint(#kernel)
@@ -258,5 +305,8 @@ int main() {
   RUN(macroInCallee);
   RUN(macroInWidened);
   RUN(throughObjects);
+  RUN(emptyFunctor);
+  RUN(chosenParameter);
+  RUN(chosenConst);
   return finish();
 }
