@@ -50,37 +50,44 @@ bool Builds::hasChosenHead(const FunctionDecl &Function) {
   return false;
 }
 
+/// The words behind a macro of which some part has another definition.
+llvm::StringSet<> Builds::wordsBehindChoice(const Word &Macro,
+                                            SourceLocation At) const {
+  if (Macro.Kind != tok::raw_identifier || !mayBeMacro(Macro.Text))
+    return {};
+  llvm::StringSet<> Behind = wordsBehind(Macro, At);
+  if (llvm::none_of(Behind.keys(), [&](StringRef Each) {
+        return mayDefineOtherwise(Each, At);
+      }))
+    Behind.clear();
+  return Behind;
+}
+
 /// Whether an `#if` or a macro makes it `constexpr`, `static` or shared.
 bool Builds::hasChosenSpecifier(const VarDecl &Variable) {
   const SourceLocation Begin =
       Src.manager().getExpansionLoc(Variable.getBeginLoc());
-  const SourceRange Head(Begin, Variable.getLocation());
+  const SourceRange Head = throughNextToken({Begin, Variable.getLocation()});
   return llvm::any_of(Src.wordsOf(Head), [&](const Word &Each) {
-    if (!mayDefineOtherwise(Each.Text, Begin))
-      return Each.Kind == tok::hash;
-    const llvm::StringSet<> Behind = wordsBehind(Each, Begin);
-    return Behind.contains("constexpr") || Behind.contains("static") ||
-           Behind.contains("__shared__");
+    const llvm::StringSet<> Behind = wordsBehindChoice(Each, Begin);
+    return Each.Kind == tok::hash || Behind.contains("constexpr") ||
+           Behind.contains("static") || Behind.contains("__shared__");
   });
 }
 
 /// Whether code that this build lacks may declare the name in the function.
-bool Builds::mayRedeclare(const NamedDecl &Named,
-                          const FunctionDecl &Function) {
-  const SkippedDeclarations::Alternatives &Others =
-      Src.skipped()[Named.getName()];
+bool Builds::mayRedeclare(StringRef Name, const FunctionDecl &Function) {
   const SourceRange Text =
       Src.manager().getExpansionRange(Function.getSourceRange()).getAsRange();
+  const bool IsInMacro = Src.skipped()[Name].IsInMacro;
   const std::vector<Word> Words = Src.wordsOf(Text);
   for (ArrayRef<Word> From = Words; !From.empty(); From = From.drop_front())
-    if (From.front().Kind == tok::raw_identifier &&
-        mayDefineOtherwise(From.front().Text, Text.getBegin()) &&
-        (has(leadingGroup(From.drop_front()), Named.getName()) ||
-         (Others.IsInMacro && wordsBehind(From.front(), Text.getBegin())
-                                  .contains(Named.getName()))))
+    if (const llvm::StringSet<> Behind =
+            wordsBehindChoice(From.front(), Text.getBegin());
+        !Behind.empty() && (has(leadingGroup(From.drop_front()), Name) ||
+                            (IsInMacro && Behind.contains(Name))))
       return true;
-  return (Others.AsDeclaration != None || Others.IsInMacro) &&
-         Src.findDirective(Text).isValid();
+  return wordsBehind(Src.skippedWithin(Text), Text.getBegin()).contains(Name);
 }
 
 bool Builds::mayGainInitializer(const CXXRecordDecl &Record) {
@@ -141,7 +148,7 @@ bool Builds::mayBecomePrivate(const ValueDecl &Named,
     const auto *Around = dyn_cast<FunctionDecl>(Scope);
     if (Class && !Class->isLambda() && MayBeFieldOf(*Class))
       return true;
-    if (Around && mayRedeclare(Named, *Around))
+    if (Around && mayRedeclare(Named.getName(), *Around))
       return true;
   }
   return false;

@@ -113,13 +113,14 @@ private:
   llvm::DenseSet<const Decl *> Visited;
 };
 
-LibraryUses::LibraryUses(const Source &Src) {
+LibraryUses::LibraryUses(const Source &Src) : Src(Src) {
   Finder(Src, *this).TraverseAST(Src.context());
 }
 
 bool LibraryUses::mayUse(const FunctionDecl &Function) const {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
-    return Given.contains(textOf(*Method->getParent()));
+    return !Src.isInProject(Method->getParent()->getLocation()) ||
+           Given.contains(textOf(*Method->getParent()));
   // The type of an argument leads to these.
   return (Function.isOverloadedOperator() ||
           llvm::any_of(Function.redecls(),
@@ -131,7 +132,7 @@ bool LibraryUses::mayUse(const FunctionDecl &Function) const {
 
 bool LibraryUses::mayInstantiateAnew(const Decl &Text) const {
   const auto *Owner = dyn_cast<CXXRecordDecl>(Text.getDeclContext());
-  if (!Owner)
+  if (!Owner || !Src.isInProject(Owner->getLocation()))
     return Text.getAsFunction() && mayUse(*Text.getAsFunction());
   auto IsInstance = [&](const Decl *Member) {
     const auto *Method = dyn_cast<CXXMethodDecl>(Member);

@@ -280,6 +280,30 @@ __global__ void chosenConst(float *out, float *in, int n) {
     out[j] = square(in[j]);
 }
 
+#define CONSTANT_INT CONSTANT int
+__global__ void nestedMacro(float *out, const float *in, int n) {
+  CONSTANT_INT scale = SCALE;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] * scale;
+}
+
+constexpr float tiny = 2;
+static __device__ void addTiny(float *out, const float *in, int n
+#ifdef OWN
+                               , float tiny
+#endif
+) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] + tiny;
+}
+__global__ void lastParameter(float *out, const float *in, int n) {
+#ifdef OWN
+  addTiny(out, in, n, threadIdx.x);
+#else
+  addTiny(out, in, n);
+#endif
+}
+
 #define RUN(kernel)                                                          \
   kernel<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024)); \
   checkpoint(#kernel)
@@ -308,5 +332,7 @@ int main() {
   RUN(emptyFunctor);
   RUN(chosenParameter);
   RUN(chosenConst);
+  RUN(nestedMacro);
+  RUN(lastParameter);
   return finish();
 }

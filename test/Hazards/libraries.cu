@@ -131,6 +131,26 @@ template <class T> struct rows::Traits {
   static void apply(T *p) { Applier::twice(p); }
 };
 
+static __global__ void byAlias(float *p) {
+  for (int k = 0; k < 4; ++k)
+    p[4 * threadIdx.x + k] *= 2;
+}
+struct Picked {
+  static void go(float *p) { byAlias<<<1, 32>>>(p); }
+};
+template <> struct rows::Pick<float> {
+  using type = Picked;
+};
+
+static __global__ void byMember(float *p) {
+  for (int k = 0; k < 4; ++k)
+    p[4 * threadIdx.x + k] *= 2;
+}
+struct Launcher {
+  static void launch(float *p) { byMember<<<1, 32>>>(p); }
+};
+template <class T> void rows::Runner<T>::go(T *p) { Launcher::launch(p); }
+
 int main() {
   inSight<<<1, 32>>>(floats());
   checkpoint("seen");
@@ -168,6 +188,10 @@ int main() {
 
   Applier::twice(floats());
   rows::applied(floats());
+  Picked::go(floats());
+  rows::picked(floats());
+  Launcher::launch(floats());
+  rows::ran(floats());
   checkpoint("traits");
 
   char *blob = buffer<char>(1024);

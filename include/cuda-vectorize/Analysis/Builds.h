@@ -114,8 +114,9 @@ private:
   bool hasChosenSpecifier(const clang::VarDecl &Variable);
   /// Whether a field that this build lacks may start at a run-time value.
   bool mayGainInitializer(const clang::CXXRecordDecl &Record);
-  bool mayRedeclare(const clang::NamedDecl &Named,
-                    const clang::FunctionDecl &Function);
+  bool mayRedeclare(llvm::StringRef Name, const clang::FunctionDecl &Function);
+  llvm::StringSet<> wordsBehindChoice(const Word &Macro,
+                                      clang::SourceLocation At) const;
   bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
   Variation ofMacrosIn(clang::SourceRange Range) const;

@@ -26,6 +26,7 @@ public:
 private:
   class Finder;
 
+  const Source &Src;
   /// The classes, by their templates.
   llvm::DenseMap<const clang::Decl *,
                  llvm::SmallVector<const clang::CXXRecordDecl *, 1>>
