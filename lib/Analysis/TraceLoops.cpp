@@ -366,6 +366,18 @@ std::optional<Tracer::Reach> Tracer::noteUnseenChanges(const Stmt *Loop,
   return Hidden;
 }
 
+/// Of the index of a striding loop.
+static Guesses guessIndex(const Trace &T, const Polynomial &First) {
+  const Guesses AtFirst = T.guess({.Sum = First});
+  const std::optional<SymbolId> Thread = T.Symbols.findGeometry("threadIdx.x");
+  // What is added to the thread's place is likely to be the block's own.
+  const bool FollowsThread =
+      !AtFirst.Stride && Thread &&
+      T.Symbols.uncut(First).coefficientOf(*Thread) == Polynomial(1);
+  return {.Varies = static_cast<uint8_t>(AtFirst.Varies | OverTime),
+          .Stride = FollowsThread ? Polynomial(1) : AtFirst.Stride};
+}
+
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
                      const Expr *Increment, const Stmt *Body) {
   Changes InLoop;
@@ -414,20 +426,11 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   if (Gated && Done && variationOfType(Gated->Stepped) == Variation::None)
     passGate(*Gated, *Done);
   if (Striding) {
-    Guesses AtFirst = T.guess({.Sum = Striding->FirstValue});
-    // What is added to the thread's place is likely to be the block's own.
-    if (const std::optional<SymbolId> Thread =
-            T.Symbols.findGeometry("threadIdx.x");
-        !AtFirst.Stride && Thread &&
-        T.Symbols.uncut(Striding->FirstValue).coefficientOf(*Thread) ==
-            Polynomial(1))
-      AtFirst.Stride = 1;
-    Variables[Striding->Index] = Counter = valueFor(
-        Striding->Index->getType(),
-        {.What = Symbol::Kind::Counter,
-         .Home = Current,
-         .Likely = {.Varies = static_cast<uint8_t>(AtFirst.Varies | OverTime),
-                    .Stride = AtFirst.Stride}});
+    Variables[Striding->Index] = Counter =
+        valueFor(Striding->Index->getType(),
+                 {.What = Symbol::Kind::Counter,
+                  .Home = Current,
+                  .Likely = guessIndex(T, Striding->FirstValue)});
     Striding->Counter = *Counter.Sum.asSymbol();
   }
   // No statement assigned these: the first iteration sees the old values.
