@@ -92,13 +92,17 @@ bool Builds::mayRedeclare(StringRef Name, const FunctionDecl &Function) {
 
 bool Builds::mayGainInitializer(const CXXRecordDecl &Record) {
   llvm::DenseSet<const char *> InMethods;
-  for (const Decl *Member : Record.decls())
-    if (const auto *Shared = dyn_cast<VarDecl>(Member);
-        Shared && hasChosenSpecifier(*Shared))
+  for (const Decl *Member : Record.decls()) {
+    const auto *Shared = dyn_cast<VarDecl>(Member);
+    const auto *Field = dyn_cast<FieldDecl>(Member);
+    if ((Shared && hasChosenSpecifier(*Shared)) ||
+        (Field && Field->hasInClassInitializer() &&
+         findUnseenCode(throughNextToken(Field->getSourceRange())).isValid()))
       return true;
-    else if (Member->getAsFunction())
+    if (Member->getAsFunction())
       for (const Word &Each : Src.skippedWithin(Member->getSourceRange()))
         InMethods.insert(Each.Text.data());
+  }
   bool MayBeField = true, IsInInitializer = false;
   for (const Word &Each :
        RawText(Src.skippedWithin(Record.getSourceRange())).Code) {
@@ -107,12 +111,15 @@ bool Builds::mayGainInitializer(const CXXRecordDecl &Record) {
     if (IsInInitializer && Each.Kind == tok::raw_identifier &&
         !Src.skipped().isPlain(Each.Text))
       return true;
-    MayBeField = Each.Kind == tok::semi ||
-                 (MayBeField &&
-                  !llvm::is_contained({"static", "using", "enum"}, Each.Text));
+    MayBeField =
+        Each.Kind == tok::semi ||
+        (MayBeField &&
+         !llvm::is_contained({"static", "using", "enum", "("}, Each.Text));
     IsInInitializer =
         Each.Kind != tok::semi &&
-        (IsInInitializer || (MayBeField && Each.Kind == tok::equal));
+        (IsInInitializer ||
+         (MayBeField &&
+          llvm::is_contained({tok::equal, tok::l_brace}, Each.Kind)));
   }
   return false;
 }

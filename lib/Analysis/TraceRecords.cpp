@@ -53,6 +53,8 @@ Value Tracer::makeRecord(Fields Made) {
 
 Value Tracer::makeAggregate(const InitListExpr &List, ArrayRef<Value> Parts) {
   Fields Made;
+  if (variationOfLayout(List.getType()) == Variation::Anything)
+    barrier(OtherTypes);
   const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
   if (Class && Class->getNumBases() == 0 &&
       llvm::none_of(Class->fields(), std::mem_fn(&FieldDecl::isBitField)))

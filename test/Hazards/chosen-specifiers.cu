@@ -304,6 +304,32 @@ __global__ void lastParameter(float *out, const float *in, int n) {
 #endif
 }
 
+struct Braced {
+#ifdef OWN
+  unsigned lane{threadIdx.x};
+#else
+  unsigned lane{0};
+#endif
+};
+struct Split {
+  unsigned lane =
+#ifdef OWN
+      threadIdx.x;
+#else
+      0;
+#endif
+};
+__global__ void initializers(float *out, const float *in, int n) {
+  Braced braced;
+  Split split;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] + braced.lane;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] += split.lane;
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] += Place{}.lane;
+}
+
 #define RUN(kernel)                                                          \
   kernel<<<1, 32>>>(buffer<float>(1024), buffer<float>(1024), opaque(1024)); \
   checkpoint(#kernel)
@@ -334,5 +360,6 @@ int main() {
   RUN(chosenConst);
   RUN(nestedMacro);
   RUN(lastParameter);
+  RUN(initializers);
   return finish();
 }
