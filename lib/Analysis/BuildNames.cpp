@@ -45,22 +45,26 @@ bool Builds::isInChosenNamespace(const NamedDecl &Decl) {
   return false;
 }
 
-ArrayRef<const CXXRecordDecl *> Builds::projectClasses() {
+const Builds::ProjectTypes &Builds::projectTypes() {
   struct Finder : ProjectVisitor {
     using ProjectVisitor::ProjectVisitor;
-    bool VisitCXXRecordDecl(const CXXRecordDecl *Class) override {
-      if (Class->isCompleteDefinition() && !Class->isDependentContext())
-        Found.push_back(Class);
+    bool VisitTypeDecl(const TypeDecl *Named) override {
+      const auto *Class = dyn_cast<CXXRecordDecl>(Named);
+      if (Class && Class->isCompleteDefinition() &&
+          !Class->isDependentContext())
+        Found.Classes.push_back(Class);
+      if (!isa<TagDecl>(Named))
+        Found.Aliases.insert(Named->getNameAsString());
       return true;
     }
-    std::vector<const CXXRecordDecl *> Found;
+    ProjectTypes Found;
   };
-  if (!Classes) {
+  if (!Types) {
     Finder All(Src);
     All.TraverseAST(Src.context());
-    Classes = std::move(All.Found);
+    Types = std::move(All.Found);
   }
-  return *Classes;
+  return *Types;
 }
 
 /// The texts of the classes from which a name may find a member of `Owner`, and
@@ -127,25 +131,66 @@ bool Builds::mayGetFromMacro(const CXXRecordDecl &Class,
   return false;
 }
 
+/// Whether the skipped operator may be a free one that takes an object of one
+/// of the classes first. One that must convert the object cannot beat a member.
+bool Builds::mayTakeObjectOf(ArrayRef<Word> Operator,
+                             ArrayRef<const CXXRecordDecl *> Classes) {
+  auto Is = [](StringRef Wanted) {
+    return [=](const Word &Each) { return Each.Text == Wanted; };
+  };
+  const ArrayRef<Word> Head = Operator.take_until(Is("operator")),
+                       Rest = Operator.drop_front(Head.size());
+  // C++20 also tries a comparison the other way round.
+  if (Rest.size() < 3 || Rest[1].Text == "==" || Rest[1].Text == "<=" ||
+      Rest[1].Text == "<=>" || has(Head, "template") ||
+      has(Rest.drop_front(), "operator"))
+    return true;
+  const ArrayRef<Word> List = leadingGroup(Rest.drop_front(2));
+  if (List.empty())
+    return true;
+  auto MayName = [&](const Word &Each) {
+    if (Each.Kind != tok::raw_identifier)
+      return Each.Kind != tok::amp && Each.Kind != tok::ampamp;
+    return Each.Text == "auto" || mayBeMacro(Each.Text) ||
+           projectTypes().Aliases.contains(Each.Text) ||
+           llvm::any_of(Classes,
+                        [&](const CXXRecordDecl *Class) {
+                          return Class->getName() == Each.Text;
+                        }) ||
+           llvm::any_of(Src.skipped()[Each.Text].Texts,
+                        [](ArrayRef<Word> Text) {
+                          return Text.empty() || has(Text, "using") ||
+                                 has(Text, "typedef");
+                        });
+  };
+  return llvm::any_of(List.drop_front().drop_back().take_until(Is(",")),
+                      MayName);
+}
+
 // Only related classes can give a member a rival, unless it is an operator that
 // may be free. That they may be defined anew shows in the types through which
 // it is named.
 Variation Builds::ofNamesakes(const NamedDecl &Decl) {
   const SkippedDeclarations::Alternatives &Others =
       Src.skipped()[spellingOf(Decl)];
-  const StringRef Word = Decl.getIdentifier() ? Decl.getName() : "operator";
+  const StringRef Name = Decl.getIdentifier() ? Decl.getName() : "operator";
   const auto *Owner =
       dyn_cast<CXXRecordDecl>(Decl.getDeclContext()->getRedeclContext());
   if (!Owner || !Owner->hasDefinition() ||
-      (Others.AsDeclaration == None && !Src.skipped()[Word].IsInMacro))
+      (Others.AsDeclaration == None && !Src.skipped()[Name].IsInMacro))
     return Others.AsDeclaration;
+  const llvm::SetVector<const CXXRecordDecl *> Relatives =
+      findRelatives(*Owner, projectTypes().Classes);
+  const bool MayBeFree =
+      !llvm::is_contained({OO_None, OO_Call, OO_Subscript, OO_Arrow, OO_Equal},
+                          Decl.getDeclName().getCXXOverloadedOperator());
   bool IsRivalled =
       Others.MaySpecializeMember ||
-      !(Decl.getIdentifier() ||
-        llvm::is_contained({OO_Call, OO_Subscript, OO_Arrow, OO_Equal},
-                           Decl.getDeclName().getCXXOverloadedOperator()));
-  for (const CXXRecordDecl *Class : findRelatives(*Owner, projectClasses())) {
-    if (mayGetFromMacro(*Class, Word))
+      (MayBeFree && llvm::any_of(Others.Texts, [&](ArrayRef<Word> Text) {
+         return mayTakeObjectOf(Text, Relatives.getArrayRef());
+       }));
+  for (const CXXRecordDecl *Class : Relatives) {
+    if (mayGetFromMacro(*Class, Name))
       return Anything;
     for (const SkippedDeclarations::Unread *Part : Others.Parts)
       for (SourceLocation Place : Part->Places)
@@ -162,7 +207,7 @@ Variation Builds::ofInheriting(const NamedDecl &Member) {
   if (!Owner || isa<FieldDecl, CXXConstructorDecl>(Member))
     return None;
   Variation Found = None;
-  for (const CXXRecordDecl *Heir : projectClasses())
+  for (const CXXRecordDecl *Heir : projectTypes().Classes)
     if (Heir->getNumBases() != 0 && Heir->isDerivedFrom(Owner))
       Found = std::max(Found, ofBases(Heir));
   // With other numbers, a function keeps its text; the tracer follows that.

@@ -7,6 +7,7 @@
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -159,6 +160,38 @@ bool Builds::mayBecomePrivate(const ValueDecl &Named,
       return true;
   }
   return false;
+}
+
+bool Builds::mayStartOtherwise(const ValueDecl &Named) {
+  const auto *Local = dyn_cast<VarDecl>(&Named);
+  return Local && Local->isLocalVarDecl() && Local->hasLocalStorage() &&
+         Local->getType()->isRecordType() &&
+         ofLayout(Local->getType()) == Anything;
+}
+
+bool Builds::mayCaptureMore(const CXXRecordDecl *Class) const {
+  if (!Class || !Class->hasDefinition())
+    return false;
+  const CXXMethodDecl *Call = Class->getLambdaCallOperator();
+  auto MayBeCaptured = [&](const Stmt *S) {
+    const auto *Ref = dyn_cast<DeclRefExpr>(S);
+    const ValueDecl *Read = Ref ? Ref->getDecl() : nullptr;
+    if (!Read || Call->Encloses(Read->getDeclContext()))
+      return false;
+    const auto *Local = dyn_cast<VarDecl>(Read);
+    Builds &There = Src.buildsAt(Ref->getLocation());
+    return There.mayBecomePrivate(*Read, *Call) ||
+           (Local && Local->hasLocalStorage() && !Local->isConstexpr() &&
+            Local->isUsableInConstantExpressions(Src.context()) &&
+            There.ofValue(*Ref) != None);
+  };
+  auto OfPart = [&](const auto &Part) {
+    return mayCaptureMore(
+        Part->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+  };
+  return (Call && anyNode(Call->getBody(), MayBeCaptured)) ||
+         llvm::any_of(Class->fields(), OfPart) ||
+         llvm::any_of(llvm::make_pointer_range(Class->bases()), OfPart);
 }
 
 } // namespace cuda_vectorize

@@ -51,6 +51,8 @@ static bool isInteger(const MacroInfo &Macro) {
 Variation Builds::ofMacro(StringRef Name, SourceLocation Defined) const {
   const SkippedDeclarations::Alternatives &Others = Src.skipped()[Name];
   const MacroInfo *Macro = Src.macroNamed(Name);
+  if (Macro && Macro->getNumParams() == 1 && Src.skipped().wrapsLoad(Name))
+    return Src.skipped()["__ldg"].AsMacro;
   // No command line gives a loop's header, so those in sight are all there are.
   const bool IsLoopHeader = Macro && Src.isInProject(Defined) &&
                             Macro->getDefinitionLoc() <= Defined &&
@@ -203,11 +205,14 @@ SourceLocation Builds::findUnseenCode(SourceRange Range) {
   if (IsNew) {
     const char *Start = SM.getBufferData(File).data();
     const std::vector<Word> All = Src.wordsOf(File);
+    bool IsTested = false;
     for (const Word &Each : All) {
       const ArrayRef<Word> Rest = ArrayRef(All).drop_front(&Each - All.data());
+      if (Each.StartsLine)
+        IsTested = dividesBranches(Rest);
       unsigned Offset = Each.Text.data() - Start;
       const SourceLocation At = SM.getComposedLoc(File, Offset);
-      if (Each.Kind == tok::raw_identifier &&
+      if (Each.Kind == tok::raw_identifier && !IsTested &&
           ((ofEmptyMacro(Each.Text, At) != None &&
             !dropsOnlyConstants(Rest, nullptr, At, Src)) ||
            !leadingChoice(Rest, At).empty()))

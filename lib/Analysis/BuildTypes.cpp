@@ -38,13 +38,13 @@ Variation Builds::ofWrittenType(TypeLoc Type) {
 }
 
 Variation Builds::ofRedeclaration(const ValueDecl &Decl) {
-  if (ofName(Decl) == None)
+  const auto *Owner = dyn_cast<FunctionDecl>(Decl.getDeclContext());
+  if (ofName(Decl) == None || (Owner && isFromToolchain(*Owner)))
     return None;
   const SkippedDeclarations::Alternatives &Others =
       Src.skipped()[spellingOf(Decl)];
   bool IsAlwaysNumber = isLibraryValue(Decl.getType()) && !Others.IsNoNumber;
   // A parameter's other text is no statement.
-  const auto *Owner = dyn_cast<FunctionDecl>(Decl.getDeclContext());
   if (const FunctionTypeLoc List = isa<ParmVarDecl>(Decl) && Owner
                                        ? Owner->getFunctionTypeLoc()
                                        : FunctionTypeLoc())

@@ -20,6 +20,7 @@ add_stage(
   Instantiations.cpp
   Iteration.cpp
   KernelIteration.cpp
+  KernelStubs.cpp
   KernelWrites.cpp
   LaneStatements.cpp
   Lanes.cpp
@@ -86,6 +87,7 @@ add_stage(
   TraceReferences.cpp
   TraceStatements.cpp
   TraceTextures.cpp
+  TraceTiles.cpp
   TraceVariants.cpp
   Tracer.cpp
   Uniformity.cpp

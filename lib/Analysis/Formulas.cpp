@@ -387,6 +387,13 @@ static bool showsAllTypes(const FunctionDecl &Function) {
                       });
 }
 
+bool Builds::namesFormula(StringRef Name) {
+  if (auto Known = Formulas.find(Name); Known != Formulas.end())
+    return Known->second;
+  return Formulas[Name] =
+             !isMacro(Name, Src) && FormulaReader(Src).admitsName(Name);
+}
+
 bool isFormulaInAllBuilds(const FunctionDecl &Function, const Source &Src) {
   auto IsValue = [](QualType Type) {
     Type = Type.getNonReferenceType();
@@ -403,8 +410,7 @@ bool isFormulaInAllBuilds(const FunctionDecl &Function, const Source &Src) {
     return isFormulaClassInAllBuilds(*Owner, Src);
   return Function.getIdentifier() &&
          Function.getDeclContext()->getRedeclContext()->isFileContext() &&
-         !isMacro(Function.getName(), Src) &&
-         FormulaReader(Src).admitsName(Function.getName());
+         Src.buildsAt(Function.getLocation()).namesFormula(Function.getName());
 }
 
 } // namespace cuda_vectorize

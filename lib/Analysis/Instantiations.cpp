@@ -14,9 +14,8 @@ namespace cuda_vectorize {
 
 class Instantiations::Finder : public ProjectVisitor {
 public:
-  Finder(const Source &Src, const LibraryUses &Library,
-         llvm::DenseMap<const FunctionDecl *, Uses> &Found)
-      : ProjectVisitor(Src), Library(Library), Found(Found) {}
+  Finder(const Source &Src, llvm::DenseMap<const FunctionDecl *, Uses> &Found)
+      : ProjectVisitor(Src), Library(Src.byLibraries()), Found(Found) {}
 
   bool TraverseDecl(const Decl *D) override {
     const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
@@ -150,17 +149,13 @@ bool Instantiations::isClosed(
          });
 }
 
-const LibraryUses &Instantiations::byLibraries() {
-  return Library ? *Library : Library.emplace(Src);
-}
-
 bool Instantiations::areAllSeen(const FunctionDecl &Instantiation) {
   const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
   if (!Pattern || isLambdaCallOperator(Pattern) ||
       (!IsWholeProgram && Pattern->isExternallyVisible()))
     return false;
   if (!ByPattern)
-    Finder(Src, byLibraries(), ByPattern.emplace()).TraverseAST(Src.context());
+    Finder(Src, ByPattern.emplace()).TraverseAST(Src.context());
   llvm::SmallPtrSet<const FunctionDecl *, 8> Visited;
   return isClosed(*Pattern, Visited);
 }

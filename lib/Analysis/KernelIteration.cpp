@@ -235,7 +235,7 @@ public:
   /// Whether the step belongs to the prologue.
   bool read(const Step &S) {
     const auto *Declaration = dyn_cast<DeclStmt>(S.Statement);
-    if (callsHooks(T, S))
+    if (callsHooks(T, S) || isa<NullStmt>(S.Statement))
       return true;
     // Each element starts it anew.
     if (It.RunBy != Runner::Grid && startsRunningValue(T, S, *It.Index))

@@ -125,6 +125,23 @@ void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
   addDeclarations(Expanded);
 }
 
+/// What another `#include` of a file may add. Clang knows a guard only if
+/// nothing stands outside it.
+static std::vector<Word> findUnreadWords(StringRef Text, bool WasRead,
+                                         const Source &Src) {
+  const Conditionals Ifs(Text);
+  std::vector<Word> Words =
+      lexWords(Text, nullptr, Src.context().getLangOpts());
+  for (const Conditionals::Branch &Each : Ifs.Branches)
+    if (Each.IsCommentedOut ||
+        (WasRead && Each.IsGuard && Ifs.Directives[Each.Open].is("ifndef")))
+      llvm::erase_if(Words, [&](const Word &Part) {
+        // The branch ends after the `#` of its `#endif`, which must stay.
+        return Each.holds(Part.Text.data() - Text.data() + 1);
+      });
+  return Words;
+}
+
 SkippedDeclarations::Unread *
 SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
   if (Header.empty())
@@ -145,7 +162,7 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
   if (auto Buffer = Src.manager().getFileManager().getBufferForFile(*File)) {
     StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
     Known->second.Text =
-        RawText(lexWords(Text, nullptr, Src.context().getLangOpts()));
+        RawText(findUnreadWords(Text, Src.manager().hasFileInfo(*File), Src));
     addText(Known->second, *File);
   }
   return &Known->second;

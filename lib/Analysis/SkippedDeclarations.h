@@ -70,6 +70,9 @@ public:
   bool namesFunction(llvm::StringRef Name) const {
     return FunctionNames.contains(Name);
   }
+  /// Whether the macro loads by `__ldg` here, plainly in some other build, and
+  /// does one of the two in all.
+  bool wrapsLoad(llvm::StringRef Macro) const;
   bool mayRetypeMacros() const { return MayRetypeMacros; }
 
 private:

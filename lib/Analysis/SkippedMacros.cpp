@@ -6,6 +6,7 @@
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -116,6 +117,30 @@ SkippedDeclarations::textsOfMacro(StringRef Name,
       Macros.emplace_back(Lines.emplace_back(Src.wordsOf(
           {Macro->getDefinitionLoc(), Macro->getDefinitionEndLoc()})));
   return Macros;
+}
+
+static bool onlyLoads(const MacroText &Macro) {
+  static const llvm::Regex Load("^[(]*(__ldg|[*])[(]+@[)]+$");
+  if (Macro.Parameters.size() != 3)
+    return false;
+  std::string Code;
+  for (const Word &Each : Macro.Body)
+    Code += Each.Kind == tok::raw_identifier &&
+                    Each.Text == Macro.Parameters[1].Text
+                ? "@"
+                : Each.Text;
+  return Load.match(Code) && llvm::count(Code, '(') == llvm::count(Code, ')');
+}
+
+bool SkippedDeclarations::wrapsLoad(StringRef Macro) const {
+  auto IsHinted = [](const MacroText &Each) { return has(Each.Body, "__ldg"); };
+  if ((*this)[Macro].AsMacro == Variation::None ||
+      (*this)[Macro].AsDeclaration != Variation::None)
+    return false;
+  std::list<std::vector<Word>> Lines;
+  const std::vector<MacroText> All = textsOfMacro(Macro, Lines);
+  return Lines.size() == 1 && IsHinted(All.back()) &&
+         !llvm::all_of(All, IsHinted) && llvm::all_of(All, onlyLoads);
 }
 
 /// A macro without parameters stays in its statement, and may yet stand for

@@ -4,7 +4,9 @@
 /// Maps AST locations to the text that users wrote.
 
 #include "cuda-vectorize/Analysis/Source.h"
+#include "KernelStubs.h"
 #include "SkippedDeclarations.h"
+#include "cuda-vectorize/Analysis/LibraryUses.h"
 #include "cuda-vectorize/Support/ShippedHeader.h"
 
 using namespace clang;
@@ -177,6 +179,12 @@ const SkippedDeclarations &Source::skipped() const {
   return *Skipped;
 }
 
+const LibraryUses &Source::byLibraries() const {
+  if (!ByLibraries)
+    ByLibraries = std::make_shared<LibraryUses>(*this);
+  return *ByLibraries;
+}
+
 /// Whether the `#if` only keeps the code from compilers that know no kernels.
 static bool holdsForCuda(const Directive &If) {
   return !If.identifiers().empty() && llvm::all_of(If.Rest, [](Word Each) {
@@ -222,9 +230,13 @@ const Source::Outline &Source::outlineOf(FileID File) const {
   auto OffsetOf = [&](const char *At) { return unsigned(At - Text.begin()); };
   Outline Result{Conditionals(Text)};
   ArrayRef<Directive> All = Result.Ifs.Directives;
+  const std::set<unsigned> OfStubs = findStubDirectives(File, *this);
+  auto MakesStub = [&](const Directive &Each) {
+    return OfStubs.contains(OffsetOf(Each.Text.begin()));
+  };
   bool HasGuard = false;
   for (const Conditionals::Branch &Each : llvm::reverse(Result.Ifs.Branches)) {
-    if (!Each.Close)
+    if (!Each.Close || MakesStub(All[Each.Open]))
       continue;
     const Directive &If = All[Each.Open], &Next = All[Each.Open + 1];
     bool IsAlone = If.Name.starts_with("if") && All[Each.Close].Name == "endif";
@@ -248,7 +260,8 @@ const Source::Outline &Source::outlineOf(FileID File) const {
   const bool IsLibrary =
       manager().isInSystemHeader(manager().getLocForStartOfFile(File));
   for (const Directive &Each : All.drop_front(HasGuard).drop_back(HasGuard))
-    if (!IsLibrary || !(Each.is("define") || Each.is("undef")))
+    if (!MakesStub(Each) &&
+        !(IsLibrary && (Each.is("define") || Each.is("undef"))))
       Result.Directives.push_back(OffsetOf(Each.Text.begin()));
   return Outlines.emplace(File, std::move(Result)).first->second;
 }

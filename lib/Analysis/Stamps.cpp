@@ -20,7 +20,6 @@ FileID stampOf(const FunctionDecl &Function, const Source &Src) {
   FileID Stamp = SM.getFileID(Body.getBegin());
   if (!SM.isMacroBodyExpansion(Body.getBegin()) ||
       SM.getFileID(Body.getEnd()) != Stamp || Function.isConstexpr() ||
-      Function.getTemplateInstantiationPattern() ||
       !Src.isInProject(SM.getSpellingLoc(Body.getBegin())))
     return {};
   // An expansion without the attribute would be out of the analysis's sight.
@@ -94,18 +93,19 @@ static void addUnsteadyArguments(FileID File, const Source &Src,
 
 namespace {
 
-/// Finds the expansions that stampOf() does not take, as in a template.
+/// Finds the expansions that stampOf() does not take, or that have no trace.
 class OtherExpansions : public ProjectVisitor {
 public:
-  OtherExpansions(const Source &Src, std::set<Location> &Found)
-      : ProjectVisitor(Src), Found(Found) {}
+  OtherExpansions(const Source &Src, const FunctionSet &Instantiated,
+                  std::set<Location> &Found)
+      : ProjectVisitor(Src), Instantiated(Instantiated), Found(Found) {}
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
     const Stmt *Body = Function->doesThisDeclarationHaveABody()
                            ? Function->getBody()
                            : nullptr;
     if (Body && Src.manager().isMacroBodyExpansion(Body->getBeginLoc()) &&
-        (Function->isDependentContext() ||
+        ((Function->isDependentContext() && !Instantiated.contains(Function)) ||
          stampOf(*Function, Src).isInvalid() ||
          Src.buildsAt(Body->getBeginLoc()).mayBeConstexpr(*Function)))
       Found.insert(
@@ -114,12 +114,14 @@ public:
   }
 
 private:
+  const FunctionSet &Instantiated;
   std::set<Location> &Found;
 };
 
 } // namespace
 
-std::set<Location> findUnseenStamps(const Source &Src) {
+std::set<Location> findUnseenStamps(const Source &Src,
+                                    const FunctionSet &Instantiated) {
   llvm::StringSet<> Names;
   for (SourceRange Skipped : Src.log().Skipped)
     if (Src.isInProject(Skipped.getBegin()))
@@ -128,7 +130,7 @@ std::set<Location> findUnseenStamps(const Source &Src) {
   for (const auto &[Path, File] : Src.projectFiles())
     addUnsteadyArguments(File, Src, Names);
   std::set<Location> Found;
-  OtherExpansions(Src, Found).TraverseAST(Src.context());
+  OtherExpansions(Src, Instantiated, Found).TraverseAST(Src.context());
   for (StringRef Name : Names.keys())
     for (const MacroDirective *Each =
              Src.log().Macros->getLocalMacroDirectiveHistory(

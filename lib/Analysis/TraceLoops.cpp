@@ -274,6 +274,8 @@ std::optional<StridingLoop> Tracer::matchStriding(const Stmt &Loop,
   std::optional<Stride> Header = Opts.FollowsLanes && isInOwnBody()
                                      ? matchSharedLoop(Loop, Context)
                                      : std::nullopt;
+  if (Header && Header->Tile)
+    return matchTiled(Loop, *Header, InLoop);
   if (!Header || !Variables.contains(Header->Index) ||
       !InLoop.contains(Header->Index) || sizeOf(Header->Index->getType()) < 4 ||
       hiddenChangesIn(&Loop))
@@ -442,7 +444,8 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
 
   llvm::SaveAndRestore Break(BreakScope, Id), Continue(ContinueScope, Id);
   runInHeader(Condition);
-  runBlock(Body, Id);
+  Striding && Striding->Tile ? runTile(Body, *Striding->Tile, Id)
+                             : runBlock(Body, Id);
   if (Gated)
     OnEntry.erase(Gated->Branch);
   if (mayLeaveEarly(Body)) // A `continue` gets here with other values.

@@ -215,11 +215,13 @@ Step Tracer::runStep(const Stmt *S, bool IsOpaque) {
   return Result;
 }
 
-void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf) {
+void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf,
+                      unsigned FirstStatement) {
   const auto *Compound = dyn_cast<CompoundStmt>(Body);
   SmallVector<const Stmt *> Statements{Body};
   if (Compound)
-    Statements.assign(Compound->body_begin(), Compound->body_end());
+    Statements.assign(Compound->body_begin() + FirstStatement,
+                      Compound->body_end());
   size_t Index = T.Blocks.size();
   bool IsRecorded = isInOwnBody();
   if (IsRecorded)

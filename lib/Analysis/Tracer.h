@@ -96,7 +96,8 @@ private:
   // TraceStatements.cpp
   void run(const clang::Stmt *S);
   void runStatement(const clang::Stmt *S);
-  void runBlock(const clang::Stmt *Body, std::optional<ScopeId> BodyOf = {});
+  void runBlock(const clang::Stmt *Body, std::optional<ScopeId> BodyOf = {},
+                unsigned FirstStatement = 0);
   Step runStep(const clang::Stmt *S, bool IsOpaque);
   void runOpaque(llvm::StringRef Description, Reach Changed = Reach::All);
   void runLaunchHook();
@@ -130,6 +131,11 @@ private:
                                        const Changes &InLoop);
   std::optional<StridingLoop> matchStriding(const clang::Stmt &Loop,
                                             const Changes &InLoop);
+  std::optional<StridingLoop> matchTiled(const clang::Stmt &Loop,
+                                         const Stride &Header,
+                                         const Changes &InLoop);
+  bool isSteadyArithmetic(const clang::Expr *E, const Changes &InLoop) const;
+  void runTile(const clang::Stmt *Body, const Tiling &Tile, ScopeId Loop);
   void runInHeader(const clang::Stmt *S);
   void startCounter(CountedLoop &Loop);
   Value afterSteps(const clang::VarDecl *Variable, const Value &Start,

@@ -47,15 +47,6 @@ static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
   return Found;
 }
 
-/// Whether it is a local whose fields another build may start from the thread's
-/// position.
-static bool mayStartOtherwise(const ValueDecl &Named, Builds &Others) {
-  const auto *Local = dyn_cast<VarDecl>(&Named);
-  return Local && Local->isLocalVarDecl() && Local->hasLocalStorage() &&
-         Local->getType()->isRecordType() &&
-         Others.ofLayout(Local->getType()) == Variation::Anything;
-}
-
 Uniformity::Uniformity(const Trace &T, Builds &Others)
     : T(T), ReadsInTurn(findReadsInTurn(T)) {
   llvm::DenseSet<const ValueDecl *> Named;
@@ -64,7 +55,7 @@ Uniformity::Uniformity(const Trace &T, Builds &Others)
   });
   for (const ValueDecl *Each : Named)
     if (Others.mayBecomePrivate(*Each, *T.Function) ||
-        mayStartOtherwise(*Each, Others))
+        Others.mayStartOtherwise(*Each))
       Respecified.insert(Each);
   for (const ParmVarDecl *Parameter : T.Function->parameters())
     Variables[Parameter] = T.Function->hasAttr<CUDAGlobalAttr>() ? 0 : Unknown;

@@ -45,13 +45,15 @@ bool seemsShared(const Trace &T, ScopeId Loop) {
          });
 }
 
+static std::optional<int64_t> likelyValueOf(const Trace &T, const Expr *E) {
+  const Evaluation *When = T.evaluationOf(E);
+  return When ? T.Symbols.valueOf(When->Result.Sum) : std::nullopt;
+}
+
 bool hasFewTrips(const Trace &T, const Iteration &It) {
-  auto ValueOf = [&](const Expr *E) {
-    const Evaluation *When = T.evaluationOf(E);
-    return When ? T.Symbols.valueOf(When->Result.Sum) : std::nullopt;
-  };
-  const std::optional<int64_t> Bound = ValueOf(It.Bound);
-  return Bound && *Bound < 2 * ValueOf(It.Increment).value_or(UsualBlock);
+  const std::optional<int64_t> Bound = likelyValueOf(T, It.Bound);
+  return Bound &&
+         *Bound < 2 * likelyValueOf(T, It.Increment).value_or(UsualBlock);
 }
 
 static bool isStagedGlobal(const Trace &T, const Group &Row) {
@@ -159,10 +161,8 @@ static int64_t countUnrolled(const FunctionFacts &F, const Iteration &It) {
   if (!It.Increment->isIntegerConstantExpr(F.Context) ||
       anyNode(It.Header, Divides))
     return 1;
-  const VarDecl *Step = variableOf(It.Increment);
-  // Only Clang takes `warpSize` for a constant.
   return instructionsOf(It) < InstructionsPerByte &&
-                 (!Step || F.Src.isInProject(Step->getLocation())) &&
+                 likelyValueOf(F.T, It.Increment) &&
                  It.Index->getType()->isSignedIntegerType() &&
                  !isa<AttributedStmt>(It.Header)
              ? UnrolledIfLight

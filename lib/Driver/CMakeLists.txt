@@ -11,6 +11,7 @@ add_stage(
   NvccSteps.cpp
   OtherSources.cpp
   Parse.cpp
+  PreprocessorLog.cpp
   Process.cpp
   Ptx.cpp
   PtxPaths.cpp

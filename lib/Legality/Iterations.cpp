@@ -82,17 +82,54 @@ static bool outlivesLoop(const FunctionFacts &F, const Iteration &It) {
            F.unseenUsesOf(It.Index).empty());
 }
 
+static bool isNeverNegative(const Trace &T, const Polynomial &P) {
+  return !T.Symbols.uncut(P).subtracts() &&
+         !T.Symbols.uncut(P).mentions([&](SymbolId Id) {
+           const Symbol &S = T.Symbols[Id];
+           using enum Symbol::Operation;
+           if (llvm::is_contained({Quotient, Remainder, Shift, Mask}, S.MadeBy))
+             return !llvm::all_of(S.Operands, [&](const Polynomial &Each) {
+               return isNeverNegative(T, Each);
+             });
+           return S.What != Symbol::Kind::Geometry &&
+                  !(S.Range && S.Range->Min >= 0);
+         });
+}
+
+/// Whether the body runs for just the indices that a loop over the index itself
+/// would give it: an index below the bound has its base below that too.
+static bool followsTiles(const FunctionFacts &F, const Iteration &It) {
+  const Trace &T = F.T;
+  const Tiling &Tile = *It.Tile;
+  const Expr *Start = Tile.Base->getInit();
+  auto IsNeverNegative = [&](const Expr *E) {
+    const Evaluation *When = T.evaluationOf(E);
+    return When && isNeverNegative(T, When->Result.Sum);
+  };
+  const QualType Type = It.Index->getType();
+  const std::optional<StringRef> Bound =
+      F.Src.textOf(It.Bound->getSourceRange());
+  return Bound && Bound == F.Src.textOf(Tile.Bound->getSourceRange()) &&
+         !mentions(Tile.Bound, It.Index) &&
+         F.Context.hasSameUnqualifiedType(Type, Tile.Base->getType()) &&
+         F.hasFixedType(*It.Index) && F.hasFixedType(*Tile.Base) &&
+         F.unseenUsesOf(Tile.Base).empty() && !F.hasEffects(Start) &&
+         !anyNode(Start, assigns) &&
+         !isa<InitListExpr>(Start->IgnoreImplicit()) &&
+         // A negative base may be converted for the test.
+         (IsNeverNegative(Start) ||
+          (F.hasFixedType(It.Bound->IgnoreImpCasts()) &&
+           F.Context.hasSameUnqualifiedType(Type, It.Bound->getType()))) &&
+         llvm::all_of(Tile.Terms, [&](const Expr *Term) {
+           return Tile.isBase(Term) || IsNeverNegative(Term);
+         });
+}
+
 /// Whether the index has the twin's value whenever the body runs.
 static bool equalsTwin(const FunctionFacts &F, const Iteration &It) {
   const Trace &T = F.T;
   const QualType Own = It.Index->getType();
   const Expr *Bound = It.Bound->IgnoreImpCasts();
-  auto IsNeverNegative = [&](const Polynomial &P) {
-    return !T.Symbols.uncut(P).subtracts() &&
-           !T.Symbols.uncut(P).mentions([&](SymbolId Id) {
-             return T.Symbols[Id].What != Symbol::Kind::Geometry;
-           });
-  };
   if (llvm::any_of(
           ArrayRef<const Stmt *>{It.enclosed(), It.Bound, It.Increment},
           [&](const Stmt *S) { return mentions(S, It.Twin); }) ||
@@ -104,8 +141,8 @@ static bool equalsTwin(const FunctionFacts &F, const Iteration &It) {
           F.hasFixedType(Bound) && Bound->getType()->isSignedIntegerType() &&
           It.Twin->getType()->isSignedIntegerType() &&
           F.sizeOf(Bound->getType()) <= F.sizeOf(Own) &&
-          IsNeverNegative(It.FirstValue) &&
-          IsNeverNegative(T.evaluationOf(It.Increment)->Result.Sum));
+          isNeverNegative(T, It.FirstValue) &&
+          isNeverNegative(T, T.evaluationOf(It.Increment)->Result.Sum));
 }
 
 static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
@@ -130,7 +167,8 @@ static bool onlyCountsUp(const FunctionFacts &F, const Iteration &It) {
   return EndsAtBound && !HasNamelessType && (!It.Twin || equalsTwin(F, It)) &&
          (!Declaration || Declaration->isSingleDecl() || It.Declarations) &&
          !(It.First && isa<InitListExpr>(It.First->IgnoreImplicit())) &&
-         Stepped && variableOf(Stepped) == It.Index;
+         Stepped &&
+         (It.Tile ? followsTiles(F, It) : variableOf(Stepped) == It.Index);
 }
 
 static bool hasStableBound(const Trace &T, const Iteration &It) {

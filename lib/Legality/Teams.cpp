@@ -7,7 +7,6 @@
 
 #include "cuda-vectorize/Analysis/Dependence.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
-#include "cuda-vectorize/Analysis/Uniformity.h"
 #include "cuda-vectorize/Legality/Legality.h"
 #include "clang/AST/Attr.h"
 
@@ -20,7 +19,7 @@ namespace {
 class TeamFinder {
 public:
   TeamFinder(const FunctionFacts &F, const Iteration &It)
-      : F(F), T(F.T), It(It), Same(F.T, F.otherBuilds()) {}
+      : F(F), T(F.T), It(It), Same(F.uniformity()) {}
 
   void checkOrder(ArrayRef<Group> Rows);
   void checkValues();
@@ -31,7 +30,6 @@ public:
 private:
   void compare(const Stmt *S, bool IsRead = false);
   void compareAxes(const Moment &When);
-  bool mayCaptureMore(const CXXRecordDecl *Class) const;
   bool hasBlockAtomic() const;
   bool isCarried(const VarDecl *Variable) const;
   bool followsFromInitializer(const VarDecl &Variable) const;
@@ -41,7 +39,7 @@ private:
   const FunctionFacts &F;
   const Trace &T;
   const Iteration &It;
-  Uniformity Same;
+  const Uniformity &Same;
   Sharing Result;
   /// Of all that the body uses.
   uint8_t Causes = 0;
@@ -184,33 +182,6 @@ bool TeamFinder::followsFromInitializer(const VarDecl &Variable) const {
   });
 }
 
-/// Whether it is or holds a closure whose body reads a name without capturing
-/// it, which another build may make each thread's own.
-bool TeamFinder::mayCaptureMore(const CXXRecordDecl *Class) const {
-  if (!Class || !Class->hasDefinition())
-    return false;
-  const CXXMethodDecl *Call = Class->getLambdaCallOperator();
-  auto MayBeCaptured = [&](const Stmt *S) {
-    const auto *Ref = dyn_cast<DeclRefExpr>(S);
-    const ValueDecl *Read = Ref ? Ref->getDecl() : nullptr;
-    if (!Read || Call->Encloses(Read->getDeclContext()))
-      return false;
-    const auto *Local = dyn_cast<VarDecl>(Read);
-    Builds &Others = F.Src.buildsAt(Ref->getLocation());
-    return Others.mayBecomePrivate(*Read, *Call) ||
-           (Local && Local->hasLocalStorage() && !Local->isConstexpr() &&
-            Local->isUsableInConstantExpressions(F.Context) &&
-            Others.ofValue(*Ref) != Variation::None);
-  };
-  auto OfPart = [&](const auto &Part) {
-    return mayCaptureMore(
-        Part->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
-  };
-  return (Call && anyNode(Call->getBody(), MayBeCaptured)) ||
-         llvm::any_of(Class->fields(), OfPart) ||
-         llvm::any_of(llvm::make_pointer_range(Class->bases()), OfPart);
-}
-
 /// Notes each value in `S` that comes from outside the body.
 void TeamFinder::compare(const Stmt *S, bool IsRead) {
   const auto *E = dyn_cast_or_null<Expr>(S);
@@ -226,12 +197,11 @@ void TeamFinder::compare(const Stmt *S, bool IsRead) {
   }
   const VarDecl *Variable = variableOf(Owner);
   const auto *Named = dyn_cast_or_null<ValueDecl>(namedBy(Owner));
-  const bool MayBeOwn =
-      Named && F.otherBuilds().mayBecomePrivate(*Named, *T.Function);
+  const bool MayBeOwn = Same.mayBeOwn(Named);
   const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
   // The host's constants have no address that a vote could be given.
   if ((MayBeOwn && !(Variable && Variable->isLocalVarDecl())) ||
-      mayCaptureMore(Class)) {
+      F.otherBuilds().mayCaptureMore(Class)) {
     Causes |= Uniformity::Unknown;
     return Result.WhyAlone.push_back(
         {Reason::OwnValue, E->getBeginLoc(),

@@ -86,12 +86,75 @@ std::optional<Stride> matchStridingLoop(const Stmt &S, ASTContext &Context) {
       Bump};
 }
 
+bool Tiling::isBase(const Expr *Term) const {
+  const auto *Name = dyn_cast<DeclRefExpr>(Term->IgnoreImpCasts());
+  return Name && Name->getDecl() == Base;
+}
+
+static void addTerms(const Expr *E, SmallVectorImpl<const Expr *> &Terms) {
+  const auto *Sum = dyn_cast<BinaryOperator>(E->IgnoreImpCasts());
+  if (!Sum || Sum->getOpcode() != BO_Add)
+    return Terms.push_back(E);
+  addTerms(Sum->getLHS(), Terms);
+  Terms.push_back(Sum->getRHS());
+}
+
+/// The variable, if the statement declares and initializes just one integer.
+static const VarDecl *soleIntegerOf(const Stmt *S) {
+  const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
+  const auto *Variable = Declaration && Declaration->isSingleDecl()
+                             ? dyn_cast<VarDecl>(Declaration->getSingleDecl())
+                             : nullptr;
+  return Variable && Variable->hasInit() && Variable->getType()->isIntegerType()
+             ? Variable
+             : nullptr;
+}
+
+/// The same loop by each thread's index, if `ByBase` steps a tile's base.
+static std::optional<Stride> matchTiles(const Stmt &S, const Stride &ByBase,
+                                        ASTContext &Context) {
+  static const StatementMatcher Jumps = bareJump();
+  const auto *For = dyn_cast<ForStmt>(&S);
+  const auto *Body = For ? dyn_cast<CompoundStmt>(For->getBody()) : nullptr;
+  if (!Body || Body->size() < 2 || ByBase.Comparison != BO_LT ||
+      soleIntegerOf(For->getInit()) != ByBase.Index)
+    return std::nullopt;
+  const VarDecl *Index = soleIntegerOf(Body->body_front());
+  const IfStmt *Test = matchPlainIf(*Body->body_begin()[1], Context);
+  if (!Index || !Test)
+    return std::nullopt;
+  Tiling Tile{.Base = ByBase.Index,
+              .Declaration = cast<DeclStmt>(Body->body_front()),
+              .Test = Test};
+  if (const std::optional<BoundNodes> Found =
+          matchOnce(Jumps, *Test->getThen(), Context))
+    Tile.Jump = Found->getNodeAs<Stmt>("jump");
+  Tile.Bound = matchBoundTest(Test->getCond(), *Index,
+                              /*IsNegated=*/Tile.Jump != nullptr);
+  addTerms(Index->getInit(), Tile.Terms);
+  if (!Tile.Bound || (Body->size() == 2) == (Tile.Jump != nullptr) ||
+      Tile.Terms.size() < 2 ||
+      llvm::count_if(Tile.Terms,
+                     [&](const Expr *Term) { return Tile.isBase(Term); }) != 1)
+    return std::nullopt;
+  return Stride{{.Index = Index,
+                 .First = Index->getInit(),
+                 .Bound = ByBase.Bound,
+                 .Tile = std::move(Tile)},
+                ByBase.Step,
+                ByBase.Bump};
+}
+
 std::optional<Stride> matchSharedLoop(const Stmt &S, ASTContext &Context) {
   static const StatementMatcher Shape = twinLoop();
   const std::optional<BoundNodes> Found =
       isa<ForStmt>(S) ? matchOnce(Shape, S, Context) : std::nullopt;
-  if (!Found)
-    return matchStridingLoop(S, Context);
+  if (!Found) {
+    const std::optional<Stride> Plain = matchStridingLoop(S, Context);
+    const std::optional<Stride> ByTiles =
+        Plain ? matchTiles(S, *Plain, Context) : std::nullopt;
+    return ByTiles ? ByTiles : Plain;
+  }
   const auto *Index = Found->getNodeAs<VarDecl>("index");
   return Stride{{.Index = Index,
                  .First = Index->getInit(),

@@ -113,6 +113,8 @@ void FunctionPlanner::planSharedLoops(const Planner &Whole) {
         Taken.push_back(R.Extent);
 
   Planner P(*T, Src, Opts, MakeScribe);
+  if (Opts.FindsReasons)
+    llvm::append_range(Result.Refusals, explainLostLoops(P));
   for (const Block &B : T->Blocks)
     if (std::optional<Refusal> Refused = planSharedLoop(
             P, B, Taken,
@@ -244,7 +246,14 @@ void FunctionPlanner::planKernel(const Planner &P) {
   if (!Opts.FindsReasons || (Result.Widened && Result.WidenedBy))
     return;
   Found = explainNotWidened(P, std::move(Found));
-  if (!Found.empty())
+  // The advice for a kernel with a shared loop is about that loop.
+  auto IsSharedLoop = [&](const Obstacle &Each) {
+    return Each.Code == Reason::HasInnerLoop &&
+           llvm::any_of(Result.Refusals, [&](const Refusal &R) {
+             return R.Id == Check::BlockLoop && R.Offset == P.offsetOf(Each.At);
+           });
+  };
+  if (!Found.empty() && llvm::none_of(Found, IsSharedLoop))
     Result.Refusals.push_back({Check::Widen,
                                Src.locate(P.T.Function->getLocation()).Offset,
                                Result.Name, P.causesOf(Found)});

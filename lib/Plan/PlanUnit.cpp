@@ -116,6 +116,7 @@ static std::vector<FunctionPlans> planFunctions(const Source &Src,
   Instantiations Templates(Src, Opts.WholeProgram);
   bool HasAsserts = !Src.context().Idents.get("NDEBUG").hasMacroDefinition();
   const std::vector<DeviceFunction> Functions = findDeviceFunctions(Src);
+  FunctionSet Instantiated;
   const auto Uncalled = findUncalled(Src, Functions);
   for (const DeviceFunction &Device : Functions) {
     const auto &[Function, Kernels] = Device;
@@ -169,10 +170,15 @@ static std::vector<FunctionPlans> planFunctions(const Source &Src,
         refuseWhole(Result, Why);
     };
     AddPlans({});
-    if (Common.HasAllInstantiations)
+    if (Stamp.isValid()) {
+      // Its plans hold for its template, but say nothing of other expansions.
+      All.back().Covers = Variation::None;
+      Instantiated.insert(Function->getTemplateInstantiationPattern());
+    } else if (Common.HasAllInstantiations) {
       AddPlans({.IsForOneInstantiation = true});
+    }
   }
-  for (const Location &Where : findUnseenStamps(Src))
+  for (const Location &Where : findUnseenStamps(Src, Instantiated))
     All.push_back({.Where = Where, .IsOffLimits = true});
   return All;
 }

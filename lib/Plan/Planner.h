@@ -99,6 +99,8 @@ std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,
                                       Precedents *Siblings);
 /// Those that threads seem to share, but whose headers have another form.
 std::vector<Refusal> explainOtherLoops(const Planner &P);
+/// Those whose header has the form, but whose index the trace lost.
+std::vector<Refusal> explainLostLoops(const Planner &P);
 /// Fills in `Result.Widened`, or says why not. The trace follows the index.
 Obstacles planWidening(Planner &P, const Iteration &It, FunctionPlans &Result);
 

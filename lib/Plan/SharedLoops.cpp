@@ -21,6 +21,7 @@ static Obstacles chooseTeam(Planner &P, const Iteration &It,
     Found = {.WhyAlone = explainNarrow(P, Narrow)};
   Obstacles Against;
   if (std::optional<Obstacle> NoGain = weighBatches(P, It, Rows, Found.Among)) {
+    // What keeps the threads apart matters only if chunks would have gained.
     if (!weighBatches(P, It, Rows, Team::Warp))
       Against = Found.WhyAlone;
     Against.push_back(*NoGain);
@@ -153,24 +154,54 @@ static Obstacles tryStrategies(Planner &P, const Iteration &It,
   return Otherwise.empty() || SaysMore ? Otherwise : ByRows;
 }
 
-std::vector<Refusal> explainOtherLoops(const Planner &P) {
+using LoopJudge =
+    llvm::function_ref<std::optional<Obstacle>(const Stmt &, ScopeId)>;
+
+static std::vector<Refusal> refuseLoops(const Planner &P, LoopJudge Judge) {
   std::vector<Refusal> Found;
   forEachNode(P.T.Function->getBody(), [&](const Stmt *Loop) {
-    if (!isa<ForStmt, WhileStmt, DoStmt>(Loop))
-      return;
-    const Block *Body = P.T.blockOf(bodyOf(*Loop));
-    if (!Body || !Body->BodyOf || !seemsShared(P.T, *Body->BodyOf))
-      return;
-    const std::optional<Stride> Header = matchSharedLoop(*Loop, P.Context);
-    const Evaluation *Start =
-        Header ? P.T.evaluationOf(Header->First) : nullptr;
-    if (!Header ||
-        (Start && P.T.Symbols.strideOf(Start->Result.Sum) == Polynomial(0)))
-      Found.push_back(
-          {Check::BlockLoop, P.offsetOf(Loop->getBeginLoc()), "this loop",
-           P.causesOf(Obstacle{Reason::NoSharedIndex, Loop->getBeginLoc()})});
+    const Block *Body = isa<ForStmt, WhileStmt, DoStmt>(Loop)
+                            ? P.T.blockOf(bodyOf(*Loop))
+                            : nullptr;
+    if (const std::optional<Obstacle> Why =
+            Body && Body->BodyOf ? Judge(*Loop, *Body->BodyOf) : std::nullopt)
+      Found.push_back({Check::BlockLoop, P.offsetOf(Loop->getBeginLoc()),
+                       "this loop", P.causesOf(*Why)});
   });
   return Found;
+}
+
+/// How the loop's first index differs between neighbouring threads.
+static std::optional<Polynomial> strideOfFirst(const Trace &T,
+                                               const Stride &Header) {
+  const Evaluation *Start = T.evaluationOf(Header.First);
+  return Start ? T.Symbols.strideOf(Start->Result.Sum) : std::nullopt;
+}
+
+std::vector<Refusal> explainOtherLoops(const Planner &P) {
+  return refuseLoops(
+      P, [&](const Stmt &Loop, ScopeId Own) -> std::optional<Obstacle> {
+        const std::optional<Stride> Header = matchSharedLoop(Loop, P.Context);
+        if (!seemsShared(P.T, Own) ||
+            (Header && strideOfFirst(P.T, *Header) != Polynomial(0)))
+          return std::nullopt;
+        return Obstacle{Reason::NoSharedIndex, Loop.getBeginLoc()};
+      });
+}
+
+std::vector<Refusal> explainLostLoops(const Planner &P) {
+  return refuseLoops(
+      P, [&](const Stmt &Loop, ScopeId Own) -> std::optional<Obstacle> {
+        const Scope &Traced = P.T.Scopes[Own];
+        const std::optional<Stride> Header = matchSharedLoop(Loop, P.Context);
+        if (Traced.Striding || Traced.Counted || !Header ||
+            strideOfFirst(P.T, *Header) != Polynomial(1))
+          return std::nullopt;
+        for (const Event &E : P.T.eventsIn(Traced.Events))
+          if (E.What == Event::Kind::Barrier)
+            return obstacleOf(E);
+        return Obstacle{Reason::NoSharedIndex, Loop.getBeginLoc()};
+      });
 }
 
 std::optional<Refusal> planSharedLoop(Planner &P, const Block &Body,

@@ -87,7 +87,7 @@ static const char *adviceFor(Reason Code) {
   case OtherExpansions:
     return "pass -whole-program, or define the macro in the file that uses it";
   case SkippedExpansions:
-    return "analyse a build that compiles all its expansions, as for the newest architecture";
+    return "analyse a build that compiles and instantiates all its expansions, as for the newest architecture";
   case NotInstantiated:
     return "analyse a file that launches it, or instantiate it explicitly";
   case UnseenUse: case UseIsNoLaunch: case NoLaunch: case LaunchInMacro: case LaunchMayBeOverload: case LaunchesDiffer: case LaunchIsShared:

@@ -128,16 +128,8 @@ void KernelReasons::addFunction(const FunctionPlans &F) {
   for (const KernelId &Kernel : F.KernelIds)
     Reasons[Kernel];
   std::map<Location, const Refusal *> Told;
-  // The advice for a kernel with a shared loop is about that loop.
-  auto IsSharedLoop = [&](const Cause &Each) {
-    return Each.Code == Reason::HasInnerLoop &&
-           any_of(F.Refusals, [&](const Refusal &R) {
-             return R.Id == Check::BlockLoop && R.Offset == Each.Where.Offset;
-           });
-  };
   for (const Refusal &R : F.Refusals)
-    if (R.Id != Check::Widen || none_of(R.Causes, IsSharedLoop))
-      addRefusal(F, R, Told);
+    addRefusal(F, R, Told);
   for (const Plan &P : F.Unwanted)
     add(F.KernelIds, Rank::Open,
         {KernelVerdict::NeedsFlag,

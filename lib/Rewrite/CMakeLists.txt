@@ -17,4 +17,5 @@ add_stage(
   OperandText.cpp
   Precedence.cpp
   ProbeSpelling.cpp
+  TileText.cpp
 )

@@ -52,6 +52,8 @@ private:
   llvm::StringMap<unsigned> NextSuffix;
 };
 
+/// As it is written, where that names the type alone.
+std::string typeOfIndex(const FunctionFacts &F, const clang::VarDecl &Index);
 /// Of a site whose cache hint goes with it.
 std::optional<Use> useOfHint(const FunctionFacts &F, const Site &S);
 /// The array's name, or what the code calls these elements if the array has

@@ -131,19 +131,35 @@ void Editor::surround(Span Text, std::string Before, std::string After) {
   close(Text, Text.End, std::move(After));
 }
 
-void Editor::indent(Span Text, StringRef By) {
-  // A raw string's lines, and a line that continues another, must stay as they
-  // are.
-  if (By.empty() || textOf(Text).contains("R\""))
-    return;
+/// The starts of the lines that begin within the text. A raw string's lines,
+/// and a line that continues another, must stay as they are.
+std::vector<unsigned> Editor::linesToShift(Span Text) const {
+  std::vector<unsigned> Starts;
+  if (textOf(Text).contains("R\""))
+    return Starts;
   for (size_t Break = File.Text.find('\n', Text.Begin); Break < Text.End;
        Break = File.Text.find('\n', Break + 1)) {
     auto Start = static_cast<unsigned>(Break + 1);
     StringRef Line = textOf({Start, lineEnd(Start)});
     if (!Line.trim().empty() && !Line.starts_with("#") &&
         !File.Text.take_front(Break).rtrim('\r').ends_with("\\"))
-      Pieces.push_back({{Start, Start}, {1, 1}, By.str(), /*IsIndent=*/true});
+      Starts.push_back(Start);
   }
+  return Starts;
+}
+
+void Editor::indent(Span Text, StringRef By) {
+  for (const unsigned Start : linesToShift(Text))
+    Pieces.push_back({{Start, Start}, {1, 1}, By.str(), /*IsIndent=*/true});
+}
+
+void Editor::outdent(Span Text) {
+  for (const unsigned Start : linesToShift(Text))
+    if (File.Text.substr(Start).starts_with(indentAt(Text.Begin) + Step))
+      Pieces.push_back({{Start, Start + static_cast<unsigned>(Step.size())},
+                        {1, 2},
+                        "",
+                        /*IsIndent=*/true});
 }
 
 void Editor::brace(Span Statement) {

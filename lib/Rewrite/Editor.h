@@ -37,6 +37,8 @@ public:
   /// The same, and indents the statements by `Levels` more.
   void nest(Span Statements, const Lines &Before, const Lines &After,
             unsigned Levels = 1);
+  /// Moves the lines under a statement's first out by one level.
+  void outdent(Span Text);
   /// Gives the single statement under an `if`, loop or label braces.
   void brace(Span Statement);
   /// Replaces the head of a `for` or `if`, closes its body with `Close`, and
@@ -65,6 +67,7 @@ private:
   std::optional<unsigned> afterComment(unsigned Offset) const;
   std::string indentAt(unsigned Offset) const;
 
+  std::vector<unsigned> linesToShift(Span Text) const;
   void indent(Span Text, llvm::StringRef By);
   void open(Span Text, unsigned At, std::string New);
   void close(Span Text, unsigned At, std::string New);

@@ -358,6 +358,7 @@ void placeBody(Editor &E, const Region &R, Lines Head, const Lines &Moved) {
   for (const MovedDeclaration &Each : Loop.Moved)
     if (Each.Type.empty())
       E.remove(Each.Text);
+  E.outdent(Loop.Unnested);
   std::string Deeper;
   auto PutUnder = [&](const std::string &Opening) {
     for (std::string &Line : Head)

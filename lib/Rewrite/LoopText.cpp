@@ -5,6 +5,7 @@
 
 #include "AddressText.h"
 #include "Capture.h"
+#include "TileText.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/MacroInfo.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,7 +28,7 @@ static std::optional<std::string> writtenTypeOf(const FunctionFacts &F,
   return Written;
 }
 
-static std::string typeOfIndex(const FunctionFacts &F, const VarDecl &Index) {
+std::string typeOfIndex(const FunctionFacts &F, const VarDecl &Index) {
   if (std::optional<std::string> Written = writtenTypeOf(F, Index))
     return *Written;
   return Index.getType().getCanonicalType().getUnqualifiedType().getAsString(
@@ -240,8 +241,9 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
         Plain ? Plain->str() : spellExpansion(F, It.Range).value_or("");
     return !Text.Range.empty() && !isa<BinaryOperator>(It.Range);
   }
-  std::optional<std::string> First = It.First ? spellPart(F, It.First)
-                                              : It.Index->getNameAsString(),
+  std::optional<std::string> First = It.Tile    ? spellFirstOfTiles(F, It)
+                                     : It.First ? spellPart(F, It.First)
+                                                : It.Index->getNameAsString(),
                              Bound = spellPart(F, It.Bound, /*IsOperand=*/true),
                              Step = It.Increment
                                         ? spellPart(F, asArgument(It.Increment))
@@ -250,12 +252,14 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
     return false;
   Text.Step = *Step;
   QualType Type = It.Index->getType();
+  const Expr *Start = It.Tile ? soleOffsetOf(F, *It.Tile) : It.First;
   bool HasItsType = !It.First || It.Twin ||
-                    (F.Context.hasSameUnqualifiedType(
-                         It.First->IgnoreImpCasts()->getType(), Type) &&
-                     Type.getCanonicalType() == Type &&
-                     F.hasFixedType(It.First) && F.hasFixedType(*It.Index) &&
-                     !It.First->IgnoreParenImpCasts()->refersToBitField());
+                    (Start &&
+                     F.Context.hasSameUnqualifiedType(
+                         Start->IgnoreImpCasts()->getType(), Type) &&
+                     Type.getCanonicalType() == Type && F.hasFixedType(Start) &&
+                     F.hasFixedType(*It.Index) &&
+                     !Start->IgnoreParenImpCasts()->refersToBitField());
   Text.First =
       HasItsType
           ? *First
@@ -285,7 +289,7 @@ static bool captureRange(const FunctionFacts &F, const Iteration &It,
   const VarDecl *Named = It.First ? variableOf(It.First) : nullptr;
   bool IsLoose =
       It.First && HasItsType &&
-      (isa<BinaryOperator, ConditionalOperator>(It.First->IgnoreImpCasts()) ||
+      (isa<BinaryOperator, ConditionalOperator>(Start->IgnoreImpCasts()) ||
        (Named && Named->getLocation().isMacroID()));
   Text.EntryTest =
       (IsLoose ? "(" + Text.First + ")" : Text.First) + " < " + Text.Bound;
@@ -414,6 +418,8 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
       D.Cleanups.push_back({*F.Src.spanOf(E.Loc), "return"});
   std::vector<const Stmt *> Kept{It.First, It.Bound, It.Increment, It.Range};
   llvm::append_range(Kept, It.OtherConditions);
+  if (It.Tile)
+    Kept.push_back(It.Tile->Base->getInit());
   for (const Step &Each : Prelude)
     Kept.push_back(Each.Statement);
   for (const Stmt *Each : Kept)
@@ -454,6 +460,7 @@ bool Capture::captureLoop(const Iteration &It, Draft &D) {
     D.Cleanups.push_back({*Bump, ""});
   }
   return captureRange(F, It, Text) &&
+         (!It.Tile || removeTile(F, *It.Tile, D)) &&
          (!F.T.GenericVariables.contains(It.Index) ||
           writtenTypeOf(F, *It.Index));
 }

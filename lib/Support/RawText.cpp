@@ -62,6 +62,12 @@ ArrayRef<Word> takeLine(ArrayRef<Word> &Words) {
   return std::exchange(Words, Words.drop_front(Length)).take_front(Length);
 }
 
+bool dividesBranches(ArrayRef<Word> Line) {
+  return Line.size() > 1 && Line[0].Kind == tok::hash && !Line[1].StartsLine &&
+         (Line[1].Text.starts_with("if") || Line[1].Text.starts_with("el") ||
+          Line[1].Text == "endif");
+}
+
 bool has(ArrayRef<Word> Words, StringRef Wanted) {
   return llvm::any_of(Words, [&](Word Each) { return Each.Text == Wanted; });
 }
@@ -119,6 +125,21 @@ static unsigned lineAfter(const Directive &Line, StringRef Text) {
   return Raw.getCurrentBufferOffset();
 }
 
+/// Whether the last of the directives is an `#if` that no build takes.
+static bool alwaysFails(ArrayRef<Directive> Lines) {
+  const Directive &If = Lines.consume_back();
+  if (If.Rest.size() != 1)
+    return false;
+  if (If.Name != "ifdef")
+    return If.Name == "if" && If.Rest.front().Text == "0";
+  return !Lines.empty() && Lines.back().is("undef") &&
+         Lines.back().Rest.front().Text == If.Rest.front().Text &&
+         StringRef(Lines.back().Text.end(),
+                   If.Text.begin() - Lines.back().Text.end())
+             .trim()
+             .empty();
+}
+
 Conditionals::Conditionals(StringRef Text)
     : Directives(RawText(lexWords(Text)).Directives) {
   SmallVector<size_t> Open;
@@ -127,6 +148,9 @@ Conditionals::Conditionals(StringRef Text)
     if ((Alternates || Each.Name == "endif") && !Open.empty()) {
       Branch &Closed = Branches[Open.pop_back_val()];
       Closed.Close = Index;
+      Closed.IsCommentedOut =
+          !Alternates &&
+          alwaysFails(ArrayRef(Directives).take_front(Closed.Open + 1));
       Closed.End = Each.Text.begin() - Text.begin() + 1;
     }
     if (!Alternates && !Each.Name.starts_with("if"))

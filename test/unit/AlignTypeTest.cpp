@@ -43,8 +43,9 @@ TEST(AlignType, Templates) {
             " alignas(2 * sizeof(S))");
   EXPECT_THAT(decide({Pair + "static T<float> f; static T<char[3]> d;"}),
               HasSubstr("no one alignment"));
-  EXPECT_THAT(decide({Pair + "static T<float> f;\n#if 0\nT<X> x;\n#endif"}),
-              HasSubstr("#if"));
+  EXPECT_THAT(
+      decide({Pair + "static T<float> f;\n#ifdef OTHER\nT<X> x;\n#endif"}),
+      HasSubstr("#if"));
 }
 
 TEST(AlignType, SizesThatAnotherBuildMayChange) {

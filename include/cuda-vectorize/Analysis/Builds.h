@@ -84,11 +84,19 @@ public:
   /// function may be each thread's own variable in another build.
   bool mayBecomePrivate(const clang::ValueDecl &Named,
                         const clang::FunctionDecl &Function);
+  /// Whether it is a local whose fields another build may start from the
+  /// thread's position.
+  bool mayStartOtherwise(const clang::ValueDecl &Named);
+  /// Whether it is or holds a closure whose body reads a name without capturing
+  /// it, which another build may make each thread's own.
+  bool mayCaptureMore(const clang::CXXRecordDecl *Class) const;
   /// Whether the name is a macro that has another definition in some build.
   bool mayDefineOtherwise(llvm::StringRef Name, clang::SourceLocation At) const;
   /// Whether some build may jump past a new declaration in the function.
   bool mayJumpIntoBlocks(const clang::FunctionDecl &Function) const;
   bool mayBeMacro(llvm::StringRef Name) const;
+  /// Whether each text of each function of that name can only compute.
+  bool namesFormula(llvm::StringRef Name);
   /// Whether its text, or a `#pragma` under an `#if`, may pack it in some
   /// build.
   bool mayBePacked(const clang::RecordDecl &Record) const;
@@ -105,7 +113,14 @@ private:
   bool isInChosenNamespace(const clang::NamedDecl &Decl);
   bool mayOnlyBeLeftOut(const clang::FunctionDecl &Function);
   bool onlyChangesFormulas(const clang::NamedDecl &Decl);
-  llvm::ArrayRef<const clang::CXXRecordDecl *> projectClasses();
+  struct ProjectTypes {
+    std::vector<const clang::CXXRecordDecl *> Classes;
+    /// The names of aliases and of templates' parameters.
+    llvm::StringSet<> Aliases;
+  };
+  const ProjectTypes &projectTypes();
+  bool mayTakeObjectOf(llvm::ArrayRef<Word> Operator,
+                       llvm::ArrayRef<const clang::CXXRecordDecl *> Classes);
   bool mayGetFromMacro(const clang::CXXRecordDecl &Class,
                        llvm::StringRef Member) const;
   /// Of the skipped declarations that could take its place.
@@ -157,7 +172,8 @@ private:
   };
   llvm::MapVector<std::pair<const void *, unsigned>, Answer> Answers;
   std::map<clang::FileID, std::vector<unsigned>> EmptyMacros;
-  std::optional<std::vector<const clang::CXXRecordDecl *>> Classes;
+  llvm::StringMap<bool> Formulas;
+  std::optional<ProjectTypes> Types;
 };
 
 /// Whether the macro is empty, or leaves out one of its arguments.

@@ -9,6 +9,7 @@
 
 #include "cuda-vectorize/Analysis/Dependence.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "cuda-vectorize/Analysis/Uniformity.h"
 #include "cuda-vectorize/Support/Options.h"
 
 namespace cuda_vectorize {
@@ -66,6 +67,9 @@ public:
   Builds &otherBuilds() const {
     return Src.buildsAt(T.Function->getBody()->getBeginLoc());
   }
+  const Uniformity &uniformity() const {
+    return Same ? *Same : Same.emplace(T, otherBuilds());
+  }
   /// The template's parameters that must be numbers for the trace to hold.
   /// What it says of one statement rests on all the others.
   std::vector<std::string> assumedNumbers() const;
@@ -98,6 +102,7 @@ private:
   clang::FileID File;
   std::vector<std::optional<Span>> Handles;
   std::map<Span, unsigned> SitesWithText;
+  mutable std::optional<Uniformity> Same;
 };
 
 } // namespace cuda_vectorize

@@ -20,7 +20,6 @@ public:
   /// Whether no other file and no other build can add an instantiation, as far
   /// as the AST shows. Code that an `#if` hides is ProgramFacts' to judge.
   bool areAllSeen(const clang::FunctionDecl &Instantiation);
-  const LibraryUses &byLibraries();
 
 private:
   struct Uses {
@@ -35,7 +34,6 @@ private:
 
   const Source &Src;
   bool IsWholeProgram;
-  std::optional<LibraryUses> Library;
   std::optional<llvm::DenseMap<const clang::FunctionDecl *, Uses>> ByPattern;
 };
 

@@ -16,6 +16,7 @@
 namespace cuda_vectorize {
 
 class Builds;
+class LibraryUses;
 class SkippedDeclarations;
 
 /// Bytes `[Begin, End)` of a file that the context names.
@@ -102,6 +103,7 @@ public:
   /// What other builds may change for the code at `User`.
   Builds &buildsAt(clang::SourceLocation User) const;
   const SkippedDeclarations &skipped() const;
+  const LibraryUses &byLibraries() const;
   const Conditionals &conditionalsOf(clang::FileID File) const {
     return outlineOf(File).Ifs;
   }
@@ -137,6 +139,7 @@ private:
                    std::shared_ptr<Builds>>
       Viewpoints;
   mutable std::shared_ptr<SkippedDeclarations> Skipped;
+  mutable std::shared_ptr<LibraryUses> ByLibraries;
   mutable std::unordered_map<const clang::NamedDecl *, std::string> Names;
 };
 

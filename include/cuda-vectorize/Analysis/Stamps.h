@@ -13,17 +13,20 @@
 
 namespace cuda_vectorize {
 
-/// The expansion of the project's macro that spells all of a plain device
-/// function, if one does.
+/// The expansion of the project's macro that spells all of a device function,
+/// if one does.
 clang::FileID stampOf(const clang::FunctionDecl &Function, const Source &Src);
 
 /// Those of the macro that `Src` looks into for the function, if any.
 llvm::StringSet<> parametersOfStamp(const clang::Decl &Function,
                                     const Source &Src);
 
+using FunctionSet = llvm::DenseSet<const clang::FunctionDecl *>;
 /// Where those macros open a block that may have an expansion which is not
-/// analysed: in a template, in skipped text, or in another macro's argument.
-std::set<Location> findUnseenStamps(const Source &Src);
+/// analysed: in skipped text, in another macro's argument, or in a template
+/// other than the `Instantiated` ones.
+std::set<Location> findUnseenStamps(const Source &Src,
+                                    const FunctionSet &Instantiated);
 
 } // namespace cuda_vectorize
 

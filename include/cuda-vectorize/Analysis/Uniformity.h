@@ -30,6 +30,10 @@ public:
   /// Of what the variable holds, anywhere in the function.
   uint8_t of(const clang::VarDecl &Variable) const;
   uint8_t of(const clang::Expr *E) const;
+  /// Whether all threads may share what the name stands for in this build only.
+  bool mayBeOwn(const clang::ValueDecl *Named) const {
+    return Respecified.contains(Named);
+  }
   /// Of whether a thread gets to the loop.
   uint8_t ofReaching(const clang::Stmt *Loop) const {
     return Reaching.lookup_or(Loop, Unknown);
@@ -49,7 +53,6 @@ private:
 
   const Trace &T;
   llvm::DenseSet<const Event *> ReadsInTurn;
-  /// Those that all threads share only in some builds.
   llvm::DenseSet<const clang::ValueDecl *> Respecified;
   llvm::DenseMap<const clang::VarDecl *, uint8_t> Variables;
   /// Of the parameters that are passed on by reference.

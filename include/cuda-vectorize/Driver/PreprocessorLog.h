@@ -6,6 +6,7 @@
 #ifndef CUDA_VECTORIZE_DRIVER_PREPROCESSORLOG_H
 #define CUDA_VECTORIZE_DRIVER_PREPROCESSORLOG_H
 
+#include "cuda-vectorize/Support/RawText.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace cuda_vectorize {
@@ -22,30 +23,20 @@ public:
     Tested = Macro.getMacroInfo();
   }
   void SourceRangeSkipped(clang::SourceRange Range,
-                          clang::SourceLocation) override {
-    if (!wasReadBefore(Range))
-      Skipped.push_back(Range);
-  }
+                          clang::SourceLocation) override;
 
-  /// Text that an `#if` left out, directives included.
+  /// Text that an `#if` left out and another build may read, directives
+  /// included.
   std::vector<clang::SourceRange> Skipped;
   /// Knows where each macro is defined, also in a preamble.
   clang::Preprocessor *Macros;
 
 private:
-  /// Whether the text has defined the very macro that now keeps it out. Clang
-  /// enters a guarded header again when includes form a cycle.
-  bool wasReadBefore(clang::SourceRange Text) const {
-    if (!Tested)
-      return false;
-    const clang::SourceManager &SM = Macros->getSourceManager();
-    const auto [File, Begin] = SM.getDecomposedLoc(Text.getBegin());
-    const auto [Earlier, At] = SM.getDecomposedLoc(Tested->getDefinitionLoc());
-    return SM.getFileEntryForID(File) == SM.getFileEntryForID(Earlier) &&
-           Begin < At && At < SM.getFileOffset(Text.getEnd());
-  }
+  bool wasReadBefore(clang::SourceRange Text) const;
+  bool isCommentedOut(clang::SourceRange Text);
 
   const clang::MacroInfo *Tested = nullptr;
+  std::map<clang::FileID, Conditionals> ByFile;
 };
 
 /// Call before parsing. The preprocessor owns the log.

@@ -171,6 +171,15 @@ inline StatementMatcher bareReturn() {
   return stmt(anyOf(Return, compoundStmt(statementCountIs(1), has(Return))));
 }
 
+/// A "jump" that ends a run of a loop's body: `break;`, `{ continue; }`.
+inline StatementMatcher bareJump() {
+  StatementMatcher Jump =
+      stmt(anyOf(breakStmt(), continueStmt(),
+                 returnStmt(unless(hasReturnValue(expr())))))
+          .bind("jump");
+  return stmt(anyOf(Jump, compoundStmt(statementCountIs(1), has(Jump))));
+}
+
 /// A "step" that folds a value into "total": `sum += a[j]`, `all = all & a[j]`,
 /// `++count`, `top = fmaxf(top, a[j])`.
 inline StatementMatcher reductionStep() {

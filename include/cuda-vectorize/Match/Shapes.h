@@ -15,6 +15,23 @@ enum class AccessKind : uint8_t { Strided, Complex, Struct };
 bool isElementAccess(const clang::Expr &Handle, clang::ASTContext &Context);
 AccessKind classifyElement(clang::QualType Type, clang::ASTContext &Context);
 
+/// How a loop that steps a tile's base comes by a thread's index:
+/// `for (int base = 0; base < n; base += step) { int i = base + own;`, and then
+/// `if (i < n) ...` as the last statement, or `if (i >= n) break;`.
+struct Tiling {
+  const clang::VarDecl *Base = nullptr;
+  const clang::DeclStmt *Declaration = nullptr;
+  /// What the index's initializer adds up, the base among them.
+  llvm::SmallVector<const clang::Expr *, 3> Terms;
+  const clang::IfStmt *Test = nullptr;
+  /// What that compares the index with.
+  const clang::Expr *Bound = nullptr;
+  /// Null if the test encloses the body.
+  const clang::Stmt *Jump = nullptr;
+
+  bool isBase(const clang::Expr *Term) const;
+};
+
 struct LoopHeader {
   const clang::VarDecl *Index = nullptr;
   const clang::Expr *First = nullptr, *Bound = nullptr;
@@ -23,6 +40,8 @@ struct LoopHeader {
   const clang::Expr *Range = nullptr;
   /// What the header counts in place of the index, which follows it.
   const clang::VarDecl *Twin = nullptr;
+  /// With this, `First` names the base, which has its first value there.
+  std::optional<Tiling> Tile;
 };
 std::optional<LoopHeader> matchCountedLoop(const clang::Stmt &S,
                                            clang::ASTContext &Context);
@@ -36,7 +55,7 @@ struct Stride : LoopHeader {
 };
 std::optional<Stride> matchStridingLoop(const clang::Stmt &S,
                                         clang::ASTContext &Context);
-/// That, or a loop with a twin.
+/// That, or a loop with a twin or with tiles.
 std::optional<Stride> matchSharedLoop(const clang::Stmt &S,
                                       clang::ASTContext &Context);
 

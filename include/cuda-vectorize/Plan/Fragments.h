@@ -98,6 +98,8 @@ struct LoopText {
   Span Header;
   /// Without braces.
   Span Body;
+  /// What an `if` of the header enclosed, which moves out by one level.
+  Span Unnested;
   /// Empty where the threads give the first value, or nothing bounds the index.
   std::string First, Bound;
   /// Of a shared loop: its step, and what the lanes of a warp must agree on.

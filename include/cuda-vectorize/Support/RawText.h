@@ -31,6 +31,9 @@ std::vector<Word> lexWords(llvm::StringRef Text,
 std::vector<llvm::StringRef> commentsIn(const std::string &Text);
 /// Removes the first line from `Words`, and returns it.
 llvm::ArrayRef<Word> takeLine(llvm::ArrayRef<Word> &Words);
+/// Whether the words begin with an `#if`, an `#else`, an `#endif` or their
+/// like.
+bool dividesBranches(llvm::ArrayRef<Word> Line);
 bool has(llvm::ArrayRef<Word> Words, llvm::StringRef Wanted);
 
 struct Directive {
@@ -86,6 +89,9 @@ struct Conditionals {
     size_t Open = 0, Close = 0;
     unsigned Begin = 0, End = ~0U;
     bool IsGuard = false;
+    /// By `#if 0`, or by `#ifdef` of what the line before undefines. One with
+    /// an `#else` is a switch that people flip.
+    bool IsCommentedOut = false;
 
     bool holds(unsigned Offset) const {
       return Begin <= Offset && Offset < End;

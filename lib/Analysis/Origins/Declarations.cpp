@@ -103,7 +103,7 @@ void Slots::describeCallers(const FunctionDecl &Function) {
 
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function)) {
     Flows.add(Unread, Term::node(of(*Method->getParent(), Facet::Escaped)));
-    if (Templates.byLibraries().mayUse(*Method))
+    if (Src.byLibraries().mayUse(*Method))
       Flows.add(Unread, {}, remark(Function, "a library may call '{0}'"));
     if (Method->isVirtual() && !isa<CXXDestructorDecl>(Method))
       Flows.add(Unread, {}, remark(Function, "'{0}' is virtual"));

@@ -42,7 +42,7 @@ private:
   using Arguments = llvm::ArrayRef<const clang::Expr *>;
 
   void visitTemplate(const clang::NamedDecl &Pattern) override {
-    Unit.Hidden.addTemplate(Pattern, Unit.Templates.byLibraries());
+    Unit.Hidden.addTemplate(Pattern, Unit.Src.byLibraries());
   }
   void visitUpdate(const clang::Expr &Update);
   void checkAccounted(const clang::Expr &Root);

@@ -156,6 +156,9 @@ def device_code(kernel: Kernel, mapping: Mapping, internal: bool) -> list[str]:
         linkage += "__global__ "
         if not kernel.stamps and kernel.chance(0.04):
             body = add_hooks(kernel, body)
+        if not kernel.stamps and kernel.chance(0.04):
+            stub = kernel.rng.choice([[], ["#else"], ["#else", "return;"]])
+            body = [f"#ifndef {OTHER}", *body, *stub, "#endif"]
     head = f"{linkage}void {name}({', '.join(parameters)})"
     definition = template + block(head, body)
     return lines + (stamp(kernel, definition) if kernel.stamps else definition)

@@ -184,12 +184,31 @@ class Writer:
         kernel.declarations.append(f"#define {macro}(j, END) {text}")
         return f"{macro}(j, {bound})"
 
+    def tiles(self, index: str, bound: str, body: list[str]) -> list[str]:
+        """The header steps a tile's base, and the body adds the thread's place."""
+        kernel, rng, base = self.kernel, self.kernel.rng, self.name("base")
+        start = rng.choice(["0"] * 4 + [f"{index}(0)", f"2 * ({self.step})"])
+        end = f"{bound} - 40" if kernel.hazard(0.1) and index == "int" else bound
+        own = rng.choice([f"{base} + {self.first}", f"{self.first} + {base}"])
+        jump = rng.choice(["", "", "break", "continue"])
+        tested = (
+            [f"if (j >= {bound}) {jump};", *body]
+            if jump
+            else block(f"if (j < {bound})", body)
+        )
+        return block(
+            f"for ({index} {base} = {start}; {base} < {end}; {base} += {self.step})",
+            [f"{rng.choice(['', 'const '])}{index} j = {own};", *tested],
+        )
+
     def header(self, body: list[str]) -> list[str]:
         kernel, rng = self.kernel, self.kernel.rng
         first, bound, step = self.first, self.bound(), self.step
         index = rng.choice(["int"] * 6 + ["unsigned", "size_t", "int64_t", "short"])
         if kernel.chance(0.1):
             return block(self.range_header(index, bound), body)
+        if kernel.chance(0.12):
+            return self.tiles(index, bound, body)
         if kernel.chance(0.06):
             return block("", block(self.twin_header(index, bound), body))
         if kernel.chance(0.12) and not self.may_continue:

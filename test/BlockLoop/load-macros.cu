@@ -1,0 +1,50 @@
+// A macro that is `__ldg` in this build and a plain load in another is a load.
+// REQUIRES: nvcc
+// RUN: %fix-copy -explain -- -I%harness | FileCheck %s --check-prefix=DIAG
+// RUN: %fixed-code | FileCheck %s --check-prefix=TEXT
+// RUN: %ptx-widths %nvcc -ptx -I%harness | FileCheck %s --check-prefix=PTX
+// RUN: %compare-on-cpu %s --wide=gated --maybe-narrow
+// RUN: %compare-on-cpu %s --rebuild=-DPORTABLE --maybe-narrow
+
+#include "harness.h"
+
+#ifndef PORTABLE
+#define LOAD(p) __ldg(p)
+#define LOAD_OR_NEXT(p) __ldg(p)
+#define LOAD_OR_FIRST(p) __ldg(p)
+#else
+#define LOAD(address) *(address)
+#define LOAD_OR_NEXT(p) *((p) + 1)
+#define LOAD_OR_FIRST(p) *p
+#endif
+
+// TEXT-LABEL: void gated(
+// TEXT:      cuvec::read_only
+// TEXT-NOT:  LOAD
+// PTX-DAG: gated: loads 16 -> 128, stores 16 -> 128
+__global__ void gated(short *__restrict__ out, const short *__restrict__ in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    const short x = LOAD(&in[j]);
+    out[j] = x + LOAD(in + n + j);
+  }
+}
+
+// TEXT-LABEL: void shifted(
+// TEXT:      LOAD_OR_NEXT(&in[j])
+// TEXT:      LOAD_OR_FIRST(in + j)
+// DIAG: :[[@LINE+2]]:{{.*}} remark: this loop is left alone
+__global__ void shifted(short *__restrict__ out, const short *__restrict__ in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = LOAD_OR_NEXT(&in[j]);
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[n + j] = LOAD_OR_FIRST(in + j);
+}
+
+int main() {
+  const int n = opaque(1024);
+  gated<<<1, 32>>>(buffer<short>(n), buffer<short>(2 * n), n);
+  checkpoint("gated");
+  shifted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n + 1), n);
+  checkpoint("shifted");
+  return finish();
+}
