@@ -112,6 +112,17 @@ bool FormulaReader::staysWithOwn(ArrayRef<Word> Words, size_t At,
          llvm::is_contained({"(", ",", ")", "="}, Words[At - 1].Text);
 }
 
+/// Whether it is the class or the member in `std::numeric_limits<T>::max()`.
+static bool isPartOfLimit(ArrayRef<Word> Words, size_t At) {
+  auto StartsLimit = [&](size_t Back) {
+    const ArrayRef<Word> From = Words.drop_front(At - std::min(At, Back));
+    return At >= Back && From.size() > 7 && From[0].Text == "std" &&
+           From[1].Text == "::" && From[2].Text == "numeric_limits" &&
+           From[3].Text == "<" && From[5].Text == ">" && From[6].Text == "::";
+  };
+  return StartsLimit(2) || StartsLimit(7);
+}
+
 bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
                                      Own &Names) {
   const StringRef Name = Words[At].Text;
@@ -151,10 +162,12 @@ bool FormulaReader::admitsIdentifier(ArrayRef<Word> Words, size_t At,
                                    : Words[At - 2].Kind == tok::greater &&
                                          Name == "value" && !IsApplied))
     return true; // A trait. The class of a `value` is judged by its own name.
+  if (isPartOfLimit(Words, At))
+    return !mayNameOwnClass("numeric_limits");
   if (Name == "union")
     return After.Kind == tok::l_brace;
   if (Name == "static")
-    return !has(Words.take_front(At), "(");
+    return !has(Words.take_front(At), "(") || After.Text == "constexpr";
   if (Before.Text == "typename" || Before.Text == "class") {
     Names.Types.insert(Name);
     return true;

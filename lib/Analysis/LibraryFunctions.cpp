@@ -71,6 +71,10 @@ bool namesArithmetic(StringRef Word) {
 }
 
 static StringRef nameOf(const NamedDecl &Decl) {
+  const auto *Tag = dyn_cast<TagDecl>(&Decl);
+  if (const TypedefNameDecl *Alias =
+          Tag ? Tag->getTypedefNameForAnonDecl() : nullptr)
+    return Alias->getName();
   return Decl.getIdentifier() ? Decl.getName() : "";
 }
 

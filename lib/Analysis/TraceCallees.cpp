@@ -168,6 +168,9 @@ Tracer::Resolution Tracer::resolve(const Call &C) const {
       (HasBranches || anyNode(Text->getBody(), isConstexprIf)) &&
       onlyComputes(*Text, Src))
     return Resolution::Computation;
+  if (Rivals.empty() && !IsRenamed && HasBranches &&
+      isFormulaInAllBuilds(Callee, Src))
+    return Resolution::Computation;
   if (Rivals.empty() && !IsRenamed)
     return !IsLibrary && argumentsOf(Callee).HasPack ? Resolution::Unknown
                                                      : Resolution::SameText;

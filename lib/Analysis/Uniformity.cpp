@@ -47,6 +47,18 @@ static llvm::DenseSet<const Event *> findReadsInTurn(const Trace &T) {
   return Found;
 }
 
+/// Whether nothing but its initialization may write what `Read` reads a part
+/// of.
+static bool isOnlyRead(const Trace &T, Event Read,
+                       const Event *Initialization) {
+  Read.Address.Sum = 0;
+  Read.Bytes = std::numeric_limits<int32_t>::max();
+  Read.HasGenericType = true;
+  return llvm::none_of(T.Events, [&](const Event &Other) {
+    return &Other != Initialization && mayClobber(T, Other, Read);
+  });
+}
+
 Uniformity::Uniformity(const Trace &T, Builds &Others)
     : T(T), ReadsInTurn(findReadsInTurn(T)) {
   llvm::DenseSet<const ValueDecl *> Named;
@@ -65,28 +77,18 @@ Uniformity::Uniformity(const Trace &T, Builds &Others)
       if (Each.capturesVariable())
         Variables[dyn_cast<VarDecl>(Each.getCapturedVar())] = Unknown;
   // Of a variable in memory, only the value that it starts with is followed.
-  llvm::DenseSet<const VarDecl *> Initialized;
+  llvm::DenseMap<const VarDecl *, const Event *> Initialized;
   for (const Event &E : T.Events)
     if (const VarDecl *Variable = T.variableWrittenBy(E);
-        Variable &&
-        (isa<ParmVarDecl>(Variable) || !Initialized.insert(Variable).second))
+        Variable && (isa<ParmVarDecl>(Variable) ||
+                     !Initialized.try_emplace(Variable, &E).second))
       Variables[Variable] = Unknown;
   for (const Event &E : T.Events)
-    if (E.What == Event::Kind::Read)
-      if (const auto *Parameter =
-              dyn_cast_or_null<ParmVarDecl>(T.variableAt(E.Address));
-          T.Escaped.contains(Parameter) && !IsOnlyRead.contains(Parameter)) {
-        // Other parts of it may be read through a pointer.
-        Event Whole = E;
-        Whole.Address.Sum = 0;
-        Whole.Bytes = std::numeric_limits<int32_t>::max();
-        Whole.HasGenericType = true;
-        IsOnlyRead[Parameter] =
-            Parameter->getDeclContext() == T.Function &&
-            llvm::none_of(T.Events, [&](const Event &Other) {
-              return mayClobber(T, Other, Whole);
-            });
-      }
+    if (const VarDecl *Variable =
+            E.What == Event::Kind::Read ? T.variableAt(E.Address) : nullptr;
+        T.Escaped.contains(Variable) && !IsOnlyRead.contains(Variable))
+      IsOnlyRead[Variable] = Variable->getDeclContext() == T.Function &&
+                             isOnlyRead(T, E, Initialized.lookup(Variable));
   do {
     HasGrown = false;
     Returned = 0;

@@ -319,6 +319,11 @@ bool TeamFinder::reliesOnOwnAccesses(Team Among, bool Repeats) const {
     if (!E.isAccess())
       return !E.Callee || (roleOf(*E.Callee) != LibraryRole::Warp &&
                            !isBlockBarrier(*E.Callee));
+    // Each has its own copy of such a local, and all copies are equal.
+    if (const VarDecl *Local = T.variableAt(E.Address);
+        T.spaceOf(E.Address) == Space::Local && Local &&
+        !(Same.of(*Local) & Parting))
+      return false;
     return T.spaceOf(E.Address) != Space::Private &&
            llvm::any_of(T.eventsIn(It.Events), [&](const Event &Inner) {
              return Inner.isAccess() && (Inner.isWrite() || E.isWrite()) &&

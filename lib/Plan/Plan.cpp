@@ -69,7 +69,8 @@ static Plan withoutEvidence(Plan P) {
     for (Operand &Op : R.Operands) {
       Op.Facts = {};
       Op.Loads = Op.Stores = {};
-      Op.Text.TakesConst = false;
+      Op.Text.TakesConst = Op.Text.ShowsConst = false;
+      Op.Text.VectorType.clear();
     }
   }
   return P;
@@ -89,6 +90,9 @@ void Plan::addEvidence(const Plan &Same) {
     for (auto [A, B] : llvm::zip_equal(Mine.Operands, Theirs.Operands)) {
       llvm::append_range(A.Facts.Addresses, B.Facts.Addresses);
       A.Text.TakesConst &= B.Text.TakesConst;
+      A.Text.ShowsConst |= B.Text.ShowsConst;
+      if (A.Text.VectorType != B.Text.VectorType)
+        A.Text.VectorType.clear();
     }
     if (!Mine.Loop)
       continue;

@@ -6,6 +6,7 @@
 
 #include <cuda/std/mdspan>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 
 using Sizes = cuda::std::dextents<int, 2>;
 
@@ -17,6 +18,15 @@ static __global__ void viewed(cuda::std::mdspan<float, Sizes> out,
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
   if (x < out.extent(1))
     out(y, x) = 2 * in(y, x);
+}
+
+// The conversion takes a `__half_raw`, which is a class without a name.
+// TEXT-LABEL: void narrowed(
+// TEXT: .share(
+// PTX-DAG: narrowed: loads 16 -> 128, stores 8 -> 64
+__global__ void narrowed(unsigned char *out, const half *in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = __nv_cvt_halfraw_to_fp8(in[j], __NV_SATFINITE, __NV_E4M3);
 }
 
 // Neighbouring threads are a column apart.

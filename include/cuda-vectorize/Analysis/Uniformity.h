@@ -55,7 +55,7 @@ private:
   llvm::DenseSet<const Event *> ReadsInTurn;
   llvm::DenseSet<const clang::ValueDecl *> Respecified;
   llvm::DenseMap<const clang::VarDecl *, uint8_t> Variables;
-  /// Of the parameters that are passed on by reference.
+  /// Of the variables that are passed on by reference.
   llvm::DenseMap<const clang::VarDecl *, bool> IsOnlyRead;
   llvm::DenseMap<const clang::Stmt *, uint8_t> Jumps, Reaching;
   llvm::DenseMap<EventId, uint8_t> Events;
