@@ -163,8 +163,23 @@ bool Builds::mayTakeObjectOf(ArrayRef<Word> Operator,
                                  has(Text, "typedef");
                         });
   };
-  return llvm::any_of(List.drop_front().drop_back().take_until(Is(",")),
-                      MayName);
+  // A name that is not known for a class may be a template's parameter.
+  auto NamesOtherType = [&](const Word &Each) {
+    return namesLibraryValue(Each.Text) ||
+           llvm::any_of(projectTypes().Classes,
+                        [&](const CXXRecordDecl *Class) {
+                          return Class->getName() == Each.Text;
+                        }) ||
+           llvm::any_of(
+               Src.skipped()[Each.Text].Texts, [&](ArrayRef<Word> Text) {
+                 return Text.size() > 1 && Text[1].Text == Each.Text &&
+                        llvm::is_contained({"struct", "class"}, Text[0].Text);
+               });
+  };
+  const ArrayRef<Word> First =
+      List.drop_front().drop_back().take_until(Is(",")).drop_while(Is("const"));
+  return !First.empty() &&
+         (!NamesOtherType(First.front()) || llvm::any_of(First, MayName));
 }
 
 // Only related classes can give a member a rival, unless it is an operator that

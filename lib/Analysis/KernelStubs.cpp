@@ -4,6 +4,8 @@
 /// Knows stubs by their words, since this build does not compile them.
 
 #include "KernelStubs.h"
+#include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/Attr.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -70,10 +72,25 @@ static bool isStub(ArrayRef<Word> Branch, const Source &Src) {
   return Stub.match(Code);
 }
 
+/// What a callee does in each build matters to its callers. A kernel has none.
+static bool opensKernel(SourceLocation Brace, const Source &Src) {
+  struct Finder : ProjectVisitor {
+    using ProjectVisitor::ProjectVisitor;
+    bool TraverseStmt(const Stmt *) override { return true; }
+    bool VisitFunctionDecl(const FunctionDecl *Function) override {
+      return !Function->hasAttr<CUDAGlobalAttr>() || !Function->getBody() ||
+             Function->getBody()->getBeginLoc() != Wanted;
+    }
+    SourceLocation Wanted;
+  } Kernels(Src);
+  Kernels.Wanted = Brace;
+  return !Kernels.TraverseAST(Src.context());
+}
+
 std::set<unsigned> findStubDirectives(FileID File, const Source &Src) {
   const SourceManager &SM = Src.manager();
   const StringRef Text = SM.getBufferData(File);
-  if (!Text.contains("__global__"))
+  if (!Src.isInProject(SM.getLocForStartOfFile(File)))
     return {};
   auto OffsetOf = [&](const Word &Each) -> unsigned {
     return Each.Text.data() - Text.data();
@@ -86,21 +103,18 @@ std::set<unsigned> findStubDirectives(FileID File, const Source &Src) {
   };
   std::set<unsigned> Found;
   const std::vector<Word> All = Src.wordsOf(File);
-  bool IsInHead = false;
   for (ArrayRef<Word> Rest = All; !Rest.empty();) {
     const Word &Each = Rest.consume_front();
-    const bool OpensBody = IsInHead && Each.Kind == tok::l_brace;
-    IsInHead =
-        Each.Text == "__global__" ||
-        (IsInHead &&
-         !llvm::is_contained({tok::l_brace, tok::semi, tok::hash}, Each.Kind));
     ArrayRef<Word> Body = Rest;
     const std::optional<Choice> If =
-        OpensBody ? takeChoice(Body) : std::nullopt;
+        Each.Kind == tok::l_brace && dividesBranches(Rest) ? takeChoice(Body)
+                                                           : std::nullopt;
     if (If && !Body.empty() && Body.front().Kind == tok::r_brace &&
-        llvm::all_of(If->Branches, [&](ArrayRef<Word> Branch) {
-          return isStub(Branch, Src) || !IsSkipped(Branch.front());
-        }))
+        llvm::all_of(If->Branches,
+                     [&](ArrayRef<Word> Branch) {
+                       return isStub(Branch, Src) || !IsSkipped(Branch.front());
+                     }) &&
+        opensKernel(SM.getComposedLoc(File, OffsetOf(Each)), Src))
       for (const Word *Hash : If->Directives)
         Found.insert(OffsetOf(*Hash));
   }

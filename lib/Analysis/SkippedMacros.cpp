@@ -135,7 +135,7 @@ static bool onlyLoads(const MacroText &Macro) {
 bool SkippedDeclarations::wrapsLoad(StringRef Macro) const {
   auto IsHinted = [](const MacroText &Each) { return has(Each.Body, "__ldg"); };
   if ((*this)[Macro].AsMacro == Variation::None ||
-      (*this)[Macro].AsDeclaration != Variation::None)
+      (*this)[Macro].AsDeclaration != Variation::None || namesFunction(Macro))
     return false;
   std::list<std::vector<Word>> Lines;
   const std::vector<MacroText> All = textsOfMacro(Macro, Lines);

@@ -167,6 +167,22 @@ static bool standsAsDeclarator(ArrayRef<Word> Words, size_t At) {
          !isTypeOfAnother(Words.drop_front(At + 1));
 }
 
+static StringRef asPunctuation(StringRef Operator) {
+  return llvm::StringSwitch<StringRef>(Operator)
+      .Case("and", "&&")
+      .Case("and_eq", "&=")
+      .Case("bitand", "&")
+      .Case("bitor", "|")
+      .Case("compl", "~")
+      .Case("not", "!")
+      .Case("not_eq", "!=")
+      .Case("or", "||")
+      .Case("or_eq", "|=")
+      .Case("xor", "^")
+      .Case("xor_eq", "^=")
+      .Default(Operator);
+}
+
 void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
                                        ArrayRef<Word> Whole,
                                        ArrayRef<Braces> Around) {
@@ -195,7 +211,7 @@ void SkippedDeclarations::addStatement(ArrayRef<Word> Words,
     if (Each.Kind != tok::raw_identifier)
       continue;
     if (Each.Text == "operator" && After) {
-      Declared.push_back((Each.Text + After->Text).str());
+      Declared.push_back((Each.Text + asPunctuation(After->Text)).str());
       IsPlain = false;
       break;
     }

@@ -14,13 +14,15 @@ std::optional<StridingLoop> Tracer::matchTiled(const Stmt &Loop,
                                                const Stride &Header,
                                                const Changes &InLoop) {
   const Tiling &Tile = *Header.Tile;
-  const auto *Body = cast<CompoundStmt>(bodyOf(Loop));
+  unsigned UsesOfBase = 0;
+  auto Count = [&](const DeclRefExpr *Ref) {
+    UsesOfBase += Ref->getDecl() == Tile.Base;
+  };
+  forEachReference(bodyOf(Loop), Count);
+  forEachReference(Header.Step, Count);
   if (!isTracked(Header.Index) || !Variables.contains(Tile.Base) ||
       InLoop.contains(Header.Index) || sizeOf(Header.Index->getType()) < 4 ||
-      hiddenChangesIn(&Loop) ||
-      llvm::any_of(llvm::drop_begin(Body->body()),
-                   [&](const Stmt *S) { return mentions(S, Tile.Base); }) ||
-      mentions(Header.Step, Tile.Base))
+      hiddenChangesIn(&Loop) || UsesOfBase != 1)
     return std::nullopt;
   // Another build must find the same sum and the same test.
   auto IsChosen = [&](const Stmt *S) {

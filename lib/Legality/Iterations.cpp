@@ -109,7 +109,18 @@ static bool followsTiles(const FunctionFacts &F, const Iteration &It) {
   const QualType Type = It.Index->getType();
   const std::optional<StringRef> Bound =
       F.Src.textOf(It.Bound->getSourceRange());
-  return Bound && Bound == F.Src.textOf(Tile.Bound->getSourceRange()) &&
+  // A thread that skips a tile must skip all later ones. A signed base that
+  // went down could only end by overflowing.
+  auto IsSigned = [&](const Expr *E) {
+    E = E->IgnoreImpCasts();
+    return E->getType()->isSignedIntegerType() && F.hasFixedType(E) &&
+           F.sizeOf(E->getType()) <= F.sizeOf(Type);
+  };
+  const bool GoesUp = IsNeverNegative(It.Increment) ||
+                      (Type->isSignedIntegerType() && IsSigned(It.Increment) &&
+                       IsSigned(It.Bound));
+  return (GoesUp || isa_and_nonnull<BreakStmt, ReturnStmt>(Tile.Jump)) &&
+         Bound && Bound == F.Src.textOf(Tile.Bound->getSourceRange()) &&
          !mentions(Tile.Bound, It.Index) &&
          F.Context.hasSameUnqualifiedType(Type, Tile.Base->getType()) &&
          F.hasFixedType(*It.Index) && F.hasFixedType(*Tile.Base) &&

@@ -61,6 +61,11 @@ static std::optional<Cause> whyOffLimits(const FunctionDecl &Function,
   if (Src.isInDefinition() && !Src.hasAllIncluders() &&
       !Src.manager().isInMainFile(Src.place(Function.getLocation())))
     return Cause{Reason::OtherExpansions};
+  // The guard would name the macro's parameter, and not the template's.
+  if (llvm::any_of(argumentsOf(Function).Numbers, [&](StringRef Name) {
+        return parametersOfStamp(Function, Src).contains(Name);
+      }))
+    return Cause{Reason::BodyInMacro};
   if (Spelling == Style::Cast)
     return std::nullopt;
   if (hidesHelpers(Function))

@@ -52,6 +52,10 @@ private:
   llvm::StringMap<unsigned> NextSuffix;
 };
 
+/// Whether no macro and no digraph spells the ends of the block.
+inline bool hasPlainBraces(const FunctionFacts &F, Span Block) {
+  return F.text()[Block.Begin] == '{' && F.text()[Block.End - 1] == '}';
+}
 /// As it is written, where that names the type alone.
 std::string typeOfIndex(const FunctionFacts &F, const clang::VarDecl &Index);
 /// Of a site whose cache hint goes with it.

@@ -43,7 +43,7 @@ static std::optional<LoopText> describeBody(const FunctionFacts &F,
   std::optional<Span> Whole = F.spanOfStatements(Opening, Header),
                       Inner = F.spanOfStatements(Body, Body);
   if (!Whole || !Inner ||
-      (isa<CompoundStmt>(Body) && F.Src.isInMacro(Body->getBeginLoc())))
+      (isa<CompoundStmt>(Body) && !hasPlainBraces(F, *Inner)))
     return std::nullopt;
   // A comment in the header would go with it.
   StringRef Head = F.text().slice(Whole->Begin, Inner->Begin);

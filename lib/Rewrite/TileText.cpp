@@ -55,8 +55,7 @@ bool removeTile(const FunctionFacts &F, const Tiling &Tile, Draft &D) {
   if (!Declaration || !Test || !Inner ||
       F.Src.isInMacro(Tile.Test->getIfLoc()) ||
       F.Src.isInMacro(Tile.Test->getRParenLoc()) ||
-      (isa<CompoundStmt>(Then) && (F.Src.isInMacro(Then->getBeginLoc()) ||
-                                   F.Src.isInMacro(Then->getEndLoc()))))
+      (isa<CompoundStmt>(Then) && !hasPlainBraces(F, *Inner)))
     return false;
   SmallVector<Span> Gone{*Declaration};
   if (Tile.Jump)

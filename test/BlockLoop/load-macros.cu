@@ -40,11 +40,22 @@ __global__ void shifted(short *__restrict__ out, const short *__restrict__ in, i
     out[n + j] = LOAD_OR_FIRST(in + j);
 }
 
+// The plain load is an lvalue.
+__device__ short pick(const short &x) { return x; }
+__device__ short pick(short &&x) { return x + 1; }
+// TEXT-LABEL: void picked(
+// TEXT:      pick(LOAD(
+__global__ void picked(short *__restrict__ out, const short *__restrict__ in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = pick(LOAD(&in[j]));
+}
+
 int main() {
   const int n = opaque(1024);
   gated<<<1, 32>>>(buffer<short>(n), buffer<short>(2 * n), n);
   checkpoint("gated");
   shifted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n + 1), n);
-  checkpoint("shifted");
+  picked<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
+  checkpoint("others");
   return finish();
 }

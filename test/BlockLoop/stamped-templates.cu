@@ -41,6 +41,14 @@ ONE_IS_UNUSED(unused, threadIdx.x)
 ONE_DIFFERS(byFirst, 0)
 ONE_DIFFERS(byLane, threadIdx.x)
 
+// A guard on `T` would ask about the macro's argument.
+#define HIDES_TYPE(HEAD, NAME, PARAMETERS, T)                                  \
+  HEAD __global__ void NAME PARAMETERS {                                       \
+    for (int i = threadIdx.x; i < T(n); i += blockDim.x)                       \
+      out[i] = in[i];                                                          \
+  }
+HIDES_TYPE(template <class T>, copy, (T *out, const T *in, int n), int)
+
 // TEXT-LABEL: struct Positive
 struct Positive {
   short value;
@@ -60,6 +68,7 @@ int main() {
   used<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
   byFirst<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
   byLane<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
+  copy<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
 #ifdef OTHER
   unused<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
   negate<<<1, 32>>>((Positive *)buffer<short>(n), (Positive *)buffer<short>(n), n);

@@ -88,6 +88,30 @@ __global__ void negativeBase(short *out, int first, unsigned n) {
   }
 }
 
+// A thread that skips the first tile has an index in each of the others.
+__global__ void countsDown(short *out, unsigned n) {
+  for (unsigned base = (n - 1) / 32 * 32; base < n; base += -blockDim.x) {
+    unsigned i = base + threadIdx.x;
+    if (i < n)
+      out[i] = 7;
+  }
+}
+
+__global__ void namesBase(short *out, int n) {
+  for (int base = 0; base < n; base += blockDim.x) {
+    decltype(base) i = base + threadIdx.x;
+    if (i < n)
+      out[i] = 8;
+  }
+}
+
+__global__ void digraphs(short *out, int n) {
+  for (int base = 0; base < n; base += blockDim.x) {
+    int i = base + threadIdx.x;
+    if (i < n) <% out[i] = 9; %>
+  }
+}
+
 __global__ void otherType(short *out, int n) {
   for (int base = 0; base < n; base += blockDim.x) {
     unsigned i = base + threadIdx.x;
@@ -141,6 +165,9 @@ int main() {
   otherBound<<<1, 32>>>(buffer<short>(n), n / 2, n);
   stepsBack<<<1, 32>>>(buffer<short>(n), opaque(-64), n);
   negativeBase<<<1, 32>>>(buffer<short>(n), opaque(-8), n);
+  countsDown<<<1, 32>>>(buffer<short>(n), n);
+  namesBase<<<1, 32>>>(buffer<short>(n), n);
+  digraphs<<<1, 32>>>(buffer<short>(n), n);
   otherType<<<1, 32>>>(buffer<short>(n), -n);
   usesBase<<<1, 32>>>(buffer<short>(n), n);
   returnsEarly<<<1, 32>>>(buffer<short>(n), buffer<short>(32), n);

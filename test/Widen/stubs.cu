@@ -63,6 +63,7 @@ static __global__ void goesOn(short *out, int n) {
 }
 
 // A caller's accesses depend on what its callee does.
+#define KERNEL __global__
 static __device__ void put(short &element) {
 #ifdef HAS_SHORTS
   element = 4;
