@@ -169,6 +169,16 @@ static int64_t countUnrolled(const FunctionFacts &F, const Iteration &It) {
              : Unrolled;
 }
 
+/// Whether the compiler sees a `__restrict__` that the trace may have lost,
+/// when the lambda of an earlier fix captured the pointer.
+static bool wasRestricted(const Trace &T, const Event &Access) {
+  return !T.VectorizedRoots.empty() && Access.Address.Through &&
+         anyNode(T.Sites[*Access.Address.Through].Handle, [](const Stmt *S) {
+           return isa<DeclRefExpr>(S) &&
+                  cast<Expr>(S)->getType().isRestrictQualified();
+         });
+}
+
 std::optional<Obstacle> weighBatches(const FunctionFacts &F,
                                      const Iteration &It, ArrayRef<Group> Rows,
                                      Team Among) {
@@ -195,7 +205,8 @@ std::optional<Obstacle> weighBatches(const FunctionFacts &F,
       return E.isWrite() &&
              ((IsHinted && T.mayBeGlobal(E.Address)) ||
               (!llvm::is_contained(Own, &E - T.Events.data()) &&
-               overlapOf(T, E, Load, It.Within) >= Overlap::Maybe));
+               overlapOf(T, E, Load, It.Within) >= Overlap::Maybe &&
+               !wasRestricted(T, E) && !wasRestricted(T, Load)));
     });
   }
   if (Loads ? IsHeldBack : HasChunks)

@@ -104,7 +104,20 @@ template <class T> static __global__ void byGain(T *out, const T *in) {
   out[i + 3] = first + third;
 }
 
+// The first loop's lambda captures `out`. The compiler still batches the copy.
+__global__ void afterCapture(int *__restrict__ out, int *__restrict__ copy, const short *in, int rows, int n) {
+  for (int row = 0; row < rows; ++row) {
+    for (int j = threadIdx.x; j < n; j += blockDim.x)
+      out[row * n + j] = in[j] + (out == nullptr);
+    __syncthreads();
+    for (int j = threadIdx.x; j < n; j += 32)
+      copy[row * n + j] = out[row * n + j];
+  }
+}
+
 int main() {
+  afterCapture<<<1, 32>>>(buffer<int>(1024), buffer<int>(1024), buffer<short>(512), 2, opaque(512));
+  checkpoint("restricted");
   byGain<<<1, 8>>>(buffer<float>(32), buffer<float>(32));
   byGain<<<1, 8>>>(buffer<unsigned char>(32), buffer<unsigned char>(32));
   checkpoint("leftovers");
