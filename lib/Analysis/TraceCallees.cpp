@@ -6,7 +6,9 @@
 #include "Formulas.h"
 #include "Namesakes.h"
 #include "Overloads.h"
+#include "SkippedDeclarations.h"
 #include "Tracer.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -87,6 +89,16 @@ static bool selectsResult(const FunctionDecl &Callee) {
              : Written->isDependentType() && maySelectNonNumber(Written);
 }
 
+/// Whether it is a copy here, by a macro that gives the element itself in other
+/// builds.
+static bool mayBecomeElement(const Expr *Argument, const Source &Src) {
+  return yields(Argument, [&](const Expr *E) {
+    return isa<CallExpr>(E) && E->getBeginLoc().isMacroID() &&
+           Src.skipped().wrapsLoad(Lexer::getImmediateMacroName(
+               E->getBeginLoc(), Src.manager(), Src.context().getLangOpts()));
+  });
+}
+
 Variation Tracer::variationOfCallee(const Call &C) const {
   const FunctionDecl &Callee = *C.Callee;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
@@ -110,6 +122,13 @@ Variation Tracer::variationOfCallee(const Call &C) const {
   if (isa<CXXConstructorDecl>(Callee))
     for (const Argument &Each : C.Arguments)
       Chosen = std::max(Chosen, variationOfType(Each.Written));
+  if (!isFromToolchain(Callee))
+    for (const Argument &Each : C.Arguments)
+      if (mayBecomeElement(Each.Written, Src) &&
+          (Each.Written->isXValue() ||
+           !findRivals(Callee, {.Written = C.Written, .Caller = In.Function})
+                .empty()))
+        return Variation::Anything;
   // The type that is wanted chooses among these, and may be a build's.
   if (!findOtherConversions(Callee).empty())
     Chosen = std::max(Chosen, Variation::Values);

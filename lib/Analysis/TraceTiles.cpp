@@ -63,6 +63,11 @@ bool Tracer::isSteadyArithmetic(const Expr *E, const Changes &InLoop) const {
            (isTracked(Variable) && Variables.contains(Variable) &&
             !InLoop.contains(Variable));
   }
+  // It will be computed also where the loop does not run.
+  if (const auto *Op = dyn_cast<BinaryOperator>(E);
+      Op && llvm::is_contained({BO_Div, BO_Rem}, Op->getOpcode()) &&
+      !Op->getRHS()->isIntegerConstantExpr(Context))
+    return false;
   return isa<BinaryOperator, ParenExpr, CastExpr, ConstantExpr,
              SubstNonTypeTemplateParmExpr>(E) &&
          !assignedBy(E) && llvm::all_of(E->children(), [&](const Stmt *Part) {

@@ -83,7 +83,12 @@ static bool outlivesLoop(const FunctionFacts &F, const Iteration &It) {
 }
 
 static bool isNeverNegative(const Trace &T, const Polynomial &P) {
-  return !T.Symbols.uncut(P).subtracts() &&
+  // A larger factor may stand for a negative one, as `0xFFFFFFE0u` does.
+  constexpr int64_t Largest = 1 << 30;
+  return llvm::all_of(T.Symbols.uncut(P).terms(),
+                      [&](const Polynomial::Term &Each) {
+                        return Each.second >= 0 && Each.second < Largest;
+                      }) &&
          !T.Symbols.uncut(P).mentions([&](SymbolId Id) {
            const Symbol &S = T.Symbols[Id];
            using enum Symbol::Operation;
@@ -119,8 +124,8 @@ static bool followsTiles(const FunctionFacts &F, const Iteration &It) {
   const bool GoesUp = IsNeverNegative(It.Increment) ||
                       (Type->isSignedIntegerType() && IsSigned(It.Increment) &&
                        IsSigned(It.Bound));
-  return (GoesUp || isa_and_nonnull<BreakStmt, ReturnStmt>(Tile.Jump)) &&
-         Bound && Bound == F.Src.textOf(Tile.Bound->getSourceRange()) &&
+  return GoesUp && Bound &&
+         Bound == F.Src.textOf(Tile.Bound->getSourceRange()) &&
          !mentions(Tile.Bound, It.Index) &&
          F.Context.hasSameUnqualifiedType(Type, Tile.Base->getType()) &&
          F.hasFixedType(*It.Index) && F.hasFixedType(*Tile.Base) &&

@@ -11,10 +11,10 @@ using namespace clang;
 namespace cuda_vectorize {
 
 bool bindsAsTemporary(const FunctionFacts &F, const Site &Load) {
+  auto IsLoad = [&](const Expr *E) { return E == Load.Hint; };
   auto IsIt = [&](const Expr *E) {
     const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
-    return Temporary &&
-           Temporary->getSubExpr()->IgnoreParenImpCasts() == Load.Hint;
+    return Temporary && yields(Temporary->getSubExpr(), IsLoad);
   };
   auto Takes = [&](const FunctionDecl *Callee, const auto &Arguments) {
     return !(Callee && isFromToolchain(*Callee)) &&
@@ -26,7 +26,7 @@ bool bindsAsTemporary(const FunctionFacts &F, const Site &Load) {
   auto Mirrors = [&](QualType Declared, const Expr *Value) {
     const AutoType *Deduced = Declared->getContainedAutoType();
     return Deduced && Deduced->isDecltypeAuto() && Value &&
-           Value->IgnoreUnlessSpelledInSource() == Load.Hint;
+           yields(Value, IsLoad);
   };
   return anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S))

@@ -48,6 +48,19 @@ __device__ short pick(short &&x) { return x + 1; }
 __global__ void picked(short *__restrict__ out, const short *__restrict__ in, int n) {
   for (int j = threadIdx.x; j < n; j += blockDim.x)
     out[j] = pick(LOAD(&in[j]));
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[n + j] = pick(n > 9 ? __ldg(&in[j]) : short(0)) + pick(((void)0, __ldg(&in[j])));
+}
+
+__device__ void touch(short &&, short *) {}
+__device__ void touch(const short &x, short *element) { *element += x; }
+__global__ void touched(short *__restrict__ out, const short *__restrict__ in) {
+  const int i = 4 * threadIdx.x;
+  out[i] = 1;
+  out[i + 1] = 2;
+  touch(LOAD(&in[i]), &out[i + 1]);
+  out[i + 2] = 3;
+  out[i + 3] = 4;
 }
 
 int main() {
@@ -55,7 +68,8 @@ int main() {
   gated<<<1, 32>>>(buffer<short>(n), buffer<short>(2 * n), n);
   checkpoint("gated");
   shifted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n + 1), n);
-  picked<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
+  picked<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n), n);
+  touched<<<1, 32>>>(buffer<short>(128), buffer<short>(128));
   checkpoint("others");
   return finish();
 }

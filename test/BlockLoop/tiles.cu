@@ -97,6 +97,24 @@ __global__ void countsDown(short *out, unsigned n) {
   }
 }
 
+__global__ void wrapsDown(short *out, unsigned n) {
+  for (unsigned base = 992; base < n; base += 0xFFFFFFE0u) {
+    unsigned i = base + threadIdx.x;
+    if (i < n)
+      out[i] = 7;
+  }
+}
+
+// The base ends the loop while the index is still in range.
+__global__ void breaksDown(short *out, unsigned n) {
+  for (int base = 896; base < n; base += -32) {
+    int i = base + 64 + threadIdx.x;
+    if (i >= n)
+      break;
+    out[i] = 7;
+  }
+}
+
 __global__ void namesBase(short *out, int n) {
   for (int base = 0; base < n; base += blockDim.x) {
     decltype(base) i = base + threadIdx.x;
@@ -166,6 +184,8 @@ int main() {
   stepsBack<<<1, 32>>>(buffer<short>(n), opaque(-64), n);
   negativeBase<<<1, 32>>>(buffer<short>(n), opaque(-8), n);
   countsDown<<<1, 32>>>(buffer<short>(n), n);
+  wrapsDown<<<1, 32>>>(buffer<short>(n), n);
+  breaksDown<<<1, 32>>>(buffer<short>(n), n);
   namesBase<<<1, 32>>>(buffer<short>(n), n);
   digraphs<<<1, 32>>>(buffer<short>(n), n);
   otherType<<<1, 32>>>(buffer<short>(n), -n);
