@@ -31,6 +31,7 @@ add_stage(
   Launchers.cpp
   LibraryFunctions.cpp
   LibraryUses.cpp
+  LoadMacros.cpp
   Namesakes.cpp
   Origins/CallFlows.cpp
   Origins/CallTerms.cpp

@@ -59,9 +59,8 @@ static const CXXRecordDecl *classBehind(QualType Type) {
       ->getAsCXXRecordDecl();
 }
 
-/// What lookup finds from the caller, and beside the arguments' classes.
-static Functions findInOtherScopes(const FunctionDecl &Callee,
-                                   const FunctionDecl &Caller) {
+Functions findInOtherScopes(const FunctionDecl &Callee,
+                            const FunctionDecl &Caller) {
   llvm::SetVector<const DeclContext *> Scopes;
   auto AddClass = [&](auto &Self, const CXXRecordDecl *Class) -> void {
     if (!Class)

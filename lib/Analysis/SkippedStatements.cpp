@@ -69,9 +69,32 @@ SkippedDeclarations::Braces SkippedDeclarations::opens(ArrayRef<Word> Head) {
              : Braces::Other;
 }
 
+/// Makes `int (max)(` into `int max(`, and the same for an operator.
+static std::vector<Word> withBareDeclarators(ArrayRef<Word> Code) {
+  std::vector<Word> Bare;
+  while (!Code.empty()) {
+    const size_t Length = Code.size() > 1 && Code[1].Text == "operator" ? 4 : 3;
+    if (Code.size() > Length && Code[0].Kind == tok::l_paren &&
+        Code[1].Kind == tok::raw_identifier &&
+        Code[Length - 1].Kind == tok::r_paren &&
+        Code[Length].Kind == tok::l_paren && !Bare.empty() &&
+        Bare.back().Text != "operator" && !namesLibraryValue(Code[1].Text) &&
+        llvm::is_contained(
+            {tok::raw_identifier, tok::amp, tok::star, tok::greater},
+            Bare.back().Kind)) {
+      llvm::append_range(Bare, Code.slice(1, Length - 2));
+      Code = Code.drop_front(Length);
+    }
+    Bare.push_back(Code.consume_front());
+  }
+  return Bare;
+}
+
 /// Cuts the code into statements, without what is in brackets or in the bodies
 /// of functions.
-void SkippedDeclarations::addDeclarations(ArrayRef<Word> Code) {
+void SkippedDeclarations::addDeclarations(ArrayRef<Word> Written) {
+  const std::vector<Word> Bare = withBareDeclarators(Written);
+  const ArrayRef<Word> Code = Bare;
   std::vector<Word> Statement;
   unsigned Depth = 0;
   const Word *Start = Code.begin();

@@ -37,15 +37,6 @@ void forEachNode(const Stmt *Root,
   });
 }
 
-bool yields(const Expr *E, llvm::function_ref<bool(const Expr *)> Matches) {
-  E = E->IgnoreUnlessSpelledInSource();
-  const auto *Op = dyn_cast<BinaryOperator>(E);
-  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
-    return yields(Choice->getTrueExpr(), Matches) ||
-           yields(Choice->getFalseExpr(), Matches);
-  return Op && Op->isCommaOp() ? yields(Op->getRHS(), Matches) : Matches(E);
-}
-
 void forEachReference(const Stmt *Root,
                       llvm::function_ref<void(const DeclRefExpr *)> Visit) {
   struct Visitor : ConstDynamicRecursiveASTVisitor {

@@ -6,9 +6,7 @@
 #include "Formulas.h"
 #include "Namesakes.h"
 #include "Overloads.h"
-#include "SkippedDeclarations.h"
 #include "Tracer.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -89,14 +87,20 @@ static bool selectsResult(const FunctionDecl &Callee) {
              : Written->isDependentType() && maySelectNonNumber(Written);
 }
 
-/// Whether it is a copy here, by a macro that gives the element itself in other
-/// builds.
-static bool mayBecomeElement(const Expr *Argument, const Source &Src) {
-  return yields(Argument, [&](const Expr *E) {
-    return isa<CallExpr>(E) && E->getBeginLoc().isMacroID() &&
-           Src.skipped().wrapsLoad(Lexer::getImmediateMacroName(
-               E->getBeginLoc(), Src.manager(), Src.context().getLangOpts()));
-  });
+/// Whether another build may make a free operator take the member's object.
+static bool mayGainFreeForm(const FunctionDecl &Member,
+                            const FunctionDecl &Caller, const Source &Src) {
+  return isa<CXXMethodDecl>(Member) && Member.isOverloadedOperator() &&
+         !isFromToolchain(Member) &&
+         llvm::any_of(
+             findInOtherScopes(Member, Caller), [&](const FunctionDecl *Free) {
+               const FunctionTypeLoc Written = Free->getFunctionTypeLoc();
+               return !Written ||
+                      Src.findDirective(Written.getParensRange()).isValid() ||
+                      Src.buildsAt(Free->getLocation())
+                              .ofTypeOf(*Free->getParamDecl(0)) ==
+                          Variation::Anything;
+             });
 }
 
 Variation Tracer::variationOfCallee(const Call &C) const {
@@ -122,13 +126,8 @@ Variation Tracer::variationOfCallee(const Call &C) const {
   if (isa<CXXConstructorDecl>(Callee))
     for (const Argument &Each : C.Arguments)
       Chosen = std::max(Chosen, variationOfType(Each.Written));
-  if (!isFromToolchain(Callee))
-    for (const Argument &Each : C.Arguments)
-      if (mayBecomeElement(Each.Written, Src) &&
-          (Each.Written->isXValue() ||
-           !findRivals(Callee, {.Written = C.Written, .Caller = In.Function})
-                .empty()))
-        return Variation::Anything;
+  if (mayGainFreeForm(Callee, *In.Function, Src))
+    return Variation::Anything;
   // The type that is wanted chooses among these, and may be a build's.
   if (!findOtherConversions(Callee).empty())
     Chosen = std::max(Chosen, Variation::Values);

@@ -4,6 +4,7 @@
 /// Traces the macros, assertions and `if constexpr` statements for which
 /// another variant may have other code.
 
+#include "LoadMacros.h"
 #include "Tracer.h"
 #include "clang/Lex/MacroInfo.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -162,8 +163,10 @@ static const VarDecl *onlyParameterOf(const Expr &Use, const Source &Src) {
 std::optional<Value> Tracer::evaluateConfigurableMacro(const Expr *E) {
   Variation Own = variationOfToken(E->getExprLoc());
   if (const ValueDecl *Named = namedBy(E->IgnoreParenImpCasts());
-      isa_and_nonnull<VarDecl, EnumConstantDecl>(Named) &&
-      Frames.back().Others && Frames.back().Others->mayBecomeCode(*Named)) {
+      (isa_and_nonnull<VarDecl, EnumConstantDecl>(Named) &&
+       Frames.back().Others && Frames.back().Others->mayBecomeCode(*Named)) ||
+      mayBindElement(*E, *Frames.back().Function, Src)) {
+    pinVariablesIn(E);
     runOpaque(OtherBuilds);
     return unknownFor(E);
   }

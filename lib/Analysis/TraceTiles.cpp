@@ -20,6 +20,7 @@ std::optional<StridingLoop> Tracer::matchTiled(const Stmt &Loop,
   };
   forEachReference(bodyOf(Loop), Count);
   forEachReference(Header.Step, Count);
+  forEachReference(Tile.Base->getInit(), Count);
   if (!isTracked(Header.Index) || !Variables.contains(Tile.Base) ||
       InLoop.contains(Header.Index) || sizeOf(Header.Index->getType()) < 4 ||
       hiddenChangesIn(&Loop) || UsesOfBase != 1)

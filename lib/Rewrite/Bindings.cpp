@@ -10,14 +10,28 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+/// Whether `E` is the load or a field of it, or has its value category from
+/// one.
+static bool yields(const Expr *E, const Expr *Load) {
+  E = E->IgnoreUnlessSpelledInSource();
+  const auto *Op = dyn_cast<BinaryOperator>(E);
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+    return yields(Choice->getTrueExpr(), Load) ||
+           yields(Choice->getFalseExpr(), Load);
+  return Op && Op->isCommaOp() ? yields(Op->getRHS(), Load)
+         : Member              ? yields(Member->getBase(), Load)
+                               : E == Load;
+}
+
 bool bindsAsTemporary(const FunctionFacts &F, const Site &Load) {
-  auto IsLoad = [&](const Expr *E) { return E == Load.Hint; };
   auto IsIt = [&](const Expr *E) {
-    const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E);
-    return Temporary && yields(Temporary->getSubExpr(), IsLoad);
+    return E->isGLValue() && yields(E, Load.Hint);
   };
   auto Takes = [&](const FunctionDecl *Callee, const auto &Arguments) {
-    return !(Callee && isFromToolchain(*Callee)) &&
+    return (!Callee ||
+            llvm::is_contained({LibraryRole::Unknown, LibraryRole::Identity},
+                               roleOf(*Callee))) &&
            llvm::any_of(Arguments, [&](const Expr *Each) {
              return IsIt(Each) &&
                     (Each->isXValue() || !Load.Type.isConstQualified());
@@ -26,7 +40,7 @@ bool bindsAsTemporary(const FunctionFacts &F, const Site &Load) {
   auto Mirrors = [&](QualType Declared, const Expr *Value) {
     const AutoType *Deduced = Declared->getContainedAutoType();
     return Deduced && Deduced->isDecltypeAuto() && Value &&
-           yields(Value, IsLoad);
+           yields(Value, Load.Hint);
   };
   return anyNode(F.T.Function->getBody(), [&](const Stmt *S) {
     if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(S))

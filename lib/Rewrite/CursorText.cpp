@@ -3,7 +3,6 @@
 /// \file
 /// Captures a body that is to be probed, and its cursors.
 
-#include "Bindings.h"
 #include "Capture.h"
 #include "cuda-vectorize/Analysis/GlobalNames.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
@@ -55,9 +54,6 @@ static std::optional<Use> useOf(const FunctionFacts &F, const Cursor &C,
     if (!Name.consume_back("(") || Name.contains('(') ||
         F.text().slice(Argument->End, Whole->End).trim() != ")" ||
         F.Src.manager().isMacroArgExpansion(S.Hint->getBeginLoc()))
-      return std::nullopt;
-    // Another definition may give the element itself, and not a copy.
-    if (F.otherBuilds().mayBeMacro(Name.rtrim()) && bindsAsTemporary(F, S))
       return std::nullopt;
     Result.Handle = {Whole->Begin, Whole->Begin + unsigned(Name.size())};
     Result.Closing = {Whole->End - 1, Whole->End};

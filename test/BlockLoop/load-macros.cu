@@ -50,6 +50,12 @@ __global__ void picked(short *__restrict__ out, const short *__restrict__ in, in
     out[j] = pick(LOAD(&in[j]));
   for (int j = threadIdx.x; j < n; j += blockDim.x)
     out[n + j] = pick(n > 9 ? __ldg(&in[j]) : short(0)) + pick(((void)0, __ldg(&in[j])));
+  for (int j = threadIdx.x; j < n / 2; j += blockDim.x)
+    out[2 * n + j] = pick(__ldg((const short2 *)in + j).x);
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    auto &&element = LOAD(&in[j]);
+    out[3 * n + j] = &element == in + 7;
+  }
 }
 
 __device__ void touch(short &&, short *) {}
@@ -68,7 +74,7 @@ int main() {
   gated<<<1, 32>>>(buffer<short>(n), buffer<short>(2 * n), n);
   checkpoint("gated");
   shifted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n + 1), n);
-  picked<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n), n);
+  picked<<<1, 32>>>(buffer<short>(4 * n), buffer<short>(n), n);
   touched<<<1, 32>>>(buffer<short>(128), buffer<short>(128));
   checkpoint("others");
   return finish();

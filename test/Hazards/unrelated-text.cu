@@ -72,6 +72,8 @@ using Alias = Aliased;
 struct Generic {
   __device__ short operator^(short by) const { return by; }
   __device__ short operator|(short by) const { return by; }
+  __device__ short operator<<(short by) const { return by; }
+  __device__ short operator>>(short by) const { return by; }
 };
 #define FOR_ANY template <class Any>
 #ifdef OTHER
@@ -79,7 +81,12 @@ __device__ short operator-(Named &, short by) { return by + threadIdx.x; }
 __device__ short operator+(Alias &, short by) { return by + threadIdx.x; }
 FOR_ANY __device__ auto operator^(Any &any, short by) -> decltype(any.operator^(by)) { return by + threadIdx.x; }
 __device__ short operator bitor(Generic &, short by) { return by + threadIdx.x; }
+__device__ short (operator<<)(Generic &, short by) { return by + threadIdx.x; }
+using Chosen = Generic;
+#else
+using Chosen = Named;
 #endif
+__device__ short operator>>(Chosen &, short by) { return by + threadIdx.x; }
 
 // CHECK-LABEL: void rivalled(
 // CHECK-NOT: cuvec::
@@ -100,6 +107,14 @@ __global__ void rivalled(short *out, const short *in, int n) {
     Generic generic;
     out[3 * n + j] = generic | in[j];
   }
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    Generic generic;
+    out[4 * n + j] = generic << in[j];
+  }
+  for (int j = threadIdx.x; j < n; j += blockDim.x) {
+    Generic generic;
+    out[5 * n + j] = generic >> in[j];
+  }
 }
 
 // CHECK-LABEL: int main(
@@ -108,7 +123,7 @@ int main() {
   walk<<<1, 32>>>(buffer<short>(n), buffer<short>(n), n);
   twice<<<1, 32>>>(buffer<half>(n), buffer<half>(n), n);
   fill<<<n / 64, 64>>>(buffer<short>(n), n);
-  rivalled<<<1, 32>>>(buffer<short>(4 * n), buffer<short>(n), n);
+  rivalled<<<1, 32>>>(buffer<short>(6 * n), buffer<short>(n), n);
   checkpoint("all");
   return finish();
 }

@@ -21,11 +21,6 @@ void forEachNode(const clang::Stmt *Root,
 bool anyNode(const clang::Stmt *Root,
              llvm::function_ref<bool(const clang::Stmt *)> Matches);
 
-/// Whether `E` is such an expression, or passes its value category on, as `?:`
-/// and a comma do.
-bool yields(const clang::Expr *E,
-            llvm::function_ref<bool(const clang::Expr *)> Matches);
-
 /// Visits each use of a name, also in types and template arguments.
 void forEachReference(
     const clang::Stmt *Root,
