@@ -4,6 +4,7 @@
 /// Follows the configuration into each kind of node that names something.
 
 #include "BuildWalker.h"
+#include "LoadMacros.h"
 #include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
@@ -53,6 +54,8 @@ bool Builds::Walker::VisitStmt(const Stmt *S) {
   } else if (const auto *Concept = dyn_cast<ConceptSpecializationExpr>(S)) {
     addTraits(Concept->getTemplateArguments());
     addDefinition(*Concept->getNamedConcept());
+  } else if (isLoadMacro(*S, B.Src)) {
+    add(Anything); // Its `decltype` is a reference in some builds.
   } else if (isa<CXXNoexceptExpr, RequiresExpr>(S)) {
     add(Values); // They ask about declarations that they need not name.
   } else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S)) {

@@ -5,6 +5,7 @@
 
 #include "BuildWalker.h"
 #include "Overloads.h"
+#include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Analysis/Templates.h"
@@ -85,6 +86,38 @@ Variation Builds::ofContest(const FunctionDecl &Callee,
       Parts.add(ofTraits(Each->getType()));
   }
   return Parts.Result;
+}
+
+bool Builds::mayGainFreeForm(const FunctionDecl &Member) const {
+  auto HasChosenObject = [&](const FunctionDecl *Free) {
+    const FunctionTypeLoc Written = Free->getFunctionTypeLoc();
+    return !isa<CXXMethodDecl>(Free) &&
+           (!Written || Src.findDirective(Written.getParensRange()).isValid() ||
+            Src.buildsAt(Free->getLocation())
+                    .ofTypeOf(*Free->getParamDecl(0)) == Anything);
+  };
+  return isa<CXXMethodDecl>(Member) && Member.isOverloadedOperator() &&
+         !isFromToolchain(Member) &&
+         llvm::any_of(Src.skipped().namesakesOf(Member), HasChosenObject);
+}
+
+bool Builds::mayPreferVariable(const FunctionDecl &Callee) const {
+  auto TakesVariable = [](const ParmVarDecl *Each) {
+    const QualType Type = Each->getType();
+    return Type->isReferenceType() &&
+           !Type->getPointeeType().isConstQualified();
+  };
+  return llvm::any_of(Src.skipped().namesakesOf(Callee),
+                      [&](const FunctionDecl *Each) {
+                        return !Each->isImplicit() &&
+                               llvm::any_of(Each->parameters(), TakesVariable);
+                      }) ||
+         llvm::any_of(
+             Src.skipped()[spellingOf(Callee)].Texts, [](ArrayRef<Word> Text) {
+               const ArrayRef<Word> Head = Text.take_until(
+                   [](const Word &Each) { return Each.Kind == tok::l_brace; });
+               return has(Head, "&") || has(Head, "&&");
+             });
 }
 
 Variation Builds::ofLookup(const Expr &Name) {

@@ -150,7 +150,13 @@ void LaneFinder::visit(const Stmt *S) {
   }
   const Stmt *Plain = withoutAttributes(S);
   const SmallVector<const Stmt *> Arms = armsOf(Plain);
-  if (Arms.empty() || llvm::any_of(Plain->children(), [&](const Stmt *Part) {
+  // The trace has no steps for the declaration and the test of a tile.
+  const bool HasTiles = llvm::any_of(T.Scopes, [&](const Scope &Each) {
+    return Each.Striding && Each.Striding->Tile &&
+           Each.Striding->Statement == Plain;
+  });
+  if (Arms.empty() || HasTiles ||
+      llvm::any_of(Plain->children(), [&](const Stmt *Part) {
         return !llvm::is_contained(Arms, Part) && Found.differs(Part);
       }))
     return addLaneStatement(S);

@@ -19,7 +19,7 @@ static bool holdsCopy(QualType Declared) {
          !(Deduced && Deduced->isDecltypeAuto());
 }
 
-static bool takesValues(const FunctionDecl *Callee) {
+static bool takesValues(const FunctionDecl *Callee, const Source &Src) {
   if (!Callee)
     return false;
   // As `std::max` does, it may hand the reference back.
@@ -27,17 +27,14 @@ static bool takesValues(const FunctionDecl *Callee) {
     return roleOf(*Callee) == LibraryRole::Arithmetic &&
            (!Callee->getReturnType()->isReferenceType() ||
             Callee->isOverloadedOperator());
-  return Callee->getDeclContext()
-             ->getRedeclContext()
-             ->lookup(Callee->getDeclName())
-             .isSingleResult() &&
+  return !Src.buildsAt(Callee->getLocation()).mayPreferVariable(*Callee) &&
          llvm::all_of(Callee->parameters(), [](const ParmVarDecl *Each) {
            return holdsCopy(Each->getType());
          });
 }
 
 static bool isOnlyCopied(const Expr *E, const FunctionDecl &Function,
-                         const ParentMap &Parents) {
+                         const ParentMap &Parents, const Source &Src) {
   const Stmt *Taker = Parents.getParent(E);
   if (!Taker)
     return false;
@@ -49,19 +46,19 @@ static bool isOnlyCopied(const Expr *E, const FunctionDecl &Function,
       Member || (Op && Op->isCommaOp()) ||
       (Cast && (Cast->isGLValue() || (isa<ImplicitCastExpr>(Cast) &&
                                       Cast->getCastKind() == CK_NoOp))))
-    return isOnlyCopied(cast<Expr>(Taker), Function, Parents);
+    return isOnlyCopied(cast<Expr>(Taker), Function, Parents, Src);
   // An overload may take the element without that conversion.
   if (isa<ImplicitCastExpr>(Taker))
     return !isa_and_nonnull<CallExpr, CXXConstructExpr,
                             MaterializeTemporaryExpr>(
                Parents.getParent(Taker)) ||
-           isOnlyCopied(Cast, Function, Parents);
+           isOnlyCopied(Cast, Function, Parents, Src);
   if (const auto *Call = dyn_cast<CallExpr>(Taker))
-    return takesValues(Call->getDirectCallee());
+    return takesValues(Call->getDirectCallee(), Src);
   if (const auto *Made = dyn_cast<CXXConstructExpr>(Taker))
     return Made->getConstructor()->isTrivial()
-               ? isOnlyCopied(Made, Function, Parents)
-               : takesValues(Made->getConstructor());
+               ? isOnlyCopied(Made, Function, Parents, Src)
+               : takesValues(Made->getConstructor(), Src);
   if (const auto *Declaration = dyn_cast<DeclStmt>(Taker))
     return llvm::all_of(Declaration->decls(), [](const Decl *Each) {
       return isa<VarDecl>(Each) && holdsCopy(cast<VarDecl>(Each)->getType());
@@ -71,8 +68,7 @@ static bool isOnlyCopied(const Expr *E, const FunctionDecl &Function,
   return Op || Cast || isa<UnaryOperator, ArraySubscriptExpr, IfStmt>(Taker);
 }
 
-bool mayBindElement(const Expr &E, const FunctionDecl &Function,
-                    const Source &Src) {
+bool isLoadMacro(const Stmt &E, const Source &Src) {
   const auto *Call = dyn_cast<CallExpr>(&E);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
   if (!Callee || !E.getBeginLoc().isMacroID() || !Callee->getIdentifier() ||
@@ -85,8 +81,19 @@ bool mayBindElement(const Expr &E, const FunctionDecl &Function,
     Name = SM.getImmediateSpellingLoc(Name);
   return Name.isMacroID() &&
          Src.skipped().wrapsLoad(Lexer::getImmediateMacroName(
-             Name, SM, Src.context().getLangOpts())) &&
-         !isOnlyCopied(&E, Function, ParentMap(Function.getBody()));
+             Name, SM, Src.context().getLangOpts()));
+}
+
+bool mayBindElement(const Expr &E, const FunctionDecl &Function,
+                    const Source &Src) {
+  // A class may convert to one pointer, and have an `operator*` for another.
+  return isLoadMacro(E, Src) &&
+         (cast<CallExpr>(E)
+              .getArg(0)
+              ->IgnoreUnlessSpelledInSource()
+              ->getType()
+              ->isRecordType() ||
+          !isOnlyCopied(&E, Function, ParentMap(Function.getBody()), Src));
 }
 
 } // namespace cuda_vectorize

@@ -10,6 +10,9 @@
 
 namespace cuda_vectorize {
 
+/// Whether it is the call that a use of such a macro makes.
+bool isLoadMacro(const clang::Stmt &E, const Source &Src);
+
 /// Whether `E`, a part of the function, is the use of such a macro, and goes to
 /// something that could tell the two apart.
 bool mayBindElement(const clang::Expr &E, const clang::FunctionDecl &Function,

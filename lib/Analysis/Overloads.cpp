@@ -59,8 +59,9 @@ static const CXXRecordDecl *classBehind(QualType Type) {
       ->getAsCXXRecordDecl();
 }
 
-Functions findInOtherScopes(const FunctionDecl &Callee,
-                            const FunctionDecl &Caller) {
+/// What lookup finds from the caller, and beside the arguments' classes.
+static Functions findInOtherScopes(const FunctionDecl &Callee,
+                                   const FunctionDecl &Caller) {
   llvm::SetVector<const DeclContext *> Scopes;
   auto AddClass = [&](auto &Self, const CXXRecordDecl *Class) -> void {
     if (!Class)

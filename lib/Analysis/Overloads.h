@@ -39,11 +39,6 @@ bool onlyComputes(const clang::FunctionDecl &Function, const Source &Src);
 bool onlyLoads(const clang::FunctionDecl &Function,
                const clang::FunctionDecl &Intrinsic, const Source &Src);
 
-/// What lookup finds from the caller, and beside the arguments' classes.
-llvm::SmallVector<const clang::FunctionDecl *>
-findInOtherScopes(const clang::FunctionDecl &Callee,
-                  const clang::FunctionDecl &Caller);
-
 } // namespace cuda_vectorize
 
 #endif // CUDA_VECTORIZE_LIB_ANALYSIS_OVERLOADS_H

@@ -5,7 +5,9 @@
 /// namespaces that they bring into sight.
 
 #include "SkippedDeclarations.h"
+#include "BuildWalker.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
+#include "clang/AST/DeclFriend.h"
 
 using namespace clang;
 
@@ -46,14 +48,26 @@ void SkippedDeclarations::addFunctionNames(const DeclContext &Scope) {
   for (const Decl *Each : Scope.decls()) {
     if (!Src.isInProject(Each->getLocation()))
       continue;
+    if (const auto *Friend = dyn_cast<FriendDecl>(Each);
+        Friend && Friend->getFriendDecl())
+      Each = Friend->getFriendDecl();
     if (const auto *Generic = dyn_cast<RedeclarableTemplateDecl>(Each))
       Each = Generic->getTemplatedDecl();
     if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(Each))
       addFunctionNames(*cast<DeclContext>(Each));
-    else if (const auto *Function = dyn_cast<FunctionDecl>(Each);
-             Function && Function->getIdentifier())
+    const auto *Function = dyn_cast<FunctionDecl>(Each);
+    if (Function)
+      Functions[spellingOf(*Function)].push_back(Function);
+    if (Function && Function->getIdentifier())
       FunctionNames.insert(Function->getName());
   }
+}
+
+ArrayRef<const FunctionDecl *>
+SkippedDeclarations::namesakesOf(const FunctionDecl &Function) const {
+  auto Found = Functions.find(spellingOf(Function));
+  return Found == Functions.end() ? ArrayRef<const FunctionDecl *>()
+                                  : ArrayRef(Found->second);
 }
 
 /// Whether a macro, or an alias that other builds may change, is in the name.

@@ -67,6 +67,9 @@ public:
   /// The same for the project's functions.
   llvm::SmallVector<llvm::StringRef>
   functionsPastedFrom(const llvm::StringSet<> &Words) const;
+  /// The project's, in all scopes but functions.
+  llvm::ArrayRef<const clang::FunctionDecl *>
+  namesakesOf(const clang::FunctionDecl &Function) const;
   bool namesFunction(llvm::StringRef Name) const {
     return FunctionNames.contains(Name);
   }
@@ -109,6 +112,7 @@ private:
   /// Those that the project defines in any build.
   std::set<llvm::StringRef> MacroNames;
   std::set<llvm::StringRef> FunctionNames;
+  llvm::StringMap<std::vector<const clang::FunctionDecl *>> Functions;
   /// The words outside expressions and the bodies of functions.
   llvm::StringSet<> Outer;
   /// The skipped definitions, also those in files that are not read.

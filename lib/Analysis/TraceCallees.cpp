@@ -87,22 +87,6 @@ static bool selectsResult(const FunctionDecl &Callee) {
              : Written->isDependentType() && maySelectNonNumber(Written);
 }
 
-/// Whether another build may make a free operator take the member's object.
-static bool mayGainFreeForm(const FunctionDecl &Member,
-                            const FunctionDecl &Caller, const Source &Src) {
-  return isa<CXXMethodDecl>(Member) && Member.isOverloadedOperator() &&
-         !isFromToolchain(Member) &&
-         llvm::any_of(
-             findInOtherScopes(Member, Caller), [&](const FunctionDecl *Free) {
-               const FunctionTypeLoc Written = Free->getFunctionTypeLoc();
-               return !Written ||
-                      Src.findDirective(Written.getParensRange()).isValid() ||
-                      Src.buildsAt(Free->getLocation())
-                              .ofTypeOf(*Free->getParamDecl(0)) ==
-                          Variation::Anything;
-             });
-}
-
 Variation Tracer::variationOfCallee(const Call &C) const {
   const FunctionDecl &Callee = *C.Callee;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
@@ -126,7 +110,7 @@ Variation Tracer::variationOfCallee(const Call &C) const {
   if (isa<CXXConstructorDecl>(Callee))
     for (const Argument &Each : C.Arguments)
       Chosen = std::max(Chosen, variationOfType(Each.Written));
-  if (mayGainFreeForm(Callee, *In.Function, Src))
+  if (In.Others->mayGainFreeForm(Callee))
     return Variation::Anything;
   // The type that is wanted chooses among these, and may be a build's.
   if (!findOtherConversions(Callee).empty())

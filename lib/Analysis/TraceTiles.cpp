@@ -48,7 +48,11 @@ std::optional<StridingLoop> Tracer::matchTiled(const Stmt &Loop,
       }))
     return std::nullopt;
   const QualType Type = Header.Index->getType();
-  return StridingLoop{Header, &Loop, 0, exactly(evaluate(Header.First), Type)};
+  const Polynomial First = exactly(evaluate(Header.First), Type);
+  // Threads do not share such a loop, and its statements may matter.
+  if (T.Symbols.strideOf(First) == Polynomial(0))
+    return std::nullopt;
+  return StridingLoop{Header, &Loop, 0, First};
 }
 
 /// Whether it computes on the thread's position and on variables that the loop

@@ -33,8 +33,11 @@ bool bindsAsTemporary(const FunctionFacts &F, const Site &Load) {
             llvm::is_contained({LibraryRole::Unknown, LibraryRole::Identity},
                                roleOf(*Callee))) &&
            llvm::any_of(Arguments, [&](const Expr *Each) {
-             return IsIt(Each) &&
-                    (Each->isXValue() || !Load.Type.isConstQualified());
+             if (IsIt(Each))
+               return Each->isXValue() || !Load.Type.isConstQualified();
+             return Callee && !Load.Type.isConstQualified() &&
+                    yields(Each, Load.Hint) &&
+                    F.otherBuilds().mayPreferVariable(*Callee);
            });
   };
   auto Mirrors = [&](QualType Declared, const Expr *Value) {

@@ -69,12 +69,36 @@ __global__ void touched(short *__restrict__ out, const short *__restrict__ in) {
   out[i + 3] = 4;
 }
 
+// A copy converts to `int`, where the element itself would bind.
+__device__ short convert(int x) { return x; }
+__device__ short convert(short &x) { return x + threadIdx.x; }
+__global__ void converted(short *__restrict__ out, short *__restrict__ in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = convert(__ldg(&in[j]));
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[n + j] = convert(LOAD(&in[j]));
+}
+
+__global__ void typed(short *__restrict__ out, short *__restrict__ in) {
+  using Loaded = decltype(LOAD(in));
+  short lane = 1;
+  Loaded alias = lane;
+  alias = 0;
+  const int i = 4 * threadIdx.x;
+  out[i] = 1;
+  out[i + lane] = 2;
+  out[i + 2] = 3;
+  out[i + 3] = alias;
+}
+
 int main() {
   const int n = opaque(1024);
   gated<<<1, 32>>>(buffer<short>(n), buffer<short>(2 * n), n);
   checkpoint("gated");
   shifted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n + 1), n);
   picked<<<1, 32>>>(buffer<short>(4 * n), buffer<short>(n), n);
+  converted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n), n);
+  typed<<<1, 32>>>(buffer<short>(128), buffer<short>(1));
   touched<<<1, 32>>>(buffer<short>(128), buffer<short>(128));
   checkpoint("others");
   return finish();

@@ -171,6 +171,19 @@ __global__ void chosenBound(short *out, int n) {
   }
 }
 
+// TEXT-LABEL: void withinShared(
+__global__ void withinShared(int *out, const short *in, int width, int n) {
+  for (int j = threadIdx.x; j < width; j += blockDim.x) {
+    int sum = 0;
+    for (int base = 0; base < n; base += width) {
+      int k = base + j;
+      if (k < n)
+        sum += in[k];
+    }
+    out[j] = sum;
+  }
+}
+
 // TEXT-LABEL: int main(
 int main() {
   for (int n = 0; n < 2100; n += 171) {
@@ -178,6 +191,7 @@ int main() {
     leaves<<<1, 32>>>(buffer<int>(32), buffer<char>(n), buffer<char>(n), opaque(16), n);
     rows<<<2, 32>>>(buffer<short>(3 * n), buffer<short>(3 * n), 3, n);
   }
+  withinShared<<<1, 32>>>(buffer<int>(100), buffer<short>(950), opaque(100), opaque(950));
   checkpoint("tiles");
   const int n = opaque(1000);
   otherBound<<<1, 32>>>(buffer<short>(n), n / 2, n);

@@ -51,6 +51,11 @@ public:
   /// Of whether a rival takes the callee's place, by their declarations.
   Variation ofContest(const clang::FunctionDecl &Callee,
                       llvm::ArrayRef<const clang::FunctionDecl *> Rivals);
+  /// Whether another build may make a free operator take the member's object.
+  bool mayGainFreeForm(const clang::FunctionDecl &Member) const;
+  /// Whether a function of its name, in any build or scope, may be chosen for a
+  /// variable and not for a copy of it.
+  bool mayPreferVariable(const clang::FunctionDecl &Callee) const;
   /// Of a constant, through every variable, type and function that it names.
   Variation ofValue(const clang::Stmt &Constant);
   /// Of whatever the words from `At` to the next `;` may name in that scope. It
