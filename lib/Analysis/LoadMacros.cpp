@@ -65,7 +65,9 @@ static bool isOnlyCopied(const Expr *E, const FunctionDecl &Function,
     });
   if (isa<ReturnStmt>(Taker))
     return holdsCopy(Function.getDeclaredReturnType());
-  return Op || Cast || isa<UnaryOperator, ArraySubscriptExpr, IfStmt>(Taker);
+  const auto *Sign = dyn_cast<UnaryOperator>(Taker);
+  return Op || Cast || (Sign && Sign->isArithmeticOp()) ||
+         isa<ArraySubscriptExpr, IfStmt>(Taker);
 }
 
 bool isLoadMacro(const Stmt &E, const Source &Src) {

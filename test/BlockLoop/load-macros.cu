@@ -56,6 +56,8 @@ __global__ void picked(short *__restrict__ out, const short *__restrict__ in, in
     auto &&element = LOAD(&in[j]);
     out[3 * n + j] = &element == in + 7;
   }
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[4 * n + j] = &static_cast<const short &>(LOAD(&in[j])) == in + 7;
 }
 
 __device__ void touch(short &&, short *) {}
@@ -96,7 +98,7 @@ int main() {
   gated<<<1, 32>>>(buffer<short>(n), buffer<short>(2 * n), n);
   checkpoint("gated");
   shifted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n + 1), n);
-  picked<<<1, 32>>>(buffer<short>(4 * n), buffer<short>(n), n);
+  picked<<<1, 32>>>(buffer<short>(5 * n), buffer<short>(n), n);
   converted<<<1, 32>>>(buffer<short>(2 * n), buffer<short>(n), n);
   typed<<<1, 32>>>(buffer<short>(128), buffer<short>(1));
   touched<<<1, 32>>>(buffer<short>(128), buffer<short>(128));
