@@ -27,7 +27,7 @@ __global__ void mapped(bool *out, const T *in, int n, Op op) {
 
 __device__ signed char saturate(float x) {
 #ifdef OTHER
-  static constexpr auto most = std::numeric_limits<int8_t>::max();
+  static constexpr auto most = std::numeric_limits<int8_t>::digits;
   return x > most ? most : 0;
 #else
   return x > 1;
