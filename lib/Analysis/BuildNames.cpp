@@ -131,57 +131,6 @@ bool Builds::mayGetFromMacro(const CXXRecordDecl &Class,
   return false;
 }
 
-/// Whether the skipped operator may be a free one that takes an object of one
-/// of the classes first. One that must convert the object cannot beat a member.
-bool Builds::mayTakeObjectOf(ArrayRef<Word> Operator,
-                             ArrayRef<const CXXRecordDecl *> Classes) {
-  auto Is = [](StringRef Wanted) {
-    return [=](const Word &Each) { return Each.Text == Wanted; };
-  };
-  const ArrayRef<Word> Head = Operator.take_until(Is("operator")),
-                       Rest = Operator.drop_front(Head.size());
-  // C++20 also tries a comparison the other way round.
-  if (Rest.size() < 3 || Rest[1].Text == "==" || Rest[1].Text == "<=" ||
-      Rest[1].Text == "<=>" || has(Head, "template") ||
-      has(Rest.drop_front(), "operator"))
-    return true;
-  const ArrayRef<Word> List = leadingGroup(Rest.drop_front(2));
-  if (List.empty())
-    return true;
-  auto MayName = [&](const Word &Each) {
-    if (Each.Kind != tok::raw_identifier)
-      return Each.Kind != tok::amp && Each.Kind != tok::ampamp;
-    return Each.Text == "auto" || mayBeMacro(Each.Text) ||
-           projectTypes().Aliases.contains(Each.Text) ||
-           llvm::any_of(Classes,
-                        [&](const CXXRecordDecl *Class) {
-                          return Class->getName() == Each.Text;
-                        }) ||
-           llvm::any_of(Src.skipped()[Each.Text].Texts,
-                        [](ArrayRef<Word> Text) {
-                          return Text.empty() || has(Text, "using") ||
-                                 has(Text, "typedef");
-                        });
-  };
-  // A name that is not known for a class may be a template's parameter.
-  auto NamesOtherType = [&](const Word &Each) {
-    return namesLibraryValue(Each.Text) ||
-           llvm::any_of(projectTypes().Classes,
-                        [&](const CXXRecordDecl *Class) {
-                          return Class->getName() == Each.Text;
-                        }) ||
-           llvm::any_of(
-               Src.skipped()[Each.Text].Texts, [&](ArrayRef<Word> Text) {
-                 return Text.size() > 1 && Text[1].Text == Each.Text &&
-                        llvm::is_contained({"struct", "class"}, Text[0].Text);
-               });
-  };
-  const ArrayRef<Word> First =
-      List.drop_front().drop_back().take_until(Is(",")).drop_while(Is("const"));
-  return !First.empty() &&
-         (!NamesOtherType(First.front()) || llvm::any_of(First, MayName));
-}
-
 // Only related classes can give a member a rival, unless it is an operator that
 // may be free. That they may be defined anew shows in the types through which
 // it is named.

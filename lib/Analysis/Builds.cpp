@@ -5,7 +5,6 @@
 
 #include "BuildWalker.h"
 #include "Overloads.h"
-#include "SkippedDeclarations.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "cuda-vectorize/Analysis/Templates.h"
@@ -31,93 +30,6 @@ Variation Builds::remember(Question Asked, const void *Of,
     while (Answers.size() != Own + 1)
       Answers.pop_back();
   return Answers[Key].Found = Found;
-}
-
-/// Of all that may make the function a better or a worse match for a call.
-Variation Builds::ofSignature(const FunctionDecl &Function) {
-  return remember(Question::Signature, &Function, [&] {
-    Walker Parts(*this);
-    if (const FunctionTypeLoc Written = Function.getFunctionTypeLoc()) {
-      Parts.addDirectivesIn(Written.getParensRange());
-      if (Function.isTemplated())
-        Parts.TraverseTypeLoc(Written.getReturnLoc());
-    }
-    for (const ParmVarDecl *Each : Function.parameters())
-      if (const TypeSourceInfo *Written = Each->getTypeSourceInfo())
-        Parts.TraverseTypeLoc(Written->getTypeLoc());
-    if (const auto *Template = Function.getDescribedFunctionTemplate())
-      Parts.addDefaults(*Template);
-    if (const auto *Written = Function.getTemplateSpecializationArgsAsWritten())
-      for (const TemplateArgumentLoc &Argument : Written->arguments())
-        Parts.TraverseTemplateArgumentLoc(Argument);
-    Parts.TraverseStmt(Function.getTrailingRequiresClause().ConstraintExpr);
-    return std::min(Values, Parts.Result);
-  });
-}
-
-Variation Builds::ofContest(const FunctionDecl &Callee,
-                            ArrayRef<const FunctionDecl *> Rivals) {
-  SmallVector<const FunctionDecl *> Candidates(Rivals);
-  // Which class of a template it is a member of is for the object's type to
-  // tell.
-  auto TemplateOf = [](const FunctionDecl &Member) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(Member.getDeclContext());
-    return Class ? templateOf(Class->getASTContext().getCanonicalTagType(Class))
-                 : nullptr;
-  };
-  llvm::erase_if(Candidates, [&](const FunctionDecl *Each) {
-    return Each->getParent() != Callee.getParent() &&
-           declaresSameEntity(TemplateOf(*Each), TemplateOf(Callee));
-  });
-  if (Candidates.empty())
-    return None;
-  if (const FunctionTemplateDecl *Primary = Callee.getPrimaryTemplate();
-      !isFromToolchain(Callee))
-    Candidates.push_back(Primary && Callee.isTemplateInstantiation()
-                             ? Primary->getTemplatedDecl()
-                             : &Callee);
-  Walker Parts(*this);
-  for (const FunctionDecl *Each : Candidates)
-    Parts.add(Src.buildsAt(Each->getLocation()).ofSignature(*Each));
-  if (llvm::any_of(Candidates, std::mem_fn(&FunctionDecl::isTemplated))) {
-    if (const auto *Arguments = Callee.getTemplateSpecializationArgs())
-      Parts.addTraits(Arguments->asArray());
-    for (const ParmVarDecl *Each : Callee.parameters())
-      Parts.add(ofTraits(Each->getType()));
-  }
-  return Parts.Result;
-}
-
-bool Builds::mayGainFreeForm(const FunctionDecl &Member) const {
-  auto HasChosenObject = [&](const FunctionDecl *Free) {
-    const FunctionTypeLoc Written = Free->getFunctionTypeLoc();
-    return !isa<CXXMethodDecl>(Free) &&
-           (!Written || Src.findDirective(Written.getParensRange()).isValid() ||
-            Src.buildsAt(Free->getLocation())
-                    .ofTypeOf(*Free->getParamDecl(0)) == Anything);
-  };
-  return isa<CXXMethodDecl>(Member) && Member.isOverloadedOperator() &&
-         !isFromToolchain(Member) &&
-         llvm::any_of(Src.skipped().namesakesOf(Member), HasChosenObject);
-}
-
-bool Builds::mayPreferVariable(const FunctionDecl &Callee) const {
-  auto TakesVariable = [](const ParmVarDecl *Each) {
-    const QualType Type = Each->getType();
-    return Type->isReferenceType() &&
-           !Type->getPointeeType().isConstQualified();
-  };
-  return llvm::any_of(Src.skipped().namesakesOf(Callee),
-                      [&](const FunctionDecl *Each) {
-                        return !Each->isImplicit() &&
-                               llvm::any_of(Each->parameters(), TakesVariable);
-                      }) ||
-         llvm::any_of(
-             Src.skipped()[spellingOf(Callee)].Texts, [](ArrayRef<Word> Text) {
-               const ArrayRef<Word> Head = Text.take_until(
-                   [](const Word &Each) { return Each.Kind == tok::l_brace; });
-               return has(Head, "&") || has(Head, "&&");
-             });
 }
 
 Variation Builds::ofLookup(const Expr &Name) {

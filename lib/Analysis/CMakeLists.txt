@@ -1,6 +1,7 @@
 add_stage(
   BuildLayouts.cpp
   BuildNames.cpp
+  BuildOverloads.cpp
   BuildStorage.cpp
   BuildText.cpp
   BuildTypes.cpp

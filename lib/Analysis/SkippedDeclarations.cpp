@@ -26,6 +26,7 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
     if (!Src.isInProject(Where))
       continue;
     Unread &Region = Regions[Where] = {RawText(Src.wordsBefore(Range))};
+    Reached = Where;
     addText(Region, *SM.getFileEntryRefForID(SM.getFileID(Where)));
     addPlace(Region, Where);
     for (const Directive &Each : Region.Text.Directives)
@@ -131,12 +132,37 @@ void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
     if (Each.is("define")) {
       addMacro(MacroText(Each.Rest));
       MacroTexts[Each.Rest[0].Text].emplace_back(Each.Rest);
-    } else if (Unread *Header = addIncluded(Each.included(), File))
+    } else if (Each.is("undef")) {
+      if (const MacroInfo *Macro = Src.macroNamed(Each.Rest[0].Text, Reached);
+          Macro && Macro->getNumTokens() <= 1)
+        Unguarded.insert(Src.manager().getFileEntryForID(
+            Src.manager().getFileID(Macro->getDefinitionLoc())));
+    } else if (Unread *Header = addIncluded(Each.included(), File)) {
       Part.Includes.push_back(Header);
+    }
   std::vector<Word> Expanded;
   expand(Part.Text.Code, Expanded);
   Current = &Part;
   addDeclarations(Expanded);
+}
+
+/// Whether this build reads the file ahead of all code that follows the last
+/// region, and its guard still holds there.
+bool SkippedDeclarations::isBehind(FileEntryRef File) const {
+  const SourceManager &SM = Src.manager();
+  const FileID First = SM.hasFileInfo(File) ? SM.translateFile(File) : FileID();
+  if (First.isInvalid() || Unguarded.contains(File))
+    return false;
+  const SourceLocation Entry = SM.getLocForStartOfFile(First);
+  auto LiesBetween = [&](const Decl *Each) {
+    return Src.isInProject(Each->getLocation()) &&
+           Each->getSourceRange().isValid() &&
+           SM.isBeforeInTranslationUnit(Each->getBeginLoc(), Entry) &&
+           SM.isBeforeInTranslationUnit(Reached, Each->getEndLoc());
+  };
+  return SM.isBeforeInTranslationUnit(Entry, Reached) ||
+         llvm::none_of(Src.context().getTranslationUnitDecl()->decls(),
+                       LiesBetween);
 }
 
 /// What another `#include` of a file may add. Clang knows a guard only if
@@ -167,16 +193,14 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
                         nullptr, &Folder, {{From, From.getDir()}}, nullptr,
                         nullptr, nullptr, nullptr, nullptr, nullptr);
   if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)) ||
-      (Src.manager().hasFileInfo(*File) &&
-       Search.isFileMultipleIncludeGuarded(*File)))
+      (isBehind(*File) && Search.isFileMultipleIncludeGuarded(*File)))
     return nullptr;
   auto [Known, IsNew] = Included.try_emplace(*File);
   if (!IsNew)
     return &Known->second;
   if (auto Buffer = Src.manager().getFileManager().getBufferForFile(*File)) {
     StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
-    Known->second.Text =
-        RawText(findUnreadWords(Text, Src.manager().hasFileInfo(*File), Src));
+    Known->second.Text = RawText(findUnreadWords(Text, isBehind(*File), Src));
     addText(Known->second, *File);
   }
   return &Known->second;

@@ -81,6 +81,7 @@ public:
 private:
   void addText(Unread &Part, clang::FileEntryRef File);
   void addMacro(const MacroText &Macro);
+  bool isBehind(clang::FileEntryRef File) const;
   Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   enum class Braces : uint8_t { OfNamedClass, OfEnum, Other };
@@ -106,6 +107,10 @@ private:
   const Source &Src;
   /// The one that is being read.
   const Unread *Current = nullptr;
+  /// Where the last region begins.
+  clang::SourceLocation Reached;
+  /// The files whose guard a region may have undefined.
+  llvm::DenseSet<const clang::FileEntry *> Unguarded;
   std::set<std::pair<const Unread *, llvm::StringRef>> BodiesAdded;
   llvm::StringMap<Alternatives> Names;
   bool MayRetypeMacros = false, MayPasteNames = false;

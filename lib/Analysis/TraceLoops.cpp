@@ -444,8 +444,10 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
 
   llvm::SaveAndRestore Break(BreakScope, Id), Continue(ContinueScope, Id);
   runInHeader(Condition);
-  Striding && Striding->Tile ? runTile(Body, *Striding->Tile, Id)
-                             : runBlock(Body, Id);
+  if (Striding && Striding->Tile)
+    runTile(Body, *Striding->Tile, Id);
+  else
+    runBlock(Body, Id);
   if (Gated)
     OnEntry.erase(Gated->Branch);
   if (mayLeaveEarly(Body)) // A `continue` gets here with other values.

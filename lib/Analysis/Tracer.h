@@ -131,11 +131,6 @@ private:
                                        const Changes &InLoop);
   std::optional<StridingLoop> matchStriding(const clang::Stmt &Loop,
                                             const Changes &InLoop);
-  std::optional<StridingLoop> matchTiled(const clang::Stmt &Loop,
-                                         const Stride &Header,
-                                         const Changes &InLoop);
-  bool isSteadyArithmetic(const clang::Expr *E, const Changes &InLoop) const;
-  void runTile(const clang::Stmt *Body, const Tiling &Tile, ScopeId Loop);
   void runInHeader(const clang::Stmt *S);
   void startCounter(CountedLoop &Loop);
   Value afterSteps(const clang::VarDecl *Variable, const Value &Start,
@@ -149,6 +144,13 @@ private:
   std::optional<Gate> gateOf(const CountedLoop &Loop, const Changes &InLoop);
   void passGate(const Gate &Gated, const Polynomial &Done);
   bool runUnrolled(const clang::ForStmt &For);
+
+  // TraceTiles.cpp
+  std::optional<StridingLoop> matchTiled(const clang::Stmt &Loop,
+                                         const Stride &Header,
+                                         const Changes &InLoop);
+  bool isSteadyArithmetic(const clang::Expr *E, const Changes &InLoop) const;
+  void runTile(const clang::Stmt *Body, const Tiling &Tile, ScopeId Loop);
 
   // TraceRanges.cpp
   bool isPlainRange(const clang::CXXForRangeStmt &Loop) const;
