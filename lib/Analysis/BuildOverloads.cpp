@@ -101,6 +101,13 @@ bool Builds::mayPreferVariable(const FunctionDecl &Callee) const {
              });
 }
 
+static bool namesOneOf(const Word &Name,
+                       ArrayRef<const CXXRecordDecl *> Classes) {
+  return llvm::any_of(Classes, [&](const CXXRecordDecl *Class) {
+    return Class->getName() == Name.Text;
+  });
+}
+
 /// Whether the skipped operator may be a free one that takes an object of one
 /// of the classes first. One that must convert the object cannot beat a member.
 bool Builds::mayTakeObjectOf(ArrayRef<Word> Operator,
@@ -123,10 +130,7 @@ bool Builds::mayTakeObjectOf(ArrayRef<Word> Operator,
       return Each.Kind != tok::amp && Each.Kind != tok::ampamp;
     return Each.Text == "auto" || mayBeMacro(Each.Text) ||
            projectTypes().Aliases.contains(Each.Text) ||
-           llvm::any_of(Classes,
-                        [&](const CXXRecordDecl *Class) {
-                          return Class->getName() == Each.Text;
-                        }) ||
+           namesOneOf(Each, Classes) ||
            llvm::any_of(Src.skipped()[Each.Text].Texts,
                         [](ArrayRef<Word> Text) {
                           return Text.empty() || has(Text, "using") ||
@@ -136,10 +140,7 @@ bool Builds::mayTakeObjectOf(ArrayRef<Word> Operator,
   // A name that is not known for a class may be a template's parameter.
   auto NamesOtherType = [&](const Word &Each) {
     return namesLibraryValue(Each.Text) ||
-           llvm::any_of(projectTypes().Classes,
-                        [&](const CXXRecordDecl *Class) {
-                          return Class->getName() == Each.Text;
-                        }) ||
+           namesOneOf(Each, projectTypes().Classes) ||
            llvm::any_of(
                Src.skipped()[Each.Text].Texts, [&](ArrayRef<Word> Text) {
                  return Text.size() > 1 && Text[1].Text == Each.Text &&

@@ -192,15 +192,17 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
       Search.LookupFile(Header.drop_front(), SourceLocation(), Header[0] == '<',
                         nullptr, &Folder, {{From, From.getDir()}}, nullptr,
                         nullptr, nullptr, nullptr, nullptr, nullptr);
-  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)) ||
-      (isBehind(*File) && Search.isFileMultipleIncludeGuarded(*File)))
+  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)))
+    return nullptr;
+  const bool WasRead = isBehind(*File);
+  if (WasRead && Search.isFileMultipleIncludeGuarded(*File))
     return nullptr;
   auto [Known, IsNew] = Included.try_emplace(*File);
   if (!IsNew)
     return &Known->second;
   if (auto Buffer = Src.manager().getFileManager().getBufferForFile(*File)) {
     StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
-    Known->second.Text = RawText(findUnreadWords(Text, isBehind(*File), Src));
+    Known->second.Text = RawText(findUnreadWords(Text, WasRead, Src));
     addText(Known->second, *File);
   }
   return &Known->second;
