@@ -66,6 +66,7 @@ add_stage(
   Replay/ScriptWriter.cpp
   Replay/Witness.cpp
   SkippedDeclarations.cpp
+  SkippedIncludes.cpp
   SkippedMacros.cpp
   SkippedStatements.cpp
   Source.cpp

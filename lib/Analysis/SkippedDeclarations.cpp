@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 ///
 /// \file
-/// Gathers the skipped regions, the files that they include, and the
-/// namespaces that they bring into sight.
+/// Gathers the skipped regions, and the namespaces that they bring into sight.
 
 #include "SkippedDeclarations.h"
 #include "BuildWalker.h"
@@ -144,68 +143,6 @@ void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
   expand(Part.Text.Code, Expanded);
   Current = &Part;
   addDeclarations(Expanded);
-}
-
-/// Whether this build reads the file ahead of all code that follows the last
-/// region, and its guard still holds there.
-bool SkippedDeclarations::isBehind(FileEntryRef File) const {
-  const SourceManager &SM = Src.manager();
-  const FileID First = SM.hasFileInfo(File) ? SM.translateFile(File) : FileID();
-  if (First.isInvalid() || Unguarded.contains(File))
-    return false;
-  const SourceLocation Entry = SM.getLocForStartOfFile(First);
-  auto LiesBetween = [&](const Decl *Each) {
-    return Src.isInProject(Each->getLocation()) &&
-           Each->getSourceRange().isValid() &&
-           SM.isBeforeInTranslationUnit(Each->getBeginLoc(), Entry) &&
-           SM.isBeforeInTranslationUnit(Reached, Each->getEndLoc());
-  };
-  return SM.isBeforeInTranslationUnit(Entry, Reached) ||
-         llvm::none_of(Src.context().getTranslationUnitDecl()->decls(),
-                       LiesBetween);
-}
-
-/// What another `#include` of a file may add. Clang knows a guard only if
-/// nothing stands outside it.
-static std::vector<Word> findUnreadWords(StringRef Text, bool WasRead,
-                                         const Source &Src) {
-  const Conditionals Ifs(Text);
-  std::vector<Word> Words =
-      lexWords(Text, nullptr, Src.context().getLangOpts());
-  for (const Conditionals::Branch &Each : Ifs.Branches)
-    if (Each.IsCommentedOut ||
-        (WasRead && Each.IsGuard && Ifs.Directives[Each.Open].is("ifndef")))
-      llvm::erase_if(Words, [&](const Word &Part) {
-        // The branch ends after the `#` of its `#endif`, which must stay.
-        return Each.holds(Part.Text.data() - Text.data() + 1);
-      });
-  return Words;
-}
-
-SkippedDeclarations::Unread *
-SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
-  if (Header.empty())
-    return nullptr;
-  HeaderSearch &Search = Src.log().Macros->getHeaderSearchInfo();
-  ConstSearchDirIterator Folder = nullptr;
-  OptionalFileEntryRef File =
-      Search.LookupFile(Header.drop_front(), SourceLocation(), Header[0] == '<',
-                        nullptr, &Folder, {{From, From.getDir()}}, nullptr,
-                        nullptr, nullptr, nullptr, nullptr, nullptr);
-  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)))
-    return nullptr;
-  const bool WasRead = isBehind(*File);
-  if (WasRead && Search.isFileMultipleIncludeGuarded(*File))
-    return nullptr;
-  auto [Known, IsNew] = Included.try_emplace(*File);
-  if (!IsNew)
-    return &Known->second;
-  if (auto Buffer = Src.manager().getFileManager().getBufferForFile(*File)) {
-    StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
-    Known->second.Text = RawText(findUnreadWords(Text, WasRead, Src));
-    addText(Known->second, *File);
-  }
-  return &Known->second;
 }
 
 } // namespace cuda_vectorize

@@ -81,7 +81,8 @@ public:
 private:
   void addText(Unread &Part, clang::FileEntryRef File);
   void addMacro(const MacroText &Macro);
-  bool isBehind(clang::FileEntryRef File) const;
+  bool addRivalledNames(clang::FileID Header);
+  bool usesLaterMacro(llvm::StringRef Text, clang::SourceLocation Entry) const;
   Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   enum class Braces : uint8_t { OfNamedClass, OfEnum, Other };

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+///
+/// \file
+/// What a skipped `#include` adds, given that this build may read the file too.
+
+#include "BuildWalker.h"
+#include "SkippedDeclarations.h"
+
+using namespace clang;
+
+namespace cuda_vectorize {
+
+/// What another `#include` of a file may add. Clang knows a guard only if
+/// nothing stands outside it.
+static std::vector<Word> findUnreadWords(StringRef Text, bool WasRead,
+                                         const Source &Src) {
+  const Conditionals Ifs(Text);
+  std::vector<Word> Words =
+      lexWords(Text, nullptr, Src.context().getLangOpts());
+  for (const Conditionals::Branch &Each : Ifs.Branches)
+    if (Each.IsCommentedOut ||
+        (WasRead && Each.IsGuard && Ifs.Directives[Each.Open].is("ifndef")))
+      llvm::erase_if(Words, [&](const Word &Part) {
+        // The branch ends after the `#` of its `#endif`, which must stay.
+        return Each.holds(Part.Text.data() - Text.data() + 1);
+      });
+  return Words;
+}
+
+/// Calls `Visit` on all that a name may find outside classes and functions.
+static void forEachGlobal(const DeclContext &Scope,
+                          llvm::function_ref<void(const NamedDecl &)> Visit) {
+  for (const Decl *Each : Scope.decls()) {
+    if (isa<NamespaceDecl, LinkageSpecDecl, EnumDecl>(Each))
+      forEachGlobal(*cast<DeclContext>(Each), Visit);
+    if (const auto *Named = dyn_cast<NamedDecl>(Each);
+        Named && !isa<NamespaceDecl>(Named) && Named->getLocation().isValid())
+      Visit(*Named);
+  }
+}
+
+/// Other builds swap the header with the declarations between it and the last
+/// region. Both orders compile, so only a name with a rival changes meaning.
+/// Returns whether there are any such declarations.
+bool SkippedDeclarations::addRivalledNames(FileID Header) {
+  const SourceManager &SM = Src.manager();
+  enum Zone : uint8_t { Between = 1, Inside = 2, Elsewhere = 4 };
+  auto ZoneOf = [&](const Decl &Each) {
+    if (SM.isBeforeInTranslationUnit(Each.getEndLoc(), Reached) ||
+        SM.isBeforeInTranslationUnit(SM.getLocForEndOfFile(Header),
+                                     Each.getLocation()))
+      return Elsewhere;
+    return SM.isBeforeInTranslationUnit(Each.getLocation(),
+                                        SM.getLocForStartOfFile(Header))
+               ? Between
+               : Inside;
+  };
+  const TranslationUnitDecl &Unit = *Src.context().getTranslationUnitDecl();
+  llvm::MapVector<DeclarationName, std::pair<const NamedDecl *, unsigned>>
+      Moved;
+  SmallVector<const UsingDirectiveDecl *> Directives;
+  bool IsSwapped = false;
+  forEachGlobal(Unit, [&](const NamedDecl &Each) {
+    if (!Src.isInProject(Each.getLocation()) || Each.getEndLoc().isInvalid() ||
+        ZoneOf(Each) == Elsewhere)
+      return;
+    IsSwapped |= ZoneOf(Each) == Between;
+    if (const auto *Using = dyn_cast<UsingDirectiveDecl>(&Each))
+      Directives.push_back(Using);
+    else if (!Each.getDeclName().isEmpty())
+      Moved[Each.getDeclName()].first = &Each;
+  });
+  if (!IsSwapped)
+    return false;
+  forEachGlobal(Unit, [&](const NamedDecl &Each) {
+    if (auto *Found = Moved.find(Each.getDeclName()); Found != Moved.end())
+      Found->second.second |=
+          Each.getEndLoc().isValid() ? ZoneOf(Each) : Elsewhere;
+  });
+  for (const auto &[Named, Zones] : llvm::make_second_range(Moved)) {
+    const FunctionDecl *Function = Named->getAsFunction();
+    // A built-in operator is a rival too.
+    if (!llvm::has_single_bit(Zones) || !Named->getIdentifier())
+      addUnreadable(spellingOf(Function ? *Function : *Named));
+  }
+  for (const UsingDirectiveDecl *Each : Directives)
+    Nominated.insert(Each->getNominatedNamespace()->getName());
+  return true;
+}
+
+/// Whether the text, which this build reads at `Entry`, has a macro that is
+/// defined or undefined on the way there from the last region.
+bool SkippedDeclarations::usesLaterMacro(StringRef Text,
+                                         SourceLocation Entry) const {
+  return llvm::any_of(
+      lexWords(Text, nullptr, Src.context().getLangOpts()),
+      [&](const Word &Each) {
+        const MacroInfo *Macro = Each.Kind == tok::raw_identifier
+                                     ? Src.macroNamed(Each.Text, Entry)
+                                     : nullptr;
+        return Each.Kind == tok::raw_identifier &&
+               Macro != Src.macroNamed(Each.Text, Reached) &&
+               (!Macro || Src.isInProject(Macro->getDefinitionLoc()));
+      });
+}
+
+SkippedDeclarations::Unread *
+SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
+  if (Header.empty())
+    return nullptr;
+  const SourceManager &SM = Src.manager();
+  HeaderSearch &Search = Src.log().Macros->getHeaderSearchInfo();
+  ConstSearchDirIterator Folder = nullptr;
+  OptionalFileEntryRef File =
+      Search.LookupFile(Header.drop_front(), SourceLocation(), Header[0] == '<',
+                        nullptr, &Folder, {{From, From.getDir()}}, nullptr,
+                        nullptr, nullptr, nullptr, nullptr, nullptr);
+  if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)))
+    return nullptr;
+  if (auto Known = Included.find(*File); Known != Included.end())
+    return &Known->second;
+  const FileID Read = SM.hasFileInfo(*File) && !Unguarded.contains(*File)
+                          ? SM.translateFile(*File)
+                          : FileID();
+  const bool IsLater =
+      Read.isValid() &&
+      SM.isBeforeInTranslationUnit(Reached, SM.getLocForStartOfFile(Read));
+  const bool IsSwapped = IsLater && addRivalledNames(Read);
+  const bool IsGuarded = Search.isFileMultipleIncludeGuarded(*File);
+  if (Read.isValid() && !IsSwapped && IsGuarded)
+    return nullptr;
+  Unread &Part = Included[*File];
+  if (auto Buffer = SM.getFileManager().getBufferForFile(*File)) {
+    StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
+    Part.Text =
+        RawText(findUnreadWords(Text, Read.isValid() && !IsSwapped, Src));
+    if (IsSwapped && IsGuarded &&
+        !usesLaterMacro(Text, SM.getLocForStartOfFile(Read)))
+      Part.Text.Code.clear();
+    addText(Part, *File);
+  }
+  return &Part;
+}
+
+} // namespace cuda_vectorize
