@@ -97,6 +97,10 @@ public:
       if (k < count)
         body(int(k));
   }
+  /// The chunk, or one with no lanes: for rows under a condition.
+  template <class Test> CUVEC_FN Chunk when(const Test &holds) const {
+    return Chunk(holds ? count : 0);
+  }
   /// `base[first + k]` for each lane.
   template <class Item, class Int>
   CUVEC_FN auto load(Item *base, Int first) const

@@ -37,6 +37,7 @@ public:
 private:
   bool goesUpByOne(const Expr *E) const;
   const VarDecl *consecutiveDeclaredBy(const Stmt *S) const;
+  bool isUnderSharedTest(const Site &S, const LaneStatement &Around) const;
   bool isRow(const Site &S, const LaneStatement &Around) const;
   void addLaneStatement(const Stmt *S);
   void visit(const Stmt *S);
@@ -94,11 +95,30 @@ const VarDecl *LaneFinder::consecutiveDeclaredBy(const Stmt *S) const {
              : nullptr;
 }
 
+/// Whether it is read in an arm of a `?:` that all lanes take or none, and its
+/// test and its address can be worked out ahead of the statement.
+bool LaneFinder::isUnderSharedTest(const Site &S,
+                                   const LaneStatement &Around) const {
+  const Scope &Arm = T.Scopes[S.Scope];
+  const Expr *Test = Arm.Taken.Test;
+  auto IsHarmless = [&](const Stmt *Part) {
+    return !F.mayFault(cast<Expr>(Part)) && !anyNode(Part, assigns) &&
+           !anyNode(Part, llvm::IsaPred<CallExpr>);
+  };
+  return Arm.What == Scope::Kind::Branch && Arm.Parent == Around.In->Scope &&
+         Test && !Found.differs(Test) && IsHarmless(Test) &&
+         llvm::all_of(S.Handle->children(), IsHarmless) &&
+         F.otherBuilds().ofTypeOf(*Test->IgnoreImpCasts()) !=
+             Variation::Anything &&
+         llvm::none_of(S.Events,
+                       [&](EventId Id) { return T.Events[Id].isWrite(); });
+}
+
 bool LaneFinder::isRow(const Site &S, const LaneStatement &Around) const {
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(S.Handle);
   return Subscript && !S.Parent &&
          (!S.Hint || T.Events[S.Events.front()].Callee->getName() == "__ldg") &&
-         S.Scope == Around.In->Scope &&
+         (S.Scope == Around.In->Scope || isUnderSharedTest(S, Around)) &&
          isa<Expr, DeclStmt>(Around.Own->Statement) &&
          Subscript->getBase() == Subscript->getLHS() &&
          !Subscript->getBase()

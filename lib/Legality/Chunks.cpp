@@ -59,9 +59,8 @@ static bool canSpread(const FunctionFacts &F, const Iteration &It,
          (!F.T.Escaped.contains(&Variable) || !mayBeConst(F, Variable)) &&
          (F.hasFixedType(Variable) || F.T.Arguments.Kind == Variation::None) &&
          F.otherBuilds().ofTypeOf(Variable) != Variation::Anything &&
-         (!Variable.hasInit() ||
-          (Variable.getInitStyle() == VarDecl::CInit &&
-           canBeAssigned(F, Variable) &&
+         (!Variable.hasInit() || Variable.isDirectInit() ||
+          (canBeAssigned(F, Variable) &&
            !isa<InitListExpr>(Variable.getInit()->IgnoreImplicit())));
 }
 

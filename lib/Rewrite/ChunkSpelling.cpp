@@ -21,12 +21,16 @@ static void spellStatement(Editor &E, const ChunkText &Chunk,
   Lines Before, After{"});"};
   if (!Text.Declared.empty()) {
     Before.push_back(Array + ";");
-    E.replace(Text.Declarator, Text.Declared + Lane);
+    E.replace(Text.Declarator,
+              Text.Declared + Lane + (Text.IsDirect ? " = " + Text.Type : ""));
   }
   for (const Operand &Op : Rows) {
     const OperandText &Row = Op.Text;
     Before.push_back(formatv("{0}auto {1} = {2}.{3}({4}, {5});",
-                             Row.IsConst ? "const " : "", Row.Name, Chunk.Name,
+                             Row.IsConst ? "const " : "", Row.Name,
+                             Row.Condition.empty()
+                                 ? Chunk.Name
+                                 : Chunk.Name + ".when(" + Row.Condition + ")",
                              Op.Policy == &ReadOnly ? "ldg"
                              : Op.IsRead            ? "load"
                                                     : "pack_for",

@@ -49,7 +49,8 @@ static bool isSpelledOut(const FunctionFacts &F, const DeclStmt &S) {
              ArrayRef<StringRef>{"static", "register", "typedef", "volatile"},
              [&](StringRef Each) { return Words.contains(Each); }) &&
          Name.isFileID() && Before && Before->isNot(tok::raw_identifier) &&
-         After && After->isOneOf(tok::equal, tok::semi);
+         After &&
+         After->isOneOf(tok::equal, tok::semi, tok::l_brace, tok::l_paren);
 }
 
 /// Parts `float sum = 0;` into the lanes' array and an assignment.
@@ -77,7 +78,12 @@ static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
   Text.OnlyDeclares =
       !Variable->hasInit() || (Default && Default->getNumArgs() == 0 &&
                                !isa<CXXTemporaryObjectExpr>(Default));
-  return true;
+  // `float sum{0};` is assigned `float{0}`, which takes a type of one word.
+  Text.IsDirect = Variable->isDirectInit();
+  Text.OnlyDeclares &= !Text.IsDirect;
+  return !Text.IsDirect ||
+         (isValidAsciiIdentifier(*Type) && !F.otherBuilds().mayBeMacro(*Type) &&
+          !F.Src.macroNamed(*Type));
 }
 
 static bool captureVariables(const FunctionFacts &F, const LaneBody &Lanes,
@@ -98,6 +104,21 @@ static bool captureVariables(const FunctionFacts &F, const LaneBody &Lanes,
     (IsVarying ? Text.Varying : Text.Consecutive).push_back(*Name);
     return false;
   });
+}
+
+static bool captureTest(const FunctionFacts &F, Condition Taken,
+                        OperandText &Row) {
+  const Expr *Test = Taken.Test->IgnoreParenImpCasts();
+  const auto *Op = dyn_cast<BinaryOperator>(Test);
+  const std::optional<std::string> Text = spellArgument(F, Test);
+  if (!Text || (Op && Op->isCommaOp()) ||
+      F.otherBuilds().ofTokensIn(Test) != Variation::None)
+    return false;
+  Row.Condition = Taken.Outcome ? *Text
+                  : isa<DeclRefExpr>(Test) && Test->getExprLoc().isFileID()
+                      ? "!" + *Text
+                      : "!(" + *Text + ")";
+  return true;
 }
 
 bool Capture::captureRow(const Iteration &It, SiteId Id, OperandText &Text) {
@@ -151,7 +172,10 @@ bool Capture::captureLanes(const Iteration &It, const LaneBody &Lanes,
         !captureVariables(F, Lanes, Each, Text))
       return false;
     for (SiteId Id : Each.Rows)
-      if (!captureRow(It, Id, Next++->Text))
+      if (OperandText &Row = Next++->Text;
+          !captureRow(It, Id, Row) ||
+          (F.T.Sites[Id].Scope != Each.In->Scope &&
+           !captureTest(F, F.T.Scopes[F.T.Sites[Id].Scope].Taken, Row)))
         return false;
   }
   return true;

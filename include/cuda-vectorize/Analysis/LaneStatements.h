@@ -15,8 +15,8 @@ namespace cuda_vectorize {
 struct LaneStatement {
   const Step *Own = nullptr;
   const Block *In = nullptr;
-  /// The sites that it surely gets to, as `base[index]` with a base that the
-  /// lanes share and an index that goes up by one.
+  /// The sites that all lanes get to or none, as `base[index]` with a base
+  /// that they share and an index that goes up by one.
   std::vector<SiteId> Rows;
 };
 

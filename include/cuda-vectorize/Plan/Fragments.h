@@ -138,6 +138,8 @@ struct LaneText {
   Span Declarator;
   std::string Type, Declared;
   bool OnlyDeclares = false;
+  /// Its initializer follows the name with no `=`.
+  bool IsDirect = false;
 
   bool operator==(const LaneText &) const = default;
 };
