@@ -12,7 +12,7 @@ using namespace clang;
 namespace cuda_vectorize {
 
 static llvm::DenseSet<const Expr *> findDiscarded(const Trace &T) {
-  llvm::DenseSet<const Expr *> Discarded;
+  llvm::DenseSet<const Expr *> Discarded = T.DiscardedByCallees;
   for (const Block &B : T.Blocks)
     for (const Step &Each : B.Steps) {
       const auto *E = dyn_cast<Expr>(Each.Statement);

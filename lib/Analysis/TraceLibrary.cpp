@@ -44,7 +44,9 @@ std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
   case LibraryRole::CachedStore:
     return performHinted(C, Event::Kind::Write);
   case LibraryRole::Accumulation: {
-    if (!Opts.FollowsLanes || !isInOwnBody() ||
+    // A callee that uses the result may be taking a lock.
+    if (!Opts.FollowsLanes || IsQuiet ||
+        !(isInOwnBody() || T.DiscardedByCallees.contains(C.Written)) ||
         !First.Written->getType()->isPointerType() ||
         First.Written->getType()->getPointeeType().isVolatileQualified())
       return std::nullopt;
@@ -52,6 +54,8 @@ std::optional<Value> Tracer::performLibrary(const Call &C, LibraryRole Role) {
     Event &Update = T.Events[access(Event::Kind::Write, First.Passed, Type)];
     Update.Callee = C.Callee;
     Update.Atomic = cast<CallExpr>(C.Written);
+    Update.HasGenericType |=
+        variationOfType(First.Written->IgnoreImpCasts()) != Variation::None;
     return unknown(Type);
   }
   case LibraryRole::TextureFetch:

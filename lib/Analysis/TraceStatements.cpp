@@ -104,6 +104,8 @@ void Tracer::runArithmeticAsm(const AsmStmt &Asm) {
 
 void Tracer::runStatement(const Stmt *S) {
   if (const auto *E = dyn_cast<Expr>(S)) {
+    if (Frames.size() > 1)
+      T.DiscardedByCallees.insert(E->IgnoreImplicit());
     evaluate(E);
   } else if (isa<CompoundStmt>(S)) {
     runBlock(S);

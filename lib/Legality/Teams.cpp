@@ -86,8 +86,7 @@ void TeamFinder::checkOrder(ArrayRef<Group> Rows) {
     if (!Store.Atomic)
       Result.WhyAlone.push_back({Reason::ScattersStores, Store.Loc});
     else if (!F.isDiscarded(Store.Atomic) || !Store.Type->isIntegerType() ||
-             !F.hasFixedType(Store.Atomic->getArg(0)->IgnoreImpCasts()) ||
-             llvm::any_of(All, SeesOrder))
+             Store.HasGenericType || llvm::any_of(All, SeesOrder))
       Result.WhyAlone.push_back({Reason::AtomicHasOrder, Store.Loc});
   }
 }

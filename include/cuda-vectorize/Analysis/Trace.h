@@ -74,7 +74,7 @@ struct Event {
   const clang::FunctionDecl *Callee = nullptr;
   /// Of a barrier's call.
   Value FirstArgument;
-  /// The call, if the write is an atomic operation in the function itself.
+  /// The call, if the write is an atomic operation.
   const clang::CallExpr *Atomic = nullptr;
   /// Another instantiation or build may access another type.
   bool HasGenericType = false;
@@ -264,6 +264,8 @@ struct Trace {
   std::vector<Block> Blocks;
   std::vector<Evaluation> Evaluations;
   llvm::DenseMap<const clang::Expr *, unsigned> EvaluationIndex;
+  /// The expressions that are whole statements of callees.
+  llvm::DenseSet<const clang::Expr *> DiscardedByCallees;
   /// Each time that a variable of the function gets a value, in order.
   std::vector<Assignment> Assignments;
   /// Locals that other code may hold the address of.
