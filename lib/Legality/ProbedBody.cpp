@@ -74,6 +74,18 @@ static bool assertsOnlyLocals(const FunctionFacts &F, const Iteration &It,
          });
 }
 
+/// Whether the hook precedes all of a kernel's element's accesses. Each lane's
+/// probe then passes it before the chunk is loaded, and twice does no harm.
+static bool opensBody(const Trace &T, const Iteration &It, EventId Hook) {
+  return isWholeKernel(It.RunBy) &&
+         !outermostLoop(T, T.Events[Hook].Scope, It.Within) &&
+         llvm::all_of(llvm::seq(It.Events.Begin, Hook), [&](EventId Id) {
+           const Event &E = T.Events[Id];
+           return !E.isAccess() || T.spaceOf(E.Address) == Space::Private ||
+                  T.isNeverWritten(Id);
+         });
+}
+
 /// An assert may run twice, but must not see memory that lacks a store.
 static void checkEvents(const FunctionFacts &F, const Iteration &It,
                         Obstacles &Found) {
@@ -83,7 +95,7 @@ static void checkEvents(const FunctionFacts &F, const Iteration &It,
     if (E.IsAssertion && mayFollowStore(T, It, Id) &&
         !(It.RunBy == Runner::Shared && assertsOnlyLocals(F, It, Id)))
       Found.push_back({Reason::NotFollowed, E.Loc, "an assert"});
-    else if (E.IsLaunchHook)
+    else if (E.IsLaunchHook && !opensBody(T, It, Id))
       Found.push_back(obstacleOf(E));
     else if (E.Atomic)
       Found.push_back({Reason::Synchronizes, E.Loc, "an atomic operation"});

@@ -114,6 +114,7 @@ public:
   Probing Result;
 
 private:
+  bool readsSettledLocal(EventId Load) const;
   bool mayBeStale(SymbolId Id) const;
   bool mayBeStale(const Polynomial &P) const {
     return P.mentions([&](SymbolId Id) { return mayBeStale(Id); });
@@ -219,6 +220,16 @@ void ProbeChecker::checkOrder() {
   }
 }
 
+/// Whether it reads a local that was last written before any stale read.
+bool ProbeChecker::readsSettledLocal(EventId Load) const {
+  const Value &Address = T.Events[Load].Address;
+  return T.spaceOf(Address) == Space::Private &&
+         llvm::none_of(T.eventsIn({*FirstStale, It.Events.End}),
+                       [&](const Event &E) {
+                         return E.isWrite() && E.Address.Root == Address.Root;
+                       });
+}
+
 /// Only what is computed from older symbols alone is known not to be.
 bool ProbeChecker::mayBeStale(SymbolId Id) const {
   const Symbol &S = T.Symbols[Id];
@@ -231,7 +242,7 @@ bool ProbeChecker::mayBeStale(SymbolId Id) const {
     return !T.Scopes[S.Home].isShortLoop();
   if (S.MadeBy == Symbol::Operation::Load) {
     const EventId Load = S.Loads.back();
-    if (!T.isNeverWritten(Load) &&
+    if (!T.isNeverWritten(Load) && !readsSettledLocal(Load) &&
         (!T.Symbols[*T.Events[Load].Address.Root].IsIncoming ||
          mayFollowClobber(T, It, Load)))
       return true;

@@ -31,17 +31,25 @@ static __global__ void ahead(float *out, const float *in, int n) {
 }
 
 // CHECK-LABEL: void opensBranch(
-// CHECK-NOT: cuvec
+// CHECK: cuvec::widen
+// CHECK-NEXT: cuvec::Reads
+// CHECK: cudaGridDependencySynchronize();
+// PTX-LABEL: .entry {{.*}}opensBranch
+// PTX-NOT: ld.global
+// PTX: griddepcontrol.wait
+// PTX: ld.global.v4
 static __global__ void opensBranch(float *out, const float *in, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();
 #endif
-    out[i] = in[i / 3 * 4 + i % 3] + in[i];
+    out[i] = in[i / n] + in[i];
   }
 }
 
+// CHECK-LABEL: void closesBranch(
+// CHECK-NOT: cuvec
 static __global__ void closesBranch(float *out, const float *in, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) {
@@ -52,6 +60,7 @@ static __global__ void closesBranch(float *out, const float *in, int n) {
   }
 }
 
+// CHECK-LABEL: void opensLoop(
 __global__ void opensLoop(float *out, const float *in, int n) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) {
 #if __CUDA_ARCH__ >= 900
@@ -61,6 +70,8 @@ __global__ void opensLoop(float *out, const float *in, int n) {
   }
 }
 
+// CHECK-LABEL: void between(
+// CHECK-NOT: cuvec
 static __global__ void between(float *out, const float *in, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n)
@@ -72,6 +83,8 @@ static __global__ void between(float *out, const float *in, int n) {
 
 // CHECK-LABEL: void run(
 // CHECK: cudaLaunchKernelEx(cuvec::shrink(&config, 4), ahead, out, in, n, cuvec::Grid(&config));
+// CHECK-NEXT: full_grid
+// CHECK-NEXT: opensBranch<<<cuvec::shrink{{.*}}
 // CHECK-NOT: cuvec
 void run(float *out, const float *in, int n, cudaLaunchConfig_t config) {
   cudaLaunchKernelEx(&config, ahead, out, in, n);
