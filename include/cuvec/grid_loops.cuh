@@ -6,6 +6,17 @@ namespace cuvec {
 namespace detail {
 /// Another `CUVEC_SMALL_GRID` scales the limit of shrink_from() with it.
 constexpr unsigned usual_grid = 2048;
+
+/// Chunks of larger elements would only spread a warp's accesses.
+CUVEC_FN constexpr size_t per_thread(size_t bytes) {
+  return bytes > 8 ? 1 : bytes == low_bit(bytes) ? 16 / bytes : 4;
+}
+/// 1 for a type that has no size.
+template <class Item, size_t Bytes = sizeof(Item)>
+CUVEC_FN constexpr size_t bytes_of(int) {
+  return Bytes;
+}
+template <class> CUVEC_FN constexpr size_t bytes_of(long) { return 1; }
 } // namespace detail
 #ifndef CUVEC_SMALL_GRID // shrink() leaves a grid of fewer blocks as it is.
 #define CUVEC_SMALL_GRID 2048
@@ -56,6 +67,13 @@ template <size_t Count> struct Slots {
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;
 
+/// How many elements of each of these types a thread takes, up to `most`.
+template <class... Items>
+CUVEC_FN constexpr unsigned per_thread(unsigned most = 16) {
+  return unsigned(
+      detail::least(most, detail::per_thread(detail::bytes_of<Items>(0))...));
+}
+
 /// The grid to launch in its place when each thread takes `elements` of them.
 /// One of fewer than Blocks is done sooner with all its threads, and stays. In
 /// one that would still fill a GPU, each thread takes that many `chunks`.
@@ -63,7 +81,8 @@ template <unsigned Blocks, class Dim3Type = dim3>
 CUVEC_FN Dim3Type shrink_from(detail::BareOf<Dim3Type> grid, unsigned elements,
                               unsigned chunks = 1) {
   const unsigned fewest = grid.x / elements / chunks;
-  if (fewest != 0 && double(fewest) * grid.y * grid.z >= CUVEC_SMALL_GRID)
+  if (elements > 1 && fewest != 0 &&
+      double(fewest) * grid.y * grid.z >= CUVEC_SMALL_GRID)
     elements *= chunks;
   if (double(grid.x) * grid.y * grid.z >=
       double(Blocks) * CUVEC_SMALL_GRID / detail::usual_grid)
@@ -198,7 +217,8 @@ private:
   template <class Int, class Step, class Body>
   CUVEC_DEVICE_FN Step share_wide(Step thread, Step all_threads, Step count,
                                   Body &body, Flag<true>) const {
-    constexpr int chunk = int(least(Ops::per_word...));
+    constexpr int chunk =
+        int(least((Ops::row ? detail::per_thread(Ops::item_bytes) : 16)...));
     if (count < Step(chunk))
       return 0;
     Step lead = 0;

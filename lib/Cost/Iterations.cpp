@@ -256,6 +256,12 @@ std::vector<EventId> findScattered(const Trace &T, const Iteration &It,
   return Found;
 }
 
+unsigned elementsPerThread(int64_t Bytes) {
+  if (Bytes <= 0 || Bytes > LargestProbedElement)
+    return 1;
+  return llvm::isPowerOf2_64(Bytes) ? WidestWord / Bytes : 4;
+}
+
 int64_t chooseElementsPerThread(const FunctionFacts &F,
                                 MutableArrayRef<Group> Rows) {
   int64_t Elements = WidestWord;

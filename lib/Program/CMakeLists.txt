@@ -6,6 +6,7 @@ add_stage(
   Grids.cpp
   Hints.cpp
   LaunchReader.cpp
+  LaunchTypes.cpp
   Launches.cpp
   MisalignedCast.cpp
   PlanSet.cpp

@@ -206,8 +206,9 @@ std::optional<Launch> LaunchReader::describe(const CallExpr &Call,
           Lexer::getImmediateMacroName(Begin, SM, Src.context().getLangOpts()),
           Begin);
       !Macro || llvm::any_of(Macro->params(), [](const IdentifierInfo *Each) {
-        return llvm::is_contained({"cuvec", "shrink", "shrink_from", "Grid"},
-                                  Each->getName());
+        return llvm::is_contained(
+            {"cuvec", "shrink", "shrink_from", "per_thread", "Grid"},
+            Each->getName());
       }))
     return std::nullopt;
   // Other expansions have other arguments, of which one may be none at all.

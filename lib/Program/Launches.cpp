@@ -7,6 +7,7 @@
 #include "ExplicitInstantiations.h"
 #include "Grids.h"
 #include "LaunchReader.h"
+#include "LaunchTypes.h"
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/LaunchWrappers.h"
 #include "cuda-vectorize/Analysis/LibraryFunctions.h"
@@ -214,8 +215,11 @@ void LaunchFinder::addLaunch(const CallExpr &Call, const FunctionDecl &Kernel,
   else if (!Direct && mayCountOtherwise(Kernel, Src))
     Text.Obstacles.insert(
         {Src.locate(Kernel.getLocation()), Reason::DeclarationInMacro});
-  else
+  else {
     Text.Launches.insert(*Found);
+    Text.Types.emplace(Found->Arguments.Where,
+                       findLaunchTypes(Call, *cast<DeclRefExpr>(Name), Src));
+  }
 }
 
 bool LaunchFinder::VisitFunctionDecl(const FunctionDecl *F) {
@@ -300,6 +304,7 @@ void LaunchSummary::merge(const LaunchSummary &Other) {
     llvm::set_union(Mine.Declarations, Theirs.Declarations);
     llvm::set_union(Mine.Grids, Theirs.Grids);
     llvm::set_union(Mine.Launches, Theirs.Launches);
+    llvm::set_union(Mine.Types, Theirs.Types);
     llvm::set_union(Mine.Wrapped, Theirs.Wrapped);
     llvm::set_union(Mine.Obstacles, Theirs.Obstacles);
   }

@@ -242,6 +242,8 @@ static FunctionPlans agreeOn(const std::map<DeclId, FunctionPlans> &Variants) {
                  [&](const Plan &P) { return covers(Best, P, Other); });
   if (!Result.WidenedBy)
     Result.Widened.reset();
+  for (const auto &[Id, Each] : Variants)
+    Result.WidenedVariants[Id] = {Each.WidenedBy, Each.Kernels};
   auto IsIncomplete = [](const Plan &P) { return !P.isComplete(); };
   llvm::erase_if(Result.Plans, IsIncomplete);
   if (Result.RowsFirst)

@@ -230,13 +230,19 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     return false;
   bool IsFixed = !Result->Edits.empty();
   if (IsFixed) {
+    const std::map<Location, Shrinking> By =
+        chooseShrinkings(F, Text, Program.Launches, Result->Promised);
     llvm::append_range(Result->Edits,
-                       spellLaunches(Text, Body.Text.Loop.Grid, F.WidenedBy,
+                       spellLaunches(Text, Body.Text.Loop.Grid, By,
                                      F.ShrinksFrom, Program.Sources));
     for (const Launch &L : Text.Launches) {
+      const bool Shrinks = By.at(L.Arguments.Where).Elements > 1;
+      if (!Shrinks && Body.Text.Loop.Grid.empty())
+        continue;
       Text.Declarations.insert(L.Arguments);
       Result->Notes.push_back({{L.Arguments.Where.File, L.Grid.Begin},
-                               "this launch's grid shrinks with it"});
+                               Shrinks ? "this launch's grid shrinks with it"
+                                       : "this launch keeps its grid"});
     }
     for (const ListEnd &End : Text.Declarations)
       if (End.IncludeAt)

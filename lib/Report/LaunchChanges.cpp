@@ -4,6 +4,7 @@
 /// Gathers the launches that must or may change with a kernel.
 
 #include "LaunchChanges.h"
+#include "cuda-vectorize/Cost/CostModel.h"
 #include "cuda-vectorize/Rewrite/Spelling.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -19,7 +20,7 @@ std::optional<Cause> findObstacleToLaunches(const WholeProgram &Program,
       return Cause{Reason::UnseenUse, Unseen->Where, Unseen->Message};
     if (Own == Program.Launches.Kernels.end())
       return Cause{Reason::NoLaunch};
-    const auto &[Grids, Declarations, Launches, Wrapped, Obstacles] =
+    const auto &[Grids, Declarations, Launches, Types, Wrapped, Obstacles] =
         Own->second;
     if (!Obstacles.empty())
       return Cause{Obstacles.begin()->second, Obstacles.begin()->first};
@@ -59,6 +60,74 @@ std::optional<Cause> findObstacleToLaunches(const WholeProgram &Program,
           "this names an instantiation that no analysed file compiles"};
   }
   return std::nullopt;
+}
+
+namespace {
+/// An instantiation that a launch starts.
+struct Started {
+  DeclId Id;
+  unsigned Elements;
+  const LaunchTypes *Types;
+};
+} // namespace
+
+static unsigned elementsFor(const Started &Kernel,
+                            llvm::ArrayRef<std::string> Types) {
+  unsigned Elements = WidestWord;
+  for (const std::string &Each : Types)
+    Elements = std::min(Elements, elementsPerThread(Kernel.Types->at(Each)));
+  return Elements;
+}
+
+/// Names the types that explain why some instantiations take fewer elements.
+static Shrinking chooseShrinking(llvm::ArrayRef<Started> All) {
+  Shrinking By;
+  for (const Started &Each : All)
+    By.Elements = std::max(By.Elements, Each.Elements);
+  for (const std::string &Type : llvm::make_first_range(*All.front().Types)) {
+    // Under cursors, a thread takes more elements of an odd size.
+    auto Suits = [&](const Started &Each) {
+      return Each.Types->contains(Type) &&
+             (elementsFor(Each, Type) >= Each.Elements ||
+              !llvm::isPowerOf2_64(Each.Types->at(Type)));
+    };
+    auto Tells = [&](const Started &Each) {
+      const unsigned Own = elementsFor(Each, Type);
+      return Each.Elements < By.Elements && Own < By.Elements &&
+             Own < elementsFor(Each, By.Types);
+    };
+    if (llvm::all_of(All, Suits) && llvm::any_of(All, Tells))
+      By.Types.push_back(Type);
+  }
+  By.IsCapped = llvm::any_of(All, [&](const Started &Each) {
+    return elementsFor(Each, By.Types) > By.Elements;
+  });
+  return By;
+}
+
+std::map<Location, Shrinking> chooseShrinkings(const FunctionPlans &F,
+                                               const KernelText &Changed,
+                                               const LaunchSummary &Launches,
+                                               Promise &Promised) {
+  std::map<Location, std::vector<Started>> ByLaunch;
+  for (const auto &[Id, Variant] : F.WidenedVariants)
+    if (auto Own = Launches.Kernels.find(Id); Own != Launches.Kernels.end())
+      for (const auto &[Where, Types] : Own->second.Types)
+        ByLaunch[Where].push_back({Id, Variant.first, &Types});
+  std::map<Location, Shrinking> Found;
+  std::set<DeclId> Shrunk;
+  for (const Launch &L : Changed.Launches) {
+    const std::vector<Started> &All = ByLaunch[L.Arguments.Where];
+    const Shrinking &By = Found[L.Arguments.Where] =
+        All.empty() ? Shrinking{F.WidenedBy} : chooseShrinking(All);
+    for (const Started &Each : All)
+      if (std::min(By.Elements, elementsFor(Each, By.Types)) > 1)
+        Shrunk.insert(Each.Id);
+  }
+  for (const auto &[Id, Variant] : F.WidenedVariants)
+    if (!Variant.first && !Shrunk.contains(Id))
+      llvm::append_range(Promised.Unshrunk, Variant.second);
+  return Found;
 }
 
 bool hasThreadPerElement(const Plan &P, llvm::ArrayRef<DeclId> Ids,

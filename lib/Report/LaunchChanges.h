@@ -15,6 +15,12 @@ namespace cuda_vectorize {
 std::optional<Cause> findObstacleToLaunches(const WholeProgram &Program,
                                             llvm::ArrayRef<DeclId> Ids,
                                             KernelText &Text);
+/// For each launch that is to change, what suits the instantiations that it
+/// starts. Notes in `Promised` those that keep their grids.
+std::map<Location, Shrinking> chooseShrinkings(const FunctionPlans &F,
+                                               const KernelText &Changed,
+                                               const LaunchSummary &Launches,
+                                               Promise &Promised);
 /// Whether it is a grid-stride loop, and each launch that is in sight has a
 /// grid that grows with the problem.
 bool hasThreadPerElement(const Plan &P, llvm::ArrayRef<DeclId> Ids,

@@ -10,6 +10,7 @@ add_stage(
   ElementTypes.cpp
   HelperSpelling.cpp
   LaneText.cpp
+  LaunchSpelling.cpp
   LauncherText.cpp
   LoopText.cpp
   MovedText.cpp

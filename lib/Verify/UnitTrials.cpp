@@ -165,6 +165,12 @@ static bool mayTakeRegisters(const Finding &Fix, const KernelChange &Change) {
              (Fix.Id == Check::BlockLoop && IsHeavy ? WidenedWordsGain : 1);
 }
 
+static bool shrinksGrid(const Promise &Widening, const KernelChange &Change) {
+  return none_of(Widening.Unshrunk, [&](StringRef Symbol) {
+    return KernelName(Symbol).Instance == Change.Name.Instance;
+  });
+}
+
 void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
                              TrialResult &Result) const {
   Allowance Allowed{.TakesRegisters = Rivals.empty()};
@@ -190,7 +196,8 @@ void UnitTrials::judgeKernel(const KernelChange &Change, FixSet Rivals,
     const Judgement Gain = judgeGain(*Promised, Change);
     if (Harm)
       Seen.merge({Alone ? Strength::Harm : Strength::SharedHarm, *Harm});
-    else if (Fixes[Fix]->Id == Check::Widen && !gainsWidth(Change))
+    else if (Fixes[Fix]->Id == Check::Widen && !gainsWidth(Change) &&
+             shrinksGrid(*Promised, Change))
       // Its launches shrink all the same, so no other kernel makes up for it.
       Seen.merge({Strength::Harm, Gain.keepsFix()
                                       ? Judgement{Verdict::NotAsPromised,

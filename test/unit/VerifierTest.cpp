@@ -207,6 +207,15 @@ TEST_F(Verifier, AWideningMustGainInEachOfItsKernels) {
               ElementsAre("already-done", "not-as-promised", "gains"));
 }
 
+TEST_F(Verifier, AnInstanceThatKeepsItsGridNeedNotGain) {
+  for (const char *Kept : {First, Second}) {
+    Finding &Widening = add({First, Second}, widens(0));
+    Widening.Id = Check::Widen;
+    Widening.Promised.Unshrunk = {Kept};
+  }
+  EXPECT_THAT(verdicts(), ElementsAre("not-as-promised", "gains"));
+}
+
 TEST_F(Verifier, NoticesHarmToAnUnnamedKernel) {
   add({First}, widens(0));
   add({}, widens(1, 100));

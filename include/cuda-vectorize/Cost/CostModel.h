@@ -94,6 +94,8 @@ std::optional<Obstacle> weighWidening(const FunctionFacts &F,
 /// The accesses besides the rows' that fewer threads would scatter.
 std::vector<EventId> findScattered(const Trace &T, const Iteration &It,
                                    llvm::ArrayRef<Group> Rows);
+/// As `cuvec::per_thread` has it, for elements of that size.
+unsigned elementsPerThread(int64_t Bytes);
 /// Chooses how many elements a thread takes, and each row's `Word` to suit.
 int64_t chooseElementsPerThread(const FunctionFacts &F,
                                 llvm::MutableArrayRef<Group> Rows);

@@ -233,6 +233,8 @@ struct FunctionPlans {
   /// How many elements a thread of the widened kernel would take; 0 if that
   /// gains nothing.
   unsigned WidenedBy = 0;
+  /// Once the variants agree: that of each, and its mangled names.
+  std::map<DeclId, std::pair<unsigned, std::set<std::string>>> WidenedVariants;
   /// The blocks from which on its launches are to shrink.
   unsigned ShrinksFrom = 0;
   /// Its launches may have any divisor of their blocks.

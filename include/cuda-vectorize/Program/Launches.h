@@ -49,10 +49,24 @@ struct GridText {
   auto operator<=>(const GridText &) const = default;
 };
 
+/// The bytes of types, by words that name them in a launch.
+using LaunchTypes = std::map<std::string, int64_t>;
+
+/// By how much a launch's grid shrinks.
+struct Shrinking {
+  unsigned Elements = 1;
+  /// If there are any, the largest of these types may allow fewer.
+  std::vector<std::string> Types;
+  /// `Elements` is less than the types alone would allow.
+  bool IsCapped = false;
+};
+
 struct KernelText {
   std::set<GridText> Grids;
   std::set<ListEnd> Declarations;
   std::set<Launch> Launches;
+  /// For each of those, by the end of its arguments.
+  std::set<std::pair<Location, LaunchTypes>> Types;
   /// Where some of those take its address, to hand it to a wrapper.
   std::set<Location> Wrapped;
   /// Declarations and launches that cannot be changed.

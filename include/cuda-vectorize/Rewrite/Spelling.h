@@ -32,7 +32,7 @@ std::vector<Edit> spellWithIntrinsics(const Plan &P, SourceFile File);
 /// launches of `FromBlocks` or more smaller grids.
 std::vector<Edit>
 spellLaunches(const KernelText &Kernel, llvm::StringRef Parameter,
-              unsigned Elements, unsigned FromBlocks,
+              const std::map<Location, Shrinking> &By, unsigned FromBlocks,
               const std::map<std::string, std::string> &Sources);
 
 /// Gives a launch of a kernel that suits any grid fewer blocks.

@@ -85,6 +85,8 @@ struct Promise {
   bool SameCode = false;
   /// It promises no wider access, but the loads of several iterations at once.
   bool BatchesLoads = false;
+  /// The kernels of a widening whose launches keep their grids.
+  std::vector<std::string> Unshrunk;
 };
 
 /// A kernel as it is written: a template is one, whatever it is given.
