@@ -108,16 +108,17 @@ static SourceLocation beginOfOutermost(const Decl &User) {
        !In->isTranslationUnit(); In = In->getLexicalParent())
     if (!isa<LinkageSpecDecl>(In))
       Outermost = cast<Decl>(In);
-  if (const auto *Function = dyn_cast<FunctionDecl>(Outermost))
-    if (const FunctionDecl *Pattern =
-            Function->getTemplateInstantiationPattern())
-      Outermost = Pattern;
   if (const TemplateDecl *Template = Outermost->getDescribedTemplate())
     return Template->getBeginLoc();
   return Outermost->getBeginLoc();
 }
 
 IncludePlace findIncludePlace(const Decl &User, const Source &Src) {
+  // An instance of a class stands where its template was first declared.
+  if (const auto *Function = dyn_cast<FunctionDecl>(&User))
+    if (const FunctionDecl *Text = Function->getTemplateInstantiationPattern();
+        Text && Text != Function)
+      return findIncludePlace(*Text, Src);
   const SourceManager &SM = Src.manager();
   auto [File, Offset] = SM.getDecomposedLoc(Src.place(User.getLocation()));
   StringRef Text = SM.getBufferData(File);
