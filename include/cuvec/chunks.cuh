@@ -98,8 +98,11 @@ public:
         body(int(k));
   }
   /// The chunk, or one with no lanes: for rows under a condition.
-  template <class Test> CUVEC_FN Chunk when(const Test &holds) const {
+  template <class Test> CUVEC_FN Chunk when(Test holds) const {
     return Chunk(holds ? count : 0);
+  }
+  template <class Test> CUVEC_FN Chunk unless(Test holds) const {
+    return Chunk(holds ? 0 : count);
   }
   /// `base[first + k]` for each lane.
   template <class Item, class Int>

@@ -86,11 +86,12 @@ private:
         int(least((Ops::staged ? Ops::per_word : 16)...));
     static constexpr int chunk =
         !is_map && sum_of(Ops::staged...) >= 4 && word > 2 ? word / 2 : word;
+    static constexpr unsigned bytes =
+        unsigned(sum_of((Ops::staged ? Ops::item_bytes : 0)...));
     /// The most and the fewest iterations whose loads are issued together.
-    static constexpr int batch =
-        !stores && sum_of((Ops::staged ? Ops::item_bytes : 0)...) <= 8 ? 8
-        : loaded <= (is_map || !stores ? 4 : 2)                        ? 4
-                                                                       : 2;
+    static constexpr int batch = !stores && bytes <= 8                   ? 8
+                                 : loaded <= (is_map || !stores ? 4 : 2) ? 4
+                                                                         : 2;
     static constexpr int least_batch =
         !stores && loaded <= 1 && batch == 8 ? 4 : 2;
     static constexpr bool has_batches =
@@ -154,7 +155,10 @@ private:
     const unsigned stride = unsigned(step);
     const Int from =
         Int(Wide(first) - (Team::is_proved ? team.own_rank(stride) : 0));
-    const unsigned few = Tuned::has_batches || Team::is_proved
+    // A map of two or three trips gains only while it waits for DRAM.
+    const unsigned few = Tuned::is_map && team.fits_cache(stride, Tuned::bytes)
+                             ? 3
+                         : Tuned::has_batches || Team::is_proved
                              ? Tuned::few
                              : team.template too_few<Tuned::chunk>(stores);
     if (Wide(last) - Wide(from) <= few * Wide(step))

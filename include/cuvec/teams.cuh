@@ -17,6 +17,7 @@ CUVEC_FN unsigned log_of(unsigned power) {
 struct Alone {
   static constexpr bool regroups = false, is_proved = false;
   template <int Lane> static CUVEC_FN unsigned too_few(bool) { return 0; }
+  static CUVEC_FN bool fits_cache(unsigned, unsigned) { return false; }
   CUVEC_FN unsigned own_rank(unsigned) const { return 0; }
 };
 
@@ -28,6 +29,12 @@ template <bool IsGrid> struct AllAlike {
   /// The iterations of a thread with which chunks do not pay.
   template <int Lane> static CUVEC_DEVICE_FN unsigned too_few(bool) {
     return 1;
+  }
+  /// Whether L2 may hold two trips of all teams, at so many bytes an index.
+  /// Short loops feel each instruction, so this is only roughly so.
+  static CUVEC_DEVICE_FN bool fits_cache(unsigned stride, unsigned bytes) {
+    const unsigned teams = (IsGrid ? 1 : count_blocks_x()) * count_blocks_y();
+    return teams * stride <= unsigned(CUVEC_SMALL_GRID) * 10240 / bytes;
   }
   CUVEC_DEVICE_FN unsigned own_rank(unsigned) const {
     return (IsGrid ? own_block_x() * count_threads_x() : 0) + own_thread_x();

@@ -79,9 +79,13 @@ bool SkippedDeclarations::addRivalledNames(FileID Header) {
   });
   for (const auto &[Named, Zones] : llvm::make_second_range(Moved)) {
     const FunctionDecl *Function = Named->getAsFunction();
-    // A built-in operator is a rival too.
-    if (!llvm::has_single_bit(Zones) || !Named->getIdentifier())
-      addUnreadable(spellingOf(Function ? *Function : *Named));
+    const std::string Name = spellingOf(Function ? *Function : *Named);
+    // A built-in operator is a rival too, and so is a declaration in a class.
+    if (!llvm::has_single_bit(Zones) || !Named->getIdentifier() ||
+        Named->isCXXClassMember())
+      addUnreadable(Name);
+    if (Named->isCXXClassMember())
+      Names[Name].MaySpecializeMember = true;
   }
   for (const UsingDirectiveDecl *Each : Directives)
     Nominated.insert(Each->getNominatedNamespace()->getName());

@@ -104,8 +104,6 @@ void Tracer::runArithmeticAsm(const AsmStmt &Asm) {
 
 void Tracer::runStatement(const Stmt *S) {
   if (const auto *E = dyn_cast<Expr>(S)) {
-    if (Frames.size() > 1)
-      T.DiscardedByCallees.insert(E->IgnoreImplicit());
     evaluate(E);
   } else if (isa<CompoundStmt>(S)) {
     runBlock(S);
@@ -266,6 +264,8 @@ void Tracer::runBlock(const Stmt *Body, std::optional<ScopeId> BodyOf,
         Src.userMacro(Src.wordsOf(S->getBeginLoc()).front().Text,
                       S->getBeginLoc()))
       MayDeclareUnseen = IsRecorded ? S->getBeginLoc() : Here;
+    if (const auto *E = dyn_cast<Expr>(S); E && Frames.size() > 1)
+      T.DiscardedByCallees.insert(E->IgnoreImplicit());
     Step Done = runStep(S, IsOpaque);
     if (IsRecorded)
       T.Blocks[Index].Steps.push_back(Done);

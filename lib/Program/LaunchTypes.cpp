@@ -40,6 +40,18 @@ spellItem(SourceRange Item, const CallExpr &Call, const Source &Src) {
              : std::nullopt;
 }
 
+/// A macro, or a parameter of one, may be a lambda elsewhere, which no
+/// `decltype` takes.
+static bool hasMacro(const std::string &Text, SourceLocation At,
+                     const Source &Src) {
+  return Src.isInDefinition() ||
+         llvm::any_of(lexWords(Text), [&](const Word &Each) {
+           return Each.Kind == tok::raw_identifier &&
+                  (Src.macroNamed(Each.Text, At) ||
+                   Src.buildsAt(At).mayBeMacro(Each.Text));
+         });
+}
+
 /// The type that the parameter is deduced as, from a pointer to it.
 static std::optional<std::string>
 spellDeduced(const TemplateTypeParmDecl &Parameter, const FunctionDecl &Pattern,
@@ -55,12 +67,11 @@ spellDeduced(const TemplateTypeParmDecl &Parameter, const FunctionDecl &Pattern,
           return assigns(S) || isa<LambdaExpr, StmtExpr, CXXNewExpr>(S);
         }))
       continue;
-    const bool IsPostfix = !Src.isInDefinition() &&
-                           Written->getEndLoc().isFileID() &&
-                           isa<DeclRefExpr, MemberExpr, CXXMemberCallExpr,
+    const bool IsPostfix = isa<DeclRefExpr, MemberExpr, CXXMemberCallExpr,
                                CXXNamedCastExpr, ParenExpr>(Written);
     if (const std::optional<std::string> Text =
-            spellItem(Written->getSourceRange(), Call, Src))
+            spellItem(Written->getSourceRange(), Call, Src);
+        Text && !hasMacro(*Text, Call.getBeginLoc(), Src))
       return IsPostfix ? "decltype(*" + *Text + ")"
                        : "decltype(*(" + *Text + "))";
   }

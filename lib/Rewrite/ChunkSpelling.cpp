@@ -28,9 +28,7 @@ static void spellStatement(Editor &E, const ChunkText &Chunk,
     const OperandText &Row = Op.Text;
     Before.push_back(formatv("{0}auto {1} = {2}.{3}({4}, {5});",
                              Row.IsConst ? "const " : "", Row.Name,
-                             Row.Condition.empty()
-                                 ? Chunk.Name
-                                 : Chunk.Name + ".when(" + Row.Condition + ")",
+                             Chunk.Name + Row.Condition,
                              Op.Policy == &ReadOnly ? "ldg"
                              : Op.IsRead            ? "load"
                                                     : "pack_for",

@@ -79,8 +79,8 @@ static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
       !Variable->hasInit() || (Default && Default->getNumArgs() == 0 &&
                                !isa<CXXTemporaryObjectExpr>(Default));
   // `float sum{0};` is assigned `float{0}`, which takes a type of one word.
-  Text.IsDirect = Variable->isDirectInit();
-  Text.OnlyDeclares &= !Text.IsDirect;
+  Text.OnlyDeclares &= Variable->getInitStyle() != VarDecl::ListInit;
+  Text.IsDirect = Variable->isDirectInit() && !Text.OnlyDeclares;
   return !Text.IsDirect ||
          (isValidAsciiIdentifier(*Type) && !F.otherBuilds().mayBeMacro(*Type) &&
           !F.Src.macroNamed(*Type));
@@ -114,10 +114,7 @@ static bool captureTest(const FunctionFacts &F, Condition Taken,
   if (!Text || (Op && Op->isCommaOp()) ||
       F.otherBuilds().ofTokensIn(Test) != Variation::None)
     return false;
-  Row.Condition = Taken.Outcome ? *Text
-                  : isa<DeclRefExpr>(Test) && Test->getExprLoc().isFileID()
-                      ? "!" + *Text
-                      : "!(" + *Text + ")";
+  Row.Condition = (Taken.Outcome ? ".when(" : ".unless(") + *Text + ")";
   return true;
 }
 

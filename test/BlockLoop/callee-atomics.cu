@@ -36,6 +36,16 @@ __global__ void ranked(int *__restrict__ bins, const unsigned char *__restrict__
     out[j] = ticket(bins + 16 * threadIdx.x, in[j]);
 }
 
+__device__ int isFirst(int *seen) {
+  if (atomicOr(seen, 1))
+    return 0;
+  return 1;
+}
+__global__ void firsts(int *__restrict__ seen, int *__restrict__ out, const unsigned char *__restrict__ in, int n) {
+  for (int j = threadIdx.x; j < n; j += blockDim.x)
+    out[j] = in[j] + isFirst(seen + j % 32);
+}
+
 // TEXT-LABEL: int main(
 int main() {
   for (int n : {0, 37, 2048})

@@ -6,6 +6,7 @@
 // RUN: %compare-on-cpu %s --wide=biased --wide=either
 
 #include "harness.h"
+#include <cuda_fp16.h>
 #include <initializer_list>
 
 // TEXT-LABEL: void biased(
@@ -27,13 +28,32 @@ __global__ void biased(float *__restrict__ out, const float *in, const float *bi
 // TEXT-LABEL: void either(
 // TEXT: total[k] = float(1);
 // TEXT: chunk.when(bias == nullptr).load(in, p * n + c);
-// TEXT: chunk.when(!(bias == nullptr)).load(bias, p * n + c);
+// TEXT: chunk.unless(bias == nullptr).load(bias, p * n + c);
 __global__ void either(float *__restrict__ out, const float *in, const float *bias, int picks, int n) {
   for (int c = threadIdx.x; c < n; c += blockDim.x) {
     float total(1);
     for (int p = 0; p < picks; ++p)
       total += bias == nullptr ? in[p * n + c] : bias[p * n + c];
     out[c] = total;
+  }
+}
+
+// The test is neither bound to a reference nor given to an operator.
+enum Mode { Off, On };
+__device__ bool operator!(Mode) { return true; }
+constexpr Mode Skips = On;
+// TEXT-LABEL: void byMode(
+// TEXT: cuvec::PerLane<__half> last;
+// TEXT: first[k] = __half{};
+// TEXT: chunk.unless(Skips).load(bias,
+__global__ void byMode(float *__restrict__ out, const float *in, const float *bias, int picks, int n) {
+  for (int c = threadIdx.x; c < n; c += blockDim.x) {
+    __half last;
+    __half first{};
+    last = first = __half(in[c]);
+    for (int p = 0; p < picks; ++p)
+      last = in[p * n + c] + (Skips ? 0.f : bias[p * n + c]);
+    out[c] = float(last) + float(first);
   }
 }
 
@@ -71,6 +91,7 @@ static void sweep(const char *name, void (*kernel)(float *, const float *, const
 int main() {
   sweep("biased", biased);
   sweep("either", either);
+  sweep("byMode", byMode);
   sweep("ownTest", ownTest);
   sweep("divided", divided);
   return finish();

@@ -19,7 +19,30 @@ static bool goesWide(unsigned blocks) {
   return cpu::WideAccesses != before;
 }
 
+static bool mapsWide(unsigned blocks, int trips) {
+  alignas(16) static int data[4 * 32];
+  const unsigned long before = cpu::WideAccesses;
+  cpu::launch(cpu::Shape(blocks, 32), [&] {
+    if (blockIdx.x == 0)
+      cuvec::stage(cuvec::writes(data))
+          .share(cuvec::in_block(), int(threadIdx.x), 32 * trips, blockDim.x,
+                 [&](int j, int &x) { x = j + trips; });
+  });
+  for (int j = 0; j < 32 * trips; ++j)
+    assert(data[j] == j + trips);
+  return cpu::WideAccesses != before;
+}
+
+struct Unknown;
+static_assert(cuvec::per_thread<char>() == 16 && cuvec::per_thread<char>(4) == 4);
+static_assert(cuvec::per_thread<short, const float &>() == 4);
+static_assert(cuvec::per_thread<uchar3>() == 4 && cuvec::per_thread<float3>() == 1);
+static_assert(cuvec::per_thread<Unknown, void, double>() == 2);
+
 int main() {
+  // A short map is plain while its data would fit L2.
+  assert(!mapsWide(1, 3) && mapsWide(1, 4) && mapsWide(163841, 2));
+  assert(cuvec::shrink(32768, 1, 2).x == 32768);
   assert(cuvec::shrink(2047, 4).x == 2047 && !goesWide(2047));
   assert(cuvec::shrink(2048, 4).x == 512 && goesWide(2048));
   assert(cuvec::shrink(dim3(9, 256), 4).x == 3);

@@ -41,6 +41,24 @@ template <class... Pointers> static void packed(int blocks, Pointers... pointers
   copy<<<blocks, 32>>>(pointers..., 100);
 }
 
+template <class T> static __global__ void twice(T *out, const T *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 2 * in[i];
+}
+
+// No `decltype` takes a lambda before C++20.
+#ifdef TRACED
+#define CHECKED(p) [&] { return p; }()
+#else
+#define CHECKED(p) (p)
+#endif
+// CHECK-LABEL: void checked(
+// CHECK: twice<<<cuvec::shrink(blocks, cuvec::per_thread<decltype(*in)>(), 2), 32>>>
+template <class T> static void checked(int blocks, T *out, const T *in) {
+  twice<<<blocks, 32>>>(CHECKED(out) + 1, in, 99);
+}
+
 // CHECK: #define SUM(Out, In) firstOf<int, Out, In><<<cuvec::shrink(blocks, cuvec::per_thread<In>()), 32>>>
 #define SUM(Out, In) firstOf<int, Out, In><<<blocks, 32>>>(buffer<Out>(n), buffer<In>(n), n)
 
@@ -58,6 +76,8 @@ int main() {
   deduced(buffer<int>(n), buffer<int>(n), n);
   packed(4, buffer<short>(n), buffer<short>(n));
   packed(4, buffer<int>(n), buffer<int>(n));
+  checked(4, buffer<short>(n), buffer<short>(n));
+  checked(4, buffer<int>(n), buffer<int>(n));
   checkpoint("copies");
   SUM(unsigned char, uchar3);
   SUM(unsigned char, float4);

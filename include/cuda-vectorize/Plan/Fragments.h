@@ -38,7 +38,7 @@ struct OperandText {
   /// The bytes of padding that a record's store skips.
   std::optional<std::pair<int64_t, int64_t>> Skipped;
   std::string Pointer;
-  /// For a row that is accessed under a condition.
+  /// For a row that is accessed under a condition; in a chunk, as `.when(c)`.
   std::string Condition;
   /// For a row, the run-time distance between its elements, if it has one.
   std::string Step;

@@ -333,7 +333,14 @@ class Writer:
         counts = self.array("counts", rng.choice([INT, UNSIGNED]), True, 16)
         atomic = rng.choice(["Add", "Add", "Add", "Max", "Min", "Or"])
         place = f"&{counts}[({source.number(True)} + j / 8) & 15]"
-        return [f"atomic{atomic}({place}, {rng.choice(['1', 'int(j)'])});"]
+        callee = f"atomic{atomic}"
+        if self.kernel.chance(0.3):
+            callee = self.kernel.unique("tally")
+            self.kernel.declarations.append(
+                f"template <class T> __device__ void {callee}(T *at, int by) "
+                f"{{ if (by != 7) atomic{atomic}(at, by); }}"
+            )
+        return [f"{callee}({place}, {rng.choice(['1', 'int(j)'])});"]
 
     def own_element(self, row: Row) -> list[str]:
         """Outside the loops, a thread updates one of the elements that are its own."""

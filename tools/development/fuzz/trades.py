@@ -111,6 +111,11 @@ def gathered(writer: Writer) -> list[str]:
         lines.append(f"const {rng.choice(['int', 'size_t'])} at = {index};")
         index = rng.choice(["at", "at", "at + 1"])
     source = Operand(f"{table(writer, MOST_PICKS)}[{index}]", writer.usual)
+    if kernel.chance(0.2):
+        test = rng.choice(["p != 1", "n > 40", "n % 8", "j % 3", "total > 1"])
+        arms = [value(rng, FLOAT, [source]), "0.5f"]
+        rng.shuffle(arms)
+        source = Operand(f"({test} ? {' : '.join(arms)})", FLOAT)
     if kernel.chance(0.25):
         lines.append(declare(rng, "x", source))
         source = Operand("x", source.type)
@@ -134,7 +139,8 @@ def chunks(kernel: Kernel) -> None:
     source, out = writer.row("in", False), writer.row("out", True)
     count = writer.integer("count", 0, 1, 2, MOST_PICKS, MOST_PICKS)
     start = rng.choice(["0", "1", source.element().number(False), INDEX.text])
-    body = [rng.choice(["float total = {};", "float total; total = {};"]).format(start)]
+    first = rng.choice([" = {}", " = {}", "; total = {}", "{{float({})}}"])
+    body = [f"float total{first.format(start)};"]
     body += nest(rng, f"for (int p = 0; p < {count}; ++p)", gathered(writer))
     operands = [Operand("total", FLOAT)]
     if kernel.hazard(0.15):
