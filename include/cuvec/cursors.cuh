@@ -103,6 +103,7 @@ template <class Divisor> struct Shared {
   Divisor value;
   Division &first;
   Turn turn;
+  /// 0 for a division that each lane makes by itself.
   unsigned reach;
 
   template <class Int, class Left> CUVEC_FN Parts<Int> divide(Left left) const {
@@ -111,6 +112,8 @@ template <class Divisor> struct Shared {
         Int(-1) > Int(0) ? int(sizeof(Int)) : -int(sizeof(Int));
     constexpr bool is_short = sizeof(Left) <= 4;
     const Int dividend = Int(left), divisor = Int(value);
+    if (reach == 0)
+      return {Int(dividend / divisor), Int(dividend % divisor)};
     // nvcc folds this difference only in the width that the dividends have.
     const Bits offset = is_short && first.is_short
                             ? unsigned(left) - unsigned(first.dividend)
@@ -205,6 +208,27 @@ public:
 private:
   State &state;
   const detail::Turn turn;
+};
+
+/// The same for only the first Uses of it in a run of the body: those of the
+/// first trip of a loop that goes on with the quotient.
+template <int Uses, int Items = 1> class DividesFirst {
+public:
+  using State = detail::Division;
+  CUVEC_FN DividesFirst(State &state, detail::Turn turn) : all(state, turn) {}
+
+  template <class Int> CUVEC_FN detail::Shared<Int> operator()(Int by) {
+    detail::Shared<Int> divisor = all(by);
+    if (used == Uses)
+      divisor.reach = 0;
+    else
+      ++used;
+    return divisor;
+  }
+
+private:
+  Divides<Items> all;
+  int used = 0;
 };
 
 } // namespace cuvec

@@ -13,10 +13,21 @@ CUVEC_FN constexpr size_t per_thread(size_t bytes) {
 }
 /// 1 for a type that has no size.
 template <class Item, size_t Bytes = sizeof(Item)>
-CUVEC_FN constexpr size_t bytes_of(int) {
+CUVEC_FN constexpr size_t bytes_of(Item *, int) {
   return Bytes;
 }
-template <class> CUVEC_FN constexpr size_t bytes_of(long) { return 1; }
+template <class Item> CUVEC_FN constexpr size_t bytes_of(Item *, long) {
+  return 1;
+}
+template <class Item> CUVEC_FN Item *decayed(Item *);
+template <class Given>
+CUVEC_FN auto pointer_for(Given *given, int)
+    -> decltype(detail::decayed(*given));
+template <class Given> CUVEC_FN Given *pointer_for(Given *, long);
+/// A pointer as it is, and a pointer to any other type.
+template <class Given>
+using PointerFor =
+    decltype(detail::pointer_for(static_cast<BareOf<Given> *>(nullptr), 0));
 } // namespace detail
 #ifndef CUVEC_SMALL_GRID // shrink() leaves a grid of fewer blocks as it is.
 #define CUVEC_SMALL_GRID 2048
@@ -67,11 +78,12 @@ template <size_t Count> struct Slots {
 /// The bound for a kernel that has none but its grid.
 constexpr unsigned long long unbounded = ~0ull;
 
-/// How many elements of each of these types a thread takes, up to `most`.
+/// How many elements of each of these types a thread takes, up to `most`. A
+/// pointer stands for what it points to.
 template <class... Items>
 CUVEC_FN constexpr unsigned per_thread(unsigned most = 16) {
-  return unsigned(
-      detail::least(most, detail::per_thread(detail::bytes_of<Items>(0))...));
+  return unsigned(detail::least(most, detail::per_thread(detail::bytes_of(
+                                          detail::PointerFor<Items>(), 0))...));
 }
 
 /// The grid to launch in its place when each thread takes `elements` of them.

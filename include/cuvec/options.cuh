@@ -40,6 +40,9 @@ constexpr Options linear = Options(8192);
 /// For widen(): conditions decide on the body's accesses, so it pays to test
 /// those ahead of the addresses.
 constexpr Options conditional = Options(65536);
+/// For widen(): it is called again with the same bound, and an index must see
+/// what the earlier call stored for it.
+constexpr Options repeated = Options(131072);
 /// A record of up to 4,096 bytes is copied too, as few of its fields are used.
 constexpr Options sparse = Options(16384);
 /// Make no copies in registers: every access stays where the code has it.

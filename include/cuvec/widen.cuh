@@ -132,9 +132,11 @@ template <Options Opts, class... Cursors> struct Widen {
       const Step left = Step(below) - done;
       walk(crew, done / lanes, left < Step(busy) ? left : Step(busy),
            AtIndex<Int>(), body);
-      if (!Strides || left <= Step(busy))
+      const bool is_done = !Strides || left <= Step(busy);
+      if (!is_done || has(Opts, repeated))
+        crew.order_accesses();
+      if (is_done)
         return;
-      crew.order_accesses();
     }
   }
 

@@ -171,6 +171,16 @@ static bool startsRunningValue(const Trace &T, const Step &S,
                       });
 }
 
+/// Whether it is the grid's extent along y or z, in blocks or in threads.
+static bool spansOtherAxis(const Trace &T, const Expr *Step) {
+  const std::optional<Polynomial> Amount = valueOf(T, Step);
+  return llvm::any_of(ArrayRef<StringRef>{".y", ".z"}, [&](StringRef Axis) {
+    const Polynomial Blocks = T.Symbols.geometry(("gridDim" + Axis).str());
+    return Amount == Blocks ||
+           Amount == Blocks * T.Symbols.geometry(("blockDim" + Axis).str());
+  });
+}
+
 namespace {
 
 /// Follows the thread's position through the declarations that open a kernel.
@@ -220,6 +230,10 @@ public:
       return false;
     const Expr *Bound = matchBoundTest(*Test, *It.Index, IsNegated);
     Parts.erase(Test);
+    // Each index must go to the same threads in each trip of a loop around it.
+    if (llvm::any_of(Counters,
+                     [&](const VarDecl *V) { return mentions(Bound, V); }))
+      return false;
     if (!isUniform(Bound) || !llvm::all_of(Parts, [&](const Expr *Part) {
           return isUniform(Part) && T.onlyReadsConstants(Part) &&
                  !T.mayBeOutOfBounds(Part) && !mayBeUndefined(Part);
@@ -230,6 +244,38 @@ public:
     It.HeaderEncloses = !IsNegated;
     It.OtherConditions = Parts;
     return true;
+  }
+
+  /// The body of `for (y = blockIdx.y; y < rows; y += gridDim.y)` or its like,
+  /// if threads beyond the bound may run that header too.
+  const Block *enterOtherAxis(const Stmt *S) {
+    const auto *For = dyn_cast<ForStmt>(withoutAttributes(S));
+    const Block *Body = For ? T.blockOf(For->getBody()) : nullptr;
+    if (!Body || !Body->BodyOf || Body->Steps.empty() ||
+        It.RunBy != Runner::Launch || !T.Scopes[*Body->BodyOf].Striding)
+      return nullptr;
+    const StridingLoop &Loop = *T.Scopes[*Body->BodyOf].Striding;
+    const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
+    auto IsHarmless = [&](const Expr *E) {
+      return E && isUniform(E) && T.onlyReadsConstants(E) &&
+             !T.mayBeOutOfBounds(E) && !mayBeUndefined(E) &&
+             !anyNode(E, assigns);
+    };
+    auto Hides = [&](const VarDecl *Moved) {
+      return hidesNameIn(Start, Moved->getSourceRange(), Src);
+    };
+    if (!Start || !Start->isSingleDecl() || For->getForLoc().isMacroID() ||
+        Start->getSingleDecl() != Loop.Index || Loop.Tile || Loop.Twin ||
+        Loop.Comparison != BO_LT ||
+        For->getInc()->IgnoreParens() != Loop.Bump ||
+        !llvm::all_of(ArrayRef{Loop.First, Loop.Bound, Loop.Step},
+                      IsHarmless) ||
+        !spansOtherAxis(T, Loop.Step) || Hides(It.Index) ||
+        llvm::any_of(It.FromIndex, Hides) ||
+        (It.Bound && hidesNameIn(Start, It.Bound->getSourceRange(), Src)))
+      return nullptr;
+    Counters.push_back(Loop.Index);
+    return Body;
   }
 
   /// Whether the step belongs to the prologue.
@@ -297,6 +343,7 @@ private:
   const Trace &T;
   const Source &Src;
   Iteration &It;
+  SmallVector<const VarDecl *, 2> Counters;
 };
 
 } // namespace
@@ -324,6 +371,13 @@ std::optional<Iteration> findKernelIteration(const Trace &T,
           : !Src.manager().isBeforeInTranslationUnit(It.Index->getLocation(),
                                                      First->getBeginLoc()))
     return std::nullopt;
+  while (const Block *Inner =
+             Steps.size() == 1 ? Prologue.enterOtherAxis(First) : nullptr) {
+    It.IsRepeated = true;
+    It.Within = Inner->Scope;
+    Steps = Inner->Steps;
+    First = Steps.front().Statement;
+  }
   if (const IfStmt *If = matchPlainIf(*First, Src.context());
       If && Steps.size() == 1)
     Prologue.takeBound(If, /*IsNegated=*/false);

@@ -70,7 +70,10 @@ LaneClass LaneClasses::derive(SymbolId Id) {
     return growingBy(0);
   // The iterations of a short loop are compared one by one.
   if (S.What == Symbol::Kind::Counter)
-    return T.Scopes[S.Home].isShortLoop() ? growingBy(0) : LaneClass();
+    return T.Scopes[S.Home].isShortLoop() ||
+                   (It.IsRepeated && T.isWithin(It.Within, S.Home))
+               ? growingBy(0)
+               : LaneClass();
   if (S.What == Symbol::Kind::Object)
     return S.PointsTo == Space::Global || S.PointsTo == Space::Constant ||
                    isa_and_nonnull<ParmVarDecl>(S.Origin)

@@ -96,16 +96,23 @@ bool SkippedDeclarations::addRivalledNames(FileID Header) {
 /// defined or undefined on the way there from the last region.
 bool SkippedDeclarations::usesLaterMacro(StringRef Text,
                                          SourceLocation Entry) const {
-  return llvm::any_of(
-      lexWords(Text, nullptr, Src.context().getLangOpts()),
-      [&](const Word &Each) {
-        const MacroInfo *Macro = Each.Kind == tok::raw_identifier
-                                     ? Src.macroNamed(Each.Text, Entry)
-                                     : nullptr;
-        return Each.Kind == tok::raw_identifier &&
-               Macro != Src.macroNamed(Each.Text, Reached) &&
-               (!Macro || Src.isInProject(Macro->getDefinitionLoc()));
-      });
+  llvm::SetVector<StringRef> Used;
+  for (const Word &Each : lexWords(Text, nullptr, Src.context().getLangOpts()))
+    if (Each.Kind == tok::raw_identifier)
+      Used.insert(Each.Text);
+  for (size_t Next = 0; Next != Used.size(); ++Next) {
+    const MacroInfo *Macro = Src.macroNamed(Used[Next], Entry);
+    if (Macro && !Src.isInProject(Macro->getDefinitionLoc()))
+      continue;
+    if (Macro != Src.macroNamed(Used[Next], Reached))
+      return true;
+    for (const Token &Each : Macro ? Macro->tokens() : ArrayRef<Token>())
+      if (Each.is(tok::hashhash))
+        return true;
+      else if (Each.is(tok::identifier))
+        Used.insert(Each.getIdentifierInfo()->getName());
+  }
+  return false;
 }
 
 SkippedDeclarations::Unread *
@@ -129,17 +136,21 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
   const bool IsLater =
       Read.isValid() &&
       SM.isBeforeInTranslationUnit(Reached, SM.getLocForStartOfFile(Read));
-  const bool IsSwapped = IsLater && addRivalledNames(Read);
-  const bool IsGuarded = Search.isFileMultipleIncludeGuarded(*File);
-  if (Read.isValid() && !IsSwapped && IsGuarded)
+  const bool IsSwapped = IsLater && addRivalledNames(Read),
+             ReadsOtherwise =
+                 Read.isInvalid() ||
+                 (IsLater && usesLaterMacro(SM.getBufferData(Read),
+                                            SM.getLocForStartOfFile(Read)));
+  const bool AddsNoCode =
+      !ReadsOtherwise && Search.isFileMultipleIncludeGuarded(*File);
+  if (AddsNoCode && !IsSwapped)
     return nullptr;
   Unread &Part = Included[*File];
   if (auto Buffer = SM.getFileManager().getBufferForFile(*File)) {
     StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
     Part.Text =
-        RawText(findUnreadWords(Text, Read.isValid() && !IsSwapped, Src));
-    if (IsSwapped && IsGuarded &&
-        !usesLaterMacro(Text, SM.getLocForStartOfFile(Read)))
+        RawText(findUnreadWords(Text, !ReadsOtherwise && !IsSwapped, Src));
+    if (AddsNoCode)
       Part.Text.Code.clear();
     addText(Part, *File);
   }

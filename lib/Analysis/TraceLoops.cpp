@@ -380,6 +380,57 @@ static Guesses guessIndex(const Trace &T, const Polynomial &First) {
           .Stride = FollowsThread ? Polynomial(1) : AtFirst.Stride};
 }
 
+/// Whether it counts between two near constants of this instantiation.
+static bool seemsUnrolled(const Stmt &Loop, ASTContext &Context) {
+  constexpr int64_t MostDimensions = 8;
+  const auto *For = dyn_cast<ForStmt>(&Loop);
+  const std::optional<LoopHeader> Header =
+      For ? matchCountedLoop(*For, Context) : std::nullopt;
+  auto NumberOf = [&](const Expr *E) {
+    const std::optional<llvm::APSInt> Number =
+        E ? E->getIntegerConstantExpr(Context) : std::nullopt;
+    return Number ? Number->tryExtValue() : std::nullopt;
+  };
+  return Header && llvm::all_of(ArrayRef{Header->First, Header->Bound},
+                                [&](const Expr *End) {
+                                  return NumberOf(End) >= -1 &&
+                                         NumberOf(End) <= MostDimensions;
+                                });
+}
+
+Tracer::Snapshot Tracer::valuesOf(const Changes &InLoop) {
+  Snapshot Values;
+  for (const VarDecl *Variable : InLoop.keys())
+    if (Variables.contains(Variable) && Variable->getType()->isIntegerType())
+      Values[Variable] = Variables[Variable].Sum;
+  return Values;
+}
+
+/// Of a loop that divides an index down, only the first trip tells neighbouring
+/// indices apart. So what it forgets is like what that trip has.
+void Tracer::guessByFirstTrip(Scope &Loop, const Snapshot &Before,
+                              const Snapshot &Inside, const Snapshot &AtEnd,
+                              const Snapshot &After) {
+  for (const auto &[Variable, Own] : Inside)
+    if (const std::optional<SymbolId> Next =
+            T.Symbols.uncut(AtEnd.lookup(Variable)).asSymbol();
+        Next && T.Symbols[*Next].MadeBy == Symbol::Operation::Quotient &&
+        T.Symbols.uncut(T.Symbols[*Next].Operands.front()) == Own)
+      Loop.DividedDown = Own.asSymbol();
+  if (!Loop.DividedDown)
+    return;
+  for (auto [Forgotten, Known] :
+       {std::pair(&Inside, &Before), {&After, &AtEnd}})
+    for (const auto &[Variable, Own] : *Forgotten)
+      if (const std::optional<SymbolId> Id = Own.asSymbol();
+          Id && T.Symbols[*Id].What == Symbol::Kind::Opaque &&
+          T.Symbols[*Id].MadeBy == Symbol::Operation::Unknown &&
+          Known->contains(Variable) &&
+          !Known->lookup(Variable).mentions(
+              [&](SymbolId Part) { return Part >= *Id; }))
+        T.Symbols[*Id].Likely.Like = Known->lookup(Variable);
+}
+
 void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
                      const Expr *Increment, const Stmt *Body) {
   Changes InLoop;
@@ -411,6 +462,7 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   const std::optional<Gate> Gated =
       Counted ? gateOf(*Counted, InLoop) : std::nullopt;
 
+  const Snapshot Before = valuesOf(InLoop);
   ScopeId Outer = Current, Id = enter(Scope::Kind::Loop);
   bool CountsByOne = Counted && std::abs(Counted->Step.constantTerm()) == 1;
   size_t Assignments = T.Assignments.size();
@@ -443,6 +495,7 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   T.Scopes[Id].Striding = Striding;
 
   llvm::SaveAndRestore Break(BreakScope, Id), Continue(ContinueScope, Id);
+  const Snapshot Inside = valuesOf(InLoop);
   runInHeader(Condition);
   if (Striding && Striding->Tile)
     runTile(Body, *Striding->Tile, Id);
@@ -455,7 +508,10 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
       forget(Variable, How);
   runInHeader(Increment);
   leaveTo(Outer);
+  const Snapshot AtEnd = valuesOf(InLoop);
   Advance(Counted ? Counted->exactTrips() : std::nullopt);
+  if (Opts.FollowsLanes && isInOwnBody() && seemsUnrolled(*Loop, Context))
+    guessByFirstTrip(T.Scopes[Id], Before, Inside, AtEnd, valuesOf(InLoop));
   if (Unseen)
     forgetAll(*Unseen);
 }

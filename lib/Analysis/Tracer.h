@@ -143,6 +143,12 @@ private:
   };
   std::optional<Gate> gateOf(const CountedLoop &Loop, const Changes &InLoop);
   void passGate(const Gate &Gated, const Polynomial &Done);
+  /// The values of the integers that a loop changes.
+  using Snapshot = llvm::MapVector<const clang::VarDecl *, Polynomial>;
+  Snapshot valuesOf(const Changes &InLoop);
+  void guessByFirstTrip(Scope &Loop, const Snapshot &Before,
+                        const Snapshot &Inside, const Snapshot &AtEnd,
+                        const Snapshot &After);
   bool runUnrolled(const clang::ForStmt &For);
 
   // TraceTiles.cpp

@@ -150,7 +150,8 @@ static std::optional<SourceLocation> findLongLoop(const Trace &T,
   for (ScopeId Id = It.Within + 1;
        Id != T.Scopes.size() && T.isWithin(Id, It.Within); ++Id) {
     const Scope &Loop = T.Scopes[Id];
-    if (Loop.What != Scope::Kind::Loop || Loop.isShortLoop())
+    if (Loop.What != Scope::Kind::Loop || Loop.isShortLoop() ||
+        Loop.DividedDown)
       continue;
     // The innermost statement around its events, if it has any.
     const Stmt *Around = It.Body.front().Statement;
@@ -240,6 +241,16 @@ std::optional<Obstacle> weighWidening(const FunctionFacts &F,
                   std::to_string(Instructions)};
 }
 
+/// Whether some of a kernel's threads store at one and the same place.
+static bool raisesFlag(const Trace &T, const Iteration &It,
+                       const Event &Store) {
+  return isWholeKernel(It.RunBy) && Store.Scope != It.Within &&
+         Store.Address.Root && Store.Address.Through &&
+         !Trace::flatten(Store.Address).mentions([&](SymbolId Id) {
+           return It.varies(T, Id);
+         });
+}
+
 std::vector<EventId> findScattered(const Trace &T, const Iteration &It,
                                    ArrayRef<Group> Rows) {
   std::set<EventId> Held;
@@ -251,7 +262,8 @@ std::vector<EventId> findScattered(const Trace &T, const Iteration &It,
     if (const Event &E = T.Events[Id];
         E.isAccess() && !Held.contains(Id) &&
         (!E.Address.Root || T.mayBeGlobal(E.Address)) &&
-        (E.isWrite() || E.Address.Sum.mentions(It.Counter)))
+        (E.Address.Sum.mentions(It.Counter) ||
+         (E.isWrite() && !raisesFlag(T, It, E))))
       Found.push_back(Id);
   return Found;
 }

@@ -102,7 +102,7 @@ static void checkEvents(const FunctionFacts &F, const Iteration &It,
     else if (E.isWrite() && E.Callee)
       Found.push_back({Reason::HasHint, E.Loc, E.Callee->getNameAsString()});
     else if (E.What == Event::Kind::Exit && T.isWithin(It.Within, E.Leaves) &&
-             isLoop(It.RunBy) && !It.canReturnAt(E))
+             (isLoop(It.RunBy) || It.IsRepeated) && !It.canReturnAt(E))
       Found.push_back(obstacleOf(E));
   }
   const bool IsWhole = isWholeKernel(It.RunBy);

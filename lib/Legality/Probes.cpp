@@ -410,7 +410,8 @@ Probing checkProbes(const FunctionFacts &F, const Iteration &It,
   for (const SharedDivision &Each : Divisions)
     for (const Division *Use : Each.Uses) {
       Shared.insert(Use->Result);
-      Guarded.insert(Use);
+      if (!Each.IsInLoop)
+        Guarded.insert(Use);
     }
   for (const Division &Each : F.T.Divisions)
     if (!Guarded.contains(&Each))

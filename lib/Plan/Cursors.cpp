@@ -257,7 +257,7 @@ followDivisions(const Planner &P, const Precedent &Beliefs) {
   std::vector<SharedDivision> Found;
   for (const auto &[Places, Text] :
        llvm::zip_equal(Beliefs.Divisions, Beliefs.Divisors)) {
-    SharedDivision Shared{.Items = Text.Items};
+    SharedDivision Shared{.Items = Text.Items, .IsInLoop = Text.IsInLoop};
     size_t Written = 0;
     forEachNode(P.T.Function->getBody(), [&](const Stmt *S) {
       const auto *Op = dyn_cast<BinaryOperator>(S);
@@ -287,18 +287,22 @@ std::vector<SharedDivision> findSharedDivisions(const Planner &P,
   for (const Division &Each : T.Divisions) {
     const std::optional<Pace> Dividend = Guesses.paceOf(Each.Dividend);
     const std::optional<int64_t> Number = T.Symbols.valueOf(Each.Divisor);
+    const std::optional<ScopeId> Loop = outermostLoop(T, Each.Scope, It.Within);
     // A compiler sees for itself what a power of two does to a round index.
     if (!Each.Operator || !Dividend || Dividend->Amount == 0 ||
         Guesses.paceOf(Each.Divisor) != Pace() ||
         (Number && (llvm::isPowerOf2_64(*Number) ||
                     *Number % (WidestWord * Dividend->Amount) != 0)) ||
-        outermostLoop(T, Each.Scope, It.Within) ||
+        (Loop && (*Loop != Each.Scope || !T.Scopes[*Loop].DividedDown ||
+                  T.Symbols.uncut(Each.Dividend).asSymbol() !=
+                      T.Scopes[*Loop].DividedDown)) ||
         (!isWholeKernel(It.RunBy) && !T.isWithin(Each.Scope, It.Within)) ||
         Guesses.steadyScopeAround(Each.Scope) != Each.Scope ||
         !canShare(P, *Each.Operator))
       continue;
     SharedDivision &Shared = ByOperands[{Each.Dividend, Each.Divisor}];
     Shared.Items = Dividend->Amount;
+    Shared.IsInLoop = Loop.has_value();
     if (Shared.Uses.empty() ||
         P.Context.hasSameType(Shared.Uses.front()->Type, Each.Type))
       Shared.Uses.push_back(&Each);

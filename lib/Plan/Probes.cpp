@@ -52,7 +52,8 @@ static Obstacles draftProbes(Planner &P, const Iteration &It,
                                               : !Legal.TestsLoads &&
                                                     It.RunBy != Runner::Thread,
                     .IsLinear = Legal.IsLinear,
-                    .IsConditional = hasConditions(P, It, Cursors)};
+                    .IsConditional = hasConditions(P, It, Cursors),
+                    .IsRepeated = It.IsRepeated};
   Disjointness &Disjoint = D.Planned.Disjoint;
   Disjoint.TrustsRestrict = Legal.TrustsRestrict;
   Disjoint.HasAliases = IsShared && !Legal.AllowsAnyOrder;

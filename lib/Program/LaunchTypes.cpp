@@ -7,6 +7,7 @@
 #include "cuda-vectorize/Analysis/Builds.h"
 #include "cuda-vectorize/Analysis/Syntax.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Lex/MacroInfo.h"
 
 using namespace clang;
 
@@ -28,7 +29,6 @@ spellItem(SourceRange Item, const CallExpr &Call, const Source &Src) {
                            : SM.getFileLoc(Call.getBeginLoc())) >
           Text->begin() - Buffer.begin() ||
       Text->find_first_of("\n{/#") != StringRef::npos ||
-      Text->contains("__VA_") ||
       Src.buildsAt(Item.getBegin()).ofToken(Item.getEnd()) ==
           Variation::Anything)
     return std::nullopt;
@@ -52,7 +52,7 @@ static bool hasMacro(const std::string &Text, SourceLocation At,
          });
 }
 
-/// The type that the parameter is deduced as, from a pointer to it.
+/// The type of a pointer from which the parameter is deduced.
 static std::optional<std::string>
 spellDeduced(const TemplateTypeParmDecl &Parameter, const FunctionDecl &Pattern,
              const CallExpr &Call, const Source &Src) {
@@ -67,24 +67,33 @@ spellDeduced(const TemplateTypeParmDecl &Parameter, const FunctionDecl &Pattern,
           return assigns(S) || isa<LambdaExpr, StmtExpr, CXXNewExpr>(S);
         }))
       continue;
-    const bool IsPostfix = isa<DeclRefExpr, MemberExpr, CXXMemberCallExpr,
-                               CXXNamedCastExpr, ParenExpr>(Written);
     if (const std::optional<std::string> Text =
             spellItem(Written->getSourceRange(), Call, Src);
         Text && !hasMacro(*Text, Call.getBeginLoc(), Src))
-      return IsPostfix ? "decltype(*" + *Text + ")"
-                       : "decltype(*(" + *Text + "))";
+      return "decltype(" + *Text + ")";
   }
   return std::nullopt;
+}
+
+/// Whether each parameter of the macro that makes the launch stands for one
+/// item of a list, in all its uses and builds.
+static bool takesSingleItems(SourceLocation Launch, const Source &Src) {
+  const MacroInfo *Macro =
+      Src.macroNamed(Lexer::getImmediateMacroName(Launch, Src.manager(),
+                                                  Src.context().getLangOpts()),
+                     Launch);
+  return Macro && !Macro->isVariadic() &&
+         Src.buildsAt(Launch).ofMacrosIn(Launch) == Variation::None;
 }
 
 LaunchTypes findLaunchTypes(const CallExpr &Call, const DeclRefExpr &Name,
                             const Source &Src) {
   const auto &Kernel = *cast<FunctionDecl>(Name.getDecl());
   const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
-  if (!Template)
-    return {};
   const SourceManager &SM = Src.manager();
+  if (!Template || (SM.isMacroBodyExpansion(Call.getBeginLoc()) &&
+                    !takesSingleItems(Call.getBeginLoc(), Src)))
+    return {};
   auto View = Src.lookInto(SM.isMacroBodyExpansion(Call.getBeginLoc())
                                ? SM.getFileID(Call.getBeginLoc())
                                : FileID());
@@ -96,6 +105,7 @@ LaunchTypes findLaunchTypes(const CallExpr &Call, const DeclRefExpr &Name,
       break;
     if (Argument.getKind() != TemplateArgument::Type ||
         !Argument.getAsType()->isObjectType() ||
+        Argument.getAsType()->isPointerType() ||
         Argument.getAsType()->isIncompleteType())
       continue;
     std::optional<std::string> Text;

@@ -148,12 +148,16 @@ bool Capture::captureProbedBody(const Iteration &It, const Probing &Legal,
     Text.Grid = freshName("grid");
   for (const SharedDivision &Each : Divisions) {
     const Expr *Divisor = Each.Uses.front()->Operator->getRHS();
-    const ValueDecl *Named = namedBy(Divisor->IgnoreParenImpCasts());
+    Divisor = Divisor->IgnoreParenImpCasts();
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Divisor))
+      Divisor = Element->getBase()->IgnoreParenImpCasts();
+    const ValueDecl *Named = namedBy(Divisor);
     DivisorText Shared{
         .Name = freshName(Named && Named->getIdentifier()
                               ? "by_" + Named->getName().trim('_').str()
                               : "by"),
-        .Items = Each.Items};
+        .Items = Each.Items,
+        .IsInLoop = Each.IsInLoop};
     for (const Division *Use : Each.Uses)
       Shared.Uses.push_back(
           *F.Src.spanOf(Use->Operator->getRHS()->getSourceRange()));

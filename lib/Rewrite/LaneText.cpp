@@ -82,8 +82,8 @@ static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
   Text.OnlyDeclares &= Variable->getInitStyle() != VarDecl::ListInit;
   Text.IsDirect = Variable->isDirectInit() && !Text.OnlyDeclares;
   return !Text.IsDirect ||
-         (isValidAsciiIdentifier(*Type) && !F.otherBuilds().mayBeMacro(*Type) &&
-          !F.Src.macroNamed(*Type));
+         (isValidAsciiIdentifier(*Type) && *Type != Text.Declared &&
+          !F.otherBuilds().mayBeMacro(*Type) && !F.Src.macroNamed(*Type));
 }
 
 static bool captureVariables(const FunctionFacts &F, const LaneBody &Lanes,

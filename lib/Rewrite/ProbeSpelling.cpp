@@ -58,6 +58,8 @@ static std::string spellCall(const Region &R) {
     Options.emplace_back("cuvec::linear");
   if (R.Loop->IsConditional)
     Options.emplace_back("cuvec::conditional");
+  if (R.Loop->IsRepeated)
+    Options.emplace_back("cuvec::repeated");
   llvm::append_range(Options, guardOnTypes(R));
   const std::string All = llvm::join(Options, " | ");
   if (Who == Runner::Thread)
@@ -89,8 +91,15 @@ static Lines spellHead(const Editor &E, const Region &R) {
     Parameters.push_back(spellCursor(Op));
   for (const DivisorText &Each : Text.Divisors)
     Parameters.push_back(
-        formatv("cuvec::Divides<{0}> {1}",
-                Each.Items == 1 ? "" : std::to_string(Each.Items), Each.Name));
+        Each.IsInLoop
+            ? formatv("cuvec::DividesFirst<{0}{1}> {2}", Each.Uses.size(),
+                      Each.Items == 1 ? "" : ", " + std::to_string(Each.Items),
+                      Each.Name)
+                  .str()
+            : formatv("cuvec::Divides<{0}> {1}",
+                      Each.Items == 1 ? "" : std::to_string(Each.Items),
+                      Each.Name)
+                  .str());
   llvm::append_range(Captures, Text.Copied);
   const std::string Call = spellCall(R),
                     Lambda = "[" + llvm::join(Captures, ", ") + "](",

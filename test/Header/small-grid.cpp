@@ -37,6 +37,7 @@ struct Unknown;
 static_assert(cuvec::per_thread<char>() == 16 && cuvec::per_thread<char>(4) == 4);
 static_assert(cuvec::per_thread<short, const float &>() == 4);
 static_assert(cuvec::per_thread<uchar3>() == 4 && cuvec::per_thread<float3>() == 1);
+static_assert(cuvec::per_thread<const short *__restrict__, void *, char (&)[64]>() == 8);
 static_assert(cuvec::per_thread<Unknown, void, double>() == 2);
 
 int main() {

@@ -29,7 +29,7 @@ template <class T> static void named(int n) {
 }
 
 // CHECK-LABEL: void deduced(
-// CHECK: copy<<<cuvec::shrink(blocks, cuvec::per_thread<decltype(*(out + 1))>(), 2), 32>>>
+// CHECK: copy<<<cuvec::shrink(blocks, cuvec::per_thread<decltype(out + 1)>(), 2), 32>>>
 template <class T> static void deduced(T *out, const T *in, int n) {
   const int blocks = (n + 31) / 32;
   copy<<<blocks, 32>>>(out + 1, in, n - 1);
@@ -54,7 +54,7 @@ template <class T> static __global__ void twice(T *out, const T *in, int n) {
 #define CHECKED(p) (p)
 #endif
 // CHECK-LABEL: void checked(
-// CHECK: twice<<<cuvec::shrink(blocks, cuvec::per_thread<decltype(*in)>(), 2), 32>>>
+// CHECK: twice<<<cuvec::shrink(blocks, cuvec::per_thread<decltype(in)>(), 2), 32>>>
 template <class T> static void checked(int blocks, T *out, const T *in) {
   twice<<<blocks, 32>>>(CHECKED(out) + 1, in, 99);
 }

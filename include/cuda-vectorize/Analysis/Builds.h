@@ -31,6 +31,8 @@ public:
   Variation ofToken(clang::SourceLocation Loc);
   /// Of the macros that any part of the code begins with, but for a library's.
   Variation ofTokensIn(const clang::Stmt *Code);
+  /// Of all the macros that the text names, also empty ones.
+  Variation ofMacrosIn(clang::SourceRange Range) const;
   /// Of what the declaration's name stands for, but not of its contents.
   Variation ofName(const clang::NamedDecl &Decl);
   /// Of a variable's or field's type, by its declarations in skipped text.
@@ -139,7 +141,6 @@ private:
                                       clang::SourceLocation At) const;
   bool isConstByMacro(const clang::VarDecl &Variable) const;
   Variation ofMacro(llvm::StringRef Name, clang::SourceLocation Defined) const;
-  Variation ofMacrosIn(clang::SourceRange Range) const;
   clang::SourceRange throughNextToken(clang::SourceRange Text) const;
   Variation ofSkippedMembers(const clang::CXXRecordDecl &Record,
                              clang::SourceRange Text) const;

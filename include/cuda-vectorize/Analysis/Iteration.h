@@ -59,6 +59,10 @@ struct Iteration : LoopHeader {
   /// `Header` stands in a block, and is not all that an `if` or a loop runs.
   bool IsInBlock = true;
 
+  /// A kernel's iteration stands in loops over the grid's other axes, which
+  /// stay as they are.
+  bool IsRepeated = false;
+
   llvm::ArrayRef<Step> Body;
   ScopeId Within = 0;
   /// The events that repeat.

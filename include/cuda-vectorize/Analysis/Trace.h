@@ -180,6 +180,9 @@ struct Scope {
   std::optional<CountedLoop> Counted;
   /// Only with `TraceOptions::FollowsLanes`.
   std::optional<StridingLoop> Striding;
+  /// What a loop of a few trips replaces by its quotient in each, as it does to
+  /// take an index apart. For guesses only.
+  std::optional<SymbolId> DividedDown;
   EventRange Events;
 
   bool isShortLoop() const { return Counted && Counted->Trips; }

@@ -39,6 +39,8 @@ struct SharedDivision {
   std::vector<const Division *> Uses;
   /// What the dividend grows by in each lane.
   int64_t Items = 1;
+  /// They are in a loop, and only those of its first trip are shared.
+  bool IsInLoop = false;
 };
 
 struct Probing {

@@ -76,6 +76,7 @@ struct OperandText {
 struct DivisorText {
   std::string Name;
   int64_t Items = 1;
+  bool IsInLoop = false;
   std::vector<Span> Uses;
 
   bool operator==(const DivisorText &) const = default;

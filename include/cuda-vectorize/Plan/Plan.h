@@ -106,6 +106,8 @@ struct LoopPlan {
   bool IsLinear = false;
   /// Conditions decide whether a chunk uses the cursors that it must.
   bool IsConditional = false;
+  /// As in `Iteration`.
+  bool IsRepeated = false;
   /// Computing its addresses may fault, where the loop does not run.
   bool NeedsEntryTest = false;
   /// Its bound is in memory that a row may overlap.
