@@ -99,8 +99,10 @@ private:
   template <int Lane, class Place, class Body, class... States>
   static CUVEC_FN bool covers(Flag<true>, const Place &at, Body &body,
                               States &&...states) {
-    return probe<Lane, OwnChunk<Opts>>(at, body, states...) &&
-           all_of(states.template is_covered<Lane>()...);
+    // With no exit between the lanes, a division that no condition uses is
+    // dead.
+    run_lanes<Lane>(Pass::Probe, at, body, states...);
+    return all_of(states.template is_covered<Lane>()...);
   }
   template <int, class Place, class Body, class... States>
   static CUVEC_FN bool covers(Flag<false>, const Place &, Body &,

@@ -76,8 +76,8 @@ template <Options Opts, class Int, class... Cursors> struct Rounds {
   static CUVEC_DEVICE_FN void run(Team &team, At &at, End &end, Body &body,
                                   Flag<true>) {
     Bits first = 0, step = 0;
-    if (!look_ahead(at, end, first, step) || !all_lanes_are_here() ||
-        !detail::in_all_lanes(team.agrees_with(0)))
+    if (!may_last(at) || !look_ahead(at, end, first, step) ||
+        !all_lanes_are_here() || !detail::in_all_lanes(team.agrees_with(0)))
       return;
     CUVEC_PRAGMA(unroll 1)
     for (bool is_whole = true; try_round(is_whole, first, step, body);) {
@@ -95,6 +95,15 @@ template <Options Opts, class Int, class... Cursors> struct Rounds {
   static CUVEC_DEVICE_FN void run(Team &, At &, End &, Body &, Flag<false>) {}
 
 private:
+  /// A quick answer for short loops, which feel each instruction.
+  template <class End, class Step>
+  static CUVEC_DEVICE_FN bool may_last(const Indices<Int, End, Step> &at) {
+    return detail::is_below(detail::after(at.index, at.step, lanes - 1),
+                            at.last);
+  }
+  template <class At> static CUVEC_DEVICE_FN bool may_last(const At &) {
+    return true;
+  }
   /// Whether this thread has a round of indices left, at equal distances.
   template <class At, class End>
   static CUVEC_DEVICE_FN bool look_ahead(At at, End &end, Bits &first,

@@ -173,7 +173,8 @@ std::vector<Carried> Iteration::findCarried(const FunctionFacts &F) const {
   llvm::MapVector<const VarDecl *, SourceLocation> Changed;
   // A thread with one element cannot have read what has no value yet.
   for (const Assignment &A : T.assignmentsIn(momentOf(Body)))
-    if (isLoop(RunBy) || A.Variable->hasInit() || isa<ParmVarDecl>(A.Variable))
+    if (isLoop(RunBy) || IsRepeated || A.Variable->hasInit() ||
+        isa<ParmVarDecl>(A.Variable))
       Changed.try_emplace(A.Variable, A.Variable->getLocation());
   for (const Event &E : T.eventsIn(momentOf(Body).Events))
     if (const VarDecl *Variable = T.variableWrittenBy(E);

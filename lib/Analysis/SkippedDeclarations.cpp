@@ -138,6 +138,8 @@ void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
             Src.manager().getFileID(Macro->getDefinitionLoc())));
     } else if (Unread *Header = addIncluded(Each.included(), File)) {
       Part.Includes.push_back(Header);
+      if (Header->OnlyFor.isValid())
+        Part.OnlyFor = Reached;
     }
   std::vector<Word> Expanded;
   expand(Part.Text.Code, Expanded);

@@ -22,6 +22,9 @@ public:
     std::vector<Unread *> Includes;
     /// Where each region begins that is or includes it.
     std::set<clang::SourceLocation> Places;
+    /// Set if it was judged for this region alone, as this build reads it, or a
+    /// file that it includes, further down.
+    clang::SourceLocation OnlyFor;
   };
   std::map<clang::SourceLocation, Unread> Regions;
 
@@ -125,7 +128,7 @@ private:
   llvm::StringMap<std::vector<MacroText>> MacroTexts;
   /// The namespaces that a `using namespace` names in some builds only.
   llvm::StringSet<> Nominated;
-  std::map<const clang::FileEntry *, Unread> Included;
+  std::map<const clang::FileEntry *, std::list<Unread>> Included;
   llvm::StringSet<> Pasted;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Buffers;
 };

@@ -128,8 +128,10 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
                         nullptr, nullptr, nullptr, nullptr, nullptr);
   if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)))
     return nullptr;
-  if (auto Known = Included.find(*File); Known != Included.end())
-    return &Known->second;
+  std::list<Unread> &Known = Included[*File];
+  if (!Known.empty() &&
+      (Known.back().OnlyFor.isInvalid() || Known.back().OnlyFor == Reached))
+    return &Known.back();
   const FileID Read = SM.hasFileInfo(*File) && !Unguarded.contains(*File)
                           ? SM.translateFile(*File)
                           : FileID();
@@ -143,15 +145,22 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
                                             SM.getLocForStartOfFile(Read)));
   const bool AddsNoCode =
       !ReadsOtherwise && Search.isFileMultipleIncludeGuarded(*File);
-  if (AddsNoCode && !IsSwapped)
+  if (AddsNoCode && !IsLater)
     return nullptr;
-  Unread &Part = Included[*File];
+  Unread &Part = Known.emplace_back();
+  if (IsLater)
+    Part.OnlyFor = Reached;
   if (auto Buffer = SM.getFileManager().getBufferForFile(*File)) {
     StringRef Text = Buffers.emplace_back(std::move(*Buffer))->getBuffer();
-    Part.Text =
-        RawText(findUnreadWords(Text, !ReadsOtherwise && !IsSwapped, Src));
+    Part.Text = RawText(findUnreadWords(
+        Text, !ReadsOtherwise && !IsSwapped && !AddsNoCode, Src));
     if (AddsNoCode)
       Part.Text.Code.clear();
+    // What it includes may read otherwise, though it does not itself.
+    if (AddsNoCode && !IsSwapped)
+      llvm::erase_if(Part.Text.Directives, [](const Directive &Each) {
+        return Each.included().empty();
+      });
     addText(Part, *File);
   }
   return &Part;

@@ -241,11 +241,13 @@ std::optional<Obstacle> weighWidening(const FunctionFacts &F,
                   std::to_string(Instructions)};
 }
 
-/// Whether some of a kernel's threads store at one and the same place.
+/// Whether some of a kernel's threads store at one and the same place. In a
+/// loop, the order of one thread's stores would count.
 static bool raisesFlag(const Trace &T, const Iteration &It,
                        const Event &Store) {
-  return isWholeKernel(It.RunBy) && Store.Scope != It.Within &&
-         Store.Address.Root && Store.Address.Through &&
+  return isWholeKernel(It.RunBy) && !isLoop(It.RunBy) &&
+         Store.Scope != It.Within && Store.Address.Root &&
+         Store.Address.Through &&
          !Trace::flatten(Store.Address).mentions([&](SymbolId Id) {
            return It.varies(T, Id);
          });
@@ -304,8 +306,9 @@ unsigned breakEvenOfRows(const Iteration &It, int64_t Elements) {
                                          /*HasBorders=*/false));
 }
 
-bool growsWithProblem(const CallExpr &Call, const Expr *Grid) {
-  bool Divides = false, IsCapped = false, UsesArgument = false;
+GridSize guessGridSize(const CallExpr &Call, const Expr *Grid) {
+  bool Divides = false, IsCapped = false, UsesArgument = false, IsLarge = false,
+       FillsDevice = false, Varies = false;
   llvm::SetVector<const Stmt *> Parts;
   Parts.insert(Grid);
   for (size_t Next = 0; Next != Parts.size(); ++Next)
@@ -313,6 +316,13 @@ bool growsWithProblem(const CallExpr &Call, const Expr *Grid) {
       if (const auto *Op = dyn_cast<BinaryOperator>(S))
         Divides |= Op->getOpcode() == BO_Div || Op->getOpcode() == BO_Shr;
       IsCapped |= isa<ConditionalOperator, IfStmt>(S);
+      if (const auto *Number = dyn_cast<IntegerLiteral>(S))
+        IsLarge |= Number->getValue().uge(ManyBlocks);
+      if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+        Varies = true;
+        FillsDevice |=
+            Member->getMemberDecl()->getNameAsString() == "multiProcessorCount";
+      }
       const auto *Ref = dyn_cast<DeclRefExpr>(S);
       if (!Ref)
         return;
@@ -322,11 +332,13 @@ bool growsWithProblem(const CallExpr &Call, const Expr *Grid) {
             isFromToolchain(*Callee) ? Callee->getNameAsString() : "";
         Divides |= Name == "ceil_div";
         IsCapped |= Name == "min";
+        Varies = true;
         Parts.insert(Callee->getBody());
       } else if (const VarDecl *Variable = variableOf(Ref)) {
         UsesArgument |= llvm::any_of(Call.arguments(), [&](const Expr *Arg) {
           return Arg != Grid && mentions(Arg, Variable);
         });
+        Varies |= !Variable->hasInit() || isa<ParmVarDecl>(Variable);
         Parts.insert(Variable->getInit());
         // As in `if (blocks > most) blocks = most;`.
         if (const auto *Owner =
@@ -335,12 +347,18 @@ bool growsWithProblem(const CallExpr &Call, const Expr *Grid) {
             const auto *If = dyn_cast<IfStmt>(Part);
             Changes InBranch;
             collectChanges(If ? If->getThen() : nullptr, InBranch);
-            return InBranch.contains(Variable) &&
-                   mentions(If->getCond(), Variable);
+            const bool Caps = InBranch.contains(Variable) &&
+                              mentions(If->getCond(), Variable);
+            if (Caps)
+              Parts.insert(If->getThen());
+            return Caps;
           });
       }
     });
-  return Divides && UsesArgument && !IsCapped;
+  if (Divides && UsesArgument && !IsCapped)
+    return GridSize::PerElement;
+  return !IsLarge && (IsCapped || FillsDevice || !Varies) ? GridSize::Persistent
+                                                          : GridSize::Unknown;
 }
 
 } // namespace cuda_vectorize

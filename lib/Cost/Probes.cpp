@@ -287,6 +287,17 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
   return std::nullopt;
 }
 
+const Site *findLineAmongOthers(const Trace &T, ArrayRef<Cursor> Cursors) {
+  for (const Cursor &C : Cursors)
+    if (C.IsWritten &&
+        (C.Lines != 1 || llvm::any_of(Cursors, [&](const Cursor &Other) {
+           return &Other != &C &&
+                  Other.first(T).Address.Root == C.first(T).Address.Root;
+         })))
+      return &C.first(T);
+  return nullptr;
+}
+
 // Such a sum over three or four rows lost up to a quarter of its speed.
 bool loadsEnoughAtOnce(const FunctionFacts &F, ArrayRef<Cursor> Cursors) {
   return llvm::all_of(Cursors,

@@ -133,6 +133,10 @@ static Obstacles draftSharing(Planner &P, const Iteration &It,
       return {*NoGain};
     if (Divisions->empty() && loadsEnoughAtOnce(P, Cursors))
       return {{Reason::CompilerBatches, It.Header->getBeginLoc()}};
+    // An index that is taken apart has short rows, several to a warp.
+    if (const Site *Store = findLineAmongOthers(P.T, Cursors);
+        Store && !Divisions->empty())
+      return {{Reason::LinesInterleave, Store->Handle->getBeginLoc()}};
     weighTeam(P, {}, Among);
     Found = explainNarrow(P, findNarrowAccesses(P, It, Guesses, Cursors));
   }

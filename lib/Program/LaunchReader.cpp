@@ -159,7 +159,7 @@ std::optional<Launch> LaunchReader::describeUse(const CallExpr &Call,
     return std::nullopt;
   return Launch{.Arguments = *Arguments,
                 .Grid = *Text,
-                .GrowsWithProblem = growsWithProblem(Call, Grid)};
+                .Size = guessGridSize(Call, Grid)};
 }
 
 std::optional<Launch> LaunchReader::describe(const CallExpr &Call,
@@ -196,7 +196,7 @@ std::optional<Launch> LaunchReader::describe(const CallExpr &Call,
     return std::nullopt;
   Launch Result{.Arguments = *Arguments,
                 .Grid = *GridText,
-                .GrowsWithProblem = growsWithProblem(Call, Grid)};
+                .Size = guessGridSize(Call, Grid)};
   if (!Src.isInDefinition())
     return canRepeatGrid(Call, Grid, Src) ||
                    (!Grid->getType()->isPointerType() && nameGrid(Call, Result))

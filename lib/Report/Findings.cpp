@@ -198,6 +198,13 @@ std::optional<Finding> FindingMaker::describe(const FunctionPlans &F, Plan &P,
   return Result;
 }
 
+static GridSize smallestGridOf(const KernelText &Text) {
+  GridSize Least = GridSize::PerElement;
+  for (const Launch &Each : Text.Launches)
+    Least = std::min(Least, Each.Size);
+  return Least;
+}
+
 bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
                               KernelHints &Hints) {
   Plan &P = *F.Widened;
@@ -217,13 +224,21 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
                   (!Body.Disjoint.HasAliases || areApart(Body, Program.Facts));
     Text.Declarations.clear();
     std::erase_if(Text.Launches, [&](const Launch &L) {
-      return !IsFree || !L.GrowsWithProblem;
+      return !IsFree || L.Size != GridSize::PerElement;
     });
   } else if (Obstacle) {
     // The user asked for this check, so its reason is shown in any case.
     addRemark(F, {Check::Widen, P.Offset, F.Name, {*Obstacle}});
     Reasons.addUnwidened(F, Ids, Obstacle);
     return false;
+  } else if (Body.Loop && isLoop(Body.Loop->RunBy)) {
+    const GridSize Least = smallestGridOf(Text);
+    // A shared loop gains with the grid as it is.
+    if (Least == GridSize::Persistent && Opts.enables(Check::BlockLoop) &&
+        llvm::any_of(F.Plans, spansGrid))
+      return false;
+    if (Least != GridSize::PerElement)
+      F.ShrinksFrom = std::max(F.ShrinksFrom, ManyBlocks);
   }
   std::optional<Finding> Result = describe(F, P, Hints);
   if (!Result)

@@ -25,6 +25,7 @@ KernelReasons::Rank KernelReasons::rankOf(Reason Code) {
   case Reason::GuardOutweighs:
   case Reason::ProbesOutweigh:
   case Reason::WrapsAround:
+  case Reason::LinesInterleave:
   case Reason::ShortRows:
     return Rank::Telling;
   case Reason::AlreadyWide:

@@ -136,13 +136,16 @@ bool hasThreadPerElement(const Plan &P, llvm::ArrayRef<DeclId> Ids,
   for (const DeclId &Id : Ids)
     if (auto Own = Launches.Kernels.find(Id); Own != Launches.Kernels.end())
       for (const Launch &Each : Own->second.Launches) {
-        if (!Each.GrowsWithProblem)
+        if (Each.Size != GridSize::PerElement)
           return false;
         IsLaunched = true;
       }
-  return IsLaunched && llvm::all_of(P.Regions, [](const Region &R) {
-           return R.Loop && R.Loop->SpansGrid;
-         });
+  return IsLaunched && spansGrid(P);
+}
+
+bool spansGrid(const Plan &P) {
+  return llvm::all_of(
+      P.Regions, [](const Region &R) { return R.Loop && R.Loop->SpansGrid; });
 }
 
 std::set<GridText> findGrids(const WholeProgram &Program,

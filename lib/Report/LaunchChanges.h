@@ -21,6 +21,8 @@ std::map<Location, Shrinking> chooseShrinkings(const FunctionPlans &F,
                                                const KernelText &Changed,
                                                const LaunchSummary &Launches,
                                                Promise &Promised);
+/// Whether it is a shared grid-stride loop.
+bool spansGrid(const Plan &P);
 /// Whether it is a grid-stride loop, and each launch that is in sight has a
 /// grid that grows with the problem.
 bool hasThreadPerElement(const Plan &P, llvm::ArrayRef<DeclId> Ids,

@@ -128,6 +128,7 @@ static const char *wordsFor(Reason Code) {
   case Reason::OddRecord: return "it seems to be in a record of {0} elements, so most wide accesses would be misaligned";
   case Reason::ProbesOutweigh: return "with the tests of its addresses, a chunk would take about {0} instructions, which is too many to gain";
   case Reason::WrapsAround: return "a neighbour's index wraps around, and would be misaligned in every chunk";
+  case Reason::LinesInterleave: return "a warp seems to store to lines that interleave, so its test for overlap would fail";
   case Reason::CountsInMemory: return "it updates a local array at a computed index, which sets the pace";
   case Reason::BesideLongLoop: return "a long loop takes the time, and might get slower by the edit";
   case Reason::ComputeBound: return "it computes too much on each element to gain: about {0} instructions";

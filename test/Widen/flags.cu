@@ -24,12 +24,12 @@ static __global__ void raises(short *data, int *found, int n) {
 
 // The place may be the thread's own element.
 // CHECK-LABEL: void rereads(
-// CHECK: apart_from(
+// CHECK: cuvec::widen
 static __global__ void rereads(short *data, short *last, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n)
     return;
-  if (data[i] != 12345 && i == n - 1)
+  if (i == n - 1)
     *last = 7;
   data[i] = data[i] * 3;
 }
@@ -46,6 +46,18 @@ static __global__ void scatters(short *data, int *found, int n) {
   data[i] = value / 2;
 }
 
+// One thread's stores must keep their order.
+// CHECK-LABEL: void keepsLast(
+// CHECK-NOT: .grid_stride(
+static __global__ void keepsLast(short *data, int *last, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) {
+    const short value = data[i];
+    if (i % 64 == 0)
+      *last = i;
+    data[i] = value / 2;
+  }
+}
+
 // CHECK-LABEL: int main(
 int main() {
   for (int n : {37, 1024})
@@ -55,6 +67,8 @@ int main() {
   rereads<<<32, 32>>>(data, data + 1023, 1024);
   rereads<<<32, 32>>>(data, buffer<short>(1), 1024);
   checkpoint("rereads");
+  keepsLast<<<2, 32>>>(buffer<short>(4000), buffer<int>(1), 4000);
+  checkpoint("keepsLast");
   scatters<<<32, 32>>>(buffer<short>(1024), buffer<int>(8), 1024);
   return finish();
 }

@@ -56,6 +56,18 @@ static __global__ void carries(short *out, const short *in, int width, int heigh
     out[y * width + x] = sum += in[y * width + x];
 }
 
+static __global__ void startsBlank(short *out, const short *in, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x >= width)
+    return;
+  short above;
+  for (int y = blockIdx.y; y < height; y += gridDim.y) {
+    const short value = in[y * width + x];
+    out[y * width + x] = y == blockIdx.y ? value : value - above;
+    above = value;
+  }
+}
+
 static __global__ void hides(short *out, const short *in, int width, int height) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   if (x >= width)
@@ -76,6 +88,7 @@ int main() {
   checkpoint("planes");
   leaves<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
   carries<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
+  startsBlank<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
   hides<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 200, 9);
   return finish();
 }

@@ -106,9 +106,16 @@ unsigned breakEvenOfRows(const Iteration &It, int64_t Elements);
 /// The same, if a thread's chunk takes `Delay` more instructions than one
 /// element did, and may lie at a border.
 unsigned breakEvenOf(int64_t Delay, bool HasBorders);
-/// Whether the grid is a quotient of something that the kernel is also given,
-/// as in `(n + 255) / 256`.
-bool growsWithProblem(const clang::CallExpr &Call, const clang::Expr *Grid);
+enum class GridSize : uint8_t {
+  /// It is capped, constant or counts multiprocessors, and has no number of
+  /// `ManyBlocks` or more: it seems to be sized for the GPU.
+  Persistent,
+  Unknown,
+  /// It is a quotient of something that the kernel is also given, as in
+  /// `(n + 255) / 256`, and has no cap.
+  PerElement,
+};
+GridSize guessGridSize(const clang::CallExpr &Call, const clang::Expr *Grid);
 
 // Probes.cpp
 
@@ -133,6 +140,8 @@ std::optional<Obstacle> weighProbes(const FunctionFacts &F, const Iteration &It,
                                     LaneGuesses &Guesses,
                                     llvm::ArrayRef<Cursor> Cursors,
                                     llvm::ArrayRef<SharedDivision> Divisions);
+/// A store that shares its array with another line of accesses, if any.
+const Site *findLineAmongOthers(const Trace &T, llvm::ArrayRef<Cursor> Cursors);
 /// Whether each trip of a shared loop has several whole words in flight as it
 /// is.
 bool loadsEnoughAtOnce(const FunctionFacts &F, llvm::ArrayRef<Cursor> Cursors);

@@ -103,6 +103,9 @@ constexpr double LeastProbedGain = 1.1;
 
 /// Those below which `cuvec::shrink` leaves a grid as it is.
 constexpr unsigned SmallGrid = 2048;
+/// The same if the threads loop over the data, so that a smaller grid leaves
+/// the GPU part idle throughout: 1056 blocks lost up to 41%.
+constexpr unsigned ManyBlocks = 4096;
 /// Those that a GPU runs at once, which fewer threads cannot beat.
 constexpr int64_t OneWave = 1024;
 /// Those that it starts while a chunk runs one more instruction, and while a

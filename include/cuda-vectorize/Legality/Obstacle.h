@@ -145,6 +145,7 @@ enum class Reason : uint8_t {
   GuardOutweighs,
   ProbesOutweigh,
   WrapsAround,
+  LinesInterleave,
   CountsInMemory,
   FewTrips,
   ThreadPerElement,

@@ -9,6 +9,7 @@
 
 #include "cuda-vectorize/Analysis/Origins.h"
 #include "cuda-vectorize/Analysis/Source.h"
+#include "cuda-vectorize/Cost/CostModel.h"
 #include "cuda-vectorize/Legality/Obstacle.h"
 
 namespace cuda_vectorize {
@@ -34,8 +35,7 @@ struct Launch {
   std::string GridName, GridType;
   Span Statement;
   bool NeedsBraces = false;
-  /// The grid seems to have a thread for each element, and no cap.
-  bool GrowsWithProblem = false;
+  GridSize Size = GridSize::Unknown;
 
   auto operator<=>(const Launch &) const = default;
 };
