@@ -6,7 +6,7 @@
 #include "harness.h"
 
 // CHECK-LABEL: void fills(
-// CHECK-NEXT: cuvec::share(
+// CHECK-NEXT: cuvec::share<
 static __global__ void fills(short *out, const short *in, const short *bias, int cols, int n) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
     out[i] = in[i] + bias[i % cols];
@@ -20,8 +20,8 @@ static __global__ void capped(short *out, const short *in, const short *bias, in
 }
 
 // CHECK-LABEL: int main(
-// CHECK: fills<<<4, 32>>>
-// CHECK: capped<<<cuvec::shrink_from<4096>(blocks,
+// CHECK: fills{{<+}}4, 32
+// CHECK: capped{{<+}}cuvec::shrink_from<4096>(blocks,
 int main() {
   int n = 8192;
   fills<<<4, 32>>>(buffer<short>(n), buffer<short>(n), buffer<short>(64), 64, n);

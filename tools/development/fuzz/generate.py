@@ -55,6 +55,8 @@ SHAPES = {
     "channels": Shape(probed.channels, 10, mappings=[Mapping.WALK]),
     "several": Shape(probed.several, 8, mappings=[Mapping.WALK]),
     "carried": Shape(probed.carried, 8, mappings=[Mapping.WALK]),
+    "flagged": Shape(probed.flagged, 4, mappings=[Mapping.WALK]),
+    "downwards": Shape(probed.downwards, 2, mappings=[Mapping.WALK]),
     "reread": Shape(probed.reread, 9, mappings=[Mapping.WALK]),
 }
 # Names for several shapes at once.

@@ -24,6 +24,11 @@ LOCATE = (
     "    at += e % s.size[d] * s.stride[d];\n    e /= s.size[d];\n  }\n"
     "  return at + e * s.stride[0];\n}"
 )
+RANK_LOOP = (
+    "$index x = 0, y = 0, rest = i;\nfor (int d = 1; d >= 0; --d) {\n"
+    "  const $index digit = rest % $shape.size[d];\n  rest /= $shape.size[d];\n"
+    "  x += digit * d;\n  y += digit * (1 - d);\n}"
+)
 ROWS = (
     "template <class A> struct $name {\n  A *p;\n  $index pitch, unit;\n"
     "  __host__ __device__ $name(A *p, $index pitch, $index unit)\n"
@@ -137,6 +142,9 @@ class Canvas:
         elif self.kernel.chance(0.1):
             text = f"const {self.define(DIVIDER)} cut{{{index}({by})}};\n"
             text += f"const {index} y = cut.high(i), x = cut.low(i);"
+        elif self.kernel.chance(0.15):
+            shape = self.shape("ranks", "v.width", "1")
+            text = Template(RANK_LOOP).substitute(index=index, shape=shape)
         self.kernel.locals += text.splitlines()
 
     def pitch(self, channels: int, has_unit: bool) -> str:

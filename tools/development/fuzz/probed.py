@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from fuzz.images import ANY_ROW, PLAIN, VIEWS, Canvas, Image
-from fuzz.kernel import Kernel, block, nest
+from fuzz.kernel import Array, Kernel, block, nest
 from fuzz.language.draft import Draft
 from fuzz.language.launches import INDIRECT, use_form
 from fuzz.values import (
@@ -26,7 +26,7 @@ FLAT = (
     *[Gait.IF_BELOW, Gait.EARLY_RETURN, Gait.GRID_STRIDE] * 4,
     *(Gait.NO_BOUND, Gait.FLATTENED, Gait.BLOCK_APART),
 )
-ROWS = (*[Gait.PLANE] * 5, Gait.VOLUME, Gait.VOLUME, Gait.PLANE_STRIDE)
+ROWS = (*[Gait.PLANE] * 5, *[Gait.VOLUME, Gait.COLUMN] * 2, Gait.PLANE_STRIDE)
 ADJACENT = (Gait.ADJACENT, Gait.ADJACENT_STRIDE)
 ANY = (*FLAT, *ROWS, *ROWS, *ADJACENT)
 
@@ -373,6 +373,38 @@ def carried(kernel: Kernel) -> None:
         [assign(rng, out, [first, a])],
     ]
     kernel.body += rng.choice(forms)
+
+
+def flagged(kernel: Kernel) -> None:
+    """One thread stores at a place that belongs to no item, maybe several times."""
+    canvas, rng = start(kernel, ANY), kernel.rng
+    out, (a,) = output(canvas), dress(canvas, [canvas.image("a").own()])
+    kernel.arrays.append(Array("flag", canvas.usual.name, True, lambda _: 1))
+    flag, tests = Operand("flag[0]", canvas.usual), ["i == n - 1", "i == 0", "i == 5"]
+    if canvas.walk.gait is Gait.GRID_STRIDE:
+        kernel.integers["period"] = canvas.walk.period
+        tests += ["i % period == 0", *["i == 0 || i == period"] * 4]
+    if canvas.walk.gait is Gait.COLUMN:
+        tests += ["x == 1 && blockIdx.y == 0 && threadIdx.y == 0"] * 3
+    raised = f"if ({rng.choice(tests)}) {store(canvas, flag, [rng.choice([a, ITEM])])}"
+    kernel.body += rng.sample([raised, store(canvas, out, [a])], 2)
+
+
+def downwards(kernel: Kernel) -> None:
+    """A loop over rows, whose trips may meet in a variable or in memory."""
+    canvas, rng = start(kernel, [Gait.COLUMN]), kernel.rng
+    out, (a,) = output(canvas, ["dense"]), dress(canvas, [canvas.image("a").own()])
+    step = "int(blockDim.y * gridDim.y)"
+    sources = [a, Operand(f"out[(y - {step}) * width + x]", out.type)]
+    if kernel.chance(0.3):
+        kernel.prologue.append(f"float above{rng.choice(['', ' = 0'])};")
+        sources[1] = Operand("above", FLOAT)
+    kernel.body += [
+        f"if (y >= {step}) {assign(rng, out, sources)}",
+        f"else {assign(rng, out, [a])}",
+    ]
+    if sources[1].text == "above":
+        kernel.body.append("above = x + y;")
 
 
 def reread(kernel: Kernel) -> None:

@@ -39,6 +39,12 @@ def walk_rows(kernel: Kernel, walk: Walk, thread: str, body: list[str]) -> list[
         head = f"for ({index} x = {thread}; x < {width}; x += {walk.threads})"
         rest = [f"if ({row} >= {rows}) return;", *block(head, body)]
         return [*start, *kernel.prologue, *rest]
+    if walk.gait is Gait.COLUMN:
+        head = f"for (int y = {line}; y < height; y += blockDim.y * gridDim.y)"
+        start = [f"const {index} x = {thread};", *kernel.prologue]
+        if rng.random() < 0.3:
+            return [*start, *block(f"if (x < {width})", block(head, body))]
+        return [*start, f"if (x >= {width}) return;", *block(head, body)]
     start = [f"const {index} x = {thread};", *start, *kernel.prologue]
     if rng.random() < 0.5:
         return [*start, *block(f"if (x < {width} && {row} < {rows})", body)]

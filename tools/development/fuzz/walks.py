@@ -26,11 +26,13 @@ class Gait(Enum):
     PLANE = auto()
     PLANE_STRIDE = auto()
     VOLUME = auto()
+    # A thread loops over rows.
+    COLUMN = auto()
 
 
 SEVERAL = (Gait.BLOCK_APART, Gait.ADJACENT, Gait.ADJACENT_STRIDE)
 STRIDING = (Gait.GRID_STRIDE, Gait.ADJACENT_STRIDE, Gait.PLANE_STRIDE)
-BY_ROWS = (Gait.PLANE, Gait.PLANE_STRIDE, Gait.VOLUME)
+BY_ROWS = (Gait.PLANE, Gait.PLANE_STRIDE, Gait.VOLUME, Gait.COLUMN)
 
 
 def ceil_div(dividend: int, divisor: int) -> int:
@@ -53,7 +55,7 @@ class Walk:
 
     @property
     def has_loop(self) -> bool:
-        return self.gait in (*SEVERAL, *STRIDING)
+        return self.gait in (*SEVERAL, *STRIDING, Gait.COLUMN)
 
     @property
     def size(self) -> str:
@@ -110,6 +112,8 @@ class Walk:
         rows = "CEIL_DIV(v.height, v.tall)"
         if self.gait is Gait.VOLUME:
             rows = "CEIL_DIV(v.lines, v.tall), v.depth"
+        if self.gait is Gait.COLUMN:
+            rows = rng.choice([rows, "1", "v.depth"])
         return f"dim3({grid}, {rows})", f"dim3({block}, v.tall)"
 
 
