@@ -184,7 +184,8 @@ std::vector<Carried> Iteration::findCarried(const FunctionFacts &F) const {
       Changed.try_emplace(Variable, E.Loc);
   std::vector<Carried> Found;
   for (auto [Variable, At] : Changed)
-    if (!owns(*Variable) &&
+    if ((!owns(*Variable) ||
+         (IsRepeated && llvm::is_contained(FromIndex, Variable))) &&
         (RunBy != Runner::Shared || Variable->hasLocalStorage()))
       Found.push_back({Variable, At, reductionOf(F, *Variable, Body)});
   return Found;

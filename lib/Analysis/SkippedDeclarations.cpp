@@ -20,6 +20,7 @@ static void addPlace(SkippedDeclarations::Unread &Part, SourceLocation Where) {
 
 SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
   const SourceManager &SM = Src.manager();
+  findResets();
   for (SourceRange Range : Src.log().Skipped) {
     const SourceLocation Where = Range.getBegin();
     if (!Src.isInProject(Where))
@@ -136,7 +137,11 @@ void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
           Macro && Macro->getNumTokens() <= 1)
         Unguarded.insert(Src.manager().getFileEntryForID(
             Src.manager().getFileID(Macro->getDefinitionLoc())));
-    } else if (Unread *Header = addIncluded(Each.included(), File)) {
+    } else if (Unread *Header = addIncluded(
+                   Each.included(), File,
+                   Part.MayBeEnclosed || (!Part.Text.Code.empty() &&
+                                          Part.Text.Code.front().Text.data() <
+                                              Each.Text.data()))) {
       Part.Includes.push_back(Header);
       if (Header->OnlyFor.isValid())
         Part.OnlyFor = Reached;

@@ -25,6 +25,9 @@ public:
     /// Set if it was judged for this region alone, as this build reads it, or a
     /// file that it includes, further down.
     clang::SourceLocation OnlyFor;
+    /// Code stands ahead of an `#include` that leads to it, and so may enclose
+    /// it.
+    bool MayBeEnclosed = false;
   };
   std::map<clang::SourceLocation, Unread> Regions;
 
@@ -86,7 +89,10 @@ private:
   void addMacro(const MacroText &Macro);
   bool addRivalledNames(clang::FileID Header);
   bool usesLaterMacro(llvm::StringRef Text, clang::SourceLocation Entry) const;
-  Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From);
+  bool isReset(llvm::StringRef Macro, clang::SourceLocation Entry) const;
+  void findResets();
+  Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From,
+                      bool MayBeEnclosed);
   void addDeclarations(llvm::ArrayRef<Word> Code);
   enum class Braces : uint8_t { OfNamedClass, OfEnum, Other };
   static Braces opens(llvm::ArrayRef<Word> Head);
@@ -113,6 +119,9 @@ private:
   const Unread *Current = nullptr;
   /// Where the last region begins.
   clang::SourceLocation Reached;
+  /// Where the project's files have an `#undef` of each name.
+  llvm::StringMap<std::vector<clang::SourceLocation>> Resets;
+  bool PopsMacros = false;
   /// The files whose guard a region may have undefined.
   llvm::DenseSet<const clang::FileEntry *> Unguarded;
   std::set<std::pair<const Unread *, llvm::StringRef>> BodiesAdded;

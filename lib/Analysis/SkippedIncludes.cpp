@@ -92,6 +92,43 @@ bool SkippedDeclarations::addRivalledNames(FileID Header) {
   return true;
 }
 
+/// Clang keeps no record of an `#undef` of what is not defined.
+void SkippedDeclarations::findResets() {
+  const SourceManager &SM = Src.manager();
+  for (const auto &[Path, File] : Src.projectFiles()) {
+    const StringRef Text = SM.getBufferData(File);
+    if (const size_t At = Text.find("pop_macro"); At != StringRef::npos)
+      PopsMacros |= Src.isInProject(SM.getComposedLoc(File, At));
+    if (Text.contains("undef"))
+      for (const Directive &Each : Conditionals(Text).Directives)
+        if (Each.is("undef"))
+          Resets[Each.Rest[0].Text].push_back(
+              SM.getComposedLoc(File, Each.Text.data() - Text.data()));
+  }
+}
+
+bool SkippedDeclarations::isReset(StringRef Macro, SourceLocation Entry) const {
+  return PopsMacros ||
+         llvm::any_of(Resets.lookup(Macro), [&](SourceLocation At) {
+           return Src.manager().isPointWithin(At, Reached, Entry);
+         });
+}
+
+/// The innermost declaration around the place, if any.
+static const Decl *findEnclosing(const DeclContext &Scope, SourceLocation At,
+                                 const Source &Src) {
+  for (const Decl *Each : Scope.decls())
+    if (Each->getSourceRange().isValid() &&
+        Src.isInProject(Each->getLocation()) &&
+        Src.manager().isPointWithin(At, Each->getBeginLoc(),
+                                    Each->getEndLoc())) {
+      const auto *Inner = dyn_cast<DeclContext>(Each);
+      const Decl *Deeper = Inner ? findEnclosing(*Inner, At, Src) : nullptr;
+      return Deeper ? Deeper : Each;
+    }
+  return nullptr;
+}
+
 /// Whether the text, which this build reads at `Entry`, has a macro that is
 /// defined or undefined on the way there from the last region.
 bool SkippedDeclarations::usesLaterMacro(StringRef Text,
@@ -104,7 +141,8 @@ bool SkippedDeclarations::usesLaterMacro(StringRef Text,
     const MacroInfo *Macro = Src.macroNamed(Used[Next], Entry);
     if (Macro && !Src.isInProject(Macro->getDefinitionLoc()))
       continue;
-    if (Macro != Src.macroNamed(Used[Next], Reached))
+    if (Macro != Src.macroNamed(Used[Next], Reached) ||
+        isReset(Used[Next], Entry))
       return true;
     for (const Token &Each : Macro ? Macro->tokens() : ArrayRef<Token>())
       if (Each.is(tok::hashhash))
@@ -116,7 +154,8 @@ bool SkippedDeclarations::usesLaterMacro(StringRef Text,
 }
 
 SkippedDeclarations::Unread *
-SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
+SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From,
+                                 bool MayBeEnclosed) {
   if (Header.empty())
     return nullptr;
   const SourceManager &SM = Src.manager();
@@ -129,25 +168,29 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
   if (!File || SrcMgr::isSystem(Search.getFileDirFlavor(*File)))
     return nullptr;
   std::list<Unread> &Known = Included[*File];
-  if (!Known.empty() &&
-      (Known.back().OnlyFor.isInvalid() || Known.back().OnlyFor == Reached))
+  if (!Known.empty() && (Known.back().OnlyFor.isInvalid() ||
+                         (Known.back().OnlyFor == Reached &&
+                          Known.back().MayBeEnclosed >= MayBeEnclosed)))
     return &Known.back();
   const FileID Read = SM.hasFileInfo(*File) && !Unguarded.contains(*File)
                           ? SM.translateFile(*File)
                           : FileID();
+  const SourceLocation Entry = SM.getLocForStartOfFile(Read);
+  const TranslationUnitDecl &Unit = *Src.context().getTranslationUnitDecl();
   const bool IsLater =
-      Read.isValid() &&
-      SM.isBeforeInTranslationUnit(Reached, SM.getLocForStartOfFile(Read));
-  const bool IsSwapped = IsLater && addRivalledNames(Read),
-             ReadsOtherwise =
-                 Read.isInvalid() ||
-                 (IsLater && usesLaterMacro(SM.getBufferData(Read),
-                                            SM.getLocForStartOfFile(Read)));
+      Read.isValid() && SM.isBeforeInTranslationUnit(Reached, Entry);
+  const bool IsSwapped = IsLater && addRivalledNames(Read);
+  const bool ReadsOtherwise =
+      Read.isInvalid() ||
+      (IsLater &&
+       (MayBeEnclosed || usesLaterMacro(SM.getBufferData(Read), Entry) ||
+        findEnclosing(Unit, Reached, Src) != findEnclosing(Unit, Entry, Src)));
   const bool AddsNoCode =
       !ReadsOtherwise && Search.isFileMultipleIncludeGuarded(*File);
   if (AddsNoCode && !IsLater)
     return nullptr;
   Unread &Part = Known.emplace_back();
+  Part.MayBeEnclosed = MayBeEnclosed;
   if (IsLater)
     Part.OnlyFor = Reached;
   if (auto Buffer = SM.getFileManager().getBufferForFile(*File)) {
@@ -161,6 +204,12 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From) {
       llvm::erase_if(Part.Text.Directives, [](const Directive &Each) {
         return Each.included().empty();
       });
+    // A build that has read it before keeps what was defined in between.
+    for (const Directive &Each : Part.Text.Directives)
+      if (IsLater && ReadsOtherwise &&
+          (Each.is("define") || Each.is("undef")) &&
+          definitionsOfMacro(Each.Rest[0].Text, Src).size() > Each.is("define"))
+        Names[Each.Rest[0].Text].AsMacro = Variation::Anything;
     addText(Part, *File);
   }
   return &Part;

@@ -140,7 +140,8 @@ Obstacles checkProbedBody(const FunctionFacts &F, const Iteration &It) {
   else
     llvm::append_range(Found, checkHeader(F, It));
   for (const Carried &Each : It.findCarried(F))
-    if (It.RunBy != Runner::AnyThread || !isa<ParmVarDecl>(Each.Variable) ||
+    if (It.RunBy != Runner::AnyThread || It.IsRepeated ||
+        !isa<ParmVarDecl>(Each.Variable) ||
         !Each.Variable->getType().isTriviallyCopyableType(F.Context) ||
         Each.Variable->getType().isVolatileQualified())
       Found.push_back(

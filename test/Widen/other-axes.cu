@@ -68,6 +68,26 @@ static __global__ void startsBlank(short *out, const short *in, int width, int h
   }
 }
 
+static __global__ void walks(short *out, const short *in, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, at = blockIdx.y * width + x;
+  if (x >= width)
+    return;
+  for (int row = blockIdx.y; row < height; row += gridDim.y) {
+    out[at] = in[at] + 1;
+    at += gridDim.y * width;
+  }
+}
+
+static __global__ void bumps(short *out, const short *in, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x >= width)
+    return;
+  for (int row = blockIdx.y; row < height; row += gridDim.y) {
+    out[row * width + x] = in[x];
+    in += width;
+  }
+}
+
 static __global__ void hides(short *out, const short *in, int width, int height) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   if (x >= width)
@@ -89,6 +109,8 @@ int main() {
   leaves<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
   carries<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
   startsBlank<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
+  walks<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
+  bumps<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 256, 9);
   hides<<<dim3(8, 2), 32>>>(buffer<short>(9 * 256), buffer<short>(9 * 256), 200, 9);
   return finish();
 }
