@@ -87,6 +87,7 @@ public:
 private:
   void addText(Unread &Part, clang::FileEntryRef File);
   void addMacro(const MacroText &Macro);
+  void addWithMembers(const clang::NamedDecl &Named, bool All);
   bool addRivalledNames(clang::FileID Header);
   bool usesLaterMacro(llvm::StringRef Text, clang::SourceLocation Entry) const;
   bool isReset(llvm::StringRef Macro, clang::SourceLocation Entry) const;

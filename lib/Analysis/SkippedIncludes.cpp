@@ -34,14 +34,37 @@ static void forEachGlobal(const DeclContext &Scope,
     if (isa<NamespaceDecl, LinkageSpecDecl, EnumDecl>(Each))
       forEachGlobal(*cast<DeclContext>(Each), Visit);
     if (const auto *Named = dyn_cast<NamedDecl>(Each);
-        Named && !isa<NamespaceDecl>(Named) && Named->getLocation().isValid())
+        Named && Named->getLocation().isValid() &&
+        (!isa<NamespaceDecl>(Named) || Named->isFirstDecl()))
       Visit(*Named);
   }
 }
 
+/// Substitution may fail in one order of declarations, and choose another
+/// template. `All` adds what is no template.
+void SkippedDeclarations::addWithMembers(const NamedDecl &Named, bool All) {
+  const auto *Generic = dyn_cast<TemplateDecl>(&Named);
+  const NamedDecl *Inner = Generic && Generic->getTemplatedDecl()
+                               ? Generic->getTemplatedDecl()
+                               : &Named;
+  const FunctionDecl *Function = Named.getAsFunction();
+  All |= Generic ||
+         isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(
+             Named);
+  if (All)
+    addUnreadable(spellingOf(Function ? *Function : Named));
+  if (All && isa<NamespaceDecl>(Named))
+    Nominated.insert(Named.getName());
+  if (const auto *Class = dyn_cast<RecordDecl>(Inner))
+    for (const Decl *Each : Class->decls())
+      if (const auto *Member = dyn_cast<NamedDecl>(Each);
+          Member && !Member->isImplicit() && !Member->getDeclName().isEmpty())
+        addWithMembers(*Member, All);
+}
+
 /// Other builds swap the header with the declarations between it and the last
-/// region. Both orders compile, so only a name with a rival changes meaning.
-/// Returns whether there are any such declarations.
+/// region. Both orders compile, so only a template, or a name with a rival,
+/// changes meaning. Returns whether there are any such declarations.
 bool SkippedDeclarations::addRivalledNames(FileID Header) {
   const SourceManager &SM = Src.manager();
   enum Zone : uint8_t { Between = 1, Inside = 2, Elsewhere = 4 };
@@ -56,7 +79,8 @@ bool SkippedDeclarations::addRivalledNames(FileID Header) {
                : Inside;
   };
   const TranslationUnitDecl &Unit = *Src.context().getTranslationUnitDecl();
-  llvm::MapVector<DeclarationName, std::pair<const NamedDecl *, unsigned>>
+  llvm::MapVector<DeclarationName,
+                  std::pair<SmallVector<const NamedDecl *, 1>, unsigned>>
       Moved;
   SmallVector<const UsingDirectiveDecl *> Directives;
   bool IsSwapped = false;
@@ -68,7 +92,7 @@ bool SkippedDeclarations::addRivalledNames(FileID Header) {
     if (const auto *Using = dyn_cast<UsingDirectiveDecl>(&Each))
       Directives.push_back(Using);
     else if (!Each.getDeclName().isEmpty())
-      Moved[Each.getDeclName()].first = &Each;
+      Moved[Each.getDeclName()].first.push_back(&Each);
   });
   if (!IsSwapped)
     return false;
@@ -77,16 +101,17 @@ bool SkippedDeclarations::addRivalledNames(FileID Header) {
       Found->second.second |=
           Each.getEndLoc().isValid() ? ZoneOf(Each) : Elsewhere;
   });
-  for (const auto &[Named, Zones] : llvm::make_second_range(Moved)) {
-    const FunctionDecl *Function = Named->getAsFunction();
-    const std::string Name = spellingOf(Function ? *Function : *Named);
-    // A built-in operator is a rival too, and so is a declaration in a class.
-    if (!llvm::has_single_bit(Zones) || !Named->getIdentifier() ||
-        Named->isCXXClassMember())
-      addUnreadable(Name);
-    if (Named->isCXXClassMember())
-      Names[Name].MaySpecializeMember = true;
-  }
+  for (const auto &[Namesakes, Zones] : llvm::make_second_range(Moved))
+    for (const NamedDecl *Named : Namesakes) {
+      // A built-in operator is a rival too, and so is a declaration in a class.
+      addWithMembers(*Named, !llvm::has_single_bit(Zones) ||
+                                 !Named->getIdentifier() ||
+                                 Named->isCXXClassMember());
+      if (const FunctionDecl *Function = Named->getAsFunction();
+          Named->isCXXClassMember())
+        Names[spellingOf(Function ? *Function : *Named)].MaySpecializeMember =
+            true;
+    }
   for (const UsingDirectiveDecl *Each : Directives)
     Nominated.insert(Each->getNominatedNamespace()->getName());
   return true;

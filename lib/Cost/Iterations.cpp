@@ -355,8 +355,8 @@ GridSize guessGridSize(const CallExpr &Call, const Expr *Grid) {
           });
       }
     });
-  if (Divides && UsesArgument && !IsCapped)
-    return GridSize::PerElement;
+  if (Divides && UsesArgument && (!IsCapped || IsLarge))
+    return IsCapped ? GridSize::Large : GridSize::PerElement;
   return !IsLarge && (IsCapped || FillsDevice || !Varies) ? GridSize::Persistent
                                                           : GridSize::Unknown;
 }

@@ -64,7 +64,9 @@ spellDeduced(const TemplateTypeParmDecl &Parameter, const FunctionDecl &Pattern,
     const Expr *Written = Given->IgnoreImpCasts();
     if (!Named || Named->getIndex() != Parameter.getIndex() ||
         anyNode(Written, [](const Stmt *S) {
-          return assigns(S) || isa<LambdaExpr, StmtExpr, CXXNewExpr>(S);
+          const auto *Part = dyn_cast<Expr>(S);
+          return (Part && Part->getType()->isVariablyModifiedType()) ||
+                 assigns(S) || isa<LambdaExpr, StmtExpr, CXXNewExpr>(S);
         }))
       continue;
     if (const std::optional<std::string> Text =

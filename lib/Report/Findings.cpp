@@ -237,7 +237,7 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     if (Least == GridSize::Persistent && Opts.enables(Check::BlockLoop) &&
         llvm::any_of(F.Plans, spansGrid))
       return false;
-    if (Least != GridSize::PerElement)
+    if (Least < GridSize::Large)
       F.ShrinksFrom = std::max(F.ShrinksFrom, ManyBlocks);
   }
   std::optional<Finding> Result = describe(F, P, Hints);

@@ -75,6 +75,10 @@ static bool captureDeclaration(const FunctionFacts &F, const DeclStmt &S,
   Text.Type = *Type;
   Text.Declared = Variable->getName();
   const auto *Default = dyn_cast_or_null<CXXConstructExpr>(Variable->getInit());
+  // To assign `{}` to a class is not to initialize it so.
+  if (Default && Default->isListInitialization() &&
+      !isa<CXXTemporaryObjectExpr>(Default) && !Variable->isDirectInit())
+    return false;
   Text.OnlyDeclares =
       !Variable->hasInit() || (Default && Default->getNumArgs() == 0 &&
                                !isa<CXXTemporaryObjectExpr>(Default));

@@ -111,6 +111,8 @@ enum class GridSize : uint8_t {
   /// `ManyBlocks` or more: it seems to be sized for the GPU.
   Persistent,
   Unknown,
+  /// As below, but capped, and with a number of `ManyBlocks` or more.
+  Large,
   /// It is a quotient of something that the kernel is also given, as in
   /// `(n + 255) / 256`, and has no cap.
   PerElement,
