@@ -103,7 +103,12 @@ bool LaneFinder::isUnderSharedTest(const Site &S,
   const Expr *Test = Arm.Taken.Test;
   auto IsHarmless = [&](const Stmt *Part) {
     return !F.mayFault(cast<Expr>(Part)) && !anyNode(Part, assigns) &&
-           !anyNode(Part, llvm::IsaPred<CallExpr>);
+           !anyNode(Part, [](const Stmt *Each) {
+             const auto *Op = dyn_cast<BinaryOperator>(Each);
+             return isa<CallExpr>(Each) ||
+                    (Op && Op->isShiftOp() &&
+                     !isa<IntegerLiteral>(Op->getRHS()->IgnoreParenImpCasts()));
+           });
   };
   return Arm.What == Scope::Kind::Branch && Arm.Parent == Around.In->Scope &&
          Test && !Found.differs(Test) && IsHarmless(Test) &&

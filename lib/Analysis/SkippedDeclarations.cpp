@@ -41,6 +41,10 @@ SkippedDeclarations::SkippedDeclarations(const Source &Src) : Src(Src) {
   countInMacros();
   addFunctionNames(*Src.context().getTranslationUnitDecl());
   findChosenDirectives(*Src.context().getTranslationUnitDecl());
+  for (size_t Known = 0; Known != Nominated.size();) {
+    Known = Nominated.size();
+    followNominations(*Src.context().getTranslationUnitDecl(), false);
+  }
   if (!Nominated.empty())
     addNominated(*Src.context().getTranslationUnitDecl(), false);
 }
@@ -104,6 +108,26 @@ void SkippedDeclarations::addUnreadable(StringRef Name) {
   Entry.Texts.emplace_back();
 }
 
+/// To name a namespace is to name those that it names, or is an alias of.
+void SkippedDeclarations::followNominations(const DeclContext &Scope,
+                                            bool IsNominated) {
+  for (const Decl *Each : Scope.decls()) {
+    if (!Src.isInProject(Each->getLocation()))
+      continue;
+    if (const auto *Using = dyn_cast<UsingDirectiveDecl>(Each);
+        Using && IsNominated && !Using->isImplicit())
+      Nominated.insert(Using->getNominatedNamespace()->getName());
+    else if (const auto *Alias = dyn_cast<NamespaceAliasDecl>(Each);
+             Alias && Nominated.contains(Alias->getName()))
+      Nominated.insert(Alias->getNamespace()->getName());
+    else if (const auto *Inner = dyn_cast<NamespaceDecl>(Each))
+      followNominations(*Inner,
+                        IsNominated || Nominated.contains(Inner->getName()));
+    else if (isa<LinkageSpecDecl>(Each))
+      followNominations(*cast<DeclContext>(Each), IsNominated);
+  }
+}
+
 /// What such a namespace holds may take the place of a namesake.
 void SkippedDeclarations::addNominated(const DeclContext &Scope,
                                        bool IsNominated) {
@@ -115,8 +139,8 @@ void SkippedDeclarations::addNominated(const DeclContext &Scope,
       addUnreadable(Named->getNameAsString());
     if (const auto *Inner = dyn_cast<NamespaceDecl>(Each))
       addNominated(*Inner, IsNominated || Nominated.contains(Inner->getName()));
-    else if (IsNominated && isa<EnumDecl>(Each))
-      addNominated(*cast<EnumDecl>(Each), true);
+    else if (isa<EnumDecl, LinkageSpecDecl>(Each))
+      addNominated(*cast<DeclContext>(Each), IsNominated);
   }
 }
 

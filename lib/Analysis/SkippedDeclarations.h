@@ -106,6 +106,7 @@ private:
   void addUnreadable(llvm::StringRef Name);
   void addFunctionNames(const clang::DeclContext &Scope);
   void findChosenDirectives(const clang::DeclContext &Scope);
+  void followNominations(const clang::DeclContext &Scope, bool IsNominated);
   void addNominated(const clang::DeclContext &Scope, bool IsNominated);
   void expand(llvm::ArrayRef<Word> Code, std::vector<Word> &Expanded,
               unsigned Depth = 0);

@@ -235,7 +235,10 @@ bool FindingMaker::addWidened(FunctionPlans &F, llvm::ArrayRef<DeclId> Ids,
     const GridSize Least = smallestGridOf(Text);
     // A shared loop gains with the grid as it is.
     if (Least == GridSize::Persistent && Opts.enables(Check::BlockLoop) &&
-        llvm::any_of(F.Plans, spansGrid))
+        llvm::any_of(F.Plans, [](const Plan &Each) {
+          return spansGrid(Each) &&
+                 Each.Regions.front().Loop->Among != Team::Alone;
+        }))
       return false;
     if (Least < GridSize::Large)
       F.ShrinksFrom = std::max(F.ShrinksFrom, ManyBlocks);

@@ -78,6 +78,15 @@ __global__ void divided(float *__restrict__ out, const float *in, const float *,
   }
 }
 
+__global__ void shifted(float *__restrict__ out, const float *in, const float *, int picks, int n) {
+  for (int c = threadIdx.x; c < n; c += blockDim.x) {
+    float total = 0;
+    for (int p = 0; p < picks; ++p)
+      total += p > 0 ? in[(n >> (p - 1)) + c] : 0.f;
+    out[c] = total;
+  }
+}
+
 // TEXT-LABEL: void sweep(
 static void sweep(const char *name, void (*kernel)(float *, const float *, const float *, int, int)) {
   for (int n : {0, 37, 256, 1024})
@@ -94,5 +103,6 @@ int main() {
   sweep("byMode", byMode);
   sweep("ownTest", ownTest);
   sweep("divided", divided);
+  sweep("shifted", shifted);
   return finish();
 }

@@ -102,7 +102,7 @@ int main() {
     passed("viewed");
     viewed<<<16, 64>>>(View{floats(), opaque(2)}, View{floats(), opaque(1)}, n);
     checkpoint("stepped");
-    shifted<<<2, 64>>>(floats(), floats(), opaque(8), n);
+    shifted<<<opaque(2), 64>>>(floats(), floats(), opaque(8), n);
     passed("shifted");
     chosen<true><<<16, 64>>>(floats(), floats(), n);
     float *both = floats();
