@@ -86,6 +86,26 @@ static bool isChosen(const NamedDecl &Space, SourceLocation Named,
                     Skipped)));
 }
 
+/// Whether skipped text with a `using` or an `#include` borders on the branch
+/// around the place.
+static bool hasRivalBranch(SourceLocation Where, const Source &Src) {
+  const SourceManager &SM = Src.manager();
+  auto Meet = [&](SourceLocation End, SourceLocation Begin) {
+    return SM.getFileID(End) == SM.getFileID(Begin) &&
+           llvm::AbsoluteDifference(SM.getSpellingLineNumber(End),
+                                    SM.getSpellingLineNumber(Begin)) <= 1;
+  };
+  const SourceRange Branch = Src.branchAround(Where);
+  return Branch.isValid() &&
+         llvm::any_of(Src.log().Skipped, [&](SourceRange Other) {
+           return (Meet(Other.getEnd(), Branch.getBegin()) ||
+                   Meet(Branch.getEnd(), Other.getBegin())) &&
+                  llvm::any_of(Src.wordsBefore(Other), [](const Word &Each) {
+                    return Each.Text == "using" || Each.Text == "include";
+                  });
+         });
+}
+
 void SkippedDeclarations::findChosenDirectives(const DeclContext &Scope) {
   for (const Decl *Each : Scope.decls()) {
     if (!Src.isInProject(Each->getLocation()))
@@ -95,6 +115,7 @@ void SkippedDeclarations::findChosenDirectives(const DeclContext &Scope) {
     else if (const auto *Using = dyn_cast<UsingDirectiveDecl>(Each);
              Using && !Using->isImplicit() &&
              (Src.findDirective(Using->getSourceRange()).isValid() ||
+              hasRivalBranch(Using->getLocation(), Src) ||
               isChosen(*Using->getNominatedNamespaceAsWritten(),
                        Using->getIdentLocation(), *this)))
       Nominated.insert(Using->getNominatedNamespace()->getName());
