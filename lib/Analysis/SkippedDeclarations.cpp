@@ -183,7 +183,7 @@ void SkippedDeclarations::addText(Unread &Part, FileEntryRef File) {
         Unguarded.insert(Src.manager().getFileEntryForID(
             Src.manager().getFileID(Macro->getDefinitionLoc())));
     } else if (Unread *Header = addIncluded(
-                   Each.included(), File,
+                   headerOf(Each), File,
                    Part.MayBeEnclosed || (!Part.Text.Code.empty() &&
                                           Part.Text.Code.front().Text.data() <
                                               Each.Text.data()))) {

@@ -87,11 +87,15 @@ public:
 private:
   void addText(Unread &Part, clang::FileEntryRef File);
   void addMacro(const MacroText &Macro);
-  void addWithMembers(const clang::NamedDecl &Named, bool All);
   bool addRivalledNames(clang::FileID Header);
   bool usesLaterMacro(llvm::StringRef Text, clang::SourceLocation Entry) const;
-  bool isReset(llvm::StringRef Macro, clang::SourceLocation Entry) const;
+  /// Whether it may be undefined between the last region and that place.
+  bool isReset(llvm::StringRef Macro, clang::SourceLocation Other) const;
+  bool readsOtherwise(clang::FileID Header, bool IsSwapped,
+                      bool MayBeEnclosed) const;
   void findResets();
+  /// As `Directive::included`, also through a macro that is a string.
+  llvm::StringRef headerOf(const Directive &Each) const;
   Unread *addIncluded(llvm::StringRef Header, clang::FileEntryRef From,
                       bool MayBeEnclosed);
   void addDeclarations(llvm::ArrayRef<Word> Code);

@@ -10,6 +10,19 @@ using namespace clang;
 
 namespace cuda_vectorize {
 
+StringRef SkippedDeclarations::headerOf(const Directive &Each) const {
+  const MacroInfo *Macro =
+      Each.is("include") && Each.Rest[0].Kind == tok::raw_identifier
+          ? Src.macroNamed(Each.Rest[0].Text, Reached)
+          : nullptr;
+  if (!Macro || Macro->getNumTokens() != 1 ||
+      Macro->tokens()[0].isNot(tok::string_literal))
+    return Each.included();
+  const Token &Name = Macro->tokens()[0];
+  return {Src.manager().getCharacterData(Name.getLocation()),
+          Name.getLength() - 1};
+}
+
 /// What another `#include` of a file may add. Clang knows a guard only if
 /// nothing stands outside it.
 static std::vector<Word> findUnreadWords(StringRef Text, bool WasRead,
@@ -40,30 +53,8 @@ static void forEachGlobal(const DeclContext &Scope,
   }
 }
 
-/// Substitution may fail in one order of declarations, and choose another
-/// template. `All` adds what is no template.
-void SkippedDeclarations::addWithMembers(const NamedDecl &Named, bool All) {
-  const auto *Generic = dyn_cast<TemplateDecl>(&Named);
-  const NamedDecl *Inner = Generic && Generic->getTemplatedDecl()
-                               ? Generic->getTemplatedDecl()
-                               : &Named;
-  const FunctionDecl *Function = Named.getAsFunction();
-  All |= Generic ||
-         isa<ClassTemplateSpecializationDecl, VarTemplateSpecializationDecl>(
-             Named);
-  if (All)
-    addUnreadable(spellingOf(Function ? *Function : Named));
-  if (All && isa<NamespaceDecl>(Named))
-    Nominated.insert(Named.getName());
-  if (const auto *Class = dyn_cast<RecordDecl>(Inner))
-    for (const Decl *Each : Class->decls())
-      if (const auto *Member = dyn_cast<NamedDecl>(Each);
-          Member && !Member->isImplicit() && !Member->getDeclName().isEmpty())
-        addWithMembers(*Member, All);
-}
-
 /// Other builds swap the header with the declarations between it and the last
-/// region. Both orders compile, so only a template, or a name with a rival,
+/// region. Both orders compile, so outside templates only a name with a rival
 /// changes meaning. Returns whether there are any such declarations.
 bool SkippedDeclarations::addRivalledNames(FileID Header) {
   const SourceManager &SM = Src.manager();
@@ -103,14 +94,16 @@ bool SkippedDeclarations::addRivalledNames(FileID Header) {
   });
   for (const auto &[Namesakes, Zones] : llvm::make_second_range(Moved))
     for (const NamedDecl *Named : Namesakes) {
+      const FunctionDecl *Function = Named->getAsFunction();
+      const std::string Name = spellingOf(Function ? *Function : *Named);
       // A built-in operator is a rival too, and so is a declaration in a class.
-      addWithMembers(*Named, !llvm::has_single_bit(Zones) ||
-                                 !Named->getIdentifier() ||
-                                 Named->isCXXClassMember());
-      if (const FunctionDecl *Function = Named->getAsFunction();
-          Named->isCXXClassMember())
-        Names[spellingOf(Function ? *Function : *Named)].MaySpecializeMember =
-            true;
+      if (llvm::has_single_bit(Zones) && Named->getIdentifier() &&
+          !Named->isCXXClassMember())
+        continue;
+      addUnreadable(Name);
+      Names[Name].MaySpecializeMember |= Named->isCXXClassMember();
+      if (isa<NamespaceDecl>(Named))
+        Nominated.insert(Name);
     }
   for (const UsingDirectiveDecl *Each : Directives)
     Nominated.insert(Each->getNominatedNamespace()->getName());
@@ -132,10 +125,12 @@ void SkippedDeclarations::findResets() {
   }
 }
 
-bool SkippedDeclarations::isReset(StringRef Macro, SourceLocation Entry) const {
+bool SkippedDeclarations::isReset(StringRef Macro, SourceLocation Other) const {
+  const SourceManager &SM = Src.manager();
   return PopsMacros ||
          llvm::any_of(Resets.lookup(Macro), [&](SourceLocation At) {
-           return Src.manager().isPointWithin(At, Reached, Entry);
+           return SM.isBeforeInTranslationUnit(At, Reached) !=
+                  SM.isBeforeInTranslationUnit(At, Other);
          });
 }
 
@@ -178,6 +173,51 @@ bool SkippedDeclarations::usesLaterMacro(StringRef Text,
   return false;
 }
 
+/// Whether it has a template that is no primary class. A substitution into that
+/// may fail in one order of declarations only, and so choose another.
+static bool maySubstitute(StringRef Text, const Source &Src) {
+  const std::vector<Word> Words =
+      lexWords(Text, nullptr, Src.context().getLangOpts());
+  bool IsInHead = false;
+  for (const auto &[Index, Each] : llvm::enumerate(Words)) {
+    IsInHead |= Each.Text == "template";
+    if ((Each.Kind == tok::l_brace || Each.Kind == tok::semi) &&
+        std::exchange(IsInHead, false) &&
+        (Index < 2 ||
+         !llvm::is_contained({"struct", "class"}, Words[Index - 2].Text)))
+      return true;
+  }
+  return IsInHead;
+}
+
+/// Whether the header may mean something else in the last region than where
+/// this build reads it.
+bool SkippedDeclarations::readsOtherwise(FileID Header, bool IsSwapped,
+                                         bool MayBeEnclosed) const {
+  const SourceManager &SM = Src.manager();
+  const SourceLocation Entry = SM.getLocForStartOfFile(Header);
+  const StringRef Text = SM.getBufferData(Header);
+  const TranslationUnitDecl &Unit = *Src.context().getTranslationUnitDecl();
+  auto MayChangeScope = [&] {
+    return MayBeEnclosed ||
+           findEnclosing(Unit, Reached, Src) != findEnclosing(Unit, Entry, Src);
+  };
+  if (SM.isBeforeInTranslationUnit(Reached, Entry))
+    return (IsSwapped && maySubstitute(Text, Src)) ||
+           usesLaterMacro(Text, Entry) || MayChangeScope();
+  const SourceLocation End = SM.getLocForEndOfFile(Header);
+  if (SM.isBeforeInTranslationUnit(Reached, End))
+    return false;
+  const SourceRange Branch = Src.branchAround(Entry);
+  const bool MayBeFirst = Branch.isValid() && SM.isBeforeInTranslationUnit(
+                                                  Branch.getEnd(), Reached);
+  return (MayBeFirst && MayChangeScope()) ||
+         llvm::any_of(
+             Conditionals(Text).Directives, [&](const Directive &Each) {
+               return Each.is("define") && isReset(Each.Rest[0].Text, End);
+             });
+}
+
 SkippedDeclarations::Unread *
 SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From,
                                  bool MayBeEnclosed) {
@@ -200,16 +240,12 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From,
   const FileID Read = SM.hasFileInfo(*File) && !Unguarded.contains(*File)
                           ? SM.translateFile(*File)
                           : FileID();
-  const SourceLocation Entry = SM.getLocForStartOfFile(Read);
-  const TranslationUnitDecl &Unit = *Src.context().getTranslationUnitDecl();
   const bool IsLater =
-      Read.isValid() && SM.isBeforeInTranslationUnit(Reached, Entry);
+      Read.isValid() &&
+      SM.isBeforeInTranslationUnit(Reached, SM.getLocForStartOfFile(Read));
   const bool IsSwapped = IsLater && addRivalledNames(Read);
   const bool ReadsOtherwise =
-      Read.isInvalid() ||
-      (IsLater &&
-       (MayBeEnclosed || usesLaterMacro(SM.getBufferData(Read), Entry) ||
-        findEnclosing(Unit, Reached, Src) != findEnclosing(Unit, Entry, Src)));
+      Read.isInvalid() || readsOtherwise(Read, IsSwapped, MayBeEnclosed);
   const bool AddsNoCode =
       !ReadsOtherwise && Search.isFileMultipleIncludeGuarded(*File);
   if (AddsNoCode && !IsLater)
@@ -227,7 +263,7 @@ SkippedDeclarations::addIncluded(StringRef Header, FileEntryRef From,
     // What it includes may read otherwise, though it does not itself.
     if (AddsNoCode && !IsSwapped)
       llvm::erase_if(Part.Text.Directives, [](const Directive &Each) {
-        return Each.included().empty();
+        return !Each.is("include") && Each.included().empty();
       });
     // A build that has read it before keeps what was defined in between.
     for (const Directive &Each : Part.Text.Directives)
