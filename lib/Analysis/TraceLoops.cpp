@@ -450,13 +450,11 @@ void Tracer::runLoop(const Stmt *Loop, const Expr *Condition,
   // Sets what the loop changes to its value after `Iterations`, if known.
   auto Advance = [&](const std::optional<Polynomial> &Iterations) {
     for (const auto &[Variable, How] : InLoop) {
-      auto *Induction = Inductions.find(Variable);
-      if (Induction == Inductions.end()) {
+      const auto [Start, Step] = Inductions.lookup(Variable);
+      if (Inductions.contains(Variable))
+        bind(Variable, afterSteps(Variable, Start, Step, Iterations));
+      else
         forget(Variable, How);
-        continue;
-      }
-      auto [Start, Step] = Induction->second;
-      bind(Variable, afterSteps(Variable, Start, Step, Iterations));
     }
   };
   const std::optional<Gate> Gated =

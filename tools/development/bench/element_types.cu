@@ -67,9 +67,8 @@ static void sweepPixels(const std::string &Type, void *Out, const void *In) {
   const auto *From = static_cast<const Pixel *>(In);
   for (const int Height : Heights) {
     const dim3 Tiles(Pitch / 32, Height / 8), Tile(32, 8);
-    printTime(("swap-" + Type).c_str(), Pitch * Height, Pitch, [&] {
-      swapChannels<<<Tiles, Tile>>>(To, From, Pitch, Height);
-    });
+    printTime(("swap-" + Type).c_str(), Pitch * Height, Pitch,
+              [&] { swapChannels<<<Tiles, Tile>>>(To, From, Pitch, Height); });
     printTime(("gray-" + Type).c_str(), Pitch * Height, Pitch,
               [&] { toGray<<<Tiles, Tile>>>(Grays, From, Pitch, Height); });
   }
