@@ -83,6 +83,7 @@ add_stage(
   TraceHiddenCode.cpp
   TraceIntegers.cpp
   TraceLibrary.cpp
+  TraceLoopHeaders.cpp
   TraceLoops.cpp
   TraceMemory.cpp
   TraceRanges.cpp

@@ -115,7 +115,12 @@ private:
   void runSwitch(const clang::SwitchStmt *Switch);
   void runJump(const clang::Stmt *S);
 
-  // TraceLoops.cpp
+  // TraceLoopHeaders.cpp and TraceLoops.cpp
+  static bool holds(clang::BinaryOperatorKind Comparison, int64_t Left,
+                    int64_t Right);
+  /// The first value and the step of each variable that has a steady one.
+  llvm::MapVector<const clang::VarDecl *, std::pair<Value, Polynomial>>
+  inductionsOf(const Changes &InLoop);
   /// Which variables another variant of the loop may change, if any.
   std::optional<Reach> noteUnseenChanges(const clang::Stmt *Loop,
                                          const Changes &InLoop);
